@@ -1,0 +1,77 @@
+"""Write a rule once, as a hook: play it, test it, solve it and simulate it."""
+
+from . import options
+from .cards import STANDARD_DECK, Card, format_cards, parse_cards
+from .errors import (
+    CardRulesError,
+    IllegalActionError,
+    InputError,
+    MissingExtraError,
+    OutOfCardsError,
+    PluginError,
+    SaveError,
+    UnsolvableError,
+)
+from .hands import Hand
+from .hooks import (
+    Action,
+    HiddenCards,
+    Insurance,
+    Outcome,
+    SplitAces,
+    Staker,
+    Tier,
+    Upcards,
+    hookimpl,
+)
+from .loading import games, house_rule, house_rules, load
+from .play import events
+from .play.dealing import Phase
+from .play.events import Result
+from .play.round import Round
+from .play.table import Table
+from .play.view import View
+from .plugin_files import load_plugin
+from .referee import Reason
+from .shoe import Shoe
+from .variant import Variant
+
+__all__ = [
+    "STANDARD_DECK",
+    "Action",
+    "Card",
+    "CardRulesError",
+    "Hand",
+    "HiddenCards",
+    "IllegalActionError",
+    "InputError",
+    "Insurance",
+    "MissingExtraError",
+    "OutOfCardsError",
+    "Outcome",
+    "Phase",
+    "PluginError",
+    "Reason",
+    "Result",
+    "Round",
+    "SaveError",
+    "Shoe",
+    "SplitAces",
+    "Staker",
+    "Table",
+    "Tier",
+    "UnsolvableError",
+    "Upcards",
+    "Variant",
+    "View",
+    "events",
+    "format_cards",
+    "games",
+    "hookimpl",
+    "house_rule",
+    "house_rules",
+    "load",
+    "load_plugin",
+    "options",
+    "parse_cards",
+]

@@ -1,0 +1,68 @@
+"""What the subcommands share: the arguments that name a variant, and output."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+from rich.console import Console
+
+from ..errors import InputError, quote
+from ..loading import house_rule, load
+from ..plugin_files import load_plugin
+from ..variant import Variant
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def variant_options(command: F) -> F:
+    """Give a command `settings`, `rules`, `plugins` and `as_json`."""
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option(
+            "--plugin",
+            "plugins",
+            multiple=True,
+            metavar="FILE.py",
+            help="Add a module of @hookimpl functions. Repeatable; later ones win.",
+        ),
+        click.option(
+            "--rule",
+            "rules",
+            multiple=True,
+            metavar="NAME",
+            help="Add an installed house rule. Repeatable.",
+        ),
+        click.option(
+            "--set",
+            "settings",
+            multiple=True,
+            metavar="OPTION=VALUE",
+            help="Change an option. Repeatable.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def build_variant(
+    game: str, settings: Iterable[str] = (), rules: Iterable[str] = (), plugins: Iterable[str] = ()
+) -> Variant:
+    """The variant that a command's arguments name."""
+    options = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set is {quote(setting)}, but must be OPTION=VALUE, as decks=2.")
+        options[name.strip()] = value
+    added = (*map(house_rule, rules), *map(load_plugin, plugins))
+    return load(game).with_rules(*added).with_options(**options)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that prints strings as they are, so that users' text is never taken as markup."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2, allow_nan=False))

@@ -1,0 +1,61 @@
+"""Every error that cardrules raises, and help with wording them."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+
+
+class CardRulesError(Exception):
+    """The base of every error here. The message says what was given and what is accepted."""
+
+
+class InputError(CardRulesError, ValueError):
+    """A card, bet, option, name or file that cannot be used."""
+
+
+class IllegalActionError(CardRulesError):
+    """An action or a deal that the round does not allow now."""
+
+
+class OutOfCardsError(CardRulesError):
+    """A draw from an empty shoe."""
+
+
+class SaveError(CardRulesError):
+    """A save that is damaged, or was made under other rules."""
+
+
+class PluginError(CardRulesError):
+    """A mistake in a plugin. `plugin` and `hook` name the place, where it is known."""
+
+    def __init__(self, message: str, plugin: str | None = None, hook: str | None = None) -> None:
+        super().__init__(message)
+        self.plugin = plugin
+        self.hook = hook
+
+
+class UnsolvableError(CardRulesError):
+    """Rules or a shoe for which no exact figure can be given."""
+
+
+class MissingExtraError(CardRulesError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+
+
+def quote(given: object) -> str:
+    """A repr that stays short whatever was given."""
+    if isinstance(given, int) and given.bit_length() > 256:
+        return "a number of more than 70 digits"
+    return _brief.repr(given)
+
+
+def suggest(given: object, choices: Iterable[str]) -> str:
+    """The nearest choice, if one is near, and then all of them."""
+    names = sorted(choices)
+    nearest = difflib.get_close_matches(given[:80], names, n=1) if isinstance(given, str) else []
+    guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
+    return f"{guess}Choose from: {', '.join(names)}." if names else "There are none."

@@ -1,0 +1,1 @@
+"""The round engine, and the table that runs it."""

@@ -1,0 +1,117 @@
+"""A table: a game, its shoe, and the round in play."""
+
+from fractions import Fraction
+
+from ..amounts import Amount, positive
+from ..cards import Cards
+from ..errors import IllegalActionError, InputError
+from ..hooks import Action
+from ..shoe import Seed, Shoe
+from ..variant import Variant, require_variant
+from . import saving
+from .round import Round, abandoned, read_bets
+from .view import View
+
+
+class Table:
+    """Deals round after round from one shoe. A call that raises leaves the table as it was.
+
+    Without a `seed`, the shuffles cannot be predicted. `stack` moves cards to the top of the
+    first shoe.
+    """
+
+    def __init__(
+        self,
+        game: Variant,
+        *,
+        seed: Seed = None,
+        stack: Cards | None = None,
+        min_bet: Amount | None = None,
+        max_bet: Amount | None = None,
+    ) -> None:
+        self._game = require_variant(game)
+        self._min_bet = None if min_bet is None else positive(min_bet, "min_bet")
+        self._max_bet = None if max_bet is None else positive(max_bet, "max_bet")
+        if self._min_bet and self._max_bet and self._min_bet > self._max_bet:
+            raise InputError(f"min_bet is {min_bet}, but must not be over max_bet, {max_bet}.")
+        shoe = Shoe.new(game.cards, seed)
+        self._first_shoe = shoe if stack is None else shoe.stacked(stack)
+        self._round: Round | None = None
+
+    @property
+    def game(self) -> Variant:
+        return self._game
+
+    @property
+    def min_bet(self) -> Fraction | None:
+        return self._min_bet
+
+    @property
+    def max_bet(self) -> Fraction | None:
+        return self._max_bet
+
+    @property
+    def round(self) -> Round | None:
+        """The round in play, or the last one."""
+        return self._round
+
+    @property
+    def shoe(self) -> Shoe:
+        return self._first_shoe if self._round is None else self._round.shoe
+
+    def view(self) -> View | None:
+        """What the players can see of the round in play, or of the last one."""
+        return None if self._round is None else self._round.view()
+
+    def deal(self, *bets: Amount) -> Round:
+        """Start a round with one bet a seat."""
+        if self._round is not None and not self._round.over:
+            raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
+        if self._min_bet or self._max_bet:
+            self._check_limits(bets)
+        self._round = Round.deal(self._game, self.shoe, *bets)
+        return self._round
+
+    def _check_limits(self, bets: tuple[Amount, ...]) -> None:
+        for bet in read_bets(bets):
+            if self._min_bet and bet < self._min_bet:
+                raise InputError(f"A bet of {bet} is under the table's minimum, {self._min_bet}.")
+            if self._max_bet and bet > self._max_bet:
+                raise InputError(f"A bet of {bet} is over the table's maximum, {self._max_bet}.")
+
+    def act(self, action: Action | str, seat: int | None = None) -> Round:
+        """Take an action. If `seat` is given, it must be the one to act."""
+        if self._round is None:
+            raise IllegalActionError("Cannot act: no round has been dealt. Call deal(bet) first.")
+        self._round = self._round.after(action, seat)
+        return self._round
+
+    def void(self) -> Round:
+        """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows."""
+        if self._round is None or self._round.over:
+            self._round = abandoned(self._game, self.shoe)
+        else:
+            self._round = self._round.voided()
+        return self._round
+
+    def save(self) -> str:
+        """The table as JSON text. It holds the shoe, so keep it from the players."""
+        round = self._round
+        shoe = round.first_shoe if round else self._first_shoe
+        saved = saving.SavedTable(
+            shoe, self._min_bet, self._max_bet, saving.record(round) if round else None
+        )
+        return saving.write(saved, self._game)
+
+    @classmethod
+    def restore(cls, text: str, game: Variant) -> "Table":
+        """Resume a save, under the same rules."""
+        saved = saving.read(text, require_variant(game))
+        table = cls.__new__(cls)
+        table._game, table._first_shoe = game, saved.shoe
+        table._min_bet, table._max_bet = saved.min_bet, saved.max_bet
+        table._round = saving.replay(saved.round, saved.shoe, game) if saved.round else None
+        return table
+
+    def __repr__(self) -> str:
+        return f"<Table of {self._game.name}: {self._round or 'no round yet'}>"

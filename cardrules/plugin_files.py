@@ -1,0 +1,33 @@
+"""Plugins that are Python files."""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from .errors import InputError, PluginError
+
+
+def load_plugin(path: str | os.PathLike[str]) -> ModuleType:
+    """Run a file of `@hookimpl` functions, and return it as a plugin."""
+    file = Path(path).absolute()
+    try:
+        source = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the plugin {path}: {error.strerror}.") from error
+
+    # The prefix keeps a file named random.py from hiding the real one; dataclasses need the entry.
+    module = ModuleType(f"_cardrules_plugins.{file.stem}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+        raise PluginError(
+            f"The plugin {path}{''.join(lines[-1:])} raised {type(error).__name__}: {error}",
+            file.stem,
+        ) from error
+    return module

@@ -1,0 +1,69 @@
+"""Eight-deck pontoon, and the form of it that online casinos deal."""
+
+from fractions import Fraction
+
+import attrs
+
+from cardrules import Action, Hand, HiddenCards, Tier, Variant, hookimpl
+from cardrules.options import number, odds
+
+from .basics import Basics
+
+_ACTION_NAMES = {Action.HIT: "twist", Action.STAND: "stick", Action.DOUBLE: "buy"}
+
+
+@attrs.frozen(kw_only=True)
+class Pontoon:
+    """A low hand must twist, and only two cards of one rank are a pair."""
+
+    stand_on: int = number("The lowest total that may stand.", 0, 21, default=15)
+    win_pays: Fraction = odds("What a win on points pays.", default=1)
+    trick_pays: Fraction = odds("What a winning trick pays.", default=2)
+
+    @hookimpl
+    def allows(self, action: Action, hand: Hand) -> bool | None:
+        match action:
+            case Action.STAND:
+                return hand.total >= self.stand_on
+            case Action.DOUBLE if hand.size <= 4:
+                return True
+            case Action.SPLIT:
+                return hand.same_rank
+        return None
+
+    @hookimpl
+    def payout(self, tier: Tier) -> Fraction | None:
+        return {Tier.POINTS: self.win_pays, Tier.TRICK: self.trick_pays}.get(tier)
+
+    @hookimpl
+    def action_name(self, action: Action) -> str | None:
+        return _ACTION_NAMES.get(action)
+
+    @hookimpl
+    def tier_name(self, tier: Tier) -> str | None:
+        return {Tier.NATURAL: "pontoon", Tier.TRICK: "card trick"}.get(tier)
+
+
+pontoon = Variant(
+    "pontoon",
+    Basics(
+        decks=8,
+        penetration=Fraction(3, 4),
+        hidden_cards=HiddenCards.BOTH_HIDDEN,
+        peek="always",
+        dealer_hits_soft_17=True,
+        natural_pays=Fraction(2),
+        trick_size=5,
+        ties="dealer",
+        max_doubles=1,
+        hit_after_double=False,
+        double_after_split=True,
+        max_hands=3,
+        resplit_aces=True,
+        hit_split_aces=True,
+        split_ace_natural=True,
+    ),
+    Pontoon(),
+)
+
+pontoon_online = pontoon.with_options(hit_after_double=True, penetration=0).named("pontoon-online")

@@ -9,6 +9,8 @@ from .cards import Card, Cards, format_cards, parse_cards
 
 BEST_TOTAL = 21
 
+_new = object.__new__
+
 
 def evaluate(values: Iterable[int]) -> tuple[int, bool]:
     """The total of card values (an ace is 1), and whether an ace counts 11 in it."""
@@ -86,8 +88,8 @@ class Hand:
     def with_card(self, card: Card) -> "Hand":
         """This hand after it draws a card."""
         cards = self._cards
-        hand = object.__new__(Hand)
-        hand._cards = (*cards, card)
+        hand = _new(Hand)
+        hand._cards = cards + (card,)  # noqa: RUF005 (twice as fast as unpacking)
         hand._facts = _grown(
             self._facts, card.value, len(cards) == 1 and cards[0].rank == card.rank
         )
@@ -95,7 +97,7 @@ class Hand:
 
     def restaked(self, doubled: int, stake: int) -> "Hand":
         """The same cards under another bet."""
-        hand = object.__new__(Hand)
+        hand = _new(Hand)
         hand._cards = self._cards
         hand._facts = _facts(
             self.values, self.same_rank, self.is_dealer, doubled, stake, self.split_from

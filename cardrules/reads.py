@@ -130,16 +130,30 @@ UNKNOWN: Any = object()
 class Memo(Generic[T]):
     """A pure rule's answers as a decision tree, which starts afresh when it holds `limit`."""
 
-    def __init__(self, rule: Callable[..., T], limit: int = 20_000) -> None:
+    def __init__(self, rule: Callable[..., T], limit: int = 10_000) -> None:
         self.rule, self.limit = rule, limit
         self.root: Any = UNKNOWN
         self.size = 0
+        self._reads_cards = False
+        self._by_facts: dict[Hashable, T] = {}
 
     def ask(self, *arguments: Any) -> T:
         node = self.root
         while type(node) is Branch:
             node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
         return self.learn(arguments) if node is UNKNOWN else node
+
+    def ask_about(self, hand: Hand, upcards: Any = None, count: int | None = None) -> T:
+        """As `ask`, in one look-up, for a rule of a hand, or of a hand, up-cards and a count."""
+        key = hand._facts, count
+        answer: T = self._by_facts.get(key, UNKNOWN)
+        if answer is UNKNOWN:
+            answer = self.ask(hand) if count is None else self.ask(hand, upcards, count)
+            if len(self._by_facts) >= self.limit:
+                self._by_facts.clear()
+            if not self._reads_cards:
+                self._by_facts[key] = answer
+        return answer
 
     def learn(self, arguments: tuple[Any, ...]) -> T:
         """Ask the rule itself, and keep the answer."""
@@ -148,6 +162,7 @@ class Memo(Generic[T]):
         if self.size >= self.limit:
             self.root, self.size = UNKNOWN, 0
         self.size += 1
+        self._reads_cards |= any(place is not None for _, _, place in reads)
 
         top = {None: self.root}
         level: dict[Any, Any] = top

@@ -65,6 +65,7 @@ class Referee:
         self.hooks = hooks
         self.hidden_cards = hooks.hidden_card_policy()
         self.upcard_count = _UPCARDS.get(self.hidden_cards, 1)
+        self.has_hole_card = self.hidden_cards is not HiddenCards.NO_HOLE_CARD
         self.split_aces = aces = hooks.split_ace_rules()
         rights = {Action.SPLIT: aces.resplit, Action.HIT: aces.hit, Action.DOUBLE: aces.double}
         self._denied_to_split_aces = {action for action, right in rights.items() if not right}
@@ -72,8 +73,7 @@ class Referee:
     def opening(self, upcards: Upcards) -> Opening:
         insurance = self.upcard_count == 1 and self.hooks.insurance(upcards=upcards)
         peeks = self.hidden_cards is HiddenCards.BOTH_SHOWN or (
-            self.hidden_cards is not HiddenCards.NO_HOLE_CARD
-            and self.hooks.dealer_peeks(upcards=upcards)
+            self.has_hole_card and self.hooks.dealer_peeks(upcards=upcards)
         )
         return Opening(self.hooks.surrenders_early(upcards=upcards), insurance or None, peeks)
 
@@ -172,6 +172,8 @@ def _ranking(
 def remembering(hooks: Hooks) -> Referee:
     """A referee that asks the hooks once for each case that they can tell apart."""
     asking, referee = Referee(hooks), Referee(hooks)
-    for ruling in ("opening", "tier", "decision", "cost", "dealer_draws", "settle"):
+    for ruling in ("tier", "decision", "dealer_draws"):
+        setattr(referee, ruling, Memo(getattr(asking, ruling)).ask_about)
+    for ruling in ("opening", "cost", "settle"):
         setattr(referee, ruling, Memo(getattr(asking, ruling)).ask)
     return referee

@@ -1,13 +1,17 @@
 """The order of play. A `Round` moves a copy of its state on, so that it never changes itself."""
 
 import enum
+import operator
+from collections.abc import Sequence
 from typing import Any
+
+import attrs
 
 from ..amounts import Exact
 from ..cards import Card
 from ..errors import OutOfCardsError
 from ..hands import Hand
-from ..hooks import Action, HiddenCards, Tier, Upcards
+from ..hooks import Action, Tier, Upcards
 from ..referee import VOID, Opening, Verdict
 from ..shoe import Shoe
 from ..variant import Variant
@@ -21,37 +25,51 @@ class Phase(enum.StrEnum):
     OVER = "over"
 
 
-_NEW_HAND, _NEW_DEALER = Hand(), Hand(is_dealer=True)
-_NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
+# Looking a member up on its enum costs ten times what a global does.
+HIT, DOUBLE, SPLIT = Action.HIT, Action.DOUBLE, Action.SPLIT
+SURRENDER, INSURE = Action.SURRENDER, Action.INSURE
+BUST, NATURAL = Tier.BUST, Tier.NATURAL
+PLAY, OVER = Phase.PLAY, Phase.OVER
+
+_NEW_HAND = Hand()
 
 
+@attrs.define(eq=False, repr=False)
 class Dealing:
     """The state of a round, and the steps that carry it to the next decision."""
 
-    def __init__(self, variant: Variant, shoe: Shoe, bets: tuple[Exact, ...]) -> None:
-        self.variant = variant
-        self.first_shoe = self.shoe = shoe
-        self.position = self.discards = shoe.position
-        self.bets = bets
-        self.hands: list[tuple[Hand, ...]] = [(_NEW_HAND,)] * len(bets)
-        self.dealer = _NEW_DEALER
-        self.upcards: Upcards = ()
-        self.face_down: tuple[Card, ...] = ()
-        self.opening = _NO_OPENING
-        self.insured: tuple[int, ...] = ()
-        self.insurance_net: Exact | None = None
-        self.surrendered: tuple[tuple[int, int], ...] = ()
-        self.phase = Phase.PLAY
-        self.seat = self.index = 0
-        self.legal: tuple[Action, ...] = ()
-        self.verdicts: list[tuple[int, Hand, Tier, Verdict]] = []
-        self.void = False
-        # An event's type and fields: most rounds' events are never read, so they are built late.
-        self.log: list[tuple[Any, ...]] = []
+    variant: Variant
+    bets: tuple[Exact, ...]
+    first_shoe: Shoe
+    shoe: Shoe
+    position: int
+    discards: int
+    """How many of the dealt cards belong to earlier rounds."""
+    dealer: Hand = Hand(is_dealer=True)
+    upcards: Upcards = ()
+    face_down: tuple[Card, ...] = ()
+    opening: Opening = Opening(early_surrender=False, insurance=None, peeks=False)
+    insured: tuple[int, ...] = ()
+    insurance_net: Exact | None = None
+    surrendered: tuple[tuple[int, int], ...] = ()
+    phase: Phase = Phase.PLAY
+    seat: int = 0
+    index: int = 0
+    legal: tuple[Action, ...] = ()
+    verdicts: Sequence[tuple[int, Hand, Tier, Verdict]] = ()
+    void: bool = False
+    hands: list[tuple[Hand, ...]] = attrs.Factory(list)
+    log: list[tuple[Any, ...]] = attrs.Factory(list)
+    """Each event's type and fields. Most rounds' events are never read, so they are built late."""
+
+    @classmethod
+    def begin(cls, variant: Variant, shoe: Shoe, bets: tuple[Exact, ...]) -> "Dealing":
+        state = cls(variant, bets, shoe, shoe, shoe.position, shoe.position)
+        state.hands = [(_NEW_HAND,)] * len(bets)
+        return state
 
     def copy(self) -> "Dealing":
-        twin = object.__new__(Dealing)
-        twin.__dict__ = self.__dict__.copy()
+        twin = Dealing(*_FIELDS(self))
         twin.hands, twin.log = self.hands[:], self.log[:]
         return twin
 
@@ -70,12 +88,12 @@ class Dealing:
         """Take a legal action."""
         seat = self.seat
         self.log.append((Acted, seat, self.index, action))
-        if action is Action.SURRENDER:
+        if action is SURRENDER:
             self.surrendered += ((seat, self.index),)
-        elif action is Action.INSURE:
+        elif action is INSURE:
             self.insured += (seat,)
         try:
-            if self.phase is Phase.PLAY:
+            if self.phase is PLAY:
                 self._act(action)
             elif self.phase is Phase.INSURANCE:
                 self._offer_insurance(seat + 1)
@@ -91,21 +109,24 @@ class Dealing:
         self.log.append((Voided,))
         self.void, self.insurance_net = True, 0
         self.verdicts = [
-            (seat, hand, Tier.BUST if hand.bust else Tier.POINTS, VOID)
+            (seat, hand, BUST if hand.bust else Tier.POINTS, VOID)
             for seat, hands in enumerate(self.hands)
             for hand in hands
         ]
-        self.phase, self.legal = Phase.OVER, ()
+        self.phase, self.legal = OVER, ()
 
     def _draw(self) -> Card:
-        if self.position == len(self.shoe.cards):
+        try:
+            card = self.shoe.cards[self.position]
+        except IndexError:
             if not self.discards:
-                raise OutOfCardsError
+                raise OutOfCardsError from None
             self.shoe = self.shoe.refilled(self.discards)
             self.position, self.discards = self.shoe.position, 0
             self.log.append((Shuffled, False))
+            card = self.shoe.cards[self.position]
         self.position += 1
-        return self.shoe.cards[self.position - 1]
+        return card
 
     def _deal(self) -> None:
         referee, hands, log = self.variant.referee, self.hands, self.log
@@ -116,7 +137,7 @@ class Dealing:
                 log.append((Dealt, seat, 0, card))
             if turn < referee.upcard_count:
                 self.upcards += (self._deal_to_dealer(),)
-            elif referee.hidden_cards is not HiddenCards.NO_HOLE_CARD:
+            elif referee.has_hole_card:
                 card = self._draw()
                 self.dealer = self.dealer.with_card(card)
                 self.face_down += (card,)
@@ -138,14 +159,16 @@ class Dealing:
 
     def _replace_hand(self, *replacements: Hand) -> None:
         hands, index = self.hands[self.seat], self.index
-        self.hands[self.seat] = hands[:index] + replacements + hands[index + 1 :]
+        if len(hands) > 1:
+            replacements = hands[:index] + replacements + hands[index + 1 :]
+        self.hands[self.seat] = replacements
 
     def _offer_surrender(self, first_seat: int) -> None:
         if self.opening.early_surrender:
             for seat in range(first_seat, len(self.hands)):
                 if self.variant.referee.may_surrender_early(self.hands[seat][0], self.upcards):
                     self.phase, self.seat = Phase.EARLY_SURRENDER, seat
-                    self.legal = (Action.DECLINE, Action.SURRENDER)
+                    self.legal = (Action.DECLINE, SURRENDER)
                     return
         self._offer_insurance(0)
 
@@ -154,16 +177,16 @@ class Dealing:
             for seat in range(first_seat, len(self.hands)):
                 if (seat, 0) not in self.surrendered:
                     self.phase, self.seat = Phase.INSURANCE, seat
-                    self.legal = (Action.DECLINE, Action.INSURE)
+                    self.legal = (Action.DECLINE, INSURE)
                     return
         if self.opening.peeks and self._peek():
             self._finish()
         else:
-            self.phase, self.seat = Phase.PLAY, 0
+            self.phase, self.seat = PLAY, 0
             self._play_on()
 
     def _peek(self) -> bool:
-        natural = self.variant.referee.tier(self.dealer) is Tier.NATURAL
+        natural = self.variant.referee.tier(self.dealer) is NATURAL
         self.log.append((Peeked, natural))
         if self.insured:
             self._settle_insurance(natural)
@@ -179,12 +202,12 @@ class Dealing:
 
     def _act(self, action: Action) -> None:
         hand = self.hands[self.seat][self.index]
-        if action is Action.HIT:
+        if action is HIT:
             self._deal_to(hand)
-        elif action is Action.DOUBLE:
+        elif action is DOUBLE:
             stake = hand.stake + self.variant.referee.cost(action, hand)
             self._deal_to(hand.restaked(hand.doubled + 1, stake))
-        elif action is Action.SPLIT:
+        elif action is SPLIT:
             kept, moved = hand.cards
             self._replace_hand(
                 Hand([kept], stake=hand.stake, split_from=kept.value),
@@ -204,9 +227,9 @@ class Dealing:
                 self.seat, self.index = self.seat + 1, 0
                 continue
             hand = hands[self.index]
-            if hand.size == 1:
+            if len(hands) > 1 and hand.size == 1:
                 hand = self._deal_to(hand)
-            if (self.seat, self.index) not in self.surrendered:
+            if not self.surrendered or (self.seat, self.index) not in self.surrendered:
                 self.legal = self.variant.referee.decision(hand, self.upcards, len(hands))
                 if self.legal:
                     return
@@ -225,11 +248,11 @@ class Dealing:
         for seat, hands in enumerate(self.hands):
             for index, hand in enumerate(hands):
                 tier, verdict = referee.tier(hand), None
-                if (seat, index) in self.surrendered:
+                if self.surrendered and (seat, index) in self.surrendered:
                     verdict = referee.surrender(hand)
-                elif tier is Tier.BUST:
+                elif tier is BUST:
                     verdict = referee.bust(hand)
-                elif tier is Tier.NATURAL:
+                elif tier is NATURAL:
                     natural_waits = True
                 else:
                     points_wait = True
@@ -240,15 +263,18 @@ class Dealing:
             self._deal_to_dealer()
         first_two = self.dealer
         if self.insured and self.insurance_net is None:
-            self._settle_insurance(referee.tier(first_two) is Tier.NATURAL)
+            self._settle_insurance(referee.tier(first_two) is NATURAL)
         if points_wait:
             while referee.dealer_draws(self.dealer):
                 self._deal_to_dealer()
 
-        self.verdicts = []
+        self.verdicts = verdicts = []
         for seat, hand, tier, verdict in ranked:
             if verdict is None:
-                dealer = first_two if tier is Tier.NATURAL else self.dealer
+                dealer = first_two if tier is NATURAL else self.dealer
                 verdict = referee.settle(hand, tier, dealer, referee.tier(dealer))
-            self.verdicts.append((seat, hand, tier, verdict))
-        self.phase, self.legal = Phase.OVER, ()
+            verdicts.append((seat, hand, tier, verdict))
+        self.phase, self.legal = OVER, ()
+
+
+_FIELDS = operator.attrgetter(*(field.name for field in attrs.fields(Dealing)))

@@ -35,7 +35,7 @@ class Round:
     @classmethod
     def deal(cls, game: Variant, shoe: Shoe, *bets: Amount) -> "Round":
         """Deal from a shoe, shuffling it first if it is due, and play to the first decision."""
-        state = Dealing(game, shoe, read_bets(bets))
+        state = Dealing.begin(game, shoe, read_bets(bets))
         state.start()
         return cls(state)
 
@@ -232,6 +232,6 @@ class Round:
 
 def abandoned(game: Variant, shoe: Shoe) -> Round:
     """A void round with no seats, which stands for a deal that was given up."""
-    state = Dealing(game, shoe, ())
+    state = Dealing.begin(game, shoe, ())
     state.give_up()
     return Round(state)

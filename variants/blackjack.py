@@ -14,7 +14,7 @@ _HARD_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 @attrs.frozen(kw_only=True)
 class Blackjack:
-    """A hand of 21 stands by itself, and any two cards of equal value are a pair."""
+    """Twenty-one as casinos deal it."""
 
     double_totals: str = choice("Hard totals that may double.", "any", *_HARD_TOTALS, default="any")
     surrender: str = choice(

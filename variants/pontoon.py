@@ -14,7 +14,7 @@ _ACTION_NAMES = {Action.HIT: "twist", Action.STAND: "stick", Action.DOUBLE: "buy
 
 @attrs.frozen(kw_only=True)
 class Pontoon:
-    """A low hand must twist, and only two cards of one rank are a pair."""
+    """The British form of twenty-one, with words of its own."""
 
     stand_on: int = number("The lowest total that may stand.", 0, 21, default=15)
     win_pays: Fraction = odds("What a win on points pays.", default=1)

@@ -1,0 +1,373 @@
+"""A variant's rules in words, found by asking its hooks, so that every plugin shows in them."""
+
+import inspect
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+from typing import Any, Protocol
+
+from .amounts import odds_text
+from .cards import Card
+from .hands import Hand
+from .hooks import Action, HiddenCards, Outcome, Staker, Tier, Upcards
+from .options import options_of
+from .plugins import implementations, plugin_name
+from .referee import Reason, Referee
+from .survey import VARIES, answer_each, describe, grow, listing, sole_answer
+from .variant import Variant, require_variant
+
+_DEALERS_CARDS = {
+    HiddenCards.HOLE_CARD: "One is dealt face up and one face down.",
+    HiddenCards.NO_HOLE_CARD: "One is dealt face up, and the second after the players have played.",
+    HiddenCards.BOTH_HIDDEN: "Both are dealt face down.",
+    HiddenCards.BOTH_SHOWN: "Both are dealt face up.",
+}
+_TIES = {
+    Outcome.WIN: "the player wins",
+    Outcome.PUSH: "the bet is returned",
+    Outcome.LOSE: "the dealer wins",
+    VARIES: "the cards decide",
+}
+_REASONS = {
+    Reason.BUST: "bust",
+    Reason.SURRENDER: "{surrender}",
+    Reason.NATURAL: "{natural}",
+    Reason.TRICK: "{trick}",
+    Reason.DEALER_BUST: "dealer bust",
+    Reason.HIGHER: "higher than the dealer",
+    Reason.LOWER: "lower than the dealer",
+    Reason.DEALER_TRICK: "dealer's {trick}",
+    Reason.DEALER_NATURAL: "dealer's {natural}",
+    Reason.HOUSE_RULE: "house rule",
+    Reason.VOID: "void round",
+}
+_TIE_REASONS = {
+    Outcome.WIN: "player wins the tie",
+    Outcome.PUSH: "tie",
+    Outcome.LOSE: "dealer wins the tie",
+}
+_MOST_HANDS = 32
+
+
+class _Settled(Protocol):
+    """A `Result`, which is defined in a layer above this one."""
+
+    @property
+    def hand(self) -> Hand: ...
+    @property
+    def outcome(self) -> Outcome: ...
+    @property
+    def reason(self) -> Reason: ...
+
+
+def explain(game: Variant, result: _Settled) -> str:
+    """A short phrase, in the game's words, for why a hand came out as it did."""
+    if result.reason is Reason.TIE:
+        return _TIE_REASONS[result.outcome]
+    return _REASONS[result.reason].format(
+        natural=game.tier_name(Tier.NATURAL),
+        trick=game.tier_name(Tier.TRICK),
+        surrender=game.action_name(Action.SURRENDER, result.hand),
+    )
+
+
+def rule_sheet(game: Variant) -> list[tuple[str, str]]:
+    """The rules as (topic, sentence): what the hooks answer, then what each plugin says of itself.
+
+    Where a rule turns on more than can be said briefly, its line says that it varies.
+    """
+    lines = [*_Sheet(require_variant(game)).lines(), *map(_own_account, game.plugins)]
+    return [(_capital(topic), _capital(text)) for topic, text in lines if text]
+
+
+def _own_account(plugin: object) -> tuple[str, str]:
+    topic = re.sub(r"_|(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])", " ", plugin_name(plugin))
+    doc = (plugin if isinstance(plugin, ModuleType) else type(plugin)).__doc__ or ""
+    text = " ".join(inspect.cleandoc(doc).split("\n\n")[0].split())
+    for name, option in options_of(plugin).items():
+        text = text.replace(f"{{{name}}}", option.text)
+    hooks = listing(sorted({found.hook for found in implementations(plugin)}), "and")
+    return topic.strip().lower(), text or f"Has its own rule for {hooks}."
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(f"{_capital(part)}." for part in parts if part)
+
+
+def _is(answers: Sequence[Any], wanted: object) -> list[Any]:
+    return [VARIES if answer is VARIES else answer is wanted for answer in answers]
+
+
+def _values(cards: Sequence[Card]) -> str:
+    names = {1: "an ace", 8: "an 8", 10: "a ten-value"}
+    return listing([names.get(value, f"a {value}") for value in sorted({c.value for c in cards})])
+
+
+class _Sheet:
+    """Sample hands, and a method for each topic."""
+
+    def __init__(self, game: Variant) -> None:
+        self.game, self.hooks, self.referee = game, game.hooks, Referee(game.hooks)
+        self.natural, self.trick = game.tier_name(Tier.NATURAL), game.tier_name(Tier.TRICK)
+        self.deck = deck = self.hooks.deck()
+        cards = {card.value: card for card in deck}.values()
+        self.upcards = list(itertools.product(cards, repeat=self.referee.upcard_count))
+
+        known = game.referee
+        grown = grow(Hand(), deck, lambda hand: known.is_live(hand, known.tier(hand)))
+        self.plain = [hand for hand in grown if not hand.bust]
+        self.doubled = [hand.restaked(1, 2) for hand in self.plain if hand.size > 2]
+        self.split = [
+            Hand(hand.cards, split_from=value)
+            for hand in self.plain
+            for value in (sorted(set(hand.values)) if hand.size <= 3 else hand.values[-1:])
+        ]
+        self.dealers = grow(Hand(is_dealer=True), deck, known.dealer_draws)
+
+        self.players: dict[Tier, list[Hand]] = defaultdict(list)
+        for hand in (*self.plain, *self.doubled, *self.split):
+            self.players[known.tier(hand)].append(hand)
+        self.finals: dict[Tier, list[Hand]] = defaultdict(list)
+        for hand in itertools.filterfalse(known.dealer_draws, self.dealers):
+            self.finals[known.tier(hand)].append(hand)
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        name = self.game.action_name
+        yield "cards", "Pictures count 10, and an ace 11 or 1. A hand over 21 is bust, and loses."
+        yield "shoe", self.shoe()
+        yield "dealer's cards", _DEALERS_CARDS[self.referee.hidden_cards]
+        yield "insurance", self.insurance()
+        yield "peek", self.peek()
+        yield self.natural, self.naturals()
+        yield self.trick, self.tricks()
+        yield "other wins", _sentences(self.pays(Tier.POINTS, "a win on points"))
+        yield "ties", self.ties()
+        yield name(Action.HIT), _sentences(self.offer(Action.HIT, "take a card"))
+        yield name(Action.STAND), self.stand()
+        yield name(Action.DOUBLE), self.double()
+        yield name(Action.SPLIT), self.splits()
+        yield "split aces", self.split_aces()
+        yield name(Action.SURRENDER), self.surrender()
+        yield "dealer", self.dealer()
+
+    def shoe(self) -> str:
+        count, share = self.hooks.deck_count(), self.game.penetration
+        when = f"once {'all' if share == 1 else share} is dealt" if share else "before every round"
+        return f"{count} deck{'s' * (count > 1)} of {len(self.deck)} cards, shuffled {when}."
+
+    def when(self, picked: Sequence[Any]) -> str:
+        """The up-cards whose answer is true, as the start of a sentence."""
+        if VARIES not in picked and all(picked):
+            return ""
+        if VARIES in picked or self.referee.upcard_count != 1:
+            return "against some up-cards, "
+        return f"with {_values([up[0] for up in itertools.compress(self.upcards, picked)])} up, "
+
+    def insurance(self) -> str:
+        offers = answer_each(lambda up: self.referee.opening(up).insurance, self.upcards)
+        if not any(offers):
+            return "None."
+        return _sentences(
+            *(
+                f"{self.when([offer == terms for offer in offers])}"
+                + (
+                    "the cards decide whether it is offered"
+                    if terms is VARIES
+                    else f"stake {terms.stake} of the bet that the dealer has {self.natural}; "
+                    f"it pays {odds_text(terms.pays)}"
+                )
+                for terms in dict.fromkeys(filter(None, offers))
+            )
+        )
+
+    def peek(self) -> str:
+        peeks = answer_each(lambda up: self.referee.opening(up).peeks, self.upcards)
+        if not any(peeks):
+            return f"None: hands are played before the dealer's {self.natural} is known."
+        return f"{self.when(peeks)}the dealer checks for {self.natural}, which ends the round."
+
+    def of_tier(self, hands: Sequence[Hand], tier: Tier) -> list[Any]:
+        return _is(answer_each(self.referee.tier, hands), tier)
+
+    def pays(self, tier: Tier, subject: str) -> str:
+        def payout(hand: Hand, dealer: Hand) -> Any:
+            return self.hooks.payout(hand=hand, tier=tier, dealer=dealer)
+
+        hands, dealers = self.players[tier], [d for ds in self.finals.values() for d in ds]
+        if tier is Tier.NATURAL:
+            dealers = [dealer for dealer in self.dealers if dealer.size == 2]
+        odds = sole_answer(payout, hands, dealers)
+        if odds is not VARIES:
+            return "" if odds is None else f"{subject} pays {odds_text(odds)}"
+        hand = min(hands, key=lambda hand: (hand.size, abs(hand.total - 20), hand.soft))
+        dealer = min(dealers, key=lambda dealer: (dealer.size, abs(dealer.total - 18), dealer.soft))
+        odds = odds_text(payout(hand, dealer))
+        return f"the odds turn on the cards: {hand} pays {odds} when it beats {dealer}"
+
+    def naturals(self) -> str:
+        first = describe(self.plain, self.of_tier(self.plain, Tier.NATURAL))
+        picked = self.of_tier(self.split, Tier.NATURAL)
+        pairs = {hand.split_from for hand in itertools.compress(self.split, picked)}
+        after = "a split hand can make it too" if pairs else "a split hand cannot make it"
+        if pairs == {1} and VARIES not in picked:
+            after = "split aces can make it too"
+        return first and _sentences(
+            f"{first}: the highest rank", after, self.pays(Tier.NATURAL, "it")
+        )
+
+    def tricks(self) -> str:
+        hands = [hand for hand in self.plain if self.game.referee.tier(hand) is not Tier.NATURAL]
+        picked = self.of_tier(hands, Tier.TRICK)
+        if not any(picked):
+            return ""
+        tricks = {hand.values for hand in itertools.compress(hands, picked)}
+        others = [hand for hand in (*self.doubled, *self.split) if hand.values in tricks]
+        dealers = [dealer for dealer in self.dealers if not dealer.bust]
+        return _sentences(
+            f"{describe(hands, picked)}, if not bust: it ranks above every total",
+            "a split or doubled hand may not count" * (False in self.of_tier(others, Tier.TRICK)),
+            self.pays(Tier.TRICK, "it"),
+            f"the dealer makes one with {which}"
+            if (which := describe(dealers, self.of_tier(dealers, Tier.TRICK)))
+            else "the dealer cannot make one",
+        )
+
+    def ties(self) -> str:
+        cases: dict[Any, list[str]] = defaultdict(list)
+        for tier in (Tier.POINTS, Tier.TRICK, Tier.NATURAL):
+
+            def label(hand: Hand, tier: Tier = tier) -> str:
+                return str(hand.total) if tier is Tier.POINTS else self.game.tier_name(tier)
+
+            finals = sorted(self.finals[tier], key=lambda dealer: dealer.total)
+            for name, dealers in itertools.groupby(finals, label):
+                hands = [hand for hand in self.players[tier] if label(hand) == name]
+                outcome = sole_answer(self.outcome, hands, list(dealers), [tier])
+                if outcome is not None:
+                    cases[outcome].append(name)
+        if len(cases) == 1:
+            return _sentences(_TIES[next(iter(cases))])
+        return _sentences(*(f"on {listing(names)}, {_TIES[o]}" for o, names in cases.items()))
+
+    def outcome(self, hand: Hand, dealer: Hand, tier: Tier) -> Outcome:
+        ruled = self.hooks.showdown(hand=hand, tier=tier, dealer=dealer, dealer_tier=tier)
+        return ruled or self.hooks.resolve_tie(hand=hand, tier=tier)
+
+    def live(self, hands: Sequence[Hand]) -> list[Hand]:
+        def is_live(hand: Hand) -> bool:
+            return self.referee.is_live(hand, self.referee.tier(hand))
+
+        return list(itertools.compress(hands, answer_each(is_live, hands)))
+
+    def may(self, action: Action, hands: Sequence[Hand], count: int = 1) -> list[Any]:
+        def legal(hand: Hand, upcards: Upcards) -> bool:
+            return self.referee.offers(action, hand, upcards, count) or (
+                action is Action.STAND and not self.referee.offers(Action.HIT, hand, upcards, count)
+            )
+
+        return answer_each(legal, hands, self.upcards)
+
+    def offer(self, action: Action, deed: str) -> str:
+        """Which hands that have not doubled may act so, and whether a split changes that."""
+        hands = self.live(self.plain)
+        picked = self.may(action, hands)
+        split = [hand for hand in self.live(self.split) if hand.split_from != 1]
+        after = self.may(action, split, 2)
+        if not any(picked):
+            return f"{deed} only after a split" if any(after) else ""
+        before = {(h.values, h.same_rank): pick for h, pick in zip(hands, picked, strict=True)}
+        note = ", but not after a split"
+        if any(after):
+            pairs = zip(split, after, strict=True)
+            same = all(before.get((h.values, h.same_rank), pick) == pick for h, pick in pairs)
+            note = ", also after a split" * (action is Action.DOUBLE)
+            note = note if same else "; after a split that may differ"
+        return f"{deed} on {describe(hands, picked)}{note}"
+
+    def stand(self) -> str:
+        hands = [hand for hand in self.plain if self.game.referee.tier(hand) is Tier.POINTS]
+        ended = describe(hands, answer_each(lambda hand: self.hooks.ends_hand(hand=hand), hands))
+        return _sentences(
+            self.offer(Action.STAND, "stop"), ended and f"play stops by itself on {ended}"
+        )
+
+    def free(self, action: Action) -> str:
+        def is_free(hand: Hand) -> bool:
+            return self.hooks.stake_for(action=action, hand=hand) is Staker.HOUSE
+
+        hands = self.live(self.plain)
+        hands = list(itertools.compress(hands, self.may(action, hands)))
+        which = describe(hands, answer_each(is_free, hands))
+        return which and f"the house stakes it on {which}"
+
+    def double(self) -> str:
+        offer = self.offer(Action.DOUBLE, "double the bet and take a card")
+        if not offer:
+            return "None."
+        hands = self.live(self.doubled)
+        draws = describe(hands, self.may(Action.HIT, hands))
+        again = any(self.may(Action.DOUBLE, hands))
+        hit, double = map(self.game.action_name, (Action.HIT, Action.DOUBLE))
+        return _sentences(
+            offer,
+            self.free(Action.DOUBLE),
+            draws and f"then {hit} on {draws}",
+            f"a hand may {double} more than once" * again,
+            "the hand takes no more cards" * (not draws and not again),
+        )
+
+    def splits(self) -> str:
+        hands = self.live(self.plain)
+        which = describe(hands, self.may(Action.SPLIT, hands))
+        if not which:
+            return "None."
+        pairs = [hand for hand in self.live(self.split) if hand.size == 2]
+        counts = (n for n in range(2, _MOST_HANDS) if not any(self.may(Action.SPLIT, pairs, n)))
+        most = next(counts, None)
+        limit = f", up to {most} hands in all" if most else ""
+        return _sentences(f"make two hands of {which}{limit}", self.free(Action.SPLIT))
+
+    def split_aces(self) -> str:
+        if not any(self.may(Action.SPLIT, self.live([Hand("A A")]))):
+            return ""
+        hands = self.live([hand for hand in self.split if hand.split_from == 1 and hand.size == 2])
+        rights = {
+            self.game.action_name(action): any(self.may(action, hands, 2))
+            for action in (Action.HIT, Action.DOUBLE, Action.SPLIT)
+        }
+        may, may_not = ([word for word in rights if rights[word] is v] for v in (True, False))
+        clauses = [f"may {listing(may, 'and')}"] if may else []
+        clauses += [f"may not {listing(may_not)}"] if may_not else []
+        return f"Each gets a second card, and then {', but '.join(clauses)}."
+
+    def gives_up(self, hands: Sequence[Hand], picked: Sequence[Any]) -> str:
+        chosen = list(itertools.compress(hands, picked))
+        loss = sole_answer(lambda hand: self.hooks.surrender_loss(hand=hand), chosen)
+        share = "the" if loss == 1 else f"{loss} of the"
+        return "give up" if loss is VARIES else f"give up, losing {share} opening bet,"
+
+    def surrender(self) -> str:
+        firsts = [h for h in self.plain if h.size == 2 and h.total < 21]
+        early = answer_each(self.referee.may_surrender_early, firsts, self.upcards)
+        hands, doubled = self.live(self.plain), self.live(self.doubled)
+        late, rescue = self.may(Action.SURRENDER, hands), self.may(Action.SURRENDER, doubled)
+        which = describe(firsts, early).replace("any hand", "the first two cards")
+        said = _sentences(
+            which and f"before anything else, {self.gives_up(firsts, early)} on {which}",
+            self.offer(Action.SURRENDER, self.gives_up(hands, late) if any(late) else "give up"),
+            f"after doubling, {self.gives_up(doubled, rescue)} on {describe(doubled, rescue)}"
+            * any(rescue),
+        )
+        return said or "None."
+
+    def dealer(self) -> str:
+        hands = [hand for hand in self.dealers if self.game.referee.tier(hand) is Tier.POINTS]
+        which = describe(hands, answer_each(self.referee.dealer_draws, hands))
+        stops = f", but stops at a {self.trick}" * bool(self.finals[Tier.TRICK])
+        return f"Draws on {which}{stops}." if which else "Never draws."

@@ -13,7 +13,7 @@ Amount = int | Fraction | Decimal | float | str
 LIMIT = 10**15
 
 # The exponent is kept short because Fraction would expand 1e999999999.
-_DECIMAL = r"\s*([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?)\s*"
+_DECIMAL = r"\s*([-+]?(?:\d{1,50}(?:\.\d{0,30})?|\.\d{1,30})(?:e[-+]?\d{1,2})?)\s*"
 _RATIO = re.compile(rf"{_DECIMAL}(?:(?:[:/]|to){_DECIMAL})?", re.IGNORECASE)
 
 
@@ -52,6 +52,15 @@ def whole(given: object, what: str, least: int, most: int) -> int:
     raise InputError(
         f"{what} is {quote(given)}, but must be a whole number from {least:,} to {most:,}."
     )
+
+
+def money_text(amount: Exact, *, signed: bool = False) -> str:
+    """An amount with nothing rounded: `12.5`, or `10/3` where no short decimal is exact."""
+    size = abs(Fraction(amount))
+    millionths, rest = divmod(size * 10**6, 1)
+    units, places = divmod(millionths, 10**6)
+    digits = str(size) if rest else f"{units}.{places:06}".rstrip("0").rstrip(".")
+    return ("-" if amount < 0 else "+" * (signed and amount > 0)) + digits
 
 
 def odds_text(odds: Exact) -> str:

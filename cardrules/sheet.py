@@ -78,11 +78,12 @@ def rule_sheet(game: Variant) -> list[tuple[str, str]]:
 
     Where a rule turns on more than can be said briefly, its line says that it varies.
     """
-    lines = [*_Sheet(require_variant(game)).lines(), *map(_own_account, game.plugins)]
+    lines = [*_Sheet(require_variant(game)).lines(), *map(own_account, game.plugins)]
     return [(_capital(topic), _capital(text)) for topic, text in lines if text]
 
 
-def _own_account(plugin: object) -> tuple[str, str]:
+def own_account(plugin: object) -> tuple[str, str]:
+    """A plugin's name in words, and its docstring's first paragraph with `{option}` filled in."""
     topic = re.sub(r"_|(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])", " ", plugin_name(plugin))
     doc = (plugin if isinstance(plugin, ModuleType) else type(plugin)).__doc__ or ""
     text = " ".join(inspect.cleandoc(doc).split("\n\n")[0].split())

@@ -106,13 +106,19 @@ class Variant:
         """The game's word for a tier."""
         return self.hooks.tier_name(tier=tier)
 
-    def parse_action(self, word: object, hand: Hand | None = None) -> Action:
-        """The action that a word means: its usual name, or this game's."""
+    def parse_action(
+        self, word: object, hand: Hand | None = None, offered: Iterable[Action] = Action
+    ) -> Action:
+        """The action that a word means, by its usual name or this game's.
+
+        An error suggests the `offered` actions.
+        """
         words = {action.value: action for action in Action}
         words |= {self.action_name(action, hand).lower(): action for action in Action}
         action = words.get(word.strip().lower()) if isinstance(word, str) else None
         if action is None:
-            raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, words)}")
+            names = [self.action_name(each, hand) for each in offered]
+            raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, names)}")
         return action
 
     def __reduce__(self) -> tuple[Any, ...]:

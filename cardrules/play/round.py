@@ -49,7 +49,7 @@ class Round:
                 f"Seat {quote(seat)} cannot act: it is seat {state.seat}'s turn."
             )
         if type(action) is not Action:
-            action = state.variant.parse_action(action, self.hand)
+            action = state.variant.parse_action(action, self.hand, state.legal)
         if action not in state.legal:
             asked, *legal = (
                 state.variant.action_name(a, self.hand) for a in (action, *state.legal)

@@ -1,0 +1,110 @@
+"""`cardrules serve`, from its arguments to a running server."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+import uvicorn
+from click.testing import CliRunner
+
+from cardrules import games
+from cardrules.cli import main
+from tests.web.support import PATIENCE, Player
+
+PLUGIN = """
+from cardrules import hookimpl
+
+@hookimpl
+def action_name(action):
+    return "another" if action == "hit" else None
+"""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Runs the command up to the point at which it would wait for requests."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda self, sockets: None)
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    (tmp_path / "friday.toml").write_text('base = "pontoon"\n[options]\ndecks = 2')
+    (tmp_path / "pontoon.toml").write_text('base = "pontoon"\n[options]\ndecks = 1')
+    (tmp_path / "twin.toml").write_text('base = "blackjack"\nname = "pontoon"')
+    return lambda line: CliRunner().invoke(main, ["serve", "--json", "--port=0", *line.split()])
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("", []),
+        ("pontoon pontoon", ["pontoon"]),
+        ("friday.toml european", ["friday", "european"]),
+        ("pontoon --set decks=2", ["pontoon (custom)"]),
+        ("pontoon --set decks=8", ["pontoon"]),
+        ("pontoon --rule charlie", ["pontoon (custom)"]),
+        ("pontoon.toml twin.toml", ["pontoon (custom)", "pontoon (custom 2)"]),
+        ("--plugin mine.py", [f"{name} (custom)" for name in games()]),
+        ("--set stand_on=12", ["pontoon (custom)", "pontoon-online (custom)"]),
+    ],
+)
+def test_given_variants_come_first_and_never_take_a_stock_name(start, line, first):
+    served = json.loads(start(line).stdout)["games"]
+    assert served == first + [name for name in games() if name not in first]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("ponton", "Did you mean 'pontoon'?"),
+        ("--set dekcs=2", "Did you mean 'decks'?"),
+        ("--plugin missing.py", "Cannot read the plugin"),
+        ("--port 70000", "70000"),
+        ("--database mine.py", "not a cardrules database"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_file_is_made(start, tmp_path, line, message):
+    result = start(line)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert not list(tmp_path.glob("*.sqlite*"))
+
+
+def test_a_port_in_use_is_named(start):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = start(f"--port {port}")
+    assert result.exit_code == 2
+    assert f"port {port}: Address already in use" in result.stderr
+
+
+def test_help_needs_no_extra_and_serving_says_how_to_get_it():
+    script = (
+        "import sys; sys.modules.update(starlette=None, uvicorn=None, numba=None, numpy=None)\n"
+        "from cardrules.cli import main; main()"
+    )
+    helped, refused = (
+        subprocess.run([sys.executable, "-c", script, *line], capture_output=True, text=True)
+        for line in (["serve", "--help"], ["serve"])
+    )
+    assert (helped.returncode, refused.returncode) == (0, 2)
+    assert ".[web]" in refused.stderr
+
+
+def test_the_command_serves_a_plugin_on_localhost_until_ctrl_c(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    line = [sys.executable, "-m", "cardrules", "serve", "--port", "0", "--plugin", "mine.py"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, cwd=tmp_path, **pipes) as process:
+        try:
+            url = process.stdout.readline().split()[5]
+            assert url.startswith("http://127.0.0.1:")
+            player = Player(url)
+            assert player.deal(5)["words"]["hit"] == "another"
+            assert player.at("blackjack").look()["words"]["hit"] == "hit"
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
+        finally:
+            process.kill()
+    assert (tmp_path / "cardrules.sqlite").exists()

@@ -1,5 +1,8 @@
 """Write a rule once, as a hook: play it, test it, solve it and simulate it."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from . import options
 from .cards import STANDARD_DECK, Card, format_cards, parse_cards
 from .errors import (
@@ -35,6 +38,21 @@ from .plugin_files import load_plugin
 from .referee import Reason
 from .shoe import Shoe
 from .variant import Variant
+
+if TYPE_CHECKING:
+    from .analysis import compare as compare
+    from .analysis import read_chart as read_chart
+    from .analysis import solve as solve
+
+# These need the analysis extra, and are slow to import.
+_LAZY = dict.fromkeys(("compare", "read_chart", "solve"), "analysis")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
+
 
 __all__ = [
     "STANDARD_DECK",

@@ -23,7 +23,7 @@ def load_plugin(path: str | os.PathLike[str]) -> ModuleType:
     sys.modules[module.__name__] = module
     try:
         exec(compile(source, file, "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
         raise PluginError(

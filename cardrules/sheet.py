@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any, Protocol
 
-from .amounts import odds_text
+from .amounts import Exact, odds_text
 from .cards import Card
 from .hands import Hand
 from .hooks import Action, HiddenCards, Outcome, Staker, Tier, Upcards
@@ -105,6 +105,10 @@ def _is(answers: Sequence[Any], wanted: object) -> list[Any]:
     return [VARIES if answer is VARIES else answer is wanted for answer in answers]
 
 
+def _part(share: Exact) -> str:
+    return "the" if share == 1 else f"{share} {'times' if share > 1 else 'of'} the"
+
+
 def _values(cards: Sequence[Card]) -> str:
     names = {1: "an ace", 8: "an 8", 10: "a ten-value"}
     return listing([names.get(value, f"a {value}") for value in sorted({c.value for c in cards})])
@@ -180,7 +184,7 @@ class _Sheet:
                 + (
                     "the cards decide whether it is offered"
                     if terms is VARIES
-                    else f"stake {terms.stake} of the bet that the dealer has {self.natural}; "
+                    else f"stake {_part(terms.stake)} bet that the dealer has {self.natural}; "
                     f"it pays {odds_text(terms.pays)}"
                 )
                 for terms in dict.fromkeys(filter(None, offers))
@@ -350,8 +354,9 @@ class _Sheet:
     def gives_up(self, hands: Sequence[Hand], picked: Sequence[Any]) -> str:
         chosen = list(itertools.compress(hands, picked))
         loss = sole_answer(lambda hand: self.hooks.surrender_loss(hand=hand), chosen)
-        share = "the" if loss == 1 else f"{loss} of the"
-        return "give up" if loss is VARIES else f"give up, losing {share} opening bet,"
+        if loss is None or loss is VARIES:
+            return "give up"
+        return f"give up, losing {_part(loss)} opening bet,"
 
     def surrender(self) -> str:
         firsts = [h for h in self.plain if h.size == 2 and h.total < 21]
@@ -361,7 +366,7 @@ class _Sheet:
         which = describe(firsts, early).replace("any hand", "the first two cards")
         said = _sentences(
             which and f"before anything else, {self.gives_up(firsts, early)} on {which}",
-            self.offer(Action.SURRENDER, self.gives_up(hands, late) if any(late) else "give up"),
+            self.offer(Action.SURRENDER, self.gives_up(hands, late)),
             f"after doubling, {self.gives_up(doubled, rescue)} on {describe(doubled, rescue)}"
             * any(rescue),
         )

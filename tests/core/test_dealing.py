@@ -99,15 +99,39 @@ def test_each_seat_has_its_own_limit_on_hands():
 @pytest.mark.parametrize(
     ("hidden", "peek", "actions", "upcards", "face_down", "events", "net"),
     [
-        ("hole-card", "always", "insure", "AS", 1, "Dealt Acted Peeked InsuranceSettled Revealed", 0),
-        ("hole-card", "never", "insure stand", "AS", 1, "Dealt Acted Acted Revealed InsuranceSettled", 0),
-        ("no-hole-card", "always", "insure stand", "AS", 0, "Acted Acted Dealt InsuranceSettled", 0),
+        (
+            "hole-card",
+            "always",
+            "insure",
+            "AS",
+            1,
+            "Dealt Acted Peeked InsuranceSettled Revealed",
+            0,
+        ),
+        (
+            "hole-card",
+            "never",
+            "insure stand",
+            "AS",
+            1,
+            "Dealt Acted Acted Revealed InsuranceSettled",
+            0,
+        ),
+        (
+            "no-hole-card",
+            "always",
+            "insure stand",
+            "AS",
+            0,
+            "Acted Acted Dealt InsuranceSettled",
+            0,
+        ),
         ("both-hidden", "always", "", "", 0, "Dealt Peeked Revealed", -1),
         ("both-hidden", "ace-or-ten", "stand", "", 2, "Dealt Acted Revealed", -1),
         ("both-hidden", "ace", "stand", "", 2, "Dealt Acted Revealed", -1),
         ("both-shown", "never", "", "AS KS", 0, "Dealt Peeked", -1),
     ],
-)  # fmt: skip
+)
 def test_mixed_rules_against_a_natural(hidden, peek, actions, upcards, face_down, events, net):
     game = load("blackjack", hidden_cards=hidden, peek=peek)
     view = play(game, "T AS 9 KS").view()

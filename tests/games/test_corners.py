@@ -1,4 +1,4 @@
-"""Each game's odd corners. A case gives each hand's outcome, reason and net, or the legal actions."""
+"""Odd corners. A case gives each hand's outcome, reason and net, or the legal actions."""
 
 import pytest
 
@@ -22,21 +22,46 @@ CASES = {
         ("four cards may buy", "2 T 3 9 2 4", "hit hit", "double hit"),
         ("a trick", "2 T 3 T 2 4 3", "hit hit hit", "win trick 2"),
         ("a bust fifth card", "2 T 3 T 4 5 T", "hit hit hit", "lose bust -1"),
-        ("the dealer's trick of 11 beats 21", "7 2 7 2 7 2 2 3", "hit stand", "lose dealer-trick -1"),
+        (
+            "the dealer's trick of 11 beats 21",
+            "7 2 7 2 7 2 2 3",
+            "hit stand",
+            "lose dealer-trick -1",
+        ),
         ("trick against trick", "2 2 3 2 4 5 6 2 3 3", "hit hit hit", "lose tie -1"),
         ("pontoon against pontoon", "A K K A", "", "lose tie -1"),
         ("the dealer's pontoon", "9 K K A", "", "lose dealer-natural -1"),
-        ("split tens make no pontoon", "K T K 9 A A", "split stand stand", "win higher 1, win higher 1"),
-        ("a split pontoon beats a trick", "A 2 A 2 K 9 2 2 2", "split stand", "win natural 2, lose dealer-trick -1"),
+        (
+            "split tens make no pontoon",
+            "K T K 9 A A",
+            "split stand stand",
+            "win higher 1, win higher 1",
+        ),
+        (
+            "a split pontoon beats a trick",
+            "A 2 A 2 K 9 2 2 2",
+            "split stand",
+            "win natural 2, lose dealer-trick -1",
+        ),
     ],
     "pontoon-online": [
         ("a bought hand needs 15", "5 T 4 9 2", "double", "hit"),
         ("and may twist to a trick", "2 T 3 9 2 2 2", "double hit hit", "win trick 4"),
     ],
     "european": [
-        ("the double's card comes before the dealer's second", "6 9 5 T 9", "double", "win higher 2"),
+        (
+            "the double's card comes before the dealer's second",
+            "6 9 5 T 9",
+            "double",
+            "win higher 2",
+        ),
         ("a natural takes a double", "6 K 5 T A", "double", "lose dealer-natural -2"),
-        ("and both split hands", "9 K 9 T T A", "split stand stand", "lose dealer-natural -1, lose dealer-natural -1"),
+        (
+            "and both split hands",
+            "9 K 9 T T A",
+            "split stand stand",
+            "lose dealer-natural -1, lose dealer-natural -1",
+        ),
         ("naturals push", "A K K A", "", "push tie 0"),
         ("one split", "8 6 8 8", "split", "hit stand"),
         ("no soft double", "A 6 7", "", "hit stand"),
@@ -58,7 +83,12 @@ CASES = {
         ("after a double, stand or rescue", "5 9 6 K 2", "double", "stand surrender"),
         ("a rescue", "5 9 6 K 2", "double rescue", "lose surrender -1"),
         ("no rescue of a bust", "K 9 6 K K", "double", "lose bust -2"),
-        ("a split hand's rescue", "8 9 8 K 3 2 K", "split double rescue stand", "lose surrender -1, lose lower -1"),
+        (
+            "a split hand's rescue",
+            "8 9 8 K 3 2 K",
+            "split double rescue stand",
+            "lose surrender -1, lose lower -1",
+        ),
         ("a double on four cards", "2 9 3 K 2 4", "hit hit", "double hit stand"),
         ("four-card 21", "2 9 3 K 7 9", "hit hit", "win higher 1"),
         ("five-card 21", "2 9 3 K 4 5 7", "hit hit hit", "win higher 3/2"),
@@ -74,7 +104,12 @@ CASES = {
         ("7-7-7 mixed", "7S 9 7H K 7D", "hit", "win higher 3/2"),
         ("7-7-7 suited", "7C 9 7C K 7C", "hit", "win higher 2"),
         ("5-7-9 in spades", "5S 9 7S K 9S", "hit", "win higher 1"),
-        ("a split hand's bonus", "7S 9 7H K 7S 7S K", "split hit stand", "win higher 3, lose lower -1"),
+        (
+            "a split hand's bonus",
+            "7S 9 7H K 7S 7S K",
+            "split hit stand",
+            "win higher 3, lose lower -1",
+        ),
         ("split aces make plain 21", "A 9 A K K K", "split", "win higher 1, win higher 1"),
         ("and play on", "A 9 A K A", "split", "double hit split stand"),
     ],
@@ -85,17 +120,42 @@ CASES = {
         ("8 is not", "5 9 3 T 2", "double", "lose lower -2"),
         ("nor 12", "5 9 7 T 2", "double", "lose lower -2"),
         ("nor a soft hand", "A 9 8 T 5", "double", "lose lower -2"),
-        ("a free split that loses", "9 T 9 T T T", "split stand stand", "lose lower -1, lose lower 0"),
+        (
+            "a free split that loses",
+            "9 T 9 T T T",
+            "split stand stand",
+            "lose lower -1, lose lower 0",
+        ),
         ("and that wins", "9 T 9 7 T T", "split stand stand", "win higher 1, win higher 1"),
         ("a free hand that busts", "8 T 8 7 T 8 T", "split stand hit", "win higher 1, lose bust 0"),
-        ("splitting tens costs", "K T Q T 8 8", "split stand stand", "lose lower -1, lose lower -1"),
-        ("a free double of a free hand", "8 T 8 T T 3 2", "split stand double", "lose lower -1, lose lower 0"),
-        ("a paid double of a free hand", "8 T 8 T T 4 2", "split stand double", "lose lower -1, lose lower -1"),
-        ("aces resplit free", "A 9 A T A 2 2 2", "split split", "lose lower -1, lose lower 0, lose lower 0"),
+        (
+            "splitting tens costs",
+            "K T Q T 8 8",
+            "split stand stand",
+            "lose lower -1, lose lower -1",
+        ),
+        (
+            "a free double of a free hand",
+            "8 T 8 T T 3 2",
+            "split stand double",
+            "lose lower -1, lose lower 0",
+        ),
+        (
+            "a paid double of a free hand",
+            "8 T 8 T T 4 2",
+            "split stand double",
+            "lose lower -1, lose lower -1",
+        ),
+        (
+            "aces resplit free",
+            "A 9 A T A 2 2 2",
+            "split split",
+            "lose lower -1, lose lower 0, lose lower 0",
+        ),
         ("a dealer's 22 pushes", "T T T 6 6", "stand", "push house-rule 0"),
         ("23 does not", "T T T 6 7", "stand", "win dealer-bust 1"),
     ],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,212 @@
+"""Games by name, options, and variant files."""
+
+from importlib.metadata import EntryPoint
+
+import attrs
+import pytest
+
+from cardrules import (
+    InputError,
+    MissingExtraError,
+    PluginError,
+    extras,
+    games,
+    hookimpl,
+    house_rule,
+    load,
+    loading,
+    options,
+)
+from tests.core.support import play, refused
+
+
+def test_the_shipped_games():
+    shipped = "blackjack double-exposure european free-bet pontoon pontoon-online spanish-21"
+    assert set(shipped.split()) <= set(games())
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        (
+            "pontoom",
+            "No game is named 'pontoom'. Did you mean 'pontoon'? Choose from: blackjack...",
+        ),
+        ("xyz", "No game is named 'xyz'. Choose from: blackjack, ..."),
+        (["a"], "No game is named ['a']. Choose from: blackjack, ..."),
+        ("absent.TOML", "Cannot read absent.TOML: No such file or directory."),
+    ],
+)
+def test_an_unknown_game(name, message):
+    with refused(InputError, message):
+        load(name)
+
+
+WHOLE = "but must be a whole number from"
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "message"),
+    [
+        ("decks", 0, f"is 0, {WHOLE} 1 to 100."),
+        ("decks", 101, f"is 101, {WHOLE} 1 to 100."),
+        ("decks", 10**9, f"is 1000000000, {WHOLE} 1 to 100."),
+        ("decks", "2.5", f"is '2.5', {WHOLE} 1 to 100."),
+        ("decks", True, f"is True, {WHOLE} 1 to 100."),
+        ("natural_pays", "1e999999999", "is '1e999999999', but must be a finite number ..."),
+        ("natural_pays", "3:0", "is '3:0', but must be a finite number ..."),
+        ("natural_pays", "0:1", "is '0:1', but must be more than zero."),
+        ("natural_pays", 10**6 + 1, "is 1000001, but must be at most 1,000,000:1."),
+        ("penetration", 75, "is 75, but must be from 0 to 1, such as 3/4."),
+        ("penetration", -0.1, "is -0.1, but must be from 0 to 1, such as 3/4."),
+        ("resplit_aces", "maybe", "is 'maybe', but must be true or false."),
+        ("resplit_aces", None, "is None, but must be true or false."),
+        (
+            "ties",
+            "deeler",
+            "cannot be 'deeler'. Did you mean 'dealer'? Choose from: dealer, player, push.",
+        ),
+        ("ties", False, "cannot be False. Choose from: dealer, player, push."),
+    ],
+)
+def test_a_bad_value(option, value, message):
+    with refused(InputError, f"The option {option} {message}"):
+        load("blackjack", **{option: value})
+
+
+@pytest.mark.parametrize("size", [2, 22, False])
+def test_a_number_that_may_be_zero(size):
+    with refused(InputError, f"The option trick_size, if not 0, is {size}, {WHOLE} 3 to 21."):
+        load("pontoon", trick_size=size)
+
+
+def test_values_as_people_write_them():
+    for truth, words in {True: ("True", " yes", "ON", 1), False: ("false", "No", "off", 0)}.items():
+        values = {
+            load("pontoon", resplit_aces=word).options["resplit_aces"].value for word in words
+        }
+        assert values == {truth}
+    game = load("pontoon", ties=" Push ", decks=" 2 ", trick_size="0", natural_pays=10**6)
+    texts = [game.options[name].text for name in ("ties", "decks", "trick_size", "natural_pays")]
+    assert texts == ["push", "2", "0", "1000000:1"]
+
+
+def test_an_unknown_option():
+    with refused(InputError, "pontoon has no option 'deks'. Did you mean 'decks'? Choose from..."):
+        load("pontoon", deks=2)
+
+
+def test_a_plugin_declares_its_own_options():
+    @attrs.frozen
+    class Bonus:
+        bonus: int = options.number("What every win pays.", 1, 9, default=2)
+
+        @hookimpl
+        def payout(self):
+            return self.bonus
+
+    game = load("blackjack").with_rules(Bonus())
+    assert game.options["bonus"] == ("bonus", 2, "2", "1-9", "What every win pays.")
+    assert (play(game, "A 7 K 9", bonus="7").net, play(game, "A 7 K 9").net) == (7, 2)
+
+
+def test_an_option_of_two_plugins():
+    game = load("blackjack").with_rules(house_rule("triple-seven"), house_rule("suited-natural"))
+    with refused(InputError, "The option pays is ambiguous: TripleSeven and SuitedNatural each..."):
+        game.with_options(pays=2)
+
+
+@pytest.mark.parametrize("name", ["", "a\nb", "\x1b[2J", "x" * 81, None])
+def test_a_bad_name(name):
+    with refused(
+        InputError, "A variant's name is ..., but must be one line of text, of 1 to 80..."
+    ):
+        load("pontoon").named(name)
+
+
+FILE = 'base = "pontoon"\n[options]\ndecks = 2\n[[rules]]\nname = "charlie"\nsize = 4\n'
+
+
+@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_a_variant_file_from_any_editor(tmp_path, mark, newline):
+    file = tmp_path / "club.toml"
+    file.write_text(mark + FILE, encoding="utf-8", newline=newline)
+    expected = load("pontoon", decks=2).with_rules(house_rule("charlie", size=4)).named("club")
+    assert load(file).identity == load(str(file)).identity == expected.identity
+    assert len(load(file, decks=1).cards) == 52
+
+
+BASE = 'base = "pontoon"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", ': It must start with base = "GAME". Choose from: blackjack, ...'),
+        ("base = pontoon", " is not valid TOML: Invalid value (at line 1, column 8). Text and ..."),
+        ("base = 1", ': base is 1, but must be written as base = "NAME".'),
+        ('base = "other.toml"', ": No game is named 'other.toml'. ..."),
+        (
+            BASE + "decks = 2",
+            ": 'decks' is not a key of a variant file; options go under [options]...",
+        ),
+        (BASE + "[option]", ": 'option' is not a key ... Did you mean 'options'? ..."),
+        (BASE + "[options]\ndecks = 0", f": The option decks is 0, {WHOLE} 1 to 100."),
+        (
+            BASE + "[options]\nwin_pays = inf",
+            ": The option win_pays is inf, but must be a finite...",
+        ),
+        (
+            BASE + "[rules]",
+            ": rules is {}, but must be written as [[rules]] tables, with double...",
+        ),
+        (BASE + "[[rules]]", ': Each [[rules]] table needs name = "RULE". Choose from: ...'),
+        (BASE + "rules = [1]", ': Each [[rules]] table needs name = "RULE". Choose from: ...'),
+        (BASE + '[[rules]]\nname = "os:system"', ": No house rule is named 'os:system'. ..."),
+        (FILE + "sise = 4", ": charlie has no parameter 'sise'. Did you mean 'size'? ..."),
+        (
+            BASE + 'rules = [{name = "no-insurance", a = 1}]',
+            ": no-insurance has no parameter 'a'. There are none.",
+        ),
+        ("a = " + "[" * 5000, " is nested too deeply to be a variant file."),
+        ("#" * (10**6 + 1), " is over the limit of 1,000,000 characters."),
+        (FILE.encode("utf-16"), " is not UTF-8 text. Save it again as UTF-8."),
+    ],
+    ids=lambda value: ascii(value)[-24:],
+)
+def test_a_broken_variant_file(tmp_path, text, message):
+    file = tmp_path / "club.toml"
+    file.write_bytes(text.encode() if isinstance(text, str) else text)
+    with refused(InputError, f"{file}{message}"):
+        load(file)
+
+
+def install(monkeypatch, *values):
+    entries = {value: EntryPoint("extra", value, "group") for value in values}
+    monkeypatch.setattr(loading, "_installed", lambda group: {"extra": entries})
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (["absent:game"], "The game extra (absent:game) raised ModuleNotFoundError: ..."),
+        (["math:pi"], "The entry point extra is 3.14..., but must be a Variant."),
+        (["a:b", "c:d"], "The game extra is installed twice, as a:b and c:d. Uninstall one."),
+    ],
+)
+def test_a_broken_entry_point(monkeypatch, values, message):
+    install(monkeypatch, *values)
+    with refused(PluginError, message):
+        load("extra")
+
+
+def test_a_house_rule_that_needs_a_parameter(monkeypatch):
+    install(monkeypatch, "cardrules:Insurance")
+    with refused(InputError, "extra needs a value for pays."):
+        house_rule("extra", stake=1)
+
+
+def test_a_missing_extra_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None if name == "numba" else name)
+    with refused(MissingExtraError, 'This needs numba, ... pip install -e ".[analysis]"'):
+        extras.require("analysis")

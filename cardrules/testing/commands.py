@@ -1,0 +1,83 @@
+"""The `cardrules play` line for a script."""
+
+import contextlib
+import os
+import shlex
+from collections.abc import Sequence
+from types import ModuleType
+
+from ..cards import format_cards
+from ..errors import CardRulesError
+from ..loading import games, house_rule, house_rules, load
+from ..options import options_of
+from ..plugins import plugin_name
+from ..variant import Variant
+from .trials import Script
+
+
+def installed_base(game: Variant) -> tuple[str, Variant] | None:
+    """The installed game that this one adds the fewest plugins to."""
+    found = []
+    for name in games():
+        with contextlib.suppress(CardRulesError):
+            base = load(name)
+            if all(map(_alike, base.plugins, game.plugins)) and len(base.plugins) <= len(
+                game.plugins
+            ):
+                found.append((name, base))
+    return max(found, key=lambda b: (len(b[1].plugins), b[0] == game.name), default=None)
+
+
+def _alike(one: object, other: object) -> bool:
+    """Whether options alone can make one plugin into the other."""
+    return one is other or (type(one) is type(other) and bool(options_of(one) or one == other))
+
+
+def play_command(game: Variant, script: Script, words: Sequence[str] | None = None) -> str:
+    """`words` name the game, as they were given to `cardrules check`."""
+    words, unnamed = (words, []) if words else _words_for(game)
+    line = ["cardrules", "play", *words]
+    for bet in script.bets:
+        line += ["--bet", str(bet)]
+    line += ["--seed", str(script.seed)]
+    round = f' --cards "{format_cards(script.cards)}" --actions "{" ".join(script.actions)}"'
+    note = f"  # Write the hooks of {', '.join(unnamed)} as functions in the .py file of that name."
+    return shlex.join(line) + round + (note if unnamed else "")
+
+
+def _words_for(game: Variant) -> tuple[list[str], list[str]]:
+    """The arguments that build a variant, and the plugins that no argument can name."""
+    name, base = installed_base(game) or (game.name, game)
+    defaults = {key: option.text for key, option in base.options.items()}
+    rules: list[str] = []
+    files: list[str] = []
+    unnamed: list[str] = []
+    for plugin in game.plugins[len(base.plugins) :]:
+        # The command line adds every house rule before any file.
+        if not files and (found := _house_rule(plugin)):
+            rules += ["--rule", found[0]]
+            defaults |= {key: option.text for key, option in options_of(found[1]).items()}
+        elif isinstance(plugin, ModuleType) and getattr(plugin, "__file__", None):
+            files += ["--plugin", _short(str(plugin.__file__))]
+        else:
+            unnamed.append(plugin_name(plugin))
+            files += ["--plugin", f"{unnamed[-1]}.py"]
+    settings = [
+        word
+        for key, option in game.options.items()
+        if defaults.get(key, option.text) != option.text
+        for word in ("--set", f"{key}={option.text}")
+    ]
+    return [name, *settings, *rules, *files], unnamed
+
+
+def _house_rule(plugin: object) -> tuple[str, object] | None:
+    for name in house_rules():
+        with contextlib.suppress(CardRulesError):
+            if _alike(rule := house_rule(name), plugin):
+                return name, rule
+    return None
+
+
+def _short(path: str) -> str:
+    return path.removeprefix(os.getcwd() + os.sep)

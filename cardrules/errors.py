@@ -56,6 +56,7 @@ def quote(given: object) -> str:
 def suggest(given: object, choices: Iterable[str]) -> str:
     """The nearest choice, if one is near, and then all of them."""
     names = sorted(choices)
-    nearest = difflib.get_close_matches(given[:80], names, n=1) if isinstance(given, str) else []
+    word = given[:80].lower() if isinstance(given, str) else ""
+    nearest = difflib.get_close_matches(word, names, n=1)
     guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
     return f"{guess}Choose from: {', '.join(names)}." if names else "There are none."

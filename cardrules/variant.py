@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import re
 import sys
 from collections.abc import Iterable
 from fractions import Fraction
@@ -23,6 +24,8 @@ from .referee import Referee, remembering
 
 MAX_NAME_LENGTH = 80
 
+# No control characters, line breaks or lone surrogates, which would upset a terminal.
+_NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}")
 _NO_HAND = Hand()
 
 
@@ -43,7 +46,7 @@ class Variant:
     """The rules as a save names them."""
 
     def __init__(self, name: str, *plugins: object) -> None:
-        if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        if not (isinstance(name, str) and _NAME.fullmatch(name)):
             raise InputError(
                 f"A variant's name is {quote(name)}, but must be one line of text, "
                 f"of 1 to {MAX_NAME_LENGTH} characters."

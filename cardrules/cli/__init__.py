@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..errors import CardRulesError
+from ..errors import CardRulesError, quote, suggest
 
 COMMANDS = ("rules", "play", "check", "edge", "chart", "compare", "simulate", "serve")
 
@@ -22,7 +22,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            ctx.fail(f"No command is named {quote(cmd_name)}. {suggest(cmd_name, COMMANDS)}")
         command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
         return command
 

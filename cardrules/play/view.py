@@ -1,5 +1,6 @@
 """What the players can see of a round."""
 
+import enum
 from fractions import Fraction
 from typing import Any
 
@@ -72,6 +73,7 @@ def _event_data(event: Event) -> dict[str, Any]:
 _converter = cattrs.preconf.json.make_converter(unstruct_collection_overrides={tuple: list})
 _converter.register_unstructure_hook(Fraction, str)
 _converter.register_unstructure_hook(Card, str)
+_converter.register_unstructure_hook(enum.StrEnum, str)
 _converter.register_unstructure_hook(Tier, lambda tier: tier.name.lower())
 _converter.register_unstructure_hook(Hand, _hand_data)
 _converter.register_unstructure_hook(Event, _event_data)

@@ -1,10 +1,13 @@
-"""Short ways to script a round and to write a plugin."""
+"""Short ways to script a round, write a plugin and run a command."""
 
+import json
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from cardrules import Table, hookimpl, load
+from cardrules.cli import main
 
 
 def table(game, cards, actions="", bets=(1,), **options):
@@ -44,3 +47,14 @@ def refused(error, message):
     """As `pytest.raises`, for an error whose message is just this; `...` stands for any text."""
     pattern = ".*".join(map(re.escape, message.split("...")))
     return pytest.raises(error, match=rf"(?s)\A{pattern}\Z")
+
+
+def run(command, typed=""):
+    """The result of a `cardrules` command line, with this text typed at it."""
+    return CliRunner().invoke(main, command, input=typed, catch_exceptions=False)
+
+
+def run_json(command):
+    result = run(f"{command} --json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)

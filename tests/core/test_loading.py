@@ -32,6 +32,7 @@ def test_the_shipped_games():
             "pontoom",
             "No game is named 'pontoom'. Did you mean 'pontoon'? Choose from: blackjack...",
         ),
+        ("PONTOON", "No game is named 'PONTOON'. Did you mean 'pontoon'? ..."),
         ("xyz", "No game is named 'xyz'. Choose from: blackjack, ..."),
         (["a"], "No game is named ['a']. Choose from: blackjack, ..."),
         ("absent.TOML", "Cannot read absent.TOML: No such file or directory."),
@@ -122,6 +123,11 @@ def test_a_bad_name(name):
         InputError, "A variant's name is ..., but must be one line of text, of 1 to 80..."
     ):
         load("pontoon").named(name)
+
+
+@pytest.mark.parametrize("name", ["x", "x" * 80, "Club\xa0pontoon", "👩\u200d🎨"])
+def test_a_good_name(name):
+    assert load("pontoon").named(name).name == name
 
 
 FILE = 'base = "pontoon"\n[options]\ndecks = 2\n[[rules]]\nname = "charlie"\nsize = 4\n'

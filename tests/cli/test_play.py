@@ -1,0 +1,222 @@
+"""`cardrules play`, scripted and at the prompt."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from cardrules import Action, MissingExtraError
+from cardrules.cli.interactive import shortcuts
+from tests.core.support import play, run, run_json
+
+AGAIN = "Enter to deal again, or type new bets, or q: "
+
+
+def plugin(tmp_path, source):
+    file = tmp_path / "rule.py"
+    file.write_text(f"from cardrules import *\n@hookimpl\n{source}")
+    return f"--plugin {file}"
+
+
+def test_json_is_the_players_view():
+    data = run_json("play blackjack --seed 0 --bet 2.5 --cards 'TS 9H 6S QD'")
+    assert data == play("blackjack", "TS 9H 6S QD", bets=(2.5,)).view().to_json()
+    assert (data["over"], data["net"]) == (False, None)
+    assert data["legal_actions"] == ["double", "hit", "stand"]
+
+
+def test_a_script_in_the_games_words_for_two_seats(tmp_path):
+    ties = plugin(tmp_path, "def resolve_tie(): return Outcome.WIN")
+    data = run_json(
+        f"play pontoon --set win_pays=3:2 {ties} --bet 1 --bet 2 --seed 0 "
+        "--cards '5 T T 4 9 9 2 9' --actions 'twist, BUY stick'"
+    )
+    assert (data["over"], data["legal_actions"], data["net"]) == (True, [], "6")
+    explanations = [result["explanation"] for result in data["results"]]
+    assert explanations == ["higher than the dealer", "player wins the tie"]
+
+
+def test_a_seed_repeats_and_no_seed_does_not():
+    seats = "--bet 1 " * 7
+    deals = [run_json(f"play pontoon {seats} {seed}") for seed in ("--seed 3", "--seed 3", "", "")]
+    assert deals[0] == deals[1] != deals[2] != deals[3]
+
+
+def test_a_script_that_stops_early_prints_the_open_round():
+    result = run(
+        "play free-bet --bet 10 --bet 3 --cards '8S TH AD 8C 9S 5H 3D TC 9D' "
+        "--actions 'insure decline split double'"
+    )
+    assert result.stdout.splitlines() == [
+        "The dealer has no blackjack.",
+        "Seat 1's insurance loses 5.",
+        "  Dealer  [A♦] [??]",
+        "  Seat 1  [8♠] [3♦] [10♣]  21, bet 20 (10 yours)",
+        "> Seat 1  [8♣] [9♦]  17, bet 10 (0 yours)",
+        "  Seat 2  [10♥] [9♠]  19, bet 3",
+        "The round is open. Next: double, hit, stand",
+    ]
+
+
+def test_a_script_that_ends_the_round():
+    result = run("play blackjack --cards 'AS AH KD QC' --actions insure")
+    assert result.stdout.splitlines() == [
+        "The dealer has blackjack.",
+        "Insurance wins 1.",
+        "  Dealer  [A♥] [Q♣]  soft 21",
+        "  You     [A♠] [K♦]  soft 21, bet 1: push (tie)",
+        "Net +1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--bet 0", "A bet is '0', but must be more than zero."),
+        ("--bet -1", "A bet is '-1', but must be more than zero."),
+        ("--bet nan", "A bet is 'nan', but must be a finite number"),
+        ("--bet 1 " * 8, "A round takes one bet a seat, from 1 to 7, not 8."),
+        ("--cards 'AS ZZ'", "'ZZ' is not a card."),
+        ("--set decks=1 --cards 'AS AS'", "The cards ask for 2 of AS, but the shoe holds 1."),
+        ("--cards 'T 9 6 T' --actions split", "Action 1 of --actions: Cannot split on TS 6D (16)"),
+        (
+            "--cards 'T 9 6 T' --actions 'stand hit'",
+            "Action 2 of --actions: Cannot 'hit': the round",
+        ),
+    ],
+)
+def test_bad_input(arguments, message):
+    result = run(f"play blackjack {arguments}")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith(f"Error: {message}")
+
+
+def test_a_session():
+    result = run(
+        "play pontoon --bet 10 --cards '4S TH 4D 9C 9S  AS 2S 3S KS 4S 5S'",
+        "twost\ns\n\nBuy\n1,000\n5 2.5\nq\n",
+    )
+    assert result.stdout.splitlines() == [
+        "pontoon, for no real money. ? gives a hint, and q quits.",
+        "",
+        "The dealer has no pontoon.",
+        "  Dealer  [??] [??]",
+        "> You     [4♠] [4♦]  8, bet 10",
+        "[t]wist, [b]uy, s[p]lit: twost",
+        "'twost' is not an action. Did you mean 'twist'? Choose from: buy, split, twist.",
+        "[t]wist, [b]uy, s[p]lit: s",
+        "Cannot stick on 4S 4D (8) now. Choose from: buy, twist, split.",
+        "[t]wist, [b]uy, s[p]lit: ",
+        "[t]wist, [b]uy, s[p]lit: Buy",
+        "",
+        "  Dealer  [10♥] [9♣]  19",
+        "  You     [4♠] [4♦] [9♠]  17, bet 20: lose -20 (lower than the dealer)",
+        "Net -20, in all -20",
+        f"{AGAIN}1,000",
+        "A bet is '1,000', but must be a finite number such as 10, 1.5, 3/2 or 3:2, no more than "
+        "10^15 and with at most 30 decimal places.",
+        f"{AGAIN}5 2.5",
+        "",
+        "The dealer has no pontoon.",
+        "  Dealer  [??] [??]",
+        "  Seat 1  [A♠] [K♠]  soft 21, bet 5",
+        "> Seat 2  [2♠] [4♠]  6, bet 2.5",
+        "[t]wist, [b]uy: q",
+        "",
+        "The open round is not counted.",
+        "After 1 round: -20",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "typed", "total"),
+    [
+        ("blackjack --cards 'T A 9 K'", "i\n", "1 round: 0"),
+        ("blackjack --cards 'T A 9 K'", "d\n", "1 round: -1"),
+        ("blackjack --cards '8 6 8 T 3 T 2 9 T'", "p\nd\nh\ns\n", "1 round: +3"),
+        ("blackjack --set surrender=early --cards 'T 9 6 K'", "s\n", "1 round: -0.5"),
+        ("spanish-21 --cards 'K 9 6 K'", "u\n", "1 round: -0.5"),
+        ("spanish-21 --cards '5 9 6 K 2'", "d\nr\n", "1 round: -1"),
+        ("blackjack --cards 'A 7 K 9 A 7 K 9 A 7 K 9'", "4\n\n", "3 rounds: +13.5"),
+        ("blackjack --cards 'T 9 6 K'", "", "0 rounds: 0"),
+    ],
+)
+def test_letters_and_the_end_of_input(arguments, typed, total):
+    result = run(f"play {arguments}", typed)
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, f"After {total}")
+
+
+def test_no_action_takes_the_letter_that_quits():
+    names = {Action.HIT: "Quaff", Action.STAND: "up", Action.DOUBLE: "2 up"}
+    assert list(shortcuts(names).values()) == ["u", "p", ""]
+
+
+@pytest.mark.parametrize("hook", ["ends_hand", "payout"])
+def test_a_plugin_that_raises_voids_the_round_and_play_goes_on(tmp_path, hook):
+    broken = plugin(tmp_path, f"def {hook}(hand): return 1 / 0 if hand.values == (9, 9) else None")
+    command = f"play blackjack {broken} --seed 0 --cards '9S 7 9D T'"
+    result = run(command, "s\n" * (hook == "payout") + "\n")
+    message = f"rule.{hook}(hand=Hand('9S 9D')) raised ZeroDivisionError: division by zero\n"
+    after = f"The round is void, and every stake goes back.\n{AGAIN}\n\nThe shoe is shuffled."
+    assert (result.exit_code, message + after in result.stdout) == (0, True)
+    scripted = run(f"{command} --actions stand")
+    assert (scripted.exit_code, scripted.stderr) == (2, f"Error: {message}")
+
+
+def test_ctrl_c_on_a_terminal_without_suit_symbols():
+    with subprocess.Popen(
+        [sys.executable, *shlex.split("-m cardrules play blackjack --cards 'TS 9H 6D K'")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert b"> You     [10S] [6D]  16, bet 1\n" in iter(process.stdout.readline, b"")
+        process.send_signal(signal.SIGINT)
+        rest = process.stdout.read()
+    assert (process.returncode, rest.splitlines()[-1]) == (0, b"After 0 rounds: 0")
+
+
+SIXTEEN = "play blackjack --cards 'T 9 6 T 2'"
+HINT = "Hint: hit. In opening bets: hit -0.505, stand -0.543, double -1.009."
+
+
+def test_hints_on_request_and_at_every_decision():
+    assert run(SIXTEEN, "?\nhint\nh\n").stdout.count(HINT) == 2
+    hints = [
+        line for line in run(f"{SIXTEEN} --hints", "h\n").stdout.splitlines() if "Hint" in line
+    ]
+    assert (hints[0], hints[1][:12]) == (HINT, "Hint: stand.")
+
+
+def test_a_hint_in_json():
+    hint = run_json(f"{SIXTEEN} --hints")["hint"]
+    values = pytest.approx({"double": -1.009, "hit": -0.505, "stand": -0.543}, abs=5e-4)
+    assert hint == {"action": "hit", "best": "hit", "values": values}
+    assert run_json(f"{SIXTEEN} --hints --actions stand")["hint"] is None
+
+
+def test_a_hint_says_when_these_cards_differ_from_the_chart():
+    result = run("play blackjack --hints --cards '4 T 4 7 8' --actions hit")
+    assert "Hint: hit; for just these cards, stand. " in result.stdout
+
+
+def test_a_hint_speaks_the_games_words():
+    result = run("play pontoon --hints --cards 'T 9 4 9' --actions ''")
+    assert "Hint: twist. In opening bets: twist " in result.stdout
+
+
+def test_play_goes_on_without_hints(monkeypatch):
+    def missing(game):
+        raise MissingExtraError("This needs numba.")
+
+    monkeypatch.setattr("cardrules.cli.waiting.solve_showing_progress", missing)
+    result = run(f"{SIXTEEN} --hints", "h\ns\n")
+    assert result.stdout.count("No hint. This needs numba.\n") == 1
+    assert result.stdout.endswith("After 1 round: -1\n")
+    assert run(f"{SIXTEEN} --hints --json").exit_code == 2

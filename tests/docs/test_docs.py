@@ -1,0 +1,74 @@
+"""The docs' examples run, and their references are complete."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import cardrules
+from cardrules import errors, games, house_rules, load
+from cardrules.cli import play, rules
+from cardrules.plugins import ARGUMENTS
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in PAGES if ">>>" in p.read_text(encoding="utf-8")], ids=lambda p: p.name
+)
+def test_examples_run(path, tmp_path, monkeypatch):
+    # In a scratch folder, so that a page may write files, and read the examples too.
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    text = re.sub(r"(?m)^ *```.*$", "", path.read_text(encoding="utf-8"))
+    test = doctest.DocTestParser().get_doctest(text, {"__name__": "page"}, path.name, str(path), 0)
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    assert runner.run(test).failed == 0
+
+
+def test_a_docstrings_example_runs():
+    assert doctest.testmod(cardrules.hands) == (0, 2)
+
+
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.name)
+def test_links_lead_to_files(path):
+    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_every_hook_is_documented_with_its_arguments():
+    documented = re.findall(r"(?m)^### `(.*)`$", page("hooks.md"))
+    assert documented == [f"{hook}({', '.join(names)})" for hook, names in ARGUMENTS.items()]
+
+
+def missing(names, text):
+    return [name for name in names if f"`{name}" not in text]
+
+
+def test_every_game_option_and_house_rule_is_documented():
+    options = [option for game in games() for option in load(game).options]
+    assert missing([*games(), *house_rules(), *options], page("games.md")) == []
+
+
+def test_every_error_reason_and_event_is_documented():
+    kinds = [name for name in vars(errors) if name.endswith("Error")]
+    events = [kind.__name__ for kind in cardrules.events.Event.__args__]
+    assert missing([*kinds, *cardrules.Reason, *events], page("library.md")) == []
+
+
+def test_every_flag_is_documented():
+    parameters = (*play.command.params, *rules.command.params)
+    flags = [flag for each in parameters for flag in each.opts if flag.startswith("--")]
+    assert missing(flags, page("cli.md")) == []
+
+
+@pytest.mark.parametrize("example", ["club.toml", "low_ties.py", "twin-aces/twin_aces.py"])
+def test_the_tutorial_quotes_the_examples_as_they_are(example):
+    source = (ROOT / "examples" / example).read_text()
+    assert source in page("tutorial.md")

@@ -63,7 +63,7 @@ class Coach:
 def _rules(game: Variant) -> list[tuple[str, str]]:
     try:
         return rule_sheet(_apart(game))
-    except PluginError as error:
+    except Exception as error:  # The edge and chart are still worth showing.
         return [("Rules", f"They cannot be listed. {_why(game, error)}")]
 
 

@@ -267,3 +267,12 @@ def test_a_variants_text_stays_text_and_its_faults_are_told(visit):
     assert "Markup.dealer_hits" in screen.text("#notices")
     assert screen.text("#message") == "Void round: your stake is back"
     assert screen.text("#balance") == "1,000"
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE, {"width": 1366, "height": 660}], ids=str)
+def test_a_round_needs_no_scrolling(visit, viewport):
+    screen = visit("8 6 8 K 3", viewport=viewport)
+    screen.deal(5)
+    screen.click("Split 5")
+    for control in (screen["#balance"], screen["#auto-hint"]):
+        expect(control).to_be_in_viewport(ratio=1)

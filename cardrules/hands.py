@@ -9,6 +9,9 @@ from .cards import Card, Cards, format_cards, parse_cards
 
 BEST_TOTAL = 21
 
+_SHORT = 4
+_PAIRING = 0  # Stands for a second card of the first card's rank.
+
 _new = object.__new__
 
 
@@ -34,9 +37,23 @@ class _Facts:
     soft: bool
     bust: bool
     size: int
+    drawn: dict[int, "_Facts"] = attrs.field(factory=dict, init=False, repr=False)
+    """The facts after one more card, by its value or `_PAIRING`. Only short hands keep these."""
+
+    def grown(self, step: int) -> "_Facts":
+        values = tuple(sorted((*self.values, step or self.values[0])))
+        flags = self.is_dealer, self.doubled, self.stake, self.split_from
+        facts = _facts(values, step == _PAIRING, *flags)
+        if self.size <= _SHORT:
+            self.drawn[step] = facts
+        return facts
+
+    def __reduce__(self) -> tuple[object, ...]:
+        flags = self.is_dealer, self.doubled, self.stake, self.split_from
+        return _facts, (self.values, self.same_rank, *flags)
 
 
-FACTS = tuple(field.name for field in attrs.fields(_Facts))
+FACTS = tuple(field.name for field in attrs.fields(_Facts) if field.init)
 
 
 @functools.lru_cache(maxsize=1 << 13)
@@ -51,12 +68,6 @@ def _facts(
     total, soft = evaluate(values)
     bust, size = total > BEST_TOTAL, len(values)
     return _Facts(values, same_rank, is_dealer, doubled, stake, split_from, total, soft, bust, size)
-
-
-@functools.lru_cache(maxsize=1 << 13)
-def _grown(facts: _Facts, value: int, same_rank: bool) -> _Facts:
-    values = tuple(sorted((*facts.values, value)))
-    return _facts(values, same_rank, facts.is_dealer, facts.doubled, facts.stake, facts.split_from)
 
 
 class Hand:
@@ -87,12 +98,11 @@ class Hand:
 
     def with_card(self, card: Card) -> "Hand":
         """This hand after it draws a card."""
-        cards = self._cards
+        cards, facts = self._cards, self._facts
+        step = _PAIRING if facts.size == 1 and cards[0].rank == card.rank else card.value
         hand = _new(Hand)
         hand._cards = cards + (card,)  # noqa: RUF005 (twice as fast as unpacking)
-        hand._facts = _grown(
-            self._facts, card.value, len(cards) == 1 and cards[0].rank == card.rank
-        )
+        hand._facts = facts.drawn.get(step) or facts.grown(step)
         return hand
 
     def restaked(self, doubled: int, stake: int) -> "Hand":

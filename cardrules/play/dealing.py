@@ -1,7 +1,6 @@
 """The order of play. A `Round` moves a copy of its state on, so that it never changes itself."""
 
 import enum
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -69,9 +68,30 @@ class Dealing:
         return state
 
     def copy(self) -> "Dealing":
-        twin = Dealing(*_FIELDS(self))
-        twin.hands, twin.log = self.hands[:], self.log[:]
-        return twin
+        # Spelt out, because a generic copy takes three times as long and every action makes one.
+        return Dealing(
+            self.variant,
+            self.bets,
+            self.first_shoe,
+            self.shoe,
+            self.position,
+            self.discards,
+            self.dealer,
+            self.upcards,
+            self.face_down,
+            self.opening,
+            self.insured,
+            self.insurance_net,
+            self.surrendered,
+            self.phase,
+            self.seat,
+            self.index,
+            self.legal,
+            self.verdicts,
+            self.void,
+            self.hands[:],
+            self.log[:],
+        )
 
     def start(self) -> None:
         if self.shoe.spent or self.position >= self.variant.cut:
@@ -275,6 +295,3 @@ class Dealing:
                 verdict = referee.settle(hand, tier, dealer, referee.tier(dealer))
             verdicts.append((seat, hand, tier, verdict))
         self.phase, self.legal = OVER, ()
-
-
-_FIELDS = operator.attrgetter(*(field.name for field in attrs.fields(Dealing)))

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import attrs
 import pytest
 
 from cardrules import (
@@ -20,6 +21,7 @@ from cardrules import (
     load,
     parse_cards,
 )
+from cardrules.play.dealing import Dealing
 from cardrules.play.events import (
     Acted,
     Dealt,
@@ -310,3 +312,8 @@ def test_with_no_cards_to_refill_the_round_is_void():
 def test_a_deal_that_runs_out_is_void():
     round = Table(tiny("2 3 4"), seed=0).deal(1)
     assert (round.void, round.net, round.events[-2]) == (True, 0, Voided())
+
+
+def test_a_copy_of_the_state_leaves_nothing_out():
+    original = Dealing(*([name] for name in attrs.fields_dict(Dealing)))
+    assert attrs.astuple(original.copy()) == attrs.astuple(original)

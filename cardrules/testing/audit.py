@@ -182,6 +182,10 @@ class Audit:
         if self._watching:
             if answer is FAILED:
                 raise _Failed
+        elif not self.strict and answer is not FAILED:
+            # Where impurity is let be, the first answer stands, so that rounds can be replayed.
+            first = witness.ledger.setdefault(given, answer)
+            return result if first is FAILED else first
         elif len(witness.ledger) < _LEDGER_SIZE:
             self._compare(witness, given, witness.ledger.setdefault(given, answer), answer)
         else:

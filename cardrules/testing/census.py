@@ -16,7 +16,7 @@ from ..hooks import Action, Tier, Upcards
 from ..referee import HAND_ACTIONS
 from ..variant import Variant
 from .audit import FAILED, Audit
-from .sweeping import Group, sweep
+from .sweeping import Budget, Group, sweep
 from .trials import MAX_HANDS
 
 ByTier = dict[Tier, list[Hand]]
@@ -31,8 +31,9 @@ def possible_upcards(game: Variant) -> Iterator[Upcards]:
     return itertools.product(_distinct(game), repeat=game.referee.upcard_count)
 
 
-def _shape(hand: Hand) -> Hashable:
-    return hand.values, hand.is_dealer, hand.doubled, hand.stake, hand.split_from
+def _one_of_each(hands: list[Hand]) -> list[Hand]:
+    """A hand for each set of values and bet."""
+    return list({(h.values, h.doubled, h.stake, h.split_from): h for h in hands}.values())
 
 
 def simplicity(hand: Hand) -> tuple[int, int]:
@@ -44,14 +45,16 @@ class Census:
 
     def __init__(self, audit: Audit, limit: int) -> None:
         game = audit.game
-        self._audit, self._referee, self._limit = audit, game.referee, limit
-        self._copies, self._cards = Counter(game.cards), _distinct(game)
+        self._audit, self._referee = audit, game.referee
+        self._cards = _distinct(game)
+        self._single = {card for card, copies in Counter(game.cards).items() if copies == 1}
         self._by_value: dict[int, list[Card]] = defaultdict(list)
         for card in game.cards:
             self._by_value[card.value].append(card)
         self._moves: dict[Hashable, set[Action]] = defaultdict(set)
         self._seen: set[Hashable] = set()
 
+        self.budget = Budget(limit)
         self.upcards = Group(list(possible_upcards(game)))
         self.hands: list[Hand] = []
         self.tiers: dict[int, Tier] = {}
@@ -78,20 +81,28 @@ class Census:
         return dict(found)
 
     def answers(
-        self, rule: Callable[..., Any], hands: Sequence[Hand], *others: Group
+        self, rule: Callable[..., Any], hands: Sequence[Hand] | Group, *others: Group
     ) -> Iterator[tuple[Hand, Any]]:
         """Each hand with each answer that the rule gives it. The pass proper reports failures."""
-        leaves = sweep(self._audit.watching(rule), [(Group(hands), *others)])
-        found = {(leaf.box[0], leaf.answer): None for leaf in itertools.islice(leaves, self._limit)}
-        return (
-            (h, answer) for group, answer in found for h in group.members if answer is not FAILED
-        )
+        group = hands if isinstance(hands, Group) else Group(hands)
+        ask = self._audit.watching(rule)
+        leaves = self.budget.spend(sweep(ask, [(group, *others)]), free=100)
+        parts = dict.fromkeys((leaf.box[0], leaf.answer) for leaf in leaves)
+        found = [(hand, answer) for part, answer in parts for hand in part.members]
+        if self.budget.exceeded:
+            # No hand is left out: each of the rest is asked once, against up-cards taken in turn.
+            met, turns = (
+                {id(hand) for hand, _ in found},
+                [itertools.cycle(g.members) for g in others],
+            )
+            found += [(h, ask(h, *map(next, turns))) for h in group.members if id(h) not in met]
+        return ((hand, answer) for hand, answer in found if answer is not FAILED)
 
-    def _picked(self, rule: Callable[..., Any], hands: list[Hand], *others: Group) -> list[Hand]:
+    def _picked(self, rule: Callable[..., Any], hands: Group, *others: Group) -> list[Hand]:
         picked = {id(hand) for hand, answer in self.answers(rule, hands, *others) if answer}
-        return [hand for hand in hands if id(hand) in picked]
+        return [hand for hand in hands.members if id(hand) in picked]
 
-    def _offering(self, action: Action, hands: list[Hand], count: int | None = None) -> list[Hand]:
+    def _offering(self, action: Action, hands: Group, count: int | None = None) -> list[Hand]:
         def offers(hand: Hand, upcards: Upcards) -> bool:
             fewest = 1 if hand.split_from is None else 2
             return self._referee.offers(action, hand, upcards, count or fewest)
@@ -103,24 +114,24 @@ class Census:
             start.with_card(card)
             for start in starts
             for card in self._cards
-            if self._copies[card] > 1 or card != start.cards[0]
+            if not self._single or card != start.cards[0] or card not in self._single
         ]
 
-    def _rank(self, level: list[Hand]) -> list[Hand]:
+    def _rank(self, level: list[Hand]) -> Group:
         """Enter these hands, and return those that are plain points."""
         self.hands += level
         self.tiers |= {id(hand): tier for hand, tier in self.answers(self._referee.tier, level)}
-        return self.by_tier(level).get(Tier.POINTS, [])
+        return Group(self.by_tier(level).get(Tier.POINTS, []))
 
     def _drawn(self, hands: Iterable[Hand]) -> Iterator[Hand]:
         """The hands that are new, of those that one more card makes."""
-        for hand in {_shape(hand): hand for hand in hands}.values():
-            flags = hand.is_dealer, hand.doubled, hand.stake, hand.split_from
+        for hand in hands:
+            values, flags = hand.values, (hand.is_dealer, hand.doubled, hand.stake, hand.split_from)
             # No hook is asked about a player's bust hand.
-            room = 10 if hand.is_dealer else BEST_TOTAL - sum(hand.values)
+            room = 10 if hand.is_dealer else BEST_TOTAL - sum(values)
             for value in range(min(room, 10), 0, -1):
-                cards, held = self._by_value[value], hand.values.count(value)
-                shape = tuple(sorted((*hand.values, value))), *flags
+                cards, held = self._by_value[value], values.count(value)
+                shape = tuple(sorted((*values, value))), flags
                 if held < len(cards) and shape not in self._seen:
                     self._seen.add(shape)
                     yield hand.with_card(cards[held])
@@ -130,19 +141,21 @@ class Census:
         split_starts: set[tuple[Card, int]] = set()
         while level:
             live = self._picked(lambda h: referee.is_live(h, Tier.POINTS), self._rank(level))
-            offered = {action: self._offering(action, live) for action in HAND_ACTIONS}
+            group = Group(live)
+            offered = {action: self._offering(action, group) for action in HAND_ACTIONS}
             self.live += live
             for action, hands in offered.items():
                 self.offered[action] += hands
             must_draw = {*map(id, offered[Action.HIT])} - {*map(id, offered[Action.STAND])}
             self.standing += [hand for hand in level if id(hand) not in must_draw]
-            for action in (Action.HIT, Action.DOUBLE):
-                for hand in offered[action]:
+            drawing = {a: _one_of_each(offered[a]) for a in (Action.HIT, Action.DOUBLE)}
+            for action, hands in drawing.items():
+                for hand in hands:
                     self._moves[hand.values, False, hand.doubled, hand.split_from].add(action)
 
             doubled = [
                 hand.restaked(hand.doubled + 1, hand.stake + cost)
-                for hand, cost in self._costs(Action.DOUBLE, offered[Action.DOUBLE])
+                for hand, cost in self._costs(Action.DOUBLE, drawing[Action.DOUBLE])
             ]
             starts = dict.fromkeys(
                 start
@@ -151,7 +164,7 @@ class Census:
                 if start not in split_starts
             )
             split_starts.update(starts)
-            level = list(self._drawn(offered[Action.HIT] + doubled))
+            level = list(self._drawn(drawing[Action.HIT] + doubled))
             level += self._two_cards(
                 Hand([card], stake=stake, split_from=card.value) for card, stake in starts
             )
@@ -163,9 +176,9 @@ class Census:
         level = self.dealer_openings
         while level:
             drawing = self._picked(self._referee.dealer_draws, self._rank(level))
+            draws, drawing = set(map(id, drawing)), _one_of_each(drawing)
             for hand in drawing:
                 self._moves[hand.values, True, 0, None].add(Action.HIT)
-            draws = set(map(id, drawing))
             self.dealer_final += [hand for hand in level if id(hand) not in draws]
             level = list(self._drawn(drawing))
 
@@ -173,7 +186,7 @@ class Census:
         """The most hands at a seat, and the pairs that may still split when it is too many."""
         pairs = [hand for hand in self.offered[Action.SPLIT] if hand.split_from is not None]
         for count in range(2, MAX_HANDS + 1):
-            pairs = self._offering(Action.SPLIT, pairs, count)
+            pairs = self._offering(Action.SPLIT, Group(pairs), count)
             if not pairs:
                 break
         return count, pairs

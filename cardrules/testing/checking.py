@@ -111,7 +111,7 @@ class Check:
         audit, profile = self._audit, self._profile
         self._progress("Finding every hand", 0)
         self._compare_settings()
-        self._census = census = Census(audit, profile.cases // 5)
+        self._census = census = Census(audit, profile.cases // 3)
         asking, asked = Pass(audit, census, profile.cases, self._rng), questions(audit, census)
         for case in asking.openings():
             self._try(case)
@@ -132,7 +132,7 @@ class Check:
             self._examiner.skipped,
             len(census.hands),
             asking.cases,
-            tuple(asking.sampled),
+            (*(["the search for hands"] * census.budget.exceeded), *asking.sampled),
             self._rounds,
             tuple(dict.fromkeys(self._slips)),
         )
@@ -221,7 +221,7 @@ class Check:
 
     def _rounds_near(self, caught: Caught) -> Iterator[Trial]:
         game = self._audit.game
-        census = self._census or Census(self._audit, self._profile.cases // 5)
+        census = self._census or Census(self._audit, self._profile.cases // 3)
         case = dict(zip(caught.witness.found.arguments, caught.given, strict=False))
         yield from filter(None, (stage(game, census, case, self._rng) for _ in range(20)))
         yield from (improvise(game, self._rng.choice) for _ in range(60))

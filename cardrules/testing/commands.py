@@ -1,6 +1,7 @@
 """The `cardrules play` line for a script."""
 
 import contextlib
+import functools
 import os
 import shlex
 from collections.abc import Sequence
@@ -15,16 +16,22 @@ from ..variant import Variant
 from .trials import Script
 
 
+@functools.cache
+def _installed() -> dict[str, Variant]:
+    found = {}
+    for name in games():
+        with contextlib.suppress(CardRulesError):  # Another package's fault is not this check's.
+            found[name] = load(name)
+    return found
+
+
 def installed_base(game: Variant) -> tuple[str, Variant] | None:
     """The installed game that this one adds the fewest plugins to."""
-    found = []
-    for name in games():
-        with contextlib.suppress(CardRulesError):
-            base = load(name)
-            if all(map(_alike, base.plugins, game.plugins)) and len(base.plugins) <= len(
-                game.plugins
-            ):
-                found.append((name, base))
+    found = [
+        (name, base)
+        for name, base in _installed().items()
+        if len(base.plugins) <= len(game.plugins) and all(map(_alike, base.plugins, game.plugins))
+    ]
     return max(found, key=lambda b: (len(b[1].plugins), b[0] == game.name), default=None)
 
 

@@ -53,6 +53,8 @@ class Examiner:
         for name in self.skipped:
             if name not in known:
                 raise InputError(f"No invariant is named {quote(name)}. {suggest(name, known)}")
+        if HOOKS_PURE in self.skipped and "seed-replays" not in self.skipped:
+            self.skipped += ("seed-replays",)  # It cannot hold without purity.
         self.names = tuple(name for name in known if name not in self.skipped)
         self._invariants = [i for i in (*BUILT_IN, *own) if _name(i) not in self.skipped]
         self._words = words

@@ -9,7 +9,7 @@ import itertools
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..errors import PluginError
 from ..hands import BEST_TOTAL, Hand
@@ -19,7 +19,7 @@ from ..referee import HAND_ACTIONS
 from .audit import FAILED, Audit
 from .census import Census, simplicity
 from .staging import Case
-from .sweeping import Box, Group, Leaf, box_of, replaced, sweep
+from .sweeping import Box, Budget, Group, Leaf, box_of, replaced, sweep
 from .trials import MAX_HANDS
 
 _CHOICE = ("action", "hand", "upcards", "hand_count")
@@ -168,7 +168,7 @@ class Pass:
                 suspects.append(leaf)
             else:
                 answers.setdefault(leaf.answer, leaf)
-            if asked < self._limit // 4:
+            if asked < self._limit // 10:
                 with contextlib.suppress(PluginError):
                     ask(*leaf.case)  # Unwatched, so that the audit remembers it.
         return sorted(suspects, key=_length), list(answers.values())
@@ -178,24 +178,26 @@ class Pass:
     ) -> Iterator[Leaf]:
         """Every case by values; then, where cards were looked at, by suits, ranks and order."""
         looked_at: dict[int, set[Group]] = defaultdict(set)
-        leaves = sweep(ask, question.boxes, unused)
-        for leaf in itertools.islice(leaves, self._limit):
+        budget = Budget(self._limit)
+        for leaf in budget.spend(sweep(ask, question.boxes, unused)):
             for index in leaf.read_cards:
                 if question.names[index] != "upcards":
                     looked_at[index].add(leaf.box[index])
             yield leaf
-        if next(leaves, None):
+        if budget.exceeded:
             self.sampled.append(question.hook)
 
-        boxes = []
+        by_size: dict[int, list[Box]] = defaultdict(list)
         for index, groups in looked_at.items():
             ids = {id(hand) for group in groups for hand in group.members}
             hands = {id(h): h for box in question.boxes for h in box[index].members if id(h) in ids}
-            dressed = self._census.dressings(list(hands.values()), self._limit, self._rng)
+            dressed = self._census.dressings(list(hands.values()), self._limit * 2 // 3, self._rng)
             for box in question.boxes:
                 alike = [each for hand in box[index].members for each in dressed.get(id(hand), ())]
-                boxes.append(replaced(box, index, Group(alike)))
-        yield from itertools.islice(sweep(ask, boxes, unused), self._limit)
+                for size, group in Group(alike).parts("size", None).items():
+                    by_size[cast(int, size)].append(replaced(box, index, group))
+        sweeps = (sweep(ask, by_size[size], unused) for size in sorted(by_size))
+        yield from Budget(self._limit).spend(itertools.chain.from_iterable(sweeps))
 
     def cases_in(self, question: Question, leaf: Leaf, tries: int = _TRIES) -> Iterator[Case]:
         """Cases of a leaf to try dealing: the simplest, then some others."""

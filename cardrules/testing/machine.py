@@ -25,7 +25,7 @@ from .trials import Trial, plainly
 class TableMachine(RuleBasedStateMachine):
     """Deals, acts, voids, saves and restores, beside a twin table that is never restored.
 
-    Subclass it with a `game`, and with any `own_invariants`, `skip` or Hypothesis rules of your own.
+    Subclass it with a `game`, and any `own_invariants`, `skip` or further Hypothesis rules.
     """
 
     game: ClassVar[strategies.Game]

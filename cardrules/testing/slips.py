@@ -1,6 +1,5 @@
 """Rules that break no invariant, but are seldom what their author meant."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,10 +13,10 @@ from .commands import installed_base
 from .exhaustive import Question
 from .findings import Slip
 from .staging import Case
-from .sweeping import Group, sweep
+from .sweeping import Budget, Group, sweep
 
 _SAFE_TOTAL = 11
-_LIMIT = 5_000
+_LIMIT = 2_500
 
 
 def find_slips(audit: Audit, census: Census, questions: list[Question]) -> Iterator[Slip]:
@@ -33,7 +32,7 @@ def find_slips(audit: Audit, census: Census, questions: list[Question]) -> Itera
         added = not any(plugin is each for each in own)
         for witness in witnesses:
             question = by_hook.get(witness.found.hook, Question(witness.found.hook, (), [()]))
-            if suspicion := witness.suspicion:
+            if audit.strict and (suspicion := witness.suspicion):
                 yield _slip(witness, f"{suspicion}, though no answer was seen to change.")
             if not witness.counted and (added or idle) and question.hook != "forbids":
                 yield from _overruled(audit, witness, question)
@@ -61,7 +60,7 @@ def _answers(
         return None if answer is None else judge(answer, case)
 
     if set(witness.found.arguments) <= set(question.names):
-        for leaf in itertools.islice(sweep(audit.watching(ask), question.boxes), _LIMIT):
+        for leaf in Budget(_LIMIT).spend(sweep(audit.watching(ask), question.boxes)):
             yield leaf.answer, question.case(leaf.case)
 
 
@@ -114,7 +113,7 @@ def _low_hands_that_cannot_hit(audit: Audit, census: Census) -> Iterator[Slip]:
         return Action.HIT in referee.decision(hand, upcards, 1)
 
     low = Group([hand for hand in census.openings if hand.total <= _SAFE_TOTAL])
-    for leaf in itertools.islice(sweep(audit.watching(hits), [(low, census.upcards)]), _LIMIT):
+    for leaf in Budget(_LIMIT).spend(sweep(audit.watching(hits), [(low, census.upcards)])):
         if leaf.answer is False:
             hand, upcards = leaf.case
             against = f" against {format_cards(upcards)}" if upcards else ""

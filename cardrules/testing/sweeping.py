@@ -45,6 +45,7 @@ class Leaf(NamedTuple):
     box: Box
     answer: Any
     read_cards: set[int]
+    effort: float
 
     @property
     def case(self) -> tuple[Any, ...]:
@@ -67,7 +68,30 @@ def sweep(
                     if len(parts) > 1:
                         queue.append(_siblings(box, index, parts, value))
                         box = replaced(box, index, parts[value])
-            yield Leaf(box, answer, {index for index, _, place in reads if place is not None})
+            yield Leaf(
+                box,
+                answer,
+                {index for index, _, place in reads if place is not None},
+                1 + len(reads) / 12,
+            )
+
+
+class Budget:
+    """A limit on effort, in cases. One that reads many facts counts for more."""
+
+    def __init__(self, cases: float) -> None:
+        self.left = cases
+        self.exceeded = False
+
+    def spend(self, leaves: Iterable[Leaf], free: int = 0) -> Iterator[Leaf]:
+        """As many leaves as it pays for, after the first few."""
+        for count, leaf in enumerate(leaves):
+            yield leaf
+            if count >= free:
+                self.left -= leaf.effort
+                if self.left <= 0:
+                    self.exceeded = True
+                    return
 
 
 def replaced(box: Box, index: int, group: Group) -> Box:

@@ -28,7 +28,7 @@ _TIES = {
     Outcome.WIN: "the player wins",
     Outcome.PUSH: "the bet is returned",
     Outcome.LOSE: "the dealer wins",
-    VARIES: "the cards decide",
+    VARIES: "the cards may decide",
 }
 _REASONS = {
     Reason.BUST: "bust",
@@ -182,7 +182,7 @@ class _Sheet:
             *(
                 f"{self.when([offer == terms for offer in offers])}"
                 + (
-                    "the cards decide whether it is offered"
+                    "the cards may decide whether it is offered"
                     if terms is VARIES
                     else f"stake {_part(terms.stake)} bet that the dealer has {self.natural}; "
                     f"it pays {odds_text(terms.pays)}"
@@ -213,7 +213,7 @@ class _Sheet:
         hand = min(hands, key=lambda hand: (hand.size, abs(hand.total - 20), hand.soft))
         dealer = min(dealers, key=lambda dealer: (dealer.size, abs(dealer.total - 18), dealer.soft))
         odds = odds_text(payout(hand, dealer))
-        return f"the odds turn on the cards: {hand} pays {odds} when it beats {dealer}"
+        return f"the odds may turn on the cards: {hand} pays {odds} when it beats {dealer}"
 
     def naturals(self) -> str:
         first = describe(self.plain, self.of_tier(self.plain, Tier.NATURAL))
@@ -287,7 +287,7 @@ class _Sheet:
         if not any(picked):
             return f"{deed} only after a split" if any(after) else ""
         before = {(h.values, h.same_rank): pick for h, pick in zip(hands, picked, strict=True)}
-        note = ", but not after a split"
+        note = ", but not after a split" * bool(split)
         if any(after):
             pairs = zip(split, after, strict=True)
             same = all(before.get((h.values, h.same_rank), pick) == pick for h, pick in pairs)
@@ -339,7 +339,8 @@ class _Sheet:
         return _sentences(f"make two hands of {which}{limit}", self.free(Action.SPLIT))
 
     def split_aces(self) -> str:
-        if not any(self.may(Action.SPLIT, self.live([Hand("A A")]))):
+        aces = self.live([hand for hand in self.plain if hand.values == (1, 1)])
+        if not any(self.may(Action.SPLIT, aces)):
             return ""
         hands = self.live([hand for hand in self.split if hand.split_from == 1 and hand.size == 2])
         rights = {

@@ -117,7 +117,8 @@ def small(game="blackjack", **changes):
             small("spanish-21"),
             {
                 "Shoe": "6 decks of 48 cards, shuffled once 3/4 is dealt.",
-                "Other wins": "The odds turn on the cards: KS QH (20) pays 1:1 when it beats KS "
+                "Other wins": "The odds may turn on the cards: KS QH (20) pays 1:1 when it beats "
+                "KS "
                 "8H (18).",
                 "Surrender": "Give up, losing 1/2 of the opening bet, on any 2 cards, but not "
                 "after a split. After doubling, give up, losing the opening bet, on any hand.",
@@ -159,9 +160,11 @@ def test_options_show(game, expected):
         (
             {"resolve_tie": lambda hand: Outcome.WIN if hand.cards[0].suit == "C" else None},
             "Ties",
-            "The cards decide.",
+            "The cards may decide.",
         ),
         ({"dealer_hits": lambda dealer: dealer.total < 18}, "Dealer", "Draws on 17 or less."),
+        ({"deck": lambda: parse_cards("A")}, "Hit", "Take a card on any hand."),
+        ({"deck": lambda: parse_cards("K")}, "Split aces", None),
         ({"dealer_hits": lambda: False}, "Dealer", "Never draws."),
         (
             {"dealer_peeks": lambda upcards: upcards[0].rank == "J"},
@@ -181,7 +184,7 @@ def test_options_show(game, expected):
         (
             {"payout": lambda hand, tier: Fraction(1, 2) if hand.doubled else None},
             "Other wins",
-            "The odds turn on the cards: KS QH (20) pays 1:1 when it beats KS 8H (18).",
+            "The odds may turn on the cards: KS QH (20) pays 1:1 when it beats KS 8H (18).",
         ),
         (
             {"is_card_trick": lambda hand: False if hand.doubled else None},
@@ -203,7 +206,7 @@ def test_options_show(game, expected):
     ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
 )
 def test_a_plugin_shows(hooks, topic, text):
-    assert lines(small().with_rules(rule(**hooks)))[topic] == text
+    assert lines(small().with_rules(rule(**hooks))).get(topic) == text
 
 
 def test_a_docstring_has_its_options_filled_in():

@@ -86,7 +86,7 @@ def test_one_limit_alone(limit, bet):
         ({"max_bet": -1}, "max_bet is -1, but must be more than zero."),
         ({"seed": 1.5}, "The seed is 1.5, but must be text or a whole number of up to 1,024 bits."),
         ({"seed": 2**1024}, "The seed is a number of more than 70 digits, but ..."),
-        ({"stack": "AS " * 7}, "The cards ask for 7 of AS, but the shoe holds 6."),
+        ({"stack": "AS " * 7 + "AH KS"}, "The cards ask for 7 of AS, but the shoe holds 6."),
         ({"stack": "A " * 24 + "AS"}, "The cards ask for 25 of A, but the shoe holds 24."),
         ({"stack": "AS 1H"}, "'1H' is not a card. Write a rank ..."),
         ({"stack": 7}, "7 is not cards. ..."),

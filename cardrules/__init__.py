@@ -43,9 +43,12 @@ if TYPE_CHECKING:
     from .analysis import compare as compare
     from .analysis import read_chart as read_chart
     from .analysis import solve as solve
+    from .simulation import Count as Count
+    from .simulation import simulate as simulate
 
 # These need the analysis extra, and are slow to import.
 _LAZY = dict.fromkeys(("compare", "read_chart", "solve"), "analysis")
+_LAZY |= dict.fromkeys(("Count", "simulate"), "simulation")
 
 
 def __getattr__(name: str) -> Any:

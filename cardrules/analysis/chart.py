@@ -45,7 +45,9 @@ class Row(NamedTuple):
         if self.kind == "pair":
             return f"{self.section} pair {VALUE_NAMES[self.total]}".strip()
         sizes = sizes or str(self.size or "")
-        return f"{self.section} {self.kind} {self.total}".strip() + f" ({sizes} cards)" * bool(sizes)
+        return f"{self.section} {self.kind} {self.total}".strip() + f" ({sizes} cards)" * bool(
+            sizes
+        )
 
     def order(self) -> tuple[int, ...]:
         total = 11 if self.total == 1 else self.total

@@ -61,11 +61,7 @@ class _Cells:
         labels = [column_of(start) for start in tables.shown.starts]
         self.columns = list(dict.fromkeys(labels))
         self.column = np.array([self.columns.index(label) for label in labels])
-        dealers = tables.dealers
-        goes_on = np.bincount(
-            dealers.start[(dealers.size == 2) & ~tables.ends_round], minlength=len(labels)
-        )
-        self.decides = (players.size >= 2) & (players.legal != 1 << STAND) & (goes_on > 0)[:, None]
+        self.decides = (players.size >= 2) & (players.legal != 1 << STAND) & tables.goes_on[:, None]
         self.key = self.keys(np.where(players.legal >> SPLIT & 1, by_pair, by_total), players.legal)
 
     def keys(self, rows: Array, masks: Array | int) -> Array:
@@ -176,11 +172,10 @@ def _weights(model: Model, policy: Policy, up: int) -> Array:
     mass[0] = model.chance[up]
     for place, node in enumerate(players.openings.tolist()):
         if players.legal[up, node] >> SPLIT & 1:
-            kinds = players.holdings.kinds_in(int(players.hands.holding[node]))
-            for kind, stake in zip(kinds, (1, int(players.split_cost[node])), strict=True):
+            for kind, stake in players.split_hands(node):
                 share = policy.splits[up, node] + _STRAY
                 mass[players.split_start(kind, stake, 2)] += model.dealt[up, place] * share
-    spread(model.graph, model.sources[up], mass, hits, doubles)
+    spread(players.after, model.card_chances(up), mass, hits, doubles)
     return mass + _STRAY**4
 
 

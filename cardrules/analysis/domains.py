@@ -1,5 +1,6 @@
 """The hands and up-cards that rules are asked about, as domains to tabulate over."""
 
+import functools
 import itertools
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from .holdings import Holdings
 from .shapes import shapes
 
 _SYMBOLS: dict[str, Sequence[Hashable]] = {"rank": RANKS, "suit": SUITS, "value": range(11)}
+
+_no_cards = functools.cache(Hand)
 
 
 class Situation(NamedTuple):
@@ -101,6 +104,7 @@ class PlayerHands(_HandDomain):
         self.holdings, self.holding = holdings, holding
         self.situations, self.situation = situations, situation
         self.shape = holdings.shape[holding]
+        self._flags = np.array([*zip(*situations, strict=True)], np.int32)
         self.all = np.arange(len(holding))
 
     def cards(self, row: int) -> tuple[Card, ...]:
@@ -108,13 +112,13 @@ class PlayerHands(_HandDomain):
 
     def example(self, row: int) -> Hand:
         split_from, doubled, stake, _ = self.situations[self.situation[row]]
-        return Hand(self.cards(row), doubled=doubled, stake=stake, split_from=split_from or None)
+        empty = _no_cards(doubled=doubled, stake=stake, split_from=split_from or None)
+        return functools.reduce(Hand.with_card, self.cards(row), empty)
 
     def flag(self, fact: str, rows: Array) -> Array:
         if fact == "is_dealer":
             return np.zeros(len(rows), np.int32)
-        by_situation = np.array([getattr(each, fact) for each in self.situations], np.int32)
-        return by_situation.take(self.situation.take(rows))
+        return self._flags[Situation._fields.index(fact)].take(self.situation.take(rows))
 
     def knows(self, row: int, fact: str, place: int) -> bool:
         if self.holding[row] < shapes().live:
@@ -139,7 +143,7 @@ class DealerHands(_HandDomain):
         return self.holdings.cards_of_values((*lead, *rest))
 
     def example(self, row: int) -> Hand:
-        return Hand(self.cards(row), is_dealer=True)
+        return functools.reduce(Hand.with_card, self.cards(row), _no_cards(is_dealer=True))
 
     def flag(self, fact: str, rows: Array) -> Array:
         return np.full(len(rows), fact == "is_dealer", np.int32)

@@ -11,7 +11,7 @@ from ..errors import UnsolvableError
 from ..hands import BEST_TOTAL
 from .compiled import Array
 from .shapes import VALUES, shapes
-from .sweeps import Graph, Source, dealer_chances, settle, spread
+from .sweeps import Graph, Source, card_chances, dealer_chances, settle, spread
 from .tables import Tables
 
 
@@ -63,8 +63,13 @@ class Model:
             self.peeked[up] = (chances[opening_slots] * peeked_nets).sum(axis=1)
             mass = np.zeros(openings.max() + 1)
             mass[0] = self.chance[up]
-            spread(self.graph, self.sources[up], mass, dealing, 0 * dealing)
+            first_cards = card_chances(self.graph, self.sources[up], np.arange(len(dealing)))
+            spread(players.after, first_cards, mass, dealing, 0 * dealing)
             self.dealt[up] = mass[openings]
+
+    def card_chances(self, up: int) -> Array:
+        """By node, the chance that the next card is of each kind."""
+        return card_chances(self.graph, self.sources[up], self.tables.players.hands.all)
 
     def require_pips(self, pips: int) -> None:
         """Refuse a shoe that a round could empty, if the player's hands hold this many pips."""
@@ -103,6 +108,17 @@ def _graph(tables: Tables) -> tuple[Graph, Array, Array]:
         nets[rows[place] : rows[place + 1], columns[place] : columns[place + 1]] = part.nets
         classes.append(np.where(part.hand_class < 0, 0, part.hand_class + rows[place]))
         labels.append(np.where(part.dealer_class < 0, -1, part.dealer_class + columns[place]))
+
+    # The commonest ending, usually a bust, has whatever chance the others leave. So its label moves
+    # to the leads, whose chances add up to 1, and the other endings' nets are measured from its own.
+    commonest = np.bincount(labels[0][labels[0] >= 0], minlength=1).argmax()
+    if columns[1]:
+        others = [*range(commonest), *range(commonest + 1, columns[1]), *range(*columns[2:])]
+        nets[:, others] -= nets[:, [commonest]]
+        labels[0][labels[0] == commonest] = -1
+        labels.append(
+            np.where(tables.dealers.hands.all < len(tables.dealers.hands.leads), commonest, -1)
+        )
 
     surrender_net = np.zeros(len(players.size))
     for nodes, verdict in players.surrenders:

@@ -21,6 +21,9 @@ class Payoffs(NamedTuple):
     table: Array
     verdicts: list[Verdict]
 
+    def verdict(self, hand_class: int, dealer_class: int) -> Verdict:
+        return self.verdicts[int(self.table[hand_class, dealer_class])]
+
     @property
     def nets(self) -> Array:
         nets: Array = np.array([float(verdict.net) for verdict in self.verdicts])[self.table]

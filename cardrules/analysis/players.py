@@ -84,6 +84,8 @@ class PlayerGraph:
         self.ever_legal = np.bitwise_or.reduce(self.legal, axis=0)
         self.openings = np.flatnonzero((self.size == 2) & (self.hands.situation == 0))
         del self._levels
+        if not by_count:
+            self._check_that_count_is_forgotten()
 
         self.early = np.zeros(self.legal.shape, bool)
         """Whether early surrender is on offer."""
@@ -111,6 +113,12 @@ class PlayerGraph:
         number = self._situation_ids.get(situation if hand.size <= 2 else self._long(situation))
         node = -1 if number is None or holding < 0 else int(self._index[number, holding])
         return None if node < 0 else node
+
+    def split_hands(self, node: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The two hands that splitting a pair starts, each as its card's kind and its stake."""
+        kept, moved = self.holdings.kinds_in(int(self.hands.holding[node]))
+        stake = self.situations[self.hands.situation[node]].stake
+        return (kept, stake), (moved, int(self.split_cost[node]))
 
     def split_start(self, kind: int, stake: int, hand_count: int) -> int:
         """The node of a split hand that waits for its second card, or -1."""
@@ -141,7 +149,7 @@ class PlayerGraph:
         slots = []
         while True:
             hands = self._domain(*self._deal(*singles))
-            tier, legal = self._rule_on(hands, 2, [self.most_hands])
+            tier, legal = self._rule_on(hands, ACTIONS)
             cost, started = self._splits(hands, legal)
             short.append((hands, tier, legal, cost))
             slots.append(len(self._levels))
@@ -163,13 +171,11 @@ class PlayerGraph:
             self._levels[slot], *new = self._draw(*ruled)
             grown.append(new)
         holding, situation = map(np.concatenate, zip(*grown, strict=True))
-        size, counts = 3, list(range(1, self.most_hands + 1))
         while len(holding):
             hands = self._domain(holding, situation)
-            tier, legal = self._rule_on(hands, size, counts)
+            tier, legal = self._rule_on(hands, ACTIONS[:SPLIT])
             level, holding, situation = self._draw(hands, tier, legal, np.zeros_like(tier))
             self._levels.append(level)
-            size += 1
 
     def _domain(self, holding: Array, situation: Array) -> PlayerHands:
         return PlayerHands(self.holdings, holding, self.situations, situation)
@@ -202,29 +208,37 @@ class PlayerGraph:
         self._nodes += len(holding)
         return holding, situation
 
-    def _rule_on(self, hands: PlayerHands, size: int, counts: list[int]) -> tuple[Array, Array]:
-        """The tiers and legal actions of hands of one size."""
+    def _rule_on(self, hands: PlayerHands, actions: tuple[Action, ...]) -> tuple[Array, Array]:
+        """Some hands' tiers, and which of some actions are legal."""
         ask, length = self._ask, len(hands.all)
         tier = ask.tier.column(length, Among(hands, hands.all))
         points = Among(hands, np.flatnonzero(tier == Tier.POINTS))
         live = np.flatnonzero(ask.is_live.column(length, points, Tier.POINTS))
-        own_count = hands.flag("hand_count", live)
-        forgetful = size > 2 and not self._by_count
-
+        counts = hands.flag("hand_count", live)
         offered = np.zeros((len(self.shown.starts), length), np.uint8)
+        for count in np.flatnonzero(np.bincount(counts)).tolist():
+            offered |= self._offers(Among(hands, live[counts == count]), actions, count)
+        return tier, _LEGAL.take(offered)
+
+    def _offers(self, hands: Among, actions: tuple[Action, ...], count: int) -> Array:
+        answers = np.zeros((len(actions), len(self.shown.starts), len(hands.domain.all)), np.uint8)
         upcards = Among(self.shown, self.shown.all)
-        for count in counts:
-            again = forgetful and count > 2
-            among = Among(hands, live[own_count == (2 if again else count)])
-            masks = np.zeros_like(offered)
-            for place, action in enumerate(ACTIONS if size == 2 else ACTIONS[:SPLIT]):
-                answers = np.zeros_like(offered)
-                by_start(ask.offers, answers, action, among, upcards, count)
-                masks |= answers << place
-            if again and (masks != offered)[:, among.rows].any():
+        for place, action in enumerate(actions):
+            by_start(self._ask.offers, answers[place], action, hands, upcards, count)
+            answers[place] <<= place
+        masks: Array = np.bitwise_or.reduce(answers)
+        return masks
+
+    def _check_that_count_is_forgotten(self) -> None:
+        """Long split hands were asked about as one of two hands. Ask for each other count."""
+        long = (self.size > 2) & (self.tier == Tier.POINTS)
+        split = np.flatnonzero(long & (self.hands.flag("hand_count", self.hands.all) > 1))
+        live = self._ask.is_live.column(len(long), Among(self.hands, split), Tier.POINTS)
+        hands = Among(self.hands, np.flatnonzero(live))
+        for count in range(3, self.most_hands + 1):
+            legal = _LEGAL.take(self._offers(hands, ACTIONS[:SPLIT], count))
+            if ((legal != self.legal) & (live > 0)).any():
                 raise CountMattersError
-            offered |= masks
-        return tier, _LEGAL[offered]
 
     def _splits(self, hands: PlayerHands, legal: Array) -> tuple[Array, set[tuple[int, int]]]:
         """What each split costs, and the kind and stake of each hand that one starts."""

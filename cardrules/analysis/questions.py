@@ -38,7 +38,7 @@ def by_start(
     *arguments: Any,
     encode: Callable[[Any], Hashable] = lambda answer: answer,
 ) -> None:
-    """Fill `answers[start, hand]` for a rule of up-cards and, perhaps, a hand.
+    """Fill `answers[start, hand]`, all 0 so far, for a rule of up-cards and, perhaps, a hand.
 
     Up-cards of the same values must get the same answer, whatever their ranks and suits.
     """
@@ -50,7 +50,8 @@ def by_start(
     for index, (region, answer) in enumerate(regions):
         rows = np.arange(1) if hand is None else region[hand]
         if len(region[up]) == len(shown.rows):
-            answers[:, rows] = encode(answer)
+            if code := encode(answer):
+                answers[:, rows] = code
             continue
         if filled_by is None:
             filled_by = np.full(answers.shape, -1, np.int32)

@@ -184,6 +184,7 @@ class _Family:
                 for kind in known:
                     gone[case, kind] += 1
             extra = np.array([extra for _, extra in cases])
+            removed = extra + [len(known) for known, _ in cases]
             marked = np.zeros(len(model.kinds), bool)
             marked[list(kinds)] = True
             found, pips = zip(
@@ -197,6 +198,7 @@ class _Family:
                         self.value,
                         gone,
                         extra,
+                        removed,
                     )
                     for up in ups
                 ),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiled import Array, compiled, inlined
+from .compiled import Array, compiled
 from .players import DOUBLE, HIT, STAND, SURRENDER
 
 _LANES = 128
@@ -65,14 +65,16 @@ def dealer_chances(steps: Array, shoes: Array, labels: int) -> Array:
         for depth in range(deepest + 1):
             for lane in range(lanes):
                 per_card[depth, lane] = 1 / max(size[lane] - depth, 1.0)
-        prefix[0] = per_card[0]
-        sums[:] = 0
+        for lane in range(lanes):
+            prefix[0, lane] = per_card[0, lane]
+        sums.fill(0)
 
         for step in range(len(steps)):
             depth, value, label = steps[step, 0], steps[step, 1], steps[step, 3]
             earlier, orderings = float(steps[step, 2]), float(steps[step, 4])
             if depth == 0:
-                sums[label] += orderings
+                for lane in range(lanes):
+                    sums[label, lane] += orderings
             elif label >= 0:
                 for lane in range(lanes):
                     chance = prefix[depth - 1, lane] * (counts[value, lane] - earlier)
@@ -102,104 +104,116 @@ def settle(
         stand[node], alive[node] = net, 1 - ends
 
 
-@inlined
-def _card_chances(graph: Graph, source: Source, node: int, chances: Array) -> None:
-    """The chance that a node's next card is of each kind."""
-    shape, holding = graph.shape[node], graph.holding[node]
-    size = 0.0
-    for value in range(10):
-        size += source.values[value] - graph.shape_counts[shape, value]
-    per_card = 1 / max(size, 1.0)
-    if len(chances) == 10:
+@compiled
+def card_chances(graph: Graph, source: Source, nodes: Array) -> Array:
+    """For each of some nodes, the chance that its next card is of each kind."""
+    shape, shape_counts, kind_value = graph.shape, graph.shape_counts, graph.kind_value
+    by_value = np.empty((len(nodes), 10))
+    for place, node in enumerate(nodes):
+        size = 0.0
         for value in range(10):
-            chances[value] = (
-                max(source.values[value] - graph.shape_counts[shape, value], 0) * per_card
+            by_value[place, value] = source.values[value] - shape_counts[shape[node], value]
+            size += by_value[place, value]
+        per_card = 1 / max(size, 1.0)
+        for value in range(10):
+            by_value[place, value] = max(by_value[place, value], 0.0) * per_card
+    if len(kind_value) == 10:
+        return by_value
+
+    chances, weight = np.empty((len(nodes), len(kind_value))), np.empty(10)
+    for place, node in enumerate(nodes):
+        pair_cards = 0.0
+        for kind in range(len(kind_value)):
+            chances[place, kind] = max(
+                source.kinds[kind] - graph.held[graph.holding[node], kind], 0
             )
-        return
-
-    pair_cards = 0.0
-    for kind in range(len(chances)):
-        chances[kind] = max(source.kinds[kind] - graph.held[holding, kind], 0)
-        pair_cards += chances[kind] * source.pair_kinds[kind]
-    first = 0
-    for value in range(10):
-        last, weight = first, 0.0
-        while last < len(chances) and graph.kind_value[last] == value:
-            if source.pair_kinds[last] and pair_cards:
-                chances[last] *= max(1 - source.extra / pair_cards, 0)
-            weight += chances[last]
-            last += 1
-        chance = max(source.values[value] - graph.shape_counts[shape, value], 0) * per_card
-        for kind in range(first, last):
-            chances[kind] *= chance / weight if weight else 0.0
-        first = last
-
-
-@inlined
-def _draw_value(
-    graph: Graph, node: int, draw: int, chances: Array, value: Array, alive: Array
-) -> float:
-    # The bust cards' share of `alive` is whatever the other cards leave.
-    bust = graph.bust_net[node, draw]
-    total: float = bust * alive[node]
-    for kind in range(len(chances)):
-        child = graph.after[node, draw, kind]
-        if child >= 0:
-            total += chances[kind] * (value[child] - bust * alive[child])
-    return total
+            pair_cards += chances[place, kind] * source.pair_kinds[kind]
+        weight[:] = 0
+        for kind, value in enumerate(kind_value):
+            if source.pair_kinds[kind] and pair_cards:
+                chances[place, kind] *= max(1 - source.extra / pair_cards, 0)
+            weight[value] += chances[place, kind]
+        for kind, value in enumerate(kind_value):
+            chances[place, kind] *= by_value[place, value] / weight[value] if weight[value] else 0.0
+    return chances
 
 
 @compiled
 def sweep(
     graph: Graph,
-    source: Source,
+    chances: Array,
+    nodes: Array,
     legal: Array,
     stand: Array,
     alive: Array,
     play: Array,
     choose: bool,
 ) -> tuple[Array, Array]:
-    """Each node's value under `play`, and each action's but a split's. `choose` picks `play`."""
-    value = np.empty(len(legal))
-    actions = np.empty((len(legal), 4))
-    chances = np.empty(len(graph.kind_value))
-    for node in range(len(legal) - 1, -1, -1):
+    """From long hands to short: each node's value under `play`, which `choose` picks.
+
+    The second result is the value of each action but a split, by place in `nodes`.
+    """
+    after, bust_net, surrender_net = graph.after, graph.bust_net, graph.surrender_net
+    value, actions = np.empty(len(legal)), np.full((len(nodes), 4), -np.inf)
+    for place in range(len(nodes) - 1, -1, -1):
+        node = nodes[place]
         mask = legal[node]
-        if mask & (1 << HIT | 1 << DOUBLE):
-            _card_chances(graph, source, node, chances)
-        best, highest = STAND, -np.inf
-        for action in (STAND, HIT, DOUBLE, SURRENDER):
-            worth = -np.inf
-            if not mask >> action & 1:
-                pass
-            elif action == STAND:
-                worth = stand[node]
-            elif action == SURRENDER:
-                worth = graph.surrender_net[node] * alive[node]
-            else:
-                worth = _draw_value(graph, node, int(action == DOUBLE), chances, value, alive)
-            actions[node, action] = worth
-            # Rounding must not decide between equals, since a split hand's shoe may part them.
-            if worth > highest + 1e-12:
-                best, highest = action, worth
+        if mask >> STAND & 1:
+            actions[place, STAND] = stand[node]
+        if mask >> SURRENDER & 1:
+            actions[place, SURRENDER] = surrender_net[node] * alive[node]
+        for draw, action in enumerate((HIT, DOUBLE)):
+            if mask >> action & 1:
+                # The bust cards' share of `alive` is whatever the other cards leave.
+                bust = bust_net[node, draw]
+                total = bust * alive[node]
+                for kind in range(chances.shape[1]):
+                    child = after[node, draw, kind]
+                    if child >= 0:
+                        total += chances[place, kind] * (value[child] - bust * alive[child])
+                actions[place, action] = total
         if choose:
-            play[node] = best
-        value[node] = actions[node, play[node]]
+            play[node] = STAND
+            for action in (HIT, DOUBLE, SURRENDER):
+                # Rounding must not decide between equals, since a split hand's shoe may part them.
+                if actions[place, action] > actions[place, play[node]] + 1e-12:
+                    play[node] = action
+        value[node] = actions[place, play[node]]
     return value, actions
 
 
 @compiled
-def spread(graph: Graph, source: Source, mass: Array, hits: Array, doubles: Array) -> None:
+def spread(after: Array, chances: Array, mass: Array, hits: Array, doubles: Array) -> None:
     """Carry `mass` from the first nodes on to longer hands, by each node's share that draws."""
-    chances = np.empty(len(graph.kind_value))
-    for node in range(len(hits)):
-        if mass[node] and (hits[node] or doubles[node]):
-            _card_chances(graph, source, node, chances)
-            for draw, share in enumerate((hits[node], doubles[node])):
-                for kind in range(len(chances)):
-                    child = graph.after[node, draw, kind]
-                    if child >= 0:
-                        mass[child] += mass[node] * share * chances[kind]
+    for node in range(len(chances)):
+        for draw, share in enumerate((hits[node], doubles[node])):
+            for kind in range(chances.shape[1] if share else 0):
+                child = after[node, draw, kind]
+                if child >= 0:
+                    mass[child] += mass[node] * share * chances[node, kind]
+
+
+@compiled
+def _reach(graph: Graph, play: Array, starts: Array) -> tuple[Array, int]:
+    """The nodes that `play` leads to, short hands first, and the most pips that a hand can hold."""
+    nodes, reached = np.empty(len(play), np.int64), np.zeros(len(play), np.bool_)
+    count, pips, visited = len(starts), 0, 0
+    for place in range(count):
+        nodes[place] = starts[place]
+    while visited < count:
+        node = nodes[visited]
+        visited += 1
+        draws = play[node] == HIT or play[node] == DOUBLE
+        hard = 10 * draws
+        for value in range(10):
+            hard += (value + 1) * graph.shape_counts[graph.shape[node], value]
+        pips = max(pips, hard)
+        for kind in range(len(graph.kind_value) if draws else 0):
+            child = graph.after[node, int(play[node] == DOUBLE), kind]
+            if child >= 0 and not reached[child]:
+                reached[child], nodes[count] = True, child
+                count += 1
+    return nodes[:count], pips
 
 
 @compiled
@@ -212,66 +226,42 @@ def split_hands(
     pair_value: int,
     gone: Array,
     extra: Array,
+    removed: Array,
 ) -> tuple[Array, int]:
     """The values of split hands under `play`, and the most pips that one of them can hold.
 
-    Case i has the kinds `gone[i]` and `extra[i]` more pair cards out of the source. The values are
-    by case, start, and whether a pair card as the second card counts (0) or is left out (1).
+    Case i has `removed[i]` cards out of the source: the kinds `gone[i]`, and `extra[i]` more pair
+    cards. The values are by case, start, and whether a pair card as the second card counts (0) or
+    is left out (1).
     """
-    nodes, reached = list(starts), np.zeros(len(play), np.bool_)
-    slot = np.full(len(graph.shape_counts), -1, np.int64)
-    shapes: list[int] = []
-    pips = visited = 0
-    while visited < len(nodes):
-        node = nodes[visited]
-        visited += 1
-        shape, draws = graph.shape[node], play[node] == HIT or play[node] == DOUBLE
+    nodes, pips = _reach(graph, play, starts)
+    slot, only = np.full(len(graph.shape_counts), -1, np.int64), np.empty(len(play), np.uint8)
+    most, shapes = removed.max(), 0
+    shoes = np.empty((len(nodes) * most, 10))
+    for node in nodes:
+        only[node], shape = 1 << play[node], graph.shape[node]
         if slot[shape] < 0:
-            slot[shape] = len(shapes)
-            shapes.append(shape)
-        hard = 0
-        for value in range(10):
-            hard += (value + 1) * graph.shape_counts[shape, value]
-        pips = max(pips, hard + 10 * draws)
-        for kind in range(len(graph.kind_value) if draws else 0):
-            child = graph.after[node, int(play[node] == DOUBLE), kind]
-            if child >= 0 and not reached[child]:
-                reached[child] = True
-                nodes.append(np.int64(child))
-    order = np.array(nodes)
+            slot[shape] = shapes * most
+            shapes += 1
+            for more in range(most):
+                for value in range(10):
+                    left = source.values[value] - graph.shape_counts[shape, value]
+                    shoes[slot[shape] + more, value] = left - (more + 1) * (value == pair_value)
+    dealer = dealer_chances(steps, shoes[: shapes * most], len(graph.ending))
 
-    removed = gone.sum(axis=1).astype(np.int64) + extra
-    shoes = np.empty((removed.max(), len(shapes), 10))
-    for more in range(len(shoes)):
-        for row, shape in enumerate(shapes):
-            for value in range(10):
-                shoes[more, row, value] = source.values[value] - graph.shape_counts[shape, value]
-            shoes[more, row, pair_value] -= more + 1
-    dealer = dealer_chances(steps, shoes.reshape(-1, 10), len(graph.ending))
-
-    found = np.zeros((len(extra), len(starts), 2))
-    stand, alive, worth = np.empty(len(play)), np.empty(len(play)), np.empty(len(play))
-    chances = np.empty(len(graph.kind_value))
+    found = np.empty((len(extra), len(starts), 2))
+    stand, alive = np.empty(len(play)), np.empty(len(play))
     for case in range(len(extra)):
         values = source.values.copy()
         values[pair_value] -= removed[case]
         short = Source(values, source.kinds - gone[case], source.pair_kinds, extra[case])
-        settle(graph, order, dealer[(removed[case] - 1) * len(shapes) :], slot, stand, alive)
-        for place in range(len(order) - 1, -1, -1):
-            node = order[place]
-            if play[node] == STAND:
-                worth[node] = stand[node]
-            elif play[node] == SURRENDER:
-                worth[node] = graph.surrender_net[node] * alive[node]
-            else:
-                _card_chances(graph, short, node, chances)
-                worth[node] = _draw_value(
-                    graph, node, int(play[node] == DOUBLE), chances, worth, alive
-                )
-            if place < len(starts):
-                found[case, place] = worth[node]
-                for kind in range(len(chances)):
-                    child = graph.after[node, 0, kind]
-                    if source.pair_kinds[kind] and child >= 0:
-                        found[case, place, 1] -= chances[kind] * worth[child]
+        chances = card_chances(graph, short, nodes)
+        settle(graph, nodes, dealer[removed[case] - 1 :], slot, stand, alive)
+        worth, _ = sweep(graph, chances, nodes, only, stand, alive, play, np.bool_(False))
+        for place, start in enumerate(starts):
+            found[case, place, 0] = found[case, place, 1] = worth[start]
+            for kind in range(chances.shape[1]):
+                child = graph.after[start, 0, kind]
+                if source.pair_kinds[kind] and child >= 0:
+                    found[case, place, 1] -= chances[place, kind] * worth[child]
     return found, pips

@@ -54,6 +54,8 @@ class Tables:
         self.peeked = payoffs(ask, players, dealt, dealers, ends_round)
         self.ends_round = ends_round
         """Which of the dealer's nodes end the round at the peek."""
+        self.goes_on = np.bincount(dealers.start[first_two], minlength=len(shown.starts)) > 0
+        """The starts against which hands are ever played."""
 
 
 def tabulate(game: Variant, use: Callable[[Tables], T], *, exact: bool = True) -> T:

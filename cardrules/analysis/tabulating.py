@@ -17,6 +17,8 @@ MAX_QUESTIONS = 500_000
 class Domain(Protocol):
     """The values that one argument of a rule can take, as numbered rows."""
 
+    all: Array
+
     def example(self, row: int) -> Any:
         """The argument that a row stands for."""
 

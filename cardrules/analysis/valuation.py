@@ -48,8 +48,14 @@ class Valuation:
         return self._sweep(up, choose=False)[1]
 
     def _sweep(self, up: int, choose: bool) -> tuple[Array, Array]:
-        model = self.model
-        legal, play = model.tables.players.legal[up], self.policy.play[up]
+        model, players = self.model, self.model.tables.players
         return sweep(
-            model.graph, model.sources[up], legal, model.stand[up], model.alive[up], play, choose
+            model.graph,
+            model.card_chances(up),
+            players.hands.all,
+            players.legal[up],
+            model.stand[up],
+            model.alive[up],
+            self.policy.play[up],
+            choose,
         )

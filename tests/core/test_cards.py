@@ -85,6 +85,7 @@ def test_hands_are_values():
     hands = [Hand("AS 6H", **each) for each in flags]
     assert len({*hands, Hand("6H AS"), *pickle.loads(pickle.dumps(hands))}) == 6
     assert [hand.stake for hand in hands] == [1, 0, 2, 0, 1]
+    assert repr(Hand("AS 6H", doubled=1, stake=1)) == "Hand('AS 6H', doubled=1, stake=1)"
     assert [eval(repr(hand)) for hand in hands] == hands
     assert (str(hands[0]), repr(hands[0])) == ("AS 6H (soft 17)", "Hand('AS 6H')")
 

@@ -138,6 +138,7 @@ def test_mixed_rules_against_a_natural(hidden, peek, actions, upcards, face_down
     game = load("blackjack", hidden_cards=hidden, peek=peek)
     view = play(game, "T AS 9 KS").view()
     assert (format_cards(view.upcards), view.face_down) == (upcards, face_down)
+    assert game.referee.upcard_count == len(view.upcards)
     round = play(game, "T AS 9 KS", actions)
     assert (kinds(round), round.net) == (f"{events} Settled", net)
     assert verdicts(round) == ["lose dealer-natural -1"]
@@ -217,6 +218,7 @@ def test_a_rescue_is_offered_after_early_surrender_is_declined():
         ({}, "decline surrender"),
         ({"allows": lambda action: False if action == "surrender" else None}, "double hit stand"),
         ({"forbids": lambda action: action == "surrender"}, "double hit stand"),
+        ({"allows": lambda hand_count: hand_count == 1}, "decline surrender"),
         ({"forbids": lambda hand_count: hand_count != 1}, "decline surrender"),
     ],
 )

@@ -11,6 +11,7 @@ from rich.progress import Progress
 from ..cards import format_cards
 from ..testing import INVARIANTS, PROFILES, InvariantError, Report
 from ..testing.checking import Check
+from ..testing.examining import HOOKS_ANSWER
 from .common import build_variant, console, print_json, variant_options
 
 
@@ -69,7 +70,8 @@ def _show_fault(error: InvariantError, as_json: bool) -> None:
     if not as_json:
         click.secho("FAULT ", fg="red", bold=True, nl=False)
         click.echo(error)
-        click.echo(f"If the game means to do this, add: --skip {error.invariant}")
+        if error.invariant != HOOKS_ANSWER:
+            click.echo(f"If the game means to do this, add: --skip {error.invariant}")
         return
     script = error.script
     fields = ("invariant", "problem", "plugin", "hook", "command")

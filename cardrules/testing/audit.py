@@ -5,6 +5,7 @@ import copy
 import functools
 import inspect
 import itertools
+import logging
 import time
 from collections.abc import Callable, Generator, Iterator
 from types import ModuleType, SimpleNamespace
@@ -105,15 +106,22 @@ class Witness:
         """The plugin's attributes, and the variables that the function names."""
         function = inspect.unwrap(getattr(self.found.function, "__func__", self.found.function))
         held: dict[str, object] = {}
-        if not isinstance(self.plugin, ModuleType):
-            names = (name for name in dir(self.plugin) if not name.startswith("__"))
-            held = {name: inspect.getattr_static(self.plugin, name, None) for name in names}
+        owner = getattr(self.found.function, "__self__", self.plugin)
+        if not isinstance(owner, ModuleType):
+            names = (
+                name
+                for name in dir(owner)
+                if not name.startswith("__")
+                and not isinstance(getattr(type(owner), name, None), functools.cached_property)
+            )
+            held = {name: inspect.getattr_static(owner, name, None) for name in names}
             slots = [name for name, value in held.items() if inspect.ismemberdescriptor(value)]
-            held |= {name: getattr(self.plugin, name, None) for name in slots}
+            held |= {name: getattr(owner, name, None) for name in slots}
         if inspect.isfunction(function):
             reached = inspect.getclosurevars(function)
             held |= {**reached.globals, **reached.nonlocals, "attributes": vars(function)}
-        return held
+        # A logger changes with use, and is harmless.
+        return {name: v for name, v in held.items() if not isinstance(v, logging.Logger)}
 
     def _state(self) -> object:
         held = self._reach()

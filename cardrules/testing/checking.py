@@ -17,7 +17,7 @@ from .exhaustive import Pass, Question, questions
 from .findings import InvariantError, Report, Slip, SlipWarning
 from .improvising import improvise
 from .invariants import Invariant
-from .shrinking import shrink
+from .shrinking import EFFORT, STAGED_EFFORT, shrink
 from .slips import find_slips
 from .staging import Case, stage
 from .trials import Trial, follow, perform
@@ -43,7 +43,8 @@ PROFILES = {
     "thorough": Profile(rounds=5_000, cases=400_000, calls=2_000_000),
 }
 
-_MOST_SUSPECTS = 40
+# For each hook: how many suspect cases are dealt, and how many different answers.
+_MOST_STAGINGS = 300
 _MOST_ANSWERS = 6
 
 
@@ -146,19 +147,17 @@ class Check:
                 problem = "has changed its answer since the variant was built."
                 raise Caught(HOOKS_PURE, witness, (), problem)
 
-    def _examine(self, trial: Trial, brief: bool = False) -> None:
-        self._rounds += 1
-        self._examiner.examine(trial, self._audit, brief)
-
     def _try(self, case: Case) -> None:
         assert self._census
         if trial := stage(self._audit.game, self._census, case, self._rng):
-            self._examine(trial)
+            self._rounds += 1
+            effort = EFFORT if self._examiner.has_own else STAGED_EFFORT
+            self._examiner.examine(trial, self._audit, effort=effort)
 
     def _put(self, asking: Pass, question: Question) -> None:
         suspects, answers = asking.put(question)
         cases = (asking.cases_in(question, leaf) for leaf in suspects[: self._profile.rounds * 5])
-        tries = itertools.islice(itertools.chain.from_iterable(cases), 8 * _MOST_SUSPECTS)
+        tries = itertools.islice(itertools.chain.from_iterable(cases), _MOST_STAGINGS)
         for case in tries:
             self._try(case)
             self._note_failure(question, case)
@@ -190,7 +189,8 @@ class Check:
             self._progress("Playing rounds", 0.5 + 0.4 * done / rounds)
             # The last third follow on from one another, as at a table.
             trial = improvise(game, self._rng.choice, shoe if done > rounds * 2 // 3 else None)
-            self._examine(trial, brief=done % (12 if own else 4) > 0)
+            self._rounds += 1
+            self._examiner.examine(trial, self._audit, brief=done % (12 if own else 4) > 0)
             if trial.round and not trial.error and len(trial.shoe.cards) == len(game.cards):
                 shoe = trial.round.shoe
 
@@ -212,11 +212,11 @@ class Check:
             calls = [given for witness, given, _ in trace if witness is caught.witness]
             return caught.given in calls if exactly else bool(calls)
 
-        trials = list(self._rounds_near(caught))
-        for exactly in (True, False):
+        near = itertools.tee(self._rounds_near(caught))
+        for exactly, trials in zip((True, False), near, strict=True):
             for trial in trials:
                 if asks(trial, exactly):
-                    return shrink(trial, functools.partial(asks, exactly=exactly))
+                    return shrink(trial, functools.partial(asks, exactly=exactly), STAGED_EFFORT)
         return None
 
     def _rounds_near(self, caught: Caught) -> Iterator[Trial]:

@@ -42,19 +42,21 @@ def _alike(one: object, other: object) -> bool:
 
 def play_command(game: Variant, script: Script, words: Sequence[str] | None = None) -> str:
     """`words` name the game, as they were given to `cardrules check`."""
-    words, unnamed = (words, []) if words else _words_for(game)
+    words, note = (words, "") if words else _words_for(game)
     line = ["cardrules", "play", *words]
     for bet in script.bets:
         line += ["--bet", str(bet)]
     line += ["--seed", str(script.seed)]
     round = f' --cards "{format_cards(script.cards)}" --actions "{" ".join(script.actions)}"'
-    note = f"  # Write the hooks of {', '.join(unnamed)} as functions in the .py file of that name."
-    return shlex.join(line) + round + (note if unnamed else "")
+    return shlex.join(line) + round + (note and f"  # {note}")
 
 
-def _words_for(game: Variant) -> tuple[list[str], list[str]]:
-    """The arguments that build a variant, and the plugins that no argument can name."""
-    name, base = installed_base(game) or (game.name, game)
+def _words_for(game: Variant) -> tuple[list[str], str]:
+    """The arguments that build a variant, and what is left to do where none can."""
+    installed = installed_base(game)
+    if installed is None:
+        return [game.name], "Install the game first, or call error.script.play(game) in Python."
+    name, base = installed
     defaults = {key: option.text for key, option in base.options.items()}
     rules: list[str] = []
     files: list[str] = []
@@ -75,7 +77,8 @@ def _words_for(game: Variant) -> tuple[list[str], list[str]]:
         if defaults.get(key, option.text) != option.text
         for word in ("--set", f"{key}={option.text}")
     ]
-    return [name, *settings, *rules, *files], unnamed
+    note = f"Write the hooks of {', '.join(unnamed)} as functions in the .py file of that name."
+    return [name, *settings, *rules, *files], note if unnamed else ""
 
 
 def _house_rule(plugin: object) -> tuple[str, object] | None:

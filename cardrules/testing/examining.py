@@ -10,7 +10,7 @@ from .audit import Audit
 from .commands import play_command
 from .findings import InvariantError
 from .invariants import BUILT_IN, REPLAYING, Invariant, Violation
-from .shrinking import shrink
+from .shrinking import EFFORT, shrink
 from .trials import Trial
 
 HOOKS_ANSWER, HOOKS_PURE = "hooks-answer", "hooks-pure"
@@ -80,7 +80,9 @@ class Examiner:
             return None if HOOKS_ANSWER in self.skipped else Breach(HOOKS_ANSWER, error)
         return None
 
-    def examine(self, trial: Trial, audit: Audit | None = None, brief: bool = False) -> None:
+    def examine(
+        self, trial: Trial, audit: Audit | None = None, brief: bool = False, effort: int = EFFORT
+    ) -> None:
         """Raise an InvariantError if the trial breaks anything."""
         breach = self.breach(trial, brief=brief)
         if breach is None:
@@ -95,7 +97,7 @@ class Examiner:
             found = self.breach(attempt, only)
             return found is not None and _kind(found) == _kind(breach)
 
-        shortest = shrink(trial, fails)
+        shortest = shrink(trial, fails, effort)
         error = ((shortest and self.breach(shortest, only)) or breach).error
         plugin, hook = _blame(error, audit or Audit(trial.game, strict=False))
         problem = str(error)

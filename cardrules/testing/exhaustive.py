@@ -162,13 +162,14 @@ class Pass:
         unused = question.unused({name for w in witnesses for name in w.found.arguments})
         if doubtful:
             unused -= {index for _, index in takes}
+        remembered = self._limit // (1 if any(w.suspicion for w in witnesses) else 10)
         for asked, leaf in enumerate(self._leaves(question, audit.watching(ask), unused)):
             self.cases += 1
             if leaf.answer is FAILED:
                 suspects.append(leaf)
             else:
                 answers.setdefault(leaf.answer, leaf)
-            if asked < self._limit // 10:
+            if asked < remembered:
                 with contextlib.suppress(PluginError):
                     ask(*leaf.case)  # Unwatched, so that the audit remembers it.
         return sorted(suspects, key=_length), list(answers.values())

@@ -26,6 +26,7 @@ _THEMES: tuple[tuple[str, Action | None], ...] = (
     ("", None),
     ("".join(RANKS), None),
     ("KQJTAAAA9", Action.INSURE),
+    ("KA", Action.INSURE),
     ("KAAAAAA5", Action.SPLIT),
     ("K88888832", Action.SPLIT),
     ("KKKQJTA", Action.SPLIT),

@@ -13,17 +13,19 @@ from .trials import Script, Trial, rehearse
 
 T = TypeVar("T")
 
-_EFFORT = 12_000
+EFFORT = 20_000
 """How many cards may be dealt in all, over the shorter rounds that are tried."""
+STAGED_EFFORT = 1_000
+"""The same for a staged round, which was built from the shortest hands already."""
 
 
-def shrink(trial: Trial, fails: Callable[[Trial], object]) -> Trial | None:
+def shrink(trial: Trial, fails: Callable[[Trial], object], effort: int = EFFORT) -> Trial | None:
     """The shortest failing round found, or None if it does not fail as a table's first round."""
     game = trial.game
     first = _attempt(game, trial.script())
     if not first or not fails(first):
         return None
-    best, script, effort = first, first.script(), _EFFORT
+    best, script = first, first.script()
     tried = {script}
     candidates = _shorter(best, script)
     while effort > 0 and (candidate := next(candidates, None)):

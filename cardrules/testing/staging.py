@@ -7,7 +7,7 @@ from typing import Any
 from ..cards import Card
 from ..errors import InputError
 from ..hands import Hand
-from ..hooks import Action, Tier
+from ..hooks import Action, Tier, Upcards
 from ..play.round import Round
 from ..variant import Variant
 from .census import Census
@@ -37,7 +37,7 @@ def stage(game: Variant, census: Census, case: Case, rng: random.Random) -> Tria
         wanted = {0: [first, *partners, *rest]}
         if place:
             wanted = {0: [*partners[:1], first, *partners[1:]], place: rest}
-    dealers = _take(dealer.cards if dealer else case.get("upcards", ()), shoe)
+    dealers = _take(dealer.cards if dealer else _dealer(case.get("upcards", ()), census, rng), shoe)
     moves = [*(census.route(hand) or ()), case.get("action")]
 
     def policy(round: Round) -> Action:
@@ -64,6 +64,15 @@ def stage(game: Variant, census: Census, case: Case, rng: random.Random) -> Tria
         deal = deals[len(cards)]
         queue = dealers if deal.seat is None else wanted.get(deal.hand_index)
         cards.append(queue.pop(0) if queue else trial.shoe.cards[len(cards)])
+
+
+def _dealer(upcards: Upcards, census: Census, rng: random.Random) -> tuple[Card, ...]:
+    """Cards behind these up-cards that neither end the round at a peek nor make it long."""
+    plain = census.by_tier(census.dealer_final).get(Tier.POINTS, [])
+    fitting = [hand.cards for hand in plain if hand.cards[: len(upcards)] == upcards]
+    if fitting:
+        return rng.choice([cards for cards in fitting if len(cards) == len(fitting[0])])
+    return upcards
 
 
 def _partner(card: Card, census: Census, rng: random.Random) -> Card:

@@ -1,0 +1,113 @@
+import attrs
+import pytest
+from hypothesis import Phase, find, given
+from hypothesis import strategies as st
+
+from cardrules import Action, InputError, Reason, Tier, events, hookimpl, load, options
+from cardrules.testing import strategies as cr
+from tests.properties.support import seeded
+
+BLACKJACK, PONTOON = load("blackjack"), load("pontoon")
+
+
+def resplit_aces(round):
+    return any(len(hands) > 2 and hands[0].split_from == 1 for hands in round.hands)
+
+
+def trick_against_trick(round):
+    return any(r.tier is Tier.TRICK and r.reason is Reason.TIE for r in round.results)
+
+
+def insurance_wins(round):
+    return any(isinstance(e, events.InsuranceSettled) and e.net > 0 for e in round.events)
+
+
+def refills_the_shoe(round):
+    return events.Shuffled(whole_shoe=False) in round.events and not round.void
+
+
+def is_void(round):
+    return round.void
+
+
+@pytest.mark.parametrize(
+    ("game", "corner"),
+    [
+        (PONTOON, resplit_aces),
+        (PONTOON, trick_against_trick),
+        (BLACKJACK, insurance_wins),
+        (BLACKJACK, refills_the_shoe),
+        (BLACKJACK, is_void),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_rounds_reach_a_corner(game, corner):
+    assert corner(find(cr.rounds(game), corner, settings=seeded(300, phases=[Phase.generate])))
+
+
+def test_a_round_shrinks_to_one_seat_and_one_action():
+    round = find(cr.rounds(BLACKJACK), lambda r: Action.DOUBLE in r.actions, settings=seeded(100))
+    assert (round.bets, round.actions) == ((1,), (Action.DOUBLE,))
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"total": 20, "soft": True, "size": 5},
+        {"total": 16, "soft": False},
+        {"pair": True},
+        {"pair": False, "total": 20, "size": 2},
+        {"bust": True, "is_dealer": True},
+    ],
+    ids=str,
+)
+@seeded(15)
+@given(data=st.data())
+def test_hands_have_the_facts_asked_for(facts, data):
+    hand = data.draw(cr.hands(**facts))
+    assert {name: getattr(hand, name.replace("pair", "same_rank")) for name in facts} == facts
+    assert sum(card.value for card in hand.cards[:-1]) <= 21
+
+
+def test_a_hand_shrinks_to_the_fewest_cards():
+    assert find(cr.hands(), lambda hand: hand.total == 18, settings=seeded(500)).size == 2
+
+
+def test_what_cannot_be_is_refused():
+    with pytest.raises(InputError, match="No hand has total=5, soft=True"):
+        cr.hands(total=5, soft=True)
+    with pytest.raises(InputError, match="No card has rank='K'"):
+        cr.cards(rank="K", value=9)
+
+
+@seeded(10)
+@given(cr.shoes(PONTOON), cr.cards(suit="H", value=10))
+def test_shoes_and_cards(shoe, card):
+    assert sorted(map(str, shoe.cards)) == sorted(map(str, PONTOON.cards))
+    assert str(card) in ("TH", "JH", "QH", "KH")
+
+
+@attrs.frozen
+class ThirdParty:
+    on: bool = options.flag("", default=False)
+    count: int = options.number("", -2, 40, default=7, or_zero=True)
+    span: str = options.choice("", "0", "9-11", default="0")
+    pays: object = options.odds("", default=1)
+    part: object = options.share("", default=1)
+
+    @hookimpl
+    def ends_hand(self):
+        return None
+
+
+def test_a_third_partys_options_vary_and_are_accepted():
+    seen = []
+
+    @seeded(40)
+    @given(cr.options(PONTOON.with_rules(ThirdParty())))
+    def draw(changes):
+        own = {name: changes[name] for name in attrs.fields_dict(ThirdParty) if name in changes}
+        seen.append(attrs.astuple(ThirdParty(**own)))
+
+    draw()
+    assert all(len(set(column)) > 1 for column in zip(*seen, strict=True))

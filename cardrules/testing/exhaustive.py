@@ -163,10 +163,13 @@ class Pass:
         if doubtful:
             unused -= {index for _, index in takes}
         remembered = self._limit // (1 if any(w.suspicion for w in witnesses) else 10)
-        for asked, leaf in enumerate(self._leaves(question, audit.watching(ask), unused)):
+        leaves = self._leaves(question, audit.watching(ask), unused)
+        for asked, leaf in enumerate(leaves):
             self.cases += 1
             if leaf.answer is FAILED:
                 suspects.append(leaf)
+                if len(suspects) > self._limit // 10:
+                    break
             else:
                 answers.setdefault(leaf.answer, leaf)
             if asked < remembered:
@@ -187,6 +190,7 @@ class Pass:
             yield leaf
         if budget.exceeded:
             self.sampled.append(question.hook)
+            yield from _each_hand_once(question, ask)
 
         by_size: dict[int, list[Box]] = defaultdict(list)
         for index, groups in looked_at.items():
@@ -226,6 +230,18 @@ class Pass:
         settle = audit.watching(audit.game.referee.settle)
         parts = itertools.islice(sweep(asks, [leaf.box]), 500)
         return [part.box for part in itertools.islice((p for p in parts if p.answer), _TRIES)]
+
+
+def _each_hand_once(question: Question, ask: Callable[..., Any]) -> Iterator[Leaf]:
+    """Where the cases are too many, no hand is left out: the other arguments are taken in turn."""
+    for box, name in itertools.product(question.boxes, ("hand", "dealer")):
+        if name in ARGUMENTS[question.hook] and all(group.members for group in box):
+            index = question.names.index(name)
+            turns = zip(*(itertools.cycle(group.members) for group in box), strict=True)
+            for case in itertools.islice(turns, len(box[index].members)):
+                if ask(*case) is FAILED:
+                    others = tuple(Group([v, *g.members]) for v, g in zip(case, box, strict=True))
+                    yield Leaf(replaced(others, index, Group([case[index]])), FAILED, set(), 1)
 
 
 def _length(leaf: Leaf) -> list[int]:

@@ -69,6 +69,17 @@ def test_a_hook_may_fail_where_it_is_never_asked():
     assert check_variant(PONTOON.with_rules(by_the_margin), profile="quick").warnings == ()
 
 
+def test_no_hand_is_left_out_when_the_cases_are_too_many():
+    def payout(hand, dealer):
+        assert (hand.values, dealer.values)[0] != (1, 1, 2, 2, 2, 2, 3, 4, 4)
+
+    with pytest.raises(InvariantError) as caught:
+        check_variant(
+            PONTOON.with_options(trick_size=0).with_rules(rule(payout=payout)), profile="quick"
+        )
+    assert len(caught.value.script.cards) == 9 + 2
+
+
 def test_every_hand_of_values_is_asked_about():
     asked = set()
     game = load("blackjack", max_hands=1, max_doubles=0).with_rules(

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from . import options
+from . import extras, options
 from .cards import STANDARD_DECK, Card, format_cards, parse_cards
 from .errors import (
     CardRulesError,
@@ -36,6 +36,7 @@ from .play.table import Table
 from .play.view import View
 from .plugin_files import load_plugin
 from .referee import Reason
+from .sheet import explain, rule_sheet
 from .shoe import Shoe
 from .variant import Variant
 
@@ -54,7 +55,11 @@ _LAZY |= dict.fromkeys(("Count", "simulate"), "simulation")
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
+    try:
+        return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
+    except MissingExtraError:
+        # The name still imports, so that a program which never calls it runs without the extra.
+        return lambda *_, **__: extras.require("analysis")
 
 
 __all__ = [
@@ -86,6 +91,7 @@ __all__ = [
     "Variant",
     "View",
     "events",
+    "explain",
     "format_cards",
     "games",
     "hookimpl",
@@ -95,4 +101,5 @@ __all__ = [
     "load_plugin",
     "options",
     "parse_cards",
+    "rule_sheet",
 ]

@@ -31,13 +31,13 @@ def inlined(function: F) -> F:
 
 @contextlib.contextmanager
 def on_compiling(notify: Callable[[str], object]) -> Iterator[None]:
-    """Call `notify` with the name of each of our functions that has to be compiled."""
+    """Call `notify` with the name of each of our public functions that has to be compiled."""
 
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, started: Any) -> None:
             function = started.data["dispatcher"].py_func
-            if function.__module__.startswith("cardrules."):
-                notify(function.__name__.strip("_").replace("_", " "))
+            if function.__module__.startswith("cardrules.") and function.__name__[0] != "_":
+                notify(function.__name__.replace("_", " "))
 
         def on_end(self, ended: Any) -> None:
             pass

@@ -118,7 +118,8 @@ class PlayerHands(_HandDomain):
     def flag(self, fact: str, rows: Array) -> Array:
         if fact == "is_dealer":
             return np.zeros(len(rows), np.int32)
-        return self._flags[Situation._fields.index(fact)].take(self.situation.take(rows))
+        by_situation: Array = self._flags[Situation._fields.index(fact)]
+        return by_situation.take(self.situation.take(rows))
 
     def knows(self, row: int, fact: str, place: int) -> bool:
         if self.holding[row] < shapes().live:

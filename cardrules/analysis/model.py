@@ -110,7 +110,7 @@ def _graph(tables: Tables) -> tuple[Graph, Array, Array]:
         labels.append(np.where(part.dealer_class < 0, -1, part.dealer_class + columns[place]))
 
     # The commonest ending, usually a bust, has whatever chance the others leave. So its label moves
-    # to the leads, whose chances add up to 1, and the other endings' nets are measured from its own.
+    # to the leads, whose chances add up to 1, and the other nets are measured from its own.
     commonest = np.bincount(labels[0][labels[0] >= 0], minlength=1).argmax()
     if columns[1]:
         others = [*range(commonest), *range(commonest + 1, columns[1]), *range(*columns[2:])]

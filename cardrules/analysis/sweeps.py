@@ -147,7 +147,7 @@ def sweep(
     stand: Array,
     alive: Array,
     play: Array,
-    choose: bool,
+    choose: bool | np.bool_,
 ) -> tuple[Array, Array]:
     """From long hands to short: each node's value under `play`, which `choose` picks.
 

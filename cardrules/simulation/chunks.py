@@ -16,7 +16,7 @@ from ..play.table import Table
 from ..variant import Variant
 from .compiling import Compiled
 from .counting import Count
-from .kernel import GENERATORS, LANE_STATE, LANES, play
+from .kernel import GENERATORS, LANES, SILENT, lane_state, play
 from .tally import Tally
 
 Decide = Callable[[Hand, Upcards, tuple[Action, ...]], Action]
@@ -24,11 +24,11 @@ Decide = Callable[[Hand, Upcards, tuple[Action, ...]], Action]
 _FEWEST_LANES, _ROUNDS_A_LANE = 32, 200
 
 
-def seeded_lanes(seed: int, chunk: int) -> Array:
+def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
     """Lanes with independent SFC64 streams, seeded as NumPy seeds them."""
     streams = np.random.SeedSequence(seed, spawn_key=(chunk,)).spawn(GENERATORS)
     states = np.array([np.random.SFC64(each).state["state"]["state"] for each in streams])
-    memory = np.zeros(1, LANE_STATE)
+    memory = np.zeros(1, lane_state(compiled.program.table.dtype))
     memory["a"], memory["b"], memory["c"], memory["counter"] = states.T
     return memory
 
@@ -36,12 +36,12 @@ def seeded_lanes(seed: int, chunk: int) -> Array:
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
     # Each lane is a batch. A short run uses fewer, so that each still gets through several shoes.
     lanes = min(LANES, rounds, max(_FEWEST_LANES, rounds // _ROUNDS_A_LANE))
-    memory = seeded_lanes(seed, chunk)
+    memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"][0, :lanes] = (rounds + np.arange(lanes)) // lanes
     cells = np.zeros((LANES, len(compiled.bets), len(compiled.nets)), np.uint32)
     hands = np.zeros(len(compiled.verdicts), np.int64)
-    play(compiled.program, memory, cells, hands, np.zeros((0, 4), np.int64))
-    cells[:, :, [net is None for net in compiled.nets]] = 0
+    play(compiled.program, memory, cells, hands, np.zeros((0, 3), np.int64))
+    cells[:, :, SILENT] = 0
 
     tally, counts = Tally(), list(compiled.bets)
     totals = cells.sum(axis=0, dtype=np.int64)

@@ -31,7 +31,7 @@ from .automaton import (
     SplitSettles,
 )
 from .counting import COUNTS, DECK, Count
-from .kernel import Program
+from .kernel import UNROLLED, Program
 
 MAX_STATES = 400_000
 MAX_NETS = 2_000
@@ -117,7 +117,8 @@ def compile_program(tables: Tables, policy: Policy, count: Count | None) -> Comp
     kinds = [tables.holdings.kind_of[cards[0]] for cards in symbols]
 
     rows = [[*(number[row[kind]] for kind in kinds), number[s]] for s, row in layout.rows.items()]
-    # A round that has ended is at the start of the next.
+    # A round that has ended is at the start of the next, and an escape waits to be dealt with.
+    rows += [[number[escape]] * len(rows[0]) for escape in layout.escapes]
     table = np.array(
         [rows[0]] * len(layout.results) + rows, np.uint16 if len(number) < 2**16 else np.uint32
     )
@@ -159,8 +160,8 @@ def compile_program(tables: Tables, policy: Policy, count: Count | None) -> Comp
 
     program = Program(
         table=table,
-        results=len(layout.results),
-        escapes=len(table),
+        results=table.dtype.type(len(layout.results)),
+        escapes=table.dtype.type(len(table) - len(layout.escapes)),
         escape=np.array([*map(operands, layout.escapes)], np.int64).reshape(-1, 5),
         split_start=split_start,
         closing=closing.reshape(-1, 3),
@@ -169,7 +170,7 @@ def compile_program(tables: Tables, policy: Policy, count: Count | None) -> Comp
         split_nets=np.array([int(net * scale) for net in split_nets], np.int64),
         **_shoe_fields(tables, symbols, count),
     )
-    results: list[Any] = [*layout.results, None]
+    results: list[Any] = [*layout.results]
     return Compiled(
         program,
         symbols,
@@ -203,6 +204,7 @@ def _shoe_fields(tables: Tables, symbols: list[list[Card]], count: Count | None)
     game = tables.game
     copies, size = Counter(game.cards), len(game.cards)
     totals = np.cumsum([sum(copies[card] for card in cards) for cards in symbols])[:-1]
+    padding = max(UNROLLED - len(totals), 0)
     reserve = size - game.cut
 
     # A round starts with more than the reserve. Could even the lowest such cards all be used?
@@ -216,9 +218,9 @@ def _shoe_fields(tables: Tables, symbols: list[list[Card]], count: Count | None)
     scale = math.lcm(*(tag.denominator for tag in tags))
     final = count.initial(game) + sum(count.tags[card] for card in game.cards) if count else 0
     steps = [after - before for before, after in itertools.pairwise(tags)]
-    weights = [*steps, -tags[-1], final]
+    weights = [*steps, *[0] * padding, -tags[-1], final]
     return {
-        "totals": totals.astype(np.int16),
+        "totals": np.array([*totals, *[size] * padding], np.int16),
         "size": size,
         "reserve": reserve,
         "may_run_out": bool(fewest_pips <= most_pips),

@@ -17,7 +17,7 @@ LANES = 256
 GENERATORS = LANES // 4
 
 SILENT, VOID = 0, 1
-"""The first states. `SILENT` ends a round that has been tallied already."""
+"""The first states. `SILENT` ends a round that is tallied already, and its column is a spare."""
 MAY_INSURE, SPLIT, HAND_ENDS, SETTLES = range(4)
 """The kinds of escape."""
 
@@ -25,25 +25,35 @@ _NO_CARD = np.int16(32767)
 _LOWEST, _HIGHEST = COUNTS[0], COUNTS[-1]
 _MOST_TOTALS = len(STANDARD_DECK) - 1
 
-# One record holds every lane's state, so the compiler can see that no two arrays overlap.
-LANE_STATE = np.dtype(
-    [
-        *((word, "u8", GENERATORS) for word in ("a", "b", "c", "counter")),
-        ("bits", "u2", LANES),
-        *((name, "i2", LANES) for name in ("left", "ended", "reset", "pick", "symbol")),
-        *((name, "i4", LANES) for name in ("state", "to_play", "escaped")),
-        *((name, "u4", LANES) for name in ("entry", "home", "row", "cell")),
-        ("totals", "i2", (_MOST_TOTALS, LANES)),
-        ("count", "f8", LANES),
-        # As the round began, and whether the shoe has been refilled since.
-        ("first_totals", "i2", (_MOST_TOTALS, LANES)),
-        *((name, "i2", LANES) for name in ("first_left", "spent")),
-        # During a split.
-        *((name, "i4", LANES) for name in ("hands", "waiting", "done", "need", "dealer", "start")),
-        *((name, "i4", (LANES, MAX_HANDS)) for name in ("waiting_hands", "endings")),
-    ]
-)
+UNROLLED = 9
+"""The running totals that every program has, since it is padded to this many."""
+_SHORTEST_ROUND = 3
 Lanes = Any
+
+
+def lane_state(state: np.dtype[Any]) -> np.dtype[Any]:
+    """One record for all lanes, so that the compiler can see that no two arrays overlap."""
+    return np.dtype(
+        [
+            *((word, "u8", GENERATORS) for word in ("a", "b", "c", "counter")),
+            ("bits", "u2", LANES),
+            *((name, state, LANES) for name in ("state", "result")),
+            *((name, "i2", LANES) for name in ("left", "reset", "pick", "symbol")),
+            ("to_play", "i4", LANES),
+            *((name, "u4", LANES) for name in ("entry", "home", "row", "result_row", "cell")),
+            ("totals", "i2", (_MOST_TOTALS, LANES)),
+            ("count", "f8", LANES),
+            # As the round began, and whether the shoe has been refilled since.
+            ("first_totals", "i2", (_MOST_TOTALS, LANES)),
+            *((name, "i2", LANES) for name in ("first_left", "spent")),
+            # During a split.
+            *(
+                (name, "u4", LANES)
+                for name in ("hands", "waiting", "done", "need", "dealer", "start")
+            ),
+            *((name, "u4", (LANES, MAX_HANDS)) for name in ("waiting_hands", "endings")),
+        ]
+    )
 
 
 class Program(NamedTuple):
@@ -55,8 +65,9 @@ class Program(NamedTuple):
     """
 
     table: Array
-    results: int
-    escapes: int
+    results: Any
+    escapes: Any
+    """Both of the table's own type, which keeps comparisons with states narrow."""
     escape: Array
     """Each escape's kind, and up to four operands."""
     split_start: Array
@@ -69,7 +80,7 @@ class Program(NamedTuple):
     split_nets: Array
     """All that a round with a split can net, sorted. Nets are scaled to whole numbers."""
     totals: Array
-    """The running totals of a full shoe, for each symbol but the last."""
+    """The running totals of a full shoe, for each symbol but the last, padded to `UNROLLED`."""
     size: int
     reserve: int
     """The cards left at the cut card."""
@@ -87,50 +98,73 @@ class Program(NamedTuple):
 def play(program: Program, memory: Array, tally: Array, hands: Array, trace: Array) -> None:
     """Play each lane's `to_play` rounds, into `tally[lane, count, column]`.
 
-    `memory` is one LANE_STATE, with its generators seeded. The columns are the results, a spare
-    one, and then `split_nets`. `hands` counts the verdicts of split hands. As far as it has room,
-    `trace` gets lane 0's steps: if the shoe was made whole, the symbol drawn, and cells tallied.
+    `memory` is one `lane_state`, with its generators seeded. The columns are the results and then
+    `split_nets`. `hands` counts the verdicts of split hands. As far as it has room, `trace` gets
+    lane 0's steps: the cell of a round just ended, whether a shuffle followed, and the symbol.
     """
     lanes, table, cells = memory[0], program.table.ravel(), tally.ravel()
-    symbols, columns = program.table.shape[1], tally.shape[2]
+    symbols, columns, full = program.table.shape[1], tally.shape[2], program.totals
     for lane in range(LANES):
-        lanes.home[lane] = lanes.row[lane] = lane * tally.shape[1] * columns
+        lanes.home[lane] = lane * tally.shape[1] * columns
+        lanes.row[lane] = lanes.result_row[lane] = lanes.home[lane]
+        lanes.result[lane] = program.results
         lanes.to_play[lane] += 1  # Lanes begin as if a round had just ended.
 
-    step = 0
-    while step % 16 or lanes.to_play.max() > 0:
-        if program.may_run_out:
-            _refill(lanes, program)
-        _end_rounds(lanes, program.results, program.size, program.reserve)
-        if program.may_run_out or program.counts:
-            _begin_rounds(lanes, program.totals)
-        if program.counts:
-            _count(lanes, program.count_weights, program.count_scale, program.per_cards, columns)
-        _generate(lanes)
-        _pick(lanes)
-        _draw(lanes, program.totals)
-        escaped = _advance(lanes, table, symbols, program.escapes, cells)
-        if step < len(trace):
-            trace[step, 0], trace[step, 1] = lanes.reset[0], lanes.entry[0] % symbols
-            trace[step, 2] = lanes.cell[0]
-        for place in range(escaped):
-            lane = np.uint64(lanes.escaped[place])
-            cell = _escape(lanes, lane, program, cells, hands)
-            if lane == 0 and step < len(trace):
-                trace[step, 3] = cell
-        step += 1
+    step, playing = 0, True
+    while playing:
+        # No lane can end two rounds in so few steps, so their tallies can wait until after them.
+        for _ in range(_SHORTEST_ROUND):
+            if program.may_run_out:
+                _refill(lanes, program)
+            _end_rounds(lanes, program.results, program.size, program.reserve)
+            if program.may_run_out or program.counts:
+                _begin_rounds(lanes, full, program.results)
+            if program.counts:
+                _count(lanes, program, columns)
+            _generate(lanes)
+            _pick(lanes, program.escapes)
+            _draw(lanes, full)
+            if step < len(trace):
+                if SILENT < lanes.state[0] < program.results:
+                    trace[step, 0] = lanes.result_row[0] + lanes.state[0]
+                trace[step, 1] = lanes.reset[0] != 0
+                trace[step, 2] = -1 if lanes.pick[0] == _NO_CARD else lanes.symbol[0]
+            _advance(lanes, table, symbols)
+            step += 1
+
+        playing = _collect(lanes, program.results)
+        for lane in range(LANES):
+            cells[lanes.cell[lane]] += 1
+            if lanes.state[lane] >= program.escapes:
+                cell = _escape(lanes, np.uint64(lane), program, cells, hands)
+                if lane == 0 and step < len(trace):
+                    trace[step, 0] = cell
 
 
 @compiled
 def _end_rounds(lanes: Lanes, results: int, size: int, reserve: int) -> None:
     for lane in range(LANES):
-        state, left = lanes.state[lane], lanes.left[lane]
-        ended = state < np.int32(results)
-        reset = ended & (left <= np.int16(reserve))
-        lanes.ended[lane], lanes.reset[lane] = ended, reset
+        state, left, result = lanes.state[lane], lanes.left[lane], lanes.result[lane]
+        reset = (state < results) & (left <= np.int16(reserve))
+        lanes.result[lane] = state if state < results else result
+        lanes.reset[lane] = -np.int16(reset)
         lanes.left[lane] = np.int16(size) if reset else left
-        lanes.to_play[lane] -= np.int32(ended)
-        lanes.cell[lane] = lanes.row[lane] + np.uint32(min(state, np.int32(results)))
+
+
+@compiled
+def _collect(lanes: Lanes, results: int) -> bool:
+    """Find the cell of each round that has ended. Returns whether any lane has rounds to play."""
+    most = np.int32(0)
+    for lane in range(LANES):
+        result, to_play = lanes.result[lane], lanes.to_play[lane]
+        counted = (result < results) & (to_play > 0)
+        lanes.cell[lane] = lanes.result_row[lane] + (
+            np.uint32(result) if counted else np.uint32(SILENT)
+        )
+        lanes.result[lane] = results
+        lanes.to_play[lane] = to_play = np.int32(to_play - counted)
+        most |= to_play
+    return bool(most)
 
 
 @compiled
@@ -157,47 +191,57 @@ def pick_below(bits: np.uint16, bound: np.int16) -> np.int16:
 
 
 @compiled
-def _pick(lanes: Lanes) -> None:
+def _pick(lanes: Lanes, escapes: int) -> None:
     for lane in range(LANES):
         pick = pick_below(lanes.bits[lane], lanes.left[lane])
-        pick = pick if lanes.to_play[lane] > np.int32(0) else _NO_CARD
-        lanes.pick[lane], lanes.symbol[lane] = pick, 0
+        lanes.pick[lane] = pick = pick if lanes.state[lane] < escapes else _NO_CARD
         lanes.left[lane] -= np.int16(pick != _NO_CARD)
 
 
 @inlined
-def _draw(lanes: Lanes, full: Array) -> None:
-    """Find each lane's pick among its running totals, and take the card out of them."""
-    for row in range(len(full)):
-        whole = full[row]
-        for lane in range(LANES):
-            kept = lanes.totals[row, lane]
-            total = whole if lanes.reset[lane] else kept
-            within = np.int16(lanes.pick[lane] < total)
-            lanes.totals[row, lane] = np.int16(total - within)
-            lanes.symbol[lane] = np.int16(lanes.symbol[lane] + 1 - within)
+def _take(lanes: Lanes, row: int, lane: int, whole: np.int16) -> np.int16:
+    """Take a lane's pick out of a running total. Returns 1 if the pick lies beyond it."""
+    total = max(lanes.totals[row, lane], np.int16(whole & lanes.reset[lane]))
+    within = np.int16(lanes.pick[lane] < total)
+    lanes.totals[row, lane] = np.int16(total - within)
+    return np.int16(1 - within)
 
 
 @inlined
-def _advance(lanes: Lanes, table: Array, symbols: int, escapes: int, cells: Array) -> np.uint64:
-    """Tally the last state and move to the next. Returns how many lanes are in `escaped`."""
+def _draw(lanes: Lanes, full: Array) -> None:
+    _draw_unrolled(
+        lanes, (full[0], full[1], full[2], full[3], full[4], full[5], full[6], full[7], full[8])
+    )
+    for row in range(UNROLLED, len(full)):
+        whole = full[row]
+        for lane in range(LANES):
+            lanes.symbol[lane] += _take(lanes, row, lane, whole)
+
+
+@compiled
+def _draw_unrolled(lanes: Lanes, full: tuple[np.int16, ...]) -> None:
+    a, b, c, d, e, f, g, h, i = full
+    for n in range(LANES):
+        low = _take(lanes, 0, n, a) + _take(lanes, 1, n, b) + _take(lanes, 2, n, c)
+        middle = _take(lanes, 3, n, d) + _take(lanes, 4, n, e) + _take(lanes, 5, n, f)
+        high = _take(lanes, 6, n, g) + _take(lanes, 7, n, h) + _take(lanes, 8, n, i)
+        lanes.symbol[n] = low + middle + high
+
+
+@inlined
+def _advance(lanes: Lanes, table: Array, symbols: int) -> None:
     for lane in range(LANES):
-        symbol = np.int16(symbols - 1) if lanes.pick[lane] == _NO_CARD else lanes.symbol[lane]
-        lanes.entry[lane] = lanes.state[lane] * np.int32(symbols) + symbol
-    count = np.uint64(0)
+        drawn = lanes.symbol[lane]
+        symbol = np.int16(symbols - 1) if lanes.pick[lane] == _NO_CARD else drawn
+        lanes.entry[lane] = lanes.state[lane] * np.uint32(symbols) + np.uint16(symbol)
     for lane in range(LANES):
-        lanes.state[lane] = state = np.int32(table[lanes.entry[lane]])
-        cells[lanes.cell[lane]] += 1
-        if state >= escapes:
-            lanes.escaped[count] = lane
-            count += np.uint64(1)
-    return count
+        lanes.state[lane] = table[lanes.entry[lane]]
 
 
 @inlined
 def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands: Array) -> int:
     """Bring a lane back to the table's states. Returns the cell of a split round that it ends."""
-    state, cell = lanes.state[lane], 0
+    state, cell = int(lanes.state[lane]), 0
     while state >= program.escapes:
         row = np.uint64(state - program.escapes)
         kind, one, two = program.escape[row, 0], program.escape[row, 1], program.escape[row, 2]
@@ -235,32 +279,33 @@ def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands
             else:
                 state = program.closing[lanes.dealer[lane], lanes.need[lane]]
         else:
-            net = two
+            net, counted = two, lanes.to_play[lane] > 0
             for hand in range(lanes.done[lane]):
                 verdict = program.fate[one, lanes.endings[lane, hand]]
-                hands[verdict] += 1
+                hands[verdict] += counted
                 net += program.verdict_net[verdict]
-            cell = lanes.row[lane] + program.results + 1
+            cell = int(lanes.row[lane] + program.results)
             for other in range(len(program.split_nets)):
                 cell += program.split_nets[other] < net
-            cells[cell] += 1
+            cells[cell] += counted
             state = SILENT
     lanes.state[lane] = state
     return cell
 
 
 @inlined
-def _begin_rounds(lanes: Lanes, full: Array) -> None:
+def _begin_rounds(lanes: Lanes, full: Array, results: int) -> None:
     """Make whole the shoes that are due, ahead of the draw, and note how each new round began."""
     for row in range(len(full)):
         whole = full[row]
         for lane in range(LANES):
-            kept, first = lanes.totals[row, lane], lanes.first_totals[row, lane]
-            lanes.totals[row, lane] = total = whole if lanes.reset[lane] else kept
-            lanes.first_totals[row, lane] = total if lanes.ended[lane] else first
+            total = max(lanes.totals[row, lane], np.int16(whole & lanes.reset[lane]))
+            first = lanes.first_totals[row, lane]
+            lanes.totals[row, lane] = total
+            lanes.first_totals[row, lane] = total if lanes.state[lane] < results else first
     for lane in range(LANES):
         left, first = lanes.left[lane], lanes.first_left[lane]
-        lanes.first_left[lane] = left if lanes.ended[lane] else first
+        lanes.first_left[lane] = left if lanes.state[lane] < results else first
 
 
 @inlined
@@ -273,7 +318,7 @@ def _refill(lanes: Lanes, program: Program) -> None:
         if lanes.state[lane] < program.results:
             if lanes.spent[lane]:
                 lanes.spent[lane] = lanes.left[lane] = 0
-        elif lanes.left[lane]:
+        elif lanes.left[lane] or lanes.state[lane] >= program.escapes:
             continue
         elif lanes.spent[lane] or lanes.first_left[lane] == program.size:
             lanes.state[lane], lanes.spent[lane] = VOID, 0
@@ -290,8 +335,9 @@ def _level(count: float, left: int, scale: int, per_cards: int) -> np.int32:
 
 
 @inlined
-def _count(lanes: Lanes, weights: Array, scale: int, per_cards: int, columns: int) -> None:
+def _count(lanes: Lanes, program: Program, columns: int) -> None:
     """Point each new round at the tally's row for its count."""
+    weights, scale, per_cards = program.count_weights, program.count_scale, program.per_cards
     final, per_card = weights[-1], weights[-2]
     for lane in range(LANES):
         lanes.count[lane] = final + per_card * lanes.left[lane]
@@ -302,5 +348,7 @@ def _count(lanes: Lanes, weights: Array, scale: int, per_cards: int, columns: in
                 lanes.count[lane] += weight * lanes.totals[total, lane]
     for lane in range(LANES):
         level = _level(lanes.count[lane], lanes.left[lane], scale, per_cards) - _LOWEST
-        kept, row = lanes.row[lane], np.uint32(lanes.home[lane] + level * columns)
-        lanes.row[lane] = row if lanes.ended[lane] else kept
+        row, result_row = lanes.row[lane], lanes.result_row[lane]
+        ended = lanes.state[lane] < program.results
+        lanes.result_row[lane] = row if ended else result_row
+        lanes.row[lane] = np.uint32(lanes.home[lane] + level * columns) if ended else row

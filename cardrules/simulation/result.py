@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
@@ -148,6 +149,12 @@ class Simulation:
         if not variance:
             return float(mean < 0)
         return math.exp(-2 * max(mean, Fraction()) * units / variance)
+
+    def plot(self, path: str | os.PathLike[str], bankroll: Amount = 1000) -> None:
+        """Draw bankroll paths and, if there was counting, the edge by count, to an image file."""
+        from .plotting import plot
+
+        plot(self, path, bankroll)
 
     def __repr__(self) -> str:
         edge = f"{self.house_edge:.4%} ± {self.standard_error:.4%}"

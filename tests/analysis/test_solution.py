@@ -1,0 +1,236 @@
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+from cardrules import (
+    Action,
+    Hand,
+    InputError,
+    PluginError,
+    Table,
+    Tier,
+    UnsolvableError,
+    compare,
+    games,
+    house_rule,
+    load,
+    solve,
+)
+from tests.analysis.support import Deck
+from tests.core.support import rule
+
+BLACKJACK = load("blackjack")
+
+
+@pytest.fixture(scope="module")
+def solution():
+    return solve(BLACKJACK)
+
+
+def view(game, cards, *actions):
+    table = Table(game, seed=0, stack=cards)
+    table.deal(10)
+    for action in actions:
+        table.act(action)
+    return table.view()
+
+
+def test_a_suited_natural_adds_what_counting_by_hand_says(solution):
+    suited = 2 * Fraction(24, 312) * Fraction(24, 311)
+    dealer_has_none = 1 - 2 * Fraction(23, 310) * Fraction(95, 309)
+    edge = solve(BLACKJACK.with_rules(house_rule("suited-natural"))).house_edge
+    assert solution.house_edge - edge == pytest.approx(suited * dealer_has_none / 2, abs=1e-14)
+
+
+def test_suits_change_the_best_play_in_spanish_21():
+    solution = solve(load("spanish-21"))
+    mixed, spades = (solution.values(hand, "6") for hand in ("6S 8H", "6S 8S"))
+    assert mixed[Action.STAND] == spades[Action.STAND]
+    assert mixed[Action.HIT] < mixed[Action.STAND] < spades[Action.HIT]
+
+
+def test_a_partly_dealt_shoe_is_a_smaller_shoe(solution):
+    four_decks = " ".join(map(str, load("blackjack", decks=4).cards))
+    assert solve(BLACKJACK, dealt=four_decks).house_edge == pytest.approx(0.001788599, abs=1e-9)
+    assert solve(BLACKJACK, remaining=four_decks).house_edge == pytest.approx(0.003474888, abs=1e-9)
+
+
+def test_a_partly_dealt_shoe_keeps_the_basic_chart(solution):
+    rich = solve(BLACKJACK, dealt="2 3 4 5 6 " * 20)
+    assert rich.chart == solution.chart
+    assert rich.house_edge < rich.basic_house_edge < 0
+    assert rich.insurance_edge == pytest.approx(1 - 3 * 96 / 211)
+
+
+def test_a_shoe_with_no_aces_offers_no_insurance():
+    solution = solve(BLACKJACK, dealt="A " * 24)
+    assert solution.insurance_edge is None
+    with pytest.raises(InputError, match="too short"):
+        solution.values("A 5", "6")
+
+
+def test_a_hint_gives_the_chart_and_the_best_play(solution):
+    hint = solution.hint(view(BLACKJACK, "4 T 5 9 7", "hit"))
+    assert (hint.action, hint.best) == (Action.HIT, Action.STAND)
+    assert hint.values == pytest.approx({"hit": -0.545943186, "stand": -0.53916704}, abs=1e-9)
+
+
+def test_a_hint_does_not_depend_on_the_hole_card(solution):
+    assert solution.hint(view(BLACKJACK, "T 9 6 2")) == solution.hint(view(BLACKJACK, "T 9 6 A"))
+
+
+def test_a_hint_on_insurance_counts_the_players_own_cards(solution):
+    hint = solution.hint(view(BLACKJACK, "K A Q 5"))
+    assert hint.action is hint.best is Action.DECLINE
+    assert hint.values == pytest.approx({"decline": 0, "insure": (3 * 94 / 309 - 1) / 2})
+
+
+def test_a_hint_on_early_surrender_counts_the_dealers_natural(solution):
+    game = load("blackjack", surrender="early")
+    hint, natural = solve(game).hint(view(game, "T A 6 5")), 95 / 309
+    playing = max(solution.values("T 6", "A").values())
+    assert hint.action is hint.best is Action.SURRENDER
+    assert hint.values == pytest.approx(
+        {"decline": (1 - natural) * playing - natural, "surrender": -0.5}
+    )
+
+
+@pytest.mark.parametrize("name", games())
+def test_hints_are_legal_at_every_decision(name):
+    game = load(name)
+    solution, table = solve(game), Table(game, seed=3)
+    for _ in range(25):
+        round = table.deal(1, 1, 1)
+        while not round.over:
+            hint = solution.hint(round.view())
+            assert tuple(hint.values) == round.legal_actions
+            round = table.act("split" if "split" in round.legal_actions else hint.action)
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda s: s.values("T 6"), "shows 1 of the first two cards, but 0"),
+        (lambda s: s.values("T T 5", "6"), "never gives"),
+        (lambda s: s.values("T", "6"), "never gives"),
+        (lambda s: s.values(Hand("5 6 2", doubled=2), "6"), "never gives"),
+        (lambda s: s.hint(view(BLACKJACK, "A 7 K 9")), "round is over"),
+        (lambda s: s.hint(view(load("pontoon"), "5 7 6 9")), "view is of pontoon"),
+        (lambda s: s.hint(view(load("blackjack", surrender="late"), "5 7 6 9")), "other rules"),
+        (lambda s: s.hint(Table(BLACKJACK).deal(1)), "player's view"),
+        (lambda s: solve("blackjack"), "must be a Variant"),
+        (lambda s: solve(BLACKJACK, dealt="AS " * 7), "shoe holds 6"),
+        (lambda s: solve(BLACKJACK, dealt="A", remaining="K"), "not both"),
+    ],
+)
+def test_bad_questions_are_refused(solution, ask, message):
+    with pytest.raises(InputError, match=message):
+        ask(solution)
+
+
+@pytest.mark.parametrize(
+    ("hooks", "message"),
+    [
+        (
+            {"payout": lambda hand: 2 if len({c.suit for c in hand.cards}) == 1 else None},
+            "Rule.payout reads the suits of the cards of too many hands",
+        ),
+        (
+            {"payout": lambda hand: 2 if hand.cards[-1].value == 7 else None},
+            "Rule.payout reads the order of the cards of too many hands",
+        ),
+        (
+            {"payout": lambda dealer: 2 if dealer.cards[0].suit == "S" else None},
+            "Rule.payout reads the suits of the dealer's cards",
+        ),
+        (
+            {"dealer_hits": lambda dealer: False if dealer.cards[-1].value == 5 else None},
+            "Rule.dealer_hits reads the order of the dealer's cards",
+        ),
+        (
+            {"dealer_peeks": lambda upcards: upcards[0].rank == "K"},
+            "Rule.dealer_peeks reads the rank of an up-card",
+        ),
+        (
+            {"forbids": lambda action, upcards: action == "double" and upcards[0].suit == "H"},
+            "Rule.forbids reads the suit of an up-card",
+        ),
+        ({"allows": lambda action: action == "split" or None}, "equal value"),
+        (
+            {
+                "allows": lambda action, hand: (
+                    hand.same_rank if action == "split" and hand.split_from == 10 else None
+                )
+            },
+            "different cards resplit different hands",
+        ),
+    ],
+)
+def test_what_the_tables_do_not_carry_is_refused(hooks, message):
+    with pytest.raises(UnsolvableError, match=message):
+        solve(BLACKJACK.with_rules(rule(**hooks)))
+
+
+@pytest.mark.parametrize("cards", ["", "A K", "A K Q J 5", "8 8 8 8 T J Q K 9 9"])
+def test_a_shoe_that_might_run_out_is_refused(cards):
+    with pytest.raises(UnsolvableError, match="might run out"):
+        solve(BLACKJACK, remaining=cards)
+
+
+@pytest.mark.parametrize("cards", ["A", "A 2 3 4"])
+def test_a_deck_too_small_for_a_round_is_refused(cards):
+    with pytest.raises(UnsolvableError, match=r"shoe of \d cards"):
+        solve(load("blackjack", decks=1).with_rules(Deck(cards)))
+
+
+def test_a_hook_is_asked_only_about_hands_that_arise():
+    pays = rule(payout=lambda hand, tier: {2: None, 3: None, 4: None, 5: 2}[hand.size])
+    assert solve(load("pontoon").with_rules(pays)).house_edge == pytest.approx(0.01562207, abs=1e-8)
+    with pytest.raises(PluginError, match=r"Rule\.payout.*KeyError"):
+        solve(BLACKJACK.with_rules(pays))
+
+
+def test_reading_cards_without_turning_on_them_changes_nothing(solution):
+    same = rule(
+        dealer_peeks=lambda upcards: upcards[0].rank in "ATJQK",
+        payout=lambda hand, tier: (
+            Fraction(3, 2) if tier is Tier.NATURAL and hand.cards[0].suit in "SHDC" else None
+        ),
+    )
+    edge = solve(BLACKJACK.with_rules(same)).house_edge
+    assert edge == pytest.approx(solution.house_edge, abs=1e-14)
+
+
+def test_compare_gives_each_rule_its_share():
+    other = load("blackjack", decks=8, dealer_hits_soft_17=True).with_rules(house_rule("charlie"))
+    found = compare(BLACKJACK, other)
+    rules, changes, edges = zip(*found.steps, strict=True)
+    assert rules == ("decks: 6 to 8", "dealer_hits_soft_17: false to true", "with Charlie")
+    assert edges[:2] == pytest.approx((0.004305806, 0.006445539), abs=1e-9)
+    assert sum(changes) == pytest.approx(found.second.house_edge - found.first.house_edge)
+    assert ("hard 16 (4 cards)", "2", "S", "H") in found.cells
+
+
+def test_compare_lists_the_cells_that_change():
+    cells = compare(BLACKJACK, load("blackjack", dealer_hits_soft_17=True)).cells
+    assert cells == (
+        ("hard 11", "A", "H", "D"),
+        ("soft 18", "2", "S", "Ds"),
+        ("soft 19", "6", "S", "Ds"),
+    )
+
+
+def test_compare_crosses_from_one_game_to_another():
+    found = compare(BLACKJACK, load("pontoon"))
+    assert found.steps[-1][::2] == ("without Blackjack", found.second.house_edge)
+    assert found.cells is None
+
+
+@pytest.mark.parametrize("name", ["solve", "simulate"])
+def test_without_the_extra_a_call_says_how_to_install_it(name):
+    code = f"import sys; sys.modules['numba'] = None; from cardrules import {name}; print('imported'); {name}(None)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout == "imported\n"
+    assert 'pip install -e ".[analysis]"' in done.stderr

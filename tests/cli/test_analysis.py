@@ -1,0 +1,117 @@
+"""`cardrules edge`, `chart`, `compare` and `simulate`."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from cardrules.cli import main
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(command, status=0):
+    result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stderr if status else result.stdout
+
+
+def data(command):
+    return json.loads(run(f"{command} --json"))
+
+
+def test_edge():
+    found = data("edge blackjack --hand '8 8' --up T")
+    assert found["house_edge"] == pytest.approx(0.004028702, abs=1e-9)
+    assert found["basic_house_edge"] == pytest.approx(0.00405922, abs=1e-8)
+    assert found["values"]["split"] == pytest.approx(-0.474893751, abs=1e-9)
+    assert found["dealer"]["6"]["bust"] == pytest.approx(0.422841604, abs=1e-9)
+    text = run("edge pontoon --hand '8 8' --dealer")
+    assert all(part in text for part in ("1.562207%", "twist", "card trick"))
+
+
+def test_edge_of_a_plugin_file_and_a_partly_dealt_shoe(tmp_path):
+    (tmp_path / "ties.py").write_text(
+        "from cardrules import *\n@hookimpl\ndef resolve_tie(): return Outcome.LOSE\n"
+    )
+    assert "9.442031%" in run("edge blackjack --plugin ties.py")
+    assert data("edge blackjack --dealt '5 5 5 5 5 5 5 5'")["house_edge"] < 0
+
+
+def test_a_chart_is_written_edited_and_played(tmp_path):
+    run("chart blackjack --csv mine.csv --html mine.html")
+    chart = tmp_path / "mine.csv"
+    assert chart.read_text() == run("chart blackjack --csv")
+    assert "<table>" in (tmp_path / "mine.html").read_text()
+    chart.write_text(edited := chart.read_text().replace("D", "H").replace("Hs", "S"))
+    assert "--force" in run("chart blackjack --csv mine.csv", 2)
+    assert chart.read_text() == edited
+
+    exact = data("edge blackjack --chart mine.csv")["chart_house_edge"]
+    played = data(
+        "simulate blackjack --set penetration=0 --strategy mine.csv --rounds 1e7 --seed 1"
+    )
+    assert exact > 0.015
+    assert played["house_edge"] == pytest.approx(exact, abs=4 * played["standard_error"])
+
+
+def test_chart():
+    assert "hard 17 S S H" in " ".join(run("chart pontoon-online").split())
+    assert data("chart pontoon")["sections"][0]["rows"][0] == {"hand": "hard 4", "cells": [*"H--"]}
+
+
+def test_compare():
+    found = data("compare blackjack --set surrender=late")
+    assert found["steps"][0]["change"] == pytest.approx(0.00330268 - 0.004028702, abs=1e-9)
+    assert {"hand": "hard 15", "column": "T", "before": "H", "after": "R"} in found["cells"]
+    assert "hit_after_double: false to true" in run("compare pontoon pontoon-online")
+
+
+def test_simulate(tmp_path):
+    counting = "--count '2:1, 3:1, T:-1/2' --ramp 1:2 --insure-at 3 --bankroll 100"
+    found = data(f"simulate blackjack --rounds 100,000 --seed 1 --plot p.png {counting}")
+    assert found["rounds"] == sum(row["rounds"] for row in found["by_count"]) == 100_000
+    assert 0 < found["risk_of_ruin"] <= 1
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    assert "By count" in run("simulate pontoon --precision 0.5% --count ko")
+    assert data("simulate pontoon --rounds 1")["standard_error"] is None
+
+
+def test_ctrl_c_gives_the_result_so_far():
+    command = [sys.executable, "-m", "cardrules", *"simulate pontoon --rounds 1e14 --json".split()]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        next(line for line in process.stderr if "rounds:" in line)
+        os.kill(process.pid, signal.SIGINT)
+        found = json.loads(process.communicate()[0])
+    assert found["interrupted"]
+    assert 0 < found["rounds"] < 1e14
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("edge blackjack --up T", "--up goes with --hand"),
+        ("edge blackjack --hand 'T 6'", "dealer shows 1"),
+        ("edge blackjack --remaining 'A K 5'", "might run out"),
+        ("chart pontoon --csv no/such/folder.csv", "Cannot write"),
+        ("compare blackjack", "Give a second game"),
+        ("simulate pontoon --rounds lots", "rounds is 'lots'"),
+        ("simulate pontoon --rounds 1,5", "rounds is '1,5'"),
+        ("simulate pontoon --ramp 1:2", "need a count"),
+        ("simulate pontoon --count hi-lo --ramp 2", "KEY:NUMBER"),
+        ("simulate pontoon --bankroll -5", "--bankroll is '-5'"),
+        ("simulate pontoon --plot no/such/folder.png", "no folder"),
+        ("simulate pontoon --scheduler ''", "address is empty"),
+    ],
+)
+def test_bad_input(command, message):
+    assert message in run(command, 2)

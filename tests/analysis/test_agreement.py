@@ -60,9 +60,9 @@ def test_each_odd_rule_has_the_edge_that_the_engine_plays_to(name):
 
 
 def test_four_hands_with_suits_and_ranks_told_apart():
-    game = load("pontoon", decks=1, max_hands=4, win_pays=3, hidden_cards="hole-card")
-    deck = Deck("KS " * 3 + "KH " * 2 + "QS " * 5 + "6H " * 7)
+    game = load("pontoon", decks=1, max_hands=4, ties="player", hidden_cards="hole-card")
+    deck = Deck("KS " * 3 + "KH " * 2 + "QS " * 11)
     game = game.with_rules(ODD_RULES["two spades pay"], deck)
-    values = solve(game).values("KS KH", "6")
+    values = solve(game).values("KS KH", "QS")
     assert max(values, key=values.get) == "split"
     assert_agreement(game)

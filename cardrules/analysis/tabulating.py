@@ -171,9 +171,12 @@ class _TripError(Exception):
 
 def culprit(rule: Callable[..., Any], example: tuple[Any, ...], read: Read) -> str:
     """Who reads a fact: asking again with the fact made to raise shows the plugin and hook."""
+    armed = bool(read.fact)
 
     def trip(noted: tuple[int, str, int | None], _: object) -> None:
-        if noted == read and read.fact:
+        nonlocal armed
+        if armed and noted == read:
+            armed = False  # The plugin's error quotes the hand, which reads the fact again.
             raise _TripError
 
     try:

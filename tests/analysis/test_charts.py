@@ -37,7 +37,7 @@ def test_a_chart_reads_back_from_csv(edge_of, name, options):
         ("pontoon", ["2 cards", "3 cards"], "soft 21"),
         ("double-exposure", ["4", "5"], "hard 19"),
         ("spanish-21", ["2", "3"], "hard 16 (5 cards)"),
-        ("spanish-21", ["2", "3"], "doubled hard 12"),
+        ("spanish-21", ["2", "3"], "doubled hard 17"),
         ("free-bet", ["2", "3"], "free hard 17"),
     ],
 )

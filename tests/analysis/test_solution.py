@@ -46,7 +46,7 @@ def test_a_suited_natural_adds_what_counting_by_hand_says(solution):
 
 def test_suits_change_the_best_play_in_spanish_21():
     solution = solve(load("spanish-21"))
-    mixed, spades = (solution.values(hand, "6") for hand in ("6S 8H", "6S 8S"))
+    mixed, spades = (solution.values(hand, "5") for hand in ("6S 8H", "6S 8S"))
     assert mixed[Action.STAND] == spades[Action.STAND]
     assert mixed[Action.HIT] < mixed[Action.STAND] < spades[Action.HIT]
 

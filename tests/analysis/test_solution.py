@@ -45,8 +45,10 @@ def test_a_suited_natural_adds_what_counting_by_hand_says(solution):
 
 
 def test_suits_change_the_best_play_in_spanish_21():
-    solution = solve(load("spanish-21"))
-    mixed, spades = (solution.values(hand, "5") for hand in ("6S 8H", "6S 8S"))
+    solution = solve(load("spanish-21", dealer_hits_soft_17=True))
+    mixed, spades = (solution.values(hand, "6") for hand in ("6S 8H", "6S 8S"))
+    seven_of_spades, extra_bonus = 6 / 285, 3 - 1.5
+    assert spades[Action.HIT] - mixed[Action.HIT] == pytest.approx(seven_of_spades * extra_bonus)
     assert mixed[Action.STAND] == spades[Action.STAND]
     assert mixed[Action.HIT] < mixed[Action.STAND] < spades[Action.HIT]
 

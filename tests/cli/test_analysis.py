@@ -1,7 +1,7 @@
 """`cardrules edge`, `chart`, `compare` and `simulate`."""
 
+import functools
 import json
-import os
 import shlex
 import signal
 import subprocess
@@ -88,10 +88,15 @@ def test_simulate(tmp_path):
 def test_ctrl_c_gives_the_result_so_far():
     command = [sys.executable, "-m", "cardrules", *"simulate pontoon --rounds 1e14 --json".split()]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as process:
-        next(line for line in process.stderr if "rounds:" in line)
-        os.kill(process.pid, signal.SIGINT)
-        found = json.loads(process.communicate()[0])
+    # A test run in the background would pass on its own deafness to Ctrl-C.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, preexec_fn=listen, **pipes) as process:
+        try:
+            next(line for line in process.stderr if "rounds:" in line)
+            process.send_signal(signal.SIGINT)
+            found = json.loads(process.communicate(timeout=60)[0])
+        finally:
+            process.kill()
     assert found["interrupted"]
     assert 0 < found["rounds"] < 1e14
 

@@ -241,7 +241,7 @@ def _advance(lanes: Lanes, table: Array, symbols: int) -> None:
 @inlined
 def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands: Array) -> int:
     """Bring a lane back to the table's states. Returns the cell of a split round that it ends."""
-    state, cell = int(lanes.state[lane]), 0
+    state, cell = int(lanes.state[lane]), np.int64(0)
     while state >= program.escapes:
         row = np.uint64(state - program.escapes)
         kind, one, two = program.escape[row, 0], program.escape[row, 1], program.escape[row, 2]
@@ -284,7 +284,7 @@ def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands
                 verdict = program.fate[one, lanes.endings[lane, hand]]
                 hands[verdict] += counted
                 net += program.verdict_net[verdict]
-            cell = int(lanes.row[lane] + program.results)
+            cell = np.int64(lanes.row[lane] + program.results)
             for other in range(len(program.split_nets)):
                 cell += program.split_nets[other] < net
             cells[cell] += counted

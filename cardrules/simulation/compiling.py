@@ -149,7 +149,8 @@ def compile_program(tables: Tables, policy: Policy, count: Count | None) -> Comp
 
     def operands(escape: Any) -> tuple[int, ...]:
         if isinstance(escape, MayInsure):
-            return kernel.MAY_INSURE, number[escape.declined], number[escape.insured], 0, 0
+            choices = number[escape.declined], number[escape.insured]
+            return kernel.MAY_INSURE, *choices, tables.game.referee.has_hole_card, 0
         if isinstance(escape, Split):
             hands = (layout.new_hands[hand] for hand in escape.hands)
             return kernel.SPLIT, *hands, dealers.get(escape.dealer, -1), escape.start

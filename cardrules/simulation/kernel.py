@@ -246,11 +246,7 @@ def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands
         row = np.uint64(state - program.escapes)
         kind, one, two = program.escape[row, 0], program.escape[row, 1], program.escape[row, 2]
         if kind == MAY_INSURE:
-            weights, left = program.count_weights, lanes.left[lane]
-            count = weights[-1] + weights[-2] * left
-            for total in range(len(program.totals)):
-                count += weights[total] * lanes.totals[total, lane]
-            level = _level(count, left, program.count_scale, program.per_cards)
+            level = _insurance_level(lanes, lane, program, program.escape[row, 3])
             state = two if level >= program.insure_at else one
         elif kind == SPLIT:
             if program.escape[row, 3] >= 0:
@@ -332,6 +328,18 @@ def _refill(lanes: Lanes, program: Program) -> None:
 def _level(count: float, left: int, scale: int, per_cards: int) -> np.int32:
     per, divisor = (per_cards, max(left, 1)) if per_cards else (1, 1)
     return np.int32(min(max(np.floor(count * per / (float(scale) * divisor)), _LOWEST), _HIGHEST))
+
+
+@inlined
+def _insurance_level(lanes: Lanes, lane: np.uint64, program: Program, hole_card: int) -> np.int32:
+    """The count with the hole card still in the shoe, which is refilled first if it is empty."""
+    weights, refills = program.count_weights, hole_card and not lanes.left[lane]
+    left = program.size - lanes.first_left[lane] if refills else lanes.left[lane]
+    count = weights[-1] + weights[-2] * left
+    for row in range(len(program.totals)):
+        discards = program.totals[row] - lanes.first_totals[row, lane]
+        count += weights[row] * (discards if refills else lanes.totals[row, lane])
+    return _level(count, left, program.count_scale, program.per_cards)
 
 
 @inlined

@@ -286,7 +286,7 @@ def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands
             cells[cell] += counted
             state = SILENT
     lanes.state[lane] = state
-    return cell
+    return int(cell)
 
 
 @inlined

@@ -91,7 +91,14 @@ OPTIONS = {
     "surrender": st.sampled_from(["none", "late", "early"]),
     "natural_pays": st.sampled_from(["6:5", "3:2"]),
     **dict.fromkeys(
-        ["dealer_hits_soft_17", "resplit_aces", "hit_split_aces", "double_after_split", "hit_after_double", "split_ace_natural"],
+        [
+            "dealer_hits_soft_17",
+            "resplit_aces",
+            "hit_split_aces",
+            "double_after_split",
+            "hit_after_double",
+            "split_ace_natural",
+        ],
         st.booleans(),
     ),
 }

@@ -232,7 +232,8 @@ def test_compare_crosses_from_one_game_to_another():
 
 @pytest.mark.parametrize("name", ["solve", "simulate"])
 def test_without_the_extra_a_call_says_how_to_install_it(name):
-    code = f"import sys; sys.modules['numba'] = None; from cardrules import {name}; print('imported'); {name}(None)"
+    code = "import sys; sys.modules['numba'] = None; "
+    code += f"from cardrules import {name}; print('imported'); {name}(None)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "imported\n"
     assert 'pip install -e ".[analysis]"' in done.stderr

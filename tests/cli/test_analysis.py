@@ -86,7 +86,7 @@ def test_simulate(tmp_path):
 
 
 def test_ctrl_c_gives_the_result_so_far():
-    command = [sys.executable, "-m", "cardrules", *"simulate pontoon --rounds 1e14 --json".split()]
+    command = [sys.executable, "-m", "cardrules", "simulate", "pontoon", "--rounds=1e14", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A test run in the background would pass on its own deafness to Ctrl-C.
     listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)

@@ -2,13 +2,14 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 
 import cardrules
 from cardrules import errors, games, house_rules, load
-from cardrules.cli import play, rules
+from cardrules.cli import main
 from cardrules.plugins import ARGUMENTS
 
 ROOT = Path(__file__).parents[2]
@@ -62,10 +63,16 @@ def test_every_error_reason_and_event_is_documented():
     assert missing([*kinds, *cardrules.Reason, *events], page("library.md")) == []
 
 
-def test_every_flag_is_documented():
-    parameters = (*play.command.params, *rules.command.params)
-    flags = [flag for each in parameters for flag in each.opts if flag.startswith("--")]
-    assert missing(flags, page("cli.md")) == []
+@pytest.mark.parametrize("command", main.commands.values(), ids=main.commands)
+def test_every_flag_is_documented(command):
+    own = {"check": "testing.md", "simulate": "simulating.md", "serve": "web.md"}
+    own |= dict.fromkeys(("edge", "chart", "compare"), "solving.md")
+    flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
+    assert missing(flags, page("cli.md") + page(own.get(command.name, "cli.md"))) == []
+
+
+def test_the_page_of_edges_is_current():
+    assert page("edges.md") == runpy.run_path(str(ROOT / "docs" / "make_edges.py"))["page"]()
 
 
 @pytest.mark.parametrize("example", ["club.toml", "low_ties.py", "twin-aces/twin_aces.py"])

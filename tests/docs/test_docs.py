@@ -9,7 +9,7 @@ import pytest
 
 import cardrules
 from cardrules import errors, games, house_rules, load
-from cardrules.cli import main
+from cardrules.cli import COMMANDS, main
 from cardrules.plugins import ARGUMENTS
 
 ROOT = Path(__file__).parents[2]
@@ -63,12 +63,13 @@ def test_every_error_reason_and_event_is_documented():
     assert missing([*kinds, *cardrules.Reason, *events], page("library.md")) == []
 
 
-@pytest.mark.parametrize("command", main.commands.values(), ids=main.commands)
-def test_every_flag_is_documented(command):
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_flag_is_documented(name):
+    command = main.get_command(None, name)
     own = {"check": "testing.md", "simulate": "simulating.md", "serve": "web.md"}
     own |= dict.fromkeys(("edge", "chart", "compare"), "solving.md")
     flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
-    assert missing(flags, page("cli.md") + page(own.get(command.name, "cli.md"))) == []
+    assert missing(flags, page("cli.md") + page(own.get(name, "cli.md"))) == []
 
 
 def test_the_page_of_edges_is_current():

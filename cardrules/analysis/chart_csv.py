@@ -45,7 +45,7 @@ def _codes(text: str) -> dict[tuple[Row, str], str]:
     one_upcard = "A" in map(str.upper, header)
     columns = [_column(name, one_upcard) if name else None for name in header[1:]]
     for number, (label, *cells) in lines[1:]:
-        if not (label or any(cells)) or label.lower() == "hand":
+        if not (label or any(cells)) or cells == header[1:]:
             continue
         rows = _rows(label, number)
         for place, cell in enumerate(cells):
@@ -66,18 +66,22 @@ def _codes(text: str) -> dict[tuple[Row, str], str]:
 
 
 def _table(text: str) -> list[tuple[int, list[str]]]:
-    """The numbered lines from the header on, without any empty columns on the left."""
+    """The numbered lines from the one with most headings on, and from the column of hands on."""
     for delimiter in ",;\t":
         reader = csv.reader(
             io.StringIO(text.translate(_DASHES)), delimiter=delimiter, skipinitialspace=True
         )
         lines = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
-        for place, (_, cells) in enumerate(lines):
-            if "hand" in (names := [cell.lower() for cell in cells]):
-                left = names.index("hand")
-                return [(number, cells[left:] or [""]) for number, cells in lines[place:]]
+        labels = (p for _, cells in lines for p, c in enumerate(cells) if _HANDS.match(c.lower()))
+        left = next(labels, 0)
+        headings = [
+            sum(bool(_COLUMN.fullmatch(c.upper())) for c in line[left + 1 :]) for _, line in lines
+        ]
+        if any(headings):
+            top = headings.index(max(headings))
+            return [(number, cells[left:] or [""]) for number, cells in lines[top:]]
     raise InputError(
-        "no line has the heading 'hand', followed by the columns. Start from the file that "
+        "no line has headings for the columns, to the right of the hands. Start from the file that "
         "`cardrules chart GAME --csv FILE` writes."
     )
 

@@ -53,6 +53,9 @@ SAVES = {
     "tabs": lambda text: text.replace(",", "\t"),
     "quoted": lambda text: '"' + text.strip().replace(",", '","').replace("\n", '"\n"') + '"',
     "a title and margins": lambda text: ",My chart\n,,\n," + text.replace("\n", ",,\n,"),
+    "an empty corner": lambda text: text.replace("hand", ""),
+    "another corner": lambda text: "Decks,6\n" + text.replace("hand", '"Spieler, 手"'),
+    "a repeated header": lambda text: text.replace("pair 2", text.split()[0] + "\npair 2"),
     "upper case": str.upper,
     "10 for T": lambda text: text.replace(",T,", ",10,").replace("pair T", "pair 10"),
     "spaces": lambda text: text.replace(",", " ,\u00a0"),
@@ -85,7 +88,8 @@ def test_an_edit_changes_the_edge(edge_of):
         ("hard 12,", "firm 12,", "line 10 starts with 'firm 12'"),
         ("hard 12,", "hard 11,", "line 10 gives H for hard 11 against 2, which already has D"),
         (",T,", ",Q,", "the heading 'Q' is not a column"),
-        ("hand,", "", "no line has the heading 'hand'"),
+        ("hand,2,3,4,5,6,7,8,9,T,A", "", "no line has headings"),
+        ("hand,", "", "line 2 has 'H' in a column with no heading"),
     ],
 )
 def test_a_missing_or_illegal_cell_is_named(edge_of, old, new, message):

@@ -9,14 +9,13 @@ import resource
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 
 from cardrules import games, load, solve
 
 TRIALS = 15
-# Its questions, answered for default blackjack and CDZ-; then an output file, and no more hands.
-ANSWERS = "6 n y y n y y n y n 1.5 table.txt 0 0"
+# Its questions, answered for default blackjack and CDZ-.
+ANSWERS = "6 n y y n y y n y n 1.5"
 
 
 def children_seconds():
@@ -25,11 +24,15 @@ def children_seconds():
 
 
 def peer_seconds(program):
+    """Only until it has solved the game. It then does as much again, for other uses."""
     before = children_seconds()
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [program], input=ANSWERS, text=True, cwd=folder, capture_output=True, check=True
-        )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["stdbuf", "-o0", program], **pipes) as peer:
+        print(ANSWERS, file=peer.stdin, flush=True)
+        output = ""
+        while not output.endswith("100%"):
+            output += peer.stdout.read(1) or sys.exit(f"The peer stopped early:\n{output}")
+        peer.kill()
     return children_seconds() - before
 
 

@@ -45,6 +45,8 @@ class DealerGraph:
         self.hands = DealerHands(holdings, shape, leads, lead)
         self.draws = draws.astype(bool)
         self.size = universe.size[shape]
+        self.most_pips = int(universe.hard[shape[self.draws | (self.size == 2)]].max())
+        """The most that the dealer can hold, with aces as 1, while anyone still needs a card."""
         self.start = np.zeros_like(lead) if hidden else lead
         """The up-cards that each node belongs to."""
         self.shown = len(shown.starts[0])

@@ -37,7 +37,7 @@ class Model:
         players, holdings = tables.players, tables.holdings
         self.kinds = holdings.count(cards)
         self.values = np.bincount(holdings.kind_value, self.kinds, 10)
-        self._spare_pips = self.values @ VALUES - _dealer_pips(tables)
+        self._spare_pips = self.values @ VALUES - tables.dealers.most_pips
         self.require_pips(BEST_TOTAL + 10)
 
         self.chance, self.shoes = _starts(tables, self.values)
@@ -78,12 +78,6 @@ class Model:
                 f"A shoe of {self.values.sum():.0f} cards might run out inside a round, which the "
                 "solver does not follow. Use more cards, or allow fewer split hands."
             )
-
-
-def _dealer_pips(tables: Tables) -> int:
-    """The most pips that the dealer can hold while anyone still needs a card."""
-    dealers = tables.dealers
-    return int(shapes().hard[dealers.hands.shape[dealers.draws | (dealers.size == 2)]].max())
 
 
 def _starts(tables: Tables, values: Array) -> tuple[Array, Array]:

@@ -16,29 +16,32 @@ from ..play.table import Table
 from ..variant import Variant
 from .compiling import Compiled
 from .counting import Count
-from .kernel import GENERATORS, LANES, SILENT, lane_state, play
+from .kernel import BATCHES, GENERATORS, LANES, SILENT, lane_state, play
 from .tally import Tally
 
 Decide = Callable[[Hand, Upcards, tuple[Action, ...]], Action]
 
 _FEWEST_LANES, _ROUNDS_A_LANE = 32, 200
+_CACHE_LINE = 64
 
 
 def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
     """Lanes with independent SFC64 streams, seeded as NumPy seeds them."""
     streams = np.random.SeedSequence(seed, spawn_key=(chunk,)).spawn(GENERATORS)
     states = np.array([np.random.SFC64(each).state["state"]["state"] for each in streams])
-    memory = np.zeros(1, lane_state(compiled.program.table.dtype))
+    record = lane_state(compiled.program.table.dtype)
+    space = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
+    memory = space[-space.ctypes.data % _CACHE_LINE :][: record.itemsize].view(record)
     memory["a"], memory["b"], memory["c"], memory["counter"] = states.T
     return memory
 
 
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
-    # Each lane is a batch. A short run uses fewer, so that each still gets through several shoes.
+    # A short run uses fewer lanes, so that each still gets through several shoes.
     lanes = min(LANES, rounds, max(_FEWEST_LANES, rounds // _ROUNDS_A_LANE))
     memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"][0, :lanes] = (rounds + np.arange(lanes)) // lanes
-    cells = np.zeros((LANES, len(compiled.bets), len(compiled.nets)), np.uint32)
+    cells = np.zeros((BATCHES, len(compiled.bets), len(compiled.nets)), np.uint32)
     hands = np.zeros(len(compiled.verdicts), np.int64)
     play(compiled.program, memory, cells, hands, np.zeros((0, 3), np.int64))
     cells[:, :, SILENT] = 0

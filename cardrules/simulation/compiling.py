@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.model import Policy
-from ..analysis.shapes import shapes
 from ..analysis.tables import Tables
 from ..cards import Card
 from ..errors import UnsolvableError
@@ -209,10 +208,7 @@ def _shoe_fields(tables: Tables, symbols: list[list[Card]], count: Count | None)
     reserve = size - game.cut
 
     # A round starts with more than the reserve. Could even the lowest such cards all be used?
-    dealers = tables.dealers
-    most_pips = (
-        tables.players.most_hands * (BEST_TOTAL + 10) + shapes().hard[dealers.hands.shape].max()
-    )
+    most_pips = tables.players.most_hands * (BEST_TOTAL + 10) + tables.dealers.most_pips
     fewest_pips = sum(sorted(card.value for card in game.cards)[: reserve + 1])
 
     tags = [count.tags[cards[0]] if count else Fraction() for cards in symbols]
@@ -226,7 +222,7 @@ def _shoe_fields(tables: Tables, symbols: list[list[Card]], count: Count | None)
         "reserve": reserve,
         "may_run_out": bool(fewest_pips <= most_pips),
         "counts": count is not None,
-        "count_weights": np.array([float(weight * scale) for weight in weights]),
+        "count_weights": np.array([int(weight * scale) for weight in weights], np.int32),
         "count_scale": scale,
         "per_cards": DECK if count and count.true_count else 0,
         "insure_at": (count and count.insure_at) or 0,

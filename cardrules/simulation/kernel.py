@@ -15,6 +15,8 @@ from .counting import COUNTS
 
 LANES = 256
 GENERATORS = LANES // 4
+BATCHES = 64
+"""Lanes share this many tallies, which keeps those in the cache."""
 
 SILENT, VOID = 0, 1
 """The first states. `SILENT` ends a round that is tallied already, and its column is a spare."""
@@ -33,16 +35,17 @@ Lanes = Any
 
 def lane_state(state: np.dtype[Any]) -> np.dtype[Any]:
     """One record for all lanes, so that the compiler can see that no two arrays overlap."""
-    return np.dtype(
+    record = np.dtype(
         [
-            *((word, "u8", GENERATORS) for word in ("a", "b", "c", "counter")),
             ("bits", "u2", LANES),
+            *((word, "u8", GENERATORS) for word in ("a", "b", "c", "counter")),
             *((name, state, LANES) for name in ("state", "result")),
             *((name, "i2", LANES) for name in ("left", "reset", "pick", "symbol")),
             ("to_play", "i4", LANES),
-            *((name, "u4", LANES) for name in ("entry", "home", "row", "result_row", "cell")),
+            *((name, "u4", LANES) for name in ("entry", "home", "row", "cell")),
+            ("escaped", "u1", LANES),
             ("totals", "i2", (_MOST_TOTALS, LANES)),
-            ("count", "f8", LANES),
+            ("count", "i4", LANES),
             # As the round began, and whether the shoe has been refilled since.
             ("first_totals", "i2", (_MOST_TOTALS, LANES)),
             *((name, "i2", LANES) for name in ("first_left", "spent")),
@@ -54,6 +57,10 @@ def lane_state(state: np.dtype[Any]) -> np.dtype[Any]:
             *((name, "u4", (LANES, MAX_HANDS)) for name in ("waiting_hands", "endings")),
         ]
     )
+    # `words` is `bits` again, as the generators write it.
+    fields: Any = {**(record.fields or {}), "words": (("u8", GENERATORS), 0)}
+    overlaid: np.dtype[Any] = np.dtype(fields)
+    return overlaid
 
 
 class Program(NamedTuple):
@@ -96,7 +103,7 @@ class Program(NamedTuple):
 
 @compiled
 def play(program: Program, memory: Array, tally: Array, hands: Array, trace: Array) -> None:
-    """Play each lane's `to_play` rounds, into `tally[lane, count, column]`.
+    """Play each lane's `to_play` rounds, into `tally[lane % BATCHES, count, column]`.
 
     `memory` is one `lane_state`, with its generators seeded. The columns are the results and then
     `split_nets`. `hands` counts the verdicts of split hands. As far as it has room, `trace` gets
@@ -105,8 +112,7 @@ def play(program: Program, memory: Array, tally: Array, hands: Array, trace: Arr
     lanes, table, cells = memory[0], program.table.ravel(), tally.ravel()
     symbols, columns, full = program.table.shape[1], tally.shape[2], program.totals
     for lane in range(LANES):
-        lanes.home[lane] = lane * tally.shape[1] * columns
-        lanes.row[lane] = lanes.result_row[lane] = lanes.home[lane]
+        lanes.row[lane] = lanes.home[lane] = lane % BATCHES * tally.shape[1] * columns
         lanes.result[lane] = program.results
         lanes.to_play[lane] += 1  # Lanes begin as if a round had just ended.
 
@@ -118,37 +124,49 @@ def play(program: Program, memory: Array, tally: Array, hands: Array, trace: Arr
                 _refill(lanes, program)
             _end_rounds(lanes, program.results, program.size, program.reserve)
             if program.may_run_out or program.counts:
-                _begin_rounds(lanes, full, program.results)
-            if program.counts:
-                _count(lanes, program, columns)
+                _note_shoes(lanes, program)
             _generate(lanes)
             _pick(lanes, program.escapes)
             _draw(lanes, full)
             if step < len(trace):
                 if SILENT < lanes.state[0] < program.results:
-                    trace[step, 0] = lanes.result_row[0] + lanes.state[0]
+                    trace[step, 0] = lanes.row[0] + lanes.state[0]
                 trace[step, 1] = lanes.reset[0] != 0
                 trace[step, 2] = -1 if lanes.pick[0] == _NO_CARD else lanes.symbol[0]
             _advance(lanes, table, symbols)
             step += 1
 
         playing = _collect(lanes, program.results)
-        for lane in range(LANES):
-            cells[lanes.cell[lane]] += 1
-            if lanes.state[lane] >= program.escapes:
-                cell = _escape(lanes, np.uint64(lane), program, cells, hands)
-                if lane == 0 and step < len(trace):
-                    trace[step, 0] = cell
+        if program.counts:
+            _running_counts(lanes, program.count_weights)
+            _point_at_counts(lanes, program.count_scale, program.per_cards, columns)
+        for place in range(_tally(lanes, cells, program.escapes)):
+            cell = _escape(lanes, np.uint64(lanes.escaped[place]), program, cells, hands)
+            if lanes.escaped[place] == 0 and step < len(trace):
+                trace[step, 0] = cell
+
+
+@inlined
+def _tally(lanes: Lanes, cells: Array, escapes: int) -> np.uint64:
+    """Count the rounds that have ended, and list the lanes at an escape, without a branch."""
+    escaped = np.uint64(0)
+    for lane in range(LANES):
+        cells[lanes.cell[lane]] += 1
+    for lane in range(LANES):
+        lanes.escaped[escaped] = lane
+        escaped += np.uint64(lanes.state[lane] >= escapes)
+    return escaped
 
 
 @compiled
 def _end_rounds(lanes: Lanes, results: int, size: int, reserve: int) -> None:
     for lane in range(LANES):
         state, left, result = lanes.state[lane], lanes.left[lane], lanes.result[lane]
-        reset = (state < results) & (left <= np.int16(reserve))
+        reset, first = (state < results) & (left <= np.int16(reserve)), lanes.first_left[lane]
         lanes.result[lane] = state if state < results else result
         lanes.reset[lane] = -np.int16(reset)
-        lanes.left[lane] = np.int16(size) if reset else left
+        lanes.left[lane] = left = np.int16(size) if reset else left
+        lanes.first_left[lane] = left if state < results else first
 
 
 @compiled
@@ -158,9 +176,7 @@ def _collect(lanes: Lanes, results: int) -> bool:
     for lane in range(LANES):
         result, to_play = lanes.result[lane], lanes.to_play[lane]
         counted = (result < results) & (to_play > 0)
-        lanes.cell[lane] = lanes.result_row[lane] + (
-            np.uint32(result) if counted else np.uint32(SILENT)
-        )
+        lanes.cell[lane] = lanes.row[lane] + (np.uint32(result) if counted else np.uint32(SILENT))
         lanes.result[lane] = results
         lanes.to_play[lane] = to_play = np.int32(to_play - counted)
         most |= to_play
@@ -170,10 +186,9 @@ def _collect(lanes: Lanes, results: int) -> bool:
 @compiled
 def _generate(lanes: Lanes) -> None:
     """One step of each SFC64 generator (Chris Doty-Humphrey's, as in NumPy) serves four lanes."""
-    words = lanes.bits.view(np.uint64)
     for i in range(GENERATORS):
         a, b, c, counter = lanes.a[i], lanes.b[i], lanes.c[i], lanes.counter[i]
-        words[i] = word = a + b + counter
+        lanes.words[i] = word = a + b + counter
         lanes.a[i] = b ^ (b >> np.uint64(11))
         lanes.b[i] = c + (c << np.uint64(3))
         lanes.c[i] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + word
@@ -241,7 +256,7 @@ def _advance(lanes: Lanes, table: Array, symbols: int) -> None:
 @inlined
 def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands: Array) -> int:
     """Bring a lane back to the table's states. Returns the cell of a split round that it ends."""
-    state, cell = int(lanes.state[lane]), np.int64(0)
+    state, cell = np.int64(lanes.state[lane]), np.int64(0)
     while state >= program.escapes:
         row = np.uint64(state - program.escapes)
         kind, one, two = program.escape[row, 0], program.escape[row, 1], program.escape[row, 2]
@@ -284,24 +299,20 @@ def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands
             for other in range(len(program.split_nets)):
                 cell += program.split_nets[other] < net
             cells[cell] += counted
-            state = SILENT
+            state = np.int64(SILENT)
     lanes.state[lane] = state
     return int(cell)
 
 
 @inlined
-def _begin_rounds(lanes: Lanes, full: Array, results: int) -> None:
-    """Make whole the shoes that are due, ahead of the draw, and note how each new round began."""
-    for row in range(len(full)):
-        whole = full[row]
-        for lane in range(LANES):
+def _note_shoes(lanes: Lanes, program: Program) -> None:
+    """Note the shoe that each new round begins with, or as much of it as the count needs."""
+    for row in range(len(program.totals)):
+        whole, results = program.totals[row], program.results
+        for lane in range(LANES if program.may_run_out or program.count_weights[row] else 0):
             total = max(lanes.totals[row, lane], np.int16(whole & lanes.reset[lane]))
             first = lanes.first_totals[row, lane]
-            lanes.totals[row, lane] = total
             lanes.first_totals[row, lane] = total if lanes.state[lane] < results else first
-    for lane in range(LANES):
-        left, first = lanes.left[lane], lanes.first_left[lane]
-        lanes.first_left[lane] = left if lanes.state[lane] < results else first
 
 
 @inlined
@@ -325,9 +336,11 @@ def _refill(lanes: Lanes, program: Program) -> None:
 
 
 @compiled
-def _level(count: float, left: int, scale: int, per_cards: int) -> np.int32:
+def _level(count: int, left: int, scale: int, per_cards: int) -> np.int32:
     per, divisor = (per_cards, max(left, 1)) if per_cards else (1, 1)
-    return np.int32(min(max(np.floor(count * per / (float(scale) * divisor)), _LOWEST), _HIGHEST))
+    return np.int32(
+        min(max(np.floor(float(count) * per / (float(scale) * divisor)), _LOWEST), _HIGHEST)
+    )
 
 
 @inlined
@@ -335,7 +348,7 @@ def _insurance_level(lanes: Lanes, lane: np.uint64, program: Program, hole_card:
     """The count with the hole card still in the shoe, which is refilled first if it is empty."""
     weights, refills = program.count_weights, hole_card and not lanes.left[lane]
     left = program.size - lanes.first_left[lane] if refills else lanes.left[lane]
-    count = weights[-1] + weights[-2] * left
+    count = np.int64(weights[-1]) + weights[-2] * left
     for row in range(len(program.totals)):
         discards = program.totals[row] - lanes.first_totals[row, lane]
         count += weights[row] * (discards if refills else lanes.totals[row, lane])
@@ -343,20 +356,19 @@ def _insurance_level(lanes: Lanes, lane: np.uint64, program: Program, hole_card:
 
 
 @inlined
-def _count(lanes: Lanes, program: Program, columns: int) -> None:
-    """Point each new round at the tally's row for its count."""
-    weights, scale, per_cards = program.count_weights, program.count_scale, program.per_cards
+def _running_counts(lanes: Lanes, weights: Array) -> None:
     final, per_card = weights[-1], weights[-2]
     for lane in range(LANES):
-        lanes.count[lane] = final + per_card * lanes.left[lane]
-    for total in range(len(weights) - 2):
-        weight = weights[total]
-        if weight:
-            for lane in range(LANES):
-                lanes.count[lane] += weight * lanes.totals[total, lane]
+        lanes.count[lane] = final + per_card * lanes.first_left[lane]
+    for row in range(len(weights) - 2):
+        weight = weights[row]
+        for lane in range(LANES if weight else 0):
+            lanes.count[lane] += weight * lanes.first_totals[row, lane]
+
+
+@compiled
+def _point_at_counts(lanes: Lanes, scale: int, per_cards: int, columns: int) -> None:
+    """Point each lane at the tally's row for the count that its round began with."""
     for lane in range(LANES):
-        level = _level(lanes.count[lane], lanes.left[lane], scale, per_cards) - _LOWEST
-        row, result_row = lanes.row[lane], lanes.result_row[lane]
-        ended = lanes.state[lane] < program.results
-        lanes.result_row[lane] = row if ended else result_row
-        lanes.row[lane] = np.uint32(lanes.home[lane] + level * columns) if ended else row
+        level = _level(lanes.count[lane], lanes.first_left[lane], scale, per_cards)
+        lanes.row[lane] = lanes.home[lane] + (level - _LOWEST) * np.int32(columns)

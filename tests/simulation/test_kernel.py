@@ -3,6 +3,7 @@
 from collections import Counter
 from unittest import mock
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,7 +32,7 @@ def recorded(compiled, seed, rounds):
     """Lane 0's shoes, as lists of symbols, and each of its rounds' count and net."""
     memory = seeded_lanes(compiled, seed, 0)
     memory["to_play"][0, 0] = rounds
-    tally = np.zeros((kernel.LANES, len(compiled.bets), len(compiled.nets)), np.uint32)
+    tally = np.zeros((kernel.BATCHES, len(compiled.bets), len(compiled.nets)), np.uint32)
     trace = np.zeros((100 * rounds, 3), np.int64)
     kernel.play(compiled.program, memory, tally, np.zeros(len(compiled.verdicts), np.int64), trace)
     shoes, results = [], []
@@ -166,8 +167,9 @@ def test_the_generator_is_numpys_sfc64():
     streams = map(
         np.random.SFC64, np.random.SeedSequence(7, spawn_key=(3,)).spawn(kernel.GENERATORS)
     )
+    step = numba.njit(lambda memory: kernel._generate(memory[0]))
     for expected in np.array([stream.random_raw(5) for stream in streams]).T:
-        kernel._generate(memory[0])
+        step(memory)
         assert (memory["bits"][0].view(np.uint64) == expected).all()
 
 

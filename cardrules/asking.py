@@ -1,6 +1,9 @@
 """Asking a variant's plugins through pluggy, with every answer checked."""
 
 import functools
+import inspect
+import os
+import traceback
 from collections.abc import Callable, Generator, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
@@ -8,10 +11,13 @@ from typing import Any, cast
 import pluggy
 
 from .answers import EXPECTED, MAY_GO_UNANSWERED, Defaults
+from .cards import Card
 from .errors import PluginError, quote
 from .hands import Hand
 from .hooks import HOOK_NAMES, Hooks
 from .plugins import Implementation, implementations
+
+HIDDEN = "<the dealer's hand>"
 
 
 def connect(plugins: Sequence[object]) -> Hooks:
@@ -40,11 +46,20 @@ def connect(plugins: Sequence[object]) -> Hooks:
 def _case(names: Sequence[str], values: Sequence[object]) -> str:
     """A hook's arguments in words. The dealer's hand is left out: it may hold a hidden card."""
     return ", ".join(
-        f"{name}=<the dealer's hand>"
+        f"{name}={HIDDEN}"
         if isinstance(value, Hand) and value.is_dealer
         else f"{name}={getattr(value, 'name', None) or repr(value)}"
         for name, value in zip(names, values, strict=True)
     )
+
+
+def _raised(error: BaseException, function: Callable[..., Any]) -> str:
+    """The error, and the last line that it passed through in the hook's own file."""
+    file = inspect.getfile(inspect.unwrap(function))
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    place = f" ({os.path.basename(file)}, line {lines[-1]})" if lines else ""
+    return f"raised {type(error).__name__}: {error}{place}"
 
 
 def _guarded(found: Implementation) -> Callable[..., Any]:
@@ -52,21 +67,23 @@ def _guarded(found: Implementation) -> Callable[..., Any]:
     function, expected = found.function, EXPECTED[found.hook]
 
     def fault(given: tuple[object, ...], named: dict[str, object], problem: str) -> PluginError:
-        case = _case(found.arguments, (*given, *named.values()))
-        return PluginError(
-            f"{found.plugin}.{found.hook}({case}) {problem}", found.plugin, found.hook
-        )
+        values = (*given, *named.values())
+        message = f"{found.plugin}.{found.hook}({_case(found.arguments, values)}) {problem}"
+        return PluginError(message, found.plugin, found.hook, values)
 
     def wrong(answer: object) -> str:
         what = "a Hand" if isinstance(answer, Hand) else quote(answer)
+        if found.hook == "deck" and isinstance(answer, list | tuple):
+            strays = (f"cards with {quote(c)} among them" for c in answer if type(c) is not Card)
+            what = next(strays, f"{len(answer)} cards")
         return f"answered {what}. Answer {expected.description}, or None for no opinion."
 
     @functools.wraps(function)
     def ask(*given: object, **named: object) -> object:
         try:
             answer = function(*given, **named)
-        except Exception as error:
-            raise fault(given, named, f"raised {type(error).__name__}: {error}") from error
+        except (Exception, SystemExit) as error:
+            raise fault(given, named, _raised(error, function)) from error
         if answer is None or expected.accepts(answer):
             return answer
         raise fault(given, named, wrong(answer))
@@ -77,8 +94,8 @@ def _guarded(found: Implementation) -> Callable[..., Any]:
             answer = yield from function(*given, **named)
         except PluginError:
             raise
-        except Exception as error:
-            raise fault(given, named, f"raised {type(error).__name__}: {error}") from error
+        except (Exception, SystemExit) as error:
+            raise fault(given, named, _raised(error, function)) from error
         if found.hook == "forbids":
             if isinstance(answer, list) and all(map(expected.accepts, answer)):
                 return answer
@@ -100,6 +117,7 @@ def _insisting(caller: pluggy.HookCaller) -> Callable[..., Any]:
                 f"{', '.join(asked)} gave None. Answer {EXPECTED[caller.name].description}.",
                 asked[-1],
                 caller.name,
+                tuple(arguments.values()),
             )
         return answer
 

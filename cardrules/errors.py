@@ -26,12 +26,20 @@ class SaveError(CardRulesError):
 
 
 class PluginError(CardRulesError):
-    """A mistake in a plugin. `plugin` and `hook` name the place, where it is known."""
+    """A mistake in a plugin. `plugin` and `hook` name the place, where it is known.
 
-    def __init__(self, message: str, plugin: str | None = None, hook: str | None = None) -> None:
+    `given` is what the hook was given. Unlike the message, it may hold a hidden card.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        plugin: str | None = None,
+        hook: str | None = None,
+        given: tuple[object, ...] = (),
+    ) -> None:
         super().__init__(message)
-        self.plugin = plugin
-        self.hook = hook
+        self.plugin, self.hook, self.given = plugin, hook, given
 
 
 class UnsolvableError(CardRulesError):

@@ -14,6 +14,7 @@ import pluggy
 
 from .amounts import Exact, positive
 from .cards import Card
+from .errors import InputError, quote
 from .hands import Hand
 
 hookimpl = pluggy.HookimplMarker("cardrules")
@@ -62,7 +63,9 @@ class Staker(enum.StrEnum):
     HOUSE = enum.auto()
 
 
-_flag = attrs.validators.instance_of(bool)
+def _flag(_: object, field: "attrs.Attribute[bool]", value: object) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"SplitAces' {field.name} is {quote(value)}, but must be True or False.")
 
 
 @attrs.frozen

@@ -28,6 +28,11 @@ def load(game: str | os.PathLike[str], /, **options: object) -> Variant:
     """An installed game by name, or a `.toml` variant file, with any options changed."""
     if isinstance(game, os.PathLike) or (isinstance(game, str) and game.lower().endswith(".toml")):
         return _read_variant(Path(game)).with_options(**options)
+    if isinstance(game, str) and game not in games() and os.path.isfile(game):
+        raise InputError(
+            f"{game} is a file, but a variant file's name ends in .toml. A plugin is added to a "
+            "game: --plugin FILE.py, or with_rules(load_plugin(FILE))."
+        )
     return _game(game).with_options(**options)
 
 
@@ -93,7 +98,8 @@ def _read_variant(path: Path) -> Variant:
         return _build(tomllib.loads(text), path.stem)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f'{path} is not valid TOML: {error}. Text and odds go in straight quotes, as "3:2".'
+            f'{path} is not valid TOML: {error}. Text and odds go in straight quotes, as "3:2", '
+            "and true and false are in lower case."
         ) from error
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to be a variant file.") from None

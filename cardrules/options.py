@@ -1,5 +1,6 @@
 """Options: fields of an attrs plugin that users set by name, in code, files or commands."""
 
+import contextlib
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -81,10 +82,13 @@ def odds(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is odds, written `3:2`, `3/2` or `1.5`."""
 
     def read(given: object, what: str) -> Fraction:
-        value = amounts.positive(given, what)
-        if value > MAX_ODDS:
-            raise InputError(f"{what} is {quote(given)}, but must be at most {MAX_ODDS:,}:1.")
-        return value
+        with contextlib.suppress(InputError):
+            if 0 < (value := amounts.exact(given, what)) <= MAX_ODDS:
+                return value
+        raise InputError(
+            f"{what} is {quote(given)}, but must be odds such as 3:2, 3/2 or 1.5, more than zero "
+            f"and at most {MAX_ODDS:,}:1."
+        )
 
     return _declare(read, "odds: 3:2, 3/2, 1.5", help, default, amounts.odds_text)
 
@@ -93,10 +97,11 @@ def share(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is a fraction from 0 to 1."""
 
     def read(given: object, what: str) -> Fraction:
-        value = amounts.exact(given, what)
-        if not 0 <= value <= 1:
-            raise InputError(f"{what} is {quote(given)}, but must be from 0 to 1, such as 3/4.")
-        return value
+        number = given.replace("%", "/100") if isinstance(given, str) else given
+        with contextlib.suppress(InputError):
+            if 0 <= (value := amounts.exact(number, what)) <= 1:
+                return value
+        raise InputError(f"{what} is {quote(given)}, but must be from 0 to 1, such as 3/4 or 75%.")
 
     return _declare(read, "0-1: 3/4, 0.75", help, default)
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError, PluginError
+from .text_files import read_text
 
 
 def load_plugin(path: str | os.PathLike[str]) -> ModuleType:
     """Run a file of `@hookimpl` functions, and return it as a plugin."""
     file = Path(path).absolute()
-    try:
-        source = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read the plugin {path}: {error.strerror}.") from error
+    if file.suffix.lower() == ".toml":
+        raise InputError(f"{path} is a variant file, not a plugin. Give it as the game.")
+    source = read_text(Path(path))
 
     # The prefix keeps a file named random.py from hiding the real one; dataclasses need the entry.
     module = ModuleType(f"_cardrules_plugins.{file.stem}")

@@ -39,6 +39,10 @@ def implementations(plugin: object) -> list[Implementation]:
             f"{plugin.__name__} is a class. Give an instance of it: {plugin.__name__}().",
             plugin.__name__,
         )
+    if isinstance(plugin, str):
+        raise PluginError(
+            f"{quote(plugin)} is text, not a plugin. Use house_rule(NAME) or load_plugin(FILE)."
+        )
     name, found = plugin_name(plugin), []
     for attribute in dir(plugin):
         # A static look-up, so that no property runs.

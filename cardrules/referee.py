@@ -81,9 +81,14 @@ class Referee:
         """The tier of a hand of two cards or more."""
         if hand.bust:
             return Tier.BUST
-        if self.hooks.is_natural(hand=hand) and (self.split_aces.natural or hand.split_from != 1):
+        if self.is_natural(hand):
             return Tier.NATURAL
         return Tier.TRICK if self.hooks.is_card_trick(hand=hand) else Tier.POINTS
+
+    def is_natural(self, hand: Hand) -> bool:
+        """Of a hand that is not bust."""
+        natural = self.hooks.is_natural(hand=hand)
+        return natural and (self.split_aces.natural or hand.split_from != 1)
 
     def is_live(self, hand: Hand, tier: Tier) -> bool:
         """Whether a player's hand may still act."""

@@ -4,18 +4,19 @@ import inspect
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
-from .amounts import Exact, odds_text
+from .amounts import Exact, money_text, odds_text
 from .cards import Card
 from .hands import Hand
 from .hooks import Action, HiddenCards, Outcome, Staker, Tier, Upcards
 from .options import options_of
 from .plugins import implementations, plugin_name
 from .referee import Reason, Referee
-from .survey import VARIES, answer_each, describe, grow, listing, sole_answer
+from .survey import VARIES, answer_each, describe, example, grow, listing, sole, sole_answer
 from .variant import Variant, require_variant
 
 _DEALERS_CARDS = {
@@ -30,47 +31,8 @@ _TIES = {
     Outcome.LOSE: "the dealer wins",
     VARIES: "the cards may decide",
 }
-_REASONS = {
-    Reason.BUST: "bust",
-    Reason.SURRENDER: "{surrender}",
-    Reason.NATURAL: "{natural}",
-    Reason.TRICK: "{trick}",
-    Reason.DEALER_BUST: "dealer bust",
-    Reason.HIGHER: "higher than the dealer",
-    Reason.LOWER: "lower than the dealer",
-    Reason.DEALER_TRICK: "dealer's {trick}",
-    Reason.DEALER_NATURAL: "dealer's {natural}",
-    Reason.HOUSE_RULE: "house rule",
-    Reason.VOID: "void round",
-}
-_TIE_REASONS = {
-    Outcome.WIN: "player wins the tie",
-    Outcome.PUSH: "tie",
-    Outcome.LOSE: "dealer wins the tie",
-}
 _MOST_HANDS = 32
-
-
-class _Settled(Protocol):
-    """A `Result`, which is defined in a layer above this one."""
-
-    @property
-    def hand(self) -> Hand: ...
-    @property
-    def outcome(self) -> Outcome: ...
-    @property
-    def reason(self) -> Reason: ...
-
-
-def explain(game: Variant, result: _Settled) -> str:
-    """A short phrase, in the game's words, for why a hand came out as it did."""
-    if result.reason is Reason.TIE:
-        return _TIE_REASONS[result.outcome]
-    return _REASONS[result.reason].format(
-        natural=game.tier_name(Tier.NATURAL),
-        trick=game.tier_name(Tier.TRICK),
-        surrender=game.action_name(Action.SURRENDER, result.hand),
-    )
+_OTHER_TIERS = (Tier.BUST, Tier.TRICK, Tier.NATURAL)
 
 
 def rule_sheet(game: Variant) -> list[tuple[str, str]]:
@@ -114,6 +76,11 @@ def _values(cards: Sequence[Card]) -> str:
     return listing([names.get(value, f"a {value}") for value in sorted({c.value for c in cards})])
 
 
+def _meeting(hand: Hand, _: Tier, dealer: Hand, __: Tier) -> str:
+    done = "doubled " * bool(hand.doubled) + "split " * bool(hand.split_from)
+    return f"{done}{hand} against {dealer}"
+
+
 class _Sheet:
     """Sample hands, and a method for each topic."""
 
@@ -141,6 +108,9 @@ class _Sheet:
         self.finals: dict[Tier, list[Hand]] = defaultdict(list)
         for hand in itertools.filterfalse(known.dealer_draws, self.dealers):
             self.finals[known.tier(hand)].append(hand)
+        self.first_two: dict[Tier, list[Hand]] = defaultdict(list)
+        for hand in itertools.takewhile(lambda dealer: dealer.size == 2, self.dealers):
+            self.first_two[known.tier(hand)].append(hand)
 
     def lines(self) -> Iterator[tuple[str, str]]:
         name = self.game.action_name
@@ -153,6 +123,7 @@ class _Sheet:
         yield self.trick, self.tricks()
         yield "other wins", _sentences(self.pays(Tier.POINTS, "a win on points"))
         yield "ties", self.ties()
+        yield "exceptions", self.exceptions()
         yield name(Action.HIT), _sentences(self.offer(Action.HIT, "take a card"))
         yield name(Action.STAND), self.stand()
         yield name(Action.DOUBLE), self.double()
@@ -200,27 +171,66 @@ class _Sheet:
     def of_tier(self, hands: Sequence[Hand], tier: Tier) -> list[Any]:
         return _is(answer_each(self.referee.tier, hands), tier)
 
-    def pays(self, tier: Tier, subject: str) -> str:
-        def payout(hand: Hand, dealer: Hand) -> Any:
-            return self.hooks.payout(hand=hand, tier=tier, dealer=dealer)
+    def meetings(self, *tiers: Tier) -> Iterator[tuple[Sequence[Any], ...]]:
+        """The arguments of `settle` for hands of these tiers, with the plainest hands first."""
+        for tier, dealer_tier in itertools.product(tiers, (Tier.POINTS, *_OTHER_TIERS)):
+            dealers = (self.first_two if tier is Tier.NATURAL else self.finals)[dealer_tier]
+            yield (
+                sorted(self.players[tier], key=lambda h: (h.size, abs(h.total - 20), h.soft)),
+                [tier],
+                sorted(dealers, key=lambda d: (d.size, abs(d.total - 18), d.soft)),
+                [dealer_tier],
+            )
 
-        hands, dealers = self.players[tier], [d for ds in self.finals.values() for d in ds]
-        if tier is Tier.NATURAL:
-            dealers = [dealer for dealer in self.dealers if dealer.size == 2]
-        odds = sole_answer(payout, hands, dealers)
+    def pays(self, tier: Tier, subject: str) -> str:
+        def payout(hand: Hand, *rest: Any) -> Fraction | None:
+            outcome, _, net = self.referee.settle(hand, *rest)
+            return Fraction(net, hand.bet) if outcome is Outcome.WIN else None
+
+        odds = sole(sole_answer(payout, *meeting) for meeting in self.meetings(tier))
         if odds is not VARIES:
             return "" if odds is None else f"{subject} pays {odds_text(odds)}"
-        hand = min(hands, key=lambda hand: (hand.size, abs(hand.total - 20), hand.soft))
-        dealer = min(dealers, key=lambda dealer: (dealer.size, abs(dealer.total - 18), dealer.soft))
-        odds = odds_text(payout(hand, dealer))
-        return f"the odds may turn on the cards: {hand} pays {odds} when it beats {dealer}"
+        seen: dict[Fraction | None, str] = {None: ""}
+        for _ in range(2):
+            if case := self.instance(lambda *case: payout(*case) not in seen, tier):
+                odds = payout(*case) or Fraction()
+                seen[odds] = f"{_meeting(*case)} pays {odds_text(odds)}"
+        instances = ", but ".join(filter(None, seen.values()))
+        return "the odds may turn on the cards" + f": {instances}" * bool(instances)
+
+    def instance(self, test: Callable[..., bool], *tiers: Tier) -> tuple[Any, ...] | None:
+        return next(filter(None, (example(test, *each) for each in self.meetings(*tiers))), None)
+
+    def exceptions(self) -> str:
+        """An instance of a `showdown` that overrules the ranking, and one of an unusual `loss`."""
+
+        def overruled(*case: Any) -> bool:
+            return self.referee.settle(*case).reason is Reason.HOUSE_RULE
+
+        def odd_loss(hand: Hand, *rest: Any) -> bool:
+            outcome, _, net = self.referee.settle(hand, *rest)
+            return outcome is Outcome.LOSE and net != -hand.stake
+
+        said = []
+        for rule, hook, lead in (
+            (overruled, "showdown", "the ranking does not always hold"),
+            (odd_loss, "loss", "a beaten hand does not always lose just its stake"),
+        ):
+            if not any(f.hook == hook for p in self.game.plugins for f in implementations(p)):
+                continue
+            if case := self.instance(rule, Tier.POINTS, Tier.TRICK, Tier.NATURAL):
+                net = money_text(self.referee.settle(*case).net, signed=True)
+                said.append(f"{lead}: {_meeting(*case)} nets {net}")
+        return _sentences(*said)
 
     def naturals(self) -> str:
-        first = describe(self.plain, self.of_tier(self.plain, Tier.NATURAL))
-        picked = self.of_tier(self.split, Tier.NATURAL)
+        first = describe(self.plain, answer_each(self.referee.is_natural, self.plain))
+        picked = answer_each(self.referee.is_natural, self.split)
         pairs = {hand.split_from for hand in itertools.compress(self.split, picked)}
         after = "a split hand can make it too" if pairs else "a split hand cannot make it"
-        if pairs == {1} and VARIES not in picked:
+        if VARIES in picked and True not in picked:
+            after = "the cards decide whether a split hand can make it"
+        elif pairs == {1} and VARIES not in picked:
             after = "split aces can make it too"
         return first and _sentences(
             f"{first}: the highest rank", after, self.pays(Tier.NATURAL, "it")
@@ -234,13 +244,16 @@ class _Sheet:
         tricks = {hand.values for hand in itertools.compress(hands, picked)}
         others = [hand for hand in (*self.doubled, *self.split) if hand.values in tricks]
         dealers = [dealer for dealer in self.dealers if not dealer.bust]
+        made = self.of_tier(dealers, Tier.TRICK)
+        dealer = f"the dealer makes one with {describe(dealers, made)}"
+        if True not in made:
+            dealer = "the dealer cannot make one"
+            dealer = "the cards decide whether the dealer can make one" if any(made) else dealer
         return _sentences(
             f"{describe(hands, picked)}, if not bust: it ranks above every total",
             "a split or doubled hand may not count" * (False in self.of_tier(others, Tier.TRICK)),
             self.pays(Tier.TRICK, "it"),
-            f"the dealer makes one with {which}"
-            if (which := describe(dealers, self.of_tier(dealers, Tier.TRICK)))
-            else "the dealer cannot make one",
+            dealer,
         )
 
     def ties(self) -> str:
@@ -356,7 +369,7 @@ class _Sheet:
         chosen = list(itertools.compress(hands, picked))
         loss = sole_answer(lambda hand: self.hooks.surrender_loss(hand=hand), chosen)
         if loss is None or loss is VARIES:
-            return "give up"
+            return "give up, for a loss that turns on the hand,"
         return f"give up, losing {_part(loss)} opening bet,"
 
     def surrender(self) -> str:
@@ -375,6 +388,6 @@ class _Sheet:
 
     def dealer(self) -> str:
         hands = [hand for hand in self.dealers if self.game.referee.tier(hand) is Tier.POINTS]
-        which = describe(hands, answer_each(self.referee.dealer_draws, hands))
+        which = describe(hands, answer_each(lambda d: self.hooks.dealer_hits(dealer=d), hands))
         stops = f", but stops at a {self.trick}" * bool(self.finals[Tier.TRICK])
         return f"Draws on {which}{stops}." if which else "Never draws."

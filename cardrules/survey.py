@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from .cards import SUITS, Card
+from .errors import PluginError
 from .hands import BEST_TOTAL, Hand
 from .reads import Branch, observe
 
 VARIES: Any = object()
 """Stands for an answer that differs between cases, or turns on more than the samples show."""
 
-_MAX_QUESTIONS = 20_000
+_MAX_QUESTIONS, _MAX_EXAMPLES = 20_000, 500
 
 Rule = Callable[..., Hashable]
 
@@ -36,17 +37,21 @@ def grow(start: Hand, deck: Iterable[Card], draws: Callable[[Hand], bool]) -> li
     return found
 
 
-def _answers(rule: Rule, *domains: Sequence[Any]) -> Iterator[tuple[Sequence[Any], Hashable]]:
-    """Groups from the first domain, each with an answer. Cases that read alike are asked once."""
+def _answers(rule: Rule, *domains: Sequence[Any]) -> Iterator[tuple[list[Sequence[Any]], Hashable]]:
+    """Boxes of cases, each with an answer. Cases that read alike are asked once."""
     pending = [list(domains)] if all(domains) else []
     for asked in itertools.count():
         if not pending:
             return
         box = pending.pop()
         if asked >= _MAX_QUESTIONS:
-            yield box[0], VARIES
+            yield box, VARIES
             continue
-        answer, reads = observe(rule, *(domain[0] for domain in box))
+        try:
+            answer, reads = observe(rule, *(domain[0] for domain in box))
+        except PluginError:  # A sample may be a hand that these rules never deal.
+            yield box, VARIES
+            continue
         for read, value in reads.items():
             index = read.argument
             # Samples cover hands by their values and up-cards by theirs: no suits, ranks or order.
@@ -58,23 +63,36 @@ def _answers(rule: Rule, *domains: Sequence[Any]) -> Iterator[tuple[Sequence[Any
                 groups[fetch(item)].append(item)
             box[index] = groups.pop(value)
             pending += [[*box[:index], group, *box[index + 1 :]] for group in groups.values()]
-        yield box[0], answer
+        yield box, answer
 
 
 def sole_answer(rule: Rule, *domains: Sequence[Any]) -> Any:
-    """The answer to every combination of the domains' items; None if there are no combinations."""
+    """The one answer, None aside, to every combination of the domains' items; or else None."""
+    return sole(answer for _, answer in _answers(rule, *domains))
+
+
+def sole(answers: Iterable[Hashable]) -> Any:
     seen: set[Hashable] = set()
-    for _, answer in _answers(rule, *domains):
-        seen.add(answer)
+    for answer in answers:
+        if answer is not None:
+            seen.add(answer)
         if len(seen) > 1 or answer is VARIES:
             return VARIES
     return next(iter(seen), None)
 
 
+def example(rule: Rule, *domains: Sequence[Any]) -> tuple[Any, ...] | None:
+    """A combination, early in the first domain, whose answer is true for certain."""
+    boxes = (box for box, answer in _answers(rule, *domains) if answer and answer is not VARIES)
+    place = {id(item): index for index, item in enumerate(domains[0])}
+    cases = (tuple(domain[0] for domain in box) for box in itertools.islice(boxes, _MAX_EXAMPLES))
+    return min(cases, key=lambda case: place[id(case[0])], default=None)
+
+
 def answer_each(rule: Rule, items: Sequence[Any], *others: Sequence[Any]) -> list[Any]:
     """Each item's sole answer, over every combination of the other domains."""
     found: dict[int, Hashable] = {}
-    for group, answer in _answers(rule, items, *others):
+    for (group, *_), answer in _answers(rule, items, *others):
         for key in map(id, group):
             found[key] = answer if found.get(key, answer) == answer else VARIES
     return [found[id(item)] for item in items]

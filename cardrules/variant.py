@@ -78,7 +78,7 @@ class Variant:
             if len(owners) > 1:
                 raise InputError(
                     f"The option {name} is ambiguous: {' and '.join(owners)} each have one. "
-                    "Set it where the rule is added."
+                    "Set it where the rule is added, as in --rule NAME,OPTION=VALUE."
                 )
         plugins: list[Any] = list(self.plugins)
         for place, own in enumerate(declared):
@@ -130,6 +130,10 @@ class Variant:
 
     def __repr__(self) -> str:
         return f"<Variant {self.name!r}: {', '.join(map(plugin_name, self.plugins))}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For Hypothesis, which would otherwise print every field, the shoe's cards included."""
+        printer.text(f"Variant({', '.join(map(repr, (self.name, *self.plugins)))})")
 
 
 @attrs.frozen

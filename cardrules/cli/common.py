@@ -1,6 +1,8 @@
 """What the subcommands share: the arguments that name a variant, and output."""
 
+import contextlib
 import json
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -14,11 +16,23 @@ from ..variant import Variant
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_STDOUT = "cardrules.stdout"
+
+
+def _reserve_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
+    """Keep standard output for the JSON, whatever a plugin prints."""
+    if as_json:
+        context.meta[_STDOUT] = sys.stdout
+        context.with_resource(contextlib.redirect_stdout(sys.stderr))
+    return as_json
+
 
 def variant_options(command: F) -> F:
     """Give a command `settings`, `rules`, `plugins` and `as_json`."""
     for option in (
-        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option(
+            "--json", "as_json", is_flag=True, callback=_reserve_stdout, help="Print JSON."
+        ),
         click.option(
             "--plugin",
             "plugins",
@@ -31,7 +45,7 @@ def variant_options(command: F) -> F:
             "rules",
             multiple=True,
             metavar="NAME",
-            help="Add an installed house rule. Repeatable.",
+            help="Add an installed house rule, as charlie or charlie,size=6. Repeatable.",
         ),
         click.option(
             "--set",
@@ -49,14 +63,20 @@ def build_variant(
     game: str, settings: Iterable[str] = (), rules: Iterable[str] = (), plugins: Iterable[str] = ()
 ) -> Variant:
     """The variant that a command's arguments name."""
+    named = (rule.split(",") for rule in rules)
+    added = [house_rule(name, **_options(parameters, "--rule")) for name, *parameters in named]
+    added += map(load_plugin, plugins)
+    return load(game).with_rules(*added).with_options(**_options(settings, "--set"))
+
+
+def _options(settings: Iterable[str], flag: str) -> dict[str, str]:
     options = {}
     for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"--set is {quote(setting)}, but must be OPTION=VALUE, as decks=2.")
+            raise InputError(f"{flag} has {quote(setting)}, but takes OPTION=VALUE, as decks=2.")
         options[name.strip()] = value
-    added = (*map(house_rule, rules), *map(load_plugin, plugins))
-    return load(game).with_rules(*added).with_options(**options)
+    return options
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -65,4 +85,6 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2, allow_nan=False))
+    click.echo(
+        json.dumps(data, indent=2, allow_nan=False), click.get_current_context().meta[_STDOUT]
+    )

@@ -72,7 +72,7 @@ class Session:
                 self._display.say()
                 self._display.round(view, seen)
         except PluginError as error:
-            self._table.void()
+            self._table.void(next_deal=True)
             self._display.say(f"{error}\nThe round is void, and every stake goes back.", "red")
             return
         net = view.net or 0

@@ -1,6 +1,7 @@
 """`cardrules play`: rounds at a prompt, or one round from a script."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -8,10 +9,10 @@ import click
 
 from ..amounts import money_text
 from ..errors import IllegalActionError
+from ..play.explaining import explain
 from ..play.round import read_bets
 from ..play.table import Table
 from ..play.view import View
-from ..sheet import explain
 from ..variant import Variant
 from .common import build_variant, console, print_json, variant_options
 from .interactive import Session
@@ -53,7 +54,12 @@ def command(
         return
 
     round = table.deal(*stakes)
-    for place, word in enumerate((actions or "").replace(",", " ").split(), 1):
+    words, place = re.findall(r"[^\s,]+", actions or ""), 0
+    while words:
+        legal = (variant.action_name(a, round.hand).lower().split() for a in round.legal_actions)
+        typed = [word.lower() for word in words]
+        size = max((len(name) for name in legal if name == typed[: len(name)]), default=1)
+        word, words, place = " ".join(words[:size]), words[size:], place + 1
         try:
             round = round.after(word)
         except IllegalActionError as error:

@@ -11,8 +11,8 @@ from ..cards import SUIT_SYMBOLS, Card
 from ..hands import Hand
 from ..hooks import Outcome, Tier
 from ..play.events import Event, InsuranceSettled, Peeked, Result, Shuffled, Voided
+from ..play.explaining import explain
 from ..play.view import View
-from ..sheet import explain
 from ..variant import Variant
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ..amounts import Amount, positive
 from ..cards import Cards
-from ..errors import IllegalActionError, InputError
+from ..errors import IllegalActionError, InputError, PluginError
 from ..hooks import Action
 from ..shoe import Seed, Shoe
 from ..variant import Variant, require_variant
@@ -37,6 +37,7 @@ class Table:
         shoe = Shoe.new(game.cards, seed)
         self._first_shoe = shoe if stack is None else shoe.stacked(stack)
         self._round: Round | None = None
+        self._deal_failed = False
 
     @property
     def game(self) -> Variant:
@@ -69,7 +70,12 @@ class Table:
             raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
         if self._min_bet or self._max_bet:
             self._check_limits(bets)
-        self._round = Round.deal(self._game, self.shoe, *bets)
+        try:
+            self._round = Round.deal(self._game, self.shoe, *bets)
+        except PluginError:
+            self._deal_failed = True
+            raise
+        self._deal_failed = False
         return self._round
 
     def _check_limits(self, bets: tuple[Amount, ...]) -> None:
@@ -86,12 +92,17 @@ class Table:
         self._round = self._round.after(action, seat)
         return self._round
 
-    def void(self) -> Round:
-        """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows."""
-        if self._round is None or self._round.over:
-            self._round = abandoned(self._game, self.shoe)
-        else:
+    def void(self, *, next_deal: bool = False) -> Round:
+        """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows.
+
+        Between rounds, `next_deal` gives up the coming deal even though it has not failed.
+        """
+        if self._round is not None and not self._round.over:
             self._round = self._round.voided()
+        elif self._deal_failed or next_deal:
+            self._round, self._deal_failed = abandoned(self._game, self.shoe), False
+        else:
+            raise IllegalActionError("Nothing to void: no round is open, and no deal has failed.")
         return self._round
 
     def save(self) -> str:
@@ -108,7 +119,7 @@ class Table:
         """Resume a save, under the same rules."""
         saved = saving.read(text, require_variant(game))
         table = cls.__new__(cls)
-        table._game, table._first_shoe = game, saved.shoe
+        table._game, table._first_shoe, table._deal_failed = game, saved.shoe, False
         table._min_bet, table._max_bet = saved.min_bet, saved.max_bet
         table._round = saving.replay(saved.round, saved.shoe, game) if saved.round else None
         return table

@@ -125,7 +125,7 @@ class Check:
                 audit.game.tier_name(tier)
         if audit.strict:
             self._look_for_state()
-        self._slips += find_slips(audit, census, asked)
+        self._slips += find_slips(audit, census, asked, asking.sampled)
         self._progress("Done", 1)
         return Report(
             audit.game.name,

@@ -11,7 +11,7 @@ from ..cards import format_cards
 from ..errors import CardRulesError
 from ..loading import games, house_rule, house_rules, load
 from ..options import options_of
-from ..plugins import plugin_name
+from ..plugins import implementations, plugin_name
 from ..variant import Variant
 from .trials import Script
 
@@ -57,28 +57,35 @@ def _words_for(game: Variant) -> tuple[list[str], str]:
     if installed is None:
         return [game.name], "Install the game first, or call error.script.play(game) in Python."
     name, base = installed
-    defaults = {key: option.text for key, option in base.options.items()}
+    settings = [
+        word
+        for default, plugin in zip(base.plugins, game.plugins, strict=False)
+        for change in _changes(default, plugin)
+        for word in ("--set", change)
+    ]
+    hooks_in_files: set[str] = set()
     rules: list[str] = []
     files: list[str] = []
     unnamed: list[str] = []
     for plugin in game.plugins[len(base.plugins) :]:
+        hooks = {found.hook for found in implementations(plugin)}
         # The command line adds every house rule before any file.
-        if not files and (found := _house_rule(plugin)):
-            rules += ["--rule", found[0]]
-            defaults |= {key: option.text for key, option in options_of(found[1]).items()}
-        elif isinstance(plugin, ModuleType) and getattr(plugin, "__file__", None):
+        if hooks.isdisjoint(hooks_in_files) and (found := _house_rule(plugin)):
+            rules += ["--rule", ",".join([found[0], *_changes(found[1], plugin)])]
+            continue
+        hooks_in_files |= hooks
+        if isinstance(plugin, ModuleType) and getattr(plugin, "__file__", None):
             files += ["--plugin", _short(str(plugin.__file__))]
         else:
             unnamed.append(plugin_name(plugin))
             files += ["--plugin", f"{unnamed[-1]}.py"]
-    settings = [
-        word
-        for key, option in game.options.items()
-        if defaults.get(key, option.text) != option.text
-        for word in ("--set", f"{key}={option.text}")
-    ]
     note = f"Write the hooks of {', '.join(unnamed)} as functions in the .py file of that name."
     return [name, *settings, *rules, *files], note if unnamed else ""
+
+
+def _changes(default: object, plugin: object) -> list[str]:
+    was = options_of(default)
+    return [f"{key}={o.text}" for key, o in options_of(plugin).items() if o.text != was[key].text]
 
 
 def _house_rule(plugin: object) -> tuple[str, object] | None:

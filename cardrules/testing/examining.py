@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..asking import HIDDEN
 from ..errors import InputError, PluginError, quote, suggest
+from ..hands import Hand
 from ..play.round import Round
 from .audit import Audit
 from .commands import play_command
@@ -101,6 +103,9 @@ class Examiner:
         error = ((shortest and self.breach(shortest, only)) or breach).error
         plugin, hook = _blame(error, audit or Audit(trial.game, strict=False))
         problem = str(error)
+        for value in error.given if isinstance(error, PluginError) else ():
+            if isinstance(value, Hand) and value.is_dealer:
+                problem = problem.replace(HIDDEN, repr(value))  # A check has no secrets.
         if not isinstance(error, AssertionError | PluginError):
             problem = f"{type(error).__name__}: {error}"
         if not problem and shortest:
@@ -138,7 +143,8 @@ def _blame(error: Exception, audit: Audit) -> tuple[str | None, str | None]:
     if not isinstance(error, Violation) or not error.hooks:
         return None, None
     for hook in error.hooks:
-        if witness := audit.answerer(hook, error.arguments):
+        found = (audit.answerer(hook, case) for case in error.cases)
+        if witness := max(filter(None, found), key=audit.witnesses.index, default=None):
             return witness.found.plugin, hook
     return None, error.hooks[-1]
 

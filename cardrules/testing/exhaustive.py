@@ -201,6 +201,8 @@ class Pass:
                 alike = [each for hand in box[index].members for each in dressed.get(id(hand), ())]
                 for size, group in Group(alike).parts("size", None).items():
                     by_size[cast(int, size)].append(replaced(box, index, group))
+        if by_size and question.hook not in self.sampled:
+            self.sampled.append(question.hook)
         sweeps = (sweep(ask, by_size[size], unused) for size in sorted(by_size))
         yield from Budget(self._limit).spend(itertools.chain.from_iterable(sweeps))
 

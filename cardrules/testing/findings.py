@@ -59,7 +59,7 @@ class Report:
     cases: int
     """How many cases the hooks told apart."""
     sampled: tuple[str, ...]
-    """Hooks that told apart more cases than the profile allows."""
+    """Hooks with more cases than the profile allows, or that read the cards of long hands."""
     rounds: int
     warnings: tuple[Slip, ...]
     ok: bool = attrs.field(default=True, init=False)
@@ -72,5 +72,7 @@ class Report:
         if self.skipped:
             lines.append(f"Skipped: {', '.join(self.skipped)}.")
         if self.sampled:
-            lines.append(f"Too many cases to ask them all: {', '.join(self.sampled)}.")
+            lines.append(
+                f"Cases were sampled for {', '.join(self.sampled)}; a bigger profile asks more."
+            )
         return "\n".join([*lines, *(f"Warning: {slip}" for slip in self.warnings)])

@@ -29,11 +29,14 @@ Invariant = Callable[[Round], object]
 
 
 class Violation(AssertionError):
-    """A problem, with the hooks that may be behind it and the arguments that they were given."""
+    """A problem, with the hooks that may be behind it and the arguments that they were given.
+
+    Where the answers to several `cases` clash, the plugin that was added last is to blame.
+    """
 
     def __init__(self, problem: str, *hooks: str, **arguments: object) -> None:
         super().__init__(problem)
-        self.hooks, self.arguments = hooks, arguments
+        self.hooks, self.cases = hooks, [arguments]
 
 
 def _require(holds: object, problem: str) -> None:
@@ -162,9 +165,10 @@ def legal_actions_accepted(round: Round) -> None:
             for word in {action.value, game.action_name(action, step.hand)}:
                 meant = game.parse_action(word, step.hand)
                 if meant is not action:
-                    misnamed = action if word != action.value else meant
                     problem = f"{action} is legal, but its word, {word!r}, is taken as {meant}."
-                    raise Violation(problem, "action_name", action=misnamed, hand=step.hand)
+                    clash = Violation(problem, "action_name", action=meant, hand=step.hand)
+                    clash.cases += [{"action": action, "hand": step.hand}] * (word != action.value)
+                    raise clash
 
 
 def bust_loses(round: Round) -> None:

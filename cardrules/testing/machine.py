@@ -105,7 +105,9 @@ class TableMachine(RuleBasedStateMachine):
 
     @rule()
     def void(self) -> None:
-        assert self._both(Table.void).net == 0, "A void round moved money."
+        assert self._both(lambda table: table.void(next_deal=True)).net == 0, (
+            "A void round moved money."
+        )
 
     @rule()
     def save_and_restore(self) -> None:

@@ -19,7 +19,9 @@ _SAFE_TOTAL = 11
 _LIMIT = 2_500
 
 
-def find_slips(audit: Audit, census: Census, questions: list[Question]) -> Iterator[Slip]:
+def find_slips(
+    audit: Audit, census: Census, questions: list[Question], sampled: list[str]
+) -> Iterator[Slip]:
     game, by_hook = audit.game, {question.hook: question for question in questions}
     yield from _low_hands_that_cannot_hit(audit, census)
 
@@ -38,7 +40,7 @@ def find_slips(audit: Audit, census: Census, questions: list[Question]) -> Itera
                 yield from _overruled(audit, witness, question)
             if added and question.hook == "allows" and not witness.found.wrapper:
                 yield from _misused_allows(audit, witness, question)
-            if added and witness.asked and not witness.counted:
+            if added and witness.asked and not witness.counted and question.hook not in sampled:
                 yield from _silent(audit, witness, question)
 
 

@@ -159,7 +159,7 @@ class Visit:
                 "back. The server's terminal has the details."
             )
             table = before
-            table.void()
+            table.void(next_deal=True)
             described = self._describe(table)
         self._table = table
         self._book(table)

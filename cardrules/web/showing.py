@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from .. import Action, Hand, PluginError, Variant, View
-from ..sheet import explain
+from ..play.explaining import explain
 
 Json = dict[str, Any]
 
@@ -24,7 +24,8 @@ def show(game: Variant, view: View) -> Json:
 
 
 def _total(hand: Hand) -> str:
-    return f"{'soft ' * hand.soft}{hand.total}"
+    soft = hand.soft and hand.values not in ((1,), (1, 10))  # Nobody calls those soft.
+    return f"{'soft ' * soft}{hand.total}"
 
 
 def words(game: Variant, view: View | None) -> dict[str, str]:

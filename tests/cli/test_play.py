@@ -1,5 +1,6 @@
 """`cardrules play`, scripted and at the prompt."""
 
+import json
 import os
 import shlex
 import signal
@@ -159,11 +160,32 @@ def test_a_plugin_that_raises_voids_the_round_and_play_goes_on(tmp_path, hook):
     broken = plugin(tmp_path, f"def {hook}(hand): return 1 / 0 if hand.values == (9, 9) else None")
     command = f"play blackjack {broken} --seed 0 --cards '9S 7 9D T'"
     result = run(command, "s\n" * (hook == "payout") + "\n")
-    message = f"rule.{hook}(hand=Hand('9S 9D')) raised ZeroDivisionError: division by zero\n"
+    message = f"rule.{hook}(hand=Hand('9S 9D')) raised ZeroDivisionError: division by zero"
+    message += " (rule.py, line 3)\n"
     after = f"The round is void, and every stake goes back.\n{AGAIN}\n\nThe shoe is shuffled."
     assert (result.exit_code, message + after in result.stdout) == (0, True)
     scripted = run(f"{command} --actions stand")
     assert (scripted.exit_code, scripted.stderr) == (2, f"Error: {message}")
+
+
+def test_a_plugins_prints_stay_out_of_the_json(tmp_path):
+    noisy = plugin(tmp_path, "def payout(): print('debug')")
+    result = run(f"play blackjack {noisy} --cards 'A 9 K 9' --json")
+    assert (json.loads(result.stdout)["net"], result.stderr) == ("3/2", "debug\n")
+
+
+def test_an_action_of_several_words_is_scripted(tmp_path):
+    french = plugin(tmp_path, "def action_name(action): return {'stand': 'Je reste'}.get(action)")
+    assert (
+        run_json(f"play blackjack {french} --cards '5 9 5 9 T' --actions 'hit je reste'")["net"]
+        == "1"
+    )
+
+
+def test_two_rules_take_a_parameter_of_one_name():
+    rules = "--rule triple-seven,pays=5 --rule suited-natural,pays=4:1 --set penetration=50%"
+    scripts = ("'7 T 7 T 7' --actions hit", "'AS T KS 9'")
+    assert [run_json(f"play blackjack {rules} --cards {s}")["net"] for s in scripts] == ["5", "4"]
 
 
 def test_ctrl_c_on_a_terminal_without_suit_symbols():

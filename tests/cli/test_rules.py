@@ -61,10 +61,10 @@ def test_users_text_is_not_markup(tmp_path):
     [
         ("blakjack", "No game is named 'blakjack'. Did you mean 'blackjack'?"),
         ("pontoon --set deks=2", "pontoon has no option 'deks'. Did you mean 'decks'?"),
-        ("pontoon --set decks", "--set is 'decks', but must be OPTION=VALUE, as decks=2."),
+        ("pontoon --set decks", "--set has 'decks', but takes OPTION=VALUE, as decks=2."),
         ("pontoon --set decks=1000000000", "The option decks is '1000000000', but must be a whole"),
         ("pontoon --rule charly", "No house rule is named 'charly'. Did you mean 'charlie'?"),
-        ("pontoon --plugin absent.py", "Cannot read the plugin absent.py: No such file"),
+        ("pontoon --plugin absent.py", "Cannot read absent.py: No such file"),
         ("absent.toml --json", "Cannot read absent.toml: No such file"),
         ("--set decks=2", "--set, --rule and --plugin change a game."),
     ],

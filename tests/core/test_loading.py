@@ -54,12 +54,12 @@ WHOLE = "but must be a whole number from"
         ("decks", 10**9, f"is 1000000000, {WHOLE} 1 to 100."),
         ("decks", "2.5", f"is '2.5', {WHOLE} 1 to 100."),
         ("decks", True, f"is True, {WHOLE} 1 to 100."),
-        ("natural_pays", "1e999999999", "is '1e999999999', but must be a finite number ..."),
-        ("natural_pays", "3:0", "is '3:0', but must be a finite number ..."),
-        ("natural_pays", "0:1", "is '0:1', but must be more than zero."),
-        ("natural_pays", 10**6 + 1, "is 1000001, but must be at most 1,000,000:1."),
-        ("penetration", 75, "is 75, but must be from 0 to 1, such as 3/4."),
-        ("penetration", -0.1, "is -0.1, but must be from 0 to 1, such as 3/4."),
+        ("natural_pays", "1e999999999", "is '1e999999999', but must be odds such as ..."),
+        ("natural_pays", "3:0", "is '3:0', but must be odds such as ..."),
+        ("natural_pays", "0:1", "is '0:1', but must be odds ... more than zero ..."),
+        ("natural_pays", 10**6 + 1, "is 1000001, but must be odds ... at most 1,000,000:1."),
+        ("penetration", 75, "is 75, but must be from 0 to 1, such as 3/4 or 75%."),
+        ("penetration", -0.1, "is -0.1, but must be from 0 to 1, such as 3/4 or 75%."),
         ("resplit_aces", "maybe", "is 'maybe', but must be true or false."),
         ("resplit_aces", None, "is None, but must be true or false."),
         (
@@ -160,7 +160,7 @@ BASE = 'base = "pontoon"\n'
         (BASE + "[options]\ndecks = 0", f": The option decks is 0, {WHOLE} 1 to 100."),
         (
             BASE + "[options]\nwin_pays = inf",
-            ": The option win_pays is inf, but must be a finite...",
+            ": The option win_pays is inf, but must be odds...",
         ),
         (
             BASE + "[rules]",

@@ -130,7 +130,7 @@ def test_a_class_for_an_instance():
         BLACKJACK.with_rules(Sound)
 
 
-@pytest.mark.parametrize("plugin", ["charlie", None, [Sound()], hookimpl(lambda: None)])
+@pytest.mark.parametrize("plugin", [None, [Sound()], hookimpl(lambda: None)])
 def test_what_is_not_a_plugin(plugin):
     with refused(PluginError, "... implements no hook. A plugin is an instance with @hookimpl..."):
         BLACKJACK.with_rules(plugin)
@@ -174,7 +174,7 @@ def test_answers_at_the_limits(hook, answer):
 
 
 def test_answer_types_check_their_fields():
-    with pytest.raises(TypeError):
+    with refused(InputError, "SplitAces' hit is 'no', but must be True or False."):
         SplitAces(hit="no")
     with refused(InputError, "A term of insurance is 0, but must be more than zero."):
         Insurance(stake=0, pays=2)
@@ -191,7 +191,10 @@ def test_an_error_quotes_the_case_but_not_the_dealers_hand():
 
 
 def test_a_misspelt_fact():
-    with refused(PluginError, "... raised AttributeError: A Hand has ..., but no 'totl'"):
+    with refused(
+        PluginError,
+        "... raised AttributeError: A Hand has ..., but no 'totl' (test_plugins.py, line ...)",
+    ):
         play(ruled("blackjack", ends_hand=lambda hand: hand.totl), "T 7 5 9")
 
 
@@ -306,8 +309,30 @@ def test_a_broken_plugin_file(tmp_path, source, message):
 
 
 def test_a_missing_plugin_file():
-    with refused(InputError, "Cannot read the plugin absent.py: No such file or directory."):
+    with refused(InputError, "Cannot read absent.py: No such file or directory."):
         load_plugin("absent.py")
+
+
+def test_one_kind_of_file_or_name_given_for_another(tmp_path):
+    (tmp_path / "rule.py").write_text("", encoding="utf-16")
+    with refused(InputError, "...rule.py is a file, but a variant file's name ends in .toml..."):
+        load(str(tmp_path / "rule.py"))
+    with refused(InputError, "...rule.py is not UTF-8 text..."):
+        load_plugin(tmp_path / "rule.py")
+    with refused(InputError, "club.toml is a variant file, not a plugin..."):
+        load_plugin("club.toml")
+    with refused(PluginError, "'charlie' is text, not a plugin. Use house_rule..."):
+        BLACKJACK.with_rules("charlie")
+
+
+def test_a_hook_may_not_end_the_program():
+    with refused(PluginError, "Rule.ends_hand() raised SystemExit..."):
+        play(ruled("blackjack", ends_hand=lambda: sys.exit(0)), "T 7 5 9")
+
+
+def test_what_is_no_card_is_named():
+    with refused(PluginError, "Rule.deck() answered cards with 'JOKER' among them..."):
+        ruled("blackjack", deck=lambda: [*BLACKJACK.cards[:52], "JOKER"])
 
 
 def test_every_error_has_one_base():

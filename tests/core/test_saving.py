@@ -34,7 +34,7 @@ def test_a_save_resumes_at_any_moment(moment):
     if moment == "over":
         original.act("stand")
     if moment in ("void", "abandoned"):
-        original.void()
+        original.void(next_deal=True)
     restored = Table.restore(original.save(), BLACKJACK)
     assert (restored.round, restored.view()) == (original.round, original.view())
     assert (restored.shoe, restored.min_bet, restored.max_bet) == (

@@ -10,13 +10,14 @@ from cardrules import (
     Insurance,
     Outcome,
     Reason,
+    explain,
     hookimpl,
     house_rule,
     load,
     options,
     parse_cards,
 )
-from cardrules.sheet import explain, own_account, rule_sheet
+from cardrules.sheet import own_account, rule_sheet
 from tests.core.support import play, rule, ruled
 
 
@@ -117,9 +118,8 @@ def small(game="blackjack", **changes):
             small("spanish-21"),
             {
                 "Shoe": "6 decks of 48 cards, shuffled once 3/4 is dealt.",
-                "Other wins": "The odds may turn on the cards: KS QH (20) pays 1:1 when it beats "
-                "KS "
-                "8H (18).",
+                "Other wins": "The odds may turn on the cards: KS QH (20) against KS 8H (18) "
+                "pays 1:1.",
                 "Surrender": "Give up, losing 1/2 of the opening bet, on any 2 cards, but not "
                 "after a split. After doubling, give up, losing the opening bet, on any hand.",
             },
@@ -162,6 +162,27 @@ def test_options_show(game, expected):
             "Ties",
             "The cards may decide.",
         ),
+        (
+            {"is_card_trick": lambda hand: [c.rank for c in hand.cards] == ["Q", "Q"] or None},
+            "Blackjack",
+            "An ace and a ten-value: the highest rank. A split hand cannot make it. It pays 3:2.",
+        ),
+        (
+            {"payout": lambda hand, dealer: 1 + 0 // (hand.total - dealer.total)},
+            "Other wins",
+            "A win on points pays 1:1.",
+        ),
+        (
+            {"showdown": lambda dealer: Outcome.PUSH if dealer.total == 22 else None},
+            "Exceptions",
+            "The ranking does not always hold: KS QH (20) against KS 2H KD (22) nets 0.",
+        ),
+        (
+            {"loss": lambda: 2},
+            "Exceptions",
+            "A beaten hand does not always lose just its stake: KS QH (20) against KS 2H 9D (21) "
+            "nets -2.",
+        ),
         ({"dealer_hits": lambda dealer: dealer.total < 18}, "Dealer", "Draws on 17 or less."),
         ({"deck": lambda: parse_cards("A")}, "Hit", "Take a card on any hand."),
         ({"deck": lambda: parse_cards("K")}, "Split aces", None),
@@ -184,7 +205,8 @@ def test_options_show(game, expected):
         (
             {"payout": lambda hand, tier: Fraction(1, 2) if hand.doubled else None},
             "Other wins",
-            "The odds may turn on the cards: KS QH (20) pays 1:1 when it beats KS 8H (18).",
+            "The odds may turn on the cards: KS QH (20) against KS 8H (18) pays 1:1, but doubled "
+            "KS 9H AD (20) against KS 8H (18) pays 1:2.",
         ),
         (
             {"is_card_trick": lambda hand: False if hand.doubled else None},

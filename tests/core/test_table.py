@@ -142,7 +142,7 @@ def test_calls_out_of_turn():
 def test_a_plugin_that_raises_leaves_the_table_as_it_was():
     failing = table(ruled("blackjack", dealer_hits=lambda: 1 / 0), "T T 9 6 9 9 T", "hit", (5, 7))
     before = failing.view()
-    with refused(PluginError, "Rule.dealer_hits() raised ZeroDivisionError: division by zero"):
+    with refused(PluginError, "Rule.dealer_hits() raised ZeroDivisionError: division by zero..."):
         failing.act("stand")
     assert failing.view() == before
     round = failing.void()
@@ -159,6 +159,15 @@ def test_a_deal_that_fails_can_be_given_up():
     assert (table.round, table.shoe.position) == (None, 0)
     assert (table.void().events, table.round.net) == ((Voided(),), 0)
     assert table.deal(1).events[0] == Shuffled(True)
+
+
+@pytest.mark.parametrize("actions", [None, "stand"])
+def test_there_is_nothing_to_void_between_rounds(actions):
+    idle = table("blackjack", "T 9 T 9", actions) if actions else Table(load("blackjack"))
+    before = idle.save()
+    with refused(IllegalActionError, "Nothing to void..."):
+        idle.void()
+    assert idle.save() == before
 
 
 def test_a_round_is_a_snapshot():

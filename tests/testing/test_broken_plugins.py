@@ -1,11 +1,13 @@
 """Each broken plugin is caught at default settings, and its `cardrules play` line shows why."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
 
 from cardrules import load
+from cardrules.asking import HIDDEN
 from cardrules.testing import InvariantError, check_variant, watchdog
 from tests.testing import broken
 from tests.testing.support import check, plugin_file, run_line
@@ -54,7 +56,9 @@ def test_it_is_caught_and_reproduced(case, tmp_path):
     if case.invariant == "hooks-answer":
         played = run_line(fault["command"])
         assert played.exit_code == 2
-        assert played.stderr.startswith(f"Error: {fault['problem'].partition(': ')[0]}")
+        as_played = re.sub(r"Hand\('[^']*', is_dealer=True\)", HIDDEN, fault["problem"])
+        assert HIDDEN not in fault["problem"]
+        assert played.stderr.startswith(f"Error: {as_played.partition(': ')[0]}")
     elif name in EVIDENCE or case.invariant != "hooks-pure":
         assert EVIDENCE[name](json.loads(run_line(fault["command"], "--json").stdout))
 

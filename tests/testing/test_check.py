@@ -21,6 +21,7 @@ from cardrules import (
     house_rule,
     load,
     load_plugin,
+    parse_cards,
 )
 from cardrules.testing import (
     INVARIANTS,
@@ -45,7 +46,8 @@ pytestmark = pytest.mark.filterwarnings("error::cardrules.testing.SlipWarning")
 @pytest.mark.parametrize("name", games())
 def test_a_shipped_game_passes_without_a_warning(name):
     report = check_variant(load(name), profile="quick")
-    assert (report.ok, report.warnings, report.sampled) == (True, (), ())
+    sampled = ("payout",) if name == "spanish-21" else ()  # It reads the suits of three cards.
+    assert (report.ok, report.warnings, report.sampled) == (True, (), sampled)
     assert report.invariants == tuple(INVARIANTS)
 
 
@@ -135,9 +137,7 @@ def test_an_invariant_of_ones_own_is_shrunk_and_can_be_skipped():
     assert isinstance(fault, AssertionError)
     assert (fault.invariant, fault.script.bets) == ("never-wins-three-bets", (1,))
     assert len(fault.script.cards) == 7  # A trick on a bought card, against two.
-    assert fault.command.startswith(
-        "cardrules play pontoon --set decks=2 --set size=6 --rule charlie"
-    )
+    assert fault.command.startswith("cardrules play pontoon --set decks=2 --rule charlie,size=6")
     assert fault.command in str(fault)
     assert json.loads(run_line(fault.command, "--json").stdout)["net"] == "4"
     check_round(fault.script.play(game), invariants=[never_wins_three_bets], skip=[fault.invariant])
@@ -223,3 +223,24 @@ def test_the_buggy_example_is_caught_as_the_guide_shows_and_then_fixed(monkeypat
 def test_the_guide_states_every_invariant():
     guide = (ROOT / "docs/testing.md").read_text(encoding="utf-8")
     assert [name for name, says in INVARIANTS.items() if f"| `{name}` | {says}" not in guide] == []
+
+
+def test_the_line_sets_each_rules_own_parameter():
+    rules = house_rule("triple-seven", pays=5), house_rule("suited-natural", pays=4)
+    with pytest.raises(InvariantError) as caught:
+        check_variant(PONTOON.with_rules(*rules), invariants=[lambda round: False], profile="quick")
+    assert "--rule triple-seven,pays=5:1 --rule suited-natural,pays=4:1" in caught.value.command
+
+
+def test_a_clash_of_words_is_laid_at_the_later_plugin():
+    word = rule(action_name=lambda action, hand: "twist" if action == "double" else None)
+    with pytest.raises(InvariantError, match=r"broken by Rule\.action_name"):
+        check_variant(PONTOON.with_rules(word), profile="quick")
+
+
+def test_a_rule_whose_suits_are_only_sampled_is_not_called_idle():
+    rare = rule(
+        payout=lambda hand: 5 if hand.size == 3 and hand.cards == parse_cards("6H 7D 8C") else None
+    )
+    report = check_variant(PONTOON.with_rules(rare), profile="quick")
+    assert (report.warnings, report.sampled) == ((), ("payout",))

@@ -59,7 +59,7 @@ def test_given_variants_come_first_and_never_take_a_stock_name(start, line, firs
     [
         ("ponton", "Did you mean 'pontoon'?"),
         ("--set dekcs=2", "Did you mean 'decks'?"),
-        ("--plugin missing.py", "Cannot read the plugin"),
+        ("--plugin missing.py", "Cannot read missing.py"),
         ("--port 70000", "70000"),
         ("--database mine.py", "not a cardrules database"),
     ],

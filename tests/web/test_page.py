@@ -133,7 +133,7 @@ def test_the_keyboard_plays_and_a_screen_reader_hears_it(visit):
     screen.press("3", "c", "2", "2", "Enter")
     assert screen.offered() == ["Surrender", "Play on"]
     assert screen.text("#spoken").startswith(
-        "Shoe shuffled. Dealer: ace of spades, face-down card, soft 11. "
+        "Shoe shuffled. Dealer: ace of spades, face-down card, 11. "
         "Your hand, to play: 8 of spades, 8 of hearts, 16."
     )
     expect(screen.page.get_by_role("img", name="8 of hearts")).to_be_visible()
@@ -231,6 +231,25 @@ def test_four_hands_and_the_guide_fit_a_phone(visit):
     expect(screen["#chart table"].first).to_be_attached()
     for selector in ("html", "#guide .pages"):
         assert screen[selector].evaluate("each => each.scrollWidth <= each.clientWidth")
+
+
+def test_no_word_breaks_on_a_phone_when_every_action_is_offered(visit):
+    screen = visit("8 6 8 K", viewport=PHONE, games=[load("spanish-21")])
+    screen.deal(5)
+    lines = """button => {
+        const word = new Range();
+        word.selectNode(button.firstChild);
+        return word.getClientRects().length;
+    }"""
+    assert [each.evaluate(lines) for each in screen["#actions button:visible"].all()] == [1] * 6
+
+
+def test_enter_deals_after_the_guide_is_closed(visit):
+    screen = visit("8 6 8 K")
+    screen.click("Add a chip of 5", "How to play", "Close")
+    expect(screen["#betting"]).to_be_focused()
+    screen.press("Enter")
+    assert len(screen.cards("#hands")) == 2
 
 
 MARKUP = "<img src=x> \"a/../b\" & 'c' #%"

@@ -59,7 +59,7 @@ addEventListener("keydown", (event) => {
   if (key === "Enter" && event.repeat) return event.preventDefault();
   if (event.repeat || target.matches(key === "Enter" ? "button, a, select" : "select")) return;
   const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
-    (each) => each.ariaKeyShortcuts.toLowerCase() === key.toLowerCase(),
+    (each) => !each.hidden && each.ariaKeyShortcuts.toLowerCase() === key.toLowerCase(),
   );
   if (!button) return;
   event.preventDefault();

@@ -160,6 +160,10 @@ $("auto-hint").addEventListener("change", ({ target }) => {
 
 $("open-guide").addEventListener("click", () => state && openGuide(state));
 $("close-guide").addEventListener("click", () => $("guide").close());
+// The focus would go back to How to play, and Enter would open it again in place of dealing.
+$("guide").addEventListener("close", () =>
+  $($("controls").dataset.stage)?.focus({ preventScroll: true }),
+);
 $("game").addEventListener("change", ({ target }) => (location.hash = linkTo(target.value)));
 addEventListener("hashchange", sit);
 document.addEventListener("visibilitychange", catchUp);

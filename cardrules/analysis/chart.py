@@ -104,7 +104,7 @@ class Chart:
                 return candidate
         if not any(other.size for other, _ in self.codes):
             row = row._replace(size=None)
-        raise InputError(f"The chart has no action for {cell_name(row, column)}.")
+        raise InputError(f"The chart {self.game!r} has no action for {cell_name(row, column)}.")
 
     def action(self, hand: Hand, upcards: Upcards, legal: Collection[Action]) -> Action:
         """What the chart does with a hand. It never insures."""

@@ -31,7 +31,11 @@ def chart_to_csv(chart: Chart) -> str:
 
 def read_chart(path: str | os.PathLike[str]) -> Chart:
     """Read a chart in the form that `cardrules chart --csv` writes, as a spreadsheet saves it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The chart is {quote(path)}, but must be the path of a .csv file.")
     file = Path(path)
+    if file.suffix.lower() in (".xls", ".xlsx", ".ods", ".numbers"):
+        raise InputError(f"{file} is a workbook. Save the chart's sheet as CSV, in UTF-8.")
     text = read_text(file)
     try:
         return Chart(file.stem, _codes(text))

@@ -31,6 +31,13 @@ class Questions:
         self.dealer_draws = Question(referee.dealer_draws, exact)
         self.settle = Question(referee.settle, exact)
 
+    def require_pure(self) -> None:
+        if not all(q.seems_pure() for q in vars(self).values() if isinstance(q, Question)):
+            raise UnsolvableError(
+                "A hook gave two answers to one question, so it is not pure. `cardrules check` "
+                "shows which."
+            )
+
 
 def by_start(
     question: Question[Any],
@@ -85,10 +92,10 @@ def refusal(gap: Gap) -> UnsolvableError:
     if isinstance(gap.domain, PlayerHands):
         return UnsolvableError(
             f"{who} reads the {what} of the cards of too many hands: the tables follow at most "
-            f"{MAX_CLOSE_UPS:,} card by card. Have it test hand.size, hand.total, hand.values or "
-            "the tier before it reads hand.cards."
+            f"{MAX_CLOSE_UPS:,} card by card. Use hand.values in place of hand.cards, or have it "
+            "read hand.cards only once hand.size or hand.values has left few hands."
         )
     return UnsolvableError(
         f"{who} reads the {what} of the dealer's cards, but the tables carry only their values, "
-        "and which of them came first."
+        "and which came first. Use dealer.values, or dealer.cards[0].value."
     )

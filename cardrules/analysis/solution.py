@@ -1,18 +1,20 @@
 """`solve`, and all that it can tell of a game."""
 
 import functools
+import os
 from collections import Counter
 
 import attrs
 import numpy as np
 
-from ..cards import Card, Cards, format_cards, parse_cards, take_cards
+from ..cards import Card, Cards, card_patterns, format_cards, parse_cards, take_cards
 from ..errors import InputError, quote
 from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..play.view import View
 from ..variant import Variant, require_variant
 from .chart import Chart
+from .chart_csv import read_chart
 from .charting import best_chart, chart_policy
 from .compiled import Array
 from .model import Model
@@ -22,6 +24,8 @@ from .splitting import split_values
 from .sweeps import dealer_chances
 from .tables import Tables, tabulate
 from .valuation import Valuation
+
+_OTHER_RULES = "The view is of other rules than were solved: its actions differ."
 
 
 @attrs.frozen
@@ -40,11 +44,25 @@ def solve(
     cards = require_variant(game).cards
     if dealt is not None and remaining is not None:
         raise InputError("Give the cards that are dealt or those that are remaining, not both.")
+    tables = tabulate(game, lambda tables: tables)
     if dealt is not None:
-        cards = take_cards(dealt, cards)[1]
+        cards = take_cards(_named_enough(dealt, tables), cards)[1]
     elif remaining is not None:
-        cards = take_cards(remaining, cards)[0]
-    return Solution(tabulate(game, lambda tables: tables), cards)
+        cards = take_cards(_named_enough(remaining, tables), cards)[0]
+    return Solution(tables, cards)
+
+
+def _named_enough(cards: Cards, tables: Tables, suits_count: bool = True) -> list[str]:
+    """Cards as text, with no suit left to a guess where a rule reads it. Any ten-value is a T."""
+    kind_of, named = tables.holdings.kind_of, list[str]()
+    tens = [card.rank for card in kind_of if card.value == 10]
+    for rank, suit in card_patterns(cards):
+        if not suit and rank == "T" and rank not in tens and tens:
+            rank = tens[len(named) % len(tens)]
+        if suits_count and not suit and len({k for c, k in kind_of.items() if c.rank == rank}) > 1:
+            raise InputError(f"These rules read the suit of each {rank}, so give it, as {rank}S.")
+        named.append(rank + (suit or ""))
+    return named
 
 
 class Solution:
@@ -69,8 +87,9 @@ class Solution:
         """The house edge under the basic chart."""
         return self.edge_of(self.chart)
 
-    def edge_of(self, chart: Chart) -> float:
-        """The house edge under any chart."""
+    def edge_of(self, chart: Chart | str | os.PathLike[str]) -> float:
+        """The house edge under any chart, or the one in a CSV file."""
+        chart = chart if isinstance(chart, Chart) else read_chart(chart)
         return Valuation(self._model, chart_policy(chart, self.tables)).house_edge
 
     @functools.cached_property
@@ -110,7 +129,11 @@ class Solution:
 
         A split hand is valued as if no other card were gone, as one of `hand_count` (or 2) hands.
         """
-        hand = hand if isinstance(hand, Hand) else Hand(hand)
+        if not isinstance(hand, Hand):
+            named = _named_enough(hand, self.tables, suits_count=False)
+            node = self.tables.players.find(Hand(named), 1)
+            close_up = node is not None and self.tables.players.hands.holding[node] >= shapes().live
+            hand = Hand(_named_enough(named, self.tables, close_up))
         up = self._start(parse_cards(upcards), hand)
         node = self._node(hand, hand_count or (2 if hand.split_from else 1))
         alive = self._model.alive[up, node]
@@ -136,6 +159,8 @@ class Solution:
             values = {Action.DECLINE: 0.0, Action.INSURE: self._insurance_value(up, hand)}
         elif Action.DECLINE in view.legal_actions:
             node = self._node(hand, 1)
+            if not self.tables.players.early[up, node]:
+                raise InputError(_OTHER_RULES)
             values = {
                 Action.DECLINE: float(
                     self._best.staying[up, node - self.tables.players.openings[0]]
@@ -145,7 +170,7 @@ class Solution:
         else:
             values = self.values(hand, view.upcards, len(view.seats[view.seat].hands))
         if tuple(values) != view.legal_actions:
-            raise InputError("The view is of other rules than were solved: its actions differ.")
+            raise InputError(_OTHER_RULES)
         action = self.chart.action(hand, view.upcards, view.legal_actions)
         return Hint(action, max(values, key=values.__getitem__), values)
 
@@ -154,7 +179,7 @@ class Solution:
         if len(upcards) != len(shown.starts[0]):
             raise InputError(
                 f"In {self.game.name} the dealer shows {len(shown.starts[0])} of the first two "
-                f"cards, but {len(upcards)} were given."
+                f"cards, but {len(upcards)} up-cards (--up) were given."
             )
         seen = (*hand.cards, *upcards)
         for value, count in Counter(card.value for card in seen).items():
@@ -164,8 +189,10 @@ class Solution:
 
     def _node(self, hand: Hand, hand_count: int) -> int:
         node = self.tables.players.find(hand, hand_count)
-        if node is None or hand.size < 2:
-            raise InputError(f"{self.game.name} never gives a player {hand!r} to play.")
+        if hand.bust or hand.size < 2:
+            raise InputError(f"{hand} {'is bust' if hand.bust else 'needs a second card'}.")
+        if node is None:
+            raise InputError(f"{self.game.name} never gives a player {hand} to play.")
         return node
 
     def _insurance_value(self, up: int, hand: Hand) -> float:

@@ -56,6 +56,7 @@ class Tables:
         """Which of the dealer's nodes end the round at the peek."""
         self.goes_on = np.bincount(dealers.start[first_two], minlength=len(shown.starts)) > 0
         """The starts against which hands are ever played."""
+        ask.require_pure()
 
 
 def tabulate(game: Variant, use: Callable[[Tables], T], *, exact: bool = True) -> T:

@@ -1,5 +1,6 @@
 """Asking a rule about whole sets of cases, once for each case that it can tell apart."""
 
+import random
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
@@ -12,6 +13,7 @@ from .compiled import Array, compiled
 T = TypeVar("T")
 
 MAX_QUESTIONS = 500_000
+_MOST_KEPT = 1_000
 
 
 class Domain(Protocol):
@@ -94,6 +96,7 @@ class Question(Generic[T]):
 
     def __init__(self, rule: Callable[..., T], exact: bool) -> None:
         self.memo, self.exact = Memo(rule, limit=2 * MAX_QUESTIONS), exact
+        self._asked: list[tuple[tuple[Any, ...], T]] = []
 
     def regions(self, *arguments: Any) -> list[tuple[Region, T]]:
         """All the cases, cut into regions that each have one answer."""
@@ -101,7 +104,7 @@ class Question(Generic[T]):
         if any(type(a) is Among and not len(a.rows) for a in arguments):
             return []
         if self.memo.root is UNKNOWN:
-            self.memo.learn(_example(arguments, whole))
+            self._ask(_example(arguments, whole))
         found: list[tuple[Region, T]] = []
         gaps: list[Gap] = []
         partitions: dict[tuple[int, Read], tuple[Array, list[tuple[Hashable, Array]]]] = {}
@@ -141,8 +144,18 @@ class Question(Generic[T]):
             answers[region[place]] = cast(int, answer)
         return answers
 
+    def seems_pure(self, tries: int = 24) -> bool:
+        """Whether some cases get the same answers again. It shows only blatant chance."""
+        cases = random.Random(0).choices(self._asked, k=tries) if self._asked else []
+        return all(self.memo.rule(*example) == answer for example, answer in cases)
+
+    def _ask(self, example: tuple[Any, ...]) -> None:
+        answer = self.memo.learn(example)
+        if len(self._asked) < _MOST_KEPT:
+            self._asked.append((example, answer))
+
     def _learn(self, example: tuple[Any, ...], branch: Branch, value: Hashable) -> None:
-        self.memo.learn(example)
+        self._ask(example)
         if value not in branch.next:
             raise UnsolvableError(
                 f"{culprit(self.memo.rule, example, branch.read)} does not read the same facts "

@@ -1,5 +1,7 @@
 """`cardrules chart`."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,11 +36,14 @@ def command(
     from ..analysis.chart_html import chart_to_html
 
     outputs = [(path, form) for path, form in ((csv, chart_to_csv), (html, chart_to_html)) if path]
+    if as_json and Path("-") in (csv, html):
+        raise click.UsageError("With --json, give --csv or --html a file to write.")
     for path, _ in outputs:
         # The file may be a chart that the user has edited.
         if path.exists() and not force:
             raise click.UsageError(f"{path} is already there. Add --force to write over it.")
-    chart = solve_showing_progress(build_variant(game, **changes)).chart
+    with contextlib.redirect_stdout(sys.stderr):  # A plugin's prints are no part of the chart.
+        chart = solve_showing_progress(build_variant(game, **changes)).chart
     for path, form in outputs:
         if path == Path("-"):
             click.echo(form(chart), nl=False)

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+import attrs
 import click
 from rich.live import Live
 
@@ -33,6 +34,11 @@ _RAREST_SHOWN = 1e-4
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--strategy", default="basic", metavar="basic|best|FILE.csv", show_default=True)
 @click.option("--count", "tags", metavar="TAGS", help='Count: hi-lo, ko, or "2:1 3:1 T:-1 ...".')
+@click.option(
+    "--true-count/--running-count",
+    default=None,
+    help="Divide the count by the decks left, or not.  [default: if the tags balance]",
+)
 @click.option("--ramp", metavar="BETS", help='The bet from each count up: "2:2 3:4 4:8".')
 @click.option("--insure-at", type=int, metavar="COUNT", help="Insure at this count or above.")
 @click.option("--bankroll", metavar="UNITS", help="Give the risk of ruin for this bankroll.")
@@ -47,6 +53,7 @@ def command(
     scheduler: str | None,
     strategy: str,
     tags: str | None,
+    true_count: bool | None,
     ramp: str | None,
     insure_at: int | None,
     bankroll: str | None,
@@ -58,11 +65,8 @@ def command(
     from ..simulation import simulate
     from ..simulation.cluster import dask_executor
 
-    variant, count = build_variant(game, **changes), _count(tags, ramp, insure_at)
+    variant, count = build_variant(game, **changes), _count(tags, true_count, ramp, insure_at)
     units = None if bankroll is None else positive(bankroll, "--bankroll")
-    goal = None
-    if precision is not None:
-        goal = positive(precision.removesuffix("%"), "--precision") / 100 ** precision.endswith("%")
     if picture:
         from ..simulation.plotting import check_plot_file
 
@@ -81,28 +85,33 @@ def command(
             workers=workers,
             strategy=strategy,
             count=count,
-            precision=goal,
+            precision=precision,
             executor=executor,
             progress=stack.enter_context(_progress()),
         )
     ruin = None if units is None else result.risk_of_ruin(units)
-    if as_json:
-        print_json(_to_json(result, ruin))
-    else:
-        _show(result, ruin)
-    if picture:
-        result.plot(picture, *([units] if units else []))
+    try:
+        if as_json:
+            print_json(_to_json(result, ruin))
+        else:
+            _show(result, ruin)
+    finally:  # Even if nobody reads the figures to the end.
+        if picture:
+            result.plot(picture, *([units] if units else []))
 
 
-def _count(tags: str | None, ramp: str | None, insure_at: int | None) -> "Count | None":
+def _count(
+    tags: str | None, true_count: bool | None, ramp: str | None, insure_at: int | None
+) -> "Count | None":
     from ..simulation import Count
 
     if tags is None:
-        if ramp is not None or insure_at is not None:
-            raise InputError("--ramp and --insure-at need a count to go by, such as --count hi-lo.")
+        if (true_count, ramp, insure_at) != (None, None, None):
+            raise InputError("Ramps, insurance and true counts need a count, as --count hi-lo.")
         return None
     system = _pairs(tags, "--count") if re.search("[:=]", tags) else tags
-    return Count(system, _pairs(ramp or "", "--ramp"), insure_at)
+    count = Count(system, _pairs(ramp or "", "--ramp"), insure_at)
+    return count if true_count is None else attrs.evolve(count, true_count=true_count)
 
 
 def _pairs(text: str, option: str) -> dict[str, str]:
@@ -110,7 +119,9 @@ def _pairs(text: str, option: str) -> dict[str, str]:
     for item in re.sub(r"\s*[:=]\s*", ":", text).replace(",", " ").split():
         key, colon, value = item.partition(":")
         if not colon or key in pairs:
-            raise InputError(f"{option} has {quote(item)}, but takes each key once, as KEY:NUMBER.")
+            raise InputError(
+                f"{option} has {quote(item)}, but takes KEY:NUMBER, as '2:1 3:2', each key once."
+            )
         pairs[key] = value
     return pairs
 
@@ -141,6 +152,7 @@ def _to_json(result: "Simulation", ruin: float | None) -> dict[str, Any]:
         }
 
     names = "game seed rounds house_edge standard_error standard_deviation win_rate win_rate_error"
+    names += " average_bet n0"
     figures = {name: getattr(result, name) for name in names.split()} | {"risk_of_ruin": ruin}
     return known(figures) | {
         "net": str(result.net),
@@ -160,8 +172,12 @@ def _show(result: "Simulation", ruin: float | None) -> None:
         ("House edge", f"{result.house_edge:.4%}"),
         ("Its standard error", f"{result.standard_error:.4%}"),
         ("Standard deviation of a round", f"{result.standard_deviation:.4f}"),
-        ("Won in 100 rounds", f"{100 * result.win_rate:+.4f} ± {100 * result.win_rate_error:.4f}"),
+        ("Units won in 100 rounds", f"{100 * result.win_rate:+.4f}"),
+        ("Its standard error", f"{100 * result.win_rate_error:.4f}"),
     ]
+    if result.count:
+        lines += [("Average bet", f"{result.average_bet:.4f}"), ("N0", f"{result.n0:,.0f} rounds")]
+    lines = [(label, "unknown" if "nan" in figure else figure) for label, figure in lines]
     lines += [("Risk of ruin", f"{ruin:.2%}")] if ruin is not None else []
     title = f"{result.game}: {result.rounds:,} rounds, seed {result.seed}"
     out.print(grid(("", ""), lines, title + ", interrupted" * result.interrupted))
@@ -178,9 +194,16 @@ def _show(result: "Simulation", ruin: float | None) -> None:
     ]
     out.print(grid(("Net", "Rounds"), nets, "Results, without the rarest"))
     counts = [
-        (f"{count:+}", f"{share:.3%}", f"{bet:g}", f"{edge:+.3%}", f"{error:.3%}")
+        (_count_label(count), f"{share:.3%}", f"{bet:g}", f"{edge:+.3%}", f"{error:.3%}")
         for count, _, share, bet, edge, error in result.by_count
         if share >= _RAREST_SHOWN
     ]
-    if counts:
-        out.print(grid(("Count", "Rounds", "Bet", "House edge", "±"), counts, "By count"))
+    if result.count and counts:
+        title = f"By {'true' if result.count.true_count else 'running'} count"
+        out.print(grid(("Count", "Rounds", "Bet", "House edge", "±"), counts, title))
+
+
+def _count_label(count: int) -> str:
+    from ..simulation.counting import COUNTS
+
+    return f"{count:+}" + {COUNTS[0]: " or less", COUNTS[-1]: " or more"}.get(count, "")

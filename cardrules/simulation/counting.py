@@ -85,12 +85,13 @@ class Count:
         return self.ramp[max(reached)] if reached else Fraction(1)
 
     def initial(self, game: Variant) -> Fraction:
-        """The running count of a fresh shoe. Like KO's, it ends on one deck's sum."""
-        if self.true_count:
-            return Fraction()
-        return (
-            sum((self.tags[card] for card in game.cards[len(game.hooks.deck()) :]), Fraction()) * -1
-        )
+        """The running count of a fresh shoe.
+
+        For a true count it ends the shoe on 0, so that it does not drift with depth even if the
+        tags do not balance over this game's deck. Otherwise, like KO's, it ends on one deck's sum.
+        """
+        uncounted = 0 if self.true_count else len(game.hooks.deck())
+        return -sum((self.tags[card] for card in game.cards[uncounted:]), Fraction())
 
     def level(self, running: Fraction, unseen: int) -> int:
         """The count that bets and insurance go by, rounded down."""

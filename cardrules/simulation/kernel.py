@@ -58,8 +58,8 @@ def lane_state(state: np.dtype[Any]) -> np.dtype[Any]:
         ]
     )
     # `words` is `bits` again, as the generators write it.
-    fields: Any = {**(record.fields or {}), "words": (("u8", GENERATORS), 0)}
-    overlaid: np.dtype[Any] = np.dtype(fields)
+    fields: Any = record.fields
+    overlaid: np.dtype[Any] = np.dtype(fields | {"words": (("u8", GENERATORS), 0)})
     return overlaid
 
 

@@ -76,5 +76,6 @@ def _bankrolls(axes: Axes, result: "Simulation", bankroll: float) -> None:
     axes.plot(rounds, paths, color="tab:blue", linewidth=0.6, alpha=0.5)
     axes.plot(rounds, bankroll + result.win_rate * rounds, color="black", label="Expected")
     axes.set(xlabel="Rounds", ylabel="Units", ylim=(0, None))
-    axes.set_title(f"{_PATHS} bankrolls; risk of ruin {result.risk_of_ruin(bankroll):.1%}")
+    ruin = result.risk_of_ruin(bankroll)
+    axes.set_title(f"{_PATHS} bankrolls; risk of ruin in endless play {ruin:.1%}")
     axes.legend(loc="upper left")

@@ -114,6 +114,16 @@ class Simulation:
     def win_rate_error(self) -> float:
         return self._ratio_error((1, 0, -self.win_rate), self.rounds)
 
+    @property
+    def average_bet(self) -> float:
+        """Over all rounds, those that are only watched included."""
+        return float(self.wagered / self.rounds) if self.rounds else math.nan
+
+    @property
+    def n0(self) -> float:
+        """The rounds after which the expected result equals its standard deviation."""
+        return (self.standard_deviation / self.win_rate) ** 2 if self.net else math.nan
+
     def _ratio_error(self, residual: tuple[float, float, float], total: float) -> float:
         batches = self.tally.batches
         if batches < 2 or not total:

@@ -9,6 +9,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from fractions import Fraction
 
 import attrs
 
@@ -53,7 +54,7 @@ def simulate(
     whatever `executor` runs them. `progress` gets the result so far, and so does Ctrl-C.
     """
     require_variant(game)
-    goal = None if precision is None else positive(precision, "precision")
+    goal = None if precision is None else _read_precision(precision)
     most = (
         (LIMIT if goal else DEFAULT_ROUNDS) if rounds is None else whole(rounds, "rounds", 1, LIMIT)
     )
@@ -63,6 +64,12 @@ def simulate(
         raise InputError(f"The seed is {quote(seed)}, but must be a whole number from 0 to 2^256.")
     if not isinstance(count, Count | None):
         raise InputError(f'count is {quote(count)}, but must be a Count, as Count("hi-lo") is.')
+    if not isinstance(executor, Executor | None):
+        raise InputError(
+            f"executor is {quote(executor)}, but must be one, as ProcessPoolExecutor() is."
+        )
+    if not (progress is None or callable(progress)):
+        raise InputError(f"progress is {quote(progress)}, but must be a function of the result.")
     if goal and count and not any(map(count.bet, COUNTS)):
         raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     chosen = read_strategy(strategy)
@@ -101,6 +108,12 @@ def simulate(
     except KeyboardInterrupt:
         return attrs.evolve(result, interrupted=True)
     return result
+
+
+def _read_precision(given: Amount) -> Fraction:
+    with contextlib.suppress(InputError):
+        return positive(given.replace("%", "/100") if isinstance(given, str) else given, "")
+    raise InputError(f"The precision is {quote(given)}, but must be over 0, as 0.01% or 0.0001 is.")
 
 
 def _chunks(rounds: int, first: int, largest: int) -> Iterator[tuple[int, int]]:

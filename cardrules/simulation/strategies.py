@@ -81,10 +81,12 @@ def _complaint(
     wishes: tuple[Action, ...] | str, hand: Hand, upcards: Upcards, legal: Sequence[Action]
 ) -> InputError:
     what = wishes if isinstance(wishes, str) else f"chose {' or '.join(wishes) or 'nothing'}"
+    advice = "It can answer with several, in order of preference: (Action.DOUBLE, Action.HIT)."
+    if isinstance(wishes, str):
+        advice = "It takes (hand, upcards), and answers with an Action."
     return InputError(
         f"For {hand!r}{' against ' * bool(upcards)}{' '.join(map(str, upcards))} the strategy "
-        f"{what}, where it may {', '.join(legal)}. It can answer with several actions in order of "
-        "preference: (Action.DOUBLE, Action.HIT)."
+        f"{what}, where it may {', '.join(legal)}. {advice}"
     )
 
 
@@ -98,13 +100,16 @@ def _function_policy(function: Function, tables: Tables) -> Policy:
     asked = Among(players.hands, np.flatnonzero((decides | players.early).any(axis=0)))
     numbers: dict[tuple[Action, ...] | str, int] = {(): 0}
     answer = np.zeros(decides.shape, np.int64)
+    question = Question(strategy, exact=True)
     by_start(
-        Question(strategy, exact=True),
+        question,
         answer,
         asked,
         Among(shown, shown.all),
         encode=lambda wishes: numbers.setdefault(wishes, len(numbers)),
     )
+    if not question.seems_pure(tries=500):
+        raise UnsolvableError("The strategy gave two answers to one question, so it is no table.")
     granted = [[_granted(wishes, actions_in(mask)) for mask in range(32)] for wishes in numbers]
     action = np.array([[ACTIONS.index(a) if a else -1 for a in row] for row in granted])[
         answer, players.legal

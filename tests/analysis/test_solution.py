@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from fractions import Fraction
@@ -18,6 +19,7 @@ from cardrules import (
     load,
     solve,
 )
+from cardrules.analysis.chart_csv import chart_to_csv
 from tests.analysis.support import Deck
 from tests.core.support import rule
 
@@ -115,8 +117,8 @@ def test_hints_are_legal_at_every_decision(name):
     ("ask", "message"),
     [
         (lambda s: s.values("T 6"), "shows 1 of the first two cards, but 0"),
-        (lambda s: s.values("T T 5", "6"), "never gives"),
-        (lambda s: s.values("T", "6"), "never gives"),
+        (lambda s: s.values("T T 5", "6"), "is bust"),
+        (lambda s: s.values("T", "6"), "needs a second card"),
         (lambda s: s.values(Hand("5 6 2", doubled=2), "6"), "never gives"),
         (lambda s: s.hint(view(BLACKJACK, "A 7 K 9")), "round is over"),
         (lambda s: s.hint(view(load("pontoon"), "5 7 6 9")), "view is of pontoon"),
@@ -237,3 +239,21 @@ def test_without_the_extra_a_call_says_how_to_install_it(name):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "imported\n"
     assert 'pip install -e ".[analysis]"' in done.stderr
+
+
+def test_a_hook_that_tosses_a_coin_gets_no_figure():
+    coin = random.Random(0)
+    with pytest.raises(UnsolvableError, match="not pure"):
+        solve(BLACKJACK.with_rules(rule(payout=lambda: coin.choice([1, 2]))))
+
+
+def test_a_bare_t_is_any_ten_value():
+    solution = solve(load("spanish-21"))
+    assert solution.values("T 6", "T") == solution.values("KH 6D", "Q")
+
+
+def test_a_chart_is_a_chart_or_a_path(solution, tmp_path):
+    (tmp_path / "mine.csv").write_text(chart_to_csv(solution.chart))
+    assert solution.edge_of(str(tmp_path / "mine.csv")) == solution.basic_house_edge
+    with pytest.raises(InputError, match="must be the path"):
+        solution.edge_of(None)

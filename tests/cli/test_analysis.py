@@ -81,7 +81,9 @@ def test_simulate(tmp_path):
     assert found["rounds"] == sum(row["rounds"] for row in found["by_count"]) == 100_000
     assert 0 < found["risk_of_ruin"] <= 1
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
-    assert "By count" in run("simulate pontoon --precision 0.5% --count ko")
+    assert "By running count" in run("simulate pontoon --precision 0.5% --count ko")
+    assert "By true count" in run("simulate pontoon --rounds 1e4 --count ko --true-count")
+    assert "nan" not in run("simulate pontoon --rounds 1")
     assert data("simulate pontoon --rounds 1")["standard_error"] is None
 
 
@@ -115,6 +117,13 @@ def test_ctrl_c_gives_the_result_so_far():
         ("simulate pontoon --count hi-lo --ramp 2", "KEY:NUMBER"),
         ("simulate pontoon --bankroll -5", "--bankroll is '-5'"),
         ("simulate pontoon --plot no/such/folder.png", "no folder"),
+        ("simulate pontoon --precision abc", "as 0.01% or 0.0001"),
+        ("simulate pontoon --strategy mine.xlsx", "Save the chart's sheet as CSV"),
+        ("simulate pontoon --scheduler foo://", "unknown address scheme"),
+        ("chart pontoon --csv --json", "a file to write"),
+        ("edge spanish-21 --hand '6 7' --up 5", "read the suit of each 6"),
+        ("edge blackjack --rule suited-natural --dealt 'A K'", "read the suit of each A"),
+        ("edge blackjack --hand 'T 6 K' --up 5", "is bust"),
         ("simulate pontoon --scheduler ''", "address is empty"),
     ],
 )

@@ -1,5 +1,6 @@
 import math
 import pickle
+import random
 import statistics
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -22,6 +23,7 @@ from cardrules import (
     simulate,
     solve,
 )
+from cardrules.analysis.chart import Chart
 from cardrules.simulation import Simulation, SlowSimulationWarning
 from cardrules.simulation.tally import Tally
 from tests.core.support import rule
@@ -133,11 +135,28 @@ def test_sums_stay_exact_over_a_trillion_rounds():
 
 
 def test_a_function_is_a_strategy():
-    """Mimicking the dealer costs 5.7% in six decks, by Wizard of Odds."""
+    solution = solve(BLACKJACK)
+    totals = {
+        (row, up): max(2 * row.total, 12 * (row.total == 1)) if row.kind == "pair" else row.total
+        for row, up in solution.chart.codes
+    }
+    chart = Chart("mimic", {cell: "H" if total < 17 else "S" for cell, total in totals.items()})
     result = simulate(load("blackjack", penetration=0), 10**7, seed=1, strategy=like_the_dealer)
-    assert result.house_edge == pytest.approx(0.057, abs=0.0015)
+    assert result.house_edge == pytest.approx(
+        solution.edge_of(chart), abs=4 * result.standard_error
+    )
     assert set(result.results) == {-1, 0, 1, Fraction(3, 2)}
     assert result.slow_because is None
+
+
+def test_a_random_strategy_is_not_frozen_into_a_table():
+    coin = random.Random(0)
+    with pytest.warns(SlowSimulationWarning, match="two answers"):
+        result = simulate(
+            BLACKJACK, 4000, seed=1, strategy=lambda *_: coin.choice(["hit", "stand"])
+        )
+    # Always standing costs 16%, and always hitting 65%.
+    assert 0.22 < result.house_edge < 0.45
 
 
 def test_a_function_is_asked_only_what_its_own_play_leads_to():
@@ -212,6 +231,18 @@ def test_a_losing_game_ruins_any_bankroll():
 def test_ko_is_a_running_count_that_starts_below_zero():
     result = simulate(load("blackjack", penetration=0), 1000, count=Count("ko"))
     assert [(row.count, row.frequency) for row in result.by_count] == [(-20, 1)]
+
+
+def test_a_true_count_does_not_drift_in_a_deck_that_the_tags_do_not_balance():
+    result = simulate(load("spanish-21"), 10**6, seed=1, count=Count("hi-lo"))
+    mean = sum(row.count * row.frequency for row in result.by_count)
+    assert mean == pytest.approx(-4 * 52 / 48 - 1 / 2, abs=0.15)  # Rounding down costs a half.
+
+
+@pytest.mark.parametrize("argument", [{"executor": "processes"}, {"progress": True}])
+def test_an_argument_of_the_wrong_kind(argument):
+    with pytest.raises(InputError, match=f"{next(iter(argument))} is"):
+        simulate(PONTOON, 1, **argument)
 
 
 def test_tags_go_by_card_then_rank_then_ten():

@@ -28,7 +28,12 @@ def test_hands_differ_whichever_way_they_are_compared():
 
 
 def test_only_two_cards_are_of_the_same_rank():
-    assert [Hand(cards).same_rank for cards in ("7 7", "7 7 7")] == [True, False]
+    assert [Hand(cards).same_rank for cards in ("7 7", "7 7 7", "Q K")] == [True, False, False]
+
+
+def test_pontoon_buys_on_four_cards_at_most():
+    dealt = [play("pontoon", "2 T 2 9 2 3 3", "hit " * hits, trick_size=0) for hits in (2, 3)]
+    assert ["double" in round.legal_actions for round in dealt] == [True, False]
 
 
 def test_a_shoe_starts_at_its_top_card():

@@ -17,8 +17,13 @@ _DECIMAL = r"\s*([-+]?(?:\d{1,50}(?:\.\d{0,30})?|\.\d{1,30})(?:e[-+]?\d{1,2})?)\
 _RATIO = re.compile(rf"{_DECIMAL}(?:(?:[:/]|to){_DECIMAL})?", re.IGNORECASE)
 
 
-def exact(given: object, what: str) -> Fraction:
-    """Read `3:2`, `3/2`, `1.5` or a number. A float counts as the decimal that it prints as."""
+def read_number(given: object, *, percent: bool = False) -> Fraction | None:
+    """Read `3:2`, `3/2`, `1.5`, a number or, with `percent`, `75%`. Anything else gives None.
+
+    A float counts as the decimal that it prints as.
+    """
+    if percent and isinstance(given, str):
+        given = given.replace("%", "/100")
     number = None
     if isinstance(given, Rational) and not isinstance(given, bool):
         number = Fraction(int(given.numerator), int(given.denominator))
@@ -26,6 +31,13 @@ def exact(given: object, what: str) -> Fraction:
         divisor = Fraction(match[2] or 1)
         number = Fraction(match[1]) / divisor if divisor else None
     if number is None or abs(number) > LIMIT or number.denominator > LIMIT**2:
+        return None
+    return number
+
+
+def exact(given: object, what: str) -> Fraction:
+    """As `read_number`, with an error for what is no number."""
+    if (number := read_number(given)) is None:
         raise InputError(
             f"{what} is {quote(given)}, but must be a finite number such as 10, 1.5, 3/2 or 3:2, "
             "no more than 10^15 and with at most 30 decimal places."
@@ -43,12 +55,9 @@ def positive(given: object, what: str) -> Fraction:
 
 def whole(given: object, what: str, least: int, most: int) -> int:
     """As `exact`, for a whole number in a range."""
-    try:
-        number = exact(given, what)
-        if number.denominator == 1 and least <= number <= most:
-            return int(number)
-    except InputError:
-        pass
+    number = read_number(given)
+    if number is not None and number.denominator == 1 and least <= number <= most:
+        return int(number)
     raise InputError(
         f"{what} is {quote(given)}, but must be a whole number from {least:,} to {most:,}."
     )

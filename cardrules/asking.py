@@ -3,7 +3,6 @@
 import functools
 import inspect
 import os
-import traceback
 from collections.abc import Callable, Generator, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
@@ -12,7 +11,7 @@ import pluggy
 
 from .answers import EXPECTED, MAY_GO_UNANSWERED, Defaults
 from .cards import Card
-from .errors import PluginError, quote
+from .errors import PluginError, last_line_in, quote
 from .hands import Hand
 from .hooks import HOOK_NAMES, Hooks
 from .plugins import Implementation, implementations
@@ -56,9 +55,8 @@ def _case(names: Sequence[str], values: Sequence[object]) -> str:
 def _raised(error: BaseException, function: Callable[..., Any]) -> str:
     """The error, and the last line that it passed through in the hook's own file."""
     file = inspect.getfile(inspect.unwrap(function))
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
-    place = f" ({os.path.basename(file)}, line {lines[-1]})" if lines else ""
+    line = last_line_in(file, error)
+    place = f" ({os.path.basename(file)}, line {line})" if line else ""
     return f"raised {type(error).__name__}: {error}{place}"
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import reprlib
+import traceback
 from collections.abc import Iterable
 
 
@@ -59,6 +60,13 @@ def quote(given: object) -> str:
     if isinstance(given, int) and given.bit_length() > 256:
         return "a number of more than 70 digits"
     return _brief.repr(given)
+
+
+def last_line_in(file: str, error: BaseException) -> int | None:
+    """The last line of a file that an error passed through, if any."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return lines[-1] if lines else None
 
 
 def suggest(given: object, choices: Iterable[str]) -> str:

@@ -1,6 +1,5 @@
 """Options: fields of an attrs plugin that users set by name, in code, files or commands."""
 
-import contextlib
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -82,9 +81,9 @@ def odds(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is odds, written `3:2`, `3/2` or `1.5`."""
 
     def read(given: object, what: str) -> Fraction:
-        with contextlib.suppress(InputError):
-            if 0 < (value := amounts.exact(given, what)) <= MAX_ODDS:
-                return value
+        value = amounts.read_number(given)
+        if value is not None and 0 < value <= MAX_ODDS:
+            return value
         raise InputError(
             f"{what} is {quote(given)}, but must be odds such as 3:2, 3/2 or 1.5, more than zero "
             f"and at most {MAX_ODDS:,}:1."
@@ -97,10 +96,9 @@ def share(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is a fraction from 0 to 1."""
 
     def read(given: object, what: str) -> Fraction:
-        number = given.replace("%", "/100") if isinstance(given, str) else given
-        with contextlib.suppress(InputError):
-            if 0 <= (value := amounts.exact(number, what)) <= 1:
-                return value
+        value = amounts.read_number(given, percent=True)
+        if value is not None and 0 <= value <= 1:
+            return value
         raise InputError(f"{what} is {quote(given)}, but must be from 0 to 1, such as 3/4 or 75%.")
 
     return _declare(read, "0-1: 3/4, 0.75", help, default)

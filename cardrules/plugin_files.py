@@ -2,11 +2,10 @@
 
 import os
 import sys
-import traceback
 from pathlib import Path
 from types import ModuleType
 
-from .errors import InputError, PluginError
+from .errors import InputError, PluginError, last_line_in
 from .text_files import read_text
 
 
@@ -24,10 +23,10 @@ def load_plugin(path: str | os.PathLike[str]) -> ModuleType:
     try:
         exec(compile(source, file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+        line = last_line_in(str(file), error)
+        place = f"{path}, line {line}" if line else path
         raise PluginError(
-            f"The plugin {path}{''.join(lines[-1:])} raised {type(error).__name__}: {error}",
+            f"The plugin {place} raised {type(error).__name__}: {error}",
             file.stem,
         ) from error
     return module

@@ -4,7 +4,7 @@ import inspect
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from types import ModuleType
 from typing import Any
@@ -32,7 +32,7 @@ _TIES = {
     VARIES: "the cards may decide",
 }
 _MOST_HANDS = 32
-_OTHER_TIERS = (Tier.BUST, Tier.TRICK, Tier.NATURAL)
+_PLAINEST_FIRST = (Tier.POINTS, Tier.BUST, Tier.TRICK, Tier.NATURAL)
 
 
 def rule_sheet(game: Variant) -> list[tuple[str, str]]:
@@ -102,15 +102,16 @@ class _Sheet:
         ]
         self.dealers = grow(Hand(is_dealer=True), deck, known.dealer_draws)
 
-        self.players: dict[Tier, list[Hand]] = defaultdict(list)
-        for hand in (*self.plain, *self.doubled, *self.split):
-            self.players[known.tier(hand)].append(hand)
-        self.finals: dict[Tier, list[Hand]] = defaultdict(list)
-        for hand in itertools.filterfalse(known.dealer_draws, self.dealers):
-            self.finals[known.tier(hand)].append(hand)
-        self.first_two: dict[Tier, list[Hand]] = defaultdict(list)
-        for hand in itertools.takewhile(lambda dealer: dealer.size == 2, self.dealers):
-            self.first_two[known.tier(hand)].append(hand)
+        self.players = self.by_tier((*self.plain, *self.doubled, *self.split), 20)
+        self.finals = self.by_tier(itertools.filterfalse(known.dealer_draws, self.dealers), 18)
+        self.first_two = self.by_tier((hand for hand in self.dealers if hand.size == 2), 18)
+
+    def by_tier(self, hands: Iterable[Hand], usual_total: int) -> dict[Tier, list[Hand]]:
+        """The plainest hands come first, since they make the best instances."""
+        found: dict[Tier, list[Hand]] = defaultdict(list)
+        for hand in sorted(hands, key=lambda h: (h.size, abs(h.total - usual_total), h.soft)):
+            found[self.game.referee.tier(hand)].append(hand)
+        return found
 
     def lines(self) -> Iterator[tuple[str, str]]:
         name = self.game.action_name
@@ -172,15 +173,10 @@ class _Sheet:
         return _is(answer_each(self.referee.tier, hands), tier)
 
     def meetings(self, *tiers: Tier) -> Iterator[tuple[Sequence[Any], ...]]:
-        """The arguments of `settle` for hands of these tiers, with the plainest hands first."""
-        for tier, dealer_tier in itertools.product(tiers, (Tier.POINTS, *_OTHER_TIERS)):
+        """The arguments of `settle` for hands of these tiers."""
+        for tier, dealer_tier in itertools.product(tiers, _PLAINEST_FIRST):
             dealers = (self.first_two if tier is Tier.NATURAL else self.finals)[dealer_tier]
-            yield (
-                sorted(self.players[tier], key=lambda h: (h.size, abs(h.total - 20), h.soft)),
-                [tier],
-                sorted(dealers, key=lambda d: (d.size, abs(d.total - 18), d.soft)),
-                [dealer_tier],
-            )
+            yield self.players[tier], [tier], dealers, [dealer_tier]
 
     def pays(self, tier: Tier, subject: str) -> str:
         def payout(hand: Hand, *rest: Any) -> Fraction | None:
@@ -245,10 +241,12 @@ class _Sheet:
         others = [hand for hand in (*self.doubled, *self.split) if hand.values in tricks]
         dealers = [dealer for dealer in self.dealers if not dealer.bust]
         made = self.of_tier(dealers, Tier.TRICK)
-        dealer = f"the dealer makes one with {describe(dealers, made)}"
-        if True not in made:
+        if True in made:
+            dealer = f"the dealer makes one with {describe(dealers, made)}"
+        elif VARIES in made:
+            dealer = "the cards decide whether the dealer can make one"
+        else:
             dealer = "the dealer cannot make one"
-            dealer = "the cards decide whether the dealer can make one" if any(made) else dealer
         return _sentences(
             f"{describe(hands, picked)}, if not bust: it ranks above every total",
             "a split or doubled hand may not count" * (False in self.of_tier(others, Tier.TRICK)),

@@ -41,7 +41,7 @@ class Valuation:
         if choose:
             policy.early[:, openings] = players.early[:, openings] & (leaving > self.staying)
         net = np.where(policy.early[:, openings], leaving, self.staying)
-        self.house_edge = 0 - float((model.dealt * net).sum())
+        self.house_edge = 0 - float((model.dealt * net).sum())  # Negating would give -0.0.
 
     def action_values(self, up: int) -> Array:
         """By node, the value of each action but a split, with the policy followed after it."""

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import attrs
 
-from ..amounts import LIMIT, Amount, positive, whole
+from ..amounts import LIMIT, Amount, read_number, whole
 from ..analysis.tables import tabulate
 from ..errors import InputError, UnsolvableError, quote
 from ..variant import Variant, require_variant
@@ -111,8 +111,9 @@ def simulate(
 
 
 def _read_precision(given: Amount) -> Fraction:
-    with contextlib.suppress(InputError):
-        return positive(given.replace("%", "/100") if isinstance(given, str) else given, "")
+    precision = read_number(given, percent=True)
+    if precision is not None and precision > 0:
+        return precision
     raise InputError(f"The precision is {quote(given)}, but must be over 0, as 0.01% or 0.0001 is.")
 
 

@@ -1,7 +1,6 @@
 """Odd rules, random variants of them, and playing by the solver's policies."""
 
 import attrs
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from cardrules import (
@@ -19,16 +18,6 @@ from cardrules import (
 )
 from cardrules.analysis.players import ACTIONS
 from tests.core.support import rule
-
-
-def seeded(examples):
-    return settings(
-        max_examples=examples,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
 
 
 @attrs.frozen

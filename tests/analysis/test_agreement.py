@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardrules import Round, Shoe, load, solve
-from tests.analysis.support import ODD_RULES, Deck, by_chart, follow, seeded, variants
+from tests.analysis.support import ODD_RULES, Deck, by_chart, follow, variants
+from tests.properties.support import seeded
 
 
 def walked_edge(game, decide):

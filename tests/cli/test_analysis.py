@@ -2,15 +2,14 @@
 
 import functools
 import json
-import shlex
 import signal
 import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from cardrules.cli import main
+from tests.core import support
+from tests.core.support import run_json
 
 
 @pytest.fixture(autouse=True)
@@ -19,17 +18,13 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 def run(command, status=0):
-    result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
+    result = support.run(command)
     assert result.exit_code == status, result.output
     return result.stderr if status else result.stdout
 
 
-def data(command):
-    return json.loads(run(f"{command} --json"))
-
-
 def test_edge():
-    found = data("edge blackjack --hand '8 8' --up T")
+    found = run_json("edge blackjack --hand '8 8' --up T")
     assert found["house_edge"] == pytest.approx(0.004028702, abs=1e-9)
     assert found["basic_house_edge"] == pytest.approx(0.00405922, abs=1e-8)
     assert found["values"]["split"] == pytest.approx(-0.474893751, abs=1e-9)
@@ -43,7 +38,7 @@ def test_edge_of_a_plugin_file_and_a_partly_dealt_shoe(tmp_path):
         "from cardrules import *\n@hookimpl\ndef resolve_tie(): return Outcome.LOSE\n"
     )
     assert "9.442031%" in run("edge blackjack --plugin ties.py")
-    assert data("edge blackjack --dealt '5 5 5 5 5 5 5 5'")["house_edge"] < 0
+    assert run_json("edge blackjack --dealt '5 5 5 5 5 5 5 5'")["house_edge"] < 0
 
 
 def test_a_chart_is_written_edited_and_played(tmp_path):
@@ -55,8 +50,8 @@ def test_a_chart_is_written_edited_and_played(tmp_path):
     assert "--force" in run("chart blackjack --csv mine.csv", 2)
     assert chart.read_text() == edited
 
-    exact = data("edge blackjack --chart mine.csv")["chart_house_edge"]
-    played = data(
+    exact = run_json("edge blackjack --chart mine.csv")["chart_house_edge"]
+    played = run_json(
         "simulate blackjack --set penetration=0 --strategy mine.csv --rounds 1e7 --seed 1"
     )
     assert exact > 0.015
@@ -65,11 +60,14 @@ def test_a_chart_is_written_edited_and_played(tmp_path):
 
 def test_chart():
     assert "hard 17 S S H" in " ".join(run("chart pontoon-online").split())
-    assert data("chart pontoon")["sections"][0]["rows"][0] == {"hand": "hard 4", "cells": [*"H--"]}
+    assert run_json("chart pontoon")["sections"][0]["rows"][0] == {
+        "hand": "hard 4",
+        "cells": [*"H--"],
+    }
 
 
 def test_compare():
-    found = data("compare blackjack --set surrender=late")
+    found = run_json("compare blackjack --set surrender=late")
     assert found["steps"][0]["change"] == pytest.approx(0.00330268 - 0.004028702, abs=1e-9)
     assert {"hand": "hard 15", "column": "T", "before": "H", "after": "R"} in found["cells"]
     assert "hit_after_double: false to true" in run("compare pontoon pontoon-online")
@@ -77,14 +75,14 @@ def test_compare():
 
 def test_simulate(tmp_path):
     counting = "--count '2:1, 3:1, T:-1/2' --ramp 1:2 --insure-at 3 --bankroll 100"
-    found = data(f"simulate blackjack --rounds 100,000 --seed 1 --plot p.png {counting}")
+    found = run_json(f"simulate blackjack --rounds 100,000 --seed 1 --plot p.png {counting}")
     assert found["rounds"] == sum(row["rounds"] for row in found["by_count"]) == 100_000
     assert 0 < found["risk_of_ruin"] <= 1
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
     assert "By running count" in run("simulate pontoon --precision 0.5% --count ko")
     assert "By true count" in run("simulate pontoon --rounds 1e4 --count ko --true-count")
     assert "nan" not in run("simulate pontoon --rounds 1")
-    assert data("simulate pontoon --rounds 1")["standard_error"] is None
+    assert run_json("simulate pontoon --rounds 1")["standard_error"] is None
 
 
 def test_ctrl_c_gives_the_result_so_far():

@@ -1,17 +1,15 @@
 """A real Dask cluster on this machine, with workers in processes of their own."""
 
-import json
 import logging
 import os
 import signal
 
 import pytest
-from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 from cardrules import load, simulate
-from cardrules.cli import main
 from cardrules.simulation.cluster import dask_executor
+from tests.core.support import run_json
 
 PONTOON = load("pontoon")
 
@@ -32,8 +30,8 @@ def test_the_command_and_a_worker_killed_midway_change_nothing(cluster):
     rounds, address = 2 * 10**7, cluster.scheduler_address
     expected = simulate(PONTOON, rounds, seed=4, workers=1)
 
-    command = f"simulate pontoon --rounds {rounds} --seed 4 --json --scheduler {address}"
-    assert json.loads(CliRunner().invoke(main, command).stdout)["net"] == str(expected.net)
+    command = f"simulate pontoon --rounds {rounds} --seed 4 --scheduler {address}"
+    assert run_json(command)["net"] == str(expected.net)
 
     with Client(cluster, set_as_default=False) as client:
         victims = [*client.run(os.getpid).values()][:1]

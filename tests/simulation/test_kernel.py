@@ -15,7 +15,8 @@ from cardrules.simulation import kernel
 from cardrules.simulation.chunks import engine_chunk, kernel_chunk, seeded_lanes
 from cardrules.simulation.compiling import compile_program
 from cardrules.simulation.strategies import decider, policy_of
-from tests.analysis.support import Deck, by_chart, follow, seeded, variants
+from tests.analysis.support import Deck, by_chart, follow, variants
+from tests.properties.support import seeded
 
 
 def reckless(hand, upcards):

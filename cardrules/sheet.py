@@ -366,7 +366,9 @@ class _Sheet:
     def gives_up(self, hands: Sequence[Hand], picked: Sequence[Any]) -> str:
         chosen = list(itertools.compress(hands, picked))
         loss = sole_answer(lambda hand: self.hooks.surrender_loss(hand=hand), chosen)
-        if loss is None or loss is VARIES:
+        if loss is None:
+            return "give up"
+        if loss is VARIES:
             return "give up, for a loss that turns on the hand,"
         return f"give up, losing {_part(loss)} opening bet,"
 

@@ -183,6 +183,15 @@ def test_options_show(game, expected):
             "A beaten hand does not always lose just its stake: KS QH (20) against KS 2H 9D (21) "
             "nets -2.",
         ),
+        (
+            {
+                "allows": lambda action, hand: (
+                    bool(hand.split_from) if action == "surrender" else None
+                )
+            },
+            "Surrender",
+            "Give up only after a split.",
+        ),
         ({"dealer_hits": lambda dealer: dealer.total < 18}, "Dealer", "Draws on 17 or less."),
         ({"deck": lambda: parse_cards("A")}, "Hit", "Take a card on any hand."),
         ({"deck": lambda: parse_cards("K")}, "Split aces", None),

@@ -27,17 +27,17 @@ from .hooks import (
     Upcards,
     hookimpl,
 )
-from .loading import games, house_rule, house_rules, load
 from .play import events
-from .play.dealing import Phase
+from .play.engine import Phase
 from .play.events import Result
-from .play.explaining import explain
+from .play.explanation import explain
 from .play.round import Round
 from .play.table import Table
 from .play.view import View
-from .plugin_files import load_plugin
+from .plugins.loader import load_plugin
 from .referee import Reason
-from .sheet import rule_sheet
+from .registry import games, house_rule, house_rules, load
+from .rulesheet import rule_sheet
 from .shoe import Shoe
 from .variant import Variant
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .amounts import Exact
 from .hands import Hand
 from .hooks import Action, HiddenCards, Hooks, Insurance, Outcome, Staker, Tier, Upcards
-from .reads import Memo
+from .tracing.proxies import Memo
 
 HAND_ACTIONS = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
 

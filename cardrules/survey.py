@@ -8,7 +8,7 @@ from typing import Any
 from .cards import SUITS, Card
 from .errors import PluginError
 from .hands import BEST_TOTAL, Hand
-from .reads import Branch, observe
+from .tracing.proxies import Branch, observe
 
 VARIES: Any = object()
 """Stands for an answer that differs between cases, or turns on more than the samples show."""

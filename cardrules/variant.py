@@ -11,15 +11,15 @@ from typing import Any
 
 import attrs
 
-from .asking import connect
 from .cards import Card
 from .errors import IllegalActionError, InputError, quote, suggest
 from .hands import Hand
 from .hooks import Action, Hooks, Tier
-from .identity import identify
 from .options import Option, options_of
-from .plugin_files import load_plugin
-from .plugins import plugin_name
+from .plugins.discovery import plugin_name
+from .plugins.fingerprint import identify
+from .plugins.loader import load_plugin
+from .plugins.manager import connect
 from .referee import Referee, remembering
 
 MAX_NAME_LENGTH = 80

@@ -13,17 +13,17 @@ from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..play.view import View
 from ..variant import Variant, require_variant
-from .chart import Chart
-from .chart_csv import read_chart
-from .charting import best_chart, chart_policy
-from .compiled import Array
-from .model import Model
-from .players import ACTIONS, SPLIT, actions_in
-from .shapes import shapes
-from .splitting import split_values
-from .sweeps import dealer_chances
-from .tables import Tables, tabulate
-from .valuation import Valuation
+from .charts.basic_strategy import best_chart, chart_policy
+from .charts.chart import Chart
+from .charts.csv_format import read_chart
+from .jit import Array
+from .solver.evaluation import Valuation
+from .solver.kernels import dealer_chances
+from .solver.model import Model
+from .solver.splits import split_values
+from .tables.build import Tables, tabulate
+from .tables.compositions import shapes
+from .tables.player_graph import ACTIONS, SPLIT, actions_in
 
 _OTHER_RULES = "The view is of other rules than were solved: its actions differ."
 

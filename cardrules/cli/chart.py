@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.text import Text
 
-from .common import build_variant, console, print_json, variant_options
-from .tables import write_file
-from .waiting import solve_showing_progress
+from .arguments import build_variant, console, print_json, variant_options
+from .output import write_file
+from .progress import solve_showing_progress
 
 if TYPE_CHECKING:
-    from ..analysis.chart import Chart
+    from ..analysis.charts.chart import Chart
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
@@ -32,8 +32,8 @@ def command(
     game: str, csv: Path | None, html: Path | None, force: bool, as_json: bool, **changes: Any
 ) -> None:
     """Give a game's basic strategy."""
-    from ..analysis.chart_csv import chart_to_csv
-    from ..analysis.chart_html import chart_to_html
+    from ..analysis.charts.csv_format import chart_to_csv
+    from ..analysis.charts.html_format import chart_to_html
 
     outputs = [(path, form) for path, form in ((csv, chart_to_csv), (html, chart_to_html)) if path]
     if as_json and Path("-") in (csv, html):
@@ -56,7 +56,7 @@ def command(
 
 
 def _show(chart: "Chart") -> None:
-    from ..analysis.chart_html import COLOURS
+    from ..analysis.charts.html_format import COLOURS
 
     def coloured(code: str, width: int) -> Text:
         return Text(code.center(width), "dim" if code == "-" else f"#000000 on {COLOURS[code[0]]}")

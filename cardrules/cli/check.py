@@ -10,9 +10,9 @@ from rich.progress import Progress
 
 from ..cards import format_cards
 from ..testing import INVARIANTS, PROFILES, InvariantError, Report
-from ..testing.checking import Check
-from ..testing.examining import HOOKS_ANSWER
-from .common import build_variant, console, print_json, variant_options
+from ..testing.check import Check
+from ..testing.round_checker import HOOKS_ANSWER
+from .arguments import build_variant, console, print_json, variant_options
 
 
 @click.command(epilog=f"\b\nInvariants:\n  {f'{chr(10)}  '.join(INVARIANTS)}")

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from .common import build_variant, console, print_json, variant_options
-from .tables import grid
-from .waiting import showing_compilation
+from .arguments import build_variant, console, print_json, variant_options
+from .output import grid
+from .progress import showing_compilation
 
 
 @click.command()
@@ -18,7 +18,7 @@ def command(game: str, other: str | None, as_json: bool, **changes: Any) -> None
 
     --set, --rule and --plugin change the second variant: OTHER, or else GAME again.
     """
-    from ..analysis.comparing import compare
+    from ..analysis.comparison import compare
 
     if other is None and not any(changes.values()):
         raise click.UsageError("Give a second game, or a change: --set, --rule or --plugin.")

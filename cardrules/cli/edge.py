@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from .common import build_variant, console, print_json, variant_options
-from .tables import grid
-from .waiting import showing_compilation
+from .arguments import build_variant, console, print_json, variant_options
+from .output import grid
+from .progress import showing_compilation
 
 
 @click.command()
@@ -31,8 +31,8 @@ def command(
     **changes: Any,
 ) -> None:
     """Give a game's exact house edge."""
-    from ..analysis.chart import VALUE_NAMES
-    from ..analysis.chart_csv import read_chart
+    from ..analysis.charts.chart import VALUE_NAMES
+    from ..analysis.charts.csv_format import read_chart
     from ..analysis.solution import solve
 
     if up is not None and hand is None:

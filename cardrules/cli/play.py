@@ -9,14 +9,14 @@ import click
 
 from ..amounts import money_text
 from ..errors import IllegalActionError
-from ..play.explaining import explain
+from ..play.explanation import explain
 from ..play.round import read_bets
 from ..play.table import Table
 from ..play.view import View
 from ..variant import Variant
-from .common import build_variant, console, print_json, variant_options
-from .interactive import Session
-from .showing import Display
+from .arguments import build_variant, console, print_json, variant_options
+from .display import Display
+from .prompt import Session
 
 if TYPE_CHECKING:
     from ..analysis import Hint
@@ -93,7 +93,7 @@ def _adviser(game: Variant) -> Callable[[View], "Hint"]:
 
     @functools.cache
     def solved() -> Callable[[View], "Hint"]:
-        from .waiting import solve_showing_progress
+        from .progress import solve_showing_progress
 
         return solve_showing_progress(game).hint
 

@@ -7,10 +7,10 @@ from rich.padding import Padding
 from rich.table import Table
 
 from ..errors import CardRulesError, InputError
-from ..loading import games, house_rule, house_rules
-from ..sheet import own_account, rule_sheet
+from ..registry import games, house_rule, house_rules
+from ..rulesheet import own_account, rule_sheet
 from ..variant import Variant
-from .common import build_variant, console, print_json, variant_options
+from .arguments import build_variant, console, print_json, variant_options
 
 
 @click.command("rules")

@@ -10,8 +10,8 @@ import click
 from .. import extras
 from ..errors import CardRulesError
 from ..variant import Variant
-from ..web.lineup import installed, line_up
-from .common import build_variant, print_json, variant_options
+from ..web.catalog import installed, line_up
+from .arguments import build_variant, print_json, variant_options
 
 
 @click.command("serve")
@@ -48,7 +48,7 @@ def command(
     if none is named, they make a custom copy of every installed game that takes them.
     """
     extras.require("web")
-    from ..web import app, coach, house, server, store
+    from ..web import app, hints, server, sessions, store
 
     stock = installed()
     build = functools.partial(build_variant, settings=settings, rules=rules, plugins=plugins)
@@ -64,7 +64,7 @@ def command(
         else:
             click.echo(f"The table is open at {url} (Ctrl-C closes it).")
             click.echo(f"Games: {', '.join(names)}.\nChips are kept in {database}.")
-        table = app.create_app(house.House(chips, served), coach.Coach(), host)
+        table = app.create_app(sessions.House(chips, served), hints.Coach(), host)
         with contextlib.suppress(KeyboardInterrupt):
             server.server(table).run([listener])
 

@@ -14,9 +14,9 @@ from rich.live import Live
 
 from ..amounts import positive
 from ..errors import InputError, quote
-from .common import build_variant, console, print_json, variant_options
-from .tables import grid
-from .waiting import showing_compilation
+from .arguments import build_variant, console, print_json, variant_options
+from .output import grid
+from .progress import showing_compilation
 
 if TYPE_CHECKING:
     from ..simulation import Count, Simulation
@@ -68,7 +68,7 @@ def command(
     variant, count = build_variant(game, **changes), _count(tags, true_count, ramp, insure_at)
     units = None if bankroll is None else positive(bankroll, "--bankroll")
     if picture:
-        from ..simulation.plotting import check_plot_file
+        from ..simulation.plots import check_plot_file
 
         check_plot_file(picture)
 

@@ -10,7 +10,7 @@ from ..hands import Hand
 from ..hooks import Action, Upcards
 from ..shoe import Shoe
 from ..variant import Variant
-from .dealing import Dealing, Phase
+from .engine import Dealing, Phase
 from .events import Acted, Event, Result, Settled
 from .view import Seat, View
 

@@ -8,7 +8,7 @@ from ..errors import IllegalActionError, InputError, PluginError
 from ..hooks import Action
 from ..shoe import Seed, Shoe
 from ..variant import Variant, require_variant
-from . import saving
+from . import save
 from .round import Round, abandoned, read_bets
 from .view import View
 
@@ -109,19 +109,19 @@ class Table:
         """The table as JSON text. It holds the shoe, so keep it from the players."""
         round = self._round
         shoe = round.first_shoe if round else self._first_shoe
-        saved = saving.SavedTable(
-            shoe, self._min_bet, self._max_bet, saving.record(round) if round else None
+        saved = save.SavedTable(
+            shoe, self._min_bet, self._max_bet, save.record(round) if round else None
         )
-        return saving.write(saved, self._game)
+        return save.write(saved, self._game)
 
     @classmethod
     def restore(cls, text: str, game: Variant) -> "Table":
         """Resume a save, under the same rules."""
-        saved = saving.read(text, require_variant(game))
+        saved = save.read(text, require_variant(game))
         table = cls.__new__(cls)
         table._game, table._first_shoe, table._deal_failed = game, saved.shoe, False
         table._min_bet, table._max_bet = saved.min_bet, saved.max_bet
-        table._round = saving.replay(saved.round, saved.shoe, game) if saved.round else None
+        table._round = save.replay(saved.round, saved.shoe, game) if saved.round else None
         return table
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ import cattrs.preconf.json
 from ..cards import Card
 from ..hands import Hand
 from ..hooks import Action, Tier
-from .dealing import Phase
+from .engine import Phase
 from .events import Event, Result
 
 

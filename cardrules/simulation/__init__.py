@@ -3,6 +3,6 @@
 from .. import analysis  # noqa: F401 (first, since it says how to install the extra)
 from .counting import Count
 from .result import CountRow, Simulation
-from .running import SlowSimulationWarning, simulate
+from .runner import SlowSimulationWarning, simulate
 
 __all__ = ["Count", "CountRow", "Simulation", "SlowSimulationWarning", "simulate"]

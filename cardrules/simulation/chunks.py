@@ -8,13 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..analysis.compiled import Array
+from ..analysis.jit import Array
 from ..hands import Hand
 from ..hooks import Action, Upcards
 from ..play.round import Round
 from ..play.table import Table
 from ..variant import Variant
-from .compiling import Compiled
+from .compiler import Compiled
 from .counting import Count
 from .kernel import BATCHES, GENERATORS, LANES, SILENT, lane_state, play
 from .tally import Tally

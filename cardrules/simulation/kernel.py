@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.compiled import Array, compiled, inlined
-from ..analysis.players import MAX_HANDS
+from ..analysis.jit import Array, compiled, inlined
+from ..analysis.tables.player_graph import MAX_HANDS
 from ..cards import STANDARD_DECK
 from .counting import COUNTS
 

@@ -162,7 +162,7 @@ class Simulation:
 
     def plot(self, path: str | os.PathLike[str], bankroll: Amount = 1000) -> None:
         """Draw bankroll paths and, if there was counting, the edge by count, to an image file."""
-        from .plotting import plot
+        from .plots import plot
 
         plot(self, path, bankroll)
 

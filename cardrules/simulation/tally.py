@@ -6,7 +6,7 @@ from fractions import Fraction
 import attrs
 import numpy as np
 
-from ..analysis.compiled import Array
+from ..analysis.jit import Array
 from ..hooks import Outcome
 from ..referee import Reason
 

@@ -3,11 +3,11 @@
 The submodules `strategies` and `machine` hold the parts for writing Hypothesis tests of your own.
 """
 
-from .checking import PROFILES, check_variant
-from .examining import INVARIANTS, check_round
-from .findings import InvariantError, Report, Slip, SlipWarning
+from .check import PROFILES, check_variant
 from .invariants import Invariant
-from .trials import Script, history
+from .report import InvariantError, Report, Slip, SlipWarning
+from .round_checker import INVARIANTS, check_round
+from .script import Script, history
 
 __all__ = [
     "INVARIANTS",

@@ -13,8 +13,8 @@ from ..cards import format_cards
 from ..errors import IllegalActionError, PluginError
 from ..hands import BEST_TOTAL, Hand
 from ..hooks import Action, Outcome, Tier
-from ..play import saving
-from ..play.dealing import Phase
+from ..play import save
+from ..play.engine import Phase
 from ..play.events import Dealt, InsuranceSettled, Peeked, Shuffled
 from ..play.round import Round
 from ..play.table import Table
@@ -22,8 +22,8 @@ from ..play.view import View
 from ..referee import Reason
 from ..shoe import Shoe
 from ..variant import Variant
-from .census import possible_upcards
-from .trials import MAX_HANDS, history
+from .exhaustive.reachable import possible_upcards
+from .script import MAX_HANDS, history
 
 Invariant = Callable[[Round], object]
 
@@ -252,8 +252,8 @@ def save_resumes(round: Round) -> None:
     if len(round.shoe.cards) != len(round.game.cards):
         return  # No table holds a shoe that was cut short.
     step = history(round)[len(round.actions) // 2]
-    saved = saving.SavedTable(step.first_shoe, None, None, saving.record(step))
-    table = Table.restore(saving.write(saved, round.game), round.game)
+    saved = save.SavedTable(step.first_shoe, None, None, save.record(step))
+    table = Table.restore(save.write(saved, round.game), round.game)
     for action in round.actions[len(step.actions) :]:
         table.act(action)
     assert table.round

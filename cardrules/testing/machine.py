@@ -16,10 +16,10 @@ from ..play.events import Shuffled
 from ..play.round import Round
 from ..play.table import Table
 from . import strategies
-from .examining import Examiner
-from .improvising import choose_actions, choose_shoe
+from .generators import choose_actions, choose_shoe
 from .invariants import Invariant
-from .trials import Trial, plainly
+from .round_checker import Examiner
+from .script import Trial, plainly
 
 
 class TableMachine(RuleBasedStateMachine):

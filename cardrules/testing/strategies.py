@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from ..cards import STANDARD_DECK, Card
 from ..errors import InputError
 from ..hands import BEST_TOTAL, Hand, evaluate
-from ..loading import games as installed_games
-from ..loading import house_rule, house_rules, load
 from ..options import Option, options_of
 from ..play.round import Round
+from ..registry import games as installed_games
+from ..registry import house_rule, house_rules, load
 from ..shoe import Shoe
 from ..variant import Variant, require_variant
-from .improvising import Choose, choose_bets, choose_shoe, improvise
+from .generators import Choose, choose_bets, choose_shoe, improvise
 
 Game = Variant | st.SearchStrategy[Variant]
 """A variant, or a strategy for one."""

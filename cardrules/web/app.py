@@ -16,10 +16,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from .. import IllegalActionError, InputError
-from . import guard
-from .coach import Coach
-from .house import CHIPS, MAX_BET, House, StaleError, Visit
-from .showing import Json
+from . import security
+from .hints import Coach
+from .serializers import Json
+from .sessions import CHIPS, MAX_BET, House, StaleError, Visit
 
 _STATIC = Path(__file__).with_name("static")
 _REFUSALS = {
@@ -43,18 +43,18 @@ def create_app(house: House, coach: Coach, host: str = "localhost") -> ASGIApp:
 
     def lobby(request: Request) -> Response:
         response = JSONResponse({"games": list(house.games), "chips": CHIPS, "max_bet": MAX_BET})
-        guard.admit(request, response)
+        security.admit(request, response)
         return response
 
     def table(request: Request) -> Response:
-        with house.visit(guard.player(request), _game(request)) as visit:
+        with house.visit(security.player(request), _game(request)) as visit:
             return JSONResponse(visit.look())
 
     def guide(request: Request) -> Response:
         return JSONResponse(coach.guide(house.game(_game(request))))
 
     def hint(request: Request) -> Response:
-        with house.visit(guard.player(request), _game(request)) as visit:
+        with house.visit(security.player(request), _game(request)) as visit:
             view, balance, turn = visit.view, visit.balance, visit.turn
             if view is None or view.over:
                 raise IllegalActionError("No round is open, so there is nothing to hint at.")
@@ -66,8 +66,8 @@ def create_app(house: House, coach: Coach, host: str = "localhost") -> ASGIApp:
                 return JSONResponse(make(visit, **given))
 
         async def endpoint(request: Request) -> Response:
-            player = guard.player(request)
-            given = await guard.fields(request, game=str, turn=int, **kinds)
+            player = security.player(request)
+            given = await security.fields(request, game=str, turn=int, **kinds)
             return await run_in_threadpool(play, player, given)
 
         return Route(path, endpoint, methods=["POST"])
@@ -84,7 +84,7 @@ def create_app(house: House, coach: Coach, host: str = "localhost") -> ASGIApp:
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     handlers = dict.fromkeys((HTTPException, sqlite3.Error, *_REFUSALS), _refuse)
-    return guard.Guard(Starlette(routes=routes, exception_handlers=handlers), host)
+    return security.Guard(Starlette(routes=routes, exception_handlers=handlers), host)
 
 
 def _game(request: Request) -> str:

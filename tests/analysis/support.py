@@ -16,7 +16,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.analysis.players import ACTIONS
+from cardrules.analysis.tables.player_graph import ACTIONS
 from tests.core.support import rule
 
 

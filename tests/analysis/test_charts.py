@@ -3,8 +3,8 @@ import functools
 import pytest
 
 from cardrules import InputError, games, load, read_chart, solve
-from cardrules.analysis.chart_csv import chart_to_csv
-from cardrules.analysis.chart_html import chart_to_html
+from cardrules.analysis.charts.csv_format import chart_to_csv
+from cardrules.analysis.charts.html_format import chart_to_html
 
 
 @functools.cache

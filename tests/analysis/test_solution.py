@@ -19,7 +19,7 @@ from cardrules import (
     load,
     solve,
 )
-from cardrules.analysis.chart_csv import chart_to_csv
+from cardrules.analysis.charts.csv_format import chart_to_csv
 from tests.analysis.support import Deck
 from tests.core.support import rule
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cardrules import PluginError, games, house_rules, load
-from cardrules.sheet import rule_sheet
+from cardrules.rulesheet import rule_sheet
 from tests.core.support import run, run_json
 
 

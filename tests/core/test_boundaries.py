@@ -16,7 +16,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.play import saving
+from cardrules.play import save
 from tests.core.support import play, refused, ruled, table
 
 BLACKJACK = load("blackjack")
@@ -65,7 +65,7 @@ def test_views_can_be_kept_in_a_set():
 
 def test_what_a_round_or_a_save_is_made_of_prints_no_card():
     round = play("blackjack", "TS 9D 7S 9H")
-    saved = saving.SavedTable(round.first_shoe, None, None, saving.record(round))
+    saved = save.SavedTable(round.first_shoe, None, None, save.record(round))
     assert [
         each for each in (round._state, saved, saved.round) if "object at" not in repr(each)
     ] == []

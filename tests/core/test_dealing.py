@@ -21,7 +21,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.play.dealing import Dealing
+from cardrules.play.engine import Dealing
 from cardrules.play.events import (
     Acted,
     Dealt,

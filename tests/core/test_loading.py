@@ -14,8 +14,8 @@ from cardrules import (
     hookimpl,
     house_rule,
     load,
-    loading,
     options,
+    registry,
 )
 from tests.core.support import play, refused
 
@@ -189,7 +189,7 @@ def test_a_broken_variant_file(tmp_path, text, message):
 
 def install(monkeypatch, *values):
     entries = {value: EntryPoint("extra", value, "group") for value in values}
-    monkeypatch.setattr(loading, "_installed", lambda group: {"extra": entries})
+    monkeypatch.setattr(registry, "_installed", lambda group: {"extra": entries})
 
 
 @pytest.mark.parametrize(

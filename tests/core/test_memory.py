@@ -6,7 +6,7 @@ import random
 import pytest
 
 from cardrules import Action, Card, Hand, Outcome, Table, parse_cards
-from cardrules.reads import Memo, Read, observe
+from cardrules.tracing.proxies import Memo, Read, observe
 from tests.core.support import play, ruled
 
 

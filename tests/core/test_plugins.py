@@ -27,7 +27,7 @@ from cardrules import (
 )
 from cardrules.answers import EXPECTED
 from cardrules.hooks import HOOK_NAMES
-from cardrules.plugins import ARGUMENTS
+from cardrules.plugins.discovery import ARGUMENTS
 from tests.core.support import play, refused, rule, ruled, state
 
 BLACKJACK = load("blackjack")

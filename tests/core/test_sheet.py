@@ -17,7 +17,7 @@ from cardrules import (
     options,
     parse_cards,
 )
-from cardrules.sheet import own_account, rule_sheet
+from cardrules.rulesheet import own_account, rule_sheet
 from tests.core.support import play, rule, ruled
 
 

@@ -10,7 +10,7 @@ import pytest
 import cardrules
 from cardrules import errors, games, house_rules, load
 from cardrules.cli import COMMANDS, main
-from cardrules.plugins import ARGUMENTS
+from cardrules.plugins.discovery import ARGUMENTS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

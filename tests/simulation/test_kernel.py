@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardrules import Action, Count, Table, events, games, load, solve
-from cardrules.analysis.tables import tabulate
+from cardrules.analysis.tables.build import tabulate
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import engine_chunk, kernel_chunk, seeded_lanes
-from cardrules.simulation.compiling import compile_program
-from cardrules.simulation.strategies import decider, policy_of
+from cardrules.simulation.compiler import compile_program
+from cardrules.simulation.policies import decider, policy_of
 from tests.analysis.support import Deck, by_chart, follow, variants
 from tests.properties.support import seeded
 

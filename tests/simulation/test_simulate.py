@@ -23,7 +23,7 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.analysis.chart import Chart
+from cardrules.analysis.charts.chart import Chart
 from cardrules.simulation import Simulation, SlowSimulationWarning
 from cardrules.simulation.tally import Tally
 from tests.core.support import rule

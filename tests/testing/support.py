@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from cardrules import hookimpl
 from cardrules.cli import main
-from cardrules.plugins import implementations
+from cardrules.plugins.discovery import implementations
 
 
 def rule(**hooks):

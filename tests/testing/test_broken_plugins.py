@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 from cardrules import load
-from cardrules.asking import HIDDEN
-from cardrules.testing import InvariantError, check_variant, watchdog
+from cardrules.plugins.manager import HIDDEN
+from cardrules.testing import InvariantError, check_variant, timeout
 from tests.testing import broken
 from tests.testing.support import check, plugin_file, run_line
 
@@ -69,7 +69,7 @@ def test_a_hook_that_ends_the_program():
 
 
 def test_a_hook_that_never_returns(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.4)
+    monkeypatch.setattr(timeout, "PATIENCE", 0.4)
     with pytest.raises(InvariantError, match=r"NeverReturns\.ends_hand.* not returned") as caught:
         check_variant(load("blackjack").with_rules(broken.NeverReturns()))
     assert caught.value.script.play(load("blackjack")).hands[0][0].size == 4

@@ -4,8 +4,8 @@ import attrs
 import pytest
 
 from cardrules import Action, Card, Hand, InputError, Outcome, Round, Shoe, Table, load
-from cardrules.play import saving
-from cardrules.play.dealing import Dealing
+from cardrules.play import save
+from cardrules.play.engine import Dealing
 from cardrules.referee import Reason, Referee, Verdict
 from cardrules.testing import InvariantError, check_round, invariants
 
@@ -79,13 +79,13 @@ def test_a_cache_that_confuses_hands(monkeypatch):
 
 
 def test_a_save_that_forgets_the_key(monkeypatch):
-    read = saving.read
+    read = save.read
 
     def forgetful(text, game):
         saved = read(text, game)
         return attrs.evolve(saved, shoe=Shoe(saved.shoe.cards, saved.shoe.position))
 
-    monkeypatch.setattr(saving, "read", forgetful)
+    monkeypatch.setattr(save, "read", forgetful)
     breaks("save-resumes", played())
 
 

@@ -11,8 +11,8 @@ import httpx
 from cardrules import Table, load
 from cardrules.web import server
 from cardrules.web.app import create_app
-from cardrules.web.coach import Coach
-from cardrules.web.house import House
+from cardrules.web.hints import Coach
+from cardrules.web.sessions import House
 from cardrules.web.store import Store
 
 PATIENCE = 120  # Seconds. A loaded machine may be compiling the solver.

@@ -16,7 +16,7 @@ from cardrules import (
     Variant,
     hookimpl,
 )
-from cardrules.web.guard import COOKIE
+from cardrules.web.security import COOKIE
 from cardrules.web.store import SCHEMA_VERSION, Store
 from tests.web.support import Player, audit, query
 

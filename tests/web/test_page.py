@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardrules import UnsolvableError, hookimpl, load
-from cardrules.web.coach import Coach
+from cardrules.web.hints import Coach
 from tests.web.browser import DESKTOP, PHONE, Screen, chromium
 from tests.web.support import ledger
 

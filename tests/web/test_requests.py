@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cardrules import games, load
-from cardrules.web.guard import COOKIE, MAX_BODY
+from cardrules.web.security import COOKIE, MAX_BODY
 from tests.web.support import Player, audit, query, serving
 
 DEAL = {"game": "blackjack", "turn": 0, "bet": "10"}

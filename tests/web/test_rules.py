@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from cardrules import Action, Outcome, Staker, UnsolvableError, hookimpl, load, solve
-from cardrules.web.coach import Coach
+from cardrules.web.hints import Coach
 from tests.web.support import audit, ledger, query
 
 BLACKJACK = load("blackjack")

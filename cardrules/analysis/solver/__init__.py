@@ -1,0 +1,1 @@
+"""From arrays to expected values."""

@@ -1,0 +1,1 @@
+"""From hooks to arrays."""

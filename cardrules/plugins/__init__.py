@@ -1,0 +1,1 @@
+"""From a plugin object to checked hooks."""

@@ -1,0 +1,106 @@
+"""Finding a plugin's hooks, and refusing the mistakes that pluggy would accept in silence."""
+
+import inspect
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from ..errors import PluginError, quote, suggest
+from ..hooks import HOOK_NAMES, Hooks
+
+_MARK = "cardrules_impl"
+
+ARGUMENTS = {
+    name: tuple(inspect.signature(getattr(Hooks, name)).parameters)[1:] for name in HOOK_NAMES
+}
+
+
+class Implementation(NamedTuple):
+    """One plugin's function for one hook."""
+
+    plugin: str
+    hook: str
+    function: Callable[..., Any]
+    arguments: tuple[str, ...]
+    wrapper: bool
+
+
+def plugin_name(plugin: object) -> str:
+    """A module's own name, or the name of an instance's class."""
+    if isinstance(plugin, ModuleType):
+        return plugin.__name__.rpartition(".")[2]
+    return type(plugin).__name__
+
+
+def implementations(plugin: object) -> list[Implementation]:
+    """Every hook that a plugin implements."""
+    if isinstance(plugin, type):
+        raise PluginError(
+            f"{plugin.__name__} is a class. Give an instance of it: {plugin.__name__}().",
+            plugin.__name__,
+        )
+    if isinstance(plugin, str):
+        raise PluginError(
+            f"{quote(plugin)} is text, not a plugin. Use house_rule(NAME) or load_plugin(FILE)."
+        )
+    name, found = plugin_name(plugin), []
+    for attribute in dir(plugin):
+        # A static look-up, so that no property runs.
+        raw = inspect.getattr_static(plugin, attribute, None)
+        if _is_marked(raw):
+            found.append(_vet(name, attribute, getattr(plugin, attribute)))
+        elif _lacks_its_mark(plugin, attribute, raw):
+            raise PluginError(
+                f"{name}.{attribute} would never be asked. Make it a function with @hookimpl, "
+                "from cardrules, directly above its def; an override needs its own.",
+                name,
+                attribute,
+            )
+    if not found:
+        what = name if isinstance(plugin, ModuleType) else quote(plugin)
+        raise PluginError(
+            f"{what} implements no hook. A plugin is an instance with @hookimpl methods, or a "
+            "module with @hookimpl functions at its top level.",
+            name,
+        )
+    return found
+
+
+def _is_marked(raw: object) -> bool:
+    return inspect.isroutine(raw) and hasattr(getattr(raw, "__func__", raw), _MARK)
+
+
+def _lacks_its_mark(plugin: object, attribute: str, raw: object) -> bool:
+    if any(_is_marked(vars(base).get(attribute)) for base in type(plugin).__mro__):
+        return True
+    is_function = callable(raw) or isinstance(raw, classmethod | property)
+    return is_function and (attribute in HOOK_NAMES or hasattr(raw, _MARK))
+
+
+def _vet(plugin: str, attribute: str, function: Callable[..., Any]) -> Implementation:
+    marks = getattr(function, _MARK)
+    hook = marks["specname"] or attribute
+
+    def refuse(problem: str) -> PluginError:
+        return PluginError(f"{plugin}.{attribute} {problem}", plugin, hook)
+
+    if hook not in HOOK_NAMES:
+        raise refuse(f"is not a hook. {suggest(hook, HOOK_NAMES)}")
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise refuse("is async. Write it with a plain def.")
+    if marks["hookwrapper"]:
+        raise refuse("is an old-style hookwrapper. Use @hookimpl(wrapper=True).")
+    if inspect.isgeneratorfunction(function) != marks["wrapper"]:
+        raise refuse("must either yield and have @hookimpl(wrapper=True), or do neither.")
+    if inspect.ismethod(function):
+        first = next(iter(inspect.signature(function.__func__).parameters), None)
+        if first is None or first in ARGUMENTS[hook]:
+            raise refuse("is a method, so its first argument must be self.")
+    parameters = inspect.signature(function).parameters
+    for name, parameter in parameters.items():
+        if name not in ARGUMENTS[hook] or parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
+            raise refuse(
+                f"takes {str(parameter).partition(':')[0]!r}, which is not a plain argument of "
+                f"{hook}. {suggest(name, ARGUMENTS[hook])}"
+            )
+    return Implementation(plugin, hook, function, tuple(parameters), marks["wrapper"])

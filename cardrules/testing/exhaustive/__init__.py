@@ -1,0 +1,1 @@
+"""Every hook on every reachable hand."""

@@ -1,0 +1,1 @@
+"""Which facts a pure rule reads."""

@@ -1,86 +1,114 @@
-"""Card counting: tags, a bet ramp, and when to insure."""
+"""Card counting: tags, the true count, a bet ramp, and the plays that the count changes."""
 
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any, Literal, get_args
 
 import attrs
 
-from ..amounts import Amount, exact, whole
-from ..cards import STANDARD_DECK, Card, card_patterns
+from ..amounts import Amount, exact, money_text, whole
+from ..analysis.tags import GivenTags, Tags, read_pairs, read_tags
+from ..cards import STANDARD_DECK
 from ..errors import InputError, quote, suggest
 from ..variant import Variant
 
-SYSTEMS: dict[str, Mapping[str, Amount]] = {
-    "hi-lo": dict.fromkeys("23456", 1) | dict.fromkeys("TA", -1),
-    "ko": dict.fromkeys("234567", 1) | dict.fromkeys("TA", -1),
-}
 COUNTS = range(-40, 41)
 """The counts that are told apart. Any beyond go with the nearest."""
 DECK = len(STANDARD_DECK)
+HALF_DECK = DECK // 2
+MAX_BET = 10**6
 
-_MAX_TAG, _MAX_TAG_DENOMINATOR, _MAX_BET = 100, 100, 10**6
+Rounding = Literal["down", "truncated", "nearest"]
+ROUNDINGS: tuple[Rounding, ...] = get_args(Rounding)
+GivenRamp = str | Mapping[int, Amount] | Mapping[str, Amount]
 
 
-def _read_tags(given: str | Mapping[str, Amount]) -> dict[Card, Fraction]:
-    if isinstance(given, str) and given.lower() in SYSTEMS:
-        given = SYSTEMS[given.lower()]
-    if not isinstance(given, Mapping):
-        raise InputError(
-            f"The tags are {quote(given)}, but must give cards their tags, or name a system. "
-            f"{suggest(given, SYSTEMS)}"
-        )
-    tags = {}
-    for pattern, tag in zip(card_patterns(map(str, given)), given.values(), strict=True):
-        tags[pattern] = value = exact(tag, f"The tag of {pattern[0]}")
-        if abs(value) > _MAX_TAG or _MAX_TAG_DENOMINATOR % value.denominator:
-            raise InputError(
-                f"The tag of {pattern[0]} is {quote(tag)}, but must be from -{_MAX_TAG} to "
-                f"{_MAX_TAG}, with at most two decimal places."
-            )
-
-    def tag_of(card: Card) -> Fraction:
-        patterns = [(card.rank, card.suit), (card.rank, None)] + [("T", None)] * (card.value == 10)
-        return next((tags[pattern] for pattern in patterns if pattern in tags), Fraction())
-
-    return {card: tag_of(card) for card in STANDARD_DECK}
+def _read_tags(given: GivenTags) -> Tags:
+    return read_tags(given)
 
 
 def _read_count(given: Amount) -> int:
     return whole(given, "A count", COUNTS[0], COUNTS[-1])
 
 
-def _read_ramp(given: Mapping[int, Amount] | Mapping[str, Amount]) -> dict[int, Fraction]:
+def _read_ramp(given: GivenRamp) -> dict[int, Fraction]:
+    if isinstance(given, str):
+        given = read_pairs(given, "The ramp")
     if not isinstance(given, Mapping):
         raise InputError(f"The ramp is {quote(given)}, but must give counts bets: {{2: 4, 3: 8}}.")
-    ramp = {_read_count(count): exact(bet, f"The bet at {count}") for count, bet in given.items()}
-    for count, bet in ramp.items():
-        if not 0 <= bet <= _MAX_BET:
-            raise InputError(f"The bet at {count} is {bet}, but must be from 0 to {_MAX_BET:,}.")
-    return ramp
+    ramp: dict[int, Fraction] = {}
+    for given_count, given_bet in given.items():
+        count = _read_count(given_count)
+        bet = exact(given_bet, f"The bet at {count}")
+        if count in ramp:
+            raise InputError(f"The ramp gives two bets at {count}.")
+        if not 0 <= bet <= MAX_BET:
+            raise InputError(f"The bet at {count} is {bet}, but must be from 0 to {MAX_BET:,}.")
+        ramp[count] = bet
+    return dict(sorted(ramp.items()))
+
+
+def _read_rounding(given: str) -> Rounding:
+    for rounding in ROUNDINGS:
+        if given == rounding:
+            return rounding
+    raise InputError(f"The rounding is {quote(given)}. {suggest(given, ROUNDINGS)}")
+
+
+def _check_flag(_: object, field: "attrs.Attribute[Any]", given: object) -> None:
+    if not isinstance(given, bool):
+        raise InputError(f"{field.alias} is {quote(given)}, but must be True or False.")
 
 
 @attrs.frozen
 class Count:
-    """A way to count. Play does not change with the count; bets and insurance do.
+    """A way to count cards, and to bet and play by the count.
 
-    `tags` is "hi-lo", "ko", or tags by rank or card, where T covers J, Q and K and the rest are 0.
-    `ramp` gives the bet from each count upward, and under its lowest count the bet is 1.
+    `tags` is a system's name, such as "hi-lo", or tags by rank or card. `ramp` gives the bet from
+    each count upward, and under its lowest count the bet is 1.
+
+    >>> count = Count("hi-lo", ramp={2: 4, 3: 8}, insure_at=3)
+    >>> print(count.level(running=5, unseen=104), count.bet(2))
+    2 4
     """
 
-    tags: dict[Card, Fraction] = attrs.field(default="hi-lo", converter=_read_tags, repr=False)
+    tags: Tags = attrs.field(default="hi-lo", converter=_read_tags, repr=lambda t: repr(str(t)))
     ramp: dict[int, Fraction] = attrs.field(factory=dict, converter=_read_ramp)
     insure_at: int | None = attrs.field(
         default=None, converter=attrs.converters.optional(_read_count)
     )
-    true_count: bool = attrs.field()
-    """Whether the count is divided by the decks left. By default, only balanced tags are."""
+    _true_count: bool | None = attrs.field(
+        default=None, validator=attrs.validators.optional(_check_flag)
+    )
+    indices: Any = attrs.field(default=None, kw_only=True)
+    """The plays that change with the count."""
+    rounding: Rounding = attrs.field(default="down", converter=_read_rounding, kw_only=True)
+    half_decks: bool = attrs.field(default=False, validator=_check_flag, kw_only=True)
+    """Whether the cards unseen are judged to the nearest half deck."""
+    exact_plays: bool = attrs.field(default=False, validator=_check_flag, kw_only=True)
+    """Whether `rounding` and `half_decks` are for bets alone."""
 
-    @true_count.default
-    def _is_balanced(self) -> bool:
-        return sum(self.tags.values()) == 0
+    @property
+    def true_count(self) -> bool:
+        """Whether the count is divided by the decks unseen. By default, only balanced tags are."""
+        return self.tags.balanced if self._true_count is None else self._true_count
+
+    def for_game(self, game: Variant) -> "Count":
+        """This count, where tags that balance over the game's own deck are balanced too."""
+        if self._true_count is None and sum(self.tags[card] for card in game.cards) == 0:
+            return attrs.evolve(self, true_count=True)
+        return self
+
+    @property
+    def for_plays(self) -> "Count":
+        """The count whose `level` insurance and index plays go by."""
+        if self.exact_plays:
+            return attrs.evolve(self, rounding="down", half_decks=False)
+        return self
 
     def bet(self, count: int) -> Fraction:
+        """The ramp's bet at a count."""
         reached = [step for step in self.ramp if step <= count]
         return self.ramp[max(reached)] if reached else Fraction(1)
 
@@ -93,7 +121,34 @@ class Count:
         uncounted = 0 if self.true_count else len(game.hooks.deck())
         return -sum((self.tags[card] for card in game.cards[uncounted:]), Fraction())
 
-    def level(self, running: Fraction, unseen: int) -> int:
-        """The count that bets and insurance go by, rounded down."""
-        count = running * DECK / max(unseen, 1) if self.true_count else running
-        return min(max(math.floor(count), COUNTS[0]), COUNTS[-1])
+    def level(self, running: Fraction | int, unseen: int) -> int:
+        """The whole count that a counter acts on, given the running count and the cards unseen."""
+        count = Fraction(running)
+        if self.true_count:
+            count *= Fraction(DECK, self._judged(unseen))
+        if self.rounding == "truncated":
+            level = math.trunc(count)
+        elif self.rounding == "nearest":
+            level = math.floor(count + Fraction(1, 2))
+        else:
+            level = math.floor(count)
+        return min(max(level, COUNTS[0]), COUNTS[-1])
+
+    def _judged(self, unseen: int) -> int:
+        """How many cards a counter takes to be unseen."""
+        if self.half_decks:
+            halves = (unseen + HALF_DECK // 2) // HALF_DECK
+            return max(halves, 1) * HALF_DECK
+        return max(unseen, 1)
+
+    def to_json(self) -> dict[str, Any]:
+        """What was counted, and how."""
+        return {
+            "tags": str(self.tags),
+            "true_count": self.true_count,
+            "rounding": self.rounding,
+            "half_decks": self.half_decks,
+            "exact_plays": self.exact_plays,
+            "ramp": {str(count): money_text(bet) for count, bet in self.ramp.items()},
+            "insure_at": self.insure_at,
+        }

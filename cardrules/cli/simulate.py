@@ -204,6 +204,6 @@ def _show(result: "Simulation", ruin: float | None) -> None:
 
 
 def _count_label(count: int) -> str:
-    from ..simulation.counting import COUNTS
+    from ..analysis.counting import COUNTS
 
     return f"{count:+}" + {COUNTS[0]: " or less", COUNTS[-1]: " or more"}.get(count, "")

@@ -1,7 +1,7 @@
 """Playing billions of rounds: a variant's tables and a strategy, folded into an automaton."""
 
 from .. import analysis  # noqa: F401 (first, since it says how to install the extra)
-from .counting import Count
+from ..analysis.counting import Count
 from .result import CountRow, Simulation
 from .runner import SlowSimulationWarning, simulate
 

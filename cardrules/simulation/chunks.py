@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..analysis.counting import Count
 from ..analysis.jit import Array
 from ..hands import Hand
 from ..hooks import Action, Upcards
@@ -15,7 +16,6 @@ from ..play.round import Round
 from ..play.table import Table
 from ..variant import Variant
 from .compiler import Compiled
-from .counting import Count
 from .kernel import BATCHES, GENERATORS, LANES, SILENT, lane_state, play
 from .tally import Tally
 

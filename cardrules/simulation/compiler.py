@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analysis.counting import COUNTS, DECK, Count
 from ..analysis.solver.model import Policy
 from ..analysis.tables.build import Tables
 from ..cards import Card
@@ -16,7 +17,6 @@ from ..errors import UnsolvableError
 from ..hands import BEST_TOTAL
 from ..referee import Verdict
 from . import kernel
-from .counting import COUNTS, DECK, Count
 from .kernel import UNROLLED, Program
 from .round_automaton import (
     START,

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analysis.counting import COUNTS
 from ..analysis.jit import Array, compiled, inlined
 from ..analysis.tables.player_graph import MAX_HANDS
 from ..cards import STANDARD_DECK
-from .counting import COUNTS
 
 LANES = 256
 GENERATORS = LANES // 4

@@ -12,9 +12,9 @@ import attrs
 import numpy as np
 
 from ..amounts import Amount, positive
+from ..analysis.counting import Count
 from ..hooks import Outcome
 from ..referee import Reason
-from .counting import Count
 from .tally import Tally
 
 

@@ -14,12 +14,12 @@ from fractions import Fraction
 import attrs
 
 from ..amounts import LIMIT, Amount, read_number, whole
+from ..analysis.counting import COUNTS, Count
 from ..analysis.tables.build import tabulate
 from ..errors import InputError, UnsolvableError, quote
 from ..variant import Variant, require_variant
 from .chunks import engine_chunk, kernel_chunk
 from .compiler import compile_program
-from .counting import COUNTS, Count
 from .policies import Strategy, decider, policy_of, read_strategy
 from .result import Simulation
 from .tally import Tally

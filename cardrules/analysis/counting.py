@@ -8,10 +8,10 @@ from typing import Any, Literal, get_args
 import attrs
 
 from ..amounts import Amount, exact, money_text, whole
-from ..analysis.tags import GivenTags, Tags, read_pairs, read_tags
 from ..cards import STANDARD_DECK
 from ..errors import InputError, quote, suggest
 from ..variant import Variant
+from .tags import GivenTags, Tags, read_pairs, read_tags
 
 COUNTS = range(-40, 41)
 """The counts that are told apart. Any beyond go with the nearest."""

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from . import extras, options
+from . import options
 from .cards import STANDARD_DECK, Card, format_cards, parse_cards
 from .errors import (
     CardRulesError,
@@ -14,6 +14,7 @@ from .errors import (
     PluginError,
     SaveError,
     UnsolvableError,
+    require_extra,
 )
 from .hands import Hand
 from .hooks import (
@@ -60,7 +61,7 @@ def __getattr__(name: str) -> Any:
         return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
     except MissingExtraError:
         # The name still imports, so that a program which never calls it runs without the extra.
-        return lambda *_, **__: extras.require("analysis")
+        return lambda *_, **__: require_extra("analysis")
 
 
 __all__ = [

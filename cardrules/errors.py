@@ -1,9 +1,20 @@
 """Every error that cardrules raises, and help with wording them."""
 
 import difflib
+import importlib.util
 import reprlib
 import traceback
 from collections.abc import Iterable
+
+# The packages of each extra. A test holds these to pyproject.toml.
+_ANALYSIS = ("numpy", "numba", "matplotlib", "beautifulsoup4", "cloudpickle", "loky")
+EXTRAS = {
+    "analysis": _ANALYSIS,
+    "cluster": (*_ANALYSIS, "distributed"),
+    "gym": ("gymnasium",),
+    "web": (*_ANALYSIS, "starlette", "uvicorn"),
+}
+_IMPORTED_AS = {"beautifulsoup4": "bs4"}
 
 
 class CardRulesError(Exception):
@@ -40,7 +51,9 @@ class PluginError(CardRulesError):
         given: tuple[object, ...] = (),
     ) -> None:
         super().__init__(message)
-        self.plugin, self.hook, self.given = plugin, hook, given
+        self.plugin = plugin
+        self.hook = hook
+        self.given = given
 
 
 class UnsolvableError(CardRulesError):
@@ -76,3 +89,18 @@ def suggest(given: object, choices: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(word, names, n=1)
     guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
     return f"{guess}Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def require_extra(extra: str) -> None:
+    """Say how to install an extra's packages, unless they are installed."""
+    missing = [
+        package
+        for package in EXTRAS[extra]
+        if importlib.util.find_spec(_IMPORTED_AS.get(package, package)) is None
+    ]
+    if missing:
+        # Naming the packages works whether cardrules came from a clone, a wheel or a git URL.
+        raise MissingExtraError(
+            f"This needs {missing[0]}, from cardrules' {extra} extra. "
+            f"Run: pip install {' '.join(missing)}"
+        )

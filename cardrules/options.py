@@ -1,6 +1,9 @@
-"""Options: fields of an attrs plugin that users set by name, in code, files or commands."""
+"""Options: fields of an attrs plugin that users set by name, in code, files or commands.
 
-from collections.abc import Callable
+An option's domain is the set of values that it accepts. The domain reads a value as people write
+it, and writes it back.
+"""
+
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -10,106 +13,235 @@ from . import amounts
 from .answers import MAX_ODDS
 from .errors import InputError, quote, suggest
 
+__all__ = ["Option", "choice", "flag", "multiple", "number", "odds", "share"]
+
 _METADATA = "cardrules"
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+_TRUE_WORDS = ("true", "yes", "on", "1")
+_FALSE_WORDS = ("false", "no", "off", "0")
+
+
+@attrs.frozen
+class Flag:
+    """True or false."""
+
+    accepts = "true, false"
+
+    def read(self, given: object, what: str) -> bool:
+        word = given.strip().lower() if isinstance(given, str) else quote(given).lower()
+        if word not in (*_TRUE_WORDS, *_FALSE_WORDS):
+            raise InputError(f"{what} is {quote(given)}, but must be true or false.")
+        return word in _TRUE_WORDS
+
+    def write(self, value: bool) -> str:
+        return str(value).lower()
+
+
+@attrs.frozen
+class Range:
+    """The whole numbers from `least` to `most`, and with `or_zero` also 0."""
+
+    least: int
+    most: int
+    or_zero: bool = False
+
+    @property
+    def accepts(self) -> str:
+        span = f"{self.least}-{self.most}"
+        return f"0, {span}" if self.or_zero else span
+
+    def read(self, given: object, what: str) -> int:
+        if self.or_zero:
+            if amounts.read_number(given) == 0:
+                return 0
+            what += ", if not 0,"
+        return amounts.whole(given, what, self.least, self.most)
+
+    def write(self, value: int) -> str:
+        return str(value)
+
+
+@attrs.frozen
+class Words:
+    """One of `words`, in any case."""
+
+    words: tuple[str, ...]
+
+    @property
+    def accepts(self) -> str:
+        return ", ".join(str(word).lower() for word in self.words)
+
+    def read(self, given: object, what: str) -> str:
+        by_spelling = {str(word).lower(): word for word in self.words}
+        spelling = given.strip().lower() if isinstance(given, str) else ""
+        if spelling not in by_spelling:
+            raise InputError(f"{what} cannot be {quote(given)}. {suggest(given, by_spelling)}")
+        return by_spelling[spelling]
+
+    def write(self, value: str) -> str:
+        return str(value)
+
+
+@attrs.frozen
+class Odds:
+    """Odds above zero, and with `or_zero` also 0."""
+
+    or_zero: bool = False
+
+    accepts = "odds: 3:2, 3/2, 1.5"
+
+    def read(self, given: object, what: str) -> Fraction:
+        value = amounts.read_number(given)
+        if value is not None and 0 <= value <= MAX_ODDS and (value or self.or_zero):
+            return value
+        least = "zero or more" if self.or_zero else "more than zero"
+        raise InputError(
+            f"{what} is {quote(given)}, but must be odds such as 3:2, 3/2 or 1.5, {least} "
+            f"and at most {MAX_ODDS:,}:1."
+        )
+
+    def write(self, value: Fraction) -> str:
+        return amounts.odds_text(value)
+
+
+@attrs.frozen
+class Share:
+    """A fraction from 0 to `most`."""
+
+    most: int = 1
+
+    @property
+    def accepts(self) -> str:
+        return f"0-{self.most}: 3/4, 0.75"
+
+    def read(self, given: object, what: str) -> Fraction:
+        value = amounts.read_number(given, percent=True)
+        if value is not None and 0 <= value <= self.most:
+            return value
+        raise InputError(
+            f"{what} is {quote(given)}, but must be from 0 to {self.most}, such as 3/4 or 75%."
+        )
+
+    def write(self, value: Fraction) -> str:
+        return str(value)
+
+
+Domain = Flag | Range | Words | Odds | Share
 
 
 class Option(NamedTuple):
-    """One option of a plugin. `text` is its value as a user would write it."""
+    """One option of a plugin.
+
+    `text` is its value as a user would write it, and `accepts` is its domain in words. `default`
+    is None if the option must be given.
+
+    >>> from cardrules import load
+    >>> option = load("blackjack").options["natural_pays"]
+    >>> option.value, option.text
+    (Fraction(3, 2), '3:2')
+    """
 
     name: str
     value: Any
     text: str
     accepts: str
     help: str
-
-
-def _declare(
-    read: Callable[[object, str], Any],
-    accepts: str,
-    help: str,
-    default: object,
-    write: Callable[[Any], str] = str,
-) -> Any:
-    converter: Any = attrs.Converter(
-        lambda given, field: read(given, f"The option {field.name}"), takes_field=True
-    )
-    metadata = {_METADATA: (write, accepts, help)}
-    return attrs.field(default=default, converter=converter, metadata=metadata)
+    domain: Domain
+    default: Any
 
 
 def flag(help: str, default: object = attrs.NOTHING) -> Any:
-    """An option that is true or false."""
+    """An option that is true or false.
 
-    def read(given: object, what: str) -> bool:
-        word = given.strip().lower() if isinstance(given, str) else quote(given).lower()
-        if word not in _TRUTH:
-            raise InputError(f"{what} is {quote(given)}, but must be true or false.")
-        return _TRUTH[word]
-
-    return _declare(read, "true, false", help, default, lambda value: str(value).lower())
+    >>> @attrs.frozen
+    ... class Bonus:
+    ...     after_split: bool = flag("A split hand may win it.", default=False)
+    >>> Bonus(after_split="yes")
+    Bonus(after_split=True)
+    """
+    return _declare(Flag(), help, default)
 
 
 def number(
     help: str, least: int, most: int, default: object = attrs.NOTHING, *, or_zero: bool = False
 ) -> Any:
-    """An option that is a whole number in a range, or with `or_zero` 0 to switch it off."""
+    """An option that is a whole number in a range, or with `or_zero` 0 to switch it off.
 
-    def read(given: object, what: str) -> int:
-        if or_zero and given is not False and given in (0, "0"):
-            return 0
-        return amounts.whole(given, what + ", if not 0," * or_zero, least, most)
-
-    return _declare(read, "0, " * or_zero + f"{least}-{most}", help, default)
+    >>> @attrs.frozen
+    ... class Bonus:
+    ...     size: int = number("Cards that win it.", 3, 9, default=5)
+    >>> Bonus(size="7")
+    Bonus(size=7)
+    """
+    return _declare(Range(least, most, or_zero), help, default)
 
 
 def choice(help: str, *choices: str, default: object = attrs.NOTHING) -> Any:
-    """An option that is one of some words, which may be the members of a StrEnum."""
-    by_word = {str(word).lower(): word for word in choices}
+    """An option that is one of some words, which may be the members of a StrEnum.
 
-    def read(given: object, what: str) -> str:
-        word = given.strip().lower() if isinstance(given, str) else ""
-        if word not in by_word:
-            raise InputError(f"{what} cannot be {quote(given)}. {suggest(given, by_word)}")
-        return by_word[word]
+    >>> @attrs.frozen
+    ... class Bonus:
+    ...     color: str = choice("The color that wins it.", "red", "black")
+    >>> Bonus(color="Red")
+    Bonus(color='red')
+    """
+    return _declare(Words(choices), help, default)
 
-    return _declare(read, ", ".join(by_word), help, default)
 
+def odds(help: str, default: object = attrs.NOTHING, *, or_zero: bool = False) -> Any:
+    """An option that is odds, written `3:2`, `3/2` or `1.5`. With `or_zero` they may be 0.
 
-def odds(help: str, default: object = attrs.NOTHING) -> Any:
-    """An option that is odds, written `3:2`, `3/2` or `1.5`."""
-
-    def read(given: object, what: str) -> Fraction:
-        value = amounts.read_number(given)
-        if value is not None and 0 < value <= MAX_ODDS:
-            return value
-        raise InputError(
-            f"{what} is {quote(given)}, but must be odds such as 3:2, 3/2 or 1.5, more than zero "
-            f"and at most {MAX_ODDS:,}:1."
-        )
-
-    return _declare(read, "odds: 3:2, 3/2, 1.5", help, default, amounts.odds_text)
+    >>> @attrs.frozen
+    ... class Bonus:
+    ...     pays: Fraction = odds("What it pays.", default=2)
+    >>> Bonus(pays="6:5")
+    Bonus(pays=Fraction(6, 5))
+    """
+    return _declare(Odds(or_zero), help, default)
 
 
 def share(help: str, default: object = attrs.NOTHING) -> Any:
-    """An option that is a fraction from 0 to 1."""
+    """An option that is a fraction from 0 to 1.
 
-    def read(given: object, what: str) -> Fraction:
-        value = amounts.read_number(given, percent=True)
-        if value is not None and 0 <= value <= 1:
-            return value
-        raise InputError(f"{what} is {quote(given)}, but must be from 0 to 1, such as 3/4 or 75%.")
+    >>> @attrs.frozen
+    ... class Rebate:
+    ...     returned: Fraction = share("The part of a loss that is given back.")
+    >>> Rebate(returned="10%")
+    Rebate(returned=Fraction(1, 10))
+    """
+    return _declare(Share(), help, default)
 
-    return _declare(read, "0-1: 3/4, 0.75", help, default)
+
+def multiple(help: str, most: int, default: object = attrs.NOTHING) -> Any:
+    """An option that is a multiple of a bet, whole or not, from 0 to `most`.
+
+    >>> @attrs.frozen
+    ... class BigDouble:
+    ...     adds: Fraction = multiple("The most that a double adds.", 10, default=1)
+    >>> BigDouble(adds=2.5)
+    BigDouble(adds=Fraction(5, 2))
+    """
+    return _declare(Share(most), help, default)
+
+
+def _declare(domain: Domain, help: str, default: object) -> Any:
+    def read(given: object, field: Any) -> object:
+        return domain.read(given, f"The option {field.name}")
+
+    converter: Any = attrs.Converter(read, takes_field=True)
+    return attrs.field(default=default, converter=converter, metadata={_METADATA: (domain, help)})
 
 
 def options_of(plugin: object) -> dict[str, Option]:
     """The options that a plugin declares."""
     found = {}
     for field in getattr(type(plugin), "__attrs_attrs__", ()):
-        if _METADATA in field.metadata:
-            write, accepts, help = field.metadata[_METADATA]
-            value = getattr(plugin, field.name)
-            found[field.name] = Option(field.name, value, write(value), accepts, help)
+        if _METADATA not in field.metadata:
+            continue
+        domain, help = field.metadata[_METADATA]
+        value = getattr(plugin, field.name)
+        default = None
+        if field.default is not attrs.NOTHING and type(field.default) is not attrs.Factory:
+            default = domain.read(field.default, f"The default of {field.name}")
+        text = domain.write(value)
+        found[field.name] = Option(field.name, value, text, domain.accepts, help, domain, default)
     return found

@@ -1,7 +1,6 @@
 """Finding games and house rules by name, and reading variant files."""
 
 import functools
-import inspect
 import os
 import tomllib
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 from .errors import InputError, PluginError, quote, suggest
 from .files import read_text
+from .plugins.loader import build_plugin, find_in_file, names_a_python_file
 from .variant import Variant
 
 _GAMES = "cardrules.variants"
@@ -25,38 +25,69 @@ _FILE_FORMS = {
 
 
 def load(game: str | os.PathLike[str], /, **options: object) -> Variant:
-    """An installed game by name, or a `.toml` variant file, with any options changed."""
-    if isinstance(game, os.PathLike) or (isinstance(game, str) and game.lower().endswith(".toml")):
-        return _read_variant(Path(game)).with_options(**options)
-    if isinstance(game, str) and game not in games() and os.path.isfile(game):
-        raise InputError(
-            f"{game} is a file, but a variant file's name ends in .toml. A plugin is added to a "
-            "game: --plugin FILE.py, or with_rules(load_plugin(FILE))."
-        )
-    return _game(game).with_options(**options)
+    """A game, with any options changed.
+
+    `game` is an installed game's name, the path of a `.toml` variant file, or `FILE.py:NAME` for a
+    `Variant` in a Python file, which is run.
+
+    >>> len(load("blackjack", decks=2).cards)
+    104
+    """
+    found = _find_game(game)
+    return found.with_options(**options) if options else found
 
 
 def games() -> list[str]:
-    """The names of the installed games."""
+    """The names of the installed games.
+
+    >>> "pontoon" in games()
+    True
+    """
     return sorted(_installed(_GAMES))
 
 
 def house_rules() -> list[str]:
-    """The names of the installed house rules."""
+    """The names of the installed house rules.
+
+    >>> "charlie" in house_rules()
+    True
+    """
     return sorted(_installed(_HOUSE_RULES))
 
 
 def house_rule(name: str, /, **parameters: object) -> object:
-    """An installed house rule, as a plugin for `Variant.with_rules`."""
-    rule = _import(_HOUSE_RULES, "house rule", name)
-    accepted = inspect.signature(rule).parameters if callable(rule) else {}
-    for key in parameters:
-        if key not in accepted:
-            raise InputError(f"{name} has no parameter {quote(key)}. {suggest(key, accepted)}")
-    for key, parameter in accepted.items():
-        if key not in parameters and parameter.default is parameter.empty:
-            raise InputError(f"{name} needs a value for {key}.")
-    return rule(**parameters) if callable(rule) else rule
+    """An installed house rule, as a plugin for `Variant.with_rules`.
+
+    >>> load("blackjack").with_rules(house_rule("charlie", size=6))
+    <Variant 'blackjack': Basics, Blackjack, Charlie>
+    """
+    return build_plugin(_import(_HOUSE_RULES, "house rule", name), name, parameters)
+
+
+def _find_game(game: str | os.PathLike[str]) -> Variant:
+    if isinstance(game, str | os.PathLike) and names_a_python_file(game):
+        return _game_in_file(os.fspath(game))
+    if isinstance(game, os.PathLike) or (isinstance(game, str) and game.lower().endswith(".toml")):
+        return _read_variant(Path(game))
+    if isinstance(game, str) and game not in games() and os.path.isfile(game):
+        raise InputError(f"{game} is a file, but a variant file's name ends in .toml.")
+    return _game(game)
+
+
+def _game_in_file(reference: str) -> Variant:
+    if reference.lower().endswith(".py") and os.path.isfile(reference):
+        raise InputError(
+            f"{reference} is a file, but a variant file's name ends in .toml. For a Variant in it, "
+            f"give {reference}:NAME. A plugin is added to a game: --plugin FILE.py, or "
+            "with_rules(load_plugin(FILE))."
+        )
+    game = find_in_file(reference, lambda found: isinstance(found, Variant))
+    if not isinstance(game, Variant):
+        raise InputError(
+            f"{reference} is {quote(game)}, but must be a Variant, such as "
+            'load("blackjack").with_rules(...). A plugin is added to a game with --plugin.'
+        )
+    return game
 
 
 @functools.cache

@@ -1,17 +1,36 @@
 """The `cardrules` command. Each subcommand is the `command` in the module of its name."""
 
+import contextlib
 import importlib
-from typing import Any
+import io
+import os
+import sys
+from typing import Any, NoReturn
 
 import click
 
 from ..errors import CardRulesError, quote, suggest
 
-COMMANDS = ("rules", "play", "check", "edge", "chart", "compare", "simulate", "serve")
+# The summaries are here so that --help imports no subcommand.
+COMMANDS = {
+    "rules": "List the games, or print one's rules and options.",
+    "play": "Play at a prompt, or one scripted round.",
+    "check": "Test a game's rules.",
+    "edge": "Give a game's exact house edge.",
+    "chart": "Give a game's basic strategy.",
+    "compare": "Show what each differing rule does to the edge.",
+    "simulate": "Play many rounds from real shoes.",
+    "serve": "Play in the browser, with free chips.",
+}
+
+# Exit statuses. 1 is kept for a fault that a check finds, and the last two are the shell's own.
+_CANNOT_RUN = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class _BadInput(click.ClickException):
-    exit_code = 2
+    exit_code = _CANNOT_RUN
 
 
 class _Commands(click.Group):
@@ -19,6 +38,10 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -28,11 +51,46 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        _prepare_streams()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                place = f"{error.filename}: " if error.filename else ""
+                click.echo(f"Error: {place}{error.strerror or error}.", err=True)
+            _exit_without_output(_CANNOT_RUN)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except CardRulesError as error:
             raise _BadInput(str(error)) from error
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\nInterrupted.", err=True)
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            _exit_without_output(_PIPE_CLOSED)
+
+
+def _prepare_streams() -> None:
+    """Treat closed input as empty, and never fail on a character that the locale lacks."""
+    if sys.stdin is None:
+        sys.stdin = io.StringIO()
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):  # Input that is partly read.
+                stream.reconfigure(errors="backslashreplace")
+
+
+def _exit_without_output(status: int) -> NoReturn:
+    """Drop what could not be written, which Python would otherwise try again as it exits."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -40,5 +98,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Play, test, solve and simulate card games of twenty-one.
 
-    GAME is an installed game's name or a .toml variant file.
+    GAME is an installed game's name, a .toml variant file, or FILE.py:NAME for a Variant in a
+    Python file.
     """

@@ -1,44 +1,41 @@
-"""What the subcommands share: the arguments that name a variant, and output."""
+"""The arguments with which every command names a variant."""
 
-import contextlib
-import json
-import sys
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
-from rich.console import Console
 
 from ..errors import InputError, quote
 from ..plugins.loader import load_plugin
 from ..registry import house_rule, load
 from ..variant import Variant
+from .output import console as console
+from .output import print_json as print_json
+from .output import reserve_stdout
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_STDOUT = "cardrules.stdout"
+# A path may have commas in it, so parameters follow only a class's name.
+_WITH_PARAMETERS = re.compile(r"(.+\.py:[\w.]+),(.*)", re.IGNORECASE)
 
 
-def _reserve_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
-    """Keep standard output for the JSON, whatever a plugin prints."""
+def _note_json(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
     if as_json:
-        context.meta[_STDOUT] = sys.stdout
-        context.with_resource(contextlib.redirect_stdout(sys.stderr))
+        reserve_stdout(context)
     return as_json
 
 
 def variant_options(command: F) -> F:
-    """Give a command `settings`, `rules`, `plugins` and `as_json`."""
+    """Give a command `as_json`, and `settings`, `rules` and `plugins` for `build_variant`."""
     for option in (
-        click.option(
-            "--json", "as_json", is_flag=True, callback=_reserve_stdout, help="Print JSON."
-        ),
+        click.option("--json", "as_json", is_flag=True, callback=_note_json, help="Print JSON."),
         click.option(
             "--plugin",
             "plugins",
             multiple=True,
-            metavar="FILE.py",
-            help="Add a module of @hookimpl functions. Repeatable; later ones win.",
+            metavar="FILE.py[:CLASS]",
+            help="Add a file of @hookimpl functions, or a class in it. Repeatable; later ones win.",
         ),
         click.option(
             "--rule",
@@ -63,10 +60,23 @@ def build_variant(
     game: str, settings: Iterable[str] = (), rules: Iterable[str] = (), plugins: Iterable[str] = ()
 ) -> Variant:
     """The variant that a command's arguments name."""
-    named = (rule.split(",") for rule in rules)
-    added = [house_rule(name, **_options(parameters, "--rule")) for name, *parameters in named]
-    added += map(load_plugin, plugins)
-    return load(game).with_rules(*added).with_options(**_options(settings, "--set"))
+    added = [*map(_house_rule, rules), *map(_plugin, plugins)]
+    options = _options(settings, "--set")
+    variant = load(game)
+    if added:
+        variant = variant.with_rules(*added)
+    return variant.with_options(**options) if options else variant
+
+
+def _house_rule(argument: str) -> object:
+    name, *parameters = argument.split(",")
+    return house_rule(name, **_options(parameters, "--rule"))
+
+
+def _plugin(argument: str) -> object:
+    if match := _WITH_PARAMETERS.fullmatch(argument):
+        return load_plugin(match[1], **_options(match[2].split(","), "--plugin"))
+    return load_plugin(argument)
 
 
 def _options(settings: Iterable[str], flag: str) -> dict[str, str]:
@@ -77,14 +87,3 @@ def _options(settings: Iterable[str], flag: str) -> dict[str, str]:
             raise InputError(f"{flag} has {quote(setting)}, but takes OPTION=VALUE, as decks=2.")
         options[name.strip()] = value
     return options
-
-
-def console(*, stderr: bool = False) -> Console:
-    """A console that prints strings as they are, so that users' text is never taken as markup."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def print_json(data: object) -> None:
-    click.echo(
-        json.dumps(data, indent=2, allow_nan=False), click.get_current_context().meta[_STDOUT]
-    )

@@ -1,7 +1,8 @@
 """Finding a plugin's hooks, and refusing the mistakes that pluggy would accept in silence."""
 
 import inspect
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -10,9 +11,18 @@ from ..hooks import HOOK_NAMES, Hooks
 
 _MARK = "cardrules_impl"
 
-ARGUMENTS = {
-    name: tuple(inspect.signature(getattr(Hooks, name)).parameters)[1:] for name in HOOK_NAMES
-}
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """A function's parameters, even if its annotations are imported only under TYPE_CHECKING."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.STRING).parameters
+    else:  # noqa: RET505 (mypy follows a version check only with its else)
+        return inspect.signature(function).parameters
+
+
+ARGUMENTS = {name: tuple(parameters_of(getattr(Hooks, name)))[1:] for name in HOOK_NAMES}
 
 
 class Implementation(NamedTuple):
@@ -43,12 +53,13 @@ def implementations(plugin: object) -> list[Implementation]:
         raise PluginError(
             f"{quote(plugin)} is text, not a plugin. Use house_rule(NAME) or load_plugin(FILE)."
         )
-    name, found = plugin_name(plugin), []
+    name = plugin_name(plugin)
+    found = []
     for attribute in dir(plugin):
         # A static look-up, so that no property runs.
         raw = inspect.getattr_static(plugin, attribute, None)
         if _is_marked(raw):
-            found.append(_vet(name, attribute, getattr(plugin, attribute)))
+            found.append(_validate(name, attribute, getattr(plugin, attribute)))
         elif _lacks_its_mark(plugin, attribute, raw):
             raise PluginError(
                 f"{name}.{attribute} would never be asked. Make it a function with @hookimpl, "
@@ -77,7 +88,7 @@ def _lacks_its_mark(plugin: object, attribute: str, raw: object) -> bool:
     return is_function and (attribute in HOOK_NAMES or hasattr(raw, _MARK))
 
 
-def _vet(plugin: str, attribute: str, function: Callable[..., Any]) -> Implementation:
+def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Implementation:
     marks = getattr(function, _MARK)
     hook = marks["specname"] or attribute
 
@@ -93,10 +104,10 @@ def _vet(plugin: str, attribute: str, function: Callable[..., Any]) -> Implement
     if inspect.isgeneratorfunction(function) != marks["wrapper"]:
         raise refuse("must either yield and have @hookimpl(wrapper=True), or do neither.")
     if inspect.ismethod(function):
-        first = next(iter(inspect.signature(function.__func__).parameters), None)
+        first = next(iter(parameters_of(function.__func__)), None)
         if first is None or first in ARGUMENTS[hook]:
             raise refuse("is a method, so its first argument must be self.")
-    parameters = inspect.signature(function).parameters
+    parameters = parameters_of(function)
     for name, parameter in parameters.items():
         if name not in ARGUMENTS[hook] or parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
             raise refuse(

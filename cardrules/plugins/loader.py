@@ -1,32 +1,153 @@
-"""Plugins that are Python files."""
+"""Plugins and games that are in Python files: `FILE.py`, or `FILE.py:NAME` for one thing in it."""
 
+import importlib
+import operator
 import os
+import re
 import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from ..errors import InputError, PluginError, last_line_in
+import attrs
+
+from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..files import read_text
+from .discovery import parameters_of
+
+_REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 
 
-def load_plugin(path: str | os.PathLike[str]) -> ModuleType:
-    """Run a file of `@hookimpl` functions, and return it as a plugin."""
-    file = Path(path).absolute()
-    if file.suffix.lower() == ".toml":
+def names_a_python_file(reference: str | os.PathLike[str]) -> bool:
+    """Whether this is `FILE.py` or `FILE.py:NAME`."""
+    return _REFERENCE.fullmatch(os.fspath(reference)) is not None
+
+
+def load_plugin(path: str | os.PathLike[str], /, **parameters: object) -> Any:
+    """Run a Python file, and return a plugin from it.
+
+    `FILE.py` gives the module, whose `@hookimpl` functions are the plugin. `FILE.py:NAME` gives an
+    instance of the class of that name, made with `parameters`, or the instance of that name.
+
+    >>> from cardrules import load
+    >>> load("blackjack").with_rules(load_plugin("examples/low_ties.py"))
+    <Variant 'blackjack': Basics, Blackjack, low_ties>
+    >>> load_plugin("examples/twin-aces/twin_aces.py:TwinAces", aces_pay=4)
+    TwinAces(aces_pay=Fraction(4, 1))
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The plugin is {quote(path)}, but must be the path of a .py file.")
+    reference = os.fspath(path)
+    if reference.lower().endswith(".toml"):
         raise InputError(f"{path} is a variant file, not a plugin. Give it as the game.")
-    source = read_text(Path(path))
+    found = find_in_file(reference, lambda found: isinstance(found, type))
+    return build_plugin(found, reference, parameters)
 
-    # The prefix keeps a file named random.py from hiding the real one; dataclasses need the entry.
-    module = ModuleType(f"_cardrules_plugins.{file.stem}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
+
+def find_in_file(reference: str, is_wanted: Callable[[object], bool]) -> object:
+    """Run `FILE.py:NAME`'s file, and return the thing named, or with no name the module.
+
+    An error suggests the names of the things that are wanted.
+    """
+    match = _REFERENCE.fullmatch(reference)
+    path = match["file"] if match else reference
+    module = _SourceFile(Path(path).absolute(), read_text(Path(path))).run(path)
+    name = match["name"] if match else None
+    if name is None:
+        return module
     try:
-        exec(compile(source, file, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        line = last_line_in(str(file), error)
-        place = f"{path}, line {line}" if line else path
-        raise PluginError(
-            f"The plugin {place} raised {type(error).__name__}: {error}",
-            file.stem,
-        ) from error
-    return module
+        return operator.attrgetter(name)(module)
+    except AttributeError:
+        wanted = [each for each, found in vars(module).items() if is_wanted(found)]
+        raise InputError(f"{path} has no {quote(name)}. {suggest(name, wanted)}") from None
+
+
+def build_plugin(maker: object, name: str, parameters: Mapping[str, object]) -> object:
+    """Call a plugin's class with these parameters. What cannot be called is a plugin already."""
+    try:
+        declared = parameters_of(maker) if callable(maker) else {}
+    except ValueError:  # A built-in class need not have a signature.
+        declared = {}
+    accepted = {
+        key: parameter
+        for key, parameter in declared.items()
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    }
+    for key in parameters:
+        if key not in accepted:
+            raise InputError(f"{name} has no parameter {quote(key)}. {suggest(key, accepted)}")
+    for key, parameter in accepted.items():
+        if key not in parameters and parameter.default is parameter.empty:
+            raise InputError(f"{name} needs a value for {key}.")
+    try:
+        return maker(**parameters) if callable(maker) else maker
+    except InputError:
+        raise
+    except Exception as error:
+        raise PluginError(f"{name} raised {type(error).__name__}: {error}", name) from error
+
+
+@attrs.frozen
+class _SourceFile:
+    """One run of a file, which a pickle can repeat in another process or on another machine."""
+
+    file: Path
+    source: str
+    # Each run has a package of its own, so that a file named random.py does not hide the real
+    # one, and a second run does not replace the first one's classes.
+    package: str = attrs.field(factory=lambda: f"_cardrules_plugin_{os.urandom(8).hex()}")
+
+    def run(self, shown_path: str) -> ModuleType:
+        module = ModuleType(f"{self.package}.{self.file.stem}")
+        module.__file__ = str(self.file)
+        sys.modules[self.package] = ModuleType(self.package)
+        sys.modules[module.__name__] = module
+        _SOURCES[module.__name__] = self
+        try:
+            exec(compile(self.source, self.file, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            line = last_line_in(str(self.file), error)
+            place = f"{shown_path}, line {line}" if line else shown_path
+            raise PluginError(
+                f"The plugin {place} raised {type(error).__name__}: {error}", self.file.stem
+            ) from error
+        return module
+
+
+_SOURCES: dict[str, _SourceFile] = {}
+"""By module name."""
+
+
+def _module_from(file: str, source: str, package: str) -> ModuleType:
+    """The module of a run, which is repeated if it was in another process."""
+    known = sys.modules.get(f"{package}.{Path(file).stem}")
+    return known or _SourceFile(Path(file), source, package).run(file)
+
+
+@attrs.frozen
+class _Call:
+    """Is unpickled as what this call returns."""
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.function, self.arguments
+
+
+def portable(plugin: object) -> object:
+    """What to pickle in a plugin's place, since pickle finds neither modules nor loaded files."""
+    if not isinstance(plugin, ModuleType):
+        run = _SOURCES.get(type(plugin).__module__)
+        # A tuple is unpickled in order, so the file has run before its class is looked up.
+        return _Call(operator.getitem, ((_repeat(run), plugin), 1)) if run else plugin
+    if run := _SOURCES.get(plugin.__name__):
+        return _repeat(run)
+    if plugin.__spec__ and plugin.__name__ in sys.modules:
+        return _Call(importlib.import_module, (plugin.__name__,))
+    return _Call(load_plugin, (plugin.__file__,))
+
+
+def _repeat(run: _SourceFile) -> _Call:
+    return _Call(_module_from, (str(run.file), run.source, run.package))

@@ -9,7 +9,7 @@ from cardrules import (
     InputError,
     MissingExtraError,
     PluginError,
-    extras,
+    errors,
     games,
     hookimpl,
     house_rule,
@@ -107,7 +107,8 @@ def test_a_plugin_declares_its_own_options():
             return self.bonus
 
     game = load("blackjack").with_rules(Bonus())
-    assert game.options["bonus"] == ("bonus", 2, "2", "1-9", "What every win pays.")
+    declared = ("bonus", 2, "2", "1-9", "What every win pays.", options.Range(1, 9), 2)
+    assert game.options["bonus"] == declared
     assert (play(game, "A 7 K 9", bonus="7").net, play(game, "A 7 K 9").net) == (7, 2)
 
 
@@ -214,5 +215,5 @@ def test_a_house_rule_that_needs_a_parameter(monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None if name == "numba" else name)
-    with refused(MissingExtraError, 'This needs numba, ... pip install -e ".[analysis]"'):
-        extras.require("analysis")
+    with refused(MissingExtraError, 'This needs numba, ... Run: pip install numba'):
+        errors.require_extra("analysis")

@@ -1,0 +1,62 @@
+"""What a result is of: the version, the game, its options and plugins, and how it was played."""
+
+import functools
+from collections import Counter
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from .options import options_of
+from .plugins.discovery import plugin_name
+from .variant import Variant
+
+
+def provenance(
+    game: Variant, *, strategy: str | None = None, count: object = None, seed: object = None
+) -> dict[str, Any]:
+    """The keys that every JSON output has. Those that do not apply are None.
+
+    >>> from cardrules import load
+    >>> about = provenance(load("blackjack"), seed=7)
+    >>> about["plugins"], about["options"]["natural_pays"], about["seed"], about["count"]
+    (['Basics', 'Blackjack'], '3:2', 7, None)
+    """
+    return {
+        "version": installed_version(),
+        "game": game.name,
+        "options": _option_values(game),
+        "plugins": [plugin_name(plugin) for plugin in game.plugins],
+        "strategy": strategy,
+        "count": count,
+        "seed": seed,
+    }
+
+
+def flat_record(about: Mapping[str, Any], **figures: object) -> dict[str, Any]:
+    """A provenance and some figures as a row for a DataFrame, with a column for each option.
+
+    >>> from cardrules import load
+    >>> row = flat_record(provenance(load("blackjack")), house_edge=0.004)
+    >>> row["decks"], row["plugins"], row["house_edge"]
+    (6, 'Basics, Blackjack', 0.004)
+    """
+    record = {**about, "plugins": ", ".join(about["plugins"]), **figures}
+    for name, value in record.pop("options").items():
+        record[f"options.{name}" if name in record else name] = value
+    return record
+
+
+@functools.cache
+def installed_version() -> str:
+    return version("cardrules")
+
+
+def _option_values(game: Variant) -> dict[str, int | str]:
+    """As `load` takes them. A name that two plugins share is given as PLUGIN.NAME."""
+    owned = [(plugin, option) for plugin in game.plugins for option in options_of(plugin).values()]
+    owners = Counter(option.name for _, option in owned)
+    values = {}
+    for plugin, option in owned:
+        name = option.name if owners[option.name] == 1 else f"{plugin_name(plugin)}.{option.name}"
+        values[name] = option.value if isinstance(option.value, int) else option.text
+    return values

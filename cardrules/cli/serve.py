@@ -10,7 +10,7 @@ import click
 from .. import extras
 from ..errors import CardRulesError
 from ..variant import Variant
-from ..web.catalog import installed, line_up
+from ..web.catalog import games_to_serve, installed_games
 from .arguments import build_variant, print_json, variant_options
 
 
@@ -48,35 +48,45 @@ def command(
     if none is named, they make a custom copy of every installed game that takes them.
     """
     extras.require("web")
-    from ..web import app, hints, server, sessions, store
+    from ..web import server
+    from ..web.app import create_app
+    from ..web.hints import HintService
+    from ..web.sessions import Tables
+    from ..web.store import Store
 
-    stock = installed()
+    installed = installed_games()
     build = functools.partial(build_variant, settings=settings, rules=rules, plugins=plugins)
     if games or not (settings or rules or plugins):
-        served = line_up(map(build, games), stock)
+        served = games_to_serve(map(build, games), installed)
     else:
-        served = line_up(_each_that_builds(build, stock), stock)
+        served = games_to_serve(_each_that_builds(build, installed), installed)
 
-    with server.listen(host, port) as listener, contextlib.closing(store.Store(database)) as chips:
-        url, names = server.url(listener), [game.name for game in served]
+    with (
+        server.until_stopped(),
+        server.listen(host, port) as listener,
+        contextlib.closing(Store(database)) as store,
+    ):
+        url = server.url(listener)
+        names = [game.name for game in served]
         if as_json:
             print_json({"url": url, "games": names, "database": str(database.absolute())})
         else:
             click.echo(f"The table is open at {url} (Ctrl-C closes it).")
             click.echo(f"Games: {', '.join(names)}.\nChips are kept in {database}.")
-        table = app.create_app(sessions.House(chips, served), hints.Coach(), host)
-        with contextlib.suppress(KeyboardInterrupt):
-            server.server(table).run([listener])
+        app = create_app(Tables(store, served), HintService(), host)
+        server.create_server(app).run([listener])
 
 
 def _each_that_builds(build: Callable[[str], Variant], names: Iterable[str]) -> list[Variant]:
-    built, refused = [], {}
+    """The games that take the changes. The others are named, unless no game takes them."""
+    built = []
+    refusals = {}
     for name in names:
         try:
             built.append(build(name))
         except CardRulesError as error:
-            refused[name] = error
-    for name, refusal in refused.items():
+            refusals[name] = error
+    for name, refusal in refusals.items():
         if not built:
             raise refusal
         click.echo(f"No custom {name}: {refusal}", err=True)

@@ -17,11 +17,12 @@ from starlette.types import ASGIApp
 
 from .. import IllegalActionError, InputError
 from . import security
-from .hints import Coach
+from .hints import HintService
 from .serializers import Json
-from .sessions import CHIPS, MAX_BET, House, StaleError, Visit
+from .sessions import CHIPS, MAX_BET, Session, StaleError, Tables
 
 _STATIC = Path(__file__).with_name("static")
+_EVERY_MOVE: security.Fields = {"game": str, "turn": int}
 _REFUSALS = {
     InputError: 400,
     ClientDisconnect: 400,
@@ -35,40 +36,55 @@ _log = logging.getLogger(__name__)
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(house: House, coach: Coach, host: str = "localhost") -> ASGIApp:
-    """The page and its API."""
+def create_app(tables: Tables, hints: HintService, host: str = "localhost") -> ASGIApp:
+    """The page and its API. `host` is the name that the server listens on.
+
+    >>> from cardrules import load
+    >>> from cardrules.web.store import Store
+    >>> with Store.temporary() as store:
+    ...     create_app(Tables(store, [load("pontoon")]), HintService())
+    <cardrules.web.security.SameSiteOnly object at ...>
+    """
 
     def page(request: Request) -> Response:
         return FileResponse(_STATIC / "index.html")
 
     def lobby(request: Request) -> Response:
-        response = JSONResponse({"games": list(house.games), "chips": CHIPS, "max_bet": MAX_BET})
-        security.admit(request, response)
+        response = JSONResponse({"games": list(tables.games), "chips": CHIPS, "max_bet": MAX_BET})
+        security.give_cookie(request, response)
         return response
 
     def table(request: Request) -> Response:
-        with house.visit(security.player(request), _game(request)) as visit:
-            return JSONResponse(visit.look())
+        with tables.session(security.player(request), _game_name(request)) as session:
+            return JSONResponse(session.look())
 
     def guide(request: Request) -> Response:
-        return JSONResponse(coach.guide(house.game(_game(request))))
+        return JSONResponse(hints.guide(tables.game(_game_name(request))))
 
     def hint(request: Request) -> Response:
-        with house.visit(security.player(request), _game(request)) as visit:
-            view, balance, turn = visit.view, visit.balance, visit.turn
+        name = _game_name(request)
+        with tables.session(security.player(request), name) as session:
+            view = session.view
+            balance = session.balance
+            turn = session.turn
             if view is None or view.over:
                 raise IllegalActionError("No round is open, so there is nothing to hint at.")
-        return JSONResponse(coach.hint(house.game(view.game), view, balance) | {"turn": turn})
+        return JSONResponse(hints.hint(tables.game(name), view, balance) | {"turn": turn})
 
-    def move(path: str, make: Callable[..., Json], **kinds: type) -> Route:
-        def play(player: str, given: Json) -> Response:
-            with house.visit(player, given.pop("game"), given.pop("turn")) as visit:
-                return JSONResponse(make(visit, **given))
+    def move(
+        path: str,
+        make: Callable[..., Json],
+        required: security.Fields,
+        optional: security.Fields,
+    ) -> Route:
+        def play(player: str, game: str, turn: int, **fields: object) -> Response:
+            with tables.session(player, game, turn) as session:
+                return JSONResponse(make(session, **fields))
 
         async def endpoint(request: Request) -> Response:
             player = security.player(request)
-            given = await security.fields(request, game=str, turn=int, **kinds)
-            return await run_in_threadpool(play, player, given)
+            fields = await security.read_fields(request, _EVERY_MOVE | required, optional)
+            return await run_in_threadpool(play, player, **fields)
 
         return Route(path, endpoint, methods=["POST"])
 
@@ -78,16 +94,16 @@ def create_app(house: House, coach: Coach, host: str = "localhost") -> ASGIApp:
         Route("/api/table", table),
         Route("/api/guide", guide),
         Route("/api/hint", hint),
-        move("/api/deal", Visit.deal, bet=str),
-        move("/api/act", Visit.act, action=str),
-        move("/api/reset", Visit.reset),
+        move("/api/deal", Session.deal, required={"bet": str}, optional={"side_bets": dict}),
+        move("/api/act", Session.act, required={"action": str}, optional={"amount": str}),
+        move("/api/reset", Session.reset, required={}, optional={}),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     handlers = dict.fromkeys((HTTPException, sqlite3.Error, *_REFUSALS), _refuse)
-    return security.Guard(Starlette(routes=routes, exception_handlers=handlers), host)
+    return security.SameSiteOnly(Starlette(routes=routes, exception_handlers=handlers), host)
 
 
-def _game(request: Request) -> str:
+def _game_name(request: Request) -> str:
     return request.query_params.get("game", "")
 
 
@@ -97,4 +113,5 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, sqlite3.Error):
         _log.error("The database failed: %s.", error)
         return JSONResponse({"error": f"The database failed ({error}), so nothing changed."}, 503)
-    return JSONResponse({"error": str(error)}, _REFUSALS[type(error)])
+    status = next(status for kind, status in _REFUSALS.items() if isinstance(error, kind))
+    return JSONResponse({"error": str(error)}, status)

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from .. import CardRulesError, Variant, games, load
 from ..variant import MAX_NAME_LENGTH
@@ -10,8 +10,12 @@ from ..variant import MAX_NAME_LENGTH
 _log = logging.getLogger(__name__)
 
 
-def installed() -> dict[str, Variant]:
-    """The installed games, by the names that load them. A broken one is left out, aloud."""
+def installed_games() -> dict[str, Variant]:
+    """The installed games, by the names that load them. A broken one is logged and left out.
+
+    >>> installed_games()["pontoon"].name
+    'pontoon'
+    """
     found = {}
     for name in games():
         try:
@@ -21,15 +25,25 @@ def installed() -> dict[str, Variant]:
     return found
 
 
-def line_up(given: Iterable[Variant], stock: dict[str, Variant]) -> list[Variant]:
-    """The given variants, then the stock games. No two sets of rules share a name."""
+def games_to_serve(given: Iterable[Variant], installed: dict[str, Variant]) -> list[Variant]:
+    """The given variants, then the installed games. No two sets of rules share a name.
+
+    >>> served = games_to_serve([load("pontoon", decks=2)], {"pontoon": load("pontoon")})
+    >>> [game.name for game in served]
+    ['pontoon (custom)', 'pontoon']
+    """
     served: dict[str, Variant] = {}
     for game in given:
-        for number in itertools.count():
-            suffix = ("", " (custom)")[number] if number < 2 else f" (custom {number})"
-            renamed = game.named(game.name[: MAX_NAME_LENGTH - len(suffix)] + suffix)
-            holder = (stock | served).setdefault(renamed.name, renamed)
-            if holder is renamed or holder.plugins == game.plugins:
-                served[renamed.name] = holder
+        for name in _names_for(game):
+            namesake = served.get(name) or installed.get(name)
+            if namesake is None or namesake.plugins == game.plugins:
+                served[name] = namesake or game.named(name)
                 break
-    return [*served.values(), *(game for name, game in stock.items() if name not in served)]
+    others = [game for name, game in installed.items() if name not in served]
+    return [*served.values(), *others]
+
+
+def _names_for(game: Variant) -> Iterator[str]:
+    numbered = (f" (custom {number})" for number in itertools.count(2))
+    for suffix in itertools.chain(["", " (custom)"], numbered):
+        yield game.name[: MAX_NAME_LENGTH - len(suffix)] + suffix

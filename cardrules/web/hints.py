@@ -9,12 +9,12 @@ from fractions import Fraction
 from .. import InputError, PluginError, UnsolvableError, Variant, View
 from ..analysis import Solution, solve
 from ..rulesheet import rule_sheet
-from .serializers import Json, affordable, culprit
+from .serializers import Json, affordable, plugin_location
 
 _log = logging.getLogger(__name__)
 
 
-class Coach:
+class HintService:
     """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable"."""
 
     def __init__(self, solver: Callable[[Variant], Solution] = solve) -> None:
@@ -85,5 +85,9 @@ def _why(game: Variant, error: Exception) -> str:
         return str(error)
     ours = not isinstance(error, PluginError)
     _log.error("%s cannot be worked out. %s", game.name, error, exc_info=ours)
-    what = f"A rule failed, in {culprit(error)}" if isinstance(error, PluginError) else "It failed"
+    what = (
+        f"A rule failed, in {plugin_location(error)}"
+        if isinstance(error, PluginError)
+        else "It failed"
+    )
     return f"{what}. The server's terminal has the details."

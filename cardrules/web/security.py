@@ -18,10 +18,13 @@ from ..errors import InputError, quote
 MAX_BODY = 2048
 COOKIE = "cardrules_player"
 
+Fields = dict[str, type]
+"""The type of each field of a JSON object, by name."""
+
 _YEAR = 365 * 24 * 60 * 60
 _TOKEN = re.compile(r"[0-9a-f]{64}")
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d{1,5})?")
-_KINDS = {str: "text", int: "a whole number"}
+_KINDS = {str: "text", int: "a whole number", dict: "an object"}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -34,11 +37,17 @@ _HEADERS = {
 }
 
 
-class Guard:
-    """Refuses requests from other sites. `host` is the name that the server listens on."""
+class SameSiteOnly:
+    """Refuses requests from other sites. `host` is the name that the server listens on.
+
+    >>> app = SameSiteOnly(Response(), "localhost")
+    >>> app.is_our_host("127.0.0.1:8021"), app.is_our_host("elsewhere.example")
+    (True, False)
+    """
 
     def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app, self._names = app, {"localhost", host.lower()}
+        self._app = app
+        self._names = {"localhost", host.lower()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -53,7 +62,7 @@ class Guard:
     def _objection(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        if not self._is_ours(host):
+        if not self.is_our_host(host):
             return f"This table does not answer to {quote(host)}. Use the address that it printed."
         origin = f"{scope['scheme']}://{host}"
         from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
@@ -62,7 +71,7 @@ class Guard:
             return "Requests from other sites are refused."
         return None
 
-    def _is_ours(self, host: str) -> bool:
+    def is_our_host(self, host: str) -> bool:
         """Another site can point its own name at this machine, but it cannot be an address."""
         match = _HOST.fullmatch(host)
         if not match:
@@ -74,8 +83,14 @@ class Guard:
         return True
 
 
-def admit(request: Request, response: Response) -> None:
-    """Give a browser its cookie. One that it has is kept: servers on other ports share it."""
+def give_cookie(request: Request, response: Response) -> None:
+    """Give a browser its cookie. One that it has is kept: servers on other ports share it.
+
+    >>> response = Response()
+    >>> give_cookie(Request({"type": "http", "scheme": "http", "headers": []}), response)
+    >>> response.headers["set-cookie"]
+    'cardrules_player=...; HttpOnly; ...'
+    """
     response.set_cookie(
         COOKIE,
         _token(request) or secrets.token_hex(32),
@@ -87,7 +102,12 @@ def admit(request: Request, response: Response) -> None:
 
 
 def player(request: Request) -> str:
-    """Whose request it is. The database holds this digest, and never the cookie."""
+    """Whose request it is. The database holds this digest, and never the cookie.
+
+    >>> cookie = f"{COOKIE}={'1' * 64}".encode()
+    >>> player(Request({"type": "http", "headers": [(b"cookie", cookie)]}))
+    '3138bb9b...'
+    """
     token = _token(request)
     if token is None:
         raise HTTPException(403, "Your chips are kept by a cookie. Allow it, and reload the page.")
@@ -99,9 +119,38 @@ def _token(request: Request) -> str | None:
     return token if _TOKEN.fullmatch(token) else None
 
 
-async def fields(request: Request, **kinds: type) -> dict[str, Any]:
-    """A request's JSON object, which must have just these fields."""
-    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+async def read_fields(request: Request, required: Fields, optional: Fields) -> dict[str, Any]:
+    """A request's JSON object, which may have only these fields. An optional one may be null.
+
+    >>> import asyncio
+    >>> async def receive():
+    ...     return {"type": "http.request", "body": b'{"action": "hit"}'}
+    >>> scope = {"type": "http", "headers": [(b"content-type", b"application/json")]}
+    >>> asyncio.run(read_fields(Request(scope, receive), {"action": str}, {"amount": str}))
+    {'action': 'hit'}
+    """
+    body = await _read_body(request)
+    try:
+        given = json.loads(body)
+    except (ValueError, RecursionError):
+        given = None
+    if isinstance(given, dict):
+        for name in optional:
+            if given.get(name) is None:
+                given.pop(name, None)
+        kinds = {name: type(value) for name, value in given.items()}
+        if required.items() <= kinds.items() <= (required | optional).items():
+            return given
+    wanted = [f"{name} ({_KINDS[kind]})" for name, kind in required.items()]
+    wanted += [f"{name} ({_KINDS[kind]}, optional)" for name, kind in optional.items()]
+    raise InputError(
+        f"The request must be a JSON object with just these fields: {', '.join(wanted)}."
+    )
+
+
+async def _read_body(request: Request) -> bytes:
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip()
+    if media_type != "application/json":
         raise HTTPException(415, "The request's Content-Type must be application/json.")
     too_long = HTTPException(413, f"The request must be at most {MAX_BODY:,} bytes.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY:
@@ -111,11 +160,4 @@ async def fields(request: Request, **kinds: type) -> dict[str, Any]:
         body += chunk
         if len(body) > MAX_BODY:
             raise too_long
-    try:
-        given = json.loads(body)
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict) or {name: type(value) for name, value in given.items()} != kinds:
-        wanted = ", ".join(f"{name} ({_KINDS[kind]})" for name, kind in kinds.items())
-        raise InputError(f"The request must be a JSON object with just these fields: {wanted}.")
-    return given
+    return body

@@ -45,6 +45,6 @@ def affordable(view: View, balance: Fraction) -> list[Action]:
     return [action for action in view.legal_actions if view.costs[action] <= balance]
 
 
-def culprit(error: PluginError) -> str:
+def plugin_location(error: PluginError) -> str:
     """Where a plugin failed. Its own message is for the terminal: it may name a hidden card."""
     return ".".join(filter(None, (error.plugin, error.hook))) or "a plugin"

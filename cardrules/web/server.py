@@ -1,16 +1,26 @@
 """The socket, and uvicorn on it."""
 
+import contextlib
 import os
+import signal
 import socket
+from collections.abc import Iterator
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from ..errors import InputError, quote
 
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
 
 def listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Port 0 takes any that is free."""
+    """A listening socket. Port 0 takes any that is free.
+
+    >>> with listen("127.0.0.1", 0) as listener:
+    ...     listener.getsockname()
+    ('127.0.0.1', ...)
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # Resolved first, as binding would take an empty name for every interface.
@@ -29,13 +39,43 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def url(listener: socket.socket) -> str:
+    """The address at which a browser on this machine finds the socket.
+
+    >>> with listen("127.0.0.1", 0) as listener:
+    ...     url(listener)
+    'http://127.0.0.1:.../'
+    """
     host, port, *_ = listener.getsockname()
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = _LOOPBACK_FOR.get(host, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def server(app: ASGIApp) -> uvicorn.Server:
+def create_server(app: ASGIApp) -> uvicorn.Server:
+    """A server for the app. Its `run` takes a list of listening sockets.
+
+    >>> from starlette.applications import Starlette
+    >>> create_server(Starlette()).started
+    False
+    """
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
     )
     return uvicorn.Server(config)
+
+
+@contextlib.contextmanager
+def until_stopped() -> Iterator[None]:
+    """Leave the block quietly on Ctrl-C or SIGTERM, so that what it opened is closed.
+
+    uvicorn finishes its requests and then raises the signal again. Left to its default, SIGTERM
+    would end the process there, with the database still open.
+
+    >>> with until_stopped():
+    ...     signal.raise_signal(signal.SIGTERM)
+    """
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

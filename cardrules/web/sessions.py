@@ -18,7 +18,7 @@ from .. import (
 )
 from ..amounts import positive
 from ..errors import quote, suggest
-from .serializers import Json, affordable, culprit, show, words
+from .serializers import Json, affordable, plugin_location, show, words
 from .store import STARTING_CHIPS, Account, Store
 
 CHIPS = (1, 5, 25, 100, 500)
@@ -33,7 +33,7 @@ class StaleError(CardRulesError):
     """A request made for a turn that has gone by."""
 
 
-class House:
+class Tables:
     """Serves games by name. `new_table` makes a player's first table of each."""
 
     def __init__(self, store: Store, games: Iterable[Variant], new_table: NewTable = Table) -> None:
@@ -46,11 +46,11 @@ class House:
         return self.games[name]
 
     @contextlib.contextmanager
-    def visit(self, player: str, name: str, turn: int | None = None) -> Iterator["Visit"]:
+    def session(self, player: str, name: str, turn: int | None = None) -> Iterator["Session"]:
         """A player at a game, for one transaction. `turn`, if given, must be the present one."""
         game = self.game(name)
         with self._store.account(player) as account:
-            visit = Visit(account, game, self._new_table)
+            visit = Session(account, game, self._new_table)
             # A refusal would undo these refunds, and the page looks again after every refusal.
             for other in account.open_games():
                 if other not in self.games:
@@ -60,7 +60,7 @@ class House:
             yield visit
 
 
-class Visit:
+class Session:
     """One request's stay at a table. `look` and each move answer with what the page shows."""
 
     def __init__(self, account: Account, game: Variant, new_table: NewTable) -> None:
@@ -78,10 +78,10 @@ class Visit:
 
     @property
     def turn(self) -> int:
-        return self._account.place(self._game.name).turn
+        return self._account.saved_game(self._game.name).turn
 
     def _resume(self) -> Table | None:
-        place = self._account.place(self._game.name)
+        place = self._account.saved_game(self._game.name)
         if place.save is None:
             return None
         try:
@@ -98,10 +98,10 @@ class Visit:
 
     def write_off(self, game: str, why: str) -> None:
         """Give up a table that cannot be dealt from, and return any stake on it."""
-        place = self._account.place(game)
+        place = self._account.saved_game(game)
         self._account.advance(place, None, Fraction())
         if place.staked:
-            self._account.enter(game, "void", Fraction())
+            self._account.record(game, "void", Fraction())
             self._notices.append(f"Your round of {game} is void: it {why}. Your stake is back.")
 
     def look(self) -> Json:
@@ -115,7 +115,7 @@ class Visit:
                 f"The bet is {quote(bet)}, but must be from {CHIPS[0]} to {MAX_BET:,}, "
                 "with at most two decimal places."
             )
-        if self._account.place(self._game.name).staked:
+        if self._account.saved_game(self._game.name).staked:
             raise IllegalActionError("Cannot deal inside a round. Finish it first.")
         return self._play(lambda table: table.deal(amount), amount, seen=0)
 
@@ -135,9 +135,9 @@ class Visit:
             raise IllegalActionError(
                 f"Chips are reset only when you have less than {CHIPS[0]}, with no round open."
             )
-        place = self._account.place(self._game.name)
+        place = self._account.saved_game(self._game.name)
         self._account.advance(place, place.save, place.staked)
-        self._account.enter(place.game, "reset", STARTING_CHIPS - self.balance)
+        self._account.record(place.game, "reset", STARTING_CHIPS - self.balance)
         return self.look()
 
     def _can_reset(self) -> bool:
@@ -155,7 +155,7 @@ class Visit:
         except PluginError as error:
             _log.error("A round of %s is void. %s", self._game.name, error)
             self._notices.append(
-                f"A rule failed, in {culprit(error)}, so the round is void and your stake is "
+                f"A rule failed, in {plugin_location(error)}, so the round is void and your stake is "
                 "back. The server's terminal has the details."
             )
             table = before
@@ -168,11 +168,11 @@ class Visit:
     def _book(self, table: Table) -> None:
         account, game, view = self._account, self._game.name, table.view()
         assert view
-        account.advance(account.place(game), table.save(), _at_stake(view))
+        account.advance(account.saved_game(game), table.save(), _at_stake(view))
         if view.net is not None:
-            account.enter(game, "void" if view.void else "round", view.net)
+            account.record(game, "void" if view.void else "round", view.net)
         if account.balance < 0:
-            account.enter(game, "waived", -account.balance)
+            account.record(game, "waived", -account.balance)
             self._notices.append("That loss is more than you had. The house waives the rest.")
 
     def _describe(self, table: Table | None) -> Json:

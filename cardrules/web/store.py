@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterator
 from fractions import Fraction
@@ -15,6 +16,8 @@ from ..errors import InputError
 SCHEMA_VERSION = 1
 APPLICATION_ID = b"CRul"
 STARTING_CHIPS = Fraction(1000)
+
+_SECONDS_TO_FINISH = 2
 
 _SCHEMA = (
     "CREATE TABLE players (player TEXT PRIMARY KEY, balance TEXT NOT NULL)",
@@ -32,8 +35,12 @@ Entry = Literal["round", "void", "waived", "reset"]
 
 
 @attrs.frozen(repr=False)
-class Place:
-    """A player's place at one game. `turn` counts its changes, and `staked` is in its round."""
+class SavedGame:
+    """One player's table of one game. `turn` counts its changes, and `staked` is in its round.
+
+    >>> SavedGame("blackjack").turn
+    0
+    """
 
     game: str
     turn: int = 0
@@ -46,29 +53,47 @@ class Account:
 
     The balance moves only with a stake or a ledger entry, so it is always the starting chips,
     plus the ledger, less the stakes.
+
+    >>> with Store.temporary() as store, store.account("a player") as account:
+    ...     account.advance(account.saved_game("pontoon"), save=None, staked=Fraction(10))
+    ...     print(account.balance, account.open_games())
+    990 ['pontoon']
     """
 
     def __init__(self, database: sqlite3.Connection, player: str) -> None:
-        self._database, self._player = database, player
+        self._database = database
+        self._player = player
         row = self._run("SELECT balance FROM players WHERE player = ?").fetchone()
         self.balance = Fraction(row[0]) if row else STARTING_CHIPS
 
-    def place(self, game: str) -> Place:
+    def saved_game(self, game: str) -> SavedGame:
         query = "SELECT turn, staked, save FROM tables WHERE player = ? AND game = ?"
         row = self._run(query, game).fetchone()
-        return Place(game, row[0], Fraction(row[1]), row[2]) if row else Place(game)
+        if row is None:
+            return SavedGame(game)
+        turn, staked, save = row
+        return SavedGame(game, turn, Fraction(staked), save)
 
     def open_games(self) -> list[str]:
+        """The games in which the player has a round open."""
         query = "SELECT game FROM tables WHERE player = ? AND staked != '0' ORDER BY game"
         return [game for (game,) in self._run(query)]
 
-    def advance(self, place: Place, save: str | None, staked: Fraction) -> None:
-        """Take a place to its next turn, and move the change in its stake from the balance."""
-        row = place.game, place.turn + 1, str(staked), save
-        self._run("REPLACE INTO tables VALUES (?, ?, ?, ?, ?)", *row)
-        self._add(place.staked - staked)
+    def was_reset_since(self, game: str) -> bool:
+        """Whether the chips have been reset since the last round of a game ended."""
+        query = """SELECT kind FROM ledger WHERE player = ? AND (game = ? OR kind = 'reset')
+            ORDER BY entry DESC LIMIT 1"""
+        latest = self._run(query, game).fetchone()
+        return bool(latest == ("reset",))
 
-    def enter(self, game: str, kind: Entry, amount: Fraction) -> None:
+    def advance(self, saved: SavedGame, save: str | None, staked: Fraction) -> None:
+        """Take a game to its next turn, and move the change in its stake from the balance."""
+        statement = "REPLACE INTO tables VALUES (?, ?, ?, ?, ?)"
+        self._run(statement, saved.game, saved.turn + 1, str(staked), save)
+        self._add(saved.staked - staked)
+
+    def record(self, game: str, kind: Entry, amount: Fraction) -> None:
+        """Write an amount in the ledger, and add it to the balance."""
         self._run("INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?)", game, kind, str(amount))
         self._add(amount)
 
@@ -77,30 +102,50 @@ class Account:
         self._run("REPLACE INTO players VALUES (?, ?)", str(self.balance))
 
     def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        """Run a statement whose first parameter is the player."""
         return self._database.execute(statement, (self._player, *values))
 
 
 class Store:
-    """Opens or creates a database. Any other file is refused, and left as it was."""
+    """Opens or creates a database, for one server. Any other file is refused, and left as it was.
+
+    >>> with Store.temporary() as store, store.account("a player") as account:
+    ...     account.record("blackjack", "round", Fraction(15, 2))
+    >>> account.balance
+    Fraction(2015, 2)
+    """
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         try:
             _check_header(path)
-            self._database = sqlite3.connect(
-                path.absolute(), isolation_level=None, check_same_thread=False
-            )
-            with contextlib.ExitStack() as on_failure:
-                on_failure.callback(self.close)
+            with contextlib.ExitStack() as opened:
+                opened.enter_context(_only_server(path))
+                self._database = sqlite3.connect(
+                    path.absolute(), isolation_level=None, check_same_thread=False
+                )
+                opened.callback(self._database.close)
                 self._prepare(path)
-                on_failure.pop_all()
+                self._opened = opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(
                 f"Cannot use {path} as the database: {cause}. Give another with --database."
             ) from error
 
+    @classmethod
+    @contextlib.contextmanager
+    def temporary(cls) -> Iterator["Store"]:
+        """A database that is deleted on leaving the block."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "chips.sqlite")
+            with contextlib.closing(cls(path)) as store:
+                yield store
+
     def _prepare(self, path: Path) -> None:
+        # A move is answered only once it is on the disk. macOS needs the second setting for that.
+        self._database.execute("PRAGMA synchronous = FULL")
+        self._database.execute("PRAGMA fullfsync = ON")
         with self._transaction():
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
@@ -113,7 +158,6 @@ class Store:
                     self._database.execute(statement)
         # Only now, so that the application id is in the file's own header and not in the log.
         self._database.execute("PRAGMA journal_mode = WAL")
-        self._database.execute("PRAGMA synchronous = NORMAL")
 
     @contextlib.contextmanager
     def account(self, player: str) -> Iterator[Account]:
@@ -128,8 +172,40 @@ class Store:
             yield
 
     def close(self) -> None:
-        with self._lock:
-            self._database.close()
+        """Leave everything in the one file. A move that is stuck in a rule is undone."""
+        is_idle = self._lock.acquire(timeout=_SECONDS_TO_FINISH)
+        try:
+            self._opened.close()
+        finally:
+            if is_idle:
+                self._lock.release()
+
+
+@contextlib.contextmanager
+def _only_server(path: Path) -> Iterator[None]:
+    """Keep other servers off a database. Each would void the rounds of games that it lacks.
+
+    The lock is on a file beside the database, so that other programs can still read that. SQLite
+    takes it, in the same way on every system, and the system lifts it if the server is killed.
+    """
+    lock_path = Path(f"{path.resolve()}-lock")
+    with contextlib.closing(sqlite3.connect(lock_path, timeout=0, check_same_thread=False)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = MEMORY")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise InputError(
+                f"{path} is in use by another cardrules server. "
+                "Stop that one, or give another file with --database."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.close()
+            with contextlib.suppress(OSError):
+                lock_path.unlink()
 
 
 def _check_header(path: Path) -> None:
@@ -140,7 +216,8 @@ def _check_header(path: Path) -> None:
         raise InputError(f"The database {path} must be a file. Give one with --database.")
     with path.open("rb") as file:
         header = file.read(72)
-    if header and not (header.startswith(b"SQLite format 3\0") and header[68:] == APPLICATION_ID):
+    is_ours = header.startswith(b"SQLite format 3\0") and header[68:] == APPLICATION_ID
+    if header and not is_ours:
         raise InputError(
             f"{path} is not a cardrules database, and is left as it was. "
             "Give another file with --database."

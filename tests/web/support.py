@@ -11,13 +11,13 @@ import httpx
 from cardrules import Table, load
 from cardrules.web import server
 from cardrules.web.app import create_app
-from cardrules.web.hints import Coach
-from cardrules.web.sessions import House
+from cardrules.web.hints import HintService
+from cardrules.web.sessions import Tables
 from cardrules.web.store import Store
 
 PATIENCE = 120  # Seconds. A loaded machine may be compiling the solver.
 STOCK = [load(name) for name in ("blackjack", "pontoon")]
-STOCK_COACH = Coach()
+STOCK_HINTS = HintService()
 
 _TLS = httpx.create_ssl_context()  # Unused, but each client would take 20 ms to make its own.
 
@@ -29,11 +29,13 @@ def stacking(*stacks):
 
 
 @contextlib.contextmanager
-def serving(database, *stacks, games=None, coach=None, port=0):
+def serving(database, *stacks, games=None, hints=None, port=0):
     """Yields the server's URL."""
-    coach = coach or (Coach() if games else STOCK_COACH)
+    hints = hints or (HintService() if games else STOCK_HINTS)
     with server.listen("127.0.0.1", port) as listener, contextlib.closing(Store(database)) as store:
-        running = server.server(create_app(House(store, games or STOCK, stacking(*stacks)), coach))
+        running = server.create_server(
+            create_app(Tables(store, games or STOCK, stacking(*stacks)), hints)
+        )
         thread = threading.Thread(target=running.run, args=([listener],))
         url = server.url(listener)
         thread.start()

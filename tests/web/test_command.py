@@ -1,10 +1,12 @@
 """`cardrules serve`, from its arguments to a running server."""
 
+import contextlib
 import json
 import signal
 import socket
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 import uvicorn
@@ -12,7 +14,7 @@ from click.testing import CliRunner
 
 from cardrules import games
 from cardrules.cli import main
-from tests.web.support import PATIENCE, Player
+from tests.web.support import PATIENCE, Player, audit
 
 PLUGIN = """
 from cardrules import hookimpl
@@ -92,19 +94,45 @@ def test_help_needs_no_extra_and_serving_says_how_to_get_it():
     assert ".[web]" in refused.stderr
 
 
-def test_the_command_serves_a_plugin_on_localhost_until_ctrl_c(tmp_path):
-    (tmp_path / "mine.py").write_text(PLUGIN)
-    line = [sys.executable, "-m", "cardrules", "serve", "--port", "0", "--plugin", "mine.py"]
+@contextlib.contextmanager
+def running(folder, *arguments):
+    """The real command, and the URL that it prints."""
+    line = [sys.executable, "-m", "cardrules", "serve", "--port", "0", *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(line, cwd=tmp_path, **pipes) as process:
+    with subprocess.Popen(line, cwd=folder, **pipes) as process:
         try:
-            url = process.stdout.readline().split()[5]
-            assert url.startswith("http://127.0.0.1:")
-            player = Player(url)
-            assert player.deal(5)["words"]["hit"] == "another"
-            assert player.at("blackjack").look()["words"]["hit"] == "hit"
-            process.send_signal(signal.SIGINT)
-            assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
+            yield process, process.stdout.readline().split()[5]
         finally:
             process.kill()
-    assert (tmp_path / "cardrules.sqlite").exists()
+
+
+@pytest.mark.parametrize(
+    "stop", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.slow)], ids=repr
+)
+def test_the_command_serves_alone_and_leaves_everything_in_one_file(start, tmp_path, stop):
+    database = tmp_path / "cardrules.sqlite"
+    with running(tmp_path, "blackjack", "--plugin", "mine.py") as (process, url):
+        assert url.startswith("http://127.0.0.1:")
+        player = Player(url)
+        state = player.deal(5)
+        assert state["words"]["hit"] == "another"
+        assert player.at("blackjack").look()["words"]["hit"] == "hit"
+
+        second = start("")
+        assert second.exit_code == 2
+        assert "in use by another cardrules server" in second.stderr
+
+        process.send_signal(stop)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
+    assert list(tmp_path.glob("*.sqlite*")) == [database]
+    assert list(audit(database).values()) == [Fraction(state["balance"])]
+
+
+@pytest.mark.slow
+def test_a_killed_server_loses_nothing_and_leaves_no_lock(tmp_path):
+    with running(tmp_path) as (_, url):
+        player = Player(url)
+        before = player.deal(5)
+    with running(tmp_path) as (_, url):
+        after = Player(url, player.http.cookies).look()
+    assert (after["round"], after["balance"]) == (before["round"], before["balance"])

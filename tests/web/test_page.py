@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardrules import UnsolvableError, hookimpl, load
-from cardrules.web.hints import Coach
+from cardrules.web.hints import HintService
 from tests.web.browser import DESKTOP, PHONE, Screen, chromium
 from tests.web.support import ledger
 
@@ -272,7 +272,7 @@ def test_a_variants_text_stays_text_and_its_faults_are_told(visit):
         raise UnsolvableError(MARKUP)
 
     games = [load("pontoon"), load("blackjack").with_rules(Markup()).named(MARKUP)]
-    screen = visit("T 7 9 K", games=games, coach=Coach(refuse))
+    screen = visit("T 7 9 K", games=games, hints=HintService(refuse))
     screen.choose(MARKUP)
     screen.deal(25)
     screen.press("t")

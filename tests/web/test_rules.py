@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from cardrules import Action, Outcome, Staker, UnsolvableError, hookimpl, load, solve
-from cardrules.web.hints import Coach
+from cardrules.web.hints import HintService
 from tests.web.support import audit, ledger, query
 
 BLACKJACK = load("blackjack")
@@ -126,7 +126,7 @@ def test_play_goes_on_while_a_game_is_solved(sit):
         release.wait()
         return solve(game)
 
-    player = sit("T 7 6 K 2", coach=Coach(slow))
+    player = sit("T 7 6 K 2", hints=HintService(slow))
     try:
         assert player.get("guide").json()["rules"]
         player.deal(10)
@@ -147,7 +147,7 @@ def test_a_game_that_cannot_be_solved_says_why_and_plays(sit, error, why):
     def refuse(game):
         raise error
 
-    player = sit("T 7 9 K", coach=Coach(refuse))
+    player = sit("T 7 9 K", hints=HintService(refuse))
     player.deal(10)
     for page in ("hint", "guide"):
         assert why in player.solved(page)["why"]

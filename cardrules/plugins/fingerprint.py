@@ -47,10 +47,12 @@ def fingerprint(plugin: object) -> dict[str, Any]:
     parameters = attributes(plugin)
     if isinstance(plugin, ModuleType):
         parameters = {name: value for name, value in parameters.items() if name.isupper()}
+    constants = class_constants(plugin)
+    constants.pop("rule_name", None)  # Other words for a rule do not change it.
     return {
         "name": plugin_name(plugin),
         "parameters": _public_data(parameters, _DEPTH),
-        _CONSTANTS: _public_data(class_constants(plugin), _DEPTH),
+        _CONSTANTS: _public_data(constants, _DEPTH),
         "version": _as_data(getattr(plugin, "version", None), _DEPTH),
     }
 

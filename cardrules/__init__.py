@@ -30,7 +30,7 @@ from .hooks import (
 )
 from .play import events
 from .play.engine import Phase
-from .play.events import Result
+from .play.events import Result, SideResult
 from .play.explanation import explain
 from .play.round import Round
 from .play.table import Table
@@ -40,6 +40,7 @@ from .referee import Reason
 from .registry import games, house_rule, house_rules, load
 from .rulesheet import rule_sheet
 from .shoe import Shoe
+from .side_bets import SideBet
 from .variant import Variant
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ __all__ = [
     "Round",
     "SaveError",
     "Shoe",
+    "SideBet",
+    "SideResult",
     "SplitAces",
     "Staker",
     "Table",

@@ -11,6 +11,7 @@ Exact = int | Fraction
 Amount = int | Fraction | Decimal | float | str
 
 LIMIT = 10**15
+MAX_ODDS = 10**6
 
 # The exponent is kept short because Fraction would expand 1e999999999.
 _DECIMAL = r"\s*([-+]?(?:\d{1,50}(?:\.\d{0,30})?|\.\d{1,30})(?:e[-+]?\d{1,2})?)\s*"
@@ -21,6 +22,9 @@ def read_number(given: object, *, percent: bool = False) -> Fraction | None:
     """Read `3:2`, `3/2`, `1.5`, a number or, with `percent`, `75%`. Anything else gives None.
 
     A float counts as the decimal that it prints as.
+
+    >>> read_number("3:2"), read_number(0.1), read_number("lots")
+    (Fraction(3, 2), Fraction(1, 10), None)
     """
     if percent and isinstance(given, str):
         given = given.replace("%", "/100")
@@ -36,7 +40,11 @@ def read_number(given: object, *, percent: bool = False) -> Fraction | None:
 
 
 def exact(given: object, what: str) -> Fraction:
-    """As `read_number`, with an error for what is no number."""
+    """As `read_number`, with an error for what is no number.
+
+    >>> exact("-1.5", "The net")
+    Fraction(-3, 2)
+    """
     if (number := read_number(given)) is None:
         raise InputError(
             f"{what} is {quote(given)}, but must be a finite number such as 10, 1.5, 3/2 or 3:2, "
@@ -46,7 +54,12 @@ def exact(given: object, what: str) -> Fraction:
 
 
 def positive(given: object, what: str) -> Fraction:
-    """As `exact`, for an amount that must be more than zero."""
+    """As `exact`, for an amount that must be more than zero.
+
+    >>> positive(0, "A bet")
+    Traceback (most recent call last):
+    cardrules.errors.InputError: A bet is 0, but must be more than zero.
+    """
     number = exact(given, what)
     if number <= 0:
         raise InputError(f"{what} is {quote(given)}, but must be more than zero.")
@@ -54,7 +67,11 @@ def positive(given: object, what: str) -> Fraction:
 
 
 def whole(given: object, what: str, least: int, most: int) -> int:
-    """As `exact`, for a whole number in a range."""
+    """As `exact`, for a whole number in a range.
+
+    >>> whole("6", "The number of decks", 1, 8)
+    6
+    """
     number = read_number(given)
     if number is not None and number.denominator == 1 and least <= number <= most:
         return int(number)
@@ -63,15 +80,34 @@ def whole(given: object, what: str, least: int, most: int) -> int:
     )
 
 
+def simplest(amount: Exact) -> Exact:
+    """A whole amount as an int, whose arithmetic is many times faster than a Fraction's.
+
+    >>> simplest(Fraction(4, 2)), simplest(Fraction(1, 2))
+    (2, Fraction(1, 2))
+    """
+    return amount.numerator if amount.denominator == 1 else amount
+
+
 def money_text(amount: Exact, *, signed: bool = False) -> str:
-    """An amount with nothing rounded: `12.5`, or `10/3` where no short decimal is exact."""
+    """An amount with nothing rounded: a decimal, or a fraction where no short decimal is exact.
+
+    >>> money_text(Fraction(25, 2), signed=True), money_text(Fraction(10, 3))
+    ('+12.5', '10/3')
+    """
     size = abs(Fraction(amount))
     millionths, rest = divmod(size * 10**6, 1)
     units, places = divmod(millionths, 10**6)
     digits = str(size) if rest else f"{units}.{places:06}".rstrip("0").rstrip(".")
-    return ("-" if amount < 0 else "+" * (signed and amount > 0)) + digits
+    if amount < 0:
+        return f"-{digits}"
+    return f"+{digits}" if signed and amount > 0 else digits
 
 
 def odds_text(odds: Exact) -> str:
-    """Odds as a table shows them: `3:2`."""
+    """Odds as a table shows them.
+
+    >>> odds_text(Fraction(3, 2))
+    '3:2'
+    """
     return f"{odds.numerator}:{odds.denominator}"

@@ -1,111 +1,264 @@
 """Cards, and reading them from text."""
 
+import functools
 import re
 from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, Literal, get_args
 
 import attrs
 
 from .errors import InputError, quote
 
-RANKS = tuple("A23456789TJQK")
-SUITS = tuple("SHDC")
+Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K"]
+Suit = Literal["S", "H", "D", "C"]
+Color = Literal["red", "black"]
+
+RANKS: tuple[Rank, ...] = get_args(Rank)
+SUITS: tuple[Suit, ...] = get_args(Suit)
 SUIT_SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 
 _SYMBOLS_TO_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\N{VARIATION SELECTOR-16}")
 _CARD = re.compile(r"(10|[A2-9TJQK])([SHDC])?")
 
+Pattern = tuple[Rank, Suit | None]
+"""A rank, and a suit where one was written."""
 
-@attrs.frozen(eq=False, repr=False)
+
+@attrs.frozen(eq=False)
+class Face:
+    """What a `Card` shows and counts. Equal cards of one value share one face.
+
+    A card keeps its facts here so that tracing can put a recorder in their place, and still hand
+    a rule a true `Card`.
+    """
+
+    rank: Rank
+    suit: Suit
+    value: int
+    index: int
+    """The card's place in `STANDARD_DECK`."""
+    rank_and_value: str
+    """All that the card adds to the facts of a hand."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return face_of, (self.index, self.value)
+
+
+@functools.cache
+def face_of(index: int, value: int) -> Face:
+    """The face of the card at this place in `STANDARD_DECK`, when it counts `value`."""
+    suit, rank = divmod(index, len(RANKS))
+    return Face(RANKS[rank], SUITS[suit], value, index, f"{RANKS[rank]}={value}")
+
+
+# Declaring the fields lets `attrs.evolve` and `match` take a card apart.
+_FIELDS = {"rank": attrs.field(), "suit": attrs.field(), "value": attrs.field(init=False)}
+
+
+@functools.total_ordering
+@attrs.define(these=_FIELDS, init=False, slots=False, eq=False, repr=False)
 class Card:
-    """A playing card. Its `value` is 1 for an ace and 10 for a picture."""
+    """An immutable playing card. Cards are equal by rank and suit, and sort by rank, ace first.
 
-    rank: str
-    suit: str
-    value: int = attrs.field(init=False)
+    >>> card = Card("10", "H")
+    >>> card.rank, card.suit, card.value, card.color
+    ('T', 'H', 10, 'red')
+    >>> [f"{card:>3}" for card in sorted([Card("KS"), card, Card("a♦")])]
+    [' AD', ' TH', ' KS']
+    """
 
-    @value.default
-    def _value_of_rank(self) -> int:
-        if self.rank not in RANKS or self.suit not in SUITS:
+    __slots__ = ("_face",)
+    _face: Face
+
+    def __init__(self, rank: str | int, suit: str | None = None) -> None:
+        if suit is None:
+            self._face = _card_of(*read_pattern(rank))._face
+            return
+        try:
+            bare_rank, suit_in_rank = read_pattern(rank)
+            _, named_suit = read_pattern(f"A{suit}")
+        except InputError:
+            suit_in_rank = named_suit = None
+        if suit_in_rank or not named_suit:
             raise InputError(
-                f"No card has rank {quote(self.rank)} and suit {quote(self.suit)}. "
+                f"No card has rank {quote(rank)} and suit {quote(suit)}. "
                 f"Ranks are {''.join(RANKS)} and suits are {''.join(SUITS)}."
             )
-        return min(RANKS.index(self.rank) + 1, 10)
+        self._face = _card_of(bare_rank, named_suit)._face
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read one card: `AS`, `10h`, `T♠`, or a bare rank, which is a spade."""
-        rank, suit = _rank_and_suit(text)
-        return _SHARED[rank, suit or "S"]
+        """Read one card: `AS`, `10h`, `T♠`, or a bare rank, which is a spade.
+
+        >>> Card.parse("10h")
+        Card('T', 'H')
+        """
+        if not isinstance(text, str):
+            raise _not_a_card(text)
+        return Card(text)
+
+    @property
+    def rank(self) -> Rank:
+        """One of `A23456789TJQK`."""
+        return self._face.rank
+
+    @property
+    def suit(self) -> Suit:
+        """One of `SHDC`."""
+        return self._face.suit
+
+    @property
+    def value(self) -> int:
+        """What the card counts in its game. As a rule, an ace is 1 and a picture 10."""
+        return self._face.value
+
+    @property
+    def color(self) -> Color:
+        """`"red"` or `"black"`."""
+        return "red" if self._face.suit in "HD" else "black"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Card) and self.rank == other.rank and self.suit == other.suit
+        if not isinstance(other, Card):
+            return NotImplemented
+        return self._face.rank == other._face.rank and self._face.suit == other._face.suit
+
+    def __lt__(self, other: "Card") -> bool:
+        if not isinstance(other, Card):
+            return NotImplemented
+        if self.rank != other.rank:
+            return RANKS.index(self.rank) < RANKS.index(other.rank)
+        return SUITS.index(self.suit) < SUITS.index(other.suit)
 
     def __hash__(self) -> int:
-        return hash((self.rank, self.suit))
+        return self._face.index
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return card_with, (face_of(self._face.index, self.value),)
+
+    def __format__(self, layout: str) -> str:
+        return format(str(self), layout)
 
     def __str__(self) -> str:
-        return self.rank + self.suit
+        return self._face.rank + self._face.suit
 
     def __repr__(self) -> str:
         return f"Card({self.rank!r}, {self.suit!r})"
 
 
-STANDARD_DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
-_SHARED = {(card.rank, card.suit): card for card in STANDARD_DECK}
+def card_with(face: Face) -> Card:
+    """A new card object with this face."""
+    card = object.__new__(Card)
+    card._face = face
+    return card
 
-Cards = str | Iterable[Card | str]
+
+STANDARD_DECK = tuple(
+    card_with(face_of(index, min(index % len(RANKS) + 1, 10)))
+    for index in range(len(RANKS) * len(SUITS))
+)
+_BY_NAME = {(card.rank, card.suit): card for card in STANDARD_DECK}
+
+Cards = str | Iterable[Card | str | int]
 
 
-def _rank_and_suit(text: object) -> tuple[str, str | None]:
-    match = isinstance(text, str) and _CARD.fullmatch(
-        text.strip().upper().translate(_SYMBOLS_TO_SUITS)
+def _card_of(rank: Rank, suit: Suit | None) -> Card:
+    return _BY_NAME[rank, suit or "S"]
+
+
+def _not_a_card(given: object) -> InputError:
+    return InputError(
+        f"{quote(given)} is not a card. Write a rank (A, 2-10, T, J, Q, K) and, if it matters, "
+        "a suit (S, H, D, C), with spaces between cards: AS 10h K."
     )
+
+
+@functools.lru_cache(maxsize=512)
+def _pattern_in(text: str) -> Pattern:
+    match: Any = _CARD.fullmatch(text.strip().upper().translate(_SYMBOLS_TO_SUITS))
     if not match:
-        raise InputError(
-            f"{quote(text)} is not a card. Write a rank (A, 2-10, T, J, Q, K) and, if it matters, "
-            "a suit (S, H, D, C), with spaces between cards: AS 10h K."
-        )
+        raise _not_a_card(text)
     return match[1].replace("10", "T"), match[2]
 
 
-def card_patterns(cards: Cards) -> list[tuple[str, str | None]]:
-    """Each card's rank, and its suit where one was written."""
+def read_pattern(given: object) -> Pattern:
+    """The rank and suit in a card, in text, or in a number from 1 (an ace) to 10.
+
+    >>> read_pattern("10h"), read_pattern(1)
+    (('T', 'H'), ('A', None))
+    """
+    if isinstance(given, str):
+        return _pattern_in(given)
+    if isinstance(given, Card):
+        return given.rank, given.suit
+    if isinstance(given, Integral) and not isinstance(given, bool) and 1 <= int(given) <= 10:
+        return RANKS[int(given) - 1], None
+    raise _not_a_card(given)
+
+
+def _items(cards: Cards) -> Iterable[Card | str | int]:
     if isinstance(cards, str):
-        cards = cards.replace(",", " ").split()
-    if not isinstance(cards, Iterable):
+        return cards.replace(",", " ").split()
+    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
         raise InputError(f"{quote(cards)} is not cards. Give text such as 'AS 10h K', or a list.")
-    return [(c.rank, c.suit) if isinstance(c, Card) else _rank_and_suit(c) for c in cards]
+    return cards
+
+
+def card_patterns(cards: Cards) -> list[Pattern]:
+    """Each card's rank, and its suit where one was written.
+
+    >>> card_patterns("AS 10")
+    [('A', 'S'), ('T', None)]
+    """
+    return [read_pattern(item) for item in _items(cards)]
 
 
 def parse_cards(cards: Cards) -> tuple[Card, ...]:
-    """Read cards set apart by spaces or commas. Bare ranks take the suits in turn."""
-    return tuple(
-        _SHARED[rank, suit or SUITS[place % 4]]
-        for place, (rank, suit) in enumerate(card_patterns(cards))
-    )
+    """Read a list of cards, or text with spaces or commas. Bare ranks take the suits in turn.
+
+    >>> parse_cards("7 7, kd")
+    (Card('7', 'S'), Card('7', 'H'), Card('K', 'D'))
+    """
+    parsed = []
+    for place, item in enumerate(_items(cards)):
+        if not isinstance(item, Card):
+            rank, suit = read_pattern(item)
+            item = _BY_NAME[rank, suit or SUITS[place % 4]]
+        parsed.append(item)
+    return tuple(parsed)
 
 
 def format_cards(cards: Iterable[Card]) -> str:
-    """Text that `parse_cards` reads back."""
+    """Text that `parse_cards` reads back.
+
+    >>> format_cards(STANDARD_DECK[:3])
+    'AS 2S 3S'
+    """
     return " ".join(map(str, cards))
 
 
 def take_cards(wanted: Cards, source: Iterable[Card]) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-    """The wanted cards, and what is left of `source`. A bare rank takes any suit that is free."""
+    """The wanted cards, and what is left of `source`. A bare rank takes any suit that is free.
+
+    >>> take_cards("7", parse_cards("2S 7D"))
+    ((Card('7', 'D'),), (Card('2', 'S'),))
+    """
     patterns = card_patterns(wanted)
-    held, taken = tuple(source), {}
+    held = tuple(source)
     left = list(held)
+    left_names = [str(card) for card in held]
+    taken = {}
     # Named suits go first, so that a bare rank never takes a card that is asked for by name.
     for place, (rank, suit) in sorted(enumerate(patterns), key=lambda item: not item[1][1]):
         suits = (suit,) if suit else SUITS[place % 4 :] + SUITS[: place % 4]
-        card = next((_SHARED[rank, s] for s in suits if _SHARED[rank, s] in left), None)
-        if card is None:
+        name = next((rank + each for each in suits if rank + each in left_names), None)
+        if name is None:
             asked = sum(r == rank and suit in (None, s) for r, s in patterns)
             copies = sum(c.rank == rank and suit in (None, c.suit) for c in held)
             raise InputError(
                 f"The cards ask for {asked} of {rank}{suit or ''}, but the shoe holds {copies}."
             )
-        left.remove(card)
-        taken[place] = card
-    return tuple(card for _, card in sorted(taken.items())), tuple(left)
+        found = left_names.index(name)
+        del left_names[found]
+        taken[place] = left.pop(found)
+    return tuple(taken[place] for place in sorted(taken)), tuple(left)

@@ -1,84 +1,60 @@
-"""Hands, and what can be told from their cards alone."""
+"""Hands: some cards, what they count, and what has been done with them."""
 
-import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NoReturn
 
-import attrs
+from .amounts import Exact, simplest
+from .cards import (
+    RANKS,
+    Card,
+    Cards,
+    Face,
+    Rank,
+    Suit,
+    card_with,
+    format_cards,
+    parse_cards,
+    read_pattern,
+)
+from .errors import InputError, quote
+from .hand_facts import Facts, History, contents_of, facts_of, uncounted_facts_of
+from .scoring import USUAL_SCORING, Scoring
 
-from .cards import Card, Cards, format_cards, parse_cards
+BEST_TOTAL = USUAL_SCORING.target
 
-BEST_TOTAL = 21
-
-_SHORT = 4
-_PAIRING = 0  # Stands for a second card of the first card's rank.
+MAX_DOUBLES = 64
 
 _new = object.__new__
+_UNPLAYED = History(False, (), 1, None, False, 0)
+_DEALERS = History(True, (), 0, None, False, 0)
 
 
 def evaluate(values: Iterable[int]) -> tuple[int, bool]:
-    """The total of card values (an ace is 1), and whether an ace counts 11 in it."""
     values = tuple(values)
-    hard = sum(values)
-    soft = 1 in values and hard + 10 <= BEST_TOTAL
-    return hard + 10 * soft, soft
-
-
-@attrs.frozen(eq=False)
-class _Facts:
-    """All of a hand but its cards. Hands share these, so that drawing a card is a look-up."""
-
-    values: tuple[int, ...]
-    same_rank: bool
-    is_dealer: bool
-    doubled: int
-    stake: int
-    split_from: int | None
-    total: int
-    soft: bool
-    bust: bool
-    size: int
-    drawn: dict[int, "_Facts"] = attrs.field(factory=dict, init=False, repr=False)
-    """The facts after one more card, by its value or `_PAIRING`. Only short hands keep these."""
-
-    def grown(self, step: int) -> "_Facts":
-        values = tuple(sorted((*self.values, step or self.values[0])))
-        flags = self.is_dealer, self.doubled, self.stake, self.split_from
-        facts = _facts(values, step == _PAIRING, *flags)
-        if self.size <= _SHORT:
-            self.drawn[step] = facts
-        return facts
-
-    def __reduce__(self) -> tuple[object, ...]:
-        flags = self.is_dealer, self.doubled, self.stake, self.split_from
-        return _facts, (self.values, self.same_rank, *flags)
-
-
-FACTS = tuple(field.name for field in attrs.fields(_Facts) if field.init)
-
-
-@functools.lru_cache(maxsize=1 << 13)
-def _facts(
-    values: tuple[int, ...],
-    same_rank: bool,
-    is_dealer: bool,
-    doubled: int,
-    stake: int,
-    split_from: int | None,
-) -> _Facts:
-    total, soft = evaluate(values)
-    bust, size = total > BEST_TOTAL, len(values)
-    return _Facts(values, same_rank, is_dealer, doubled, stake, split_from, total, soft, bust, size)
+    total = USUAL_SCORING.usual_total(sum(values), values.count(1))
+    return total, total > sum(values)
 
 
 class Hand:
-    """An immutable hand: its cards, and what has been done with it.
+    """An immutable hand. A bare one is scored as in blackjack; `game.hand` scores by a game.
 
-    >>> hand = Hand("A 6")
-    >>> hand.total, hand.soft
-    (17, True)
+    `doubled=2` is short for `raises=(1, 2)`. Unless given, `stake` is the whole bet.
+
+    >>> hand = Hand("AS 6H")
+    >>> hand.total, hand.soft, hand.hard_total
+    (17, True, 7)
+    >>> len(hand), "A" in hand, "AH" in hand, [card.color for card in hand]
+    (2, True, False, ['black', 'red'])
+    >>> Hand([10, 6]).ranks
+    ('6', 'T')
     """
 
-    __slots__ = ("_cards", "_facts")
+    __slots__ = ("_cards", "_faces", "_facts")
+    _faces: tuple[Face, ...]
+    _facts: Facts
+    _cards: tuple[Card, ...] | None
+    """Made when first read. Each is a new object, so `a is b` means one card, never its twin."""
 
     def __init__(
         self,
@@ -86,60 +62,168 @@ class Hand:
         *,
         is_dealer: bool = False,
         doubled: int = 0,
-        stake: int | None = None,
+        raises: Iterable[Exact] = (),
+        stake: Exact | None = None,
         split_from: int | None = None,
+        split_ace: bool | None = None,
+        redrawn: int = 0,
+        scoring: Scoring = USUAL_SCORING,
     ) -> None:
-        self._cards = held = parse_cards(cards)
-        values = tuple(sorted(card.value for card in held))
-        same_rank = len(held) == 2 and held[0].rank == held[1].rank
-        if stake is None:
-            stake = 0 if is_dealer else 2**doubled
-        self._facts = _facts(values, same_rank, is_dealer, doubled, stake, split_from)
+        scored = scoring.faces
+        faces = tuple([scored[card._face.index] for card in parse_cards(cards)])
+        history = _DEALERS if is_dealer else _UNPLAYED
+        if doubled or raises or stake is not None or split_from or split_ace or redrawn:
+            raises = _read_raises(raises, doubled)
+            if stake is None:
+                stake = 0 if is_dealer else 1 + sum(raises)
+            if split_ace is None:
+                split_ace = _began_as_ace(faces, split_from, scoring)
+            history = History(is_dealer, raises, simplest(stake), split_from, split_ace, redrawn)
+        self._faces = faces
+        self._facts = _count(faces, history, scoring)
+        self._cards = None
 
     def with_card(self, card: Card) -> "Hand":
-        """This hand after it draws a card."""
-        cards, facts = self._cards, self._facts
-        step = _PAIRING if facts.size == 1 and cards[0].rank == card.rank else card.value
+        """This hand after it draws a card.
+
+        >>> print(Hand("AS 6H").with_card(Card("9D")))
+        AS 6H 9D (16)
+        """
+        facts = self._facts
+        face = facts.scoring.faces[card._face.index]
+        faces = self._faces + (face,)  # noqa: RUF005 (twice as fast as unpacking)
+        drawn = facts.after_drawing.get(face.rank_and_value)
+        if drawn is None:
+            facts = facts.untraced()
+            drawn = _count(faces, facts.history, facts.scoring)
+            facts.remember_draw(face, drawn)
+        # This is `hand_with`, spelt out because every card that is dealt comes through here.
         hand = _new(Hand)
-        hand._cards = cards + (card,)  # noqa: RUF005 (twice as fast as unpacking)
-        hand._facts = facts.drawn.get(step) or facts.grown(step)
+        hand._faces = faces
+        hand._facts = drawn
+        hand._cards = None
         return hand
 
-    def restaked(self, doubled: int, stake: int) -> "Hand":
-        """The same cards under another bet."""
-        hand = _new(Hand)
-        hand._cards = self._cards
-        hand._facts = _facts(
-            self.values, self.same_rank, self.is_dealer, doubled, stake, self.split_from
-        )
-        return hand
+    def doubled_by(self, amount: Exact, cost: Exact) -> "Hand":
+        """The same cards with `amount` added to the bet, of which `cost` is the player's own.
+
+        >>> hand = Hand("5 6 9").doubled_by(2, cost=0)
+        >>> hand.raises, hand.bet, hand.stake
+        ((2,), 3, 1)
+        """
+        raises = (*self.raises, simplest(amount))
+        return self._changed(self._faces, raises=raises, stake=simplest(self.stake + cost))
+
+    def restaked(self, doubled: int, stake: int) -> "Hand":  # TEMPORARY
+        return self._changed(self._faces, raises=_plain_doubles(doubled), stake=stake)
+
+    def split(self, cost: Exact) -> tuple["Hand", "Hand"]:
+        """A hand for each of two cards. `cost` is the player's own money on the second.
+
+        >>> Hand("8S 8H").split(cost=0)
+        (Hand('8S', split_from=8), Hand('8H', stake=0, split_from=8))
+        """
+        if self.size != 2:
+            raise InputError(f"Only two cards can be split, and {self!r} has {self.size}.")
+        kept, moved = self._faces
+        return self._begun_with(kept, self.stake), self._begun_with(moved, simplest(cost))
+
+    def _begun_with(self, face: Face, stake: Exact) -> "Hand":
+        is_ace = face.rank == "A"
+        return self._changed((face,), stake=stake, split_from=face.value, split_ace=is_ace)
+
+    def discarded(self) -> "Hand":
+        """This hand with its cards thrown away, ready for the new ones of a redraw.
+
+        >>> Hand("T 6").discarded()
+        Hand('', redrawn=1)
+        """
+        return self._changed((), redrawn=self.redrawn + 1)
+
+    def scored_by(self, scoring: Scoring) -> "Hand":
+        """The same hand, as another game counts it.
+
+        >>> Hand("A A").scored_by(Scoring(target=24)).total
+        22
+        """
+        if scoring is self._facts.scoring:
+            return self
+        history = self._facts.untraced().history
+        faces = tuple([scoring.faces[face.index] for face in self._faces])
+        if faces and history.split_from == self._faces[0].value:
+            history = history._replace(split_from=faces[0].value)
+        return hand_with(faces, _count(faces, history, scoring))
+
+    def _changed(self, faces: tuple[Face, ...], **changes: Any) -> "Hand":
+        facts = self._facts.untraced()
+        return hand_with(faces, _count(faces, facts.history._replace(**changes), facts.scoring))
+
+    def first_cards(self, count: int) -> tuple[Card, ...]:
+        """The first cards of a hand that has at least so many. It does not read `size`.
+
+        >>> Hand("AS 6H 9D").first_cards(1)
+        (Card('A', 'S'),)
+        """
+        if self._cards is None:
+            self._cards = tuple(map(card_with, self._facts.shown(self._faces)))
+        return self._cards[:count]
 
     @property
     def cards(self) -> tuple[Card, ...]:
         """The cards, in the order dealt."""
-        return self._cards
+        return self.first_cards(self._facts.size)
+
+    @property
+    def ranks(self) -> tuple[Rank, ...]:
+        """The cards' ranks, in the order `A23456789TJQK`."""
+        return tuple(sorted([card.rank for card in self.cards], key=RANKS.index))
+
+    @property
+    def suits(self) -> frozenset[Suit]:
+        """The set of the cards' suits."""
+        return frozenset([card.suit for card in self.cards])
 
     @property
     def values(self) -> tuple[int, ...]:
-        """The cards' values, sorted. An ace is 1."""
+        """The cards' values, sorted."""
         return self._facts.values
 
     @property
+    def size(self) -> int:
+        """How many cards it holds."""
+        return self._facts.size
+
+    @property
+    def hard_total(self) -> int:
+        """The sum of the cards' values."""
+        return self._facts.hard_total
+
+    @property
     def total(self) -> int:
+        """What the hand counts."""
         return self._facts.total
 
     @property
     def soft(self) -> bool:
-        """Whether an ace counts 11."""
+        """Whether the total is more than the hard total, as when an ace counts 11."""
         return self._facts.soft
 
     @property
     def bust(self) -> bool:
+        """Whether the total is over the target."""
         return self._facts.bust
 
     @property
-    def size(self) -> int:
-        return self._facts.size
+    def target(self) -> int:
+        """The highest total that is not bust."""
+        return self._facts.target
+
+    @property
+    def total_text(self) -> str:
+        """The total as a dealer calls it, such as `soft 17`. The target is never called soft."""
+        if self.soft and self.total < self.target:
+            return f"soft {self.total}"
+        return str(self.total)
 
     @property
     def same_rank(self) -> bool:
@@ -148,6 +232,7 @@ class Hand:
 
     @property
     def is_dealer(self) -> bool:
+        """Whether it is the dealer's."""
         return self._facts.is_dealer
 
     @property
@@ -156,22 +241,48 @@ class Hand:
         return self._facts.doubled
 
     @property
-    def bet(self) -> int:
-        """The whole bet on the hand, whoever staked it, in opening bets."""
-        return 1 << self.doubled
+    def raises(self) -> tuple[Exact, ...]:
+        """What each double added, in opening bets."""
+        return self._facts.raises
 
     @property
-    def stake(self) -> int:
+    def bet(self) -> Exact:
+        """The whole bet on the hand, whoever staked it, in opening bets."""
+        return self._facts.bet
+
+    @property
+    def stake(self) -> Exact:
         """The player's own money on the hand, in opening bets."""
         return self._facts.stake
 
     @property
     def split_from(self) -> int | None:
-        """The value of the pair that the hand came from, if it did."""
+        """The value of the card that it began with after a split, if it came from one."""
         return self._facts.split_from
 
+    @property
+    def split_ace(self) -> bool:
+        """Whether it began as a split ace, whatever an ace is worth."""
+        return self._facts.split_ace
+
+    @property
+    def redrawn(self) -> int:
+        """How many times the hand was swapped for new cards."""
+        return self._facts.redrawn
+
+    def __len__(self) -> int:
+        return self._facts.size
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self.cards)
+
+    def __contains__(self, wanted: Card | str | int) -> bool:
+        rank, suit = read_pattern(wanted)
+        return any(card.rank == rank and (not suit or card.suit == suit) for card in self.cards)
+
     def _identity(self) -> tuple[object, ...]:
-        return self.cards, self.is_dealer, self.doubled, self.stake, self.split_from
+        history = self._facts.untraced().history
+        return *history, *[face.index for face in self._faces]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hand) and self._identity() == other._identity()
@@ -179,14 +290,84 @@ class Hand:
     def __hash__(self) -> int:
         return hash(self._identity())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return hand_with, (self._faces, self._facts.untraced())
+
+    def __format__(self, layout: str) -> str:
+        return format(str(self), layout)
+
     def __str__(self) -> str:
-        return f"{format_cards(self.cards)} ({'soft ' * self.soft}{self.total})"
+        return f"{format_cards(self.cards)} ({self.total_text})"
 
     def __repr__(self) -> str:
-        plain = Hand(is_dealer=self.is_dealer)
-        flags = ["is_dealer=True"] * self.is_dealer + [
-            f"{name}={getattr(self, name)}"
-            for name in ("doubled", "stake", "split_from")
-            if getattr(self, name) != getattr(plain, name) or (name == "stake" and self.doubled)
-        ]
-        return f"Hand({', '.join([repr(format_cards(self.cards)), *flags])})"
+        parts = [repr(format_cards(self.cards))]
+        if self.is_dealer:
+            parts.append("is_dealer=True")
+        if self.raises != _plain_doubles(self.doubled):
+            parts.append(f"raises={self.raises!r}")
+        elif self.doubled:
+            parts.append(f"doubled={self.doubled}")
+        if self.doubled or self.stake != (0 if self.is_dealer else 1):
+            parts.append(f"stake={self.stake!r}")
+        if self.split_from is not None:
+            parts.append(f"split_from={self.split_from}")
+        if self.split_ace != (self.split_from == 1):
+            parts.append(f"split_ace={self.split_ace}")
+        if self.redrawn:
+            parts.append(f"redrawn={self.redrawn}")
+        return f"Hand({', '.join(parts)})"
+
+
+def hand_with(faces: tuple[Face, ...], facts: Facts) -> Hand:
+    """A hand of these parts, which must agree."""
+    hand = _new(Hand)
+    hand._faces = faces
+    hand._facts = facts
+    hand._cards = None
+    return hand
+
+
+def usual_total(hand: Hand) -> int:
+    """A hand's total when `hand_total` has no other answer.
+
+    >>> usual_total(Hand("A A 5"))
+    17
+    """
+    scoring = hand._facts.scoring
+    if 1 in scoring.other_values:
+        low_aces = sum(card.value == 1 and card.rank == "A" for card in hand.cards)
+    else:
+        low_aces = hand.values.count(1)
+    return scoring.usual_total(hand.hard_total, low_aces)
+
+
+def _count(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Facts:
+    contents = contents_of(faces)
+    total = None
+    if scoring.own_total and faces:
+        total = scoring.own_total(hand_with(faces, uncounted_facts_of(scoring, contents, history)))
+    return facts_of(scoring, contents, history, total)
+
+
+def _plain_doubles(count: int) -> tuple[Exact, ...]:
+    return tuple([2**earlier for earlier in range(count)])
+
+
+def _read_raises(raises: Iterable[Exact], doubled: int) -> tuple[Exact, ...]:
+    def refuse(problem: str) -> NoReturn:
+        raise InputError(f"A hand has doubled={quote(doubled)} and raises={quote(raises)}{problem}")
+
+    if not (isinstance(doubled, int) and 0 <= doubled <= MAX_DOUBLES):
+        refuse(f", but doubled must be a whole number from 0 to {MAX_DOUBLES}.")
+    amounts = tuple(raises)
+    if not all(isinstance(amount, int | Fraction) and amount >= 0 for amount in amounts):
+        refuse(", but each raise must be an int or a Fraction, and not negative.")
+    if amounts and doubled not in (0, len(amounts)):
+        refuse(", which disagree. Give only one of them.")
+    return tuple(map(simplest, amounts)) or _plain_doubles(doubled)
+
+
+def _began_as_ace(faces: tuple[Face, ...], split_from: int | None, scoring: Scoring) -> bool:
+    if split_from not in scoring.ace_values:
+        return False
+    return split_from not in scoring.other_values or (bool(faces) and faces[0].rank == "A")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from . import amounts
-from .answers import MAX_ODDS
+from .amounts import MAX_ODDS
 from .errors import InputError, quote, suggest
 
 __all__ = ["Option", "choice", "flag", "multiple", "number", "odds", "share"]

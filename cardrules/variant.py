@@ -1,71 +1,104 @@
 """A variant: a name and a stack of plugins, checked and immutable."""
 
-import importlib
+import functools
 import math
 import re
-import sys
 from collections.abc import Iterable
 from fractions import Fraction
-from types import ModuleType
 from typing import Any
 
 import attrs
 
-from .cards import Card
-from .errors import IllegalActionError, InputError, quote, suggest
+from .amounts import Exact
+from .cards import Card, Cards
+from .errors import IllegalActionError, InputError, PluginError, quote, suggest
 from .hands import Hand
-from .hooks import Action, Hooks, Tier
+from .hooks import Action, GameHooks, Tier
 from .options import Option, options_of
-from .plugins.discovery import plugin_name
-from .plugins.fingerprint import identify
-from .plugins.loader import load_plugin
-from .plugins.manager import connect
-from .referee import Referee, remembering
+from .plugins.digest import digest
+from .plugins.discovery import Implementation, implementations, plugin_name
+from .plugins.fingerprint import fingerprint
+from .plugins.loader import portable
+from .plugins.manager import build_hooks
+from .referee import CachedReferee, Referee
+from .scoring import USUAL_SCORING, Scoring
+from .side_bets import SideBet
+from .tracing.cache import DecisionTreeCache
 
 MAX_NAME_LENGTH = 80
 
 # No control characters, line breaks or lone surrogates, which would upset a terminal.
 _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}")
-_NO_HAND = Hand()
 
 
 @attrs.frozen(init=False, eq=False, repr=False)
 class Variant:
-    """A game's rules. Of its plugins, which are instances or modules, later ones win."""
+    """A game's rules. Of its plugins, which are instances or modules, later ones win.
+
+    >>> from cardrules import house_rule, load
+    >>> Variant("club", *load("blackjack").plugins, house_rule("charlie"))
+    <Variant 'club': Basics, Blackjack, Charlie>
+    """
 
     name: str
     plugins: tuple[object, ...]
-    hooks: Hooks
+    hooks: GameHooks
     referee: Referee
+    scoring: Scoring
     cards: tuple[Card, ...]
-    """Every card in the shoe."""
+    """Every card in the shoe, with its value in this game."""
     penetration: Fraction
     cut: int
     """How many cards are dealt before the cut card is reached."""
-    identity: dict[str, Any]
-    """The rules as a save names them."""
+    new_hand: Hand
+    new_dealer: Hand
+    """A player's hand and the dealer's, before any card."""
+    _plugin_of: dict[Implementation, object]
 
-    def __init__(self, name: str, *plugins: object) -> None:
+    def __init__(
+        self, name: str, *plugins: object, _hooks: GameHooks | None = None, _cached: bool = True
+    ) -> None:
         if not (isinstance(name, str) and _NAME.fullmatch(name)):
             raise InputError(
                 f"A variant's name is {quote(name)}, but must be one line of text, "
                 f"of 1 to {MAX_NAME_LENGTH} characters."
             )
-        identity = {"game": name, "plugins": [identify(plugin) for plugin in plugins]}
-        hooks = connect(plugins)
-        cards = tuple(hooks.deck()) * hooks.deck_count()
+        found = [(each, plugin) for plugin in plugins for each in implementations(plugin)]
+        hooks = _hooks or build_hooks(each for each, _ in found)
+        deck = hooks.deck()
+        scoring = _scoring(self, hooks, deck, _cached)
+        cards = tuple(map(scoring.card, deck)) * hooks.deck_count()
         penetration = Fraction(hooks.penetration())
-        cut = max(1, math.ceil(penetration * len(cards)))
         self.__attrs_init__(
-            name, plugins, hooks, remembering(hooks), cards, penetration, cut, identity
+            name=name,
+            plugins=plugins,
+            hooks=hooks,
+            referee=CachedReferee(hooks) if _cached else Referee(hooks),
+            scoring=scoring,
+            cards=cards,
+            penetration=penetration,
+            cut=max(1, math.ceil(penetration * len(cards))),
+            new_hand=Hand(scoring=scoring),
+            new_dealer=Hand(is_dealer=True, scoring=scoring),
+            plugin_of=dict(found),
         )
 
     def with_rules(self, *plugins: object) -> "Variant":
-        """This variant with more plugins, which are asked before the ones that it has."""
+        """This variant with more plugins, which are asked before the ones that it has.
+
+        >>> from cardrules import house_rule, load
+        >>> load("blackjack").with_rules(house_rule("charlie"))
+        <Variant 'blackjack': Basics, Blackjack, Charlie>
+        """
         return Variant(self.name, *self.plugins, *plugins)
 
     def with_options(self, /, **options: object) -> "Variant":
-        """This variant with options changed, each in the plugin that declares it."""
+        """This variant with options changed, each in the plugin that declares it.
+
+        >>> from cardrules import load
+        >>> len(load("blackjack").with_options(decks=2).cards)
+        104
+        """
         declared = [options_of(plugin) for plugin in self.plugins]
         for name in options:
             owners = [
@@ -87,26 +120,121 @@ class Variant:
         return Variant(self.name, *plugins)
 
     def named(self, name: str) -> "Variant":
-        """The same rules under another name."""
+        """The same rules under another name.
+
+        >>> from cardrules import load
+        >>> load("blackjack").named("club").name
+        'club'
+        """
         return Variant(name, *self.plugins)
 
+    def copy(self) -> "Variant":
+        """The same rules, with no answer remembered yet.
+
+        >>> from cardrules import load
+        >>> load("pontoon").copy()
+        <Variant 'pontoon': Basics, Pontoon>
+        """
+        return Variant(self.name, *self.plugins)
+
     def uncached(self) -> "Variant":
-        """The same rules with no answer remembered, so that every ruling reaches the hooks."""
-        variant = self.named(self.name)
-        object.__setattr__(variant, "referee", Referee(variant.hooks))
-        return variant
+        """The same rules with no answer remembered, so that every ruling reaches the hooks.
+
+        >>> from cardrules import load
+        >>> type(load("blackjack").uncached().referee).__name__
+        'Referee'
+        """
+        return self.with_hooks(self.hooks)
+
+    def with_hooks(self, hooks: GameHooks) -> "Variant":
+        """An uncached copy that asks stand-ins for its hooks, as `build_hooks` makes them.
+
+        >>> from cardrules import load
+        >>> game = load("blackjack")
+        >>> game.with_hooks(build_hooks(game.implementations)).cut
+        234
+        """
+        return Variant(self.name, *self.plugins, _hooks=hooks, _cached=False)
+
+    @functools.cached_property
+    def identity(self) -> dict[str, Any]:
+        """The rules as a save names them."""
+        return {"game": self.name, "plugins": [fingerprint(plugin) for plugin in self.plugins]}
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """A short text that differs between rules that differ, in their options or their code."""
+        return digest(self.identity, self.plugins)
+
+    @property
+    def implementations(self) -> tuple[Implementation, ...]:
+        """Every plugin's function for every hook, in the order of the plugins."""
+        return tuple(each for plugin in self.plugins for each in implementations(plugin))
+
+    def plugin_of(self, implementation: Implementation) -> object:
+        """The plugin that one of `implementations` belongs to; None for any other."""
+        return self._plugin_of.get(implementation)
 
     @property
     def options(self) -> dict[str, Option]:
         """The options of every plugin, by name."""
         return {name: o for plugin in self.plugins for name, o in options_of(plugin).items()}
 
+    @property
+    def side_bets(self) -> dict[str, SideBet]:
+        """The side bets on offer, by name."""
+        return dict(self.referee.side_bets)
+
+    def hand(
+        self,
+        cards: Cards = (),
+        *,
+        is_dealer: bool = False,
+        doubled: int = 0,
+        raises: Iterable[Exact] = (),
+        stake: Exact | None = None,
+        split_from: int | None = None,
+        split_ace: bool | None = None,
+        redrawn: int = 0,
+    ) -> Hand:
+        """A hand scored by this game. A `Hand` given alone keeps all that was done with it.
+
+        >>> from cardrules import load
+        >>> print(load("blackjack").hand("AS 6H"))
+        AS 6H (soft 17)
+        """
+        has_history = is_dealer or doubled or raises or split_from or split_ace or redrawn
+        if isinstance(cards, Hand) and not has_history and stake is None:
+            return cards.scored_by(self.scoring)
+        return Hand(
+            cards,
+            is_dealer=is_dealer,
+            doubled=doubled,
+            raises=raises,
+            stake=stake,
+            split_from=split_from,
+            split_ace=split_ace,
+            redrawn=redrawn,
+            scoring=self.scoring,
+        )
+
     def action_name(self, action: Action, hand: Hand | None = None) -> str:
-        """The game's word for an action, on this hand if one is given."""
-        return self.hooks.action_name(action=action, hand=hand or _NO_HAND)
+        """The game's word for an action, on this hand if one is given.
+
+        >>> from cardrules import load
+        >>> load("pontoon").action_name(Action.HIT)
+        'twist'
+        """
+        hand = self.new_hand if hand is None else hand.scored_by(self.scoring)
+        return self.hooks.action_name(action=action, hand=hand)
 
     def tier_name(self, tier: Tier) -> str:
-        """The game's word for a tier."""
+        """The game's word for a tier.
+
+        >>> from cardrules import load
+        >>> load("pontoon").tier_name(Tier.NATURAL)
+        'pontoon'
+        """
         return self.hooks.tier_name(tier=tier)
 
     def parse_action(
@@ -114,19 +242,27 @@ class Variant:
     ) -> Action:
         """The action that a word means, by its usual name or this game's.
 
-        An error suggests the `offered` actions.
+        Where two actions have one name, it means the one that is `offered`. An error suggests
+        those.
+
+        >>> from cardrules import load
+        >>> load("pontoon").parse_action("Twist")
+        <Action.HIT: 'hit'>
         """
-        words = {action.value: action for action in Action}
-        words |= {self.action_name(action, hand).lower(): action for action in Action}
-        action = words.get(word.strip().lower()) if isinstance(word, str) else None
-        if action is None:
-            names = [self.action_name(each, hand) for each in offered]
-            raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, names)}")
-        return action
+        spelling = word.strip().lower() if isinstance(word, str) else None
+        offered = tuple(offered)
+        for actions in (offered, Action):
+            for action in actions:
+                if self.action_name(action, hand).lower() == spelling:
+                    return action
+            if spelling in tuple(actions):
+                return Action(str(spelling))
+        names = [self.action_name(each, hand) for each in offered]
+        raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, names)}")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A plugin manager cannot be pickled, so the recipe travels instead.
-        return Variant, (self.name, *_portable(self.plugins))
+        # The hooks cannot be pickled, so the recipe travels instead.
+        return Variant, (self.name, *map(portable, self.plugins))
 
     def __repr__(self) -> str:
         return f"<Variant {self.name!r}: {', '.join(map(plugin_name, self.plugins))}>"
@@ -136,22 +272,40 @@ class Variant:
         printer.text(f"Variant({', '.join(map(repr, (self.name, *self.plugins)))})")
 
 
-@attrs.frozen
-class _ModuleReference:
-    module: ModuleType
+def _scoring(game: Variant, hooks: GameHooks, deck: Iterable[Card], cached: bool) -> Scoring:
+    target = hooks.target()
+    values = {}
+    if "card_value" in hooks.declared:
+        for card in dict.fromkeys(map(USUAL_SCORING.card, deck)):
+            values[card] = value = hooks.card_value(card=card)
+            if value > target:
+                plugin = hooks.attribute("card_value", card=card)[1].plugin
+                raise PluginError(
+                    f"{plugin}.card_value(card={card!r}) answered {value}. Answer an int from 1 "
+                    f"to the target, {target}.",
+                    plugin,
+                    "card_value",
+                    (card,),
+                )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.module.__spec__ and sys.modules.get(self.module.__name__) is self.module:
-            return importlib.import_module, (self.module.__name__,)
-        return load_plugin, (self.module.__file__,)
+    def own_total(hand: Hand) -> int:
+        return hooks.hand_total(hand=hand)
 
-
-def _portable(plugins: Iterable[object]) -> list[object]:
-    return [_ModuleReference(p) if isinstance(p, ModuleType) else p for p in plugins]
+    if "hand_total" in hooks.declared:
+        ask = DecisionTreeCache(own_total).ask if cached else own_total
+        return Scoring(target, values, ask, game)
+    if not values and target == USUAL_SCORING.target:
+        return USUAL_SCORING  # Its hands' facts are then shared with every bare `Hand`.
+    return Scoring(target, values)
 
 
 def require_variant(game: object) -> Variant:
-    """The game, or an error if it is something else, such as a game's name."""
+    """The game, or an error if it is something else, such as a game's name.
+
+    >>> require_variant("blackjack")
+    Traceback (most recent call last):
+    cardrules.errors.InputError: The game is 'blackjack', but must be a Variant, ...
+    """
     if not isinstance(game, Variant):
         raise InputError(f"The game is {quote(game)}, but must be a Variant, as load(NAME) gives.")
     return game

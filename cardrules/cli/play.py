@@ -9,8 +9,8 @@ import click
 
 from ..amounts import money_text
 from ..errors import IllegalActionError
+from ..play.bets import read_bets
 from ..play.explanation import explain
-from ..play.round import read_bets
 from ..play.table import Table
 from ..play.view import View
 from ..variant import Variant

@@ -9,8 +9,8 @@ import click
 from ..amounts import Amount, money_text
 from ..errors import CardRulesError, IllegalActionError, InputError, PluginError
 from ..hooks import Action
+from ..play.bets import read_bets
 from ..play.engine import Phase
-from ..play.round import read_bets
 from ..play.table import Table
 from ..play.view import View
 from ..referee import HAND_ACTIONS

@@ -1,12 +1,18 @@
-"""The order of play. A `Round` moves a copy of its state on, so that it never changes itself."""
+"""The order of play, which is the reference for every other model of a round.
+
+A round goes: a first card to each seat, raises, the rest of the deal, early surrender, insurance,
+the peek, each seat's hands, the dealer, and settlement. Side bets are settled along the way. A
+`Round` moves a copy of its state on, so that it never changes itself.
+"""
 
 import enum
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import attrs
 
-from ..amounts import Exact
+from ..amounts import Exact, simplest
 from ..cards import Card
 from ..errors import OutOfCardsError
 from ..hands import Hand
@@ -14,10 +20,28 @@ from ..hooks import Action, Tier, Upcards
 from ..referee import VOID, Opening, Verdict
 from ..shoe import Shoe
 from ..variant import Variant
-from .events import Acted, Dealt, InsuranceSettled, Peeked, Revealed, Shuffled, Voided
+from .bets import Wager, insurance_wager
+from .events import (
+    Acted,
+    Dealt,
+    Discarded,
+    InsuranceSettled,
+    Peeked,
+    Revealed,
+    Shuffled,
+    SideBetSettled,
+    Voided,
+)
 
 
 class Phase(enum.StrEnum):
+    """Where a round stands.
+
+    >>> print(*Phase)
+    raise early-surrender insurance play over
+    """
+
+    RAISE = "raise"
     EARLY_SURRENDER = "early-surrender"
     INSURANCE = "insurance"
     PLAY = "play"
@@ -25,150 +49,218 @@ class Phase(enum.StrEnum):
 
 
 # Looking a member up on its enum costs ten times what a global does.
-HIT, DOUBLE, SPLIT = Action.HIT, Action.DOUBLE, Action.SPLIT
-SURRENDER, INSURE = Action.SURRENDER, Action.INSURE
-BUST, NATURAL = Tier.BUST, Tier.NATURAL
-PLAY, OVER = Phase.PLAY, Phase.OVER
+HIT = Action.HIT
+STAND = Action.STAND
+DOUBLE = Action.DOUBLE
+BUST = Tier.BUST
+NATURAL = Tier.NATURAL
+PLAY = Phase.PLAY
+OVER = Phase.OVER
 
-_NEW_HAND = Hand()
+_NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
+_CARDS_AT_A_TIME = 8
+
+Settlement = tuple[int, Hand, Tier, Verdict, Hand | None]
+"""A seat, its hand, that hand's tier and verdict, and the dealer's hand if it played a part."""
+
+
+class Migrated(NamedTuple):
+    """Marks a round from a save of format 1, which must replay as it was first played.
+
+    Its shuffle is never lazy, and its first `surrenders` do not wait on a dealer's natural.
+    """
+
+    surrenders: int
+
+
+class Setup(NamedTuple):
+    """All that a round is given. With the moves, it replays the round."""
+
+    variant: Variant
+    shoe: Shoe
+    bets: tuple[Exact, ...]
+    wagers: tuple[Wager, ...] = ()
+    migrated: Migrated | None = None
 
 
 @attrs.define(eq=False, repr=False)
-class Dealing:
-    """The state of a round, and the steps that carry it to the next decision."""
+class RoundState:
+    """The state of a round, and the steps that carry it to the next decision.
 
+    >>> from cardrules import load
+    >>> game = load("blackjack")
+    >>> state = RoundState.begin(Setup(game, Shoe.new(game.cards).stacked("T 9 7 9"), (10,)))
+    >>> state.start()
+    >>> state.apply(Action.STAND)
+    >>> print(state.phase)
+    over
+    """
+
+    setup: Setup
     variant: Variant
     bets: tuple[Exact, ...]
-    first_shoe: Shoe
+    """Each seat's opening bet, with any first-card raise."""
     shoe: Shoe
+    cards: tuple[Card, ...]
+    """The shoe's cards from its start, as far as they are known."""
     position: int
     discards: int
     """How many of the dealt cards belong to earlier rounds."""
-    dealer: Hand = Hand(is_dealer=True)
+    hands: list[tuple[Hand, ...]]
+    dealer: Hand
+    log: list[tuple[Any, ...]]
+    """Each event's type and fields. Most rounds' events are never read, so they are built late."""
+    unsettled: tuple[Wager, ...]
+    """The side bets and insurance that wait to be settled."""
+    side_net: Exact = 0
+    """What the settled side bets and insurance have won or lost."""
+    first_hands: tuple[Hand, ...] = ()
+    """Each seat's first two cards, kept if there are side bets."""
     upcards: Upcards = ()
-    face_down: tuple[Card, ...] = ()
-    opening: Opening = Opening(early_surrender=False, insurance=None, peeks=False)
-    insured: tuple[int, ...] = ()
-    insurance_net: Exact | None = None
-    surrendered: tuple[tuple[int, int], ...] = ()
+    face_down: int = 0
+    opening: Opening = _NO_OPENING
+    surrendered: Mapping[tuple[int, int], Verdict | None] = {}
+    """By seat and hand: the verdict, or None if it waits on the dealer's second card."""
     phase: Phase = Phase.PLAY
     seat: int = 0
     index: int = 0
     legal: tuple[Action, ...] = ()
-    verdicts: Sequence[tuple[int, Hand, Tier, Verdict]] = ()
+    settlements: Sequence[Settlement] = ()
     void: bool = False
-    hands: list[tuple[Hand, ...]] = attrs.Factory(list)
-    log: list[tuple[Any, ...]] = attrs.Factory(list)
-    """Each event's type and fields. Most rounds' events are never read, so they are built late."""
 
     @classmethod
-    def begin(cls, variant: Variant, shoe: Shoe, bets: tuple[Exact, ...]) -> "Dealing":
-        state = cls(variant, bets, shoe, shoe, shoe.position, shoe.position)
-        state.hands = [(_NEW_HAND,)] * len(bets)
-        return state
+    def begin(cls, setup: Setup) -> "RoundState":
+        """The state before any card is dealt."""
+        variant, shoe, bets, wagers, _ = setup
+        hands: list[tuple[Hand, ...]] = [(variant.new_hand,)] * len(bets)
+        start = shoe.position
+        return cls(
+            setup, variant, bets, shoe, (), start, start, hands, variant.new_dealer, [], wagers
+        )
 
-    def copy(self) -> "Dealing":
+    def copy(self) -> "RoundState":
+        """A state that can move on without changing this one."""
         # Spelt out, because a generic copy takes three times as long and every action makes one.
-        return Dealing(
+        return RoundState(
+            self.setup,
             self.variant,
             self.bets,
-            self.first_shoe,
             self.shoe,
+            self.cards,
             self.position,
             self.discards,
+            self.hands[:],
             self.dealer,
+            self.log[:],
+            self.unsettled,
+            self.side_net,
+            self.first_hands,
             self.upcards,
             self.face_down,
             self.opening,
-            self.insured,
-            self.insurance_net,
             self.surrendered,
             self.phase,
             self.seat,
             self.index,
             self.legal,
-            self.verdicts,
+            self.settlements,
             self.void,
-            self.hands[:],
-            self.log[:],
         )
 
     def start(self) -> None:
-        if self.shoe.spent or self.position >= self.variant.cut:
-            self.shoe = self.shoe.shuffled()
-            self.position = self.discards = 0
-            self.log.append((Shuffled, True))
+        """Shuffle if that is due, and deal up to the first decision."""
+        if self.shoe.is_due(self.variant.cut):
+            self._shuffle()
+        self.cards = self.shoe.top(_CARDS_AT_A_TIME)
         try:
-            self._deal()
-            self._offer_surrender(0)
+            self._deal_to_each_seat()
+            self._offer_raise(0)
         except OutOfCardsError:
-            self.give_up()
+            self.void_round()
 
-    def apply(self, action: Action) -> None:
-        """Take a legal action."""
-        seat = self.seat
-        self.log.append((Acted, seat, self.index, action))
-        if action is SURRENDER:
-            self.surrendered += ((seat, self.index),)
-        elif action is INSURE:
-            self.insured += (seat,)
+    def apply(self, action: Action, amount: Exact | None = None) -> None:
+        """Take a legal action. One that has `limits` needs an amount of money within them."""
+        self.log.append((Acted, self.seat, self.index, action, amount))
         try:
             if self.phase is PLAY:
-                self._act(action)
+                self._play(action, amount)
             elif self.phase is Phase.INSURANCE:
-                self._offer_insurance(seat + 1)
+                self._insure(amount)
+            elif self.phase is Phase.RAISE:
+                self._raise(amount)
             else:
-                self._offer_surrender(seat + 1)
+                self._surrender_early(action)
         except OutOfCardsError:
-            self.give_up()
+            self.void_round()
 
-    def give_up(self) -> None:
-        """Void the round. No hook is asked, since one may be why."""
-        self.log = [entry for entry in self.log if entry[0] is not InsuranceSettled]
+    def limits(self, action: Action) -> tuple[Exact, Exact] | None:
+        """The least and the most money of a legal action, if it takes an amount."""
+        referee = self.variant.referee
+        bet = self.bets[self.seat]
+        if action is DOUBLE:
+            least, most = referee.raise_limits(self.hands[self.seat][self.index])
+            return least * bet, most * bet
+        if action is Action.RAISE:
+            return 0, referee.first_card_raise * bet
+        if action is Action.INSURE and self.opening.insurance:
+            return 0, self.opening.insurance.stake * bet
+        return None
+
+    def void_round(self) -> None:
+        """Give every stake back. No hook is asked, since one may be why."""
+        paid = (InsuranceSettled, SideBetSettled)
+        self.log = [entry for entry in self.log if entry[0] not in paid]
         self._reveal()
         self.log.append((Voided,))
-        self.void, self.insurance_net = True, 0
-        self.verdicts = [
-            (seat, hand, BUST if hand.bust else Tier.POINTS, VOID)
+        self.log += [wager.returned() for wager in self.setup.wagers]
+        self.unsettled = ()
+        self.side_net = 0
+        self.settlements = [
+            (seat, hand, BUST if hand.bust else Tier.POINTS, VOID, None)
             for seat, hands in enumerate(self.hands)
             for hand in hands
         ]
-        self.phase, self.legal = OVER, ()
+        self.void = True
+        self.phase = OVER
+        self.legal = ()
+
+    # The cards.
+
+    def _shuffle(self) -> None:
+        if self.variant.penetration or self.setup.migrated:
+            self.shoe = self.shoe.shuffled()
+        else:
+            self.shoe = self.shoe.shuffled_lazily()
+        self.position = self.discards = 0
+        self.log.append((Shuffled, True))
 
     def _draw(self) -> Card:
         try:
-            card = self.shoe.cards[self.position]
+            card = self.cards[self.position]
         except IndexError:
-            if not self.discards:
-                raise OutOfCardsError from None
-            self.shoe = self.shoe.refilled(self.discards)
-            self.position, self.discards = self.shoe.position, 0
-            self.log.append((Shuffled, False))
-            card = self.shoe.cards[self.position]
+            self._find_more_cards()
+            card = self.cards[self.position]
         self.position += 1
         return card
 
-    def _deal(self) -> None:
-        referee, hands, log = self.variant.referee, self.hands, self.log
-        for turn in (0, 1):
-            for seat, (hand,) in enumerate(hands):
-                card = self._draw()
-                hands[seat] = (hand.with_card(card),)
-                log.append((Dealt, seat, 0, card))
-            if turn < referee.upcard_count:
-                self.upcards += (self._deal_to_dealer(),)
-            elif referee.has_hole_card:
-                card = self._draw()
-                self.dealer = self.dealer.with_card(card)
-                self.face_down += (card,)
-                log.append((Dealt, None, 0, None))
-        self.opening = referee.opening(self.upcards)
+    def _find_more_cards(self) -> None:
+        self.cards = self.shoe.top(2 * self.position)
+        if self.position < len(self.cards):
+            return
+        if not self.discards:
+            raise OutOfCardsError
+        self.shoe = self.shoe.refilled(self.discards)
+        self.cards = self.shoe.cards
+        self.position = self.shoe.position
+        self.discards = 0
+        self.log.append((Shuffled, False))
 
-    def _deal_to_dealer(self) -> Card:
-        card = self._draw()
-        self.dealer = self.dealer.with_card(card)
-        self.log.append((Dealt, None, 0, card))
-        return card
+    def _deal_to_each_seat(self) -> None:
+        hands = self.hands
+        for seat, (hand,) in enumerate(hands):
+            card = self._draw()
+            hands[seat] = (hand.with_card(card),)
+            self.log.append((Dealt, seat, 0, card))
 
     def _deal_to(self, hand: Hand) -> Hand:
         card = self._draw()
@@ -178,73 +270,172 @@ class Dealing:
         return hand
 
     def _replace_hand(self, *replacements: Hand) -> None:
-        hands, index = self.hands[self.seat], self.index
+        hands = self.hands[self.seat]
         if len(hands) > 1:
-            replacements = hands[:index] + replacements + hands[index + 1 :]
+            replacements = hands[: self.index] + replacements + hands[self.index + 1 :]
         self.hands[self.seat] = replacements
+
+    def _deal_to_dealer(self) -> None:
+        card = self._draw()
+        self.dealer = self.dealer.with_card(card)
+        self.log.append((Dealt, None, 0, card))
+
+    def _deal_opening_card_to_dealer(self, number: int) -> None:
+        referee = self.variant.referee
+        if number <= referee.upcard_count:
+            self._deal_to_dealer()
+            self.upcards = self.dealer.first_cards(number)
+        elif referee.has_hole_card:
+            self.dealer = self.dealer.with_card(self._draw())
+            self.face_down += 1
+            self.log.append((Dealt, None, 0, None))
+
+    def _reveal(self) -> None:
+        if self.face_down:
+            self.log.append((Revealed, self.dealer.cards[-self.face_down :]))
+            self.face_down = 0
+
+    # Before play.
+
+    def _ask(self, seat: int, phase: Phase, action: Action) -> None:
+        self.seat = seat
+        self.phase = phase
+        self.legal = (Action.DECLINE, action)
+
+    def _offer_raise(self, seat: int) -> None:
+        if self.variant.referee.first_card_raise and seat < len(self.hands):
+            self._ask(seat, Phase.RAISE, Action.RAISE)
+        else:
+            self._finish_the_deal()
+
+    def _raise(self, amount: Exact | None) -> None:
+        if amount:
+            bets = list(self.bets)
+            bets[self.seat] = simplest(bets[self.seat] + amount)
+            self.bets = tuple(bets)
+        self._offer_raise(self.seat + 1)
+
+    def _finish_the_deal(self) -> None:
+        referee = self.variant.referee
+        self._deal_opening_card_to_dealer(1)
+        self._deal_to_each_seat()
+        self._deal_opening_card_to_dealer(2)
+        self.opening = referee.opening(self.upcards)
+        if self.unsettled:
+            self.first_hands = tuple([hand for (hand,) in self.hands])
+            if referee.upcard_count == 2:
+                self._settle_wagers(dealer_natural=referee.tier(self.dealer) is NATURAL)
+            else:
+                self._settle_wagers()
+        self._offer_surrender(0)
 
     def _offer_surrender(self, first_seat: int) -> None:
         if self.opening.early_surrender:
             for seat in range(first_seat, len(self.hands)):
                 if self.variant.referee.may_surrender_early(self.hands[seat][0], self.upcards):
-                    self.phase, self.seat = Phase.EARLY_SURRENDER, seat
-                    self.legal = (Action.DECLINE, SURRENDER)
+                    self._ask(seat, Phase.EARLY_SURRENDER, Action.SURRENDER)
                     return
         self._offer_insurance(0)
+
+    def _surrender_early(self, action: Action) -> None:
+        if action is Action.SURRENDER:
+            (hand,) = self.hands[self.seat]
+            self._record_surrender(self.variant.referee.surrender(hand, True, False))
+        self._offer_surrender(self.seat + 1)
+
+    def _record_surrender(self, verdict: Verdict | None) -> None:
+        self.surrendered = {**self.surrendered, (self.seat, self.index): verdict}
 
     def _offer_insurance(self, first_seat: int) -> None:
         if self.opening.insurance:
             for seat in range(first_seat, len(self.hands)):
                 if (seat, 0) not in self.surrendered:
-                    self.phase, self.seat = Phase.INSURANCE, seat
-                    self.legal = (Action.DECLINE, INSURE)
+                    self._ask(seat, Phase.INSURANCE, Action.INSURE)
                     return
         if self.opening.peeks and self._peek():
             self._finish()
         else:
-            self.phase, self.seat = PLAY, 0
+            self.phase = PLAY
+            self.seat = 0
             self._play_on()
+
+    def _insure(self, amount: Exact | None) -> None:
+        if amount and self.opening.insurance:
+            self.unsettled += (insurance_wager(self.seat, self.opening.insurance.pays, amount),)
+        self._offer_insurance(self.seat + 1)
 
     def _peek(self) -> bool:
         natural = self.variant.referee.tier(self.dealer) is NATURAL
         self.log.append((Peeked, natural))
-        if self.insured:
-            self._settle_insurance(natural)
+        if self.unsettled:
+            self._settle_wagers(dealer_natural=natural)
         return natural
 
-    def _settle_insurance(self, won: bool) -> None:
-        terms = self.opening.insurance
-        assert terms
-        self.insurance_net = terms.net(won)
-        for seat in self.insured:
-            bet = self.bets[seat]
-            self.log.append((InsuranceSettled, seat, terms.stake * bet, self.insurance_net * bet))
+    def _settle_wagers(self, **known: object) -> None:
+        """Settle each side bet that takes only the opening cards and what else is `known`."""
+        known["upcards"] = self.dealer.first_cards(len(self.upcards))
+        waiting = []
+        for wager in self.unsettled:
+            known["hand"] = self.first_hands[wager.seat] if self.first_hands else None
+            if all(argument in known for argument in wager.bet.arguments):
+                line = wager.bet.line(**known)
+                self.side_net += wager.net(line)
+                self.log.append(wager.settled(line))
+            else:
+                waiting.append(wager)
+        self.unsettled = tuple(waiting)
 
-    def _act(self, action: Action) -> None:
+    # The players' hands.
+
+    def _play(self, action: Action, amount: Exact | None) -> None:
         hand = self.hands[self.seat][self.index]
         if action is HIT:
             self._deal_to(hand)
-        elif action is DOUBLE:
-            stake = hand.stake + self.variant.referee.cost(action, hand)
-            self._deal_to(hand.restaked(hand.doubled + 1, stake))
-        elif action is SPLIT:
-            kept, moved = hand.cards
-            self._replace_hand(
-                Hand([kept], stake=hand.stake, split_from=kept.value),
-                Hand(
-                    [moved], stake=self.variant.referee.cost(action, hand), split_from=moved.value
-                ),
-            )
-        else:
+        elif action is STAND:
             self.index += 1
+        elif action is DOUBLE:
+            self._double(hand, amount or 0)
+        elif action is Action.SPLIT:
+            self._replace_hand(*hand.split(self.variant.referee.cost(action, hand)))
+        elif action is Action.REDRAW:
+            self._redraw(hand)
+        else:
+            self._surrender_late(hand)
         self._play_on()
+
+    def _double(self, hand: Hand, money: Exact) -> None:
+        bet = self.bets[self.seat]
+        amount = Fraction(money, bet) if money % bet else money // bet
+        cost = self.variant.referee.cost(DOUBLE, hand, amount)
+        try:
+            hand = self._deal_to(hand)
+        finally:
+            # Even a round that runs out of cards here shows the money that was put up.
+            self._replace_hand(hand.doubled_by(amount, cost))
+
+    def _redraw(self, hand: Hand) -> None:
+        self.log.append((Discarded, self.seat, self.index, hand.cards))
+        hand = hand.discarded()
+        self._replace_hand(hand)
+        self._deal_to(self._deal_to(hand))
+
+    def _surrender_late(self, hand: Hand) -> None:
+        referee = self.variant.referee
+        migrated = self.setup.migrated
+        settled_long_ago = migrated and len(self.surrendered) < migrated.surrenders
+        if not (self.opening.peeks or settled_long_ago) and referee.surrender_waits(hand):
+            self._record_surrender(None)
+        else:
+            self._record_surrender(referee.surrender(hand, False, False))
+        self.index += 1
 
     def _play_on(self) -> None:
         """Go on to the next hand that has a decision, or else to the dealer."""
         while self.seat < len(self.hands):
             hands = self.hands[self.seat]
             if self.index == len(hands):
-                self.seat, self.index = self.seat + 1, 0
+                self.seat += 1
+                self.index = 0
                 continue
             hand = hands[self.index]
             if len(hands) > 1 and hand.size == 1:
@@ -256,42 +447,54 @@ class Dealing:
             self.index += 1
         self._finish()
 
-    def _reveal(self) -> None:
-        if self.face_down:
-            self.log.append((Revealed, self.face_down))
-            self.face_down = ()
+    # The dealer, and settlement.
 
     def _finish(self) -> None:
+        """Deal the dealer as many cards as any result waits on, and settle every hand."""
         referee = self.variant.referee
         ranked = []
-        natural_waits = points_wait = False
+        waits_on_second_card = bool(self.unsettled)
+        waits_on_whole_hand = False
         for seat, hands in enumerate(self.hands):
             for index, hand in enumerate(hands):
-                tier, verdict = referee.tier(hand), None
+                tier = referee.tier(hand)
                 if self.surrendered and (seat, index) in self.surrendered:
-                    verdict = referee.surrender(hand)
-                elif tier is BUST:
-                    verdict = referee.bust(hand)
+                    waits_on_second_card |= self.surrendered[seat, index] is None
                 elif tier is NATURAL:
-                    natural_waits = True
-                else:
-                    points_wait = True
-                ranked.append((seat, hand, tier, verdict))
+                    waits_on_second_card = True
+                elif tier is not BUST or referee.bust_waits:
+                    waits_on_whole_hand = True
+                ranked.append((seat, index, hand, tier))
 
         self._reveal()
-        if self.dealer.size == 1 and (natural_waits or points_wait or self.insured):
+        if not referee.has_hole_card and (waits_on_second_card or waits_on_whole_hand):
             self._deal_to_dealer()
         first_two = self.dealer
-        if self.insured and self.insurance_net is None:
-            self._settle_insurance(referee.tier(first_two) is NATURAL)
-        if points_wait:
+        if self.unsettled:
+            natural = referee.tier(first_two) is NATURAL
+            self._settle_wagers(dealer_natural=natural)
+        if waits_on_whole_hand or self.unsettled:
             while referee.dealer_draws(self.dealer):
                 self._deal_to_dealer()
+        if self.unsettled:
+            self._settle_wagers(dealer_natural=natural, dealer=self.dealer)
 
-        self.verdicts = verdicts = []
-        for seat, hand, tier, verdict in ranked:
-            if verdict is None:
-                dealer = first_two if tier is NATURAL else self.dealer
-                verdict = referee.settle(hand, tier, dealer, referee.tier(dealer))
-            verdicts.append((seat, hand, tier, verdict))
-        self.phase, self.legal = OVER, ()
+        self.settlements = [self._settle(*each, first_two) for each in ranked]
+        self.phase = OVER
+        self.legal = ()
+
+    def _settle(self, seat: int, index: int, hand: Hand, tier: Tier, first_two: Hand) -> Settlement:
+        referee = self.variant.referee
+        if self.surrendered and (seat, index) in self.surrendered:
+            if verdict := self.surrendered[seat, index]:
+                return seat, hand, tier, verdict, None
+            natural = referee.tier(first_two) is NATURAL
+            return seat, hand, tier, referee.surrender(hand, False, natural), first_two
+        if tier is BUST and not referee.bust_waits:
+            return seat, hand, tier, referee.bust(hand), None
+        dealer = first_two if tier is NATURAL else self.dealer
+        return seat, hand, tier, referee.settle(hand, tier, dealer, referee.tier(dealer)), dealer
+
+
+# TEMPORARY
+Dealing = RoundState

@@ -1,6 +1,9 @@
 """Why a hand won or lost, in words."""
 
+from ..amounts import odds_text
+from ..hands import Hand
 from ..hooks import Action, Outcome, Tier
+from ..plugins.wording import rule_name
 from ..referee import Reason
 from ..variant import Variant
 from .events import Result
@@ -25,8 +28,55 @@ _TIE_REASONS = {
 }
 
 
+def deciding_rule(
+    game: Variant, hand: Hand, tier: Tier, reason: Reason, dealer: Hand | None
+) -> str | None:
+    """The name of the rule that settled a hand, unless it is one of the game's ordinary rules.
+
+    `dealer` is the hand that it was settled against, if the dealer's played a part.
+
+    >>> from cardrules import load
+    >>> hand, dealer = Hand("7 7 7"), Hand("T 9", is_dealer=True)
+    >>> deciding_rule(load("blackjack"), hand, Tier.POINTS, Reason.HIGHER, dealer) is None
+    True
+    """
+    referee = game.referee
+    if reason is Reason.VOID or (reason is Reason.BUST and not referee.has_bust_rule):
+        return None
+    dealer_tier = Tier.POINTS if dealer is None else referee.tier(dealer)
+    if reason is Reason.SURRENDER:
+        return f"dealer's {game.tier_name(Tier.NATURAL)}" if dealer_tier is Tier.NATURAL else None
+    if dealer is None:
+        dealer = game.new_dealer
+    _, deciders = referee.settle_and_attribute(hand, tier, dealer, dealer_tier)
+    for implementation in deciders:
+        if name := rule_name(game.plugin_of(implementation), hand, dealer):
+            return name
+    return None
+
+
 def explain(game: Variant, result: Result) -> str:
-    """A short phrase, in the game's words, for why a hand came out as it did."""
+    """A short phrase, in the game's words, for why a hand came out as it did, and at what odds.
+
+    >>> from cardrules import Table, load
+    >>> game = load("blackjack")
+    >>> explain(game, *Table(game, stack="AS 9H KD 7C").deal(10).results)
+    'blackjack pays 3:2'
+    """
+    words = _usual_reason(game, result)
+    if result.rule:
+        stands_alone = result.reason is Reason.HOUSE_RULE or (
+            result.outcome is Outcome.WIN and result.reason is not Reason.TIE
+        )
+        words = result.rule if stands_alone else f"{words}: {result.rule}"
+    if result.odds is None:
+        return words
+    if result.rule or result.reason in (Reason.NATURAL, Reason.TRICK):
+        return f"{words} pays {odds_text(result.odds)}"
+    return words if result.odds == 1 else f"{words}, pays {odds_text(result.odds)}"
+
+
+def _usual_reason(game: Variant, result: Result) -> str:
     if result.reason is Reason.TIE:
         return _TIE_REASONS[result.outcome]
     return _REASONS[result.reason].format(

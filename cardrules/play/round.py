@@ -1,46 +1,109 @@
 """One round, as an immutable value."""
 
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple, NoReturn
 
 import attrs
 
-from ..amounts import LIMIT, Amount, Exact, positive
-from ..errors import IllegalActionError, InputError, quote
+from ..amounts import Amount, Exact, money_text, read_number, simplest
+from ..errors import IllegalActionError, InputError, PluginError, quote
 from ..hands import Hand
-from ..hooks import Action, Upcards
+from ..hooks import Action, Outcome, Upcards
 from ..shoe import Shoe
 from ..variant import Variant
-from .engine import Dealing, Phase
-from .events import Acted, Event, Result, Settled
+from .bets import SideStakes, read_bets, read_side_bets
+from .engine import Phase, RoundState, Settlement, Setup
+from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
+from .explanation import deciding_rule
 from .view import Seat, View
 
-MAX_SEATS = 7
+_TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
 
 
-def read_bets(bets: tuple[Amount, ...]) -> tuple[Exact, ...]:
-    if not 0 < len(bets) <= MAX_SEATS:
-        raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
-    # Whole bets stay ints, whose arithmetic is many times faster.
-    return tuple([b if type(b) is int and 0 < b <= LIMIT else positive(b, "A bet") for b in bets])
+class Move(NamedTuple):
+    """An action, with its amount of money if it takes one.
+
+    >>> Move(Action.DOUBLE, Fraction(15)).amount
+    Fraction(15, 1)
+    """
+
+    action: Action
+    amount: Fraction | None = None
 
 
 class Round:
-    """A round at a decision, or over. It holds the dealer's secrets: give players `view()`."""
+    """A round at a decision, or over. It holds the dealer's secrets: give players `view()`.
+
+    >>> from cardrules import load
+    >>> game = load("blackjack")
+    >>> round = Round.deal(game, Shoe.new(game.cards).stacked("TS 9H 7D 7C 2S"), 10)
+    >>> round
+    <Round of blackjack: seat 0 has TS 7D (17) and may double, hit, stand>
+    >>> round.after("stand").net
+    Fraction(-10, 1)
+    """
 
     __slots__ = ("_state",)
 
-    def __init__(self, state: Dealing) -> None:
+    def __init__(self, state: RoundState) -> None:
         self._state = state
 
     @classmethod
-    def deal(cls, game: Variant, shoe: Shoe, *bets: Amount) -> "Round":
+    def deal(
+        cls, game: Variant, shoe: Shoe, *bets: Amount, side_bets: SideStakes = None
+    ) -> "Round":
         """Deal from a shoe, shuffling it first if it is due, and play to the first decision."""
-        state = Dealing.begin(game, shoe, read_bets(bets))
+        amounts = read_bets(bets)
+        wagers = () if side_bets is None else read_side_bets(game, len(amounts), side_bets)
+        return cls.from_setup(Setup(game, shoe, amounts, wagers))
+
+    @classmethod
+    def from_setup(cls, setup: Setup) -> "Round":
+        """As `deal`, with bets that have been read already."""
+        state = RoundState.begin(setup)
         state.start()
         return cls(state)
 
-    def after(self, action: Action | str, seat: int | None = None) -> "Round":
-        """The round after an action, which may be given in the game's own words."""
+    @classmethod
+    def replay(
+        cls,
+        game: Variant,
+        shoe: Shoe,
+        bets: Sequence[Amount],
+        moves: Iterable[Action | str | tuple[Action | str, Amount | None]],
+        side_bets: SideStakes = None,
+    ) -> Iterator["Round"]:
+        """The round as dealt, and then after each move: an action, or an action and an amount.
+
+        >>> from cardrules import load
+        >>> game = load("blackjack")
+        >>> shoe = Shoe.new(game.cards).stacked("5 9 6 9 T")
+        >>> [round.over for round in Round.replay(game, shoe, [10], ["hit"])]
+        [False, True]
+        """
+        round = cls.deal(game, shoe, *bets, side_bets=side_bets)
+        yield round
+        for move in moves:
+            action, amount = move if isinstance(move, tuple) else (move, None)
+            round = round.after(action, amount=amount)
+            yield round
+
+    @classmethod
+    def voided_deal(cls, game: Variant, shoe: Shoe) -> "Round":
+        """A void round with no seats, which stands for a deal that was given up."""
+        state = RoundState.begin(Setup(game, shoe, ()))
+        state.void_round()
+        return cls(state)
+
+    def after(
+        self, action: Action | str, seat: int | None = None, amount: Amount | None = None
+    ) -> "Round":
+        """The round after an action, which may be given in the game's own words.
+
+        `amount` is the money in a raise, a double or insurance. It defaults to the most allowed.
+        """
         state = self._state
         if not state.legal:
             raise IllegalActionError(f"Cannot {quote(str(action))}: the round is over. Deal again.")
@@ -51,42 +114,77 @@ class Round:
         if type(action) is not Action:
             action = state.variant.parse_action(action, self.hand, state.legal)
         if action not in state.legal:
-            asked, *legal = (
-                state.variant.action_name(a, self.hand) for a in (action, *state.legal)
-            )
-            raise IllegalActionError(
-                f"Cannot {asked} on {self.hand} now. Choose from: {', '.join(legal)}."
-            )
+            self._refuse(action)
+        money = None
+        if amount is not None or action in _TAKES_AN_AMOUNT:
+            money = self._read_amount(action, amount)
         state = state.copy()
-        state.apply(action)
+        state.apply(action, money)
         return Round(state)
+
+    def _word_for(self, action: Action) -> str:
+        return self.game.action_name(action, self.hand)
+
+    def _refuse(self, action: Action) -> NoReturn:
+        legal = ", ".join(map(self._word_for, self.legal_actions))
+        raise IllegalActionError(
+            f"Cannot {self._word_for(action)} on {self.hand} now. Choose from: {legal}."
+        )
+
+    def _read_amount(self, action: Action, given: Amount | None) -> Exact | None:
+        """The money in a legal action, or None if it takes no amount."""
+        limits = self._state.limits(action)
+        if given is None:
+            return limits[1] if limits else None
+        if limits is None:
+            raise InputError(f"Cannot {self._word_for(action)} for {quote(given)}: give no amount.")
+        least, most = limits
+        # The limits bound an exact amount, which may be over the largest bet.
+        amount = given if type(given) is Fraction and given <= most else read_number(given)
+        # To raise or insure for nothing is to decline, but a double for nothing takes a card.
+        may_be_least = action is Action.DOUBLE
+        if amount is not None and least <= amount <= most and (amount > least or may_be_least):
+            return simplest(amount)
+        if least == most:
+            span = f"exactly {money_text(most)}"
+        elif may_be_least:
+            span = f"from {money_text(least)} to {money_text(most)}"
+        else:
+            span = f"more than 0 and at most {money_text(most)}"
+        shown = quote(given) if amount is None else money_text(amount)
+        raise InputError(f"Cannot {self._word_for(action)} for {shown}. The amount must be {span}.")
 
     def voided(self) -> "Round":
         """The round given up, with every stake returned."""
         if self.over:
             raise IllegalActionError("Cannot void a round that is over.")
         state = self._state.copy()
-        state.give_up()
+        state.void_round()
         return Round(state)
 
     @property
     def game(self) -> Variant:
+        """The rules that it is played under."""
         return self._state.variant
 
     @property
     def phase(self) -> Phase:
+        """Where the round stands."""
         return self._state.phase
 
     @property
     def over(self) -> bool:
+        """Whether the round is settled or void."""
         return not self._state.legal
 
     @property
     def void(self) -> bool:
+        """Whether the round was given up."""
         return self._state.void
 
     @property
     def legal_actions(self) -> tuple[Action, ...]:
+        """What the seat that is to act may choose, in alphabetical order."""
         return self._state.legal
 
     @property
@@ -107,11 +205,25 @@ class Round:
 
     @property
     def bets(self) -> tuple[Fraction, ...]:
-        """Each seat's opening bet."""
+        """Each seat's opening bet, with any first-card raise."""
         return tuple(map(Fraction, self._state.bets))
 
     @property
+    def first_bets(self) -> tuple[Fraction, ...]:
+        """Each seat's bet as it was dealt to, before any first-card raise."""
+        return tuple(map(Fraction, self._state.setup.bets))
+
+    @property
+    def side_bets(self) -> tuple[dict[str, Fraction], ...]:
+        """Each seat's stakes on side bets, by name."""
+        stakes: list[dict[str, Fraction]] = [{} for _ in self._state.bets]
+        for wager in self._state.setup.wagers:
+            stakes[wager.seat][wager.bet.name] = wager.stake
+        return tuple(stakes)
+
+    @property
     def upcards(self) -> Upcards:
+        """The cards that the dealer was dealt face up."""
         return self._state.upcards
 
     @property
@@ -121,8 +233,8 @@ class Round:
 
     @property
     def first_shoe(self) -> Shoe:
-        """The shoe that the round was given. With the bets and actions, it replays the round."""
-        return self._state.first_shoe
+        """The shoe that the round was given. With the bets and moves, it replays the round."""
+        return self._state.setup.shoe
 
     @property
     def shoe(self) -> Shoe:
@@ -133,85 +245,140 @@ class Round:
     @property
     def actions(self) -> tuple[Action, ...]:
         """The actions taken so far."""
-        return tuple(entry[-1] for entry in self._state.log if entry[0] is Acted)
+        return tuple([entry[3] for entry in self._state.log if entry[0] is Acted])
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The actions taken so far, with their amounts."""
+        return tuple(Move(acted.action, acted.amount) for acted in self._acted())
+
+    def _acted(self) -> list[Acted]:
+        return [Acted(*entry[1:]) for entry in self._state.log if entry[0] is Acted]
 
     @property
     def net(self) -> Fraction | None:
-        """What the players won or lost over all seats, insurance included; None until the end."""
+        """What all the seats won or lost, with insurance and side bets; None until the end."""
         state = self._state
         if state.legal:
             return None
-        net: Exact = 0
-        for seat, _, _, verdict in state.verdicts:
+        net = state.side_net
+        for seat, _, _, verdict, _ in state.settlements:
             net += verdict.net * state.bets[seat]
-        for seat in state.insured:
-            net += (state.insurance_net or 0) * state.bets[seat]
         return Fraction(net)
 
     @property
     def results(self) -> tuple[Result, ...]:
         """Each hand's result, in order of play, once the round is over."""
-        bets = self.bets
-        return tuple(
-            Result(
-                seat,
-                hand,
-                tier,
-                outcome,
-                reason,
-                *(bets[seat] * n for n in (hand.bet, hand.stake, net)),
-            )
-            for seat, hand, tier, (outcome, reason, net) in self._state.verdicts
+        return tuple(map(self._result, self._state.settlements))
+
+    def _result(self, settlement: Settlement) -> Result:
+        seat, hand, tier, (outcome, reason, net), dealer = settlement
+        opening_bet = self._state.bets[seat]
+        return Result(
+            seat=seat,
+            hand=hand,
+            tier=tier,
+            outcome=outcome,
+            reason=reason,
+            bet=Fraction(opening_bet * hand.bet),
+            stake=Fraction(opening_bet * hand.stake),
+            net=Fraction(opening_bet * net),
+            odds=Fraction(net, hand.bet) if outcome is Outcome.WIN else None,
+            rule=deciding_rule(self.game, hand, tier, reason, dealer),
         )
+
+    @property
+    def side_results(self) -> tuple[SideResult, ...]:
+        """The results of the side bets that are settled so far, in that order."""
+        return tuple([entry[1] for entry in self._state.log if entry[0] is SideBetSettled])
 
     @property
     def events(self) -> tuple[Event, ...]:
         """Everything that has happened, in order."""
-        played = (kind(*fields) for kind, *fields in self._state.log)
-        return (*played, *map(Settled, self.results))
+        return self._events(self.results)
 
-    def cost(self, action: Action) -> Fraction:
+    def _events(self, results: tuple[Result, ...]) -> tuple[Event, ...]:
+        played = [entry[0](*entry[1:]) for entry in self._state.log]
+        return (*played, *map(Settled, results))
+
+    @property
+    def amounts(self) -> dict[Action, tuple[Fraction, Fraction]]:
+        """The least and the most money of each legal action that takes an amount.
+
+        A raise or insurance must be for more than its least, which is 0.
+        """
+        state = self._state
+        return {
+            action: (Fraction(limits[0]), Fraction(limits[1]))
+            for action in state.legal
+            if (limits := state.limits(action))
+        }
+
+    def cost(self, action: Action, amount: Amount | None = None) -> Fraction:
         """The further money that an action would take from the seat that is to act."""
-        state, hand = self._state, self.hand
+        state = self._state
+        hand = self.hand
         if hand is None or action not in state.legal:
             raise IllegalActionError(f"{quote(str(action))} has no cost: it is not legal now.")
-        opening_bets: Exact = 0
-        if action in (Action.DOUBLE, Action.SPLIT):
-            opening_bets = state.variant.referee.cost(Action(action), hand)
-        elif action == Action.INSURE and state.opening.insurance:
-            opening_bets = state.opening.insurance.stake
-        return Fraction(opening_bets * state.bets[state.seat])
+        action = Action(action)
+        money = self._read_amount(action, amount)
+        if action not in (Action.DOUBLE, Action.SPLIT):
+            return Fraction(money or 0)
+        bet = state.bets[state.seat]
+        opening_bets = None if money is None else simplest(Fraction(money, bet))
+        return Fraction(state.variant.referee.cost(action, hand, opening_bets) * bet)
 
     def view(self) -> View:
         """What the players can see."""
         state = self._state
-        premium = state.opening.insurance.stake if state.opening.insurance else 0
-        seats = tuple(
-            Seat(bet, hands, bet * premium * (seat in state.insured))
-            for seat, (bet, hands) in enumerate(zip(self.bets, state.hands, strict=True))
-        )
-        stakes = (seat.insurance + seat.bet * sum(h.stake for h in seat.hands) for seat in seats)
+        seats = self._seats()
+        results = self.results
+        dealer = state.dealer
+        if state.face_down:
+            dealer = state.variant.hand(state.upcards, is_dealer=True)
         return View(
             game=state.variant.name,
+            rules=state.variant.digest,
             phase=state.phase,
             seats=seats,
             upcards=state.upcards,
-            dealer=Hand(state.upcards, is_dealer=True) if state.face_down else state.dealer,
-            face_down=len(state.face_down),
+            dealer=dealer,
+            face_down=state.face_down,
             seat=self.seat,
             hand_index=None if self.over else state.index,
             legal_actions=state.legal,
             costs={action: self.cost(action) for action in state.legal},
-            staked=sum(stakes, Fraction()),
+            amounts=self.amounts,
+            surrender_loss=self._surrender_loss(),
+            staked=sum((seat.staked for seat in seats), Fraction()),
             over=self.over,
             void=state.void,
             net=self.net,
-            results=self.results,
-            events=self.events,
+            results=results,
+            side_results=self.side_results,
+            events=self._events(results),
         )
 
+    def _seats(self) -> tuple[Seat, ...]:
+        insurance = [Fraction(0)] * len(self._state.bets)
+        for acted in self._acted():
+            if acted.action is Action.INSURE and acted.amount:
+                insurance[acted.seat] = acted.amount
+        return tuple(map(Seat, self.bets, self.hands, insurance, self.first_bets, self.side_bets))
+
+    def _surrender_loss(self) -> Fraction | None:
+        state = self._state
+        if Action.SURRENDER in state.legal:
+            hand = state.hands[state.seat][state.index]
+            # A faulty `surrender_loss` is reported to a player who surrenders, not to one who looks.
+            with contextlib.suppress(PluginError):
+                early = state.phase is Phase.EARLY_SURRENDER
+                verdict = state.variant.referee.surrender(hand, early, False)
+                return Fraction(-verdict.net * state.bets[state.seat])
+        return None
+
     def _identity(self) -> tuple[object, ...]:
-        return self.first_shoe, self.bets, self.actions, self.void
+        return self.first_shoe, self.first_bets, self.side_bets, self.moves, self.void
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -221,17 +388,10 @@ class Round:
         )
 
     def __hash__(self) -> int:
-        return hash((self.bets, self.actions))
+        return hash((self.first_bets, self.actions))
 
     def __repr__(self) -> str:
         if self.over:
             return f"<Round of {self.game.name}: {'void' if self.void else 'over'}, net {self.net}>"
         choices = ", ".join(self.legal_actions)
         return f"<Round of {self.game.name}: seat {self.seat} has {self.hand} and may {choices}>"
-
-
-def abandoned(game: Variant, shoe: Shoe) -> Round:
-    """A void round with no seats, which stands for a deal that was given up."""
-    state = Dealing.begin(game, shoe, ())
-    state.give_up()
-    return Round(state)

@@ -1,7 +1,10 @@
-"""A table as JSON text: the shoe before its last round, and that round's bets and actions."""
+"""A table as JSON text: the shoe before its last round, and that round's bets and moves.
+
+Format 1 had no amounts and no side bets. Its rounds are marked `migrated` when read, and keep the
+mark when saved again, so that they always replay as they were first played.
+"""
 
 import hashlib
-import itertools
 import json
 from collections import Counter
 from fractions import Fraction
@@ -11,38 +14,62 @@ import attrs
 import cattrs
 import cattrs.preconf.json
 
-from ..amounts import positive
 from ..cards import Card, format_cards, parse_cards
 from ..errors import IllegalActionError, InputError, SaveError, quote
 from ..hooks import Action
+from ..plugins.fingerprint import rules_difference
 from ..shoe import Shoe
 from ..variant import Variant
-from .round import Round, abandoned
+from .bets import read_bets, read_side_bets
+from .engine import Migrated, Setup
+from .round import Round
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_SAVE_SIZE = 1_000_000
+
+_MAX_AMOUNT_LENGTH = 400
+
+
+@attrs.frozen(repr=False)
+class SavedShoe:
+    cards: tuple[Card, ...]
+    position: int
+    key: bytes
+    shuffles: int
+    spent: bool
 
 
 @attrs.frozen(repr=False)
 class SavedRound:
     bets: tuple[Fraction, ...]
+    side_bets: tuple[dict[str, Fraction], ...]
     actions: tuple[Action, ...]
+    amounts: tuple[Fraction | None, ...]
+    """For each action, its amount if it takes one. None means the most."""
     void: bool
     outline: str
     """What the replay must come to, which catches a rule that changed and kept its name."""
+    migrated: int | None
+    """For a round that began in format 1, how many surrenders it had by then."""
 
 
 @attrs.frozen(repr=False)
 class SavedTable:
-    shoe: Shoe
+    shoe: SavedShoe
     min_bet: Fraction | None
     max_bet: Fraction | None
     round: SavedRound | None
 
 
+def _read_amount(text: str, _: object) -> Fraction:
+    if len(text) > _MAX_AMOUNT_LENGTH or not text.replace("/", "").isdigit():
+        raise ValueError
+    return Fraction(text)
+
+
 _converter = cattrs.preconf.json.make_converter()
 _converter.register_unstructure_hook(Fraction, str)
-_converter.register_structure_hook(Fraction, lambda text, _: positive(text, "A bet"))
+_converter.register_structure_hook(Fraction, _read_amount)
 _converter.register_unstructure_hook_func(lambda kind: kind == tuple[Card, ...], format_cards)
 _converter.register_structure_hook_func(
     lambda kind: kind == tuple[Card, ...], lambda text, _: parse_cards(text)
@@ -59,8 +86,21 @@ def _outline(round: Round) -> str:
     )
 
 
-def record(round: Round) -> SavedRound:
-    return SavedRound(round.bets, round.actions, round.void, _outline(round))
+def record_shoe(shoe: Shoe) -> SavedShoe:
+    return SavedShoe(shoe.cards, shoe.position, shoe.key, shoe.shuffles, shoe.spent)
+
+
+def record_round(round: Round) -> SavedRound:
+    migrated = round._state.setup.migrated
+    return SavedRound(
+        bets=round.first_bets,
+        side_bets=round.side_bets,
+        actions=round.actions,
+        amounts=tuple(move.amount for move in round.moves),
+        void=round.void,
+        outline=_outline(round),
+        migrated=migrated.surrenders if migrated else None,
+    )
 
 
 def write(table: SavedTable, game: Variant) -> str:
@@ -81,21 +121,29 @@ def read(text: str, game: Variant) -> SavedTable:
     # Errors from the parsers quote the text, which holds the shoe, so they are not chained.
     try:
         document = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
-        if document["format"] != FORMAT_VERSION:
+        if document["format"] not in (1, FORMAT_VERSION):
             raise SaveError(
                 f"The save has format {quote(document['format'])}, but this cardrules reads "
-                f"format {FORMAT_VERSION}. Upgrade cardrules."
+                f"formats 1 to {FORMAT_VERSION}. Upgrade cardrules."
             )
         if document.pop("checksum") != _checksum(document):
             raise damaged
-        if document["rules"] != game.identity:
-            difference = _difference(document["rules"], game.identity)
+        if difference := rules_difference(document["rules"], game):
             raise SaveError(
                 f"The save was made under other rules: {difference}. "
                 "Restore it with the rules that saved it."
             )
+        if document["format"] == 1:
+            _migrate(document["table"])
         table = _converter.structure(document["table"], SavedTable)
-    except (ValueError, LookupError, TypeError, RecursionError, cattrs.BaseValidationError):
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        cattrs.BaseValidationError,
+    ):
         raise damaged from None
     if Counter(table.shoe.cards) != Counter(game.cards):
         raise SaveError(f"The save was made under other rules: its shoe is not {game.name}'s.")
@@ -104,31 +152,35 @@ def read(text: str, game: Variant) -> SavedTable:
     return table
 
 
-def _difference(saved: dict[str, Any], given: dict[str, Any]) -> str:
-    if saved["game"] != given["game"]:
-        return f"it is of {quote(saved['game'])}, not {quote(given['game'])}"
-    names = [", ".join(plugin["name"] for plugin in rules["plugins"]) for rules in (saved, given)]
-    if names[0] == names[1]:
-        for old, new in zip(saved["plugins"], given["plugins"], strict=True):
-            was, now = ({**each["parameters"], "version": each["version"]} for each in (old, new))
-            for key in itertools.chain(was, now):
-                if was.get(key) != now.get(key):
-                    change = f"{quote(was.get(key))}, not {quote(now.get(key))}"
-                    return f"{new['name']}'s {key} was {change}"
-    return f"its plugins were {names[0]}, not {names[1]}"
+def _migrate(table: dict[str, Any]) -> None:
+    """Add to a table of format 1 what format 2 has."""
+    if round := table["round"]:
+        round["side_bets"] = [{} for _ in round["bets"]]
+        round["amounts"] = [None for _ in round["actions"]]
+        round["migrated"] = round["actions"].count(Action.SURRENDER)
 
 
-def replay(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
+def restore_shoe(saved: SavedShoe, game: Variant) -> Shoe:
+    cards = tuple(map(game.scoring.card, saved.cards))
+    return Shoe(cards, saved.position, saved.key, saved.shuffles, saved.spent)
+
+
+def restore_round(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
     changed = SaveError(
         "The saved round does not replay, so a rule has changed since it was saved. "
         "Restore it with the rules that saved it."
     )
     if not saved.bets:
-        return abandoned(game, shoe)
+        return Round.voided_deal(game, shoe)
+    if len(saved.amounts) != len(saved.actions):
+        raise changed
+    migrated = None if saved.migrated is None else Migrated(saved.migrated)
     try:
-        round = Round.deal(game, shoe, *saved.bets)
-        for action in saved.actions:
-            round = round.after(action)
+        bets = read_bets(saved.bets)
+        wagers = read_side_bets(game, len(bets), saved.side_bets)
+        round = Round.from_setup(Setup(game, shoe, bets, wagers, migrated))
+        for action, amount in zip(saved.actions, saved.amounts, strict=True):
+            round = round.after(action, amount=amount)
     except (IllegalActionError, InputError):
         raise changed from None
     if saved.void and not round.over:

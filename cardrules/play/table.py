@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from ..amounts import Amount, positive
+from ..amounts import Amount, money_text, positive
 from ..cards import Cards
 from ..errors import IllegalActionError, InputError, PluginError
 from ..hooks import Action
 from ..shoe import Seed, Shoe
 from ..variant import Variant, require_variant
-from . import save
-from .round import Round, abandoned, read_bets
+from .bets import SideStakes, read_bets
+from .round import Round
 from .view import View
 
 
@@ -18,6 +18,15 @@ class Table:
 
     Without a `seed`, the shuffles cannot be predicted. `stack` moves cards to the top of the
     first shoe.
+
+    >>> from cardrules import load
+    >>> table = Table(load("blackjack"), stack="5S 9H 6D KC TS")
+    >>> table.deal(10)
+    <Round of blackjack: seat 0 has 5S 6D (11) and may double, hit, stand>
+    >>> table.act("double")
+    <Round of blackjack: over, net 20>
+    >>> Table.restore(table.save(), table.game).round == table.round
+    True
     """
 
     def __init__(
@@ -41,14 +50,17 @@ class Table:
 
     @property
     def game(self) -> Variant:
+        """The rules that it deals."""
         return self._game
 
     @property
     def min_bet(self) -> Fraction | None:
+        """The least that a seat may be dealt to for, if there is a limit."""
         return self._min_bet
 
     @property
     def max_bet(self) -> Fraction | None:
+        """The most that a seat may be dealt to for, if there is a limit."""
         return self._max_bet
 
     @property
@@ -58,20 +70,24 @@ class Table:
 
     @property
     def shoe(self) -> Shoe:
+        """The shoe as it is now."""
         return self._first_shoe if self._round is None else self._round.shoe
 
     def view(self) -> View | None:
         """What the players can see of the round in play, or of the last one."""
         return None if self._round is None else self._round.view()
 
-    def deal(self, *bets: Amount) -> Round:
-        """Start a round with one bet a seat."""
+    def deal(self, *bets: Amount, side_bets: SideStakes = None) -> Round:
+        """Start a round with one bet a seat.
+
+        `side_bets` gives stakes by name: one mapping for every seat, or a list of one a seat.
+        """
         if self._round is not None and not self._round.over:
             raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
         if self._min_bet or self._max_bet:
             self._check_limits(bets)
         try:
-            self._round = Round.deal(self._game, self.shoe, *bets)
+            self._round = Round.deal(self._game, self.shoe, *bets, side_bets=side_bets)
         except PluginError:
             self._deal_failed = True
             raise
@@ -81,15 +97,23 @@ class Table:
     def _check_limits(self, bets: tuple[Amount, ...]) -> None:
         for bet in read_bets(bets):
             if self._min_bet and bet < self._min_bet:
-                raise InputError(f"A bet of {bet} is under the table's minimum, {self._min_bet}.")
-            if self._max_bet and bet > self._max_bet:
-                raise InputError(f"A bet of {bet} is over the table's maximum, {self._max_bet}.")
+                problem = f"under the table's minimum, {money_text(self._min_bet)}"
+            elif self._max_bet and bet > self._max_bet:
+                problem = f"over the table's maximum, {money_text(self._max_bet)}"
+            else:
+                continue
+            raise InputError(f"A bet of {money_text(bet)} is {problem}.")
 
-    def act(self, action: Action | str, seat: int | None = None) -> Round:
-        """Take an action. If `seat` is given, it must be the one to act."""
+    def act(
+        self, action: Action | str, seat: int | None = None, amount: Amount | None = None
+    ) -> Round:
+        """Take an action. If `seat` is given, it must be the one to act.
+
+        `amount` is the money in a raise, a double or insurance. It defaults to the most allowed.
+        """
         if self._round is None:
             raise IllegalActionError("Cannot act: no round has been dealt. Call deal(bet) first.")
-        self._round = self._round.after(action, seat)
+        self._round = self._round.after(action, seat, amount)
         return self._round
 
     def void(self, *, next_deal: bool = False) -> Round:
@@ -100,28 +124,39 @@ class Table:
         if self._round is not None and not self._round.over:
             self._round = self._round.voided()
         elif self._deal_failed or next_deal:
-            self._round, self._deal_failed = abandoned(self._game, self.shoe), False
+            self._round = Round.voided_deal(self._game, self.shoe)
+            self._deal_failed = False
         else:
             raise IllegalActionError("Nothing to void: no round is open, and no deal has failed.")
         return self._round
 
     def save(self) -> str:
         """The table as JSON text. It holds the shoe, so keep it from the players."""
+        from . import save  # It imports cattrs, which is slow to load.
+
         round = self._round
-        shoe = round.first_shoe if round else self._first_shoe
         saved = save.SavedTable(
-            shoe, self._min_bet, self._max_bet, save.record(round) if round else None
+            shoe=save.record_shoe(round.first_shoe if round else self._first_shoe),
+            min_bet=self._min_bet,
+            max_bet=self._max_bet,
+            round=save.record_round(round) if round else None,
         )
         return save.write(saved, self._game)
 
     @classmethod
     def restore(cls, text: str, game: Variant) -> "Table":
         """Resume a save, under the same rules."""
+        from . import save
+
         saved = save.read(text, require_variant(game))
+        shoe = save.restore_shoe(saved.shoe, game)
         table = cls.__new__(cls)
-        table._game, table._first_shoe, table._deal_failed = game, saved.shoe, False
-        table._min_bet, table._max_bet = saved.min_bet, saved.max_bet
-        table._round = save.replay(saved.round, saved.shoe, game) if saved.round else None
+        table._game = game
+        table._min_bet = saved.min_bet
+        table._max_bet = saved.max_bet
+        table._first_shoe = shoe
+        table._round = save.restore_round(saved.round, shoe, game) if saved.round else None
+        table._deal_failed = False
         return table
 
     def __repr__(self) -> str:

@@ -1,21 +1,23 @@
-"""Which facts a rule reads, and a memory of its answers that is keyed on just those facts.
-
-A pure rule that read only a hand's total gives the same answer for every hand of that total. The
-engine uses this to skip the hooks, and the solver to tabulate them.
-"""
+"""Stand-ins for hands and cards, which record the facts that a rule reads."""
 
 import operator
-from collections.abc import Callable, Hashable
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-from ..cards import Card
-from ..hands import FACTS, Hand
+from ..cards import Face, card_with
+from ..hand_facts import FACTS, Facts, History
+from ..hands import Hand, hand_with
+from ..scoring import Scoring
 
 T = TypeVar("T")
 
 
 class Read(NamedTuple):
-    """One fact of one argument. `place` picks a card; with no `fact`, it is the whole argument."""
+    """One fact of one argument. `place` picks a card; with no `fact`, it is the whole argument.
+
+    >>> Read(0, "suit", 1)  # The suit of the second card of the first argument.
+    Read(argument=0, fact='suit', place=1)
+    """
 
     argument: int
     fact: str = ""
@@ -23,158 +25,179 @@ class Read(NamedTuple):
 
 
 Note = Callable[[tuple[int, str, int | None], Hashable], object]
+"""Takes a read and the value found. The read is a plain tuple, which equals its `Read`."""
 
 
-class _WatchedCard(Card):
-    __slots__ = ("_watch",)
-    _watch: tuple[Card, int, int, Note]
+class _TracedFace:
+    """Stands in for a card's `Face`."""
 
-    def __init__(self, card: Card, argument: int, place: int, note: Note) -> None:
-        object.__setattr__(self, "_watch", (card, argument, place, note))
+    __slots__ = ("_argument", "_face", "_note", "_place")
 
-    def __getattr__(self, fact: str) -> Any:
-        # Card's own slots are left empty, so reading one of them lands here.
-        if fact not in ("rank", "suit", "value"):
-            raise AttributeError(f"A Card has rank, suit and value, but no {fact!r}")
-        card, argument, place, note = self._watch
-        value = getattr(card, fact)
-        note((argument, fact, place), value)
+    def __init__(self, face: Face, argument: int, place: int, note: Note) -> None:
+        self._face = face
+        self._argument = argument
+        self._place = place
+        self._note = note
+
+    @property
+    def rank(self) -> str:
+        rank = self._face.rank
+        self._note((self._argument, "rank", self._place), rank)
+        return rank
+
+    @property
+    def suit(self) -> str:
+        suit = self._face.suit
+        self._note((self._argument, "suit", self._place), suit)
+        return suit
+
+    @property
+    def value(self) -> int:
+        value = self._face.value
+        self._note((self._argument, "value", self._place), value)
         return value
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Card, (self.rank, self.suit)
+    @property
+    def index(self) -> int:
+        _read(self, "rank", "suit")
+        return self._face.index
 
 
-class _WatchedHand(Hand):
-    __slots__ = ("_argument", "_hand", "_note")
+def _recorded(fact: str) -> property:
+    get = operator.attrgetter(fact)
 
-    def __init__(self, hand: Hand, argument: int, note: Note) -> None:
-        self._hand, self._argument, self._note = hand, argument, note
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "_cards":
-            cards = self._hand.cards[: self.size]
-            return _watch_cards(cards, self._argument, self._note)
-        if name == "_facts":
-            for fact in FACTS:
-                getattr(self, fact)
-            return self._hand._facts
-        raise AttributeError(f"A Hand has cards, bet, {', '.join(FACTS)}, but no {name!r}")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return object.__new__, (Hand,), (None, {"_cards": self._cards, "_facts": self._facts})
-
-
-def _noting(fact: str) -> property:
-    def read(watched: _WatchedHand) -> Any:
-        value = getattr(watched._hand._facts, fact)
-        watched._note((watched._argument, fact, None), value)
+    def read(self: "_TracedFacts") -> Any:
+        value = get(self._facts)
+        self._note((self._argument, fact, None), value)
         return value
 
     return property(read)
 
 
-for _fact in FACTS:
-    setattr(_WatchedHand, _fact, _noting(_fact))
+class _TracedFacts:
+    """Stands in for a hand's `Facts`."""
+
+    __slots__ = ("_argument", "_faces", "_facts", "_note")
+
+    def __init__(self, hand: Hand, argument: int, note: Note) -> None:
+        self._faces = hand._faces
+        self._facts = hand._facts
+        self._argument = argument
+        self._note = note
+
+    values = _recorded("values")
+    size = _recorded("size")
+    hard_total = _recorded("hard_total")
+    total = _recorded("total")
+    soft = _recorded("soft")
+    bust = _recorded("bust")
+    target = _recorded("target")
+    same_rank = _recorded("same_rank")
+    is_dealer = _recorded("is_dealer")
+    doubled = _recorded("doubled")
+    raises = _recorded("raises")
+    bet = _recorded("bet")
+    stake = _recorded("stake")
+    split_from = _recorded("split_from")
+    split_ace = _recorded("split_ace")
+    redrawn = _recorded("redrawn")
+
+    @property
+    def scoring(self) -> Scoring:
+        return self._facts.scoring
+
+    @property
+    def after_drawing(self) -> dict[str, Facts]:
+        return {}
+
+    def shown(self, faces: tuple[Face, ...]) -> list[_TracedFace]:
+        return [
+            _TracedFace(face, self._argument, place, self._note)
+            for place, face in enumerate(self._facts.shown(faces))
+        ]
+
+    def untraced(self) -> Facts:
+        _read(self, "size", *History._fields)
+        for face in self.shown(self._faces):
+            _read(face, "rank", "suit")
+        return self._facts.untraced()
 
 
-def _watch_cards(cards: tuple[Card, ...], argument: int, note: Note) -> tuple[Card, ...]:
-    return tuple([_WatchedCard(card, argument, place, note) for place, card in enumerate(cards)])
+def _read(stand_in: object, *facts: str) -> None:
+    for fact in facts:
+        getattr(stand_in, fact)
 
 
-def watched(arguments: tuple[Any, ...], note: Note) -> list[Any]:
+def traced(arguments: Sequence[Any], note: Note) -> list[Any]:
     """Stand-ins for hands and tuples of cards, which call `note` with each fact that is read.
 
-    Any other argument counts as read already.
+    Any other argument counts as read already. The length of a tuple is not recorded, since a game
+    always shows the same number of up-cards.
+
+    >>> (hand,) = traced([Hand("T 6")], print)
+    >>> hand.total
+    (0, 'total', None) 16
+    16
     """
     stand_ins = list(arguments)
+    recorder: Any
     for index, argument in enumerate(arguments):
         if isinstance(argument, Hand):
-            stand_ins[index] = _WatchedHand(argument, index, note)
+            recorder = _TracedFacts(argument, index, note)
+            stand_ins[index] = hand_with(argument._faces, recorder)
         elif isinstance(argument, tuple):
-            stand_ins[index] = _watch_cards(argument, index, note)
+            cards = []
+            for place, card in enumerate(argument):
+                recorder = _TracedFace(card._face, index, place, note)
+                cards.append(card_with(recorder))
+            stand_ins[index] = tuple(cards)
         else:
             note((index, "", None), argument)
     return stand_ins
 
 
 def observe(rule: Callable[..., T], *arguments: Any) -> tuple[T, dict[Read, Hashable]]:
-    """A rule's answer, and the facts that it read with their values, in order."""
+    """A rule's answer, and the facts that it read with their values, in order.
+
+    >>> observe(lambda hand: "A" in hand.ranks[:1] and hand.soft, Hand("A"))[1]
+    {Read(argument=0, fact='size', place=None): 1, Read(argument=0, fact='rank', place=0): 'A',
+     Read(argument=0, fact='soft', place=None): True}
+    """
     reads: dict[Any, Hashable] = {}
-    answer = rule(*watched(arguments, reads.__setitem__))
+    answer = rule(*traced(arguments, reads.__setitem__))
     return answer, {Read(*read): value for read, value in reads.items()}
 
 
-def _fetcher(read: Read) -> Callable[[Any], Hashable]:
+_FACT_GETTERS = {fact: operator.attrgetter(f"_facts.{fact}") for fact in FACTS}
+
+
+def getter(read: Read) -> Callable[[Any], Hashable]:
+    """A function that takes the argument of a read, and gives the value that the read finds.
+
+    >>> getter(Read(0, "suit", 1))(Hand("AS 6H"))
+    'H'
+    """
     if not read.fact:
         return lambda argument: argument
     if read.place is None:
-        return operator.attrgetter(f"_facts.{read.fact}")
-    place, fact = read.place, operator.attrgetter(read.fact)
-    return lambda held: fact((held if isinstance(held, tuple) else held.cards)[place])
+        return _FACT_GETTERS[read.fact]
+    place = read.place
+    get = operator.attrgetter(read.fact)
+
+    def of_card(held: Any) -> Any:
+        if isinstance(held, tuple):
+            return get(held[place]._face)
+        return get(held._facts.shown(held._faces)[place])
+
+    return of_card
 
 
-class Branch:
-    """A point at which a rule reads a fact. Each value leads to a further branch or an answer."""
-
-    __slots__ = ("argument", "fetch", "next", "read")
-
-    def __init__(self, read: Read) -> None:
-        self.read, self.argument, self.fetch = read, read.argument, _fetcher(read)
-        self.next: dict[Hashable, Any] = {}
+# TEMPORARY
+watched = traced
 
 
-UNKNOWN: Any = object()
-
-
-class Memo(Generic[T]):
-    """A pure rule's answers as a decision tree, which starts afresh when it holds `limit`."""
-
-    def __init__(self, rule: Callable[..., T], limit: int = 10_000) -> None:
-        self.rule, self.limit = rule, limit
-        self.root: Any = UNKNOWN
-        self.size = 0
-        self._reads_cards = False
-        self._by_facts: dict[Hashable, T] = {}
-
-    def ask(self, *arguments: Any) -> T:
-        node = self.root
-        while type(node) is Branch:
-            node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
-        return self.learn(arguments) if node is UNKNOWN else node
-
-    def ask_about(self, hand: Hand, upcards: Any = None, count: int | None = None) -> T:
-        """As `ask`, in one look-up, for a rule of a hand, or of a hand, up-cards and a count."""
-        key = hand._facts, count
-        answer: T = self._by_facts.get(key, UNKNOWN)
-        if answer is UNKNOWN:
-            answer = self.ask(hand) if count is None else self.ask(hand, upcards, count)
-            if len(self._by_facts) >= self.limit:
-                self._by_facts.clear()
-            if not self._reads_cards:
-                self._by_facts[key] = answer
-        return answer
-
-    def learn(self, arguments: tuple[Any, ...]) -> T:
-        """Ask the rule itself, and keep the answer."""
-        reads: dict[Any, Hashable] = {}
-        answer = self.rule(*watched(arguments, reads.__setitem__))
-        if self.size >= self.limit:
-            self.root, self.size = UNKNOWN, 0
-        self.size += 1
-        self._reads_cards |= any(place is not None for _, _, place in reads)
-
-        top = {None: self.root}
-        level: dict[Any, Any] = top
-        key: Hashable = None
-        for read, value in reads.items():
-            node = level.get(key, UNKNOWN)
-            if node is UNKNOWN:
-                node = level[key] = Branch(Read(*read))
-            elif type(node) is not Branch or node.read != read:
-                return answer  # The rule is not pure, so its answer holds for this case alone.
-            level, key = node.next, value
-        if level.get(key, UNKNOWN) is UNKNOWN:
-            level[key] = answer
-        self.root = top[None]
-        return answer
+def __getattr__(name: str) -> Any:
+    if name not in ("Branch", "Memo", "UNKNOWN"):
+        raise AttributeError(name)
+    cache = __import__("cardrules.tracing.cache", fromlist=["_"])
+    return {"Branch": cache.Node, "Memo": cache.DecisionTreeCache, "UNKNOWN": cache.UNKNOWN}[name]

@@ -45,6 +45,8 @@ class _CardDomain:
             return _SYMBOLS[read.fact][code]
         if read.fact == "values":
             return shapes().values(code)
+        if read.fact == "raises":
+            return Hand(doubled=code).raises
         return None if read.fact == "split_from" and not code else code
 
 
@@ -65,6 +67,14 @@ class _HandDomain(_CardDomain):
         if fact in ("total", "soft", "size", "bust"):
             column: Array = getattr(shapes(), fact)
             return column.take(self.shape.take(rows))
+        if fact in ("target", "redrawn"):
+            return np.full(len(rows), getattr(Hand(), fact), np.int32)
+        if fact == "raises":
+            return self.flag("doubled", rows)
+        if fact == "bet":
+            return 1 << self.flag("doubled", rows)
+        if fact == "split_ace":
+            return (self.flag("split_from", rows) == 1).astype(np.int32)
         if fact == "values":
             return self.shape.take(rows)
         if fact == "same_rank":

@@ -1,0 +1,64 @@
+"""How a game counts: each card's value, the target, and the total of a hand."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .cards import STANDARD_DECK, Card, card_with, face_of
+
+USUAL_TARGET = 21
+TARGETS = range(12, 32)
+
+_HIGH_ACE_ADDS = 10
+
+
+class Scoring:
+    """The answers of `target`, `card_value` and `hand_total`, which every hand of a game follows.
+
+    `values` holds the cards whose value may be unusual. `own_total` asks `hand_total`, if a plugin
+    implements it. It cannot be pickled, so `game`, the variant that it is from, travels instead.
+
+    >>> scoring = Scoring(24, {Card("KS"): 4})
+    >>> scoring.card(Card("KS")).value, scoring.usual_total(hard_total=2, low_aces=2)
+    (4, 22)
+    """
+
+    def __init__(
+        self,
+        target: int = USUAL_TARGET,
+        values: Mapping[Card, int] | None = None,
+        own_total: Callable[[Any], int] | None = None,
+        game: object = None,
+    ) -> None:
+        self.target = target
+        self.own_total = own_total
+        self.has_own_total = own_total is not None
+        self._game = game
+        self.faces = tuple(
+            face_of(index, (values or {}).get(card, card.value))
+            for index, card in enumerate(STANDARD_DECK)
+        )
+        self._cards = tuple(map(card_with, self.faces))
+        self.ace_values = frozenset(face.value for face in self.faces if face.rank == "A")
+        self.other_values = frozenset(face.value for face in self.faces if face.rank != "A")
+
+    def card(self, card: Card) -> Card:
+        """The card, with the value that it has in this game."""
+        return self._cards[card._face.index]
+
+    def usual_total(self, hard_total: int, low_aces: int) -> int:
+        """The total when each ace of value 1 counts 11, while that does not pass the target."""
+        room = max(0, self.target - hard_total)
+        return hard_total + _HIGH_ACE_ADDS * min(low_aces, room // _HIGH_ACE_ADDS)
+
+    def __deepcopy__(self, memo: object) -> "Scoring":
+        return self
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        if self is USUAL_SCORING:
+            return "USUAL_SCORING"
+        if self.has_own_total:
+            return getattr, (self._game, "scoring")
+        return Scoring, (self.target, {card: card.value for card in self._cards})
+
+
+USUAL_SCORING = Scoring()

@@ -370,7 +370,7 @@ class Round:
         state = self._state
         if Action.SURRENDER in state.legal:
             hand = state.hands[state.seat][state.index]
-            # A faulty `surrender_loss` is reported to a player who surrenders, not to one who looks.
+            # A faulty `surrender_loss` is reported on surrendering, and not on looking.
             with contextlib.suppress(PluginError):
                 early = state.phase is Phase.EARLY_SURRENDER
                 verdict = state.variant.referee.surrender(hand, early, False)

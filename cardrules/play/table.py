@@ -150,12 +150,29 @@ class Table:
 
         saved = save.read(text, require_variant(game))
         shoe = save.restore_shoe(saved.shoe, game)
+        round = save.restore_round(saved.round, shoe, game) if saved.round else None
+        return cls._resume(game, shoe, round, saved.min_bet, saved.max_bet)
+
+    @classmethod
+    def from_round(cls, round: Round) -> "Table":
+        """A table with no limits that plays on from a round."""
+        return cls._resume(round.game, round.first_shoe, round, None, None)
+
+    @classmethod
+    def _resume(
+        cls,
+        game: Variant,
+        shoe: Shoe,
+        round: Round | None,
+        min_bet: Fraction | None,
+        max_bet: Fraction | None,
+    ) -> "Table":
         table = cls.__new__(cls)
         table._game = game
-        table._min_bet = saved.min_bet
-        table._max_bet = saved.max_bet
+        table._min_bet = min_bet
+        table._max_bet = max_bet
         table._first_shoe = shoe
-        table._round = save.restore_round(saved.round, shoe, game) if saved.round else None
+        table._round = round
         table._deal_failed = False
         return table
 

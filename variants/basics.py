@@ -4,21 +4,41 @@ from fractions import Fraction
 
 import attrs
 
-from cardrules import Action, Hand, HiddenCards, Outcome, SplitAces, Tier, Upcards, hookimpl
-from cardrules.options import choice, flag, number, odds, share
+from cardrules import (
+    Action,
+    Hand,
+    HiddenCards,
+    Outcome,
+    RuleSheet,
+    SplitAces,
+    Tier,
+    Topic,
+    Upcards,
+    hookimpl,
+)
+from cardrules.amounts import odds_text
+from cardrules.options import choice, flag, multiple, number, odds, share
 
-_PEEKS_UNDER = {"ace-or-ten": (1, 10), "ace": (1,), "never": ()}
 _TIES = {"push": Outcome.PUSH, "dealer": Outcome.LOSE, "player": Outcome.WIN}
+_TIES_IN_WORDS = {"push": "your bet is returned", "dealer": "the dealer wins", "player": "you win"}
+_PEEKS_IN_WORDS = {
+    "always": "Before you play",
+    "ace-or-ten": "If the up-card is an ace or counts 10",
+    "ace": "If the up-card is an ace",
+}
 
 
 @attrs.frozen(kw_only=True)
 class Basics:
-    """Get nearer to 21 than the dealer without going over."""
+    """The shoe, the deal, the dealer's play, and the limits on doubles and splits."""
 
     decks: int = number("Decks in the shoe.", 1, 100)
     penetration: Fraction = share("Share dealt before a shuffle; 0 shuffles every round.")
     hidden_cards: HiddenCards = choice("Which dealer cards are hidden.", *HiddenCards)
-    peek: str = choice("When the dealer looks for a natural.", "always", *_PEEKS_UNDER)
+    first_card_raise: Fraction = multiple(
+        "The most that may be added after the first card, as a multiple of the bet.", 100, default=0
+    )
+    peek: str = choice("When the dealer looks for a natural.", *_PEEKS_IN_WORDS, "never")
     dealer_hits_soft_17: bool = flag("The dealer draws to a soft 17.")
     natural_pays: Fraction = odds("What a winning natural pays.")
     trick_size: int = number("Cards that make a trick; 0 for none.", 3, 21, or_zero=True)
@@ -30,6 +50,8 @@ class Basics:
     resplit_aces: bool = flag("Split aces may split again.")
     hit_split_aces: bool = flag("Split aces may hit and double.")
     split_ace_natural: bool = flag("Ace and ten after splitting aces is a natural.")
+
+    rule_name = None
 
     @hookimpl
     def deck_count(self) -> int:
@@ -43,14 +65,25 @@ class Basics:
     def hidden_card_policy(self) -> HiddenCards:
         return self.hidden_cards
 
+    @hookimpl(specname="first_card_raise")
+    def most_raise(self) -> Fraction:
+        return self.first_card_raise
+
     @hookimpl
     def dealer_peeks(self, upcards: Upcards) -> bool:
-        return self.peek == "always" or any(c.value in _PEEKS_UNDER[self.peek] for c in upcards)
+        match self.peek:
+            case "ace-or-ten":
+                return any(card.value == 10 or card.rank == "A" for card in upcards)
+            case "ace":
+                return any(card.rank == "A" for card in upcards)
+        return self.peek == "always"
 
     @hookimpl
     def is_natural(self, hand: Hand) -> bool:
+        if hand.size != 2 or hand.total != hand.target:
+            return False
         # Split aces qualify only if split_ace_rules says so, which the engine sees to.
-        return hand.size == 2 and hand.total == 21 and hand.split_from in (None, 1)
+        return hand.split_from is None or hand.split_ace
 
     @hookimpl
     def is_card_trick(self, hand: Hand) -> bool:
@@ -92,3 +125,86 @@ class Basics:
     @hookimpl
     def payout(self, tier: Tier) -> Fraction | int:
         return self.natural_pays if tier is Tier.NATURAL else 1
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        self._write_best_hands(sheet)
+        self._write_peek(sheet)
+        sheet.add(Topic.CHOICES, "Choose from the following, until you stop or your hand ends.")
+        sheet.add(Topic.HIT, "Take another card.")
+        sheet.add(Topic.STAND, "Stop, and keep your hand.")
+        self._write_double(sheet)
+        self._write_split(sheet)
+        soft_17 = "and on a soft 17, and stops on any other total"
+        stops = soft_17 if self.dealer_hits_soft_17 else "and stops on 17 or more"
+        sheet.add(Topic.DEALER, f"The dealer plays last, draws on 16 or less {stops}.")
+        self._write_results(sheet)
+
+    def _write_best_hands(self, sheet: RuleSheet) -> None:
+        sheet.add(
+            Topic.NATURAL,
+            f"The best hand, also called a natural: {sheet.target} with the first two cards.",
+        )
+        if self.max_hands > 1:
+            who = "Of split hands, only a split ace" if self.split_ace_natural else "No split hand"
+            sheet.add(Topic.NATURAL, f"{who} can make one.")
+        if self.trick_size:
+            sheet.add(
+                Topic.TRICK,
+                f"A trick is {self.trick_size} cards that are not bust. It ends the hand, and "
+                f"beats any total but a {sheet.word(Topic.NATURAL)}.",
+            )
+            sheet.add(Topic.TRICK, "The dealer can make one too. Two tricks tie.", about="dealer")
+
+    def _write_peek(self, sheet: RuleSheet) -> None:
+        natural = sheet.word(Topic.NATURAL)
+        hidden = sheet.game.referee.hidden_cards
+        peeks = self.peek == "always" or (self.peek != "never" and hidden is HiddenCards.HOLE_CARD)
+        if hidden is HiddenCards.BOTH_SHOWN:
+            sheet.add(Topic.PEEK, f"A dealer's {natural} ends the round before you play.")
+        elif peeks and hidden is not HiddenCards.NO_HOLE_CARD:
+            when = _PEEKS_IN_WORDS[self.peek]
+            sheet.add(
+                Topic.PEEK, f"{when}, the dealer checks for a {natural}, which ends the round."
+            )
+        else:
+            sheet.add(Topic.PEEK, f"You play before you know whether the dealer has a {natural}.")
+
+    def _write_double(self, sheet: RuleSheet) -> None:
+        if not self.max_doubles:
+            sheet.forbid(Topic.DOUBLE)
+        hit = sheet.word(Topic.HIT)
+        times = "only once" if self.max_doubles == 1 else f"at most {self.max_doubles} times"
+        sheet.add(Topic.DOUBLE, f"Add to your bet and take one card, {times} in a hand.")
+        sheet.add(Topic.DOUBLE, "This doubles the bet.", about="amount")
+        may = "may" if self.hit_after_double else "may not"
+        sheet.add(Topic.DOUBLE, f"You {may} {hit} afterwards.")
+        if self.max_hands > 1:
+            may = "may" if self.double_after_split else "may not"
+            sheet.add(Topic.DOUBLE, f"A split hand {may} {sheet.word(Topic.DOUBLE)}.")
+
+    def _write_split(self, sheet: RuleSheet) -> None:
+        if self.max_hands == 1:
+            sheet.forbid(Topic.SPLIT)
+            return
+        sheet.add(
+            Topic.SPLIT,
+            "Make your two cards into two hands, each with the same bet and a new second card. "
+            f"You may have up to {self.max_hands} hands.",
+        )
+        draws = "Each is played like any split hand."
+        sheet.add(Topic.SPLIT_ACES, draws if self.hit_split_aces else "Each gets only one card.")
+        may = "may" if self.resplit_aces and self.max_hands > 2 else "may not"
+        sheet.add(Topic.SPLIT_ACES, f"They {may} be split again.")
+
+    def _write_results(self, sheet: RuleSheet) -> None:
+        natural = sheet.word(Topic.NATURAL)
+        sheet.add(
+            Topic.RESULT,
+            "If you are bust, you lose, whatever the dealer draws. If not, you win when the "
+            "dealer is bust, and otherwise the better hand wins: the higher total, or a "
+            f"{natural} over any other hand.",
+        )
+        sheet.add(Topic.TIES, f"If neither hand is better, {_TIES_IN_WORDS[self.ties]}.")
+        sheet.add(Topic.PAYOUTS, f"A winning {natural} pays {odds_text(self.natural_pays)}.")
+        sheet.add(Topic.PAYOUTS, "Any other win pays 1:1.", about="other wins")
+        sheet.add(Topic.LOSSES, "A losing hand loses all that you staked on it.")

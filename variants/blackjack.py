@@ -4,12 +4,37 @@ from fractions import Fraction
 
 import attrs
 
-from cardrules import Action, Hand, HiddenCards, Insurance, Tier, Upcards, Variant, hookimpl
+from cardrules import (
+    Action,
+    Hand,
+    HiddenCards,
+    Insurance,
+    RuleSheet,
+    Tier,
+    Topic,
+    Upcards,
+    Variant,
+    hookimpl,
+)
 from cardrules.options import choice
-
-from .basics import Basics
+from cardrules.variants.basics import Basics
 
 _HARD_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
+_SURRENDER_IN_WORDS = {
+    "none": "Not allowed.",
+    "late": (
+        "Give up your first two cards, and lose half your bet. Not after a split. If the dealer "
+        "turns out to have a {natural}, you lose the whole bet."
+    ),
+    "early": (
+        "Before anything else, you may give up your first two cards and lose half your bet, even "
+        "if the dealer has a {natural}."
+    ),
+    "early-ten": (
+        "Before anything else, you may give up your first two cards and lose half your bet, even "
+        "if the dealer has a {natural}. Not if the dealer shows an ace."
+    ),
+}
 
 
 @attrs.frozen(kw_only=True)
@@ -18,16 +43,20 @@ class Blackjack:
 
     double_totals: str = choice("Hard totals that may double.", "any", *_HARD_TOTALS, default="any")
     surrender: str = choice(
-        "Give up the first two cards for half the bet.", "none", "late", "early", default="none"
+        "When the first two cards may be given up for half the bet.",
+        *_SURRENDER_IN_WORDS,
+        default="none",
     )
 
+    rule_name = None
+
     @hookimpl
-    def surrenders_early(self) -> bool:
-        return self.surrender == "early"
+    def surrenders_early(self, upcards: Upcards) -> bool:
+        return self.surrender in ("early", "early-ten") and self._may_surrender_to(upcards)
 
     @hookimpl
     def insurance(self, upcards: Upcards) -> Insurance | None:
-        return Insurance(stake=Fraction(1, 2), pays=2) if upcards[0].value == 1 else None
+        return Insurance(stake=Fraction(1, 2), pays=2) if upcards[0].rank == "A" else None
 
     @hookimpl
     def is_card_trick(self, hand: Hand) -> bool | None:
@@ -35,10 +64,10 @@ class Blackjack:
 
     @hookimpl
     def ends_hand(self, hand: Hand) -> bool:
-        return hand.total == 21
+        return hand.total == hand.target
 
     @hookimpl
-    def allows(self, action: Action, hand: Hand) -> bool | None:
+    def allows(self, action: Action, hand: Hand, upcards: Upcards) -> bool | None:
         match action:
             case Action.DOUBLE if not self._total_may_double(hand):
                 return False
@@ -47,8 +76,12 @@ class Blackjack:
             case Action.SPLIT:
                 return hand.values[0] == hand.values[1]
             case Action.SURRENDER if self.surrender != "none":
-                return hand.size == 2 and hand.split_from is None
+                is_first_two = hand.size == 2 and hand.split_from is None
+                return is_first_two and self._may_surrender_to(upcards)
         return None
+
+    def _may_surrender_to(self, upcards: Upcards) -> bool:
+        return self.surrender != "early-ten" or all(card.rank != "A" for card in upcards)
 
     def _total_may_double(self, hand: Hand) -> bool:
         totals = _HARD_TOTALS.get(self.double_totals)
@@ -57,6 +90,23 @@ class Blackjack:
     @hookimpl
     def tier_name(self, tier: Tier) -> str | None:
         return {Tier.NATURAL: "blackjack", Tier.TRICK: "Charlie"}.get(tier)
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        natural = sheet.word(Topic.NATURAL)
+        if sheet.game.referee.upcard_count == 1:
+            sheet.add(
+                Topic.INSURANCE,
+                "If the up-card is an ace, you may bet up to half your opening bet that the dealer "
+                f"has a {natural}. This pays 2:1.",
+            )
+        if sheet.says(Topic.TRICK):
+            sheet.add(Topic.TRICK, "The dealer cannot make one.", about="dealer")
+        sheet.add(Topic.STAND, f"A hand of {sheet.target} stops by itself.")
+        sheet.add(Topic.DOUBLE, "The hand must have just two cards.", about="cards")
+        if totals := _HARD_TOTALS.get(self.double_totals):
+            sheet.add(Topic.DOUBLE, f"Its total must be a hard {totals[0]} to {totals[-1]}.")
+        sheet.add(Topic.SPLIT, "The two cards must count the same.")
+        sheet.add(Topic.SURRENDER, _SURRENDER_IN_WORDS[self.surrender].format(natural=natural))
 
 
 blackjack = Variant(

@@ -1,13 +1,14 @@
 """Double exposure: both of the dealer's cards are face up, and ties pay for it."""
 
 from cardrules import Outcome, Tier, hookimpl
-
-from .blackjack import blackjack
-from .house_rules import NoInsurance
+from cardrules.variants.blackjack import blackjack
+from cardrules.variants.house_rules import NoInsurance
 
 
 class NaturalWinsTies:
     """A player's natural beats the dealer's."""
+
+    rule_name = "natural wins a tie"
 
     @hookimpl
     def resolve_tie(self, tier: Tier) -> Outcome | None:

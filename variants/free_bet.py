@@ -1,14 +1,12 @@
 """Free Bet blackjack: the house stakes the best doubles and splits, and its 22 pushes."""
 
-from cardrules import Action, Hand, Staker, hookimpl
-
-from .blackjack import blackjack
-from .house_rules import Dealer22Pushes
+from cardrules import Action, Hand, RuleSheet, Staker, Topic, hookimpl
+from cardrules.variants.blackjack import blackjack
+from cardrules.variants.house_rules import Dealer22Pushes
 
 
 class FreeBets:
-    """The house stakes a double on a two-card hard 9 to 11, and a split of any pair but
-    ten-values. A win pays on all stakes; a loss costs only the player's own."""
+    """The house puts up the money for the best doubles and splits."""
 
     @hookimpl
     def stake_for(self, action: Action, hand: Hand) -> Staker | None:
@@ -17,6 +15,11 @@ class FreeBets:
         else:
             free = hand.size == 2 and not hand.soft and 9 <= hand.total <= 11
         return Staker.HOUSE if free else None
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.add(Topic.DOUBLE, "On two cards that make a hard 9 to 11, the house pays for it.")
+        sheet.add(Topic.SPLIT, "The house pays for it, unless the two cards make 20.")
+        sheet.add(Topic.PAYOUTS, "You are also paid on what the house put up for you.")
 
 
 free_bet = (

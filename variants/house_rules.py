@@ -1,16 +1,19 @@
-"""Small rules that stack on any game. A rule's docstring is its line in the rule sheet."""
+"""Small rules that stack on any game. Unless a rule writes its own words in the rule sheet, its
+docstring goes there.
+"""
 
 from fractions import Fraction
 
 import attrs
 
-from cardrules import Action, Hand, Outcome, Tier, hookimpl
+from cardrules import Action, Hand, InputError, Outcome, RuleSheet, Tier, Topic, hookimpl
 from cardrules.options import number, odds
 
 
 @attrs.frozen
 class Charlie:
-    """A player's hand of {size} cards that is not bust is a trick: it beats any total."""
+    """A player's hand of {size} cards that is not bust is a trick, which ends the hand and beats
+    any total but a natural."""
 
     size: int = number("Cards that make a Charlie.", 3, 21, default=5)
 
@@ -23,14 +26,22 @@ class Charlie:
 class DealerWinsTies:
     """The dealer wins every tie."""
 
+    rule_name = None
+
     @hookimpl
     def resolve_tie(self) -> Outcome:
         return Outcome.LOSE
 
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.replace(Topic.TIES, "If neither hand is better, the dealer wins.")
+
 
 @attrs.frozen
 class Dealer22Pushes:
-    """A dealer's 22 pushes every live hand but a natural."""
+    """If the dealer ends on 22, a hand that is neither bust nor a natural only gets its bet
+    back."""
+
+    rule_name = "dealer's 22"
 
     @hookimpl
     def showdown(self, tier: Tier, dealer: Hand) -> Outcome | None:
@@ -39,11 +50,17 @@ class Dealer22Pushes:
 
 @attrs.frozen
 class Player21Wins:
-    """A player's 21 always wins, even against the dealer's."""
+    """A player's 21 always wins, whatever the dealer has."""
 
     @hookimpl
     def showdown(self, hand: Hand) -> Outcome | None:
-        return Outcome.WIN if hand.total == 21 else None
+        return Outcome.WIN if hand.total == hand.target else None
+
+    def rule_name(self, hand: Hand, dealer: Hand) -> str:
+        return f"{hand.total} always wins"
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.override(Topic.RESULT, f"Your {sheet.target} always wins, whatever the dealer has.")
 
 
 @attrs.frozen
@@ -51,6 +68,8 @@ class TripleSeven:
     """A winning 7-7-7 pays {pays}."""
 
     pays: Fraction = odds("What a winning 7-7-7 pays.", default=3)
+
+    rule_name = "7-7-7"
 
     @hookimpl
     def payout(self, hand: Hand) -> Fraction | None:
@@ -65,7 +84,7 @@ class SuitedNatural:
 
     @hookimpl
     def payout(self, hand: Hand, tier: Tier) -> Fraction | None:
-        suited = tier is Tier.NATURAL and len({card.suit for card in hand.cards}) == 1
+        suited = tier is Tier.NATURAL and len(hand.suits) == 1
         return self.pays if suited else None
 
 
@@ -78,22 +97,34 @@ class DoubleAnyCards:
     def allows(self, action: Action) -> bool | None:
         return True if action is Action.DOUBLE else None
 
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.add(Topic.DOUBLE, "The hand may have any number of cards.", about="cards")
+
 
 @attrs.frozen
 class DoubleRescue:
     """A doubled hand may be rescued: it is given up, and loses one opening bet."""
+
+    rule_name = None
 
     @hookimpl
     def allows(self, action: Action, hand: Hand) -> bool | None:
         return True if action is Action.SURRENDER and hand.doubled else None
 
     @hookimpl
-    def surrender_loss(self, hand: Hand) -> int | None:
+    def surrender_loss(self, hand: Hand) -> Fraction | int | None:
         return min(hand.stake, 1) if hand.doubled else None
 
     @hookimpl
     def action_name(self, action: Action, hand: Hand) -> str | None:
         return "rescue" if action is Action.SURRENDER and hand.doubled else None
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.override(
+            Topic.SURRENDER,
+            "A doubled hand that has not ended may be rescued: you give it up, and lose at most "
+            "one opening bet.",
+        )
 
 
 @attrs.frozen
@@ -104,13 +135,18 @@ class NoInsurance:
     def insurance(self) -> bool:
         return False
 
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.replace(Topic.INSURANCE, "Not offered.")
+
 
 @attrs.frozen
 class OriginalBetsOnly:
     """A dealer's natural takes only one opening bet from each hand that is not bust."""
 
+    rule_name = "original bets only"
+
     @hookimpl
-    def loss(self, hand: Hand, dealer_tier: Tier) -> int | None:
+    def loss(self, hand: Hand, dealer_tier: Tier) -> Fraction | int | None:
         return min(hand.stake, 1) if dealer_tier is Tier.NATURAL else None
 
 
@@ -118,6 +154,40 @@ class OriginalBetsOnly:
 class BankerCollectsDouble:
     """A dealer's natural collects twice the stake of each hand that it beats."""
 
+    rule_name = "collects double"
+
     @hookimpl
-    def loss(self, hand: Hand, dealer_tier: Tier) -> int | None:
+    def loss(self, hand: Hand, dealer_tier: Tier) -> Fraction | int | None:
         return 2 * hand.stake if dealer_tier is Tier.NATURAL else None
+
+
+@attrs.frozen
+class Redraw:
+    """Once a round, the first two cards may be swapped for new ones if they make a hard {least} to
+    {most}. The new hand is never a natural."""
+
+    least: int = number("The lowest hard total that may be redrawn.", 2, 31, default=15)
+    most: int = number("The highest hard total that may be redrawn.", 2, 31, default=18)
+
+    def __attrs_post_init__(self) -> None:
+        if self.least > self.most:
+            raise InputError(
+                f"The option least is {self.least}, but must be no more than most, {self.most}."
+            )
+
+    @hookimpl
+    def may_redraw(self, hand: Hand) -> bool | None:
+        is_first_two = hand.size == 2 and hand.split_from is None and not hand.redrawn
+        return True if is_first_two and self.least <= hand.hard_total <= self.most else None
+
+    @hookimpl
+    def is_natural(self, hand: Hand) -> bool | None:
+        return False if hand.redrawn else None
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        sheet.add(
+            Topic.REDRAW,
+            f"Once a round, if your first two cards add up to {self.least} to {self.most} with no "
+            "ace counted high, you may swap them for two new cards.",
+        )
+        sheet.override(Topic.NATURAL, "A redrawn hand cannot make one.")

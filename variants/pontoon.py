@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import attrs
 
-from cardrules import Action, Hand, HiddenCards, Tier, Variant, hookimpl
+from cardrules import Action, Hand, HiddenCards, RuleSheet, Tier, Topic, Variant, hookimpl
+from cardrules.amounts import odds_text
 from cardrules.options import number, odds
-
-from .basics import Basics
+from cardrules.variants.basics import Basics
 
 _ACTION_NAMES = {Action.HIT: "twist", Action.STAND: "stick", Action.DOUBLE: "buy"}
 
@@ -19,6 +19,8 @@ class Pontoon:
     stand_on: int = number("The lowest total that may stand.", 0, 21, default=15)
     win_pays: Fraction = odds("What a win on points pays.", default=1)
     trick_pays: Fraction = odds("What a winning trick pays.", default=2)
+
+    rule_name = None
 
     @hookimpl
     def allows(self, action: Action, hand: Hand) -> bool | None:
@@ -42,6 +44,22 @@ class Pontoon:
     @hookimpl
     def tier_name(self, tier: Tier) -> str | None:
         return {Tier.NATURAL: "pontoon", Tier.TRICK: "card trick"}.get(tier)
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        if self.stand_on:
+            sheet.add(
+                Topic.STAND,
+                f"You need {self.stand_on} or more, unless you may not {sheet.word(Topic.HIT)}.",
+            )
+        sheet.add(Topic.DOUBLE, "The hand must have two to four cards.", about="cards")
+        sheet.add(Topic.SPLIT, "The two cards must be of one rank, such as two kings.")
+        trick = sheet.word(Topic.TRICK)
+        if not sheet.says(Topic.TRICK):
+            trick += ", if a house rule allows one,"
+        sheet.add(Topic.PAYOUTS, f"A winning {trick} pays {odds_text(self.trick_pays)}.")
+        sheet.add(
+            Topic.PAYOUTS, f"Any other win pays {odds_text(self.win_pays)}.", about="other wins"
+        )
 
 
 pontoon = Variant(

@@ -1,78 +1,81 @@
 """`cardrules rules`: the installed games, or one game's rule sheet and options."""
 
-from collections.abc import Iterable
+import shutil
+import textwrap
+from collections.abc import Mapping
+from typing import Any
 
 import click
-from rich.padding import Padding
-from rich.table import Table
 
 from ..errors import CardRulesError, InputError
+from ..plugins.wording import describe_plugin
+from ..provenance import installed_version, provenance
 from ..registry import games, house_rule, house_rules
-from ..rulesheet import own_account, rule_sheet
+from ..rulesheet import rule_sheet
 from ..variant import Variant
-from .arguments import build_variant, console, print_json, variant_options
+from .arguments import build_variant, variant_options
+from .output import print_json
+
+_WIDEST_PAGE = 100
+_WIDEST_LABEL = 28
 
 
 @click.command("rules")
 @click.argument("game", required=False)
 @variant_options
-def command(
-    game: str | None,
-    settings: tuple[str, ...],
-    rules: tuple[str, ...],
-    plugins: tuple[str, ...],
-    as_json: bool,
-) -> None:
+def command(game: str | None, as_json: bool, **changes: Any) -> None:
     """List the games, or print GAME's rules and options."""
     if game is not None:
-        _show_game(build_variant(game, settings, rules, plugins), as_json)
-    elif settings or rules or plugins:
+        _show_game(build_variant(game, **changes), as_json)
+    elif any(changes.values()):
         raise InputError("--set, --rule and --plugin change a game. Name one: rules GAME --set ...")
     else:
         _show_installed(as_json)
 
 
 def _show_game(game: Variant, as_json: bool) -> None:
-    sheet, options = rule_sheet(game), game.options.values()
+    sheet = rule_sheet(game)
+    options = game.options.values()
     if as_json:
-        print_json(
-            {
-                "game": game.name,
-                "rules": [{"topic": topic, "text": text} for topic, text in sheet],
-                "options": {
-                    o.name: {"value": o.text, "accepts": o.accepts, "help": o.help} for o in options
-                },
-            }
-        )
-    else:
-        _section(game.name, sheet)
-        _section(
-            "Options (--set OPTION=VALUE)",
-            ((f"{o.name}={o.text}", f"{o.help} ({o.accepts})") for o in options),
-        )
+        rules = [{"topic": topic, "text": text} for topic, text in sheet]
+        described = {
+            option.name: {"value": option.text, "accepts": option.accepts, "help": option.help}
+            for option in options
+        }
+        print_json(provenance(game) | {"rules": rules, "options": described})
+        return
+    _section(game.name, dict(sheet))
+    _section(
+        "Options (--set OPTION=VALUE)",
+        {f"{option.name}={option.text}": f"{option.help} ({option.accepts})" for option in options},
+    )
 
 
 def _show_installed(as_json: bool) -> None:
     summaries = {name: _summary(name) for name in house_rules()}
     if as_json:
-        print_json({"games": games(), "house_rules": summaries})
+        print_json({"version": installed_version(), "games": games(), "house_rules": summaries})
     else:
-        _section("Games", ((name,) for name in games()))
-        _section("House rules (--rule NAME)", summaries.items())
+        _section("Games", dict.fromkeys(games(), ""))
+        _section("House rules (--rule NAME)", summaries)
 
 
 def _summary(rule: str) -> str:
     try:
-        return own_account(house_rule(rule))[1]
+        return describe_plugin(house_rule(rule))
     except CardRulesError as error:  # One broken package must not hide the rest.
         return str(error)
 
 
-def _section(title: str, rows: Iterable[tuple[str, ...]]) -> None:
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(style="cyan", overflow="fold")
-    for row in rows:
-        grid.add_row(*row)
-    out = console()
-    out.print(title, style="bold")
-    out.print(Padding(grid, (0, 0, 1, 2), expand=False))
+def _section(title: str, rows: Mapping[str, str]) -> None:
+    """Print labels, with their text wrapped beside them."""
+    label_width = min(max(map(len, rows), default=0), _WIDEST_LABEL)
+    indent = " " * (label_width + 4)
+    page_width = min(shutil.get_terminal_size().columns, _WIDEST_PAGE)
+    text_width = max(page_width - len(indent), 20)
+    click.secho(title, bold=True)
+    for label, text in rows.items():
+        gap = " " * max(label_width + 2 - len(label), 2) if text else ""
+        lines = textwrap.wrap(text, text_width, break_on_hyphens=False, break_long_words=False)
+        click.echo(f"  {click.style(label, fg='cyan')}{gap}" + f"\n{indent}".join(lines))
+    click.echo()

@@ -1,6 +1,8 @@
 """The `cardrules` command. Each subcommand is the `command` in the module of its name."""
 
+import atexit
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -53,6 +55,8 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         _prepare_streams()
+        # As it exits, Python would walk numba's half a million objects to collect garbage.
+        atexit.register(gc.freeze)
         try:
             return super().main(*args, **kwargs)
         except OSError as error:

@@ -1,28 +1,17 @@
 """Finding a plugin's hooks, and refusing the mistakes that pluggy would accept in silence."""
 
 import inspect
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ..calls import parameters_of
 from ..errors import PluginError, quote, suggest
-from ..hooks import HOOK_NAMES, Hooks
+from ..hooks import HOOKS
 
 _MARK = "cardrules_impl"
 
-
-def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    """A function's parameters, even if its annotations are imported only under TYPE_CHECKING."""
-    if sys.version_info >= (3, 14):
-        from annotationlib import Format
-
-        return inspect.signature(function, annotation_format=Format.STRING).parameters
-    else:  # noqa: RET505 (mypy follows a version check only with its else)
-        return inspect.signature(function).parameters
-
-
-ARGUMENTS = {name: tuple(parameters_of(getattr(Hooks, name)))[1:] for name in HOOK_NAMES}
+ARGUMENTS = {name: hook.arguments for name, hook in HOOKS.items()}
 
 
 class Implementation(NamedTuple):
@@ -85,7 +74,7 @@ def _lacks_its_mark(plugin: object, attribute: str, raw: object) -> bool:
     if any(_is_marked(vars(base).get(attribute)) for base in type(plugin).__mro__):
         return True
     is_function = callable(raw) or isinstance(raw, classmethod | property)
-    return is_function and (attribute in HOOK_NAMES or hasattr(raw, _MARK))
+    return is_function and (attribute in HOOKS or hasattr(raw, _MARK))
 
 
 def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Implementation:
@@ -95,8 +84,8 @@ def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Impl
     def refuse(problem: str) -> PluginError:
         return PluginError(f"{plugin}.{attribute} {problem}", plugin, hook)
 
-    if hook not in HOOK_NAMES:
-        raise refuse(f"is not a hook. {suggest(hook, HOOK_NAMES)}")
+    if hook not in HOOKS:
+        raise refuse(f"is not a hook. {suggest(hook, HOOKS)}")
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise refuse("is async. Write it with a plain def.")
     if marks["hookwrapper"]:
@@ -105,13 +94,16 @@ def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Impl
         raise refuse("must either yield and have @hookimpl(wrapper=True), or do neither.")
     if inspect.ismethod(function):
         first = next(iter(parameters_of(function.__func__)), None)
-        if first is None or first in ARGUMENTS[hook]:
+        if first is None or first in HOOKS[hook].arguments:
             raise refuse("is a method, so its first argument must be self.")
     parameters = parameters_of(function)
     for name, parameter in parameters.items():
-        if name not in ARGUMENTS[hook] or parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
+        if (
+            name not in HOOKS[hook].arguments
+            or parameter.kind is not parameter.POSITIONAL_OR_KEYWORD
+        ):
             raise refuse(
                 f"takes {str(parameter).partition(':')[0]!r}, which is not a plain argument of "
-                f"{hook}. {suggest(name, ARGUMENTS[hook])}"
+                f"{hook}. {suggest(name, HOOKS[hook].arguments)}"
             )
     return Implementation(plugin, hook, function, tuple(parameters), marks["wrapper"])

@@ -12,9 +12,9 @@ from typing import Any
 
 import attrs
 
+from ..calls import parameters_of
 from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..files import read_text
-from .discovery import parameters_of
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 
@@ -42,6 +42,8 @@ def load_plugin(path: str | os.PathLike[str], /, **parameters: object) -> Any:
     if reference.lower().endswith(".toml"):
         raise InputError(f"{path} is a variant file, not a plugin. Give it as the game.")
     found = find_in_file(reference, lambda found: isinstance(found, type))
+    if hasattr(type(found), "with_rules"):
+        raise InputError(f"{path} is a game, not a plugin. Give it as the game.")
     return build_plugin(found, reference, parameters)
 
 

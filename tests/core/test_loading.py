@@ -1,10 +1,16 @@
 """Games by name, options, and variant files."""
 
+import re
+import subprocess
+import sys
+import tomllib
 from importlib.metadata import EntryPoint
+from pathlib import Path
 
 import attrs
 import pytest
 
+import cardrules
 from cardrules import (
     InputError,
     MissingExtraError,
@@ -215,5 +221,38 @@ def test_a_house_rule_that_needs_a_parameter(monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None if name == "numba" else name)
-    with refused(MissingExtraError, 'This needs numba, ... Run: pip install numba'):
+    with refused(MissingExtraError, "This needs numba, ... Run: pip install numba"):
         errors.require_extra("analysis")
+
+
+@pytest.mark.parametrize("extra", errors.EXTRAS)
+def test_the_hint_knows_each_extras_packages(extra):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+
+    def packages(extra):
+        for requirement in project["optional-dependencies"][extra]:
+            if nested := re.fullmatch(r"cardrules\[(\w+)\]", requirement):
+                yield from packages(nested[1])
+            else:
+                yield requirement.partition(">")[0]
+
+    assert set(errors.EXTRAS[extra]) == set(packages(extra))
+
+
+def test_every_public_name_is_listed_and_imports():
+    names = [*cardrules.__all__, "solve", "simulate", "compare", "read_chart", "Count"]
+    assert set(names) <= set(dir(cardrules))
+    assert [name for name in names if not hasattr(cardrules, name)] == []
+    assert not hasattr(cardrules, "sovle")
+
+
+@pytest.mark.slow
+def test_a_type_checker_finds_the_installed_package(tmp_path):
+    (tmp_path / "use.py").write_text(
+        "from cardrules import Hand\n"
+        "from cardrules.variants.pontoon import pontoon\n"
+        "reveal_type((Hand('A K').total, pontoon.name))\n"
+    )
+    command = [sys.executable, "-m", "mypy", "--strict", "use.py"]
+    output = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert "tuple[int, str]" in output.replace("builtins.", "")

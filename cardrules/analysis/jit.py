@@ -38,10 +38,18 @@ def compiled(function: F) -> F:
     >>> compiled(lambda number: 2 * number)(21)
     42
     """
-    dispatcher = _Dispatcher(function, locals={}, targetoptions=dict(_OPTIONS))
-    with contextlib.suppress(RuntimeError):  # Neither place can be written to.
-        dispatcher.enable_caching()
-    return cast(F, dispatcher)
+    return _cached(function, _OPTIONS)
+
+
+def in_place(function: F) -> F:
+    """As `compiled`, for a function that makes and returns no array, and nor do its parts.
+
+    numba then counts no references to arrays, which saves time both in compiling and in loops.
+
+    >>> in_place(lambda array: array[0] + array[1])(np.array([20, 22]))
+    42
+    """
+    return _cached(function, _OPTIONS | {"_nrt": False})
 
 
 def inlined(function: F) -> F:
@@ -79,6 +87,13 @@ def on_compiling(notify: Callable[[str], object]) -> Iterator[None]:
         yield
 
 
+def _cached(function: F, options: dict[str, Any]) -> F:
+    dispatcher = _Dispatcher(function, locals={}, targetoptions=dict(options))
+    with contextlib.suppress(RuntimeError):  # There is no folder that can be written to.
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
+
+
 class _Part(registry.CPUDispatcher):  # type: ignore[misc]
     def __call__(self, *arguments: Any) -> Any:
         # numba would jump to an entry point that was never built.
@@ -87,7 +102,7 @@ class _Part(registry.CPUDispatcher):  # type: ignore[misc]
 
 class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     def enable_caching(self) -> None:
-        self._cache = _Cache(self.py_func)
+        self._cache = _Cache(self.py_func, self.targetoptions)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         """Hold Ctrl-C back until the call is over.
@@ -111,8 +126,9 @@ class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
 class _Cache(caching.NullCache):  # type: ignore[misc]
     """A file for each signature of a function, which holds a checksum and then the code."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
         self._function = function
+        self._options = repr(options)
         self._format = caching.CompileResultCacheImpl(function)
         self._folder = Path(self._format.locator.get_cache_path())
         self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
@@ -146,7 +162,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
                     other.unlink()
 
     def _version(self) -> str:
-        return f"{self._name}-{_digest(_fingerprint(self._function, set()), _OPTIONS)}"
+        return f"{self._name}-{_digest(_fingerprint(self._function, set()), self._options)}"
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         platform = (codegen.magic_tuple(), numba.__version__, np.__version__, sys.version)

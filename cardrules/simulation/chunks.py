@@ -1,105 +1,111 @@
-"""One chunk of a simulation, on the kernel or on the ordinary engine.
+"""Playing one chunk of a simulation on the kernel, and reading its counters as a `Tally`.
 
 A chunk's cards depend only on the seed and its number, so any worker may play it.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from ..analysis.counting import Count
+from ..analysis.counting import COUNTS
 from ..analysis.jit import Array
-from ..hands import Hand
-from ..hooks import Action, Upcards
-from ..play.round import Round
-from ..play.table import Table
-from ..variant import Variant
 from .compiler import Compiled
-from .kernel import BATCHES, GENERATORS, LANES, SILENT, lane_state, play
+from .kernel import BATCHES, GENERATORS, LANES, NOT_TALLIED, Tallies, lane_record, play
+from .numbering import Numbering
 from .tally import Tally
 
-Decide = Callable[[Hand, Upcards, tuple[Action, ...]], Action]
-
-_FEWEST_LANES, _ROUNDS_A_LANE = 32, 200
 _CACHE_LINE = 64
-
-
-def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
-    """Lanes with independent SFC64 streams, seeded as NumPy seeds them."""
-    streams = np.random.SeedSequence(seed, spawn_key=(chunk,)).spawn(GENERATORS)
-    states = np.array([np.random.SFC64(each).state["state"]["state"] for each in streams])
-    record = lane_state(compiled.program.table.dtype)
-    space = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
-    memory = space[-space.ctypes.data % _CACHE_LINE :][: record.itemsize].view(record)
-    memory["a"], memory["b"], memory["c"], memory["counter"] = states.T
-    return memory
+_NO_TRACE = np.zeros((0, 5), np.int64)
 
 
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
-    # A short run uses fewer lanes, so that each still gets through several shoes.
-    lanes = min(LANES, rounds, max(_FEWEST_LANES, rounds // _ROUNDS_A_LANE))
+    """Play exactly so many rounds.
+
+    >>> from cardrules import load
+    >>> from cardrules.simulation.compiler import compile_game
+    >>> kernel_chunk(compile_game(load("pontoon"), "basic"), 1, 0, 1000).rounds.total()
+    1000
+    """
     memory = seeded_lanes(compiled, seed, chunk)
-    memory["to_play"][0, :lanes] = (rounds + np.arange(lanes)) // lanes
-    cells = np.zeros((BATCHES, len(compiled.bets), len(compiled.nets)), np.uint32)
-    hands = np.zeros(len(compiled.verdicts), np.int64)
-    play(compiled.program, memory, cells, hands, np.zeros((0, 3), np.int64))
-    cells[:, :, SILENT] = 0
-
-    tally, counts = Tally(), list(compiled.bets)
-    totals = cells.sum(axis=0, dtype=np.int64)
-    levels, columns = np.nonzero(totals)
-    weights = np.ones((len(levels), 3))
-    for place, (level, column) in enumerate(zip(levels.tolist(), columns.tolist(), strict=True)):
-        times, net = int(totals[level, column]), compiled.nets[column] or Fraction()
-        tally.rounds[counts[level], net] += times
-        if verdict := compiled.results[column]:
-            tally.hands[verdict.outcome, verdict.reason] += times
-        bet = float(compiled.bets[counts[level]])
-        weights[place, :2] = bet * float(net), bet
-    for verdict, times in zip(compiled.verdicts, hands.tolist(), strict=True):
-        tally.hands[verdict.outcome, verdict.reason] += times
-    tally.add_batches((cells[:lanes, levels, columns, None] * weights).sum(axis=1))
-    return tally
+    memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
+    return _read(compiled, play_lanes(compiled, memory))
 
 
-def engine_chunk(
-    game: Variant, decide: Decide, count: Count | None, seed: int, chunk: int, rounds: int
-) -> Tally:
-    table, tally = Table(game, seed=f"{seed}/{chunk}"), Tally()
-    initial = running = count.initial(game) if count else Fraction()
-    batches: list[list[float]] = []
-    for _ in range(rounds):
-        shoe = table.shoe
-        unseen = shoe.remaining
-        if not shoe.position or shoe.spent or shoe.position >= game.cut:
-            running, unseen = initial, len(game.cards)
-            batches.append([0, 0, 0])
-        level = count.level(running, unseen) if count else 0
-
-        round = table.deal(1)
-        while hand := round.hand:
-            if count and Action.INSURE in round.legal_actions and _insures(count, initial, round):
-                round = table.act(Action.INSURE)
-            else:
-                round = table.act(decide(hand, round.upcards, round.legal_actions))
-
-        net, bet = round.net or Fraction(), count.bet(level) if count else 1
-        tally.rounds[level, net] += 1
-        results = round.results[:1] if round.void else round.results
-        tally.hands.update((result.outcome, result.reason) for result in results)
-        for place, amount in enumerate((bet * net, bet, 1)):
-            batches[-1][place] += float(amount)
-        if count:
-            running += sum(count.tags[c] for h in (*round.hands[0], round.dealer) for c in h.cards)
-    tally.add_batches(np.array(batches))
-    return tally
+def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
+    """The lanes' memory, with a state for each generator from NumPy's `SeedSequence`."""
+    record = lane_record(compiled.program.states.table.dtype)
+    space = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
+    first = -space.ctypes.data % _CACHE_LINE
+    memory = space[first : first + record.itemsize].view(record)
+    words = np.random.SeedSequence(seed, spawn_key=(chunk,)).generate_state(3 * GENERATORS, "u8")
+    memory["a"], memory["b"], memory["c"] = words.reshape(3, GENERATORS)
+    return memory
 
 
-def _insures(count: Count, initial: Fraction, round: Round) -> bool:
-    if count.insure_at is None:
-        return False
-    shoe = round.shoe
-    seen = shoe.position - (round.dealer.size - len(round.upcards))  # A hole card is dealt last.
-    running = sum((count.tags[card] for card in shoe.cards[:seen]), initial)
-    return count.level(running, len(shoe.cards) - seen) >= count.insure_at
+def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Tallies:
+    """Run the kernel, and return its counters."""
+    program = compiled.program
+    rows = BATCHES * len(_counts(compiled))
+    tallies = Tallies(
+        rounds=np.zeros((rows, len(compiled.columns)), np.uint32),
+        split_hands=np.zeros((rows, len(compiled.split_verdicts)), np.uint32),
+        side_bets=np.zeros((rows, 0), np.uint32),
+    )
+    play(program, memory, np.tile(program.shoe.cards, LANES), tallies, trace)
+    tallies.rounds[:, NOT_TALLIED] = 0
+    return tallies
+
+
+def _counts(compiled: Compiled) -> range:
+    return COUNTS if compiled.program.counting.counts else range(1)
+
+
+def _read(compiled: Compiled, tallies: Tallies) -> Tally:
+    counts = _counts(compiled)
+    rounds = _Cells(tallies.rounds, counts)
+    split_hands = _Cells(tallies.split_hands, counts)
+    nets = [Fraction(column.net) for column in compiled.columns]
+    verdicts = [column.verdict for column in compiled.columns]
+    hands = rounds.by_count([each and (each.outcome, each.reason) for each in verdicts])
+    hands += split_hands.by_count([(each.outcome, each.reason) for each in compiled.split_verdicts])
+
+    floats = np.array(nets, float)
+    sums = [rounds.by_batch(weights) for weights in (np.ones(len(nets)), floats, floats**2)]
+    batches = np.stack(sums, axis=2)
+    return Tally(
+        rounds=rounds.by_count([(net,) for net in nets]),
+        hands=hands,
+        batches=batches[sums[0].any(axis=1)],
+    )
+
+
+class _Cells:
+    """The cells of one of the kernel's counters that are not 0, which with a count are few."""
+
+    def __init__(self, counters: Array, counts: range) -> None:
+        self._counts = counts
+        places = np.flatnonzero(counters.ravel() != 0)
+        self._times = counters.ravel()[places]
+        self._row, self._column = np.divmod(places, max(counters.shape[1], 1))
+
+    def by_batch(self, weights: Array) -> Array:
+        """By batch and count, the sum of each column's weight times its counter."""
+        rows = BATCHES * len(self._counts)
+        sums = np.bincount(self._row, self._times * weights[self._column], rows)
+        return sums.reshape(BATCHES, -1)
+
+    def by_count(self, keys: Sequence[tuple[Hashable, ...] | None]) -> Counter[Any]:
+        """The sums by count and then each column's key. A column with no key is left out."""
+        distinct = Numbering(keys)
+        key_of = np.array([distinct.number(key) for key in keys], np.int64)
+        level = self._row % len(self._counts)
+        sums = np.bincount(level * len(distinct) + key_of[self._column], self._times)
+        found: Counter[Any] = Counter()
+        for place in np.flatnonzero(sums).tolist():
+            at, key = divmod(place, len(distinct))
+            if distinct[key]:
+                found[self._counts[at], *distinct[key]] = int(sums[place])
+        return found

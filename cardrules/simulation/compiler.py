@@ -1,229 +1,277 @@
-"""Laying out an automaton, a shoe and a count as the arrays that the kernel takes."""
+"""Laying out a round's automaton, a shoe and a count as the arrays that the kernel takes."""
 
 import itertools
 import math
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.counting import COUNTS, DECK, Count
-from ..analysis.solver.model import Policy
-from ..analysis.tables.build import Tables
-from ..cards import Card
-from ..errors import UnsolvableError
-from ..hands import BEST_TOTAL
-from ..referee import Verdict
+from ..amounts import Exact
+from ..analysis.charts.chart import Chart
+from ..analysis.counting import ROUNDINGS, Count
+from ..analysis.jit import Array
+from ..analysis.tables.build import Tables, tabulate
+from ..analysis.wishes import Function
+from ..cards import STANDARD_DECK, Card
+from ..referee import VOID, Verdict
+from ..variant import Variant
 from . import kernel
-from .kernel import UNROLLED, Program
+from .hand_automata import DealerAutomaton, Draw, Need, PlayerAutomaton
+from .kernel import Counting, Program, Shoe, SideBets, States, TrueCount
+from .numbering import Numbering
+from .policies import policy_of
 from .round_automaton import (
-    START,
-    VOIDED,
-    Automaton,
-    Closing,
-    Dealing,
-    MayInsure,
-    Playing,
+    CountCheck,
+    HandEnd,
+    KernelLimitError,
     Result,
+    RoundAutomaton,
+    Settlement,
     Split,
-    SplitHandEnds,
-    SplitSettles,
+    Symbol,
+    verdict_on,
 )
 
-MAX_STATES = 400_000
-MAX_NETS = 2_000
+__all__ = ["Column", "Compiled", "KernelLimitError", "compile_game"]
+
+MAX_SUMS = 2_000
+
+_NO_CARD = len(STANDARD_DECK)
+"""A card's number is its place in a standard deck, and this is the number of no card."""
+
+
+class Column(NamedTuple):
+    """What a column of the kernel's tally counts."""
+
+    net: Exact
+    verdict: Verdict | None
+    """Of a round's only hand. The hands of a split are counted apart."""
 
 
 class Compiled(NamedTuple):
-    """A program and the meaning of its tallies. It holds no plugin, so any worker can run it."""
+    """A program and the meaning of its tallies."""
 
     program: Program
+    columns: list[Column]
+    split_verdicts: list[Verdict]
     symbols: list[list[Card]]
-    results: list[Verdict | None]
-    """For each column of the tally, the verdict if it is for rounds of one hand."""
-    nets: list[Fraction | None]
-    """For each column, the round's net, unless the column is a spare."""
-    verdicts: list[Verdict]
-    bets: dict[int, Fraction]
-    """By count."""
+    """The cards that each symbol stands for."""
 
 
-def _number(numbers: dict[Any, int], key: Hashable) -> int:
-    return numbers.setdefault(key, len(numbers))
+def compile_game(
+    game: Variant,
+    strategy: str | Chart | Function,
+    count: Count | None = None,
+    side_bets: Sequence[str] = (),
+) -> Compiled:
+    """A program that plays a game, or else an `UnsolvableError`.
+
+    >>> from cardrules import load
+    >>> compiled = compile_game(load("blackjack", max_hands=1), "basic")
+    >>> sorted({float(column.net) for column in compiled.columns})
+    [-2.0, -1.0, 0.0, 1.0, 1.5, 2.0]
+    """
+    return tabulate(game, lambda tables: _compile(tables, strategy, count))
+
+
+def _compile(tables: Tables, strategy: str | Chart | Function, count: Count | None) -> Compiled:
+    game = tables.game
+    tags = {card: count.tags[card] if count else Fraction() for card in set(game.cards)}
+    scale = math.lcm(*(tag.denominator for tag in tags.values()))
+    members: dict[Symbol, list[Card]] = {}
+    for card in sorted(tags, key=lambda card: (tags[card], STANDARD_DECK.index(card))):
+        symbol = Symbol(tables.holdings.kind_of[card], int(tags[card] * scale))
+        members.setdefault(symbol, []).append(card)
+
+    dealer = DealerAutomaton(tables)
+    player = PlayerAutomaton(tables, policy_of(strategy, tables), dealer)
+    automaton = RoundAutomaton(player, dealer, list(members), count.insure_at if count else None)
+    layout = _Layout(automaton, player.most_hands, side_columns=1)
+
+    table, symbols, symbol_tags = _with_equal_symbols_merged(layout.table, members)
+    lap = kernel.OPENING_CARDS if dealer.has_hole_card else kernel.OPENING_CARDS - 1
+    most_pips = tables.players.most_hands * 31 + tables.dealers.most_pips
+    shoe = _shoe(game, symbols, lap, most_pips, by_cards=False)
+    if len(shoe.totals):
+        table = _padded(table, len(shoe.totals) + 1)
+    counting = _counting(game, count, scale, symbol_tags, no_card=table.shape[1] - 1)
+    side = SideBets(
+        False, np.zeros(4, np.int32), np.zeros(1, np.uint16), np.zeros((1, 1), np.uint16)
+    )
+    program = Program(layout.states(table, lap), shoe, counting, side)
+    return Compiled(program, layout.columns, list(layout.split_verdicts), symbols)
 
 
 class _Layout:
-    """Every state that can be reached, and what follows each."""
+    """An automaton's states, numbered in the kernel's order, and the columns of the tally."""
 
-    def __init__(self, automaton: Automaton) -> None:
-        self.automaton = automaton
-        self.rows: dict[Hashable, list[Hashable]] = {}
-        self.results: dict[Hashable, None] = {None: None, VOIDED: None}
-        self.escapes: list[Hashable] = []
-        self.split_starts: dict[tuple[int, int, int], Hashable] = {}
-        self.closings: dict[Hashable, list[Hashable]] = {}
-        self.new_hands: dict[tuple[int, int], int] = {}
+    def __init__(self, automaton: RoundAutomaton, most_hands: int, side_columns: int) -> None:
+        self._automaton = automaton
+        self._most_hands = most_hands
+        self._side_bits = (side_columns - 1).bit_length()
+        self._groups: dict[type, dict[int, Any]] = {
+            group: {} for group in (Result, Draw, CountCheck, Split, HandEnd, Settlement)
+        }
+        for number, state in enumerate(automaton.states):
+            self._groups[type(state)][number] = state
 
-        kinds = range(len(automaton.value_of))
-        queue: list[Any] = [START]
-        seen = {START, VOIDED}
-        for state in queue:
-            if isinstance(state, Dealing | Playing | Closing):
-                following = self.rows[state] = [automaton.after(state, kind) for kind in kinds]
-            elif isinstance(state, Result):
-                self.results[state], following = None, []
-            else:
-                self.escapes.append(state)
-                following = self._leave(state)
-            for each in following:
-                if each not in seen:
-                    seen.add(each)
-                    queue.append(each)
-            if len(queue) > MAX_STATES:
-                raise UnsolvableError(
-                    f"A round has over {MAX_STATES:,} states, the kernel's limit."
+        self.split_verdicts: Numbering[Verdict] = Numbering()
+        self._verdict_table = [
+            [
+                self.split_verdicts.number(verdict_on(hand, dealer))
+                for hand in automaton.split_endings
+            ]
+            for dealer in automaton.dealer_endings
+        ]
+        self._sums = self._split_sums()
+
+        # Each state's number in the kernel, by its number in the automaton.
+        self._number = np.zeros(len(automaton.states), np.int64)
+        single_hands = Numbering([Column(0, None), Column(0, VOID)])
+        for number, result in self._groups[Result].items():
+            column = single_hands.number(Column(result.net, result.verdict))
+            self._number[number] = (column << self._side_bits) + result.side_column
+        self._first_sum_column = len(single_hands)
+        self.columns = [*single_hands, *(Column(net, None) for net in self._sums)]
+
+        self._first: dict[type, int] = {}
+        total = len(self.columns) << self._side_bits
+        for group in (Draw, CountCheck, Split, HandEnd, Settlement):
+            members = list(self._groups[group])
+            self._first[group] = total
+            self._number[members] = np.arange(total, total + len(members))
+            total += len(members)
+        self.table = self._table(total)
+
+    def _split_sums(self) -> Numbering[Exact]:
+        """All that insurance and any number of split hands can net."""
+        nets = {verdict.net for verdict in self.split_verdicts}
+        latest = {each.insurance_net for each in self._groups[Settlement].values()}
+        sums = set(latest)
+        for _ in range(self._most_hands):
+            latest = {total + net for total in latest for net in nets} - sums
+            sums |= latest
+            if len(sums) > MAX_SUMS:
+                raise KernelLimitError(
+                    f"A split can net over {MAX_SUMS:,} amounts, the kernel's limit."
                 )
+        return Numbering(sorted(sums))
 
-    def _leave(self, escape: Hashable) -> list[Hashable]:
-        """The states that the kernel may come back to from an escape."""
-        automaton = self.automaton
-        if isinstance(escape, MayInsure):
-            return [escape.declined, escape.insured]
-        if not isinstance(escape, Split):
-            return []
-        following: list[Hashable] = []
-        if escape.dealer is not None:
-            following += [automaton.closing(escape.dealer, need, None) for need in range(3)]
-            self.closings[escape.dealer] = following[:]
-        players = automaton.tables.players
-        for hand in {*escape.hands} - self.new_hands.keys():
-            number = _number(self.new_hands, hand)
-            for count in range(2, players.most_hands + 1):
-                if (node := players.split_start(*hand, count)) >= 0:
-                    for start, state in enumerate(automaton.player.state[:, node].tolist()):
-                        self.split_starts[start, number, count] = automaton.playing(state, None)
-                        following.append(self.split_starts[start, number, count])
-        return following
+    def _table(self, state_count: int) -> Array:
+        draws = self._number[[draw.after for draw in self._groups[Draw].values()]]
+        # A state stays as it is, unless it takes a card and gets one.
+        table = np.repeat(np.arange(state_count)[:, None], draws.shape[1] + 1, axis=1)
+        table[self._first[Draw] : self._first[CountCheck], :-1] = draws
+        table[: self._first[Draw]] = table[self._number[self._automaton.start]]
+        return table.astype(np.uint16 if state_count < 2**16 else np.uint32)
 
+    def states(self, table: Array, lap: int) -> States:
+        automaton = self._automaton
+        number = self._number
+        count_checks = np.array(list(self._groups[CountCheck].values()), kernel.COUNT_CHECK)
+        for field in ("below", "at_or_above"):
+            count_checks[field] = number[count_checks[field]]
+        settlements = [
+            (each.dealer, self._sums.number(each.insurance_net), each.side_column)
+            for each in self._groups[Settlement].values()
+        ]
+        shape = (len(automaton.situations), len(automaton.new_hands), self._most_hands + 1)
+        split_start = np.full(shape, number[automaton.void], np.uint32)
+        for place, state in automaton.split_start.items():
+            split_start[place] = number[state]
+        dealer_start = number[np.array(automaton.dealer_start, int).reshape(-1, len(Need))]
 
-def compile_program(tables: Tables, policy: Policy, count: Count | None) -> Compiled:
-    automaton = Automaton(tables, policy, insures=count is not None and count.insure_at is not None)
-    layout, players = _Layout(automaton), tables.players
-    number = {s: n for n, s in enumerate([*layout.results, *layout.rows, *layout.escapes])}
-    symbols = _symbols(tables, count)
-    kinds = [tables.holdings.kind_of[cards[0]] for cards in symbols]
-
-    rows = [[*(number[row[kind]] for kind in kinds), number[s]] for s, row in layout.rows.items()]
-    # A round that has ended is at the start of the next, and an escape waits to be dealt with.
-    rows += [[number[escape]] * len(rows[0]) for escape in layout.escapes]
-    table = np.array(
-        [rows[0]] * len(layout.results) + rows, np.uint16 if len(number) < 2**16 else np.uint32
-    )
-    split_start = np.zeros(
-        (len(tables.openings), len(layout.new_hands), players.most_hands + 1), np.int32
-    )
-    for place, state in layout.split_starts.items():
-        split_start[place] = number[state]
-    closing = np.array([[number[s] for s in row] for row in layout.closings.values()], np.int32)
-
-    settlements = [state.dealer for state in layout.escapes if isinstance(state, SplitSettles)]
-    endings = sorted(state.ending for state in layout.escapes if isinstance(state, SplitHandEnds))
-    verdicts: dict[Verdict, int] = {}
-    fate = np.zeros((len(settlements), len(automaton.player.endings)), np.int32)
-    for row, dealer in enumerate(settlements):
-        fate[row, endings] = [_number(verdicts, automaton.verdict(e, dealer)) for e in endings]
-    split_nets = _split_nets(
-        {verdict.net for verdict in verdicts},
-        {s.insurance_net for s in settlements},
-        players.most_hands,
-    )
-    amounts = (*(v.net for v in verdicts), *(s.insurance_net for s in settlements))
-    scale = math.lcm(*(amount.denominator for amount in amounts))
-    if scale * max(map(abs, split_nets), default=0) >= 2**62:
-        raise UnsolvableError("The payouts have no common denominator that fits the kernel.")
-
-    dealers = {dealer: place for place, dealer in enumerate(layout.closings)}
-
-    def operands(escape: Any) -> tuple[int, ...]:
-        if isinstance(escape, MayInsure):
-            choices = number[escape.declined], number[escape.insured]
-            return kernel.MAY_INSURE, *choices, tables.game.referee.has_hole_card, 0
-        if isinstance(escape, Split):
-            hands = (layout.new_hands[hand] for hand in escape.hands)
-            return kernel.SPLIT, *hands, dealers.get(escape.dealer, -1), escape.start
-        if isinstance(escape, SplitHandEnds):
-            return kernel.HAND_ENDS, escape.ending, automaton.need(escape.ending), 0, 0
-        row = settlements.index(escape.dealer)
-        return kernel.SETTLES, row, int(escape.dealer.insurance_net * scale), 0, 0
-
-    program = Program(
-        table=table,
-        results=table.dtype.type(len(layout.results)),
-        escapes=table.dtype.type(len(table) - len(layout.escapes)),
-        escape=np.array([*map(operands, layout.escapes)], np.int64).reshape(-1, 5),
-        split_start=split_start,
-        closing=closing.reshape(-1, 3),
-        fate=fate,
-        verdict_net=np.array([int(verdict.net * scale) for verdict in verdicts], np.int64),
-        split_nets=np.array([int(net * scale) for net in split_nets], np.int64),
-        **_shoe_fields(tables, symbols, count),
-    )
-    results: list[Any] = [*layout.results]
-    return Compiled(
-        program,
-        symbols,
-        [each and each.verdict for each in results] + [None] * len(split_nets),
-        [each and Fraction(each.verdict.net + each.insurance_net) for each in results] + split_nets,
-        list(verdicts),
-        {level: count.bet(level) for level in COUNTS} if count else {0: Fraction(1)},
-    )
+        # A sum that is not listed would take one hand too many.
+        sum_number = {total: place for place, total in enumerate(self._sums)}
+        sum_after = [
+            [sum_number.get(total + verdict.net, 0) for verdict in self.split_verdicts]
+            for total in self._sums
+        ]
+        return States(
+            table=table,
+            first_draw=table.dtype.type(self._first[Draw]),
+            first_count_check=table.dtype.type(self._first[CountCheck]),
+            first_split=table.dtype.type(self._first[Split]),
+            first_hand_end=self._first[HandEnd],
+            first_settlement=self._first[Settlement],
+            count_checks=count_checks,
+            splits=np.array(list(self._groups[Split].values()), kernel.SPLIT),
+            hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END),
+            settlements=np.array(settlements, kernel.SETTLEMENT),
+            split_start=split_start,
+            dealer_start=dealer_start.astype(np.uint32),
+            split_verdicts=np.array(self._verdict_table, np.uint32, ndmin=2),
+            sum_after=np.array(sum_after, np.uint32, ndmin=2),
+            first_sum_column=self._first_sum_column,
+            side_bits=self._side_bits,
+            lap=lap,
+        )
 
 
-def _split_nets(hand_nets: set[Any], insurance_nets: set[Any], most_hands: int) -> list[Fraction]:
-    sums, found = insurance_nets, set()
-    for _ in range(most_hands):
-        sums = {total + net for total in sums for net in hand_nets}
-        found |= sums
-        if len(found) > MAX_NETS:
-            raise UnsolvableError(f"A split can net over {MAX_NETS:,} amounts, the kernel's limit.")
-    return sorted(map(Fraction, found))
+def _with_equal_symbols_merged(
+    table: Array, members: dict[Symbol, list[Card]]
+) -> tuple[Array, list[list[Card]], list[int]]:
+    """The table, the symbols' cards and their tags. A strategy may not use all that rules tell."""
+    groups: dict[tuple[int, bytes], list[int]] = {}
+    for place, symbol in enumerate(members):
+        groups.setdefault((symbol.tag, table[:, place].tobytes()), []).append(place)
+    cards = list(members.values())
+    symbols = [[card for place in group for card in cards[place]] for group in groups.values()]
+    kept = [group[0] for group in groups.values()]
+    return table.take([*kept, -1], axis=1), symbols, [tag for tag, _ in groups]
 
 
-def _symbols(tables: Tables, count: Count | None) -> list[list[Card]]:
-    """The sets of cards that neither the rules nor the count tell apart."""
-    groups: dict[object, list[Card]] = {}
-    for kind, cards in enumerate(tables.holdings.kinds):
-        for card in cards:
-            groups.setdefault((kind, count and count.tags[card]), []).append(card)
-    return list(groups.values())
+def _padded(table: Array, symbol_count: int) -> Array:
+    """The table with columns for symbols that stand for no card at all."""
+    padding = symbol_count + 1 - table.shape[1]
+    return np.pad(table, ((0, 0), (0, padding)), mode="edge")
 
 
-def _shoe_fields(tables: Tables, symbols: list[list[Card]], count: Count | None) -> dict[str, Any]:
-    game = tables.game
-    copies, size = Counter(game.cards), len(game.cards)
-    totals = np.cumsum([sum(copies[card] for card in cards) for cards in symbols])[:-1]
-    padding = max(UNROLLED - len(totals), 0)
+def _shoe(
+    game: Variant, symbols: list[list[Card]], lap: int, most_pips: int, *, by_cards: bool
+) -> Shoe:
+    size = len(game.cards)
     reserve = size - game.cut
-
     # A round starts with more than the reserve. Could even the lowest such cards all be used?
-    most_pips = tables.players.most_hands * (BEST_TOTAL + 10) + tables.dealers.most_pips
-    fewest_pips = sum(sorted(card.value for card in game.cards)[: reserve + 1])
+    may_run_out = sum(sorted(card.value for card in game.cards)[: reserve + 1]) <= most_pips
 
-    tags = [count.tags[cards[0]] if count else Fraction() for cards in symbols]
-    scale = math.lcm(*(tag.denominator for tag in tags))
-    final = count.initial(game) + sum(count.tags[card] for card in game.cards) if count else 0
-    steps = [after - before for before, after in itertools.pairwise(tags)]
-    weights = [*steps, *[0] * padding, -tags[-1], final]
-    return {
-        "totals": np.array([*totals, *[size] * padding], np.int16),
-        "size": size,
-        "reserve": reserve,
-        "may_run_out": bool(fewest_pips <= most_pips),
-        "counts": count is not None,
-        "count_weights": np.array([int(weight * scale) for weight in weights], np.int32),
-        "count_scale": scale,
-        "per_cards": DECK if count and count.true_count else 0,
-        "insure_at": (count and count.insure_at) or 0,
-    }
+    number_of = {card: number for number, card in enumerate(STANDARD_DECK)}
+    cards = np.array([_NO_CARD, *(number_of[card] for card in game.cards)], np.uint8)
+    symbol_of = np.full(_NO_CARD + 1, len(symbols), np.uint8)
+    for symbol, members in enumerate(symbols):
+        symbol_of[[number_of[card] for card in members]] = symbol
+    copies = np.bincount(symbol_of[cards[1:]], minlength=kernel.UNROLLED_TOTALS + 1)
+    totals = copies.cumsum()[:-1].astype(np.int16)
+
+    if by_cards or may_run_out or len(totals) > kernel.MAX_TOTALS:
+        totals = totals[:0]
+    else:
+        cards = cards[:0]
+    most_rounds = max(math.ceil(game.cut / lap), 1)
+    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards, symbol_of)
+
+
+def _counting(
+    game: Variant, count: Count | None, scale: int, tags: list[int], no_card: int
+) -> Counting:
+    """The count, given each symbol's tag and the symbol of no card, whose tag is 0."""
+    tags = [0, *tags, *[0] * (no_card + 1 - len(tags))]
+    rises = np.array([after - before for before, after in itertools.pairwise(tags)], np.int16)
+    rises_at = np.flatnonzero(rises).astype(np.int16)
+    if count is None:
+        unused = TrueCount(1, False, False, 0)
+        return Counting(False, 0, rises_at, rises[rises_at], unused, unused)
+    return Counting(
+        counts=True,
+        initial=int(count.initial(game) * scale),
+        rises_at=rises_at,
+        rises=rises[rises_at],
+        for_bets=_true_count(count, scale),
+        for_plays=_true_count(count.for_plays, scale),
+    )
+
+
+def _true_count(count: Count, scale: int) -> TrueCount:
+    return TrueCount(scale, count.true_count, count.half_decks, ROUNDINGS.index(count.rounding))

@@ -1,13 +1,13 @@
-"""Each side's play as the smallest machine that takes a card a step.
+"""Each side's hand as a small automaton that takes a card a step."""
 
-A machine's first states are its endings. Each later one is a row of the states that follow a card.
-"""
+import enum
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
+import attrs
 import numpy as np
 
+from ..amounts import Exact
 from ..analysis.jit import Array
 from ..analysis.solver.model import Policy
 from ..analysis.tables.build import Tables
@@ -15,32 +15,64 @@ from ..analysis.tables.card_classes import BUST
 from ..analysis.tables.compositions import shapes
 from ..analysis.tables.player_graph import DOUBLE, HIT, STAND
 from ..hooks import Tier
-from ..referee import Verdict
+from ..referee import VOID, Verdict
+from .numbering import Numbering
 
 
-class Stands(NamedTuple):
-    natural: bool
-    payoff_class: int
+class Need(enum.IntEnum):
+    """How much of the dealer's hand something waits for."""
+
+    NOTHING = 0
+    SECOND_CARD = 1
+    WHOLE_HAND = 2
 
 
-class Splits(NamedTuple):
-    """The two new hands, each as its card's kind and its stake."""
+@attrs.frozen
+class Draw:
+    """A state that takes a card. `after` gives the next state, for each sort of card."""
 
-    kept: tuple[int, int]
-    moved: tuple[int, int]
-
-
-Ending = Verdict | Stands | Splits
+    after: tuple[int, ...]
 
 
-def _merge(rows: Array, states: list[list[int]]) -> Array:
-    """Add the distinct rows to the states, and give each row's state."""
+@attrs.frozen
+class ByCount:
+    """A state that depends on the count. `states` has one for each band of counts."""
+
+    states: tuple[int, ...]
+
+
+@attrs.frozen(cache_hash=True)
+class Ending:
+    """A player's hand is over. `verdicts` are by the class of what it needs of the dealer."""
+
+    need: Need
+    verdicts: tuple[Verdict, ...]
+
+
+@attrs.frozen
+class Splits:
+    """A hand is split into two new hands."""
+
+    kept: Hashable
+    moved: Hashable
+
+
+class FirstTwo(NamedTuple):
+    """All that the dealer's first two cards mean to a hand that needs no more."""
+
+    against_natural: int
+    at_peek: int
+    is_natural: bool
+
+
+def _draws(rows: Array, states: Numbering[Any]) -> Array:
+    """The state of each row of following states."""
     rows = np.ascontiguousarray(rows)
-    whole = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1])))[:, 0]
-    _, first, state = np.unique(whole, return_index=True, return_inverse=True)
-    state += len(states)
-    states += rows[first].tolist()
-    return state
+    whole_rows = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1])))[:, 0]
+    _, firsts, places = np.unique(whole_rows, return_index=True, return_inverse=True)
+    numbers = [states.number(Draw(tuple(row))) for row in rows[firsts].tolist()]
+    found: Array = np.array(numbers, np.int32)[places]
+    return found
 
 
 def draws_made(tables: Tables, policy: Policy) -> Iterator[tuple[Array, Array, Array]]:
@@ -63,46 +95,127 @@ def draws_made(tables: Tables, policy: Policy) -> Iterator[tuple[Array, Array, A
         yield up, node, draw
 
 
-class PlayerMachine:
-    """`state[start, node]` is where a hand is in the machine. Ending 0 is never reached."""
+class DealerAutomaton:
+    """The dealer's hand."""
 
-    def __init__(self, tables: Tables, policy: Policy) -> None:
+    def __init__(self, tables: Tables) -> None:
+        dealers = tables.dealers
+        referee = tables.game.referee
+        self._tables = tables
+        self._value_of = tables.holdings.kind_value.tolist()
+        self._leads = {lead: node for node, lead in enumerate(dealers.hands.leads)}
+        self.has_hole_card = referee.has_hole_card
+        self.upcard_count = referee.upcard_count
+        self.hidden_cards = 2 - self.upcard_count if self.has_hole_card else 0
+        self.side_bets_need = Need.NOTHING
+
+        self.states: Numbering[Any] = Numbering([None])
+        last = [self.states.number((each, 0)) for each in range(tables.played.table.shape[1])]
+        state = np.array([*last, 0])[tables.played.dealer_class]
+        for size in range(dealers.size.max(), 1, -1):
+            node = np.flatnonzero((dealers.size == size) & dealers.draws)
+            child = dealers.after[node][:, self._value_of]
+            state[node] = _draws(np.where(child >= 0, state[child], 0), self.states)
+        self.state = state.tolist()
+        self.upcards = dealers.start.tolist()
+        self.ends_round = tables.ends_round.tolist()
+        self.has_two_cards = (dealers.size >= 2).tolist()
+        self.side_column = [0] * len(state)
+        self.first_twos: Numbering[FirstTwo] = Numbering()
+        self.first_two = {
+            node: self.first_twos.number(
+                FirstTwo(
+                    int(tables.naturals.dealer_class[node]),
+                    int(tables.peeked.dealer_class[node]),
+                    bool(dealers.has_natural[node]),
+                )
+            )
+            for node in np.flatnonzero(dealers.size == 2).tolist()
+        }
+
+    def first_card(self, card_class: int) -> int:
+        value = self._value_of[card_class] + 1
+        return int(value if self.upcard_count == 2 else self._leads[value,])
+
+    def second_card(self, node: int, card_class: int) -> int:
+        value = self._value_of[card_class]
+        if self.upcard_count == 2:
+            return self._leads.get((node, value + 1), -1)
+        return int(self._tables.dealers.after[node, value])
+
+    def insurance(self, node: int) -> Any:
+        return self._tables.openings[self.upcards[node]].insurance
+
+    def insurance_net(self, node: int) -> Exact:
+        return self.insurance(node).net(self._tables.dealers.has_natural[node])
+
+
+class PlayerAutomaton:
+    """A player's hand."""
+
+    def __init__(self, tables: Tables, policy: Policy, dealer: DealerAutomaton) -> None:
         players = tables.players
-        numbers: dict[Ending | None, int] = {None: 0}
+        self._players = players
+        self._policy = policy
+        self.indices: Sequence[int] = ()
+        self.most_hands = players.most_hands
+        self.states: Numbering[Any] = Numbering([None])
+        number = self.states.number
 
-        def number(ending: Ending) -> int:
-            return numbers.setdefault(ending, len(numbers))
+        def endings(payoffs: Any, need: Need, columns: Sequence[int]) -> Array:
+            by_class = [
+                number(
+                    Ending(
+                        need, tuple(payoffs.verdict(row, c) if c >= 0 else VOID for c in columns)
+                    )
+                )
+                for row in range(len(payoffs.table))
+            ]
+            return np.array([*by_class, 0], np.int32)[payoffs.hand_class]
 
-        standing, self.surrendering, splitting = np.zeros((3, len(players.size)), np.int32)
-        for natural, payoffs in ((False, tables.played), (True, tables.naturals)):
-            by_class = [number(Stands(natural, each)) for each in range(len(payoffs.table))]
-            mine = (players.tier == Tier.NATURAL) == natural
-            standing[mine] = np.array([*by_class, 0])[payoffs.hand_class[mine]]
+        played = endings(tables.played, Need.WHOLE_HAND, range(tables.played.table.shape[1]))
+        naturals = endings(
+            tables.naturals, Need.SECOND_CARD, [f.against_natural for f in dealer.first_twos]
+        )
+        self._peeked = endings(
+            tables.peeked, Need.SECOND_CARD, [f.at_peek for f in dealer.first_twos]
+        )
+        standing = np.where(players.tier == Tier.NATURAL, naturals, played)
+        self._surrendering, splitting = np.zeros((2, len(players.size)), np.int32)
         for nodes, verdict in players.surrenders:
-            self.surrendering[nodes] = number(verdict)
+            self._surrendering[nodes] = number(Ending(Need.NOTHING, (verdict,)))
         for pair in np.flatnonzero(policy.splits.any(axis=0)).tolist():
             splitting[pair] = number(Splits(*players.split_hands(pair)))
-        busting = np.array([number(verdict) for verdict in players.busts], np.int32)
+        busting = np.array([number(Ending(Need.NOTHING, (v,))) for v in players.busts], np.int32)
 
-        self.endings = list(numbers)
-        self.rows: list[list[int]] = [[] for _ in numbers]
-        ends = np.where(policy.play == STAND, standing, self.surrendering)
-        self.state = np.where(policy.splits, splitting, ends)
+        ends = np.where(policy.play == STAND, standing, self._surrendering)
+        self._state = np.where(policy.splits, splitting, ends)
         for up, node, draw in reversed(list(draws_made(tables, policy))):
             child = players.after[node, draw]
             over = np.where(child == BUST, busting[players.target[node, draw]][:, None], 0)
-            rows = np.where(child >= 0, self.state[up[:, None], child], over)
-            self.state[up, node] = _merge(rows, self.rows)
+            rows = np.where(child >= 0, self._state[up[:, None], child], over)
+            self._state[up, node] = _draws(rows, self.states)
 
+    def dealt(self, node: int, card_class: int) -> int:
+        return int(self._players.after[node, HIT, card_class])
 
-class DealerMachine:
-    """`state[node]` is where a hand is in the machine. Its endings are the payoffs' classes."""
+    def bets(self, node: int) -> list[Exact]:
+        return [1]
 
-    def __init__(self, tables: Tables) -> None:
-        dealers, payoffs = tables.dealers, tables.played
-        self.rows: list[list[int]] = [[] for _ in range(max(payoffs.table.shape[1], 1))]
-        self.state = np.maximum(payoffs.dealer_class, 0)
-        for size in range(dealers.size.max(), 1, -1):
-            node = np.flatnonzero((dealers.size == size) & dealers.draws)
-            child = dealers.after[node]
-            self.state[node] = _merge(np.where(child >= 0, self.state[child], 0), self.rows)
+    def surrenders_early(self, upcards: int, node: int) -> list[bool]:
+        return [bool(self._policy.early[upcards, node])]
+
+    def early_ending(self, node: int) -> int:
+        return int(self._surrendering[node])
+
+    def peeked_ending(self, node: int) -> int:
+        return int(self._peeked[node])
+
+    def state(self, upcards: int, node: int) -> int:
+        return int(self._state[upcards, node])
+
+    def split_nodes(self, new_hand: Any) -> Iterator[tuple[int, int]]:
+        for hand_count in range(2, self.most_hands + 1):
+            node = self._players.split_start(*new_hand, hand_count)
+            if node >= 0:
+                yield hand_count, node

@@ -1,374 +1,665 @@
-"""The compiled loop. It plays many shoes side by side, one card each at every step.
+"""The compiled loop, which plays many shoes side by side. It knows no rule of any game.
 
-No shoe is shuffled. A lane holds running totals of the cards left of each symbol, and draws by
-picking one card at random, which vectorises. Only the look-up of the next state does not.
+**Lanes.** A *lane* is one seat with a shoe of its own. At each *step*, every lane takes one card
+and looks up its next state. Each part of a step is a plain loop over the lanes, with no branch,
+which the compiler turns into vector instructions. Only the look-ups cannot be.
+
+**States.** The rules and the strategy come as an automaton (see `round_automaton`), whose states
+are numbered in this order:
+
+1. *Results*, at which a round is over. A result steps as the start of a round does, so the next
+   round begins at once.
+2. States that take a card.
+3. *Count checks*, at which the count decides where to go.
+4. *Splits*, the *ends* of split hands, and their *settlements*. Split hands would multiply the
+   states past use, so each is played as if alone, and the lane remembers the others.
+
+The last two groups are the *slow path*. A lane there takes no card, and waits to be dealt with on
+its own. So does a lane whose random bits could not give a fair pick, for one step.
+
+**Laps.** Rounds are tallied, and the slow path is cleared, once a *lap* of a few steps. A lap is no
+longer than the shortest round, so a lane ends at most one round in it. The round also began in an
+earlier lap, so its row of the tally is known by then.
+
+**Shoes.** No shoe is shuffled ahead: each card is picked at random from those left. The automaton
+sees only a card's *symbol*, which stands for all the cards that nothing tells apart. A lane keeps
+its shoe in one of two ways. *By totals*, it has the running totals of the cards left of each
+symbol, which is the faster way when symbols are few. *By cards*, it has the cards themselves, and
+moves each one that is picked to the end, as a Fisher-Yates shuffle would. That way also serves side
+bets, which look at real cards, and shoes that may run out and be refilled from the discards.
+
+**A fair start.** A lane that began at the top of a shoe and stopped anywhere would see too many
+early rounds. So it first skips a random number of rounds, below the most that a shoe can deal. If
+the shoe ends first, it draws the number again. Every round of every shoe is then as likely as any
+other to be the first that is tallied, and so is each later one, however short the run.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from ..analysis.counting import COUNTS
-from ..analysis.jit import Array, compiled, inlined
-from ..analysis.tables.player_graph import MAX_HANDS
-from ..cards import STANDARD_DECK
+from ..analysis.counting import COUNTS, DECK, HALF_DECK, ROUNDINGS
+from ..analysis.jit import Array, in_place, inlined
 
 LANES = 256
 GENERATORS = LANES // 4
 BATCHES = 64
 """Lanes share this many tallies, which keeps those in the cache."""
 
-SILENT, VOID = 0, 1
-"""The first states. `SILENT` ends a round that is tallied already, and its column is a spare."""
-MAY_INSURE, SPLIT, HAND_ENDS, SETTLES = range(4)
-"""The kinds of escape."""
+NOT_TALLIED, VOID = range(2)
+"""The first columns of the tally. The first is a spare, for lanes that have no round to count."""
 
-_NO_CARD = np.int16(32767)
-_LOWEST, _HIGHEST = COUNTS[0], COUNTS[-1]
-_MOST_TOTALS = len(STANDARD_DECK) - 1
+MAX_HANDS = 16
+UNROLLED_TOTALS = 9
+"""The running totals that one loop takes a card from. Fewer are padded to this many."""
+MAX_TOTALS = 19
+"""With more running totals than this, it is faster to keep the cards."""
+OPENING_CARDS = 4
+"""The seat's first card, the dealer's first, the seat's second and the dealer's second."""
 
-UNROLLED = 9
-"""The running totals that every program has, since it is padded to this many."""
-_SHORTEST_ROUND = 3
+NO_CARD = np.int16(32767)
+"""The pick of a lane that takes no card. It lies beyond every shoe."""
+_LOWEST_COUNT = COUNTS[0]
+_HIGHEST_COUNT = COUNTS[-1]
+_TRUNCATED = ROUNDINGS.index("truncated")
+_NEAREST = ROUNDINGS.index("nearest")
+
+COUNT_CHECK = np.dtype(
+    [
+        ("index", "i4"),  # The count from which the lane goes to `at_or_above`.
+        ("below", "u4"),
+        ("at_or_above", "u4"),
+        ("hidden_cards", "i4"),  # The dealer's cards that are dealt but unseen,
+        ("hidden_tags", "i4"),  # and the sum of their tags.
+    ]
+)
+SPLIT = np.dtype(
+    [
+        ("kept", "u4"),  # The new hand that is played now,
+        ("moved", "u4"),  # and the one that waits.
+        ("situation", "i4"),  # What the deal left behind, or -1 for a resplit.
+    ]
+)
+HAND_END = np.dtype(
+    [
+        ("ending", "u4"),  # How the hand ended.
+        ("need", "u4"),  # How much of the dealer's hand it waits for.
+    ]
+)
+SETTLEMENT = np.dtype(
+    [
+        ("dealer", "u4"),  # How the dealer's hand ended.
+        ("first_sum", "u4"),  # What insurance netted, which the hands' nets are added to.
+        ("side_column", "u4"),
+    ]
+)
+
 Lanes = Any
+"""A record of the type that `lane_record` gives."""
 
 
-def lane_state(state: np.dtype[Any]) -> np.dtype[Any]:
-    """One record for all lanes, so that the compiler can see that no two arrays overlap."""
-    record = np.dtype(
-        [
-            ("bits", "u2", LANES),
-            *((word, "u8", GENERATORS) for word in ("a", "b", "c", "counter")),
-            *((name, state, LANES) for name in ("state", "result")),
-            *((name, "i2", LANES) for name in ("left", "reset", "pick", "symbol")),
-            ("to_play", "i4", LANES),
-            *((name, "u4", LANES) for name in ("entry", "home", "row", "cell")),
-            ("escaped", "u1", LANES),
-            ("totals", "i2", (_MOST_TOTALS, LANES)),
-            ("count", "i4", LANES),
-            # As the round began, and whether the shoe has been refilled since.
-            ("first_totals", "i2", (_MOST_TOTALS, LANES)),
-            *((name, "i2", LANES) for name in ("first_left", "spent")),
-            # During a split.
-            *(
-                (name, "u4", LANES)
-                for name in ("hands", "waiting", "done", "need", "dealer", "start")
-            ),
-            *((name, "u4", (LANES, MAX_HANDS)) for name in ("waiting_hands", "endings")),
-        ]
-    )
-    # `words` is `bits` again, as the generators write it.
-    fields: Any = record.fields
-    overlaid: np.dtype[Any] = np.dtype(fields | {"words": (("u8", GENERATORS), 0)})
-    return overlaid
+def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
+    """All that the lanes remember, given the type of a state.
 
-
-class Program(NamedTuple):
-    """An automaton and a shoe, as arrays.
-
-    The states are, in order: `results` that end a round, those that take a card, and from `escapes`
-    on those that the kernel must deal with. `table` has a column for each symbol, which is a set
-    of cards, and a last one for no card.
+    It is one record, so that the compiler can see that no two arrays overlap. A *mask* has all its
+    bits set for yes, and none for no.
     """
+    fields = [
+        # Four lanes share an SFC64 generator, and take 16 bits each of its word.
+        ("bits", "u2", LANES),
+        ("a", "u8", GENERATORS),
+        ("b", "u8", GENERATORS),
+        ("c", "u8", GENERATORS),
+        ("counter", "u8", GENERATORS),
+        # The round.
+        ("state", state, LANES),
+        ("result", state, LANES),  # The result reached in this lap, or else the first other state.
+        ("begins", "i2", LANES),  # A mask: this step is the first of a round.
+        ("shuffles", "i2", LANES),  # A mask: that round is the first of a shoe.
+        ("entry", "u4", LANES),  # Where in the table the next state is.
+        # The shoe.
+        ("left", "i2", LANES),  # The cards not yet dealt.
+        ("first_left", "i2", LANES),  # The same, as the round began.
+        ("pick", "i2", LANES),  # The place of this step's card among them, or NO_CARD.
+        ("symbol", "i2", LANES),  # That card's symbol.
+        ("totals", "i2", (MAX_TOTALS, LANES)),  # By totals: the cards left, up to each symbol.
+        ("card", "i2", LANES),  # By cards: this step's card,
+        ("picked_at", "u4", LANES),  # its place among all the lanes' cards,
+        ("last_at", "u4", LANES),  # and the place that it moves to.
+        ("refilled", "i2", LANES),  # Whether the discards have been put back in this round.
+        # The tally.
+        ("to_skip", "i2", LANES),  # The rounds left before the fair start.
+        ("to_play", "i4", LANES),  # The rounds left to tally.
+        ("row", "u4", LANES),  # The tally's row for the lane's batch and the round's count.
+        ("cell", "u4", LANES),  # The cell to add this lap's round to.
+        ("slow", "u1", LANES),  # A list of the lanes that are on the slow path.
+        # The count, scaled to a whole number.
+        ("tag", "i2", LANES),  # Of this step's card.
+        ("running", "i4", LANES),  # Of all the cards dealt, hidden ones too.
+        ("first_running", "i4", LANES),  # The same, as the round began.
+        # Side bets.
+        ("dealt", "i2", LANES),  # The cards dealt in this round.
+        ("opening", "i4", LANES),  # The number of its opening cards, so far.
+        ("last_opening", "i4", LANES),  # That of the round before.
+        # A split.
+        ("situation", "u4", LANES),  # What the deal left behind.
+        ("hand_count", "u4", LANES),
+        ("waiting", "u4", LANES),  # How many hands are still to be played,
+        ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and which, with the next one last.
+        ("ended", "u4", LANES),  # How many have been played,
+        ("endings", "u4", (LANES, MAX_HANDS)),  # and how each ended.
+        ("need", "u4", LANES),  # The most that any of them needs of the dealer.
+    ]
+    # `words` is `bits` again, as the generators write it.
+    placed: Any = np.dtype(fields).fields
+    record: np.dtype[Any] = np.dtype(placed | {"words": (("u8", GENERATORS), 0)})
+    return record
+
+
+class States(NamedTuple):
+    """The automaton. Each `first_` is the number of the first state of a group."""
 
     table: Array
-    results: Any
-    escapes: Any
-    """Both of the table's own type, which keeps comparisons with states narrow."""
-    escape: Array
-    """Each escape's kind, and up to four operands."""
+    """By state and symbol, the next state. The last column is for no card."""
+    first_draw: Any
+    first_count_check: Any
+    first_split: Any
+    """These three are of the table's own type, which keeps comparisons with states narrow."""
+    first_hand_end: int
+    first_settlement: int
+    count_checks: Array
+    splits: Array
+    hand_ends: Array
+    settlements: Array
+    """For each state of these four groups, a record of the type named for it above."""
     split_start: Array
-    """By start, new hand and count of hands, the state of a split hand."""
-    closing: Array
-    """By dealer and what split hands need, the next state."""
-    fate: Array
-    """By settlement and ending, a split hand's verdict."""
-    verdict_net: Array
-    split_nets: Array
-    """All that a round with a split can net, sorted. Nets are scaled to whole numbers."""
-    totals: Array
-    """The running totals of a full shoe, for each symbol but the last, padded to `UNROLLED`."""
+    """By situation, new hand and count of hands, the state at which a split hand begins."""
+    dealer_start: Array
+    """By situation and need, the state that follows the last split hand."""
+    split_verdicts: Array
+    """By the dealer's ending and a split hand's, the hand's verdict."""
+    sum_after: Array
+    """By a sum of nets and a verdict, the sum with that verdict's net added."""
+    first_sum_column: int
+    """The tally's column for a round with a split is this, plus its sum."""
+    side_bits: int
+    """A result's number is its column of the tally, and then this many bits of side column."""
+    lap: int
+
+
+class Shoe(NamedTuple):
+    """A full shoe. One of `totals` and `cards` is empty."""
+
     size: int
     reserve: int
     """The cards left at the cut card."""
+    most_rounds: int
+    """No shoe deals more rounds than this."""
     may_run_out: bool
+    totals: Array
+    """The running totals, for each symbol but the last."""
+    cards: Array
+    """The number that stands for no card, and then each card's."""
+    symbol_of: Array
+    """By a card's number."""
+
+
+class TrueCount(NamedTuple):
+    """How a running count becomes the whole number that is acted on. See `Count.level`."""
+
+    scale: int
+    """What the tags were multiplied by."""
+    per_deck: bool
+    half_decks: bool
+    rounding: int
+
+
+class Counting(NamedTuple):
+    """A count. Symbols are in order of tag, so a card's tag is a sum of a few rises."""
+
     counts: bool
-    count_weights: Array
-    """The running count, scaled to a whole number, is a sum over the totals, `left` and 1."""
-    count_scale: int
-    per_cards: int
-    """How many unseen cards the count is taken over, or 0 to leave it a running count."""
-    insure_at: int
+    initial: int
+    rises_at: Array
+    rises: Array
+    """The tag goes up by `rises[n]` at the symbol `rises_at[n]`."""
+    for_bets: TrueCount
+    for_plays: TrueCount
 
 
-@compiled
-def play(program: Program, memory: Array, tally: Array, hands: Array, trace: Array) -> None:
-    """Play each lane's `to_play` rounds, into `tally[lane % BATCHES, count, column]`.
+class SideBets(NamedTuple):
+    """All the staked side bets as one, whose *outcome* gives the line of each."""
 
-    `memory` is one `lane_state`, with its generators seeded. The columns are the results and then
-    `split_nets`. `hands` counts the verdicts of split hands. As far as it has room, `trace` gets
-    lane 0's steps: the cell of a round just ended, whether a shuffle followed, and the symbol.
+    staked: bool
+    strides: Array
+    """The number of an opening is the sum of its cards' numbers, each times its stride."""
+    row_of: Array
+    """By opening."""
+    outcomes: Array
+    """By row and side column, which says what the bets need to know of the dealer's hand."""
+
+
+class Program(NamedTuple):
+    """All that the kernel is given. It holds no plugin, so any worker can run it."""
+
+    states: States
+    shoe: Shoe
+    counting: Counting
+    side_bets: SideBets
+
+
+class Tallies(NamedTuple):
+    """Counters, each with a row for every batch and, within that, every count."""
+
+    rounds: Array
+    """By column."""
+    split_hands: Array
+    """By verdict."""
+    side_bets: Array
+    """By outcome."""
+
+
+@in_place
+def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace: Array) -> None:
+    """Play each lane's `to_play` rounds.
+
+    `memory` is one `lane_record` with its generators seeded, and `cards` is `shoe.cards` once for
+    each lane. As far as it has room, `trace` gets a row for each of lane 0's steps: whether it
+    began a round, whether it shuffled, the card or symbol, and the rounds left to skip and play.
     """
-    lanes, table, cells = memory[0], program.table.ravel(), tally.ravel()
-    symbols, columns, full = program.table.shape[1], tally.shape[2], program.totals
+    lanes = memory[0]
+    states = program.states
+    shoe = program.shoe
+    counting = program.counting
+    levels = len(tallies.rounds) // BATCHES
     for lane in range(LANES):
-        lanes.row[lane] = lanes.home[lane] = lane % BATCHES * tally.shape[1] * columns
-        lanes.result[lane] = program.results
-        lanes.to_play[lane] += 1  # Lanes begin as if a round had just ended.
+        lanes.row[lane] = lane % BATCHES * levels
+        lanes.result[lane] = states.first_draw
+        lanes.to_skip[lane] = 1  # Every lane is at a result, with an empty shoe.
 
-    step, playing = 0, True
+    step = 0
+    skipping = True
+    playing = True
     while playing:
-        # No lane can end two rounds in so few steps, so their tallies can wait until after them.
-        for _ in range(_SHORTEST_ROUND):
-            if program.may_run_out:
-                _refill(lanes, program)
-            _end_rounds(lanes, program.results, program.size, program.reserve)
-            if program.may_run_out or program.counts:
-                _note_shoes(lanes, program)
+        for _ in range(states.lap):
+            if shoe.may_run_out:
+                _refill(lanes, states, shoe, counting.initial, cards)
+            _begin_rounds(lanes, states.first_draw, shoe)
             _generate(lanes)
-            _pick(lanes, program.escapes)
-            _draw(lanes, full)
+            _pick(lanes, states.first_count_check)
+            if len(shoe.totals):
+                _draw_by_totals(lanes, shoe.totals)
+            else:
+                _draw_by_cards(lanes, shoe, cards)
+            _advance(lanes, states.table)
+            if counting.counts:
+                _count_cards(lanes, counting)
+            if program.side_bets.staked:
+                _note_openings(lanes, program.side_bets.strides)
             if step < len(trace):
-                if SILENT < lanes.state[0] < program.results:
-                    trace[step, 0] = lanes.row[0] + lanes.state[0]
-                trace[step, 1] = lanes.reset[0] != 0
-                trace[step, 2] = -1 if lanes.pick[0] == _NO_CARD else lanes.symbol[0]
-            _advance(lanes, table, symbols)
+                _trace(lanes, len(shoe.totals) > 0, trace, step)
             step += 1
 
-        playing = _collect(lanes, program.results)
-        if program.counts:
-            _running_counts(lanes, program.count_weights)
-            _point_at_counts(lanes, program.count_scale, program.per_cards, columns)
-        for place in range(_tally(lanes, cells, program.escapes)):
-            cell = _escape(lanes, np.uint64(lanes.escaped[place]), program, cells, hands)
-            if lanes.escaped[place] == 0 and step < len(trace):
-                trace[step, 0] = cell
+        if skipping:
+            skipping = _skip_rounds(lanes, states.first_draw, shoe)
+        if program.side_bets.staked:
+            _tally_side_bets(lanes, states, program.side_bets, tallies.side_bets)
+        playing = _tally_rounds(lanes, states, tallies.rounds)
+        if counting.counts:
+            _point_at_counts(lanes, counting.for_bets)
+        if len(states.count_checks):
+            _check_counts(lanes, states, counting.for_plays)
+        for place in range(_list_lanes(lanes, states.first_split, len(states.table))):
+            _follow_split(lanes, np.uint64(lanes.slow[place]), states, tallies.split_hands)
+
+
+# One step
 
 
 @inlined
-def _tally(lanes: Lanes, cells: Array, escapes: int) -> np.uint64:
-    """Count the rounds that have ended, and list the lanes at an escape, without a branch."""
-    escaped = np.uint64(0)
+def _choose(mask: Any, if_set: Any, otherwise: Any) -> Any:
+    """Choose by a mask. An `if` would become a masked store, which many processors are slow at."""
+    return (if_set & mask) | (otherwise & ~mask)
+
+
+@inlined
+def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: Shoe) -> None:
+    """Note each result, and shuffle where the cut card has come out."""
+    size = np.int16(shoe.size)
+    reserve = np.int16(shoe.reserve)
     for lane in range(LANES):
-        cells[lanes.cell[lane]] += 1
+        state = lanes.state[lane]
+        left = lanes.left[lane]
+        begins = state < first_draw
+        shuffles = begins & (left <= reserve)
+        lanes.result[lane] = min(lanes.result[lane], state)
+        lanes.begins[lane] = -np.int16(begins)
+        lanes.shuffles[lane] = -np.int16(shuffles)
+        lanes.left[lane] = max(left, np.int16(size & lanes.shuffles[lane]))
     for lane in range(LANES):
-        lanes.escaped[escaped] = lane
-        escaped += np.uint64(lanes.state[lane] >= escapes)
-    return escaped
+        first_left = lanes.first_left[lane]
+        lanes.first_left[lane] = _choose(lanes.begins[lane], lanes.left[lane], first_left)
 
 
-@compiled
-def _end_rounds(lanes: Lanes, results: int, size: int, reserve: int) -> None:
-    for lane in range(LANES):
-        state, left, result = lanes.state[lane], lanes.left[lane], lanes.result[lane]
-        reset, first = (state < results) & (left <= np.int16(reserve)), lanes.first_left[lane]
-        lanes.result[lane] = state if state < results else result
-        lanes.reset[lane] = -np.int16(reset)
-        lanes.left[lane] = left = np.int16(size) if reset else left
-        lanes.first_left[lane] = left if state < results else first
-
-
-@compiled
-def _collect(lanes: Lanes, results: int) -> bool:
-    """Find the cell of each round that has ended. Returns whether any lane has rounds to play."""
-    most = np.int32(0)
-    for lane in range(LANES):
-        result, to_play = lanes.result[lane], lanes.to_play[lane]
-        counted = (result < results) & (to_play > 0)
-        lanes.cell[lane] = lanes.row[lane] + (np.uint32(result) if counted else np.uint32(SILENT))
-        lanes.result[lane] = results
-        lanes.to_play[lane] = to_play = np.int32(to_play - counted)
-        most |= to_play
-    return bool(most)
-
-
-@compiled
+@inlined
 def _generate(lanes: Lanes) -> None:
-    """One step of each SFC64 generator (Chris Doty-Humphrey's, as in NumPy) serves four lanes."""
-    for i in range(GENERATORS):
-        a, b, c, counter = lanes.a[i], lanes.b[i], lanes.c[i], lanes.counter[i]
-        lanes.words[i] = word = a + b + counter
-        lanes.a[i] = b ^ (b >> np.uint64(11))
-        lanes.b[i] = c + (c << np.uint64(3))
-        lanes.c[i] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + word
-        lanes.counter[i] = counter + np.uint64(1)
+    """One step of each SFC64 generator, which is Chris Doty-Humphrey's, as in NumPy."""
+    for generator in range(GENERATORS):
+        a = lanes.a[generator]
+        b = lanes.b[generator]
+        c = lanes.c[generator]
+        counter = lanes.counter[generator]
+        word = a + b + counter
+        lanes.words[generator] = word
+        lanes.a[generator] = b ^ (b >> np.uint64(11))
+        lanes.b[generator] = c + (c << np.uint64(3))
+        lanes.c[generator] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + word
+        lanes.counter[generator] = counter + np.uint64(1)
 
 
-@compiled
-def pick_below(bits: np.uint16, bound: np.int16) -> np.int16:
-    """A fair number below `bound`, by Lemire's method. If the bits cannot give one, `_NO_CARD`."""
+@inlined
+def _pick_below(bits: np.uint16, bound: np.int16) -> np.int16:
+    """A fair number below `bound`, by Lemire's method. If the bits cannot give one, `NO_CARD`."""
     product = np.uint32(np.uint32(bits) * np.uint32(np.uint16(bound)))
     # A division of 32-bit floats is exact enough here, and unlike a remainder it vectorises.
     quotient = np.int32(np.float32(65536) / np.float32(bound))
     unfair = np.uint16(product) < np.uint16(-quotient * bound)
-    return _NO_CARD if unfair else np.int16(product >> 16)
-
-
-@compiled
-def _pick(lanes: Lanes, escapes: int) -> None:
-    for lane in range(LANES):
-        pick = pick_below(lanes.bits[lane], lanes.left[lane])
-        lanes.pick[lane] = pick = pick if lanes.state[lane] < escapes else _NO_CARD
-        lanes.left[lane] -= np.int16(pick != _NO_CARD)
+    return NO_CARD if unfair else np.int16(product >> 16)
 
 
 @inlined
-def _take(lanes: Lanes, row: int, lane: int, whole: np.int16) -> np.int16:
+def _pick(lanes: Lanes, first_slow: Any) -> None:
+    for lane in range(LANES):
+        left = lanes.left[lane]
+        fair = _pick_below(lanes.bits[lane], max(left, np.int16(1)))
+        pick = fair if lanes.state[lane] < first_slow else NO_CARD
+        lanes.pick[lane] = pick
+        lanes.left[lane] = left - np.int16(pick != NO_CARD)
+
+
+@inlined
+def _take(lanes: Lanes, row: int, lane: int, full: np.int16) -> np.int16:
     """Take a lane's pick out of a running total. Returns 1 if the pick lies beyond it."""
-    total = max(lanes.totals[row, lane], np.int16(whole & lanes.reset[lane]))
+    total = max(lanes.totals[row, lane], np.int16(full & lanes.shuffles[lane]))
     within = np.int16(lanes.pick[lane] < total)
     lanes.totals[row, lane] = np.int16(total - within)
     return np.int16(1 - within)
 
 
 @inlined
-def _draw(lanes: Lanes, full: Array) -> None:
-    _draw_unrolled(
-        lanes, (full[0], full[1], full[2], full[3], full[4], full[5], full[6], full[7], full[8])
-    )
-    for row in range(UNROLLED, len(full)):
-        whole = full[row]
+def _draw_by_totals(lanes: Lanes, totals: Array) -> None:
+    """A card's symbol is the number of running totals that its pick lies beyond."""
+    # The compiler unrolls a loop of known length, and keeps a tuple in registers.
+    first = to_fixed_tuple(totals, UNROLLED_TOTALS)
+    for lane in range(LANES):
+        beyond = np.int16(lanes.pick[lane] == NO_CARD)
+        for row in range(UNROLLED_TOTALS):
+            beyond = np.int16(beyond + _take(lanes, row, lane, first[row]))
+        lanes.symbol[lane] = beyond
+    for row in range(UNROLLED_TOTALS, len(totals)):
+        full = totals[row]
         for lane in range(LANES):
-            lanes.symbol[lane] += _take(lanes, row, lane, whole)
-
-
-@compiled
-def _draw_unrolled(lanes: Lanes, full: tuple[np.int16, ...]) -> None:
-    a, b, c, d, e, f, g, h, i = full
-    for n in range(LANES):
-        low = _take(lanes, 0, n, a) + _take(lanes, 1, n, b) + _take(lanes, 2, n, c)
-        middle = _take(lanes, 3, n, d) + _take(lanes, 4, n, e) + _take(lanes, 5, n, f)
-        high = _take(lanes, 6, n, g) + _take(lanes, 7, n, h) + _take(lanes, 8, n, i)
-        lanes.symbol[n] = low + middle + high
+            lanes.symbol[lane] += _take(lanes, row, lane, full)
 
 
 @inlined
-def _advance(lanes: Lanes, table: Array, symbols: int) -> None:
+def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
+    """Swap the picked card with the last one left. A lane with no pick swaps its "no card"."""
+    stride = np.uint32(len(shoe.cards))
     for lane in range(LANES):
-        drawn = lanes.symbol[lane]
-        symbol = np.int16(symbols - 1) if lanes.pick[lane] == _NO_CARD else drawn
-        lanes.entry[lane] = lanes.state[lane] * np.uint32(symbols) + np.uint16(symbol)
+        no_card_at = np.uint32(lane) * stride
+        takes = -np.int16(lanes.pick[lane] != NO_CARD)
+        lanes.picked_at[lane] = no_card_at + np.uint16((lanes.pick[lane] + 1) & takes)
+        lanes.last_at[lane] = no_card_at + np.uint16((lanes.left[lane] + 1) & takes)
     for lane in range(LANES):
-        lanes.state[lane] = table[lanes.entry[lane]]
+        picked_at = lanes.picked_at[lane]
+        last_at = lanes.last_at[lane]
+        card = cards[picked_at]
+        cards[picked_at] = cards[last_at]
+        cards[last_at] = card
+        lanes.card[lane] = card
+        lanes.symbol[lane] = shoe.symbol_of[card]
 
 
 @inlined
-def _escape(lanes: Lanes, lane: np.uint64, program: Program, cells: Array, hands: Array) -> int:
-    """Bring a lane back to the table's states. Returns the cell of a split round that it ends."""
-    state, cell = np.int64(lanes.state[lane]), np.int64(0)
-    while state >= program.escapes:
-        row = np.uint64(state - program.escapes)
-        kind, one, two = program.escape[row, 0], program.escape[row, 1], program.escape[row, 2]
-        if kind == MAY_INSURE:
-            level = _insurance_level(lanes, lane, program, program.escape[row, 3])
-            state = two if level >= program.insure_at else one
-        elif kind == SPLIT:
-            if program.escape[row, 3] >= 0:
-                lanes.dealer[lane], lanes.start[lane] = (
-                    program.escape[row, 3],
-                    program.escape[row, 4],
-                )
-                lanes.hands[lane], lanes.waiting[lane], lanes.done[lane], lanes.need[lane] = (
-                    1,
-                    0,
-                    0,
-                    0,
-                )
-            lanes.waiting_hands[lane, lanes.waiting[lane]] = two
-            lanes.waiting[lane] += 1
-            lanes.hands[lane] += 1
-            state = program.split_start[lanes.start[lane], one, lanes.hands[lane]]
-        elif kind == HAND_ENDS:
-            lanes.endings[lane, lanes.done[lane]] = one
-            lanes.done[lane] += 1
-            lanes.need[lane] = max(lanes.need[lane], two)
-            if lanes.waiting[lane]:
-                lanes.waiting[lane] -= 1
-                hand = lanes.waiting_hands[lane, lanes.waiting[lane]]
-                state = program.split_start[lanes.start[lane], hand, lanes.hands[lane]]
-            else:
-                state = program.closing[lanes.dealer[lane], lanes.need[lane]]
-        else:
-            net, counted = two, lanes.to_play[lane] > 0
-            for hand in range(lanes.done[lane]):
-                verdict = program.fate[one, lanes.endings[lane, hand]]
-                hands[verdict] += counted
-                net += program.verdict_net[verdict]
-            cell = np.int64(lanes.row[lane] + program.results)
-            for other in range(len(program.split_nets)):
-                cell += program.split_nets[other] < net
-            cells[cell] += counted
-            state = np.int64(SILENT)
-    lanes.state[lane] = state
-    return int(cell)
+def _advance(lanes: Lanes, table: Array) -> None:
+    width = np.uint32(table.shape[1])
+    for lane in range(LANES):
+        lanes.entry[lane] = lanes.state[lane] * width + np.uint16(lanes.symbol[lane])
+    entries = table.flat
+    for lane in range(LANES):
+        lanes.state[lane] = entries[lanes.entry[lane]]
 
 
 @inlined
-def _note_shoes(lanes: Lanes, program: Program) -> None:
-    """Note the shoe that each new round begins with, or as much of it as the count needs."""
-    for row in range(len(program.totals)):
-        whole, results = program.totals[row], program.results
-        for lane in range(LANES if program.may_run_out or program.count_weights[row] else 0):
-            total = max(lanes.totals[row, lane], np.int16(whole & lanes.reset[lane]))
-            first = lanes.first_totals[row, lane]
-            lanes.first_totals[row, lane] = total if lanes.state[lane] < results else first
+def _count_cards(lanes: Lanes, counting: Counting) -> None:
+    for place in range(len(counting.rises)):
+        rise = counting.rises[place]
+        rises_at = counting.rises_at[place]
+        for lane in range(LANES):
+            lanes.tag[lane] += rise & -np.int16(lanes.symbol[lane] >= rises_at)
+    initial = np.int32(counting.initial)
+    for lane in range(LANES):
+        running = _choose(lanes.shuffles[lane], initial, lanes.running[lane])
+        lanes.first_running[lane] = _choose(lanes.begins[lane], running, lanes.first_running[lane])
+        lanes.running[lane] = running + lanes.tag[lane]
+        lanes.tag[lane] = 0
 
 
 @inlined
-def _refill(lanes: Lanes, program: Program) -> None:
-    """Refill empty shoes from earlier rounds, or void their rounds. Then a shuffle is due."""
+def _note_openings(lanes: Lanes, strides: Array) -> None:
+    stride_of = to_fixed_tuple(strides, OPENING_CARDS)
+    for lane in range(LANES):
+        begins = lanes.begins[lane]
+        opening = lanes.opening[lane]
+        dealt = np.int16(lanes.dealt[lane] & ~begins)
+        takes = lanes.pick[lane] != NO_CARD
+        stride = np.int32(0)
+        for place in range(OPENING_CARDS):
+            stride = stride_of[place] if takes & (dealt == place) else stride
+        lanes.last_opening[lane] = _choose(begins, opening, lanes.last_opening[lane])
+        lanes.opening[lane] = (opening & ~begins) + stride * lanes.card[lane]
+        lanes.dealt[lane] = dealt + takes
+
+
+@inlined
+def _refill(lanes: Lanes, states: States, shoe: Shoe, initial: int, cards: Array) -> None:
+    """Put the discards back in each shoe that is empty mid-round, or else void its round."""
     due = False
     for lane in range(LANES):
-        due |= (lanes.spent[lane] != 0) | (lanes.left[lane] == 0)
-    for lane in range(LANES if due else 0):
-        if lanes.state[lane] < program.results:
-            if lanes.spent[lane]:
-                lanes.spent[lane] = lanes.left[lane] = 0
-        elif lanes.left[lane] or lanes.state[lane] >= program.escapes:
-            continue
-        elif lanes.spent[lane] or lanes.first_left[lane] == program.size:
-            lanes.state[lane], lanes.spent[lane] = VOID, 0
-        else:
-            lanes.spent[lane], lanes.left[lane] = 1, program.size - lanes.first_left[lane]
-            for row in range(len(program.totals)):
-                lanes.totals[row, lane] = program.totals[row] - lanes.first_totals[row, lane]
-
-
-@compiled
-def _level(count: int, left: int, scale: int, per_cards: int) -> np.int32:
-    per, divisor = (per_cards, max(left, 1)) if per_cards else (1, 1)
-    return np.int32(
-        min(max(np.floor(float(count) * per / (float(scale) * divisor)), _LOWEST), _HIGHEST)
-    )
-
-
-@inlined
-def _insurance_level(lanes: Lanes, lane: np.uint64, program: Program, hole_card: int) -> np.int32:
-    """The count with the hole card still in the shoe, which is refilled first if it is empty."""
-    weights, refills = program.count_weights, hole_card and not lanes.left[lane]
-    left = program.size - lanes.first_left[lane] if refills else lanes.left[lane]
-    count = np.int64(weights[-1]) + weights[-2] * left
-    for row in range(len(program.totals)):
-        discards = program.totals[row] - lanes.first_totals[row, lane]
-        count += weights[row] * (discards if refills else lanes.totals[row, lane])
-    return _level(count, left, program.count_scale, program.per_cards)
-
-
-@inlined
-def _running_counts(lanes: Lanes, weights: Array) -> None:
-    final, per_card = weights[-1], weights[-2]
+        due |= (lanes.refilled[lane] != 0) | (lanes.left[lane] == 0)
+    if not due:
+        return
     for lane in range(LANES):
-        lanes.count[lane] = final + per_card * lanes.first_left[lane]
-    for row in range(len(weights) - 2):
-        weight = weights[row]
-        for lane in range(LANES if weight else 0):
-            lanes.count[lane] += weight * lanes.first_totals[row, lane]
+        state = lanes.state[lane]
+        if state < states.first_draw:
+            if lanes.refilled[lane]:
+                lanes.refilled[lane] = 0
+                lanes.left[lane] = 0  # So that the shoe is shuffled.
+        elif state < states.first_count_check and lanes.left[lane] == 0:
+            in_play = lanes.first_left[lane]
+            if lanes.refilled[lane] or in_play == shoe.size:
+                lanes.refilled[lane] = 0
+                lanes.state[lane] = VOID << states.side_bits
+                continue
+            top = lane * len(shoe.cards) + 1
+            for place in range(top, top + shoe.size - in_play):
+                cards[place], cards[place + in_play] = cards[place + in_play], cards[place]
+            lanes.refilled[lane] = 1
+            lanes.left[lane] = shoe.size - in_play
+            lanes.running[lane] += initial - lanes.first_running[lane]
 
 
-@compiled
-def _point_at_counts(lanes: Lanes, scale: int, per_cards: int, columns: int) -> None:
+@inlined
+def _trace(lanes: Lanes, by_totals: bool, trace: Array, step: int) -> None:
+    drawn = lanes.symbol[0] if by_totals else lanes.card[0]
+    trace[step, 0] = lanes.begins[0] != 0
+    trace[step, 1] = lanes.shuffles[0] != 0
+    trace[step, 2] = -1 if lanes.pick[0] == NO_CARD else drawn
+    trace[step, 3] = lanes.to_skip[0]
+    trace[step, 4] = lanes.to_play[0]
+
+
+# The end of a lap
+
+
+@inlined
+def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: Shoe) -> bool:
+    """Drop the results that come before a fair start. Returns whether any lane has more to skip."""
+    _generate(lanes)
+    skipping = False
+    for lane in range(LANES):
+        if lanes.to_skip[lane] and lanes.result[lane] < first_draw:
+            lanes.result[lane] = first_draw
+            lanes.to_skip[lane] -= 1
+            if lanes.first_left[lane] == shoe.size:
+                # NO_CARD outlasts the shoe, and so leads to another draw.
+                lanes.to_skip[lane] = _pick_below(lanes.bits[lane], np.int16(shoe.most_rounds))
+        skipping |= lanes.to_skip[lane] > 0
+    return skipping
+
+
+@inlined
+def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
+    """Count the rounds that have ended. Returns whether any lane has more to play."""
+    columns = np.uint32(tally.shape[1])
+    side_bits = np.uint32(states.side_bits)
+    most = np.int32(0)
+    for lane in range(LANES):
+        result = lanes.result[lane]
+        counted = (result < states.first_draw) & (lanes.to_play[lane] > 0)
+        column = (
+            np.uint32(np.uint32(result) >> (side_bits & 31)) if counted else np.uint32(NOT_TALLIED)
+        )
+        lanes.cell[lane] = lanes.row[lane] * columns + column
+        lanes.result[lane] = states.first_draw
+        lanes.to_play[lane] -= counted
+        most = np.int32(most | lanes.to_play[lane])
+    cells = tally.flat
+    for lane in range(LANES):
+        cells[lanes.cell[lane]] += 1
+    return bool(most)
+
+
+@inlined
+def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: Array) -> None:
+    first_played = (VOID + 1) << states.side_bits
+    side_mask = (1 << states.side_bits) - 1
+    for lane in range(LANES):
+        result = lanes.result[lane]
+        counted = (result >= first_played) & (result < states.first_draw)
+        counted &= lanes.to_play[lane] > 0
+        row = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
+        outcome = side_bets.outcomes[row, np.uint32(result & side_mask)]
+        tally[lanes.row[lane], outcome] += counted
+
+
+@inlined
+def _level(running: int, unseen: int, true_count: TrueCount) -> np.int32:
+    """As `Count.level`. Whole numbers are divided only once, so the rounding is exact."""
+    judged = np.float64(max(unseen, 1))
+    if true_count.half_decks:
+        judged = max(np.floor((judged + HALF_DECK / 2 + 0.5) * (1 / HALF_DECK)), 1.0) * HALF_DECK
+    if not true_count.per_deck:
+        judged = np.float64(DECK)
+    count = np.float64(running) * DECK / (judged * true_count.scale)
+    if true_count.rounding == _TRUNCATED:
+        count = np.trunc(count)
+    elif true_count.rounding == _NEAREST:
+        count += 0.5
+    return np.int32(min(max(np.floor(count), _LOWEST_COUNT), _HIGHEST_COUNT))
+
+
+@inlined
+def _point_at_counts(lanes: Lanes, true_count: TrueCount) -> None:
     """Point each lane at the tally's row for the count that its round began with."""
     for lane in range(LANES):
-        level = _level(lanes.count[lane], lanes.first_left[lane], scale, per_cards)
-        lanes.row[lane] = lanes.home[lane] + (level - _LOWEST) * np.int32(columns)
+        level = _level(lanes.first_running[lane], lanes.first_left[lane], true_count)
+        lanes.row[lane] = (
+            lane % BATCHES * (_HIGHEST_COUNT - _LOWEST_COUNT + 1) + level - _LOWEST_COUNT
+        )
+
+
+# The slow path
+
+
+@inlined
+def _list_lanes(lanes: Lanes, first: Any, last: Any) -> int:
+    """List in `slow` the lanes at a state from `first` up to `last`, and return how many."""
+    listed = np.uint64(0)
+    for lane in range(LANES):
+        lanes.slow[listed] = lane
+        listed += np.uint64((lanes.state[lane] >= first) & (lanes.state[lane] < last))
+    return int(listed)
+
+
+@inlined
+def _check_counts(lanes: Lanes, states: States, true_count: TrueCount) -> None:
+    for place in range(_list_lanes(lanes, states.first_count_check, states.first_split)):
+        lane = lanes.slow[place]
+        state = np.uint32(lanes.state[lane])
+        while states.first_count_check <= state < states.first_split:
+            check = states.count_checks[np.uint32(state - states.first_count_check)]
+            running = lanes.running[lane] - check.hidden_tags
+            unseen = lanes.left[lane] + check.hidden_cards
+            reached = _level(running, unseen, true_count) >= check.index
+            state = np.uint32(_choose(-np.int32(reached), check.at_or_above, check.below))
+        lanes.state[lane] = state
+
+
+@inlined
+def _follow_split(lanes: Lanes, lane: np.uint64, states: States, tally: Array) -> None:
+    """Bring a lane that is at a split, a hand's end or a settlement back to the table."""
+    state = np.int64(lanes.state[lane])
+    if state < states.first_hand_end:
+        split = states.splits[np.uint64(state - states.first_split)]
+        state = _split(lanes, lane, states, split)
+    elif state < states.first_settlement:
+        hand_end = states.hand_ends[np.uint64(state - states.first_hand_end)]
+        state = _end_hand(lanes, lane, states, hand_end)
+    if state >= states.first_settlement:
+        settlement = states.settlements[np.uint64(state - states.first_settlement)]
+        state = _settle(lanes, lane, states, settlement, tally)
+    lanes.state[lane] = state
+
+
+@inlined
+def _split(lanes: Lanes, lane: np.uint64, states: States, split: Any) -> np.int64:
+    if split.situation >= 0:
+        lanes.situation[lane] = split.situation
+        lanes.hand_count[lane] = 1
+        lanes.waiting[lane] = 0
+        lanes.ended[lane] = 0
+        lanes.need[lane] = 0
+    lanes.waiting_hands[lane, lanes.waiting[lane]] = split.moved
+    lanes.waiting[lane] += 1
+    lanes.hand_count[lane] += 1
+    return np.int64(states.split_start[lanes.situation[lane], split.kept, lanes.hand_count[lane]])
+
+
+@inlined
+def _end_hand(lanes: Lanes, lane: np.uint64, states: States, hand_end: Any) -> np.int64:
+    situation = lanes.situation[lane]
+    lanes.endings[lane, lanes.ended[lane]] = hand_end.ending
+    lanes.ended[lane] += 1
+    lanes.need[lane] = max(lanes.need[lane], hand_end.need)
+    if not lanes.waiting[lane]:
+        return np.int64(states.dealer_start[situation, lanes.need[lane]])
+    lanes.waiting[lane] -= 1
+    hand = lanes.waiting_hands[lane, lanes.waiting[lane]]
+    return np.int64(states.split_start[situation, hand, lanes.hand_count[lane]])
+
+
+@inlined
+def _settle(
+    lanes: Lanes, lane: np.uint64, states: States, settlement: Any, tally: Array
+) -> np.int64:
+    """Count each split hand's verdict, and return the round's result."""
+    counted = (lanes.to_play[lane] > 0) & (lanes.to_skip[lane] == 0)
+    total = settlement.first_sum
+    for hand in range(lanes.ended[lane]):
+        verdict = states.split_verdicts[settlement.dealer, lanes.endings[lane, hand]]
+        tally[lanes.row[lane], verdict] += counted
+        total = states.sum_after[total, verdict]
+    column = states.first_sum_column + total
+    return np.int64((column << states.side_bits) + settlement.side_column)

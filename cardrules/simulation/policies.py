@@ -1,6 +1,5 @@
 """Strategies: as policies for the kernel, and as decisions for the ordinary engine."""
 
-import contextlib
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,19 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..analysis.charts.basic_strategy import best_chart, chart_policy
-from ..analysis.charts.chart import Chart, choose
+from ..analysis.charts.chart import Chart
 from ..analysis.charts.csv_format import read_chart
 from ..analysis.solver.evaluation import Valuation
 from ..analysis.solver.model import Model, Policy
-from ..analysis.tables.build import Tables, tabulate
+from ..analysis.tables.build import Tables
 from ..analysis.tables.player_graph import ACTIONS, HIT, SPLIT, STAND, actions_in
 from ..analysis.tables.queries import Among, Question
 from ..analysis.tables.rulings import by_start
-from ..errors import InputError, PluginError, UnsolvableError, quote, suggest
+from ..errors import InputError, UnsolvableError, quote, suggest
 from ..hands import Hand
 from ..hooks import Action, Upcards
-from ..variant import Variant
-from .chunks import Decide
 from .hand_automata import draws_made
 
 Function = Callable[[Hand, Upcards], Action | str | Sequence[Action | str]]
@@ -132,46 +129,3 @@ def _function_policy(function: Function, tables: Tables) -> Policy:
                 [*numbers][answer[up, node]], players.hands.example(node), upcards, legal
             )
     return policy
-
-
-def decider(strategy: str | Chart | Function, game: Variant) -> Decide:
-    """A strategy for a game that cannot be tabulated exactly."""
-    if isinstance(strategy, Chart):
-        return strategy.action
-    if strategy == "best":
-        raise UnsolvableError("Best play is not known for this game: use the basic strategy.")
-    if isinstance(strategy, str):
-        return _near_enough(game)
-
-    def decide(hand: Hand, upcards: Upcards, legal: tuple[Action, ...]) -> Action:
-        if Action.INSURE in legal:
-            return Action.DECLINE
-        wishes = _wishes(strategy, hand, upcards)
-        if (action := _granted(wishes, legal)) is None:
-            raise _complaint(wishes, hand, upcards, legal)
-        return action
-
-    return decide
-
-
-def _near_enough(game: Variant) -> Decide:
-    """The chart for the game with what the tables lack passed over, or failing that with its last
-    plugins left out."""
-    for kept in range(len(game.plugins), 0, -1):
-        with contextlib.suppress(UnsolvableError, PluginError):
-            nearby = Variant(game.name, *game.plugins[:kept])
-            chart = best_chart(tabulate(nearby, _best_play, exact=False))
-            break
-    else:
-        raise UnsolvableError("No chart can be found for this game: give a strategy of your own.")
-
-    def decide(hand: Hand, upcards: Upcards, legal: tuple[Action, ...]) -> Action:
-        try:
-            return chart.action(hand, upcards, legal)
-        except InputError:  # Only the real game has this hand, so it is played as the dealer's is.
-            return choose(
-                "H" if game.hooks.dealer_hits(dealer=Hand(hand.cards, is_dealer=True)) else "S",
-                legal,
-            )
-
-    return decide

@@ -1,211 +1,367 @@
-"""A whole round as one automaton, which takes the cards in the order that the table deals them.
+"""A whole round as one automaton, which takes the cards in the order that a table deals them.
 
-Its states are values of the types below. Splits and the choice to insure would multiply them past
-use, so those are escapes: the kernel deals with them aside, and comes back in.
+This is the simulator's model of the order of play: the deal, early surrender, insurance, the peek,
+the player's hand, and the dealer's. The rules themselves are in the two `hand_automata`, which it
+joins together.
+
+Each method below stands for a point in a round. Given what has to be remembered there, it returns
+the number of the *state* that plays out the rest. A state is described only by what follows it, and
+equal states get one number, so whatever no longer matters is forgotten and the automaton is as
+small as it can be. That keeps the kernel's table in the processor's cache.
+
+Split hands would multiply the states past use. So each is played as if it were alone, from `Split`
+to `HandEnd`, while the kernel remembers the rest. The dealer then plays on to a `Settlement`.
 """
 
-from collections.abc import Hashable
-from typing import Any
-
-import attrs
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
 
 from ..amounts import Exact
-from ..analysis.solver.model import Policy
-from ..analysis.tables.build import Tables
+from ..errors import UnsolvableError
 from ..referee import VOID, Verdict
-from .hand_automata import DealerMachine, PlayerMachine, Splits, Stands
+from .hand_automata import ByCount, DealerAutomaton, Draw, Ending, Need, PlayerAutomaton, Splits
+from .numbering import Numbering
 
-NOTHING, SECOND_CARD, WHOLE_HAND = range(3)
-"""What the player's hands need of the dealer."""
-
-
-@attrs.frozen
-class Dealer:
-    """What the first two cards mean for the rest of the round."""
-
-    state: int
-    first_two: int
-    insurance_net: Exact
+MAX_STATES = 400_000
 
 
-@attrs.frozen
-class OneCard:
-    """A dealer with no hole card."""
+class KernelLimitError(UnsolvableError):
+    """A game can be tabulated, but is too large for the kernel.
 
-    node: int
-    insured: bool
-
-
-@attrs.frozen
-class Dealing:
-    cards: int
-    player: int = 0
-    dealer: int = 0
-    insured: bool = False
+    >>> issubclass(KernelLimitError, UnsolvableError)
+    True
+    """
 
 
-@attrs.frozen
-class Playing:
-    """A hand that draws. A split hand has no `dealer`, whom the kernel keeps in mind instead."""
+class Symbol(NamedTuple):
+    """What the automaton can tell of a card."""
 
-    state: int
-    dealer: Dealer | OneCard | None
-
-
-@attrs.frozen
-class Closing:
-    """The dealer draws. `hand` is the player's ending, or None for split hands."""
-
-    dealer: Dealer | OneCard
-    need: int
-    hand: int | None
+    card_class: int
+    tag: int
 
 
-@attrs.frozen
-class Result:
+class Result(NamedTuple):
     """A round of one hand is over."""
 
     verdict: Verdict
-    insurance_net: Exact = 0
+    net: Exact
+    """With insurance and any first-card raise."""
+    side_column: int
 
 
-@attrs.frozen
-class MayInsure:
-    declined: Any
-    insured: Any
+class CountCheck(NamedTuple):
+    """The count decides. The dealer's hidden cards are dealt, but must not be counted."""
+
+    index: int  # type: ignore[assignment]
+    below: int
+    at_or_above: int
+    hidden_cards: int
+    hidden_tags: int
 
 
-@attrs.frozen
-class Split:
-    """A resplit has no `dealer` or `start`: the kernel keeps those of the first split."""
+class Split(NamedTuple):
+    """Two new hands begin. A resplit has no situation: the kernel keeps the first split's."""
 
-    hands: Splits
-    dealer: Dealer | OneCard | None
-    start: int
+    kept: int
+    moved: int
+    situation: int
 
 
-@attrs.frozen
-class SplitHandEnds:
+class HandEnd(NamedTuple):
+    """A split hand is over."""
+
     ending: int
+    need: Need
 
 
-@attrs.frozen
-class SplitSettles:
-    dealer: Dealer
+class DealerEnding(NamedTuple):
+    """All that a hand's ending is settled by."""
+
+    first_two: int
+    last: int
+    bet: Exact
 
 
-START = Dealing(0)
-VOIDED = Result(VOID)
+class Settlement(NamedTuple):
+    """The dealer has finished, after a split."""
+
+    dealer: int
+    insurance_net: Exact
+    side_column: int
 
 
-class Automaton:
-    """`after(state, kind)` for states that take a card. A card that cannot come gives `VOIDED`."""
+class Situation(NamedTuple):
+    """What the deal leaves behind, apart from the player's hand."""
 
-    def __init__(self, tables: Tables, policy: Policy, insures: bool) -> None:
-        self.tables, self.policy, self.insures = tables, policy, insures
-        self.player, self.dealer = PlayerMachine(tables, policy), DealerMachine(tables)
-        self.value_of = tables.holdings.kind_value.tolist()
-        self._leads = {lead: node for node, lead in enumerate(tables.dealers.hands.leads)}
-        self._has_hole_card = tables.game.referee.has_hole_card
+    dealer: int
+    """The dealer's node."""
+    hidden_tags: int
+    bet: Exact
+    """The opening bet, after any first-card raise."""
+    insured: bool
 
-    def after(self, state: Dealing | Playing | Closing, kind: int) -> Hashable:
-        value = self.value_of[kind]
-        if isinstance(state, Dealing):
-            return self._deal(state, kind, value)
-        if isinstance(state, Playing):
-            return self.playing(self.player.rows[state.state][kind], state.dealer)
-        dealer = state.dealer
-        if isinstance(dealer, OneCard):
-            node = int(self.tables.dealers.after[dealer.node, value])
-            if node < 0:
-                return VOIDED
-            return self.closing(self._first_two(node, dealer.insured), state.need, state.hand)
-        drawn = Dealer(
-            self.dealer.rows[dealer.state][value], dealer.first_two, dealer.insurance_net
+
+class Showdown(NamedTuple):
+    """What waits on the dealer's draws."""
+
+    hand: int | None
+    """The player's ending, or None after a split."""
+    first_two: int
+    bet: Exact
+    insurance_net: Exact
+
+
+def _remembered(method: Callable[..., int]) -> Callable[..., int]:
+    """Work a point of the round out once. `functools.cache` would keep every automaton alive."""
+
+    @functools.wraps(method)
+    def remembering(self: "RoundAutomaton", *arguments: Hashable) -> int:
+        key = (method, arguments)
+        state = self.known.get(key)
+        if state is None:
+            state = self.known[key] = method(self, *arguments)
+        return state
+
+    return remembering
+
+
+class RoundAutomaton:
+    """`states` are of the types above, or a `Draw`. A card that cannot come leads to `void`."""
+
+    def __init__(
+        self,
+        player: PlayerAutomaton,
+        dealer: DealerAutomaton,
+        symbols: Sequence[Symbol],
+        insure_at: int | None,
+    ) -> None:
+        self._player = player
+        self._dealer = dealer
+        self._symbols = symbols
+        self._classes = [symbol.card_class for symbol in symbols]
+        self._insure_at = insure_at
+        self._checks_counts = insure_at is not None or bool(player.indices)
+        self.known: dict[Hashable, int] = {}
+
+        self._states: Numbering[tuple[type, Any]] = Numbering()
+        self.situations: Numbering[Situation] = Numbering()
+        self.new_hands: Numbering[Hashable] = Numbering()
+        self.split_endings: Numbering[Ending] = Numbering()
+        self.dealer_endings: Numbering[DealerEnding] = Numbering()
+
+        self.void = self._state(Result(VOID, 0, 0))
+        self.start = self._draw([self._first_card(each) for each in self._classes])
+        self.split_start = self._split_starts()
+        """By situation, new hand and count of hands, where a split hand begins."""
+        self.dealer_start = [
+            [self._dealers_turn(None, need, situation) for need in Need]
+            for situation in self.situations
+        ]
+        """By situation and need, what follows the last split hand."""
+        self.states = [state for _, state in self._states]
+
+    def _state(self, state: Any) -> int:
+        if len(self._states) > MAX_STATES:
+            raise KernelLimitError(f"A round has over {MAX_STATES:,} states, the kernel's limit.")
+        # Tuples of two types would otherwise be equal.
+        return self._states.number((type(state), state))
+
+    def _draw(self, following: Sequence[int]) -> int:
+        return self._state(Draw(tuple(following)))
+
+    def _by_count(
+        self, indices: Sequence[int], states: Sequence[int], hidden_cards: int, hidden_tags: int
+    ) -> int:
+        """Go to the first state under the first index, and to each other from its index upward."""
+        chosen = states[0]
+        for index, before, after in zip(indices, states, states[1:], strict=False):
+            if after != before:
+                chosen = self._state(CountCheck(index, chosen, after, hidden_cards, hidden_tags))
+        return chosen
+
+    # The deal
+
+    def _first_card(self, card_class: int) -> int:
+        hand = self._player.dealt(0, card_class)
+        if hand < 0:
+            return self.void
+        choices = [self._dealers_first_card(hand, bet) for bet in self._player.bets(hand)]
+        return self._by_count(self._player.indices, choices, 0, 0)
+
+    @_remembered
+    def _dealers_first_card(self, hand: int, bet: Exact) -> int:
+        following = []
+        for symbol in self._symbols:
+            node = self._dealer.first_card(symbol.card_class)
+            hidden_tags = self._hidden_tag(symbol, place=0)
+            following.append(self._second_card(hand, Situation(node, hidden_tags, bet, False)))
+        return self._draw(following)
+
+    @_remembered
+    def _second_card(self, hand: int, situation: Situation) -> int:
+        if situation.dealer < 0:
+            return self.void
+        then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
+        hands = [self._player.dealt(hand, card_class) for card_class in self._classes]
+        return self._draw([self.void if each < 0 else then(each, situation) for each in hands])
+
+    @_remembered
+    def _dealers_second_card(self, hand: int, situation: Situation) -> int:
+        return self._draw(
+            [
+                self.void if each.dealer < 0 else self._early_surrender(hand, each)
+                for each in self._with_second_card(situation)
+            ]
         )
-        return self.closing(drawn, state.need, state.hand)
 
-    def _deal(self, state: Dealing, kind: int, value: int) -> Hashable:
-        tables, player = self.tables, state.player
-        if state.cards == 1:
-            return Dealing(2, player, value + 1) if tables.holdings.value_supply[value] else VOIDED
-        if state.cards == 3:
-            node = self._leads.get((state.dealer, value + 1))
-            if node is None and (state.dealer,) in self._leads:
-                node = int(tables.dealers.after[self._leads[state.dealer,], value])
-            return VOIDED if node is None or node < 0 else self._open(player, node, state.insured)
+    def _with_second_card(self, situation: Situation) -> list[Situation]:
+        """By symbol, the situation once the dealer has that second card."""
+        return [
+            Situation(
+                self._dealer.second_card(situation.dealer, symbol.card_class),
+                situation.hidden_tags + self._hidden_tag(symbol, place=1),
+                situation.bet,
+                situation.insured,
+            )
+            for symbol in self._symbols
+        ]
 
-        player = int(tables.players.after[player, 0, kind])
-        if player < 0:
-            return VOIDED
-        if state.cards == 0:
-            return Dealing(1, player)
-        choices = [self._third_card(player, state.dealer, insured) for insured in (False, True)]
-        start = tables.shown.start_of.get((state.dealer,))
-        if self.insures and start is not None and tables.openings[start].insurance:
-            return choices[0] if self.policy.early[start, player] else MayInsure(*choices)
-        return choices[0]
+    def _hidden_tag(self, symbol: Symbol, place: int) -> int:
+        hidden = self._dealer.has_hole_card and place >= self._dealer.upcard_count
+        return symbol.tag if hidden and self._checks_counts else 0
 
-    def _third_card(self, player: int, first: int, insured: bool) -> Hashable:
-        if self._has_hole_card:
-            return Dealing(3, player, first, insured)
-        return self._open(player, self._leads[first,], insured)
+    # Between the deal and play
 
-    def _open(self, player: int, node: int, insured: bool) -> Hashable:
-        """The cards are dealt: early surrender, the peek, and then play."""
-        tables = self.tables
-        start = int(tables.dealers.start[node])
-        dealer = self._first_two(node, insured) if self._has_hole_card else OneCard(node, insured)
-        if self.policy.early[start, player]:
-            return self.playing(int(self.player.surrendering[player]), dealer, start)
-        if isinstance(dealer, Dealer) and tables.ends_round[node]:
-            peeked = tables.peeked
-            verdict = peeked.verdict(peeked.hand_class[player], peeked.dealer_class[node])
-            return Result(verdict, dealer.insurance_net)
-        return self.playing(int(self.player.state[start, player]), dealer, start)
+    @_remembered
+    def _early_surrender(self, hand: int, situation: Situation) -> int:
+        upcards = self._dealer.upcards[situation.dealer]
+        choices = []
+        for surrenders in self._player.surrenders_early(upcards, hand):
+            if surrenders:
+                choices.append(self._peek(hand, self._player.early_ending(hand), situation))
+            else:
+                choices.append(self._insurance(hand, situation))
+        hidden_cards = self._dealer.hidden_cards
+        return self._by_count(self._player.indices, choices, hidden_cards, situation.hidden_tags)
 
-    def _first_two(self, node: int, insured: bool) -> Dealer:
-        tables = self.tables
-        terms = tables.openings[tables.dealers.start[node]].insurance
-        net = terms.net(tables.dealers.has_natural[node]) if terms and insured else 0
-        return Dealer(int(self.dealer.state[node]), int(tables.naturals.dealer_class[node]), net)
+    def _insurance(self, hand: int, situation: Situation) -> int:
+        declined = self._peek(hand, None, situation)
+        if self._insure_at is None or not self._dealer.insurance(situation.dealer):
+            return declined
+        insured = self._peek(hand, None, situation._replace(insured=True))
+        hidden_cards = self._dealer.hidden_cards
+        choices = [declined, insured]
+        return self._by_count([self._insure_at], choices, hidden_cards, situation.hidden_tags)
 
-    def playing(self, state: int, dealer: Dealer | OneCard | None, start: int = 0) -> Hashable:
-        if state >= len(self.player.endings):
-            return Playing(state, dealer)
-        ending = self.player.endings[state]
-        if ending is None:
-            return VOIDED
-        if isinstance(ending, Splits):
-            return Split(ending, dealer, start)
-        if dealer is None:
-            return SplitHandEnds(state)
-        return self.closing(dealer, self.need(state), state)
+    def _peek(self, hand: int, surrendered: int | None, situation: Situation) -> int:
+        if surrendered is not None:
+            state = surrendered
+        elif self._dealer.ends_round[situation.dealer]:
+            state = self._player.peeked_ending(hand)
+        else:
+            state = self._player.state(self._dealer.upcards[situation.dealer], hand)
+        return self._play(state, situation)
 
-    def need(self, ending: int) -> int:
-        stands = self.player.endings[ending]
-        if not isinstance(stands, Stands):
-            return NOTHING
-        return SECOND_CARD if stands.natural else WHOLE_HAND
+    # The player's turn
 
-    def closing(self, dealer: Dealer | OneCard, need: int, hand: int | None) -> Hashable:
-        if isinstance(dealer, OneCard):
-            if need or dealer.insured:
-                return Closing(dealer, need, hand)
-            dealer = Dealer(0, 0, 0)
-        if need == WHOLE_HAND and self.dealer.rows[dealer.state]:
-            first_two = dealer.first_two if hand is None else 0
-            return Closing(Dealer(dealer.state, first_two, dealer.insurance_net), need, hand)
-        if hand is None:
-            state = dealer.state if need == WHOLE_HAND else 0
-            return SplitSettles(Dealer(state, dealer.first_two, dealer.insurance_net))
-        return Result(self.verdict(hand, dealer), dealer.insurance_net)
+    @_remembered
+    def _play(self, state: int, situation: Situation) -> int:
+        match self._player.states[state]:
+            case Draw(after):
+                return self._draw([self._play(after[each], situation) for each in self._classes])
+            case ByCount(states):
+                choices = [self._play(each, situation) for each in states]
+                return self._play_by_count(choices, situation.hidden_tags)
+            case Splits() as splits:
+                return self._split(splits, self.situations.number(situation))
+            case Ending(need):
+                return self._dealers_turn(state, need, situation)
+        return self.void
 
-    def verdict(self, ending: int, dealer: Dealer) -> Verdict:
-        """How a hand that has ended fares against a dealer who has."""
-        hand = self.player.endings[ending]
-        if not isinstance(hand, Stands):
-            return hand if isinstance(hand, Verdict) else VOID
-        if hand.natural:
-            return self.tables.naturals.verdict(hand.payoff_class, dealer.first_two)
-        return self.tables.played.verdict(hand.payoff_class, dealer.state)
+    @_remembered
+    def _play_split_hand(self, state: int, hidden_tags: int) -> int:
+        match self._player.states[state]:
+            case Draw(after):
+                return self._draw(
+                    [self._play_split_hand(after[each], hidden_tags) for each in self._classes]
+                )
+            case ByCount(states):
+                choices = [self._play_split_hand(each, hidden_tags) for each in states]
+                return self._play_by_count(choices, hidden_tags)
+            case Splits() as splits:
+                return self._split(splits, -1)
+            case Ending(need) as ending:
+                return self._state(HandEnd(self.split_endings.number(ending), need))
+        return self.void
+
+    def _play_by_count(self, choices: Sequence[int], hidden_tags: int) -> int:
+        return self._by_count(self._player.indices, choices, self._dealer.hidden_cards, hidden_tags)
+
+    def _split(self, splits: Splits, situation: int) -> int:
+        kept = self.new_hands.number(splits.kept)
+        moved = self.new_hands.number(splits.moved)
+        return self._state(Split(kept, moved, situation))
+
+    def _split_starts(self) -> dict[tuple[int, int, int], int]:
+        starts = {}
+        # A resplit can add new hands while this loop runs.
+        for hand_number, new_hand in enumerate(self.new_hands):
+            for hand_count, node in self._player.split_nodes(new_hand):
+                for number, situation in enumerate(self.situations):
+                    state = self._player.state(self._dealer.upcards[situation.dealer], node)
+                    start = self._play_split_hand(state, situation.hidden_tags)
+                    starts[number, hand_number, hand_count] = start
+        return starts
+
+    # The dealer's turn
+
+    @_remembered
+    def _dealers_turn(self, hand: int | None, need: Need, situation: Situation) -> int:
+        dealer = self._dealer
+        need = max(need, dealer.side_bets_need)
+        if not dealer.has_two_cards[situation.dealer]:
+            if need is Need.NOTHING and not situation.insured:
+                return self._settle(Showdown(hand, 0, situation.bet, 0), 0, 0)
+            return self._draw(
+                [
+                    self.void if each.dealer < 0 else self._dealers_turn(hand, need, each)
+                    for each in self._with_second_card(situation)
+                ]
+            )
+
+        insurance_net = dealer.insurance_net(situation.dealer) if situation.insured else 0
+        showdown = Showdown(hand, dealer.first_two[situation.dealer], situation.bet, insurance_net)
+        if need is Need.WHOLE_HAND:
+            return self._dealer_plays(dealer.state[situation.dealer], showdown)
+        return self._settle(showdown, 0, dealer.side_column[situation.dealer])
+
+    @_remembered
+    def _dealer_plays(self, state: int, showdown: Showdown) -> int:
+        match self._dealer.states[state]:
+            case Draw(after):
+                return self._draw(
+                    [self._dealer_plays(after[each], showdown) for each in self._classes]
+                )
+            case (last, side_column):
+                return self._settle(showdown, last, side_column)
+        return self.void
+
+    @_remembered
+    def _settle(self, showdown: Showdown, last: int, side_column: int) -> int:
+        dealer = DealerEnding(showdown.first_two, last, showdown.bet)
+        insurance_net = showdown.insurance_net * showdown.bet
+        if showdown.hand is None:
+            number = self.dealer_endings.number(dealer)
+            return self._state(Settlement(number, insurance_net, side_column))
+        ending = self._player.states[showdown.hand]
+        assert isinstance(ending, Ending)
+        verdict = verdict_on(ending, dealer)
+        return self._state(Result(verdict, verdict.net + insurance_net, side_column))
+
+
+def verdict_on(ending: Ending, dealer: DealerEnding) -> Verdict:
+    """How a hand fares, with its net in bets before any first-card raise."""
+    place = {Need.NOTHING: 0, Need.SECOND_CARD: dealer.first_two, Need.WHOLE_HAND: dealer.last}
+    verdict = ending.verdicts[place[ending.need]]
+    return verdict._replace(net=verdict.net * dealer.bet)

@@ -1,0 +1,38 @@
+"""Giving things numbers, so that arrays can hold them."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Numbering(Generic[T]):
+    """Distinct things, numbered in the order that they were first seen.
+
+    >>> letters = Numbering("ab")
+    >>> letters.number("c"), letters.number("a"), list(letters)
+    (2, 0, ['a', 'b', 'c'])
+    """
+
+    def __init__(self, things: Iterable[T] = ()) -> None:
+        self._things: list[T] = []
+        self._numbers: dict[T, int] = {}
+        for thing in things:
+            self.number(thing)
+
+    def number(self, thing: T) -> int:
+        """The thing's number, which is a new one if it has none yet."""
+        number = self._numbers.setdefault(thing, len(self._things))
+        if number == len(self._things):
+            self._things.append(thing)
+        return number
+
+    def __getitem__(self, number: int) -> T:
+        return self._things[number]
+
+    def __iter__(self) -> Iterator[T]:
+        """The things, with any that are added on the way."""
+        return iter(self._things)
+
+    def __len__(self) -> int:
+        return len(self._things)

@@ -1,6 +1,5 @@
 """A variant: a name and a stack of plugins, checked and immutable."""
 
-import functools
 import math
 import re
 from collections.abc import Iterable
@@ -16,10 +15,9 @@ from .hands import Hand
 from .hooks import Action, GameHooks, Tier
 from .options import Option, options_of
 from .plugins.digest import digest
-from .plugins.discovery import Implementation, implementations, plugin_name
-from .plugins.fingerprint import fingerprint
-from .plugins.loader import portable
+from .plugins.discovery import Implementation, plugin_name
 from .plugins.manager import build_hooks
+from .plugins.snapshot import Snapshot
 from .referee import CachedReferee, Referee
 from .scoring import USUAL_SCORING, Scoring
 from .side_bets import SideBet
@@ -34,6 +32,8 @@ _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAM
 @attrs.frozen(init=False, eq=False, repr=False)
 class Variant:
     """A game's rules. Of its plugins, which are instances or modules, later ones win.
+
+    It keeps its plugins as they were when it was built.
 
     >>> from cardrules import house_rule, load
     >>> Variant("club", *load("blackjack").plugins, house_rule("charlie"))
@@ -53,7 +53,11 @@ class Variant:
     new_hand: Hand
     new_dealer: Hand
     """A player's hand and the dealer's, before any card."""
-    _plugin_of: dict[Implementation, object]
+    identity: dict[str, Any]
+    """The rules as a save names them."""
+    digest: str
+    """A short text that differs between rules that differ, in their options or their code."""
+    _snapshots: tuple[Snapshot, ...]
 
     def __init__(
         self, name: str, *plugins: object, _hooks: GameHooks | None = None, _cached: bool = True
@@ -63,15 +67,15 @@ class Variant:
                 f"A variant's name is {quote(name)}, but must be one line of text, "
                 f"of 1 to {MAX_NAME_LENGTH} characters."
             )
-        found = [(each, plugin) for plugin in plugins for each in implementations(plugin)]
-        hooks = _hooks or build_hooks(each for each, _ in found)
+        snapshots = tuple(p if isinstance(p, Snapshot) else Snapshot(p) for p in plugins)
+        hooks = _hooks or build_hooks(_implementations(snapshots))
         deck = hooks.deck()
         scoring = _scoring(self, hooks, deck, _cached)
         cards = tuple(map(scoring.card, deck)) * hooks.deck_count()
         penetration = Fraction(hooks.penetration())
         self.__attrs_init__(
             name=name,
-            plugins=plugins,
+            plugins=tuple(snapshot.plugin for snapshot in snapshots),
             hooks=hooks,
             referee=CachedReferee(hooks) if _cached else Referee(hooks),
             scoring=scoring,
@@ -80,7 +84,9 @@ class Variant:
             cut=max(1, math.ceil(penetration * len(cards))),
             new_hand=Hand(scoring=scoring),
             new_dealer=Hand(is_dealer=True, scoring=scoring),
-            plugin_of=dict(found),
+            identity={"game": name, "plugins": [each.fingerprint for each in snapshots]},
+            digest=digest([name, *(snapshot.digest for snapshot in snapshots)]),
+            snapshots=snapshots,
         )
 
     def with_rules(self, *plugins: object) -> "Variant":
@@ -90,7 +96,7 @@ class Variant:
         >>> load("blackjack").with_rules(house_rule("charlie"))
         <Variant 'blackjack': Basics, Blackjack, Charlie>
         """
-        return Variant(self.name, *self.plugins, *plugins)
+        return Variant(self.name, *self._snapshots, *plugins)
 
     def with_options(self, /, **options: object) -> "Variant":
         """This variant with options changed, each in the plugin that declares it.
@@ -113,11 +119,13 @@ class Variant:
                     f"The option {name} is ambiguous: {' and '.join(owners)} each have one. "
                     "Set it where the rule is added, as in --rule NAME,OPTION=VALUE."
                 )
-        plugins: list[Any] = list(self.plugins)
+        snapshots = list(self._snapshots)
         for place, own in enumerate(declared):
             if changes := {name: options[name] for name in own if name in options}:
-                plugins[place] = attrs.evolve(plugins[place], **changes)
-        return Variant(self.name, *plugins)
+                plugin: Any = self.plugins[place]
+                changed = attrs.evolve(plugin, **changes)
+                snapshots[place] = Snapshot(changed, snapshots[place].constants)
+        return Variant(self.name, *snapshots)
 
     def named(self, name: str) -> "Variant":
         """The same rules under another name.
@@ -126,7 +134,7 @@ class Variant:
         >>> load("blackjack").named("club").name
         'club'
         """
-        return Variant(name, *self.plugins)
+        return Variant(name, *self._snapshots)
 
     def copy(self) -> "Variant":
         """The same rules, with no answer remembered yet.
@@ -135,7 +143,7 @@ class Variant:
         >>> load("pontoon").copy()
         <Variant 'pontoon': Basics, Pontoon>
         """
-        return Variant(self.name, *self.plugins)
+        return Variant(self.name, *self._snapshots)
 
     def uncached(self) -> "Variant":
         """The same rules with no answer remembered, so that every ruling reaches the hooks.
@@ -154,26 +162,19 @@ class Variant:
         >>> game.with_hooks(build_hooks(game.implementations)).cut
         234
         """
-        return Variant(self.name, *self.plugins, _hooks=hooks, _cached=False)
-
-    @functools.cached_property
-    def identity(self) -> dict[str, Any]:
-        """The rules as a save names them."""
-        return {"game": self.name, "plugins": [fingerprint(plugin) for plugin in self.plugins]}
-
-    @functools.cached_property
-    def digest(self) -> str:
-        """A short text that differs between rules that differ, in their options or their code."""
-        return digest(self.identity, self.plugins)
+        return Variant(self.name, *self._snapshots, _hooks=hooks, _cached=False)
 
     @property
     def implementations(self) -> tuple[Implementation, ...]:
         """Every plugin's function for every hook, in the order of the plugins."""
-        return tuple(each for plugin in self.plugins for each in implementations(plugin))
+        return _implementations(self._snapshots)
 
     def plugin_of(self, implementation: Implementation) -> object:
         """The plugin that one of `implementations` belongs to; None for any other."""
-        return self._plugin_of.get(implementation)
+        for snapshot in self._snapshots:
+            if any(each.function is implementation.function for each in snapshot.implementations):
+                return snapshot.plugin
+        return None
 
     @property
     def options(self) -> dict[str, Option]:
@@ -262,7 +263,7 @@ class Variant:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The hooks cannot be pickled, so the recipe travels instead.
-        return Variant, (self.name, *map(portable, self.plugins))
+        return Variant, (self.name, *self._snapshots)
 
     def __repr__(self) -> str:
         return f"<Variant {self.name!r}: {', '.join(map(plugin_name, self.plugins))}>"
@@ -270,6 +271,10 @@ class Variant:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """For Hypothesis, which would otherwise print every field, the shoe's cards included."""
         printer.text(f"Variant({', '.join(map(repr, (self.name, *self.plugins)))})")
+
+
+def _implementations(snapshots: Iterable[Snapshot]) -> tuple[Implementation, ...]:
+    return tuple(each for snapshot in snapshots for each in snapshot.implementations)
 
 
 def _scoring(game: Variant, hooks: GameHooks, deck: Iterable[Card], cached: bool) -> Scoring:

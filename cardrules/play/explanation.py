@@ -50,7 +50,8 @@ def deciding_rule(
         dealer = game.new_dealer
     _, deciders = referee.settle_and_attribute(hand, tier, dealer, dealer_tier)
     for implementation in deciders:
-        if name := rule_name(game.plugin_of(implementation), hand, dealer):
+        plugin = game.plugin_of(implementation)
+        if plugin is not None and (name := rule_name(plugin, hand, dealer)):
             return name
     return None
 

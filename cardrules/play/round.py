@@ -11,6 +11,7 @@ from ..amounts import Amount, Exact, money_text, read_number, simplest
 from ..errors import IllegalActionError, InputError, PluginError, quote
 from ..hands import Hand
 from ..hooks import Action, Outcome, Upcards
+from ..referee import Verdict
 from ..shoe import Shoe
 from ..variant import Variant
 from .bets import SideStakes, read_bets, read_side_bets
@@ -265,6 +266,11 @@ class Round:
         for seat, _, _, verdict, _ in state.settlements:
             net += verdict.net * state.bets[seat]
         return Fraction(net)
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """Each hand's outcome, reason and net in opening bets: the quick part of `results`."""
+        return tuple([settlement[3] for settlement in self._state.settlements])
 
     @property
     def results(self) -> tuple[Result, ...]:

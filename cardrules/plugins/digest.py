@@ -1,10 +1,87 @@
-"""A digest of a game's rules that covers its plugins' code, as well as their data."""
+"""Digests, which tell apart rules that differ in their data or in their code.
 
+A save may be restored after a plugin's code was edited, so it records only fingerprints. A hint
+must be for just the rules in play, so it goes by the digest.
+"""
+
+import contextlib
+import functools
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from .copying import names_used
+from .discovery import Implementation
+from .fingerprint import attributes, class_constants, fingerprint
 
-def digest(identity: dict[str, Any], plugins: Sequence[object]) -> str:
-    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
+
+def digest(data: object) -> str:
+    """A short text that stands for some JSON data.
+
+    >>> digest([1, 2]) == digest([1, 2]) != digest([2, 1])
+    True
+    """
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def digest_plugin(plugin: object, implementations: Iterable[Implementation]) -> str:
+    """A digest of a plugin's attributes, private ones too, and of all that its code reaches.
+
+    >>> from cardrules import house_rule
+    >>> digest_plugin(house_rule("charlie"), []) == digest_plugin(house_rule("charlie", size=6), [])
+    False
+    """
+    reached: list[Any] = []
+    for found in implementations:
+        reached += [found.hook, getattr(found.function, "cardrules_impl", None), found.function]
+    if not isinstance(plugin, ModuleType):
+        for name, value in (class_constants(plugin) | attributes(plugin)).items():
+            reached += [name, value]
+        reached += [held for name, held in vars(type(plugin)).items() if not name.startswith("__")]
+
+    # Each function adds what it holds to the end of the list, and so is followed in its turn.
+    followed = set()
+    parts = []
+    for value in reached:
+        function = getattr(value, "__func__", value) if callable(value) else value
+        if isinstance(function, property):
+            function = function.fget
+        if isinstance(function, functools.partial):
+            reached += [function.func, function.args, function.keywords]
+        elif not isinstance(function, FunctionType):
+            parts.append(value)
+        elif function not in followed:
+            followed.add(function)
+            parts.append(_digest_code(function.__code__))
+            reached += _held_by(function)
+    return digest(fingerprint(SimpleNamespace(parts=parts)))
+
+
+def _held_by(function: FunctionType) -> list[object]:
+    """Its defaults, its closure, and the globals that it reads, but for other modules' functions."""
+    held: list[object] = [function.__defaults__, function.__kwdefaults__]
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # The variable has no value yet.
+            held.append(cell.cell_contents)
+    for name in names_used(function.__code__).globals_read:
+        value = function.__globals__.get(name)
+        is_imported = (
+            isinstance(value, FunctionType) and value.__globals__ is not function.__globals__
+        )
+        held.append(f"{value.__module__}.{name}" if is_imported else value)
+    return held
+
+
+@functools.lru_cache(maxsize=4096)
+def _digest_code(code: CodeType) -> str:
+    constants = []
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            constants.append(_digest_code(constant))
+        elif isinstance(constant, frozenset):  # Its order differs from process to process.
+            constants.append(repr(sorted(map(repr, constant))))
+        else:
+            constants.append(repr(constant))
+    return digest([code.co_code.hex(), code.co_names, code.co_varnames, constants])

@@ -4,6 +4,7 @@ A hook with only plain implementations is a loop over them, last plugin first, s
 makes a hundred thousand such calls. One with a wrapper, `tryfirst` or `trylast` is left to pluggy.
 """
 
+import operator
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
@@ -95,21 +96,39 @@ def _fault(found: Implementation, arguments: Arguments, problem: str | None) -> 
     return PluginError(message, found.plugin, found.hook, tuple(given.values()))
 
 
-def _checked_call(found: Implementation, arguments: Arguments) -> Any:
-    given = map(arguments.__getitem__, found.arguments)
-    try:
-        answer = found.function(*given)
-    except (Exception, SystemExit) as error:
-        raise _fault(found, arguments, describe_failure(error, found.function)) from error
-    if answer is None or HOOKS[found.hook].accepts.test(answer):
-        return answer
-    raise _fault(found, arguments, check_answer(found, answer))
+def _picker(names: Sequence[str]) -> Callable[[Arguments], tuple[Any, ...]]:
+    """A quick way to take these arguments, as a tuple, from all that a hook was given."""
+    if len(names) > 1:
+        return operator.itemgetter(*names)
+    if not names:
+        return lambda arguments: ()
+    (name,) = names
+    return lambda arguments: (arguments[name],)
+
+
+def _checked(found: Implementation) -> Callable[[Arguments], Any]:
+    function = found.function
+    pick = _picker(found.arguments)
+    is_accepted = HOOKS[found.hook].accepts.test
+
+    def call(arguments: Arguments) -> Any:
+        given = pick(arguments)
+        try:
+            answer = function(*given)
+        except (Exception, SystemExit) as error:
+            raise _fault(found, arguments, describe_failure(error, function)) from error
+        if answer is None or is_accepted(answer):
+            return answer
+        raise _fault(found, arguments, check_answer(found, answer))
+
+    return call
 
 
 def _checked_wrap(found: Implementation, arguments: Arguments) -> Generator[None, Any, Any]:
-    steps = found.function(*map(arguments.__getitem__, found.arguments))
+    given = [arguments[name] for name in found.arguments]
     has_yielded = False
     try:
+        steps = found.function(*given)
         next(steps)
         has_yielded = True
         try:
@@ -139,16 +158,16 @@ class _Caller:
     def __init__(self, hook: Hook, implementations: Sequence[Implementation]) -> None:
         self._hook = hook
         self._implementations = implementations
+        self._calls = [_checked(found) for found in implementations]
 
     def ask(self, **arguments: Any) -> Any:
-        answers = []
-        for found in self._implementations:
-            answer = _checked_call(found, arguments)
+        if self._hook.asks_all:
+            return [answer for call in self._calls if (answer := call(arguments)) is not None]
+        for call in self._calls:
+            answer = call(arguments)
             if answer is not None:
-                if not self._hook.asks_all:
-                    return answer
-                answers.append(answer)
-        return answers if self._hook.asks_all else self._unanswered(arguments)
+                return answer
+        return self._unanswered(arguments)
 
     def attribute(self, arguments: Arguments) -> tuple[Any, Implementation | None]:
         decider = standing = None
@@ -163,8 +182,8 @@ class _Caller:
         return standing, decider
 
     def _trail(self, arguments: Arguments) -> Trail:
-        for found in self._implementations:
-            if (answer := _checked_call(found, arguments)) is not None:
+        for found, call in zip(self._implementations, self._calls, strict=True):
+            if (answer := call(arguments)) is not None:
                 return [(found, answer)]
         return []
 
@@ -232,8 +251,10 @@ def _marks(found: Implementation) -> dict[str, bool]:
 
 
 def _for_pluggy(found: Implementation) -> Callable[[Arguments, Trail], Any]:
+    call = _checked(found)
+
     def ask(arguments: Arguments, trail: Trail) -> Any:
-        answer = _checked_call(found, arguments)
+        answer = call(arguments)
         trail.append((found, answer))
         return answer
 

@@ -1,0 +1,180 @@
+"""Copies of a plugin's data and code, which later changes to the originals cannot reach."""
+
+import collections
+import contextlib
+import copy
+import dataclasses
+import dis
+import functools
+from types import CodeType, FunctionType, MethodType, SimpleNamespace
+from typing import Any, NamedTuple
+
+import attrs
+
+from ..cards import Card
+from .fingerprint import attributes
+
+_CONTAINERS = dict | list | set | bytearray | collections.deque
+
+
+class NamesUsed(NamedTuple):
+    globals_read: tuple[str, ...]
+    assigns_a_global: bool
+    attributes_assigned: frozenset[str]
+
+
+@functools.lru_cache(maxsize=4096)
+def names_used(code: CodeType) -> NamesUsed:
+    """The names that some code reads and assigns, with those of the functions inside it.
+
+    >>> names_used((lambda hand: len(hand.cards)).__code__).globals_read
+    ('len',)
+    """
+    by_operation = collections.defaultdict(list)
+    pending = [code]
+    while pending:
+        part = pending.pop()
+        pending += [inner for inner in part.co_consts if isinstance(inner, CodeType)]
+        for instruction in dis.get_instructions(part):
+            by_operation[instruction.opname].append(instruction.argval)
+    return NamesUsed(
+        tuple(dict.fromkeys(by_operation["LOAD_GLOBAL"])),
+        bool(by_operation["STORE_GLOBAL"]),
+        frozenset(by_operation["STORE_ATTR"]),
+    )
+
+
+class _Globals(dict[str, Any]):
+    """The copied globals of some functions. A name that was not yet defined is looked up live."""
+
+    def __init__(self, live: dict[str, Any]) -> None:
+        super().__init__({name: live[name] for name in live if name.startswith("__")})
+        self.live = live
+
+    def __missing__(self, name: str) -> Any:
+        return self.live[name]
+
+
+class Copier:
+    """Copies what one plugin can reach. An object that is reached twice is copied once.
+
+    `home` is the name of the plugin's module. `constants` gives values to use in place of the
+    present ones, by owner and name, and gains each constant that is copied.
+
+    >>> table = {21: [3, 2]}
+    >>> copied = Copier("rules", {}).data(table)
+    >>> table[21].clear()
+    >>> copied
+    {21: [3, 2]}
+    """
+
+    def __init__(self, home: str, constants: dict[tuple[str, str], Any]) -> None:
+        self._home = home
+        self.constants = constants
+        # Each original is kept beside its copy, so that its id is not used again.
+        self._copies: dict[int, tuple[object, Any]] = {}
+        self._globals: dict[int, _Globals] = {}
+
+    def remember(self, original: object, copied: Any) -> Any:
+        """Have `copied` stand wherever the original is met."""
+        self._copies[id(original)] = original, copied
+        return copied
+
+    def data(self, value: Any) -> Any:
+        """A deep copy of containers and records. Machinery, such as a logger, is shared."""
+        if id(value) in self._copies:
+            return self._copies[id(value)][1]
+        if isinstance(value, tuple):
+            items = [self.data(item) for item in value]
+            if all(new is old for new, old in zip(items, value, strict=True)):
+                return value
+            return self.remember(value, tuple.__new__(type(value), items))
+        if isinstance(value, _CONTAINERS) or hasattr(type(value), "__array_interface__"):
+            return self._container(value)
+        if isinstance(value, MethodType) and id(value.__self__) in self._copies:
+            return MethodType(value.__func__, self.data(value.__self__))
+        return self.record(value) if self._is_record(value) else value
+
+    def _container(self, value: Any) -> Any:
+        copied = self.remember(value, copy.copy(value))
+        if isinstance(value, dict | list):
+            for key in value if isinstance(value, dict) else range(len(value)):
+                if (item := self.data(value[key])) is not value[key]:
+                    copied[key] = item
+        return copied
+
+    def _is_record(self, value: object) -> bool:
+        kind = type(value)
+        if isinstance(value, type | Card):
+            return False
+        if attrs.has(kind) or dataclasses.is_dataclass(kind):
+            return not kind.__module__.startswith("cardrules.")
+        return kind is SimpleNamespace or kind.__module__ == self._home != "builtins"
+
+    def record(self, value: Any) -> Any:
+        """A copy of an object, and of each of its attributes."""
+        if isinstance(value, tuple):
+            return self.data(value)
+        try:
+            copied = self.remember(value, copy.copy(value))
+        except TypeError:  # It says that it cannot be copied.
+            return value
+        if copied is not value:
+            for name, held in attributes(value).items():
+                if (item := self.data(held)) is not held:
+                    with contextlib.suppress(AttributeError):  # A library's field may be read-only.
+                        object.__setattr__(copied, name, item)
+        return copied
+
+    def constant(self, owner: str, name: str, value: Any) -> Any:
+        """A copy of a class's or a module's constant.
+
+        An empty container is shared, since it is a log or a cache and not a rule.
+        """
+        if isinstance(value, _CONTAINERS) and not value:
+            return value
+        if (owner, name) not in self.constants:
+            copied = self.data(value)
+            if callable(copied):
+                return copied
+            self.constants[owner, name] = copied
+        return self.constants[owner, name]
+
+    def code(self, value: Any) -> Any:
+        """A function, or a class's member that wraps one, with copies of the globals that it reads.
+
+        A function that assigns a global keeps state there, and is left as it is.
+        """
+        if isinstance(value, staticmethod | classmethod):
+            return type(value)(self.code(value.__func__))
+        if type(value) is property:
+            return value.getter(self.code(value.fget))
+        if not isinstance(value, FunctionType):
+            return value
+        if id(value) in self._copies:
+            return self._copies[id(value)][1]
+        used = names_used(value.__code__)
+        if used.assigns_a_global:
+            return value
+        live = value.__globals__
+        if id(live) not in self._globals:
+            self._globals[id(live)] = _Globals(live)
+        frozen = self._globals[id(live)]
+        copied = FunctionType(
+            value.__code__, frozen, value.__name__, value.__defaults__, value.__closure__
+        )
+        copied.__kwdefaults__ = value.__kwdefaults__
+        vars(copied).update(vars(value))
+        self.remember(value, copied)
+        for name in used.globals_read:
+            if name in live:
+                frozen[name] = self._global(live, name)
+            elif name in copied.__builtins__:
+                frozen[name] = copied.__builtins__[name]
+        return copied
+
+    def _global(self, live: dict[str, Any], name: str) -> Any:
+        value = live[name]
+        if isinstance(value, FunctionType):
+            return self.code(value) if value.__globals__ is live else value
+        return self.constant(live.get("__name__", ""), name, value)

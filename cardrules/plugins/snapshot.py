@@ -1,0 +1,113 @@
+"""A plugin as it was when a variant was built.
+
+A variant remembers its hooks' answers, so a plugin that changed afterwards would give a mixture of
+its old rule and its new. The variant therefore calls a copy, which has its own attributes, its own
+class constants, and its own copies of the globals that its code reads. What a function holds in a
+closure, or reaches through another module, is not copied.
+"""
+
+import contextlib
+import copy
+import inspect
+import pickle
+from types import FunctionType, ModuleType
+from typing import Any
+
+from .copying import Copier, names_used
+from .digest import digest_plugin
+from .discovery import Implementation, implementations
+from .fingerprint import class_constants, fingerprint
+from .loader import portable
+
+Constants = dict[tuple[str, str], Any]
+
+
+class Snapshot:
+    """One plugin, copied and checked. Variants that are made from one another share it.
+
+    >>> from cardrules import hookimpl
+    >>> class Bonus:
+    ...     PAYS = 2
+    ...     @hookimpl
+    ...     def payout(self):
+    ...         return self.PAYS
+    >>> (payout,) = Snapshot(Bonus()).implementations
+    >>> Bonus.PAYS = 3
+    >>> payout.function()
+    2
+    """
+
+    def __init__(self, plugin: object, constants: Constants | None = None) -> None:
+        found = implementations(plugin)
+        is_module = isinstance(plugin, ModuleType)
+        home = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
+        copier = Copier(home, dict(constants or {}))
+
+        self.plugin = plugin if is_module else copier.record(plugin)
+        """The module, or the copy of the instance."""
+        called = self.plugin if is_module else _with_own_class(self.plugin, copier)
+        self.implementations = tuple(_bound_to(called, each, copier) for each in found)
+        self.constants = copier.constants
+        self.fingerprint = fingerprint(called)
+        self.digest = digest_plugin(called, self.implementations)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process imports the plugin afresh, so constants that were set since travel too.
+        constants = {key: value for key, value in self.constants.items() if _pickles(value)}
+        state = {"fingerprint": self.fingerprint, "digest": self.digest}
+        return Snapshot, (portable(self.plugin), constants), state
+
+
+def _pickles(value: object) -> bool:
+    with contextlib.suppress(Exception):
+        return bool(pickle.dumps(value))
+    return False
+
+
+def _bound_to(plugin: object, found: Implementation, copier: Copier) -> Implementation:
+    """An implementation of the original plugin, as the copy has it."""
+    function = found.function
+    if inspect.ismethod(function) and isinstance(plugin, type(function.__self__)):
+        return found._replace(function=copier.code(function.__func__).__get__(plugin))
+    if inspect.ismethod(function) and function.__self__ is type(plugin).__base__:
+        return found._replace(function=copier.code(function.__func__).__get__(type(plugin)))
+    return found._replace(function=copier.code(function))
+
+
+def _with_own_class(plugin: Any, copier: Copier) -> object:
+    """The same attributes, in an instance of a subclass that holds copies of the class's members.
+
+    A class whose methods assign to its constants keeps state there, and is left as it is.
+    """
+    kind = type(plugin)
+    members = {
+        name: member
+        for base in reversed(kind.__mro__)
+        for name, member in vars(base).items()
+        if not name.startswith("__")
+    }
+    constants = class_constants(plugin)
+    for member in members.values():
+        function = getattr(member, "__func__", member)
+        if isinstance(function, FunctionType):
+            assigned = names_used(function.__code__).attributes_assigned
+            if not assigned.isdisjoint(constants):
+                return plugin
+    try:
+        body = {"__slots__": (), "__module__": kind.__module__, "__doc__": kind.__doc__}
+        subclass = type(kind)(kind.__name__, (kind,), body)
+        twin = copy.copy(plugin)
+        if twin is plugin:
+            return plugin
+        object.__setattr__(twin, "__class__", subclass)
+    except TypeError:  # A built-in class, or one that cannot be subclassed.
+        return plugin
+    if hasattr(plugin, "__dict__"):
+        object.__setattr__(twin, "__dict__", vars(plugin))
+    copier.remember(kind, subclass)
+    for name, member in members.items():
+        if name in constants:
+            setattr(subclass, name, copier.constant(f"class {kind.__name__}", name, member))
+        elif (copied := copier.code(member)) is not member:
+            setattr(subclass, name, copied)
+    return twin

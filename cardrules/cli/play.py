@@ -3,20 +3,21 @@
 import functools
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..amounts import money_text
-from ..errors import IllegalActionError
-from ..play.bets import read_bets
+from ..errors import IllegalActionError, InputError
+from ..play.bets import parse_side_stakes, read_bets, read_side_bets
 from ..play.explanation import explain
+from ..play.round import Round
 from ..play.table import Table
 from ..play.view import View
+from ..provenance import provenance
 from ..variant import Variant
-from .arguments import build_variant, console, print_json, variant_options
-from .display import Display
-from .prompt import Session
+from .arguments import build_variant, variant_options
+from .output import console, print_json
 
 if TYPE_CHECKING:
     from ..analysis import Hint
@@ -27,65 +28,104 @@ if TYPE_CHECKING:
 @click.option(
     "--bet", "bets", multiple=True, metavar="N", help="A seat's bet; repeat for more. Default: 1."
 )
+@click.option(
+    "--side-bet",
+    "side_bets",
+    multiple=True,
+    metavar="NAME=AMOUNT",
+    help="Make this side bet at every seat. Repeatable.",
+)
 @click.option("--seed", metavar="N", help="Make the shuffles repeatable.")
 @click.option("--cards", metavar='"AS 7D K 9"', help="Put these on top of the shoe, as dealt.")
-@click.option("--actions", metavar='"hit stand"', help="Play one round so, with no prompt.")
+@click.option(
+    "--actions",
+    metavar='"hit stand"',
+    help="Play one round with these actions, and no prompt. An amount is written as buy:15.",
+)
 @click.option("--hints", is_flag=True, help="Show the basic-strategy move at every decision.")
 @variant_options
 def command(
     game: str,
     bets: tuple[str, ...],
+    side_bets: tuple[str, ...],
     seed: str | None,
     cards: str | None,
     actions: str | None,
     hints: bool,
-    settings: tuple[str, ...],
-    rules: tuple[str, ...],
-    plugins: tuple[str, ...],
     as_json: bool,
+    **changes: Any,
 ) -> None:
     """Play GAME at a prompt, or with --actions or --json one scripted round."""
-    variant = build_variant(game, settings, rules, plugins)
-    stakes = read_bets(bets or (1,))
+    variant = build_variant(game, **changes)
+    amounts = read_bets(bets or (1,))
+    side_stakes = parse_side_stakes(side_bets)
+    read_side_bets(variant, len(amounts), side_stakes)  # Refuses bad ones before any output.
     table = Table(variant, seed=seed, stack=cards)
-    display, advise = Display(variant, console()), _adviser(variant)
+    advise = _adviser(variant)
     if actions is None and not as_json:
-        Session(table, display, lambda view: display.hint(advise(view), view), hints).run(stakes)
+        from .display import Display  # It imports rich, which JSON has no need of.
+        from .prompt import Session
+
+        Session(table, Display(variant, console()), advise, hints).run(amounts, side_stakes)
         return
 
-    round = table.deal(*stakes)
-    words, place = re.findall(r"[^\s,]+", actions or ""), 0
-    while words:
-        legal = (variant.action_name(a, round.hand).lower().split() for a in round.legal_actions)
-        typed = [word.lower() for word in words]
-        size = max((len(name) for name in legal if name == typed[: len(name)]), default=1)
-        word, words, place = " ".join(words[:size]), words[size:], place + 1
-        try:
-            round = round.after(word)
-        except IllegalActionError as error:
-            raise IllegalActionError(f"Action {place} of --actions: {error}") from error
-    view = round.view()
+    view = _play_script(table.deal(*amounts, side_bets=side_stakes), actions or "").view()
     hint = advise(view) if hints and not view.over else None
-    if as_json:
-        data = view.to_json()
-        for entry, result in zip(data["results"], view.results, strict=True):
-            entry["explanation"] = explain(variant, result)
-        if hints:
-            data["hint"] = hint and {
-                "action": hint.action,
-                "best": hint.best,
-                "values": hint.values,
-            }
-        print_json(data)
+    if not as_json:
+        _print_round(variant, view, hint)
         return
+    data = provenance(variant, strategy="basic" if hints else None, seed=seed) | view.to_json()
+    for entry, result in zip(data["results"], view.results, strict=True):
+        entry["explanation"] = explain(variant, result)
+    if hints:
+        data["hint"] = hint and _hint_data(hint)
+    print_json(data)
+
+
+def _play_script(round: Round, script: str) -> Round:
+    words = re.findall(r"[^\s,]+", script)
+    number = 0
+    while words:
+        number += 1
+        size = _words_in_next_action(round, words)
+        action, colon, amount = " ".join(words[:size]).partition(":")
+        try:
+            round = round.after(action, amount=amount if colon else None)
+        except (IllegalActionError, InputError) as error:
+            raise type(error)(f"Action {number} of --actions: {error}") from error
+        words = words[size:]
+    return round
+
+
+def _words_in_next_action(round: Round, words: list[str]) -> int:
+    """How many of the words make the next action, whose name in the game may be a phrase."""
+    typed = [word.partition(":")[0].lower() for word in words]
+    names = [round.game.action_name(a, round.hand).lower().split() for a in round.legal_actions]
+    return max((len(name) for name in names if name == typed[: len(name)]), default=1)
+
+
+def _print_round(game: Variant, view: View, hint: "Hint | None") -> None:
+    from .display import Display
+
+    display = Display(game, console())
     display.round(view)
     if view.net is None:
-        names = (variant.action_name(action, view.hand) for action in view.legal_actions)
+        names = (game.action_name(action, view.hand) for action in view.legal_actions)
         display.say(f"The round is open. Next: {', '.join(names)}", "bold")
     else:
         display.say(f"Net {money_text(view.net, signed=True)}", "bold")
     if hint:
         display.hint(hint, view)
+
+
+def _hint_data(hint: "Hint") -> dict[str, Any]:
+    amount = getattr(hint, "amount", None)  # TEMPORARY
+    return {
+        "action": hint.action,
+        "amount": None if amount is None else str(amount),
+        "best": hint.best,
+        "values": hint.values,
+    }
 
 
 def _adviser(game: Variant) -> Callable[[View], "Hint"]:

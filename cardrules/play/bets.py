@@ -1,7 +1,7 @@
 """What the players stake before the deal, read from what they give, and insurance after it."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -121,3 +121,22 @@ def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager
             if name in amounts:
                 wagers.append(Wager(seat, bet, positive(amounts[name], f"The side bet {name}")))
     return tuple(wagers)
+
+
+def parse_side_stakes(texts: Iterable[str]) -> dict[str, str]:
+    """Stakes by name, from text as people type it.
+
+    >>> parse_side_stakes(["21+3=5"])
+    {'21+3': '5'}
+    """
+    stakes = {}
+    for text in texts:
+        name, equals, amount = (part.strip() for part in text.partition("="))
+        if not equals:
+            raise InputError(
+                f"The side bet {quote(text)} has no amount. Write NAME=AMOUNT, as perfect-pairs=5."
+            )
+        if name in stakes:
+            raise InputError(f"The side bet {quote(name)} is given twice. Give each name once.")
+        stakes[name] = amount
+    return stakes

@@ -8,7 +8,7 @@ from cardrules.variants.house_rules import NoInsurance
 class NaturalWinsTies:
     """A player's natural beats the dealer's."""
 
-    rule_name = "natural wins a tie"
+    rule_name = None
 
     @hookimpl
     def resolve_tie(self, tier: Tier) -> Outcome | None:

@@ -57,7 +57,7 @@ class Player21Wins:
         return Outcome.WIN if hand.total == hand.target else None
 
     def rule_name(self, hand: Hand, dealer: Hand) -> str:
-        return f"{hand.total} always wins"
+        return f"automatic win on {hand.total}"
 
     def write_rules(self, sheet: RuleSheet) -> None:
         sheet.override(Topic.RESULT, f"Your {sheet.target} always wins, whatever the dealer has.")

@@ -41,8 +41,8 @@ def test_a_games_sheet_and_options():
 
 def test_set_reaches_an_added_rule():
     text = words(run("rules pontoon --set pays=9:2 --rule triple-seven"))
-    assert "Stick Stop on 15 or more." in text
-    assert "Triple seven A winning 7-7-7 pays 9:2." in text
+    assert "Stick Stop, and keep your hand. You need 15 or more" in text
+    assert "Overriding that: A winning 7-7-7 pays 9:2." in text
     assert "pays=9:2 What a winning 7-7-7 pays. (odds: 3:2, 3/2, 1.5)" in text
 
 
@@ -52,8 +52,8 @@ def test_users_text_is_not_markup(tmp_path):
         '"""[/b] :cat:"""\nfrom cardrules import hookimpl\n@hookimpl\ndef loss(): ...'
     )
     text = words(run(f"rules {tmp_path}/v.toml --plugin {tmp_path}/p.py"))
-    assert text.startswith("[/red] :smile: Cards")
-    assert "P [/b] :cat: Options" in text
+    assert text.startswith("[/red] :smile: Aim")
+    assert "Overriding that: [/b] :cat:" in text
 
 
 @pytest.mark.parametrize(

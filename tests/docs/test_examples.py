@@ -49,3 +49,9 @@ def test_a_third_partys_game_is_found_by_its_entry_point(tmp_path):
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, package)))},
     )
     assert json.loads(output)["net"] == "4"
+
+
+def test_zappit(monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    zapped = run_json("play zappit.toml --cards 'T 6 6 T T T 6' --actions 'redraw stand'")
+    assert (zapped["game"], zapped["dealer"]["total"], zapped["net"]) == ("Zappit", 22, "0")

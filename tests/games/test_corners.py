@@ -205,5 +205,5 @@ def test_a_spanish_shoe_has_no_tens():
 )
 def test_a_games_own_words(name, actions, tiers):
     game = load(name)
-    assert " ".join(map(game.action_name, Action)) == f"{actions} insure decline"
+    assert " ".join(map(game.action_name, Action)) == f"{actions} insure decline raise redraw"
     assert " ".join(map(game.tier_name, Tier)) == tiers

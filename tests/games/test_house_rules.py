@@ -2,8 +2,9 @@
 
 import pytest
 
-from cardrules import Action, Hand, house_rule, house_rules, load
-from tests.core.support import play, state
+from cardrules import Action, Hand, InputError, house_rule, house_rules, load
+from tests.core.support import play, refused, state
+from tests.games.support import SIDE_BETS
 
 UNPEEKED = load("blackjack", peek="never")
 FREE_UNPEEKED = load("free-bet", peek="never")
@@ -45,6 +46,13 @@ CASES = [
     ("banker-collects-double", "pontoon", "T K 9 A", "", "-1", "-2"),
     ("banker-collects-double", "pontoon", "A K K A", "", "-1", "-2"),
     ("banker-collects-double", UNPEEKED, "6 K 5 A 9", "double", "-2", "-4"),
+    ("redraw", "blackjack", "T 9 5 T", "", "double hit stand", "double hit redraw stand"),
+    ("redraw", "blackjack", "T 9 8 T", "", "double hit stand", "double hit redraw stand"),
+    ("redraw", "blackjack", "T 9 4 T", "", "double hit stand", "double hit stand"),
+    ("redraw", "blackjack", "T 9 9 T", "", "double hit stand", "double hit stand"),
+    ("redraw", "blackjack", "A 9 6 T", "", "double hit stand", "double hit stand"),
+    ("redraw", "blackjack", "T 9 3 T 3", "hit", "hit stand", "hit stand"),
+    ("redraw", "blackjack", "8 9 8 T 7", "split", "double hit stand", "double hit stand"),
     ("banker-collects-double", "pontoon", "T K 9 K", "stand", "-1", "-1"),
 ]
 
@@ -57,7 +65,7 @@ def test_house_rule(rule, game, cards, actions, without, with_rule):
 
 
 def test_every_house_rule_has_a_case():
-    assert {case[0] for case in CASES} == set(house_rules())
+    assert {case[0] for case in CASES} | set(SIDE_BETS) == set(house_rules())
 
 
 @pytest.mark.parametrize(
@@ -88,3 +96,26 @@ def test_only_a_doubled_hands_surrender_is_a_rescue():
     assert game.action_name(Action.SURRENDER, doubled) == "rescue"
     assert game.action_name(Action.STAND, doubled) == "stand"
     assert game.action_name(Action.SURRENDER, Hand("5 6")) == "surrender"
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected"),
+    [
+        ("T 9 6 T 8 8", "double hit split stand"),  # Only once a round.
+        ("T 9 6 T A K", "1"),  # 21, but no natural.
+        ("T 7 6 7 A K 7", "0"),
+    ],
+)
+def test_a_redrawn_hand(cards, expected):
+    game = load("blackjack").with_rules(house_rule("redraw"))
+    assert state(play(game, cards, "redraw")) == expected
+
+
+def test_redrawn_aces_that_are_split_make_no_pontoon():
+    game = load("pontoon").with_rules(house_rule("redraw", least=13, most=14))
+    assert play(game, "T 9 3 T A A K K", "redraw split stick stick").net == 2
+
+
+def test_a_redraw_that_no_hand_could_take():
+    with refused(InputError, "The option least is 19, but must be no more than most, 18."):
+        house_rule("redraw", least=19)

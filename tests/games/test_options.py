@@ -58,6 +58,14 @@ CASES = [
     ("blackjack", "surrender", "T K 6 A", "", {"late": "-1", "early": "decline surrender"}),
     ("blackjack", "surrender", "T 9 2 T 2", "hit", {"late": "hit stand"}),
     ("blackjack", "surrender", "8 9 8 T 7", "split", {"late": ALL}),
+    ("blackjack", "surrender", "T K 6 A", "surrender", {"early-ten": "-1/2"}),
+    ("blackjack", "surrender", "T 9 6 T", "decline", {"early-ten": ALL}),
+    ("blackjack", "surrender", "T A 6 9", "", {"early-ten": "decline insure"}),
+    ("blackjack", "surrender", "T A 6 9", "decline", {"early-ten": ALL}),
+    ("european", "surrender", "T K 6 A", "surrender", {"late": "-1", "early-ten": "-1/2"}),
+    ("european", "surrender", "T K 6 9", "surrender", {"late": "-1/2"}),
+    ("blackjack", "first_card_raise", "A 7 K 9", "", {0: "3/2", 1: "decline raise"}),
+    ("blackjack", "first_card_raise", "A 7 K 9", "raise", {1: "3", "1/2": "9/4", 3: "6"}),
     ("pontoon", "win_pays", "T T T 9", "stand", {1: "1", "3:2": "3/2"}),
     ("pontoon", "trick_pays", "2 T 3 9 2 4 5", "hit hit hit", {2: "2", 3: "3"}),
     ("pontoon", "stand_on", "T 9 5 9", "", {0: ALL, 15: ALL, 16: "double hit"}),
@@ -91,7 +99,7 @@ def test_a_shuffle_comes_once_the_cut_card_is_reached(penetration, shuffled):
 )
 def test_the_up_cards_that_peek(peek, upcards):
     game = load("blackjack", peek=peek)
-    rounds = {up: play(game, f"T {up} 6 5", "decline" * (up == "A")) for up in "A29TJK"}
+    rounds = {up: play(game, f"T {up} 6 5", "decline" if up == "A" else "") for up in "A29TJK"}
     assert "".join(up for up in rounds if Peeked(False) in rounds[up].events) == upcards
 
 
@@ -99,6 +107,7 @@ BLACKJACK = {
     "decks": "6",
     "penetration": "3/4",
     "hidden_cards": "hole-card",
+    "first_card_raise": "0",
     "peek": "ace-or-ten",
     "dealer_hits_soft_17": "false",
     "natural_pays": "3:2",
@@ -118,6 +127,7 @@ PONTOON = {
     "decks": "8",
     "penetration": "3/4",
     "hidden_cards": "both-hidden",
+    "first_card_raise": "0",
     "peek": "always",
     "dealer_hits_soft_17": "true",
     "natural_pays": "2:1",
@@ -146,6 +156,12 @@ DEFAULTS = {
     "spanish-21": BLACKJACK
     | {"surrender": "late", "resplit_aces": "true", "hit_split_aces": "true"},
     "free-bet": BLACKJACK | {"dealer_hits_soft_17": "true", "resplit_aces": "true"},
+    "pontoon-home": PONTOON
+    | {"decks": "1", "penetration": "0", "first_card_raise": "1"}
+    | {"max_doubles": "3", "hit_after_double": "true"},
+    "pontoon-australian": BLACKJACK
+    | {"surrender": "late", "resplit_aces": "true", "hit_split_aces": "true"}
+    | {"decks": "8", "hidden_cards": "no-hole-card", "dealer_hits_soft_17": "true"},
 }
 
 

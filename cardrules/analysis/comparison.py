@@ -11,7 +11,7 @@ from ..plugins.discovery import plugin_name
 from ..plugins.fingerprint import identify
 from ..variant import Variant
 from .charts.basic_strategy import codes_by_size
-from .charts.chart import column_order
+from .charts.rows import column_order
 from .solution import Solution, solve
 
 

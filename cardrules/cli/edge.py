@@ -31,8 +31,8 @@ def command(
     **changes: Any,
 ) -> None:
     """Give a game's exact house edge."""
-    from ..analysis.charts.chart import VALUE_NAMES
     from ..analysis.charts.csv_format import read_chart
+    from ..analysis.charts.rows import column_of
     from ..analysis.solution import solve
 
     if up is not None and hand is None:
@@ -50,7 +50,7 @@ def command(
         edges["chart_house_edge"] = solution.edge_of(edited)
     values = {} if hand is None else solution.values(hand, up or "")
     outcomes = {
-        " ".join(VALUE_NAMES[card.value] for card in upcards): solution.dealer_outcomes(upcards)
+        " ".join(column_of((card,)) for card in upcards): solution.dealer_outcomes(upcards)
         for upcards in (solution.upcards if dealer or as_json else ())
     }
     if as_json:

@@ -4,7 +4,6 @@ import itertools
 
 import numpy as np
 
-from ...errors import InputError
 from ...hooks import Action
 from ...referee import with_standing
 from ..jit import Array
@@ -14,7 +13,10 @@ from ..solver.model import Model, Policy
 from ..tables.build import Tables
 from ..tables.compositions import shapes
 from ..tables.player_graph import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER, actions_in
-from .chart import LETTERS, Chart, Row, cell_name, choose, column_of, section_of
+from .chart import Chart, may_double_after_split
+from .moves import LETTERS, first_legal, words_of
+from .notation import with_size
+from .rows import ACE, Row, column_of, rows_of, section_of, value_name
 
 _CODES = ("S", "H", "D", "Ds", "R", "Rs", "P", "Rp", "Rd", "Rds", "Dr", "Drs")
 """The codes that a cell may get. Of those that play alike, the first is used."""
@@ -31,7 +33,10 @@ class _Cells:
     def __init__(self, tables: Tables, by_size: bool) -> None:
         players, universe = tables.players, shapes()
         shape = players.hands.shape
-        sections = [section_of(each.doubled, each.stake) for each in players.situations]
+        sections = [
+            section_of([1 << n for n in range(each.doubled)], each.stake, by_raises=False)
+            for each in players.situations
+        ]
         facts = (players.hands.situation, universe.soft[shape], universe.total[shape], players.size)
         keys = np.ravel_multi_index(facts, (len(sections), 2, 32, 32))
         _, examples, group = np.unique(keys, return_index=True, return_inverse=True)
@@ -39,9 +44,8 @@ class _Cells:
         numbers: dict[Row, int] = {}
 
         def number(section: str, kind: str, total: int, size: int) -> int:
-            return numbers.setdefault(
-                Row(section, kind, total, size if by_size else None), len(numbers)
-            )
+            row = Row(section, kind, ACE if total == 1 else total)
+            return numbers.setdefault(with_size(row, size if by_size else None), len(numbers))
 
         totals = [
             (sections[situation], "soft" if soft else "hard", total, size)
@@ -58,7 +62,9 @@ class _Cells:
             self.early[node] = number("early", *hands)
         self.rows = list(numbers)
 
-        labels = [column_of(start) for start in tables.shown.starts]
+        shown = [tables.game.hand(list(start)).cards for start in tables.shown.starts]
+        labels = [column_of(upcards, tables.game) for upcards in shown]
+        self.upcards = dict(zip(labels, shown, strict=True))
         self.columns = list(dict.fromkeys(labels))
         self.column = np.array([self.columns.index(label) for label in labels])
         self.decides = (players.size >= 2) & (players.legal != 1 << STAND) & tables.goes_on[:, None]
@@ -81,30 +87,35 @@ class _Cells:
 def chart_policy(chart: Chart, tables: Tables) -> Policy:
     """Play by a chart. A cell that is missing, or whose action is never legal, is refused."""
     players, cells = tables.players, _Cells(tables, by_size=True)
+    game = tables.game
     keys = cells.key
     play, splits = np.zeros(keys.max() + 1, np.int8), np.zeros(keys.max() + 1, bool)
     legal_in: dict[tuple[Row, str], set[Action]] = {}
     for key in cells.keys_in_use():
         (row, column), legal = cells.cell(key), actions_in(key % _MASKS)
-        cell = chart.find(row, column), column
-        legal_in.setdefault(cell, set()).update(legal)
-        splits[key] = choose(chart.codes[cell], legal) is Action.SPLIT
-        play[key] = ACTIONS.index(choose(chart.codes[cell], set(legal) - {Action.SPLIT}))
+        legal_in.setdefault((row, column), set()).update(legal)
+        by_total, doubles = row, False
+        if row.kind == "pair":
+            pair = game.hand([value_name(row.total)] * 2)
+            by_total = rows_of(pair, ())[1]
+            if chart.asks_about_double_after_split:
+                doubles = may_double_after_split(game, pair, cells.upcards[column])
+        split, other = (
+            chart.choose(row, column, each, by_total=by_total, double_after_split=doubles).action
+            for each in (legal, set(legal) - {Action.SPLIT})
+        )
+        splits[key] = split is Action.SPLIT
+        play[key] = ACTIONS.index(other)
 
     early = np.zeros_like(players.early)
+    offer = {Action.SURRENDER, Action.DECLINE}
     for up, node in zip(*np.nonzero(players.early), strict=True):
-        column = cells.columns[cells.column[up]]
-        cell = chart.find(cells.rows[cells.early[node]], column), column
-        legal_in[cell] = {Action.SURRENDER, Action.DECLINE}
-        early[up, node] = choose(chart.codes[cell], legal_in[cell]) is Action.SURRENDER
+        row, column = cells.rows[cells.early[node]], cells.columns[cells.column[up]]
+        legal_in[row, column] = offer
+        move = chart.choose(row, column, offer, by_total=row, double_after_split=False)
+        early[up, node] = move.action is Action.SURRENDER
 
-    for cell, ever in legal_in.items():
-        if (action := LETTERS[chart.codes[cell][0]]) not in ever:
-            letters = ", ".join(letter for letter, each in LETTERS.items() if each in ever)
-            raise InputError(
-                f"The chart says {chart.codes[cell]} for {cell_name(*cell)}, but "
-                f"{tables.game.name} never allows a {action} there. Choose from: {letters}."
-            )
+    chart.check(legal_in, game.name)
     forced = np.where(players.legal >> HIT & 1, HIT, STAND).astype(np.int8)
     return Policy(np.where(cells.decides, play[keys], forced), splits[keys] & cells.decides, early)
 
@@ -116,13 +127,13 @@ def codes_by_size(chart: Chart, tables: Tables) -> dict[tuple[Row, str], str]:
     for key in cells.keys_in_use():
         legal[cells.cell(key)] = legal.get(cells.cell(key), 0) | key % _MASKS
     codes = {
-        (row._replace(size=2), c): code
+        (with_size(row, 2), c): code
         for (row, c), code in chart.codes.items()
         if row.section == "early"
     }
     for (row, column), mask in legal.items():
-        action = choose(chart.codes[chart.find(row, column), column], actions_in(mask))
-        codes[row, column] = next(letter for letter, each in LETTERS.items() if each is action)
+        move = first_legal(chart.code(row, column), actions_in(mask))
+        codes[row, column] = next(letter for letter, each in LETTERS.items() if each == move)
     return codes
 
 
@@ -132,8 +143,7 @@ def best_chart(best: Valuation) -> Chart:
     tables, players = model.tables, model.tables.players
     game = tables.game
     cells = _Cells(tables, by_size=_size_matters(tables))
-    words = {letter: game.action_name(action) for letter, action in LETTERS.items()}
-    chart = Chart(game.name, _best_codes(cells, best), words | {"N": "play on"})
+    chart = Chart(game.name, _best_codes(cells, best), words_of(game))
     for _ in range(_MAX_PASSES):
         policy = chart_policy(chart, tables)
         # A split is judged with its resplits, even while the chart does not make it.
@@ -211,9 +221,12 @@ def _best_codes(cells: _Cells, valuation: Valuation) -> dict[tuple[Row, str], st
     worth[:, :, both ^ 1 << SURRENDER] += worth[:, :, both] * _STRAY
     scores = []
     for place, code in enumerate(_CODES):
-        chosen = [ACTIONS.index(choose(code, with_standing(actions_in(m)))) for m in range(_MASKS)]
+        chosen = [
+            ACTIONS.index(first_legal(code, with_standing(actions_in(m))).action)
+            for m in range(_MASKS)
+        ]
         score = worth[chosen, :, masks].sum(axis=0) / weight.sum(axis=1) - place * 1e-10
-        possible = weight[:, masks >> ACTIONS.index(LETTERS[code[0]]) & 1 == 1].any(axis=1)
+        possible = weight[:, masks >> ACTIONS.index(LETTERS[code[0]].action) & 1 == 1].any(axis=1)
         scores.append(np.where(possible, score, -np.inf))
     best = np.argmax(scores, axis=0)
     codes = {

@@ -1,178 +1,216 @@
-"""A strategy chart: what to do, by a hand's total and what the dealer shows."""
+"""A strategy chart, and what its cells mean.
 
-import itertools
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+A cell holds a code: one letter for each move, in order of preference, such as "Ds". The solver, the
+simulator and hints all take a cell's meaning from `Chart.choose`.
+"""
+
+import functools
+from collections.abc import Collection, Mapping
+from typing import Any
 
 import attrs
 
 from ...errors import InputError
-from ...hands import Hand, evaluate
+from ...hands import Hand
 from ...hooks import Action, Upcards
+from ...scoring import TARGETS
+from ...variant import Variant
+from .layout import COLORS, NEVER, Layout, Section
+from .moves import LETTERS, Move, first_legal, never_allowed
+from .rows import EARLY, Cell, Row, cell_name, column_of, rows_of
 
-LETTERS = {
-    "H": Action.HIT,
-    "S": Action.STAND,
-    "D": Action.DOUBLE,
-    "P": Action.SPLIT,
-    "R": Action.SURRENDER,
-    "N": Action.DECLINE,
-}
-NEVER = "-"
-SECTIONS = ("", "free", "doubled", "free doubled", "early")
-KINDS = ("hard", "soft", "pair")
-VALUE_NAMES = dict(enumerate("A23456789T", 1))
-
-_SECTION_TITLES = {
-    "": "",
-    "free": ", on the house's stake",
-    "doubled": ", after a double",
-    "free doubled": ", after a double, with a stake of the house's",
-    "early": ", for early surrender",
-}
-_KIND_TITLES = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
+_PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
+"""The codes of a row of hits, and of a row of stands. Either may surrender some hands."""
 
 
-class Row(NamedTuple):
-    """Some hands. A pair's `total` is one card's value, and a `size` of None is any size."""
+def may_double_after_split(game: Variant, hand: Hand, upcards: Upcards) -> bool:
+    """Whether a hand made by splitting these two cards could go on to double.
 
-    section: str
-    kind: str
-    total: int
-    size: int | None = None
-
-    def label(self, sizes: str = "") -> str:
-        if self.kind == "pair":
-            return f"{self.section} pair {VALUE_NAMES[self.total]}".strip()
-        sizes = sizes or str(self.size or "")
-        return f"{self.section} {self.kind} {self.total}".strip() + f" ({sizes} cards)" * bool(
-            sizes
-        )
-
-    def order(self) -> tuple[int, ...]:
-        total = 11 if self.total == 1 else self.total
-        return SECTIONS.index(self.section), KINDS.index(self.kind), total, self.size or 0
-
-
-class Section(NamedTuple):
-    """A part of a chart as it is printed: each row is a label and a code for each column."""
-
-    title: str
-    columns: list[str]
-    rows: list[tuple[str, list[str]]]
-
-
-def section_of(doubled: int, stake: int) -> str:
-    return ("free " * (stake < 1 << doubled) + "doubled" * bool(doubled)).strip()
-
-
-def column_of(values: Sequence[int]) -> str:
-    """The column for up-cards of these values."""
-    if len(values) < 2:
-        return VALUE_NAMES[values[0]] if values else ""
-    total, soft = evaluate(values)
-    return f"{'S' * soft}{total}"
-
-
-def column_order(column: str) -> tuple[bool, int]:
-    number = {"": "0", "T": "10", "A": "11"}.get(column, column)
-    return number.startswith("S"), int(number.lstrip("S"))
-
-
-def cell_name(row: Row, column: str) -> str:
-    return row.label() + f" against {column}" * bool(column)
-
-
-def choose(code: str, legal: Collection[Action]) -> Action:
-    """The first of a code's actions that is legal; failing those, a hit, and then a stand."""
-    wishes = (*(LETTERS[letter] for letter in code.upper()), Action.HIT, Action.STAND)
-    return next((action for action in wishes if action in legal), Action.DECLINE)
+    >>> from cardrules import load
+    >>> may_double_after_split(load("blackjack"), Hand("4 4"), Hand("5").cards)
+    True
+    """
+    referee = game.referee
+    halves = hand.split(referee.cost(Action.SPLIT, hand))
+    return any(
+        Action.DOUBLE in referee.decision(half.with_card(card), upcards, 2)
+        for half in halves
+        for card in dict.fromkeys(game.cards)
+    )
 
 
 @attrs.frozen(repr=False)
 class Chart:
-    """A code for each row and column. `words` are the game's names for the codes' letters."""
+    """A code for each row and column. `words` are the game's names for the codes' letters.
+
+    >>> chart = Chart("mine", {(Row("", "soft", 18), "4"): "Ds"})
+    >>> chart.action(Hand("A 3 4"), Hand("4").cards, [Action.HIT, Action.STAND])
+    <Action.STAND: 'stand'>
+    >>> chart.legend
+    {'Ds': 'double, or if not allowed stand'}
+    """
 
     game: str
-    codes: Mapping[tuple[Row, str], str]
+    codes: Mapping[Cell, str]
     words: Mapping[str, str] = attrs.field(factory=dict, eq=False)
 
-    def find(self, row: Row, column: str) -> Row:
-        """The chart's own row for these hands: one for their size, or else one for any size."""
-        for candidate in (row, row._replace(size=None)):
-            if (candidate, column) in self.codes:
-                return candidate
-        if not any(other.size for other, _ in self.codes):
-            row = row._replace(size=None)
-        raise InputError(f"The chart {self.game!r} has no action for {cell_name(row, column)}.")
+    def action(
+        self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
+    ) -> Action:
+        """The action of `move`."""
+        return self.move(hand, upcards, legal, game).action
 
-    def action(self, hand: Hand, upcards: Upcards, legal: Collection[Action]) -> Action:
-        """What the chart does with a hand. It never insures."""
+    def move(
+        self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
+    ) -> Move:
+        """What the chart does with a hand. It never insures.
+
+        `game` scores two up-cards, and says whether a split hand may double.
+        """
         if Action.INSURE in legal:
-            return Action.DECLINE
-        early = Action.DECLINE in legal
-        section = "early" if early else section_of(hand.doubled, hand.stake)
-        row = Row(section, "soft" if hand.soft else "hard", hand.total, hand.size)
-        if (early or Action.SPLIT in legal) and hand.values[0] == hand.values[1]:
-            row = Row("early" * early, "pair", hand.values[0], 2)
-        column = column_of([card.value for card in upcards])
-        return choose(self.codes[self.find(row, column), column], legal)
+            return LETTERS["N"]
+        row, by_total = rows_of(hand, legal)
+        column = column_of(upcards, game)
+        double_after_split = False
+        if Action.SPLIT in legal and self.asks_about_double_after_split:
+            if game is None:
+                raise InputError(f"The chart {self.game!r} has a code such as Ph: give the game.")
+            double_after_split = may_double_after_split(game, hand, upcards)
+        return self.choose(
+            row, column, legal, by_total=by_total, double_after_split=double_after_split
+        )
+
+    def choose(
+        self,
+        row: Row,
+        column: str,
+        legal: Collection[Action],
+        *,
+        by_total: Row,
+        double_after_split: bool,
+    ) -> Move:
+        """The move for a decision in this row and column. `rows_for` gives `row` and `by_total`."""
+        if row.kind == "split" and self._look_up(row, column) is None:
+            code = "N"
+        else:
+            code = self.code(row, column).upper()
+        if not double_after_split and "P" in code[:-1]:
+            code = code.replace("P", "")
+        if row.section == EARLY:
+            return LETTERS["R" if code.startswith("R") else "N"]
+        has_legal_move = any(LETTERS[letter].action in legal for letter in code)
+        if code.endswith("N") and row != by_total and not has_legal_move:
+            return self.choose(by_total, column, legal, by_total=by_total, double_after_split=False)
+        return first_legal(code, legal)
+
+    def code(self, row: Row, column: str) -> str:
+        """The code that serves these hands. A missing cell is refused by name."""
+        if found := self._look_up(row, column):
+            return found[1]
+        # Name the plainest row that would have done.
+        wanted = row.stand_ins()[-1]
+        if row.size and any(other.size for other, _ in self.codes):
+            wanted = wanted._replace(size=row.size)
+        if wanted.section == EARLY and not self._has_early_rows:
+            wanted = wanted._replace(section="")
+        raise InputError(f"The chart {self.game!r} has no action for {cell_name(wanted, column)}.")
+
+    def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
+        """Refuse a cell none of whose moves the game ever allows there.
+
+        `legal_in` gives the actions that are ever legal, by the hands' own rows and columns.
+        """
+        ever_legal: dict[Cell, set[Action]] = {}
+        for (row, column), legal in legal_in.items():
+            found = self._look_up(row, column)
+            if found and (found[0], column) in self.codes:
+                ever_legal.setdefault((found[0], column), set()).update(legal)
+        for (row, column), legal in ever_legal.items():
+            code = self.codes[row, column]
+            moves = [LETTERS[letter] for letter in code.upper()]
+            goes_by_total = code.upper().endswith("N") and row.kind in ("pair", "split")
+            if not goes_by_total and not any(move.action in legal for move in moves):
+                raise InputError(
+                    f"The chart says {code} for {cell_name(row, column)}, but "
+                    f"{never_allowed(moves[0], legal, game_name)}"
+                )
+
+    def _look_up(self, row: Row, column: str) -> tuple[Row, str] | None:
+        """The row that serves these hands, and its code."""
+        if row.section == EARLY and not self._has_early_rows:
+            row = row._replace(section="")
+        for stand_in in row.stand_ins():
+            if code := self.codes.get((stand_in, column)):
+                return stand_in, code
+        for stand_in in row.stand_ins():
+            for totals, code in self._beyond.get((stand_in.section, row.kind, column), ()):
+                if row.total in totals:
+                    return stand_in, code
+        return None
+
+    @functools.cached_property
+    def _has_early_rows(self) -> bool:
+        return any(row.section == EARLY for row, _ in self.codes)
+
+    @functools.cached_property
+    def asks_about_double_after_split(self) -> bool:
+        """Whether some code, such as Ph, splits only where a split hand may double."""
+        return any("P" in code.upper()[:-1] for code in self.codes.values())
+
+    @functools.cached_property
+    def _beyond(self) -> dict[tuple[str, str, str], list[tuple[range, str]]]:
+        """By section, kind and column, the totals under an all-hit first row, and those over an
+        all-stand last row, with their code."""
+        tables: dict[tuple[str, str], dict[int, list[tuple[str, str]]]] = {}
+        for (row, column), code in self.codes.items():
+            if row.kind in ("hard", "soft"):
+                table = tables.setdefault((row.section, row.kind), {})
+                table.setdefault(row.total, []).append((column, code))
+        beyond: dict[tuple[str, str, str], list[tuple[range, str]]] = {}
+        for (section, kind), table in tables.items():
+            first = min(table)
+            last = max(table)
+            ends = ((first, range(first), "H"), (last, range(last + 1, TARGETS.stop), "S"))
+            for total, covered, letter in ends:
+                if all(code in _PLAYED_AS[letter] for _, code in table[total]):
+                    for column, _ in table[total]:
+                        beyond.setdefault((section, kind, column), []).append((covered, letter))
+        return beyond
 
     @property
     def legend(self) -> dict[str, str]:
-        """The meaning of each code that the chart uses."""
-        legend = {}
-        for code in sorted(set(self.codes.values()), key=lambda c: ([*LETTERS].index(c[0]), c)):
-            words = (self.words.get(letter, LETTERS[letter]) for letter in code.upper())
-            legend[code] = ", or if not allowed ".join(words)
-        return legend
+        """The meaning of each code that the chart uses, in the game's words."""
+        return Layout(self.codes, self.words).legend()
+
+    @property
+    def footnote(self) -> str:
+        """What holds for the whole chart, to print under its legend."""
+        return Layout(self.codes, self.words).footnote()
 
     def sections(self) -> list[Section]:
         """The chart in its game's shape. With no up-cards, the columns are numbers of cards."""
-        columns = sorted({column for _, column in self.codes}, key=column_order)
-        rows = sorted({row for row, _ in self.codes}, key=Row.order)
-        sizes = sorted({row.size for row in rows if row.size})
-        by_size = columns == [""] and bool(sizes)
-        sections = []
-        for (section, kind), members in itertools.groupby(rows, key=lambda row: row[:2]):
-            lines = []
-            for hands, sized in itertools.groupby(members, key=lambda row: row._replace(size=None)):
-                if by_size:
-                    anyhow = self.codes.get((hands, ""), NEVER)
-                    cells = [self.codes.get((hands._replace(size=n), ""), anyhow) for n in sizes]
-                    lines.append((hands.label(), cells))
-                else:
-                    lines += self._lines(list(sized), columns)
-            heads = [f"{size} cards" for size in sizes] if by_size else columns
-            sections.append(Section(_KIND_TITLES[kind] + _SECTION_TITLES[section], heads, lines))
-        return sections
-
-    def _lines(self, rows: list[Row], columns: list[str]) -> list[tuple[str, list[str]]]:
-        """The lines for one total: sizes that are played alike share one."""
-        cells = {row: [self.codes.get((row, column), NEVER) for column in columns] for row in rows}
-        runs = [list(run) for _, run in itertools.groupby(rows, key=cells.__getitem__)]
-        lines = []
-        for run in runs:
-            first, last = run[0], run[-1]
-            if len(runs) == 1 or first.size is None:
-                label = first._replace(size=None).label()
-            elif first == last:
-                label = first.label()
-            else:
-                label = first.label(f"{first.size}{'+' if run is runs[-1] else f'-{last.size}'}")
-            lines.append((label, cells[first]))
-        return lines
+        return Layout(self.codes, self.words).sections()
 
     def to_json(self) -> dict[str, Any]:
+        """The chart as it is printed, as JSON data."""
         sections = [
             {
-                "title": title,
-                "columns": columns,
-                "rows": [{"hand": label, "cells": cells} for label, cells in rows],
+                "title": section.title,
+                "columns_title": section.columns_title,
+                "columns": section.columns,
+                "rows": [{"hand": label, "cells": cells} for label, cells in section.rows],
             }
-            for title, columns, rows in self.sections()
+            for section in self.sections()
         ]
-        return {"game": self.game, "legend": self.legend, "sections": sections}
+        legend = self.legend
+        colors = {code: COLORS[code[0]] for code in (*legend, NEVER)}
+        return {
+            "game": self.game,
+            "legend": legend,
+            "footnote": self.footnote,
+            "colors": colors,
+            "sections": sections,
+        }
 
     def __repr__(self) -> str:
         return f"<Chart for {self.game}: {len(self.codes)} cells>"

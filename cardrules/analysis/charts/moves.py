@@ -1,0 +1,66 @@
+"""The moves that a chart can give, and the letter of each."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...hooks import Action
+from ...variant import Variant
+
+
+class Move(NamedTuple):
+    """An action. A double adds the most that is allowed, unless `least` is set.
+
+    >>> Move(Action.DOUBLE, least=True) == LETTERS["L"]
+    True
+    """
+
+    action: Action
+    least: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.action} least" if self.least else str(self.action)
+
+
+LETTERS = {
+    "H": Move(Action.HIT),
+    "S": Move(Action.STAND),
+    "D": Move(Action.DOUBLE),
+    "L": Move(Action.DOUBLE, least=True),
+    "P": Move(Action.SPLIT),
+    "R": Move(Action.SURRENDER),
+    "Z": Move(Action.REDRAW),
+    "Y": Move(Action.RAISE),
+    "N": Move(Action.DECLINE),
+}
+
+
+def first_legal(code: str, legal: Collection[Action]) -> Move:
+    """The first of a code's moves that is legal; failing those, a hit, a stand or a decline.
+
+    >>> first_legal("Ds", [Action.HIT, Action.STAND]).action
+    <Action.STAND: 'stand'>
+    """
+    moves = (LETTERS[letter] for letter in code.upper() + "HS")
+    return next((move for move in moves if move.action in legal), LETTERS["N"])
+
+
+def words_of(game: Variant) -> dict[str, str]:
+    """The game's own word for each letter's action.
+
+    >>> from cardrules import load
+    >>> words_of(load("pontoon"))["H"]
+    'twist'
+    """
+    return {letter: game.action_name(move.action) for letter, move in LETTERS.items()}
+
+
+def never_allowed(move: Move, legal: Collection[Action], game_name: str) -> str:
+    """The end of a refusal for a move that a game does not have in some cell.
+
+    >>> never_allowed(LETTERS["P"], [Action.HIT, Action.STAND], "blackjack")
+    'blackjack never allows a split there. Choose from: H, S.'
+    """
+    letters = [
+        letter for letter, each in LETTERS.items() if each.action in legal and not each.least
+    ]
+    return f"{game_name} never allows a {move.action} there. Choose from: {', '.join(letters)}."

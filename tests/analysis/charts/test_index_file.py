@@ -1,0 +1,106 @@
+"""The file of index plays, and how a play combines with a chart.
+
+illustrious_18.csv holds the plays of Schlesinger's Blackjack Attack (third edition), as Eric Farmer
+lists them, less insurance.
+"""
+
+import pickle
+from fractions import Fraction
+
+import pytest
+
+from cardrules import Action, Hand, InputError, read_chart
+from cardrules.analysis.charts.indices import indices_to_csv, read_indices
+from tests.analysis.charts.support import HERE, solved
+
+CLEAN = (HERE / "illustrious_18.csv").read_text()
+HEADER = CLEAN.splitlines()[0]
+ILLUSTRIOUS = read_indices(HERE / "illustrious_18.csv")
+
+
+def test_the_file_is_written_as_it_was_read():
+    assert len(ILLUSTRIOUS.plays) == 17
+    assert indices_to_csv(ILLUSTRIOUS) == CLEAN
+    assert pickle.loads(pickle.dumps(ILLUSTRIOUS)) == ILLUSTRIOUS
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda text: ("Hi-Lo\n\n" + text.replace(",", ";") + "From a book").encode("utf-16"),
+        lambda text: text.replace("hard ", "").replace("pair T", "10,10").replace(",A,", ",11,"),
+        lambda text: text.replace("stand", "S").replace("hit", "H").replace(",4,d", ",+4,d"),
+        lambda text: text.replace(HEADER, "Hand,Dealer,Index,At or above,Below,Notes"),
+        lambda text: text.replace(",-1,", ",\u22121,").upper(),
+    ],
+)
+def test_a_form_reads_as_the_clean_file_does(file_of, form):
+    assert read_indices(file_of(form(CLEAN))) == ILLUSTRIOUS
+
+
+def test_insurance_fractions_and_games_with_no_upcard(file_of):
+    text = f"{HEADER}\ninsurance,A,3,insure,decline\nhard 11 (3 cards),,1.5,double least,hit\n"
+    indices = read_indices(file_of(text))
+    assert (indices.insure_at, indices.plays[0].index) == (3, Fraction(3, 2))
+    assert indices_to_csv(indices) == text
+
+
+@pytest.mark.parametrize(
+    ("cards", "legal", "count", "action"),
+    [
+        ("T 6", "hit stand", 0, "stand"),
+        ("T 6", "hit stand", -1, "hit"),
+        ("T 4 2", "hit stand", 0, "stand"),
+        ("T 6", "hit stand surrender", 9, "surrender"),
+        ("T 4", "hit stand", 9, "hit"),
+        ("8 8", "hit stand split", 9, "split"),
+        ("8 8", "hit stand", 9, "stand"),
+        ("6 4", "hit stand double", 4, "double"),
+        ("5 5", "hit stand double split", 4, "hit"),
+        ("2 4 4", "hit stand", 4, "hit"),
+        ("T 5", "hit stand surrender", -1, "hit"),
+        ("T 5", "hit stand surrender", 4, "surrender"),
+        ("T 2 3", "hit stand", 4, "stand"),
+    ],
+)
+def test_a_play_against_a_ten(file_of, cards, legal, count, action):
+    chart = read_chart(HERE / "published" / "rh_without_surrender.csv")
+    indices = read_indices(file_of(CLEAN + "hard 15,T,0,surrender,hit\n"))
+    legal = [Action(word) for word in legal.split()]
+    assert indices.chart_at(chart, count).action(Hand(cards), Hand("K").cards, legal) == action
+
+
+def test_a_play_is_worth_what_the_same_edit_to_the_chart_is(file_of):
+    solution = solved()
+    indices = read_indices(file_of(f"{HEADER}\nhard 16,T,0,stand,hit"))
+    chart = (HERE / "released" / "blackjack.csv").read_text()
+    edited = file_of(chart.replace("hard 16,S,S,S,S,S,H,H,H,H", "hard 16,S,S,S,S,S,H,H,H,S"))
+    assert solution.edge_of(indices.chart_at(solution.chart, 0)) == solution.edge_of(edited)
+    assert solution.edge_of(indices.chart_at(solution.chart, -1)) == solution.basic_house_edge
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("firm 16,T,0,stand,hit", "line 19 starts with 'firm 16', which names no hands"),
+        ("10-Oct,4,6,split,stand", "turned into a date"),
+        ("hard 14,Tne,0,stand,hit", "the up-card 'Tne'"),
+        ("hard 14,T,high,stand,hit", "the index 'high', which must be a count"),
+        ("hard 14,T,0,X,hit", "hard 14 against T, is 'X', which is no code"),
+        ("hard 14,T,0,stand", "is '', which is no code"),
+        ("hard 14,T,0,Ds,hit", "must be one action"),
+        ("hard 14,T,0,stand,hit,hit", "a column with no heading"),
+        ("hard 16,T,1,stand,hit", "a second play between stand and hit for hard 16 against T"),
+        ("insurance,A,3,decline,insure", "must be written as: insurance,A,3,insure,decline"),
+        ("hard 14,T,0,split,hit", "says split, but blackjack never allows a split there"),
+        ("hard 14,16,0,stand,hit", "does not fit blackjack, whose dealer never shows 16"),
+    ],
+)
+def test_a_refusal_names_its_cause(file_of, line, message):
+    with pytest.raises(InputError, match=message):
+        solved().edge_of(read_indices(file_of(CLEAN + line)).chart_at(solved().chart, 0))
+
+
+def test_a_chart_is_no_index_file():
+    with pytest.raises(InputError, match="no line has the headings hand, upcard, index"):
+        read_indices(HERE / "released" / "blackjack.csv")

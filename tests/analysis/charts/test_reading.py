@@ -1,0 +1,236 @@
+"""Charts as people save, type and publish them."""
+
+import json
+import re
+
+import pytest
+
+from cardrules import InputError, read_chart
+from cardrules.analysis.charts.csv_format import chart_to_csv
+from tests.analysis.charts.support import HERE, solved
+
+PUBLISHED = json.loads((HERE / "published" / "expected.json").read_text())["cases"]
+CLEAN = (HERE / "released" / "blackjack.csv").read_text()
+HEADER = CLEAN.splitlines()[0]
+
+
+@pytest.mark.parametrize("case", PUBLISHED, ids=lambda case: case["file"])
+def test_a_published_form(case):
+    solution = solved(**case.get("options", {}))
+    path = HERE / "published" / case["file"]
+    if case["percent"] is None:
+        with pytest.raises(InputError, match=r"no action for (soft|pair)"):
+            solution.edge_of(path)
+    else:
+        assert 100 * solution.edge_of(path) == pytest.approx(case["percent"], abs=1e-7)
+
+
+def cells_as(text, **codes):
+    return re.sub(r"(?<=,)(H|S|Ds|D|P)(?=,|\n)", lambda found: codes.get(found[0], found[0]), text)
+
+
+def under_headings(text, hard, soft, pair):
+    for kind, heading in (("hard", hard), ("soft", soft), ("pair", pair)):
+        text = text.replace(f"\n{kind} ", f"\n{heading}\n", 1).replace(f"\n{kind} ", "\n")
+    return text
+
+
+def pairs_as(text, label):
+    return re.sub(r"pair (.)", lambda found: label(found[1]), text)
+
+
+def turned(text):
+    rows = [line.split(",") for line in text.splitlines()]
+    return "\n".join(",".join(column) for column in zip(*rows, strict=True))
+
+
+def as_list(text):
+    header, *rows = [line.split(",") for line in text.splitlines()]
+    return "Player,Dealer,Gain,Action,Type\n" + "".join(
+        f"{label.split()[1]},{upcard},0.5,{code},{label.split()[0]}\n"
+        for label, *codes in rows
+        for upcard, code in zip(header[1:], codes, strict=True)
+    )
+
+
+def side_by_side(text):
+    hard = [line for line in text.splitlines() if line.startswith("hard")]
+    rest = [line for line in text.splitlines() if line.startswith(("soft", "pair"))]
+    hard += ["," * 10] * (len(rest) - len(hard))
+    return "\n".join(f"{a},,{b}" for a, b in zip([HEADER, *hard], [HEADER, *rest], strict=True))
+
+
+FORMS = {
+    "Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "old Mac lines": lambda text: text.replace("\n", "\r"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "Windows-1252": lambda text: text.replace("hard 13,", "hard 13\u201316,").encode("cp1252"),
+    "semicolons": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "spaces": lambda text: text.replace(",", "   "),
+    "Markdown": lambda text: (
+        re.sub(r"(?m)^(.+)$", r"| \1 |", text).replace(",", " | ").replace("\n", "\n|---|---|\n", 1)
+    ),
+    "quoted": lambda text: '"' + text.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "padded": lambda text: text.replace(",", " ,\u00a0"),
+    "a title and margins": lambda text: ",My chart\n,,\n," + text.replace("\n", ",,\n,"),
+    "a title with a kind in it": lambda text: (
+        "Dealer stands on soft 17\nLate surrender\n" + text.replace("hard ", "")
+    ),
+    "no corner": lambda text: text.replace("hand,", ""),
+    "another corner": lambda text: "Decks,6\n" + text.replace("hand", '"Spieler, 手"'),
+    "a repeated header": lambda text: text.replace("pair 2", HEADER + "\npair 2"),
+    "numbered lines": lambda text: "".join(
+        f"{number or ''},{line}\n" for number, line in enumerate(text.splitlines())
+    ),
+    "upper case": str.upper,
+    "lower case": str.lower,
+    "1 for A": lambda text: text.replace(",T,A", ",10,1").replace("pair A", "pair 1"),
+    "long headings": lambda text: text.replace(",T,A", ",10/J/Q/K,Dealer Ace"),
+    "section headings": lambda text: under_headings(text, "HARD TOTALS", "Soft:", "Pair splitting"),
+    "a column of kinds": lambda text: "type," + re.sub(r"(hard|soft|pair) ", r"\1,", text),
+    "merged kinds": lambda text: (
+        ","
+        + under_headings(text, "hard;", "soft;", "pair;")
+        .replace("\n", "\n,")
+        .replace("\n,hard;\n", "\nhard")
+        .replace("\n,soft;\n", "\nsoft")
+        .replace("\n,pair;\n", "\npair")
+    ),
+    "kinds on the right": lambda text: re.sub(r"(hard|soft|pair) (.*)", r"\2,\1", text),
+    "letters for kinds": lambda text: re.sub(r"\n(h|s|p)\w+ ", r"\n\1", text),
+    "unquoted pairs": lambda text: pairs_as(text, lambda card: f"{card},{card}"),
+    "plural pairs": lambda text: pairs_as(text, lambda card: f"{card}s"),
+    "pairs by total": lambda text: pairs_as(
+        text, lambda card: f"pair {2 * ('A23456789T'.index(card) + 1)}"
+    ),
+    "words": lambda text: cells_as(
+        text, H="Hit", S="Stay", D="Double Down", Ds="double or stand", P="split"
+    ),
+    "a legend": lambda text: text + "\nKey\nH,Hit\nDs,Double if allowed otherwise stand\nS = Stand",
+    "a legend on the right": lambda text: text.replace("H\n", "H,,H,Hit\n", 1),
+    "codes that only a legend gives": lambda text: (
+        cells_as(text, S="ST", P="S", Ds="B") + '"S = Split, B = Double (if not allowed, stand)"'
+    ),
+    "numbers for codes": lambda text: (
+        cells_as(text, H="1", S="0", D="2", Ds="3", P="4")
+        + "0,Stand\n1,Hit\n2,Double\n3,Double/Stand\n4,Split"
+    ),
+    "hands along the top": turned,
+    "a line for each cell": as_list,
+    "tables side by side": side_by_side,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_reads_as_the_clean_file_does(file_of, form):
+    clean = read_chart(HERE / "released" / "blackjack.csv")
+    assert read_chart(file_of(FORMS[form](CLEAN))).codes == clean.codes
+
+
+def read_back(file_of, text):
+    return chart_to_csv(read_chart(file_of(text))).splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    ("labels", "first", "last"),
+    [
+        ("16|H16|Hard16|hard_16|16 hard|16H|16.0|Hard total 16", "hard 16", "hard 16"),
+        ("A7|A,7|A:7|a-7|7,A|Ace 7|A+7|S18|18s|Soft 18|soft A7|(A, 7)", "soft 18", "soft 18"),
+        ("AT|A10|A,K", "soft 21", "soft 21"),
+        ("88|8,8|8-8|8/8|P8|Pair8|pair of 8s|8's|split8|Eights|P8,8", "pair 8", "pair 8"),
+        ("22|2,2|twos", "pair 2", "pair 2"),
+        ("TT|1010|10,10|K,Q|P10|PT|Tens|split10", "pair T", "pair T"),
+        ("AA|A,A|PA|Aces|1111|pair 11|splitA", "pair A", "pair A"),
+        ("hard 22", "hard 22", "hard 22"),
+        ("13-16|16 - 13|hard 13 to 16|H13-16", "hard 13", "hard 16"),
+        ("17+|17 or more|>=17|>16|17 and up", "hard 17", "hard 31"),
+        ("8 or less|<9|\u22648|8-", "hard 2", "hard 8"),
+        ("A2-A3|A,2 / A,3|soft 13-14|A,2-3", "soft 13", "soft 14"),
+        ("A,8-10|A8-A10", "soft 19", "soft 21"),
+        ("2,2 3,3|2-2 & 3-3", "pair 2", "pair 3"),
+    ],
+)
+def test_a_label(file_of, labels, first, last):
+    for label in labels.split("|"):
+        lines = read_back(file_of, f"hand\t2\t3\n{label}\tH\tS")
+        assert (lines[0], lines[-1]) == (f"{first},H,S", f"{last},H,S"), label
+
+
+@pytest.mark.parametrize(
+    ("cells", "code"),
+    [
+        ("SP|Sp|split|Y|yes", "P"),
+        ("Sr|SU|Sur|surrender", "R"),
+        ("Rh|R/H|Uh|SRH|Surrender if allowed, otherwise hit", "Rh"),
+        ("Rp|Usp|R/SP", "Rp"),
+        ("DS|D/S|ds|double down/stand", "Ds"),
+        ("DD|dbl|Double", "D"),
+        ("Ph|P/H|Split if double after split is allowed, otherwise hit", "Ph"),
+        ("Y/N|split if DAS", "Pn"),
+        ("N|No|Don't split|no split", "N"),
+    ],
+)
+def test_a_cell(file_of, cells, code):
+    for cell in cells.split("|"):
+        assert read_back(file_of, f"hand\t2\t3\n88\t{cell}\tH") == [f"pair 8,{code},H"], cell
+
+
+def test_a_table_of_surrenders_goes_before_the_other_moves(file_of):
+    surrenders = "Late surrender,8,9,10,A\n16,,SUR,SUR,SUR\n15,N,N,Y,N\n"
+    edge = solved(surrender="late").edge_of(file_of(CLEAN + surrenders))
+    assert 100 * edge == pytest.approx(0.3332156, abs=1e-7)
+
+
+def test_n_plays_a_pair_by_its_total(file_of):
+    text = re.sub(r"(?m)^pair.*", lambda row: re.sub(",[HSD]", ",N", row[0]), CLEAN)
+    assert solved().edge_of(file_of(text)) == solved().basic_house_edge
+
+
+def test_an_edit_changes_the_edge(file_of):
+    edge = solved().edge_of(file_of(CLEAN + "hard 16 (3+ cards),,,,,,,,,S\n"))
+    assert solved().house_edge < edge < solved().basic_house_edge
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hard 12,H,", "hard 12,,", "no action for hard 12 against 2"),
+        ("pair 9,P,P,P,P,P,S,P,P,S,S\n", "", "no action for pair 9 against"),
+        ("hard 12,H,", "hard 12,P,", "P for hard 12 against 2, but blackjack never allows a split"),
+        ("hard 12,H,", "hard 12,R,", "never allows a surrender there. Choose from: H, S, D"),
+        ("hard 12,H,", "hard 12,X,", "line 10, hard 12 against 2, is 'X', which is no code"),
+        ("hard 12,H,", "hard 12,S4,", "is 'S4', which is no code"),
+        ("hard 12,H,", "hard 12,d,", "Write D to hit .* or Ds to stand"),
+        ("hard 12,H,", "hard 12,N,", "Y and N answer only for pairs"),
+        ("hard 12,H,", "hard 12,Sd,", "'Sd', but nothing after its S could ever apply"),
+        ("hard 12,H,", "hard 12,H/R,", "nothing after its H"),
+        ("hard 12,H,", "hard 12,Dhs,", "nothing after its H"),
+        ("pair 8,P,", "pair 8,PP,", "nothing after its P"),
+        ("hard 12,H,", "hard 12,H,H,", "line 10 has a code in a column with no heading"),
+        ("hard 12,", "firm 12,", "line 10 starts with 'firm 12', which names no hands"),
+        ("hard 12,", '"9,3",', "names two unequal cards"),
+        ("pair 2,", "2-Feb,", "turned into a date"),
+        ("pair 2,", "2/2/2024,", "turned into a date"),
+        ("pair 2,", "2024-02-02 00:00:00,", "turned into a date"),
+        ("pair 2,", "45324,", "turned into a date"),
+        ("hard 12,", "hard 11,", "line 10 gives H for hard 11 against 2, which already has D"),
+        ("soft ", "", "A bare number is a hard total"),
+        (",T,", ",Tne,", "the heading 'Tne' is not a column"),
+        (",T,A", ",T,Ase", "the heading 'Ase' is not a column"),
+        (HEADER, "", "no line has headings"),
+    ],
+)
+def test_a_refusal_names_its_cause(file_of, old, new, message):
+    with pytest.raises(InputError, match=message):
+        solved().edge_of(file_of(CLEAN.replace(old, new)))
+
+
+def test_pictures_that_disagree_with_the_ten_are_refused(file_of):
+    with pytest.raises(InputError, match="gives S for hard 16 against T, which already has H"):
+        read_chart(file_of(",9,10,J\n16,H,H,S"))
+
+
+def test_a_file_that_is_too_long_is_refused(file_of):
+    with pytest.raises(InputError, match="over the limit of 5,000 lines"):
+        read_chart(file_of(CLEAN * 200))

@@ -38,9 +38,6 @@ __all__ = ["Column", "Compiled", "KernelLimitError", "compile_game"]
 
 MAX_SUMS = 2_000
 
-_NO_CARD = len(STANDARD_DECK)
-"""A card's number is its place in a standard deck, and this is the number of no card."""
-
 
 class Column(NamedTuple):
     """What a column of the kernel's tally counts."""
@@ -93,7 +90,7 @@ def _compile(tables: Tables, strategy: str | Chart | Function, count: Count | No
     table, symbols, symbol_tags = _with_equal_symbols_merged(layout.table, members)
     lap = kernel.OPENING_CARDS if dealer.has_hole_card else kernel.OPENING_CARDS - 1
     most_pips = tables.players.most_hands * 31 + tables.dealers.most_pips
-    shoe = _shoe(game, symbols, lap, most_pips, by_cards=False)
+    shoe = _shoe(game, symbols, lap, most_pips)
     if len(shoe.totals):
         table = _padded(table, len(shoe.totals) + 1)
     counting = _counting(game, count, scale, symbol_tags, no_card=table.shape[1] - 1)
@@ -194,8 +191,8 @@ class _Layout:
             first_draw=table.dtype.type(self._first[Draw]),
             first_count_check=table.dtype.type(self._first[CountCheck]),
             first_split=table.dtype.type(self._first[Split]),
-            first_hand_end=self._first[HandEnd],
-            first_settlement=self._first[Settlement],
+            first_hand_end=table.dtype.type(self._first[HandEnd]),
+            first_settlement=table.dtype.type(self._first[Settlement]),
             count_checks=count_checks,
             splits=np.array(list(self._groups[Split].values()), kernel.SPLIT),
             hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END),
@@ -229,28 +226,23 @@ def _padded(table: Array, symbol_count: int) -> Array:
     return np.pad(table, ((0, 0), (0, padding)), mode="edge")
 
 
-def _shoe(
-    game: Variant, symbols: list[list[Card]], lap: int, most_pips: int, *, by_cards: bool
-) -> Shoe:
+def _shoe(game: Variant, symbols: list[list[Card]], lap: int, most_pips: int) -> Shoe:
     size = len(game.cards)
     reserve = size - game.cut
     # A round starts with more than the reserve. Could even the lowest such cards all be used?
     may_run_out = sum(sorted(card.value for card in game.cards)[: reserve + 1]) <= most_pips
 
-    number_of = {card: number for number, card in enumerate(STANDARD_DECK)}
-    cards = np.array([_NO_CARD, *(number_of[card] for card in game.cards)], np.uint8)
-    symbol_of = np.full(_NO_CARD + 1, len(symbols), np.uint8)
-    for symbol, members in enumerate(symbols):
-        symbol_of[[number_of[card] for card in members]] = symbol
-    copies = np.bincount(symbol_of[cards[1:]], minlength=kernel.UNROLLED_TOTALS + 1)
+    symbol_of = {card: symbol for symbol, members in enumerate(symbols) for card in members}
+    no_card = len(symbols)
+    cards = np.array([no_card, *(symbol_of[card] for card in game.cards)], np.uint8)
+    copies = np.bincount(cards[1:], minlength=kernel.UNROLLED_TOTALS + 1)
     totals = copies.cumsum()[:-1].astype(np.int16)
-
-    if by_cards or may_run_out or len(totals) > kernel.MAX_TOTALS:
+    if len(totals) > kernel.MAX_TOTALS:
         totals = totals[:0]
     else:
         cards = cards[:0]
     most_rounds = max(math.ceil(game.cut / lap), 1)
-    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards, symbol_of)
+    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards)
 
 
 def _counting(

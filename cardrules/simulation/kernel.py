@@ -25,8 +25,8 @@ earlier lap, so its row of the tally is known by then.
 sees only a card's *symbol*, which stands for all the cards that nothing tells apart. A lane keeps
 its shoe in one of two ways. *By totals*, it has the running totals of the cards left of each
 symbol, which is the faster way when symbols are few. *By cards*, it has the cards themselves, and
-moves each one that is picked to the end, as a Fisher-Yates shuffle would. That way also serves side
-bets, which look at real cards, and shoes that may run out and be refilled from the discards.
+moves each one that is picked to the end, as a Fisher-Yates shuffle would. That costs the same for
+any number of symbols, so it serves rules and side bets that look at suits.
 
 **A fair start.** A lane that began at the top of a shoe and stopped anywhere would see too many
 early rounds. So it first skips a random number of rounds, below the most that a shoe can deal. If
@@ -37,6 +37,7 @@ other to be the first that is tallied, and so is each later one, however short t
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ..analysis.counting import COUNTS, DECK, HALF_DECK, ROUNDINGS
@@ -60,6 +61,9 @@ OPENING_CARDS = 4
 
 NO_CARD = np.int16(32767)
 """The pick of a lane that takes no card. It lies beyond every shoe."""
+_SLOW_GROUPS = 4
+_COUNT_CHECKS, _SPLITS, _HAND_ENDS, _SETTLEMENTS = range(_SLOW_GROUPS)
+_WORD = 64
 _LOWEST_COUNT = COUNTS[0]
 _HIGHEST_COUNT = COUNTS[-1]
 _TRUNCATED = ROUNDINGS.index("truncated")
@@ -124,16 +128,16 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("pick", "i2", LANES),  # The place of this step's card among them, or NO_CARD.
         ("symbol", "i2", LANES),  # That card's symbol.
         ("totals", "i2", (MAX_TOTALS, LANES)),  # By totals: the cards left, up to each symbol.
-        ("card", "i2", LANES),  # By cards: this step's card,
-        ("picked_at", "u4", LANES),  # its place among all the lanes' cards,
+        ("first_totals", "i2", (MAX_TOTALS, LANES)),  # The same, as the round began.
+        ("picked_at", "u4", LANES),  # By cards: the card's place among all the lanes' cards,
         ("last_at", "u4", LANES),  # and the place that it moves to.
         ("refilled", "i2", LANES),  # Whether the discards have been put back in this round.
         # The tally.
         ("to_skip", "i2", LANES),  # The rounds left before the fair start.
         ("to_play", "i4", LANES),  # The rounds left to tally.
-        ("row", "u4", LANES),  # The tally's row for the lane's batch and the round's count.
+        ("batch_row", "u4", LANES),  # The tally's first row for the lane's batch,
+        ("row", "u4", LANES),  # and its row for the count that this round began at.
         ("cell", "u4", LANES),  # The cell to add this lap's round to.
-        ("slow", "u1", LANES),  # A list of the lanes that are on the slow path.
         # The count, scaled to a whole number.
         ("tag", "i2", LANES),  # Of this step's card.
         ("running", "i4", LANES),  # Of all the cards dealt, hidden ones too.
@@ -142,11 +146,13 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("dealt", "i2", LANES),  # The cards dealt in this round.
         ("opening", "i4", LANES),  # The number of its opening cards, so far.
         ("last_opening", "i4", LANES),  # That of the round before.
+        # The slow path.
+        ("slow", "u1", (_SLOW_GROUPS, LANES)),  # For each group of states, the lanes at one,
+        ("slow_count", "u8", _SLOW_GROUPS),  # and how many they are.
         # A split.
         ("situation", "u4", LANES),  # What the deal left behind.
         ("hand_count", "u4", LANES),
-        ("waiting", "u4", LANES),  # How many hands are still to be played,
-        ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and which, with the next one last.
+        ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # A stack of those to be played, from 1 up.
         ("ended", "u4", LANES),  # How many have been played,
         ("endings", "u4", (LANES, MAX_HANDS)),  # and how each ended.
         ("need", "u4", LANES),  # The most that any of them needs of the dealer.
@@ -165,9 +171,9 @@ class States(NamedTuple):
     first_draw: Any
     first_count_check: Any
     first_split: Any
-    """These three are of the table's own type, which keeps comparisons with states narrow."""
-    first_hand_end: int
-    first_settlement: int
+    first_hand_end: Any
+    first_settlement: Any
+    """These are of the table's own type, which keeps comparisons with states narrow."""
     count_checks: Array
     splits: Array
     hand_ends: Array
@@ -200,9 +206,7 @@ class Shoe(NamedTuple):
     totals: Array
     """The running totals, for each symbol but the last."""
     cards: Array
-    """The number that stands for no card, and then each card's."""
-    symbol_of: Array
-    """By a card's number."""
+    """The symbol that stands for no card, and then each card's."""
 
 
 class TrueCount(NamedTuple):
@@ -232,7 +236,7 @@ class SideBets(NamedTuple):
 
     staked: bool
     strides: Array
-    """The number of an opening is the sum of its cards' numbers, each times its stride."""
+    """The number of an opening is the sum of its cards' symbols, each times its stride."""
     row_of: Array
     """By opening."""
     outcomes: Array
@@ -265,7 +269,7 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
 
     `memory` is one `lane_record` with its generators seeded, and `cards` is `shoe.cards` once for
     each lane. As far as it has room, `trace` gets a row for each of lane 0's steps: whether it
-    began a round, whether it shuffled, the card or symbol, and the rounds left to skip and play.
+    began a round, whether it shuffled, the symbol drawn, and the rounds left to skip and play.
     """
     lanes = memory[0]
     states = program.states
@@ -273,7 +277,8 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
     counting = program.counting
     levels = len(tallies.rounds) // BATCHES
     for lane in range(LANES):
-        lanes.row[lane] = lane % BATCHES * levels
+        lanes.batch_row[lane] = lane % BATCHES * levels
+        lanes.row[lane] = lanes.batch_row[lane]
         lanes.result[lane] = states.first_draw
         lanes.to_skip[lane] = 1  # Every lane is at a result, with an empty shoe.
 
@@ -285,6 +290,8 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
             if shoe.may_run_out:
                 _refill(lanes, states, shoe, counting.initial, cards)
             _begin_rounds(lanes, states.first_draw, shoe)
+            if shoe.may_run_out:
+                _note_totals(lanes, shoe.totals)
             _generate(lanes)
             _pick(lanes, states.first_count_check)
             if len(shoe.totals):
@@ -297,7 +304,7 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
             if program.side_bets.staked:
                 _note_openings(lanes, program.side_bets.strides)
             if step < len(trace):
-                _trace(lanes, len(shoe.totals) > 0, trace, step)
+                _trace(lanes, trace, step)
             step += 1
 
         if skipping:
@@ -307,10 +314,11 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
         playing = _tally_rounds(lanes, states, tallies.rounds)
         if counting.counts:
             _point_at_counts(lanes, counting.for_bets)
-        if len(states.count_checks):
-            _check_counts(lanes, states, counting.for_plays)
-        for place in range(_list_lanes(lanes, states.first_split, len(states.table))):
-            _follow_split(lanes, np.uint64(lanes.slow[place]), states, tallies.split_hands)
+        _list_slow_lanes(lanes, states)
+        _check_counts(lanes, states, counting.for_plays)
+        _split(lanes, states)
+        _end_hands(lanes, states)
+        _settle(lanes, states, tallies.split_hands)
 
 
 # One step
@@ -379,11 +387,12 @@ def _pick(lanes: Lanes, first_slow: Any) -> None:
 
 @inlined
 def _take(lanes: Lanes, row: int, lane: int, full: np.int16) -> np.int16:
-    """Take a lane's pick out of a running total. Returns 1 if the pick lies beyond it."""
-    total = max(lanes.totals[row, lane], np.int16(full & lanes.shuffles[lane]))
-    within = np.int16(lanes.pick[lane] < total)
-    lanes.totals[row, lane] = np.int16(total - within)
-    return np.int16(1 - within)
+    """Take a lane's pick out of a running total. Returns -1 if it lies within, and else 0."""
+    kept = lanes.totals[row, lane]
+    total = full if lanes.shuffles[lane] else kept
+    within = np.int16(lanes.pick[lane] - total) >> 15
+    lanes.totals[row, lane] = total + within
+    return np.int16(within)
 
 
 @inlined
@@ -391,11 +400,12 @@ def _draw_by_totals(lanes: Lanes, totals: Array) -> None:
     """A card's symbol is the number of running totals that its pick lies beyond."""
     # The compiler unrolls a loop of known length, and keeps a tuple in registers.
     first = to_fixed_tuple(totals, UNROLLED_TOTALS)
+    last_symbol = np.int16(len(totals))
     for lane in range(LANES):
-        beyond = np.int16(lanes.pick[lane] == NO_CARD)
+        symbol = np.int16(last_symbol + (lanes.pick[lane] == NO_CARD))
         for row in range(UNROLLED_TOTALS):
-            beyond = np.int16(beyond + _take(lanes, row, lane, first[row]))
-        lanes.symbol[lane] = beyond
+            symbol = np.int16(symbol + _take(lanes, row, lane, first[row]))
+        lanes.symbol[lane] = symbol
     for row in range(UNROLLED_TOTALS, len(totals)):
         full = totals[row]
         for lane in range(LANES):
@@ -403,11 +413,22 @@ def _draw_by_totals(lanes: Lanes, totals: Array) -> None:
 
 
 @inlined
+def _note_totals(lanes: Lanes, totals: Array) -> None:
+    """Keep the totals that each round begins with, from which a refill finds the discards."""
+    for row in range(len(totals)):
+        full = totals[row]
+        for lane in range(LANES):
+            total = _choose(lanes.shuffles[lane], full, lanes.totals[row, lane])
+            first = lanes.first_totals[row, lane]
+            lanes.first_totals[row, lane] = _choose(lanes.begins[lane], total, first)
+
+
+@inlined
 def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
     """Swap the picked card with the last one left. A lane with no pick swaps its "no card"."""
     stride = np.uint32(len(shoe.cards))
     for lane in range(LANES):
-        no_card_at = np.uint32(lane) * stride
+        no_card_at = np.uint32(np.uint32(lane) * stride)
         takes = -np.int16(lanes.pick[lane] != NO_CARD)
         lanes.picked_at[lane] = no_card_at + np.uint16((lanes.pick[lane] + 1) & takes)
         lanes.last_at[lane] = no_card_at + np.uint16((lanes.left[lane] + 1) & takes)
@@ -417,12 +438,12 @@ def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
         card = cards[picked_at]
         cards[picked_at] = cards[last_at]
         cards[last_at] = card
-        lanes.card[lane] = card
-        lanes.symbol[lane] = shoe.symbol_of[card]
+        lanes.symbol[lane] = card
 
 
 @inlined
 def _advance(lanes: Lanes, table: Array) -> None:
+    """Look up each next state. The arithmetic has a loop to itself, so that it vectorises."""
     width = np.uint32(table.shape[1])
     for lane in range(LANES):
         lanes.entry[lane] = lanes.state[lane] * width + np.uint16(lanes.symbol[lane])
@@ -458,7 +479,7 @@ def _note_openings(lanes: Lanes, strides: Array) -> None:
         for place in range(OPENING_CARDS):
             stride = stride_of[place] if takes & (dealt == place) else stride
         lanes.last_opening[lane] = _choose(begins, opening, lanes.last_opening[lane])
-        lanes.opening[lane] = (opening & ~begins) + stride * lanes.card[lane]
+        lanes.opening[lane] = (opening & ~begins) + stride * lanes.symbol[lane]
         lanes.dealt[lane] = dealt + takes
 
 
@@ -482,20 +503,29 @@ def _refill(lanes: Lanes, states: States, shoe: Shoe, initial: int, cards: Array
                 lanes.refilled[lane] = 0
                 lanes.state[lane] = VOID << states.side_bits
                 continue
-            top = lane * len(shoe.cards) + 1
-            for place in range(top, top + shoe.size - in_play):
-                cards[place], cards[place + in_play] = cards[place + in_play], cards[place]
+            _restore_discards(lanes, lane, shoe, cards)
             lanes.refilled[lane] = 1
             lanes.left[lane] = shoe.size - in_play
             lanes.running[lane] += initial - lanes.first_running[lane]
 
 
 @inlined
-def _trace(lanes: Lanes, by_totals: bool, trace: Array, step: int) -> None:
-    drawn = lanes.symbol[0] if by_totals else lanes.card[0]
+def _restore_discards(lanes: Lanes, lane: int, shoe: Shoe, cards: Array) -> None:
+    """Make the cards of earlier rounds the ones that are left."""
+    for row in range(len(shoe.totals)):
+        lanes.totals[row, lane] = shoe.totals[row] - lanes.first_totals[row, lane]
+    if len(shoe.cards):
+        in_play = lanes.first_left[lane]
+        top = lane * len(shoe.cards) + 1
+        for place in range(top, top + shoe.size - in_play):
+            cards[place], cards[place + in_play] = cards[place + in_play], cards[place]
+
+
+@inlined
+def _trace(lanes: Lanes, trace: Array, step: int) -> None:
     trace[step, 0] = lanes.begins[0] != 0
     trace[step, 1] = lanes.shuffles[0] != 0
-    trace[step, 2] = -1 if lanes.pick[0] == NO_CARD else drawn
+    trace[step, 2] = -1 if lanes.pick[0] == NO_CARD else lanes.symbol[0]
     trace[step, 3] = lanes.to_skip[0]
     trace[step, 4] = lanes.to_play[0]
 
@@ -523,15 +553,12 @@ def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: Shoe) -> bool:
 def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
     """Count the rounds that have ended. Returns whether any lane has more to play."""
     columns = np.uint32(tally.shape[1])
-    side_bits = np.uint32(states.side_bits)
     most = np.int32(0)
     for lane in range(LANES):
         result = lanes.result[lane]
         counted = (result < states.first_draw) & (lanes.to_play[lane] > 0)
-        column = (
-            np.uint32(np.uint32(result) >> (side_bits & 31)) if counted else np.uint32(NOT_TALLIED)
-        )
-        lanes.cell[lane] = lanes.row[lane] * columns + column
+        column = np.uint32(result) if counted else np.uint32(NOT_TALLIED)
+        lanes.cell[lane] = np.uint32(lanes.row[lane] * columns) + column
         lanes.result[lane] = states.first_draw
         lanes.to_play[lane] -= counted
         most = np.int32(most | lanes.to_play[lane])
@@ -543,6 +570,7 @@ def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
 
 @inlined
 def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: Array) -> None:
+    """Count the side bets' outcomes, and take the side column out of each result."""
     first_played = (VOID + 1) << states.side_bits
     side_mask = (1 << states.side_bits) - 1
     for lane in range(LANES):
@@ -552,12 +580,14 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: A
         row = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
         outcome = side_bets.outcomes[row, np.uint32(result & side_mask)]
         tally[lanes.row[lane], outcome] += counted
+        column = result >> states.side_bits
+        lanes.result[lane] = _choose(-np.int64(result < states.first_draw), column, result)
 
 
 @inlined
 def _level(running: int, unseen: int, true_count: TrueCount) -> np.int32:
     """As `Count.level`. Whole numbers are divided only once, so the rounding is exact."""
-    judged = np.float64(max(unseen, 1))
+    judged = max(np.float64(unseen), 1.0)
     if true_count.half_decks:
         judged = max(np.floor((judged + HALF_DECK / 2 + 0.5) * (1 / HALF_DECK)), 1.0) * HALF_DECK
     if not true_count.per_deck:
@@ -575,91 +605,89 @@ def _point_at_counts(lanes: Lanes, true_count: TrueCount) -> None:
     """Point each lane at the tally's row for the count that its round began with."""
     for lane in range(LANES):
         level = _level(lanes.first_running[lane], lanes.first_left[lane], true_count)
-        lanes.row[lane] = (
-            lane % BATCHES * (_HIGHEST_COUNT - _LOWEST_COUNT + 1) + level - _LOWEST_COUNT
-        )
+        lanes.row[lane] = lanes.batch_row[lane] + level - _LOWEST_COUNT
 
 
-# The slow path
+# The slow path. Each group of states has a loop of its own, since branches would be mispredicted.
 
 
 @inlined
-def _list_lanes(lanes: Lanes, first: Any, last: Any) -> int:
-    """List in `slow` the lanes at a state from `first` up to `last`, and return how many."""
-    listed = np.uint64(0)
-    for lane in range(LANES):
-        lanes.slow[listed] = lane
-        listed += np.uint64((lanes.state[lane] >= first) & (lanes.state[lane] < last))
-    return int(listed)
+def _list_slow_lanes(lanes: Lanes, states: States) -> None:
+    for group in range(_SLOW_GROUPS):
+        lanes.slow_count[group] = 0
+    for first_lane in range(0, LANES, _WORD):
+        slow_bits = np.uint64(0)
+        for place in range(_WORD):
+            lane = np.uint64(first_lane + place)  # A signed index would not vectorise.
+            is_slow = lanes.state[lane] >= states.first_count_check
+            slow_bits |= np.uint64(is_slow) << np.uint64(place)
+        while slow_bits:
+            lane = np.uint64(first_lane) + trailing_zeros(slow_bits)
+            slow_bits &= slow_bits - np.uint64(1)
+            state = lanes.state[lane]
+            group = np.uint8(state >= states.first_split)
+            group += state >= states.first_hand_end
+            group += state >= states.first_settlement
+            lanes.slow[group, lanes.slow_count[group]] = lane
+            lanes.slow_count[group] += 1
 
 
 @inlined
 def _check_counts(lanes: Lanes, states: States, true_count: TrueCount) -> None:
-    for place in range(_list_lanes(lanes, states.first_count_check, states.first_split)):
-        lane = lanes.slow[place]
-        state = np.uint32(lanes.state[lane])
-        while states.first_count_check <= state < states.first_split:
-            check = states.count_checks[np.uint32(state - states.first_count_check)]
-            running = lanes.running[lane] - check.hidden_tags
-            unseen = lanes.left[lane] + check.hidden_cards
-            reached = _level(running, unseen, true_count) >= check.index
-            state = np.uint32(_choose(-np.int32(reached), check.at_or_above, check.below))
-        lanes.state[lane] = state
+    for place in range(lanes.slow_count[_COUNT_CHECKS]):
+        lane = lanes.slow[_COUNT_CHECKS, place]
+        check = states.count_checks[lanes.state[lane] - states.first_count_check]
+        running = lanes.running[lane] - check.hidden_tags
+        unseen = lanes.left[lane] + check.hidden_cards
+        reached = _level(running, unseen, true_count) >= check.index
+        lanes.state[lane] = _choose(-np.int32(reached), check.at_or_above, check.below)
 
 
 @inlined
-def _follow_split(lanes: Lanes, lane: np.uint64, states: States, tally: Array) -> None:
-    """Bring a lane that is at a split, a hand's end or a settlement back to the table."""
-    state = np.int64(lanes.state[lane])
-    if state < states.first_hand_end:
-        split = states.splits[np.uint64(state - states.first_split)]
-        state = _split(lanes, lane, states, split)
-    elif state < states.first_settlement:
-        hand_end = states.hand_ends[np.uint64(state - states.first_hand_end)]
-        state = _end_hand(lanes, lane, states, hand_end)
-    if state >= states.first_settlement:
-        settlement = states.settlements[np.uint64(state - states.first_settlement)]
-        state = _settle(lanes, lane, states, settlement, tally)
-    lanes.state[lane] = state
+def _split(lanes: Lanes, states: States) -> None:
+    for place in range(lanes.slow_count[_SPLITS]):
+        lane = lanes.slow[_SPLITS, place]
+        split = states.splits[lanes.state[lane] - states.first_split]
+        if split.situation >= 0:
+            lanes.situation[lane] = split.situation
+            lanes.hand_count[lane] = 1
+            lanes.ended[lane] = 0
+            lanes.need[lane] = 0
+        lanes.hand_count[lane] += 1
+        waiting = np.uint32(lanes.hand_count[lane] - lanes.ended[lane] - 1)
+        lanes.waiting_hands[lane, waiting] = split.moved
+        situation = lanes.situation[lane]
+        lanes.state[lane] = states.split_start[situation, split.kept, lanes.hand_count[lane]]
 
 
 @inlined
-def _split(lanes: Lanes, lane: np.uint64, states: States, split: Any) -> np.int64:
-    if split.situation >= 0:
-        lanes.situation[lane] = split.situation
-        lanes.hand_count[lane] = 1
-        lanes.waiting[lane] = 0
-        lanes.ended[lane] = 0
-        lanes.need[lane] = 0
-    lanes.waiting_hands[lane, lanes.waiting[lane]] = split.moved
-    lanes.waiting[lane] += 1
-    lanes.hand_count[lane] += 1
-    return np.int64(states.split_start[lanes.situation[lane], split.kept, lanes.hand_count[lane]])
+def _end_hands(lanes: Lanes, states: States) -> None:
+    for place in range(lanes.slow_count[_HAND_ENDS]):
+        lane = lanes.slow[_HAND_ENDS, place]
+        hand_end = states.hand_ends[lanes.state[lane] - states.first_hand_end]
+        lanes.endings[lane, lanes.ended[lane]] = hand_end.ending
+        lanes.ended[lane] += 1
+        lanes.need[lane] = max(lanes.need[lane], hand_end.need)
+
+        situation = lanes.situation[lane]
+        waiting = np.uint32(lanes.hand_count[lane] - lanes.ended[lane])
+        hand = lanes.waiting_hands[lane, waiting]
+        next_hand = states.split_start[situation, hand, lanes.hand_count[lane]]
+        dealer = states.dealer_start[situation, lanes.need[lane]]
+        lanes.state[lane] = _choose(-np.int32(waiting > 0), next_hand, dealer)
 
 
 @inlined
-def _end_hand(lanes: Lanes, lane: np.uint64, states: States, hand_end: Any) -> np.int64:
-    situation = lanes.situation[lane]
-    lanes.endings[lane, lanes.ended[lane]] = hand_end.ending
-    lanes.ended[lane] += 1
-    lanes.need[lane] = max(lanes.need[lane], hand_end.need)
-    if not lanes.waiting[lane]:
-        return np.int64(states.dealer_start[situation, lanes.need[lane]])
-    lanes.waiting[lane] -= 1
-    hand = lanes.waiting_hands[lane, lanes.waiting[lane]]
-    return np.int64(states.split_start[situation, hand, lanes.hand_count[lane]])
-
-
-@inlined
-def _settle(
-    lanes: Lanes, lane: np.uint64, states: States, settlement: Any, tally: Array
-) -> np.int64:
-    """Count each split hand's verdict, and return the round's result."""
-    counted = (lanes.to_play[lane] > 0) & (lanes.to_skip[lane] == 0)
-    total = settlement.first_sum
-    for hand in range(lanes.ended[lane]):
-        verdict = states.split_verdicts[settlement.dealer, lanes.endings[lane, hand]]
-        tally[lanes.row[lane], verdict] += counted
-        total = states.sum_after[total, verdict]
-    column = states.first_sum_column + total
-    return np.int64((column << states.side_bits) + settlement.side_column)
+def _settle(lanes: Lanes, states: States, tally: Array) -> None:
+    """Count each split hand's verdict, and go on to the round's result."""
+    for place in range(lanes.slow_count[_SETTLEMENTS]):
+        lane = lanes.slow[_SETTLEMENTS, place]
+        settlement = states.settlements[lanes.state[lane] - states.first_settlement]
+        counted = (lanes.to_play[lane] > 0) & (lanes.to_skip[lane] == 0)
+        total = settlement.first_sum
+        for hand in range(lanes.ended[lane]):
+            verdict = states.split_verdicts[settlement.dealer, lanes.endings[lane, hand]]
+            tally[lanes.row[lane], verdict] += counted
+            total = states.sum_after[total, verdict]
+        column = states.first_sum_column + total
+        lanes.state[lane] = (column << states.side_bits) + settlement.side_column

@@ -18,29 +18,66 @@ _IMPORTED_AS = {"beautifulsoup4": "bs4"}
 
 
 class CardRulesError(Exception):
-    """The base of every error here. The message says what was given and what is accepted."""
+    """The base of every error here. The message says what was given and what is accepted.
+
+    >>> from cardrules import load
+    >>> try:
+    ...     load("blakjack")
+    ... except CardRulesError as error:
+    ...     print(error)
+    No game is named 'blakjack'. Did you mean 'blackjack'? ...
+    """
 
 
 class InputError(CardRulesError, ValueError):
-    """A card, bet, option, name or file that cannot be used."""
+    """A card, bet, option, name or file that cannot be used.
+
+    >>> from cardrules import load
+    >>> load("blackjack", decks=0)
+    Traceback (most recent call last):
+    cardrules.errors.InputError: The option decks is 0, but must be ... from 1 to 100.
+    """
 
 
 class IllegalActionError(CardRulesError):
-    """An action or a deal that the round does not allow now."""
+    """An action or a deal that the round does not allow now.
+
+    >>> from cardrules import Table, load
+    >>> Table(load("blackjack"), stack="T 9 6 9").deal(10).after("split")
+    Traceback (most recent call last):
+    cardrules.errors.IllegalActionError: ...
+    """
 
 
 class OutOfCardsError(CardRulesError):
-    """A draw from an empty shoe."""
+    """A draw from an empty shoe.
+
+    >>> from cardrules import Shoe
+    >>> Shoe.new(1).draw(53)
+    Traceback (most recent call last):
+    cardrules.errors.OutOfCardsError: ...
+    """
 
 
 class SaveError(CardRulesError):
-    """A save that is damaged, or was made under other rules."""
+    """A save that is damaged, or was made under other rules.
+
+    >>> from cardrules import Table, load
+    >>> Table.restore(Table(load("pontoon")).save(), load("blackjack"))
+    Traceback (most recent call last):
+    cardrules.errors.SaveError: The save was made under other rules: ...
+    """
 
 
 class PluginError(CardRulesError):
     """A mistake in a plugin. `plugin` and `hook` name the place, where it is known.
 
     `given` is what the hook was given. Unlike the message, it may hold a hidden card.
+
+    >>> from cardrules import load
+    >>> load("blackjack").with_rules(object())
+    Traceback (most recent call last):
+    cardrules.errors.PluginError: <object ...> implements no hook. ...
     """
 
     def __init__(
@@ -57,11 +94,23 @@ class PluginError(CardRulesError):
 
 
 class UnsolvableError(CardRulesError):
-    """Rules or a shoe for which no exact figure can be given."""
+    """Rules or a shoe for which no exact figure can be given.
+
+    >>> from cardrules import load, solve
+    >>> solve(load("blackjack"), remaining="2 2 2 2 2")
+    Traceback (most recent call last):
+    cardrules.errors.UnsolvableError: ...
+    """
 
 
 class MissingExtraError(CardRulesError, ImportError):
-    """A feature whose optional dependencies are not installed."""
+    """A feature whose optional dependencies are not installed.
+
+    >>> try:
+    ...     from cardrules.analysis import solve
+    ... except MissingExtraError as error:
+    ...     print(error)  # It names the packages to install.
+    """
 
 
 _brief = reprlib.Repr()

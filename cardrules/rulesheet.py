@@ -181,7 +181,7 @@ def rule_sheet(game: Variant) -> list[tuple[str, str]]:
 
     >>> from cardrules import load
     >>> dict(rule_sheet(load("blackjack", natural_pays="6:5")))["Payouts"]
-    'A winning blackjack pays 6:5. Any other win pays 1:1. ...'
+    'A winning blackjack pays 6:5. Any other win pays 1:1.'
     """
     sheet = RuleSheet(require_variant(game))
     _write_settings(sheet)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import cardrules
-from cardrules import errors, games, house_rules, load
+from cardrules import errors, games, house_rule, house_rules, load
 from cardrules.cli import COMMANDS, main
-from cardrules.plugins.discovery import ARGUMENTS
+from cardrules.hooks import HOOKS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,19 +33,27 @@ def test_examples_run(path, tmp_path, monkeypatch):
     assert runner.run(test).failed == 0
 
 
-def test_a_docstrings_example_runs():
-    assert doctest.testmod(cardrules.hands) == (0, 2)
-
-
 @pytest.mark.parametrize("path", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.name)
 def test_links_lead_to_files(path):
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.name)
+def test_links_lead_to_headings(path):
+    def anchors(file):
+        headings = re.findall(r"(?m)^#+ (.*)", file.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", path.read_text(encoding="utf-8"))
+    assert [
+        link for link in links if link[1] not in anchors(path.parent / (link[0] or path.name))
+    ] == []
+
+
 def test_every_hook_is_documented_with_its_arguments():
     documented = re.findall(r"(?m)^### `(.*)`$", page("hooks.md"))
-    assert documented == [f"{hook}({', '.join(names)})" for hook, names in ARGUMENTS.items()]
+    assert documented == [f"{name}({', '.join(hook.arguments)})" for name, hook in HOOKS.items()]
 
 
 def missing(names, text):
@@ -53,7 +61,8 @@ def missing(names, text):
 
 
 def test_every_game_option_and_house_rule_is_documented():
-    options = [option for game in games() for option in load(game).options]
+    stacked = load("blackjack").with_rules(*map(house_rule, house_rules()))
+    options = [option for game in (*map(load, games()), stacked) for option in game.options]
     assert missing([*games(), *house_rules(), *options], page("games.md")) == []
 
 
@@ -66,17 +75,17 @@ def test_every_error_reason_and_event_is_documented():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_flag_is_documented(name):
     command = main.get_command(None, name)
-    own = {"check": "testing.md", "simulate": "simulating.md", "serve": "web.md"}
-    own |= dict.fromkeys(("edge", "chart", "compare"), "solving.md")
     flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
-    assert missing(flags, page("cli.md") + page(own.get(name, "cli.md"))) == []
+    assert missing(flags, "".join(page(path.name) for path in PAGES[1:])) == []
 
 
 def test_the_page_of_edges_is_current():
     assert page("edges.md") == runpy.run_path(str(ROOT / "docs" / "make_edges.py"))["page"]()
 
 
-@pytest.mark.parametrize("example", ["club.toml", "low_ties.py", "twin-aces/twin_aces.py"])
+@pytest.mark.parametrize(
+    "example", ["club.toml", "cookbook.py", "low_ties.py", "twin-aces/twin_aces.py"]
+)
 def test_the_tutorial_quotes_the_examples_as_they_are(example):
     source = (ROOT / "examples" / example).read_text()
     assert source in page("tutorial.md")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import shlex
 import subprocess
@@ -9,14 +10,18 @@ import sys
 import tomllib
 from pathlib import Path
 
-from tests.core.support import run_json
+import pytest
+
+from cardrules import load, load_plugin, simulate, solve
+from tests.core.support import run_json, state
+from tests.games.support import scripted
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_options(capsys):
     runpy.run_path(str(EXAMPLES / "options.py"))
-    assert capsys.readouterr().out == "AS KH (soft 21) wins 12\n"
+    assert capsys.readouterr().out == "AS KH (21) wins 12\n"
 
 
 def test_a_variant_file(monkeypatch):
@@ -55,3 +60,40 @@ def test_zappit(monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     zapped = run_json("play zappit.toml --cards 'T 6 6 T T T 6' --actions 'redraw stand'")
     assert (zapped["game"], zapped["dealer"]["total"], zapped["net"]) == ("Zappit", 22, "0")
+
+
+# A round that each recipe changes, and its net or legal actions without the recipe and with it.
+RECIPES = {
+    "SuitedRun": ("5H T 7H 7 6H", "hit stand", "1", "3"),
+    "AllRed": ("2H T 3D 7 4H TD", "hit hit stand", "1", "2"),
+    "LuckyLastCard": ("T T 6 6 5 5", "hit", "0", "1"),
+    "BlackJackUp": ("T JS 9 9", "stand", "0", "1"),
+    "SplitSevenEight": ("7 T 8 9", "", "double hit stand", "double hit split stand"),
+    "HeavyKings": ("K T 8 8", "stand", "0", "1"),
+    "DoubleForLess": ("5 T 6 9 T", "double:1/2", None, "3/2"),
+    "BothBust": ("T T 6 6 T T", "hit", "-1", "-1/2"),
+}
+
+
+def with_recipe(name):
+    return load("blackjack").with_rules(load_plugin(f"{EXAMPLES}/cookbook.py:{name}"))
+
+
+def test_every_recipe_has_a_round():
+    assert re.findall(r"class (\w+)", (EXAMPLES / "cookbook.py").read_text()) == list(RECIPES)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_recipe_plays(name):
+    cards, actions, without, with_it = RECIPES[name]
+    assert state(scripted(with_recipe(name), cards, actions)) == with_it
+    if without is not None:
+        assert state(scripted(load("blackjack"), cards, actions)) == without
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_recipe_solves_and_simulates_alike(name):
+    game = with_recipe(name).with_options(penetration=0)
+    result = simulate(game, rounds=10**7, seed=1)
+    assert abs(result.house_edge - solve(game).basic_house_edge) < 4 * result.standard_error

@@ -52,8 +52,8 @@ CLAIMS = [
     ),
     (
         "pontoon",
-        "A trick is 5 cards that are not bust. It ends the hand, and beats any total but a pontoon. "
-        "The dealer can make one too. Two tricks tie.",
+        "A trick is 5 cards that are not bust. It ends the hand, and beats any total but a "
+        "pontoon. The dealer can make one too. Two tricks tie.",
         ["2 T 2 T 2 2 2: hit hit hit: 2", "2 3 2 3 2 2 2 3 3 3: hit hit hit: -1"],
     ),
     ("blackjack trick_size=5", "The dealer cannot make one.", ["T 2 T 3 4 5 3: stand: 1"]),
@@ -63,7 +63,7 @@ CLAIMS = [
         "blackjack. This pays 2:1.",
         ["T A 9 K: insure: 0", "T A 9 K: insure=1/4: -1/2"],
     ),
-    ("double-exposure", "Not offered.", [f"T A 9 7: : {ALL}"]),
+    ("double-exposure", "Not offered.", ["T A 9 7: : hit stand"]),
     (
         "blackjack",
         "If the up-card is an ace or counts 10, the dealer checks for a blackjack, which ends the "
@@ -163,7 +163,7 @@ CLAIMS = [
         "have up to 4 hands. The two cards must count the same.",
         [f"K 6 Q T J T: split split: {PAIR}", f"K 6 Q T J T K: split split split: {ALL}"],
     ),
-    ("european", "You may have up to 2 hands.", [f"8 6 8 8: split: {ALL}"]),
+    ("european", "You may have up to 2 hands.", ["8 6 8 8: split: hit stand"]),
     (
         "pontoon",
         "You may have up to 3 hands. The two cards must be of one rank, such as two kings.",
@@ -213,7 +213,8 @@ CLAIMS = [
     ),
     (
         "free-bet",
-        "The dealer plays last, draws on 16 or less and on a soft 17, and stops on any other total.",
+        "The dealer plays last, draws on 16 or less and on a soft 17, and stops on any other "
+        "total.",
         ["T 6 8 A 4: stand: -1", "T T 8 7 4: stand: 1", "T 7 9 A 3: stand: 1"],
     ),
     (
@@ -226,7 +227,8 @@ CLAIMS = [
     ("spanish-21", "Your 21 always wins, whatever the dealer has.", ["K K 6 6 5 5: hit: 1"]),
     (
         "free-bet",
-        "If the dealer ends on 22, a hand that is neither bust nor a natural only gets its bet back.",
+        "If the dealer ends on 22, a hand that is neither bust nor a natural only gets its bet "
+        "back.",
         ["T T 9 6 6: stand: 0", "A T K 6 6: : 3/2"],
     ),
     ("blackjack", "If neither hand is better, your bet is returned.", ["T T 9 9: stand: 0"]),

@@ -1,0 +1,76 @@
+"""Small house rules: cardrules edge blackjack --plugin examples/cookbook.py:SuitedRun"""
+
+from fractions import Fraction
+
+from cardrules import Action, Outcome, hookimpl
+
+
+class SuitedRun:
+    """A winning 5-6-7 of one suit pays 3:1."""
+
+    @hookimpl
+    def payout(self, hand):
+        if sorted(card.value for card in hand.cards) == [5, 6, 7] and len(hand.suits) == 1:
+            return 3
+
+
+class AllRed:
+    """A winning hand of four or more red cards pays 2:1."""
+
+    @hookimpl
+    def payout(self, hand):
+        if len(hand) >= 4 and all(card.color == "red" for card in hand):
+            return 2
+
+
+class LuckyLastCard:
+    """A hand that makes 21 by drawing a five always wins."""
+
+    @hookimpl
+    def showdown(self, hand):
+        if hand.total == 21 and hand.cards[-1].rank == "5":
+            return Outcome.WIN
+
+
+class BlackJackUp:
+    """If the dealer shows the jack of spades, ties go to the player."""
+
+    @hookimpl
+    def resolve_tie(self, upcards):
+        if upcards[0].rank == "J" and upcards[0].suit == "S":
+            return Outcome.WIN
+
+
+class SplitSevenEight:
+    """A seven and an eight may be split."""
+
+    @hookimpl
+    def allows(self, action, hand):
+        if action is Action.SPLIT and "7" in hand and "8" in hand:
+            return True
+
+
+class HeavyKings:
+    """A king counts 11."""
+
+    @hookimpl
+    def card_value(self, card):
+        if card.rank == "K":
+            return 11
+
+
+class DoubleForLess:
+    """A double may add as little as half the bet."""
+
+    @hookimpl
+    def raise_limits(self, hand):
+        return Fraction(hand.bet, 2), hand.bet
+
+
+class BothBust:
+    """If you and the dealer are both bust, you lose only half your stake."""
+
+    @hookimpl
+    def bust_loss(self, hand, dealer):
+        if dealer.bust:
+            return Fraction(hand.stake, 2)

@@ -3,19 +3,17 @@
 import doctest
 import importlib
 import inspect
-import pkgutil
 from pathlib import Path
 
 import pytest
 
-import cardrules
-
 ROOT = Path(__file__).parents[2]
-MODULES = [
-    module.name
-    for module in pkgutil.walk_packages(cardrules.__path__, "cardrules.")
-    if module.name != "cardrules.__main__"
-]
+FILES = [path.relative_to(ROOT) for path in ROOT.glob("cardrules/**/*.py")]
+FILES += [Path("cardrules/variants", path.name) for path in ROOT.glob("variants/*.py")]
+MODULES = sorted(
+    {".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in FILES}
+    - {"cardrules.__main__"}
+)
 
 # The modules that the docs name. One with no `__all__` offers all that it defines.
 PUBLIC_MODULES = [

@@ -10,7 +10,7 @@ from ..options import options_of
 from ..plugins.discovery import plugin_name
 from ..plugins.fingerprint import identify
 from ..variant import Variant
-from .charts.basic_strategy import codes_by_size
+from .charts.chart_policy import letters_by_size
 from .charts.rows import column_order
 from .solution import Solution, solve
 
@@ -93,7 +93,7 @@ def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] 
     if not old & new or ("A" in old) != ("A" in new):
         return None
     if any(row.size for row, _ in (*was, *now)):
-        was, now = (codes_by_size(each.chart, each.tables) for each in (first, second))
+        was, now = (letters_by_size(each.chart, each.tables) for each in (first, second))
     shared = sorted(was.keys() & now.keys(), key=lambda c: (c[0].order(), column_order(c[1])))
     return tuple(
         CellChange(row.label(), column, was[row, column], now[row, column])

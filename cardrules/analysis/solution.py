@@ -3,99 +3,134 @@
 import functools
 import os
 from collections import Counter
+from fractions import Fraction
+from typing import Any
 
 import attrs
 import numpy as np
 
-from ..cards import Card, Cards, card_patterns, format_cards, parse_cards, take_cards
+from ..cards import Card, Cards, format_cards, parse_cards
 from ..errors import InputError, quote
 from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..play.view import View
 from ..variant import Variant, require_variant
-from .charts.basic_strategy import best_chart, chart_policy
+from .charts.basic_strategy import BasicStrategy, basic_strategy
 from .charts.chart import Chart
+from .charts.chart_policy import chart_policy
 from .charts.csv_format import read_chart
+from .function_policy import function_policy
+from .given_cards import CardCounts, cards_left, named_enough
 from .jit import Array
-from .solver.evaluation import Valuation
-from .solver.kernels import dealer_chances
-from .solver.model import Model
-from .solver.splits import split_values
-from .tables.build import Tables, tabulate
-from .tables.compositions import shapes
-from .tables.player_graph import ACTIONS, SPLIT, actions_in
-
-_OTHER_RULES = "The view is of other rules than were solved: its actions differ."
+from .solver import DealerChances, Evaluation, Model
+from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
+from .wishes import Function
 
 
 @attrs.frozen
 class Hint:
-    """The chart's `action`, the `best` one for these very cards, and each legal action's value."""
+    """The chart's `action`, the `best` one for these very cards, and each legal action's value.
+
+    >>> from cardrules import Table, load
+    >>> game = load("blackjack")
+    >>> hint = solve(game).hint(Table(game, stack="6 6 5 K").deal(10).view())
+    >>> print(hint.action, hint.amount, round(hint.values["double"], 2))
+    double 10 0.68
+    """
 
     action: Action
     best: Action
     values: dict[Action, float]
+    """In opening bets. An action that takes an amount has the value of its best amount."""
+    amount: Fraction | None = None
+    """The money to add with `action`, if it is a double or a raise."""
+    best_amount: Fraction | None = None
+    """Likewise with `best`."""
+    amount_values: dict[Fraction, float] = attrs.field(factory=dict)
+    """The value of a legal double or raise, by the most that it may add and by the least."""
 
 
 def solve(
-    game: Variant, *, dealt: Cards | None = None, remaining: Cards | None = None
+    game: Variant, *, dealt: CardCounts | None = None, remaining: CardCounts | None = None
 ) -> "Solution":
-    """Solve a game exactly: for a fresh shoe, one with some cards `dealt`, or just `remaining`."""
-    cards = require_variant(game).cards
+    """Solve a game exactly: for a fresh shoe, one with some cards `dealt`, or just `remaining`.
+
+    >>> from cardrules import load
+    >>> solve(load("blackjack"))
+    <Solution of blackjack: house edge 0.402870%>
+    >>> solve(load("blackjack"), dealt={"5": 24}).house_edge < 0
+    True
+    """
+    require_variant(game)
     if dealt is not None and remaining is not None:
         raise InputError("Give the cards that are dealt or those that are remaining, not both.")
     tables = tabulate(game, lambda tables: tables)
-    if dealt is not None:
-        cards = take_cards(_named_enough(dealt, tables), cards)[1]
-    elif remaining is not None:
-        cards = take_cards(_named_enough(remaining, tables), cards)[0]
-    return Solution(tables, cards)
+    return Solution(tables, cards_left(game, tables.classes, dealt, remaining))
 
 
-def _named_enough(cards: Cards, tables: Tables, suits_count: bool = True) -> list[str]:
-    """Cards as text, with no suit left to a guess where a rule reads it. Any ten-value is a T."""
-    kind_of, named = tables.holdings.kind_of, list[str]()
-    tens = [card.rank for card in kind_of if card.value == 10]
-    for rank, suit in card_patterns(cards):
-        if not suit and rank == "T" and rank not in tens and tens:
-            rank = tens[len(named) % len(tens)]
-        if suits_count and not suit and len({k for c, k in kind_of.items() if c.rank == rank}) > 1:
-            raise InputError(f"These rules read the suit of each {rank}, so give it, as {rank}S.")
-        named.append(rank + (suit or ""))
-    return named
+def _solve_cards(game: Variant, cards: tuple[Card, ...]) -> "Solution":
+    return Solution(tabulate(game, lambda tables: tables), cards)
 
 
 class Solution:
-    """Exact figures for one seat. Edges and values are in opening bets, and nobody insures."""
+    """Exact figures for one seat. Edges and values are in opening bets, and nobody insures.
+
+    >>> from cardrules import load
+    >>> solution = solve(load("blackjack"))
+    >>> print(f"{solution.basic_house_edge:.4%}", solution.dealer_outcomes("6")["bust"])
+    0.4059% 0.422...
+    """
 
     def __init__(self, tables: Tables, cards: tuple[Card, ...]) -> None:
         self.game = tables.game
-        self.tables, self._cards = tables, cards
-        self._model = Model(tables, cards)
-        self._best = Valuation(self._model)
+        self.tables = tables
+        self.cards = cards
+        """The shoe that was solved."""
+        self._is_fresh = len(cards) == len(self.game.cards)
+        self._model = self._model_on(tables)
+        self._best = Evaluation(self._model)
         self.house_edge = self._best.house_edge
         """What the house keeps of the opening bet under best play."""
 
+    def _model_on(self, tables: Tables) -> Model:
+        return Model(tables, None if self._is_fresh else tables.classes.count(Counter(self.cards)))
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        """Each hook that was tested, and not proved, to turn on no more than the solver follows."""
+        return self.tables.fits
+
     @functools.cached_property
+    def _basic(self) -> BasicStrategy:
+        return basic_strategy(self._best if self._is_fresh else Evaluation(Model(self.tables)))
+
+    @property
     def chart(self) -> Chart:
         """Basic strategy, which is always that of the fresh shoe."""
-        fresh = len(self._cards) == len(self.game.cards)
-        return best_chart(self._best if fresh else Valuation(Model(self.tables, self.game.cards)))
+        return self._basic.chart
 
     @functools.cached_property
     def basic_house_edge(self) -> float:
         """The house edge under the basic chart."""
-        return self.edge_of(self.chart)
+        evaluation = self._basic.evaluation
+        if not self._is_fresh:
+            evaluation = Evaluation(self._model, evaluation.policy, like=self._best)
+        return evaluation.house_edge
 
-    def edge_of(self, chart: Chart | str | os.PathLike[str]) -> float:
-        """The house edge under any chart, or the one in a CSV file."""
-        chart = chart if isinstance(chart, Chart) else read_chart(chart)
-        return Valuation(self._model, chart_policy(chart, self.tables)).house_edge
+    def edge_of(self, strategy: Chart | str | os.PathLike[str] | Function) -> float:
+        """The house edge under a chart, the one in a file, or a function of a hand and up-cards."""
+        if callable(strategy):
+            tables, policy = tabulate(self.game, lambda t: (t, function_policy(strategy, t)))
+            return Evaluation(self._model_on(tables), policy).house_edge
+        chart = strategy if isinstance(strategy, Chart) else read_chart(strategy)
+        policy = chart_policy(chart, self.tables)
+        return Evaluation(self._model, policy, like=self._best).house_edge
 
     @functools.cached_property
     def insurance_edge(self) -> float | None:
         """What the house keeps of money staked on insurance, or None if it is never offered."""
-        staked = net = 0.0
+        staked = 0.0
+        net = 0.0
         for up, opening in enumerate(self.tables.openings):
             if opening.insurance:
                 staked += self._model.chance[up] * float(opening.insurance.stake)
@@ -105,22 +140,31 @@ class Solution:
     @property
     def upcards(self) -> list[Upcards]:
         """Up-cards that can be dealt, one example for each set of values."""
-        tables = self.tables
-        starts = zip(tables.shown.starts, self._model.chance, strict=True)
-        return [
-            tables.holdings.cards_of_values(s) for s, p in starts if p and s == tuple(sorted(s))
-        ]
+        examples: dict[tuple[tuple[int, bool], ...], Upcards] = {}
+        for up in np.flatnonzero(self._model.chance).tolist():
+            cards = tuple(sorted(self.tables.shown.cards(up), key=_value_and_ace))
+            examples.setdefault(tuple(map(_value_and_ace, cards)), cards)
+        return [examples[values] for values in sorted(examples)]
 
     def dealer_outcomes(self, upcards: Cards = ()) -> dict[str, float]:
         """The chance of each way that the dealer's hand ends, with only the up-cards gone."""
-        up, dealers = self._start(parse_cards(upcards), Hand()), self.tables.dealers
-        totals = shapes().total[dealers.hands.shape]
-        others = (Tier.TRICK, Tier.NATURAL, Tier.BUST)
-        label = np.select([dealers.tier == tier for tier in others], [22, 23, 24], totals)
-        names = [*map(str, range(22)), *map(self.game.tier_name, others)]
-        chances = self._dealer_chances(np.where(dealers.draws, -1, label), up, Hand())
-        used = np.unique(label[~dealers.draws]).tolist()
-        return {names[each]: float(chances[each]) for each in used}
+        up = self._up(upcards, Hand())
+        names, outcomes = self._outcomes
+        chances = outcomes.of(up, self._model.shoes[[up]])[0]
+        return dict(zip(names, chances.tolist(), strict=True))
+
+    @functools.cached_property
+    def _outcomes(self) -> tuple[list[str], DealerChances]:
+        dealers = self.tables.dealers
+        tiers = (Tier.TRICK, Tier.NATURAL, Tier.BUST)
+        above = self.game.scoring.target + 1
+        codes = np.select(
+            [dealers.tier == tier for tier in tiers], above + np.arange(3), dealers.hands.total
+        )
+        used = np.unique(codes[~dealers.draws])
+        names = [*map(str, range(above)), *map(self.game.tier_name, tiers)]
+        labels = np.where(dealers.draws, -1, np.searchsorted(used, codes))
+        return [names[code] for code in used], self._model.dealer_chances(labels, len(used))
 
     def values(
         self, hand: Hand | Cards, upcards: Cards = (), hand_count: int | None = None
@@ -129,83 +173,139 @@ class Solution:
 
         A split hand is valued as if no other card were gone, as one of `hand_count` (or 2) hands.
         """
-        if not isinstance(hand, Hand):
-            named = _named_enough(hand, self.tables, suits_count=False)
-            node = self.tables.players.find(Hand(named), 1)
-            close_up = node is not None and self.tables.players.hands.holding[node] >= shapes().live
-            hand = Hand(_named_enough(named, self.tables, close_up))
-        up = self._start(parse_cards(upcards), hand)
+        return _by_action(self._move_values(self._read_hand(hand), upcards, hand_count))
+
+    def _read_hand(self, hand: Hand | Cards) -> Hand:
+        if isinstance(hand, Hand):
+            return self.game.hand(hand)
+        classes = self.tables.classes
+        named = named_enough(hand, classes, suits_count=False)
+        summaries = self.tables.players.summaries
+        row = summaries.find(parse_cards(named))
+        suits_count = row >= 0 and summaries.follows_suits(row)
+        return self.game.hand(named_enough(named, classes, suits_count=suits_count))
+
+    def _move_values(self, hand: Hand, upcards: Cards, hand_count: int | None) -> dict[int, float]:
+        up = self._up(upcards, hand)
         node = self._node(hand, hand_count or (2 if hand.split_from else 1))
-        alive = self._model.alive[up, node]
+        alive = self._best.alive[up, node]
         if alive < 1e-12:
             raise InputError("The dealer has a natural for certain, so the hand is never played.")
-        legal = actions_in(int(self.tables.players.legal[up, node]))
-        worth = [*self._best.action_values(up)[node], 0.0]
-        if Action.SPLIT in legal:
-            worth[SPLIT] = split_values(self._model, self._best.policy, [node])[node][up]
-        return {action: float(worth[ACTIONS.index(action)] / alive) for action in sorted(legal)}
+        moves = moves_in(self.tables.players.legal[up, node])
+        values = {move: self._best.values[up, node, move] for move in moves}
+        if SPLIT in values:
+            values[SPLIT] = self._best.split_value(up, node)
+        return {move: float(value / alive) for move, value in values.items()}
 
     def hint(self, view: View) -> Hint:
         """Advice for the hand that is to act, from its own cards and the up-cards."""
+        hand, seat = self._to_act(view)
+        bet = view.seats[seat].bet
+        legal = view.legal_actions
+        by_amount: dict[Fraction, float] = {}
+        if Action.RAISE in legal:
+            value = float(self._best.first_card_values[self._node(hand, 1, least_cards=1)])
+            most = view.amounts[Action.RAISE][1]
+            by_amount = {most: value * float(1 + most / bet)}
+            values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}
+        elif Action.INSURE in legal:
+            insuring = self._insurance_value(self._up(view.upcards, hand), hand)
+            values = {Action.DECLINE: 0.0, Action.INSURE: insuring}
+        elif Action.DECLINE in legal:
+            node = self._node(hand, 1)
+            staying = float(self._best.staying[self._up(view.upcards, hand), node])
+            values = {Action.DECLINE: staying, Action.SURRENDER: float(self._best.leaving[node])}
+        else:
+            by_move = self._move_values(hand, view.upcards, len(view.seats[seat].hands))
+            values = _by_action(by_move)
+            if Action.DOUBLE in legal:
+                least, most = view.amounts[Action.DOUBLE]
+                by_amount = {most: by_move[DOUBLE]}
+                by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
+
+        move = self.chart.move(hand, view.upcards, legal, self.game)
+        best = max(values, key=values.__getitem__)
+        takes_amount = (Action.DOUBLE, Action.RAISE)
+        amount = None
+        if move.action in takes_amount:
+            amount = min(by_amount) if move.least else max(by_amount)
+        best_amount = max(by_amount, key=by_amount.__getitem__) if best in takes_amount else None
+        return Hint(move.action, best, values, amount, best_amount, by_amount)
+
+    def _to_act(self, view: View) -> tuple[Hand, int]:
         if not isinstance(view, View):
             raise InputError(f"A hint takes a player's view, round.view(), not {quote(view)}.")
-        hand = view.hand
-        if hand is None or view.seat is None:
+        if view.hand is None or view.seat is None:
             raise InputError("The round is over, so there is nothing to advise on.")
         if view.game != self.game.name:
             raise InputError(f"The view is of {view.game}, but {self.game.name} was solved.")
-        up = self._start(view.upcards, hand)
-        if Action.INSURE in view.legal_actions:
-            values = {Action.DECLINE: 0.0, Action.INSURE: self._insurance_value(up, hand)}
-        elif Action.DECLINE in view.legal_actions:
-            node = self._node(hand, 1)
-            if not self.tables.players.early[up, node]:
-                raise InputError(_OTHER_RULES)
-            values = {
-                Action.DECLINE: float(
-                    self._best.staying[up, node - self.tables.players.openings[0]]
-                ),
-                Action.SURRENDER: float(self._model.graph.surrender_net[node]),
-            }
-        else:
-            values = self.values(hand, view.upcards, len(view.seats[view.seat].hands))
-        if tuple(values) != view.legal_actions:
-            raise InputError(_OTHER_RULES)
-        action = self.chart.action(hand, view.upcards, view.legal_actions)
-        return Hint(action, max(values, key=values.__getitem__), values)
-
-    def _start(self, upcards: Upcards, hand: Hand) -> int:
-        shown = self.tables.shown
-        if len(upcards) != len(shown.starts[0]):
+        if view.rules != self.game.digest:
             raise InputError(
-                f"In {self.game.name} the dealer shows {len(shown.starts[0])} of the first two "
-                f"cards, but {len(upcards)} up-cards (--up) were given."
+                f"The view is of other rules than were solved, though both are named {view.game}. "
+                "Solve the table's own variant: solve(table.game)."
             )
-        seen = (*hand.cards, *upcards)
-        for value, count in Counter(card.value for card in seen).items():
-            if count > self._model.values[value - 1]:
-                raise InputError(f"The shoe is too short of cards to deal {format_cards(seen)}.")
-        return shown.start_of[tuple(card.value for card in upcards)]
+        return view.hand, view.seat
 
-    def _node(self, hand: Hand, hand_count: int) -> int:
+    def _up(self, upcards: Cards, hand: Hand) -> int:
+        """The up-card index of some up-cards, which the shoe must hold beside the hand."""
+        tables = self.tables
+        classes = tables.classes
+        named = named_enough(upcards, classes, suits_count=False)
+        if len(named) != tables.shown.count:
+            raise InputError(
+                f"In {self.game.name} the dealer shows {tables.shown.count} of the first two "
+                f"cards, but {len(named)} up-cards (--up) were given."
+            )
+        cards = parse_cards(named)
+        seen = [*hand.cards, *cards]
+        shoe = classes.by_denomination(self._model.counts)
+        if not classes.class_of.keys() >= set(seen) or (self._counted(seen) > shoe).any():
+            raise InputError(f"The shoe is too short of cards to deal {format_cards(seen)}.")
+        for name, card in zip(named, cards, strict=True):
+            named_enough([name], classes, suits_count=classes.knows_upcard(card))
+        return tables.shown.find(cards)
+
+    def _counted(self, cards: list[Card]) -> Array:
+        """Cards, counted by denomination."""
+        classes = self.tables.classes
+        return classes.by_denomination(classes.count(Counter(cards)))
+
+    def _node(self, hand: Hand, hand_count: int, least_cards: int = 2) -> int:
+        if hand.bust:
+            raise InputError(f"{hand} is bust.")
+        if hand.size < least_cards:
+            raise InputError(f"{hand} needs a second card.")
         node = self.tables.players.find(hand, hand_count)
-        if hand.bust or hand.size < 2:
-            raise InputError(f"{hand} {'is bust' if hand.bust else 'needs a second card'}.")
         if node is None:
             raise InputError(f"{self.game.name} never gives a player {hand} to play.")
         return node
 
+    @functools.cached_property
+    def _naturals(self) -> DealerChances:
+        return self._model.dealer_chances(np.where(self.tables.dealers.has_natural, 0, -1), 1)
+
     def _insurance_value(self, up: int, hand: Hand) -> float:
         terms = self.tables.openings[up].insurance
         assert terms
-        chance = self._dealer_chances(self.tables.dealers.has_natural - 1, up, hand)[0]
+        shoe = self._model.shoes[up] - self._counted(list(hand.cards))
+        chance = self._naturals.of(up, shoe[None])[0, 0]
         return float(chance * float(terms.net(True)) + (1 - chance) * float(terms.net(False)))
 
-    def _dealer_chances(self, labels: Array, up: int, hand: Hand) -> Array:
-        steps, bounds = self.tables.dealers.program(labels.astype(np.int64).reshape(-1, 1))
-        shoe = self._model.shoes[up] - np.bincount(hand.values, minlength=11)[1:]
-        chances: Array = dealer_chances(steps[bounds[up] : bounds[up + 1]], shoe[None], 25)[0]
-        return chances
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The tables hold the hooks, which cannot be pickled, so the game is solved again.
+        return _solve_cards, (self.game, self.cards)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.game.name}: house edge {self.house_edge:.6%}>"
+
+
+def _value_and_ace(card: Card) -> tuple[int, bool]:
+    return card.value, card.rank != "A"
+
+
+def _by_action(by_move: dict[int, float]) -> dict[Action, float]:
+    """Each action's value, in the order that a round lists them. A double has its better size's."""
+    best: dict[Action, float] = {}
+    for move, value in by_move.items():
+        best[ACTIONS[move]] = max(value, best.get(ACTIONS[move], value))
+    return dict(sorted(best.items()))

@@ -1,61 +1,209 @@
-"""What a strategy is worth, and the best one."""
+"""What a policy is worth, and the best one."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
+from ...errors import UnsolvableError
 from ..jit import Array
-from ..tables.player_graph import SPLIT
-from .kernels import sweep
-from .model import Model, Policy
-from .splits import split_values
+from ..tables import REDRAW, SPLIT, STAND, SURRENDER, Feature
+from .branches import Branches
+from .kernels import EQUAL
+from .model import Model
+from .policy import Policy
+
+_CLOSE = 6
+"""Over the cards in the shoe, about the most that a split's other cards change a resplit's gain."""
+_MOST_LIMITS_TRIED = 5
 
 
-class Valuation:
-    """A policy's values in a model. With no policy it finds best play, which analysts call CDZ-.
+class Evaluation:
+    """A policy's values in a model. With no policy, it finds best play.
 
-    `playing` and `splitting` are by start and opening hand, and leave out early surrender.
+    Best play is what analysts call CDZ-: each hand is played by its own cards and the up-cards, as
+    if no other card were gone. A pair is split again only where that is worth more.
+
+    `values[up, node, move]` is a move's value, with the policy followed after it. A split or a
+    redraw has one only where best play weighed it, where the policy takes it on an opening hand, or
+    once `value_branches` has been called. An earlier evaluation of the model, given as `like`, saves
+    working out the same sums again.
     """
 
-    def __init__(self, model: Model, policy: Policy | None = None) -> None:
-        players = model.tables.players
+    def __init__(
+        self, model: Model, policy: Policy | None = None, *, like: "Evaluation | None" = None
+    ) -> None:
+        self.model = model
+        self._players = players = model.tables.players
+        self._branches = Branches(model) if like is None else like._branches
+        choose = policy is None
+        moves = np.zeros(players.legal.shape, np.int8) if policy is None else policy.moves
+        found = [model.hand_values(up, row, choose=choose) for up, row in enumerate(moves)]
+        self.values, self.alive, peeked = map(np.array, zip(*found, strict=True))
+        self.policy = policy or Policy(moves, np.zeros(moves.shape, bool), {})
+
         openings = players.openings
-        may_split = players.legal >> SPLIT & 1 == 1
-        self.model, choose = model, policy is None
-        self.policy = policy = policy or Policy(
-            np.empty(may_split.shape, np.int8), may_split.copy(), np.zeros_like(may_split)
-        )
-        self.playing = np.array(
-            [self._sweep(up, choose)[0][openings] for up in range(len(model.chance))]
-        )
-
-        self.splitting = np.full(self.playing.shape, -np.inf)
-        pairs = openings[may_split[:, openings].any(axis=0)]
-        for pair, worth in split_values(model, policy, pairs.tolist()).items():
-            self.splitting[:, pair - openings[0]] = np.where(may_split[:, pair], worth, -np.inf)
         if choose:
-            policy.splits[:, openings] = self.splitting > self.playing + 1e-12
-
-        self.staying = np.where(policy.splits[:, openings], self.splitting, self.playing)
-        """The value of each opening hand that does not surrender early, over all rounds."""
-        self.staying += model.peeked
-        leaving = model.graph.surrender_net[openings]
+            self._choose_branches()
+        else:
+            for move in (SPLIT, REDRAW):
+                self.value_branches(openings, move, moves[:, openings] == move)
+        self.staying = np.zeros(moves.shape)
+        """By up-card index and opening hand's node, its value if it does not surrender early."""
+        self.staying[:, openings] = self._value_of_move(openings) + peeked
+        early = [float(verdict.net) for verdict in players.early_verdicts]
+        self.leaving = np.array([*early, 0.0])[players.early_surrender]
+        """By node, the net of an early surrender."""
         if choose:
-            policy.early[:, openings] = players.early[:, openings] & (leaving > self.staying)
-        net = np.where(policy.early[:, openings], leaving, self.staying)
-        self.house_edge = 0 - float((model.dealt * net).sum())  # Negating would give -0.0.
+            self.policy.early[:] = players.early & (self.leaving > self.staying)
 
-    def action_values(self, up: int) -> Array:
-        """By node, the value of each action but a split, with the policy followed after it."""
-        return self._sweep(up, choose=False)[1]
+        self._value_first_cards(choose)
+        self._require_blind_to_last_suit()
 
-    def _sweep(self, up: int, choose: bool) -> tuple[Array, Array]:
-        model, players = self.model, self.model.tables.players
-        return sweep(
-            model.graph,
-            model.card_chances(up),
-            players.hands.all,
-            players.legal[up],
-            model.stand[up],
-            model.alive[up],
-            self.policy.play[up],
-            choose,
+    def value_branches(
+        self, nodes: Array, move: int, wanted: Array, moves: Array | None = None
+    ) -> None:
+        """Fill in a split's or a redraw's values where `wanted[up, place in nodes]`.
+
+        The play after it is the policy's, unless other `moves` are given.
+        """
+        some = wanted.any(axis=0)
+        nodes = nodes[some]
+        wanted = wanted[:, some]
+        found = self._branches.values(
+            self.policy.moves if moves is None else moves, nodes, move, wanted
         )
+        self.values[:, nodes, move] = np.where(wanted, found, self.values[:, nodes, move])
+
+    def split_value(self, up: int, node: int) -> float:
+        """The value of one split. As in published tables, whoever splits a pair that the policy
+        would not split is taken to split it again whenever that is allowed."""
+        players = self._players
+        moves = self.policy.moves
+        if moves[up, node] != SPLIT:
+            pairs = players.summaries.counts[players.hands.summary].max(axis=1) == 2
+            moves = np.where(pairs & (players.legal >> SPLIT & 1 == 1), np.int8(SPLIT), moves)
+        wanted = np.arange(len(moves))[:, None] == up
+        return float(self._branches.values(moves, np.array([node]), SPLIT, wanted)[up, 0])
+
+    def _value_of_move(self, nodes: Array) -> Array:
+        chosen = self.policy.moves[:, nodes, None]
+        return np.take_along_axis(self.values[:, nodes], chosen, axis=2)[:, :, 0]
+
+    def _value_first_cards(self, choose: bool) -> None:
+        """Equal play follows any first-card raise, so a raise only scales that card's value."""
+        players = self._players
+        first, hand, chances = self.model.deals
+        net = np.where(self.policy.early[:, hand], self.leaving[hand], self.staying[:, hand])
+        size = players.first_cards.max() + 1
+        shares = np.bincount(first, (chances * net).sum(axis=0), size)
+        frequencies = np.bincount(first, chances.sum(axis=0), size)
+        self.first_card_values = shares / np.where(frequencies > 0, frequencies, np.inf)
+        """By a first card's node, the value of the round if it does not raise."""
+        most = self.model.tables.game.referee.first_card_raise
+        if choose and most:
+            for node in np.flatnonzero(self.first_card_values > EQUAL).tolist():
+                self.policy.raises[node] = most
+        for node, amount in self.policy.raises.items():
+            shares[node] *= float(1 + amount)
+        self.house_edge = 0 - float(shares.sum())  # Negating would give -0.0.
+
+    def _choose_branches(self) -> None:
+        """A hand that was redrawn more often comes first, since the others' values rest on it."""
+        players = self._players
+        nodes = np.flatnonzero(players.ever_legal >> SPLIT)
+        redrawn = np.array([players.situation(node).redrawn for node in nodes.tolist()])
+        for times in np.unique(redrawn)[::-1]:
+            level = nodes[redrawn == times]
+            self._branch_where_better(level, REDRAW, self._gains(level, REDRAW))
+            # These gains are of splitting just once more, as no resplit has been chosen yet.
+            gains = self._gains(level, SPLIT)
+            again = np.array([players.situation(node).hand_count > 1 for node in level.tolist()])
+            firsts = level[~again & (players.ever_legal[level] >> SPLIT & 1 == 1)]
+            resplits = again & (players.ever_legal[level] >> SPLIT & 1 == 1)
+            if resplits.any():
+                self._choose_resplits(firsts, level[resplits], gains[:, resplits])
+            gains = self.values[:, firsts, SPLIT] - self._value_of_move(firsts)
+            legal = players.legal[:, firsts] >> SPLIT & 1 == 1
+            self._branch_where_better(firsts, SPLIT, np.where(legal, gains, -np.inf))
+
+    def _gains(self, nodes: Array, move: int) -> Array:
+        """How much more a split or a redraw is worth than each node's present move."""
+        legal = self._players.legal[:, nodes] >> move & 1 == 1
+        self.value_branches(nodes, move, legal)
+        return np.where(legal, self.values[:, nodes, move] - self._value_of_move(nodes), -np.inf)
+
+    def _branch_where_better(self, nodes: Array, move: int, gains: Array) -> None:
+        moves = self.policy.moves
+        moves[:, nodes] = np.where(gains > EQUAL, move, moves[:, nodes])
+
+    def _choose_resplits(self, firsts: Array, again: Array, gains: Array) -> None:
+        """Choose which of the nodes `again` resplit, and value the splits of `firsts` afresh.
+
+        A clear gain or loss settles it. For a close one, the other cards that a split has taken out
+        may turn the scale, so each plan is valued exactly, and a family keeps its best.
+        """
+        moves = self.policy.moves
+        family = self._branches.family
+        first_family = np.array([family[node, SPLIT] for node in firsts.tolist()], int)
+        again_family = np.array([family[node, SPLIT] for node in again.tolist()], int)
+        families = np.arange(max(family.values()) + 1)
+        of_first = first_family[:, None] == families
+        of_again = again_family[:, None] == families
+
+        legal = self._players.legal[:, firsts] >> SPLIT & 1 == 1
+        otherwise = self._value_of_move(firsts)
+        chances = self.model.chances_of([(), *map(self._players.tokens_in, firsts.tolist())])[:, 1:]
+
+        def worth(splitting: Array) -> Array:
+            best: Array = np.where(legal, np.maximum(splitting, otherwise), 0)
+            return (chances * best) @ of_first
+
+        margin = _CLOSE / self.model.size
+        is_close = (np.abs(gains) < margin) @ of_again
+        playing = moves[:, again]
+        tried = [np.zeros(gains.shape, bool)]
+        for number, plan in enumerate(self._plans(again, gains, margin)):
+            is_new = np.all([(plan != earlier) @ of_again for earlier in tried], axis=0)
+            is_new &= is_close | (number == 0)
+            tried.append(plan)
+            if not is_new.any():
+                continue
+            trial = moves.copy()
+            trial[:, again] = np.where(plan, SPLIT, playing)
+            wanted = legal & is_new[:, first_family]
+            values = self._branches.values(trial, firsts, SPLIT, wanted)
+            so_far = self.values[:, firsts, SPLIT]
+            kept = is_new & (worth(values) > worth(so_far))
+            if number == 0:
+                kept |= is_new & ~is_close
+            self.values[:, firsts, SPLIT] = np.where(wanted & kept[:, first_family], values, so_far)
+            moves[:, again] = np.where(kept[:, again_family], trial[:, again], moves[:, again])
+
+    def _plans(self, again: Array, gains: Array, margin: float) -> Iterator[Array]:
+        """Which nodes resplit: those that gain, those that nearly do, and each up to fewer hands."""
+        most = self._players.most_hands
+        counts = np.array([self._players.situation(node).hand_count for node in again.tolist()])
+        for limit in (most, *range(3, min(most, _MOST_LIMITS_TRIED + 1))):
+            for least_gain in (EQUAL, -margin):
+                yield (gains > least_gain) & (counts < limit)
+
+    def _require_blind_to_last_suit(self) -> None:
+        """The tables forget a card's suit once another is drawn. That is exact only if the choice
+        to draw did not turn on it."""
+        players = self._players
+        if not self.model.exact or Feature.LAST_SUIT not in players.summaries.detail.features:
+            return
+        hands = players.hands
+        keys = players.summaries.key[hands.summary] + hands.situation.astype(np.uint64)
+        _, example, group = np.unique(keys, return_index=True, return_inverse=True)
+        moves = self.policy.moves[self.model.chance > 0]
+        moves = np.where(moves == SURRENDER, STAND, moves)
+        raises = np.isin(np.arange(len(players)), list(self.policy.raises))
+        choices = np.vstack([moves, self.policy.early, raises])
+        if (choices != choices[:, example[group]]).any():
+            rules = self.model.tables.rules_reading(Feature.LAST_SUIT)
+            raise UnsolvableError(
+                f"{rules} makes it worth drawing or not by the suit of a hand's last card, which "
+                "the solver cannot follow. It can if the rule applies only to hands that take no "
+                "more cards, such as those that total the target."
+            )

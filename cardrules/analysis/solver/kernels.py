@@ -1,267 +1,326 @@
 """The solver's compiled loops.
 
-A value here is the net over rounds that the peek does not end, with the other rounds counted as 0.
-That lets the hole card be drawn last. `alive` is the chance that the peek does not end the round.
+They work on *visits*. A visit is a node in one case, where case `c` draws from `shoes[c]`, counted
+by denomination, less the hand's own cards. A case's visits lie together, shorter hands first, so a
+backward pass meets every hand after the hands that it draws to.
+
+The next card's denomination is drawn from the cards left. Its class is then drawn from
+`class_shoes[c]`, which lacks only the cards whose class is known. That is exact, since a card whose
+class nobody has looked at changes nobody's chance of a class within its denomination.
+
+Each loop is plain, calls no other, and is given its arrays, since that compiles fastest.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, compiled
-from ..tables.player_graph import DOUBLE, HIT, STAND, SURRENDER
+from ..jit import Array, compiled, inlined
+from ..tables import DRAWS, HIT, MAX_SIZE, SPLIT, STAND, SURRENDER
 
-_LANES = 128
-_MAX_DEPTH = 32
+LANES = 128
+"""How many shoes `dealer_chances` works on side by side."""
+VARIES = -3
+"""In place of a child, where the classes of one denomination lead to different summaries."""
+EQUAL = 1e-12
+"""Values this close are equal. Rounding must not choose, since a split hand's shoe may part them."""
 
 
 class Graph(NamedTuple):
-    """The player's nodes, as compiled code takes them."""
+    """The player's graph, as compiled code takes it."""
 
-    after: Array
-    holding: Array
-    shape: Array
-    stand_class: Array
-    nets: Array
-    """By class and dealer's label, the net of standing."""
-    ending: Array
-    """By dealer's label, 1 if the peek ends the round."""
-    bust_net: Array
-    surrender_net: Array
+    summary: Array
+    """By node."""
+    target: Array
+    """By node and move, the situation after a draw."""
+    index: Array
+    """By situation and summary, the node. A negative one is bust."""
+    child: Array
+    """By summary and class, the summary after a card."""
+    common_child: Array
+    """By summary and denomination, the child that all its classes lead to, or `VARIES`."""
+    counts: Array
+    """By summary and denomination, the cards held."""
     held: Array
-    shape_counts: Array
-    kind_value: Array
+    """By summary and class, the cards held."""
+    bounds: Array
+    """By denomination, its first class."""
 
 
-class Source(NamedTuple):
-    """The cards to draw from, before the hand's own are taken out.
+class Nets(NamedTuple):
+    """What each way of finishing a hand nets."""
 
-    Only the values of the dealer's cards are seen, so they are gone from `values` and not from
-    `kinds`. So are `extra` more cards, each of some kind marked in `pair_kinds`.
+    row: Array
+    """By node, its row of `standing`."""
+    standing: Array
+    """By row and label."""
+    natural_label: int
+    """A natural that no peek finds. The labels after this one end the round at the peek."""
+    busting: Array
+    """By situation."""
+    surrendering: Array
+    """By node: without a dealer's natural, and with one."""
+
+
+class Visits(NamedTuple):
+    node: Array
+    case: Array
+
+
+class Steps(NamedTuple):
+    """A walk over the dealer's hands, depth first, that multiplies out the chance of each.
+
+    A step draws a card of a `denomination`, as card number `depth` after the up-cards, with
+    `earlier` such cards drawn before it. It then adds `weight` times the chance so far to its
+    `label`, or if that is -1 it keeps the chance for the longer hands that follow.
     """
 
-    values: Array
-    kinds: Array
-    pair_kinds: Array
-    extra: int
+    depth: Array
+    denomination: Array
+    earlier: Array
+    label: Array
+    weight: Array
 
 
 @compiled
-def dealer_chances(steps: Array, shoes: Array, labels: int) -> Array:
-    """For each shoe of counts by value, the chance of each label, by a `DealerGraph.program`."""
-    chances = np.empty((len(shoes), labels))
-    counts = np.zeros((10, _LANES))
-    per_card = np.zeros((_MAX_DEPTH, _LANES))
-    prefix = np.zeros((_MAX_DEPTH, _LANES))
-    sums = np.zeros((labels, _LANES))
-    deepest = steps[:, 0].max() if len(steps) else 0
-    for first in range(0, len(shoes), _LANES):
-        lanes = min(_LANES, len(shoes) - first)
-        size = np.zeros(_LANES)
+def dealer_chances(
+    steps: Steps, shoes: Array, shoe: Array, held: Array, hand: Array, work: Array, chances: Array
+) -> None:
+    """Fill `chances[i, label]` for the cards `shoes[shoe[i]] - held[hand[i]]`.
+
+    `work` has `LANES` columns, and a row for each denomination and label, and two for each depth.
+    """
+    denominations = shoes.shape[1]
+    labels = chances.shape[1]
+    sums = denominations
+    per_card = sums + labels
+    so_far = per_card + MAX_SIZE
+    deepest = 0
+    for step in range(len(steps.depth)):
+        deepest = max(deepest, steps.depth[step])
+
+    for first in range(0, len(shoe), LANES):
+        lanes = min(LANES, len(shoe) - first)
         for lane in range(lanes):
-            for value in range(10):
-                counts[value, lane] = shoes[first + lane, value]
-                size[lane] += shoes[first + lane, value]
+            size = 0.0
+            for each in range(denominations):
+                left = shoes[shoe[first + lane], each] - held[hand[first + lane], each]
+                work[each, lane] = left
+                size += left
+            work[so_far, lane] = size
         for depth in range(deepest + 1):
             for lane in range(lanes):
-                per_card[depth, lane] = 1 / max(size[lane] - depth, 1.0)
+                work[per_card + depth, lane] = 1 / max(work[so_far, lane] - depth, 1.0)
         for lane in range(lanes):
-            prefix[0, lane] = per_card[0, lane]
-        sums.fill(0)
+            work[so_far, lane] = work[per_card, lane]
+        for label in range(labels):
+            for lane in range(lanes):
+                work[sums + label, lane] = 0
 
-        for step in range(len(steps)):
-            depth, value, label = steps[step, 0], steps[step, 1], steps[step, 3]
-            earlier, orderings = float(steps[step, 2]), float(steps[step, 4])
+        for step in range(len(steps.depth)):
+            depth = steps.depth[step]
+            earlier = steps.earlier[step]
+            weight = steps.weight[step]
+            before = np.uint32(so_far + depth - 1)
+            cards = np.uint32(steps.denomination[step])
+            total = np.uint32(sums + steps.label[step])
             if depth == 0:
                 for lane in range(lanes):
-                    sums[label, lane] += orderings
-            elif label >= 0:
+                    work[total, lane] += weight
+            elif steps.label[step] >= 0:
                 for lane in range(lanes):
-                    chance = prefix[depth - 1, lane] * (counts[value, lane] - earlier)
-                    sums[label, lane] += orderings * chance
+                    work[total, lane] += weight * work[before, lane] * (work[cards, lane] - earlier)
             else:
+                share = np.uint32(per_card + depth)
+                after = np.uint32(so_far + depth)
                 for lane in range(lanes):
-                    chance = prefix[depth - 1, lane] * (counts[value, lane] - earlier)
-                    prefix[depth, lane] = chance * per_card[depth, lane]
+                    chance = work[before, lane] * (work[cards, lane] - earlier)
+                    work[after, lane] = chance * work[share, lane]
+
         for lane in range(lanes):
             for label in range(labels):
-                chances[first + lane, label] = sums[label, lane]
-    return chances
+                chances[first + lane, label] = work[sums + label, lane]
 
 
 @compiled
-def settle(
-    graph: Graph, nodes: Array, chances: Array, slot: Array, stand: Array, alive: Array
-) -> None:
-    """Fill in `stand` and `alive` for some nodes. `slot` is each shape's row of `chances`."""
-    nets, ending, shape, stand_class = graph.nets, graph.ending, graph.shape, graph.stand_class
-    for node in nodes:
-        row, payoff = slot[shape[node]], stand_class[node]
-        net = ends = 0.0
-        for label in range(len(ending)):
-            net += chances[row, label] * nets[payoff, label]
-            ends += chances[row, label] * ending[label]
-        stand[node], alive[node] = net, 1 - ends
+def find_shoes(keys: Array, slots: Array, known: Array, count: int, rows: Array, new: Array) -> int:
+    """Look keys up in a hash table that has `count` of them, adding those that it lacks.
 
-
-@compiled
-def card_chances(graph: Graph, source: Source, nodes: Array) -> Array:
-    """For each of some nodes, the chance that its next card is of each kind."""
-    shape, shape_counts, kind_value = graph.shape, graph.shape_counts, graph.kind_value
-    by_value = np.empty((len(nodes), 10))
-    for place, node in enumerate(nodes):
-        size = 0.0
-        for value in range(10):
-            by_value[place, value] = source.values[value] - shape_counts[shape[node], value]
-            size += by_value[place, value]
-        per_card = 1 / max(size, 1.0)
-        for value in range(10):
-            by_value[place, value] = max(by_value[place, value], 0.0) * per_card
-    if len(kind_value) == 10:
-        return by_value
-
-    chances, weight = np.empty((len(nodes), len(kind_value))), np.empty(10)
-    for place, node in enumerate(nodes):
-        pair_cards = 0.0
-        for kind in range(len(kind_value)):
-            chances[place, kind] = max(
-                source.kinds[kind] - graph.held[graph.holding[node], kind], 0
-            )
-            pair_cards += chances[place, kind] * source.pair_kinds[kind]
-        weight[:] = 0
-        for kind, value in enumerate(kind_value):
-            if source.pair_kinds[kind] and pair_cards:
-                chances[place, kind] *= max(1 - source.extra / pair_cards, 0)
-            weight[value] += chances[place, kind]
-        for kind, value in enumerate(kind_value):
-            chances[place, kind] *= by_value[place, value] / weight[value] if weight[value] else 0.0
-    return chances
-
-
-@compiled
-def sweep(
-    graph: Graph,
-    chances: Array,
-    nodes: Array,
-    legal: Array,
-    stand: Array,
-    alive: Array,
-    play: Array,
-    choose: bool | np.bool_,
-) -> tuple[Array, Array]:
-    """From long hands to short: each node's value under `play`, which `choose` picks.
-
-    The second result is the value of each action but a split, by place in `nodes`.
+    `slots` holds places in `known`, plus one. `rows` gets each key's place, and `new` gets the
+    positions of the keys that were added. Returns how many the table now has.
     """
-    after, bust_net, surrender_net = graph.after, graph.bust_net, graph.surrender_net
-    value, actions = np.empty(len(legal)), np.full((len(nodes), 4), -np.inf)
-    for place in range(len(nodes) - 1, -1, -1):
-        node = nodes[place]
-        mask = legal[node]
-        if mask >> STAND & 1:
-            actions[place, STAND] = stand[node]
-        if mask >> SURRENDER & 1:
-            actions[place, SURRENDER] = surrender_net[node] * alive[node]
-        for draw, action in enumerate((HIT, DOUBLE)):
-            if mask >> action & 1:
-                # The bust cards' share of `alive` is whatever the other cards leave.
-                bust = bust_net[node, draw]
-                total = bust * alive[node]
-                for kind in range(chances.shape[1]):
-                    child = after[node, draw, kind]
-                    if child >= 0:
-                        total += chances[place, kind] * (value[child] - bust * alive[child])
-                actions[place, action] = total
-        if choose:
-            play[node] = STAND
-            for action in (HIT, DOUBLE, SURRENDER):
-                # Rounding must not decide between equals, since a split hand's shoe may part them.
-                if actions[place, action] > actions[place, play[node]] + 1e-12:
-                    play[node] = action
-        value[node] = actions[place, play[node]]
-    return value, actions
+    mask = np.uint64(len(slots) - 1)
+    had = count
+    for position in range(len(keys)):
+        key = keys[position]
+        slot = key & mask
+        while slots[slot] and known[slots[slot] - 1] != key:
+            slot = (slot + np.uint64(1)) & mask
+        if not slots[slot]:
+            known[count] = key
+            new[count - had] = position
+            count += 1
+            slots[slot] = count
+        rows[position] = slots[slot] - 1
+    return count
 
 
 @compiled
-def spread(after: Array, chances: Array, mass: Array, hits: Array, doubles: Array) -> None:
-    """Carry `mass` from the first nodes on to longer hands, by each node's share that draws."""
-    for node in range(len(chances)):
-        for draw, share in enumerate((hits[node], doubles[node])):
-            for kind in range(chances.shape[1] if share else 0):
-                child = after[node, draw, kind]
+def reach(
+    graph: Graph,
+    moves: Array,
+    starts: Visits,
+    first: int,
+    visits: Visits,
+    placed: Array,
+    seen: Array,
+) -> tuple[int, int]:
+    """List the visits that `moves` lead to from `starts`, for as many cases as there is room.
+
+    It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
+    node, and holds no case yet. Returns the number of visits, and the first start not done.
+    """
+    count = 0
+    while first < len(starts.node) and count + len(seen) <= len(visits.node):
+        case = starts.case[first]
+        done = count
+        while first < len(starts.node) and starts.case[first] == case:
+            seen[starts.node[first]] = case
+            visits.node[count] = starts.node[first]
+            placed[first] = count
+            count += 1
+            first += 1
+        while done < count:
+            node = visits.node[done]
+            visits.case[done] = case
+            done += 1
+            if moves[node] >= DRAWS:
+                continue
+            summary = graph.summary[node]
+            situation = graph.target[node, moves[node]]
+            for card in range(graph.child.shape[1]):
+                child = graph.child[summary, card]
                 if child >= 0:
-                    mass[child] += mass[node] * share * chances[node, kind]
+                    child = graph.index[situation, child]
+                    if child >= 0 and seen[child] != case:
+                        seen[child] = case
+                        visits.node[count] = child
+                        count += 1
+    return count, first
 
 
 @compiled
-def _reach(graph: Graph, play: Array, starts: Array) -> tuple[Array, int]:
-    """The nodes that `play` leads to, short hands first, and the most pips that a hand can hold."""
-    nodes, reached = np.empty(len(play), np.int64), np.zeros(len(play), np.bool_)
-    count, pips, visited = len(starts), 0, 0
-    for place in range(count):
-        nodes[place] = starts[place]
-    while visited < count:
-        node = nodes[visited]
-        visited += 1
-        draws = play[node] == HIT or play[node] == DOUBLE
-        hard = 10 * draws
-        for value in range(10):
-            hard += (value + 1) * graph.shape_counts[graph.shape[node], value]
-        pips = max(pips, hard)
-        for kind in range(len(graph.kind_value) if draws else 0):
-            child = graph.after[node, int(play[node] == DOUBLE), kind]
-            if child >= 0 and not reached[child]:
-                reached[child], nodes[count] = True, child
-                count += 1
-    return nodes[:count], pips
-
-
-@compiled
-def split_hands(
+def backward_induction(
     graph: Graph,
-    steps: Array,
-    play: Array,
-    starts: Array,
-    source: Source,
-    pair_value: int,
-    gone: Array,
-    extra: Array,
-    removed: Array,
-) -> tuple[Array, int]:
-    """The values of split hands under `play`, and the most pips that one of them can hold.
+    nets: Nets,
+    visits: Visits,
+    shoes: Array,
+    class_shoes: Array,
+    chances: Array,
+    rows: Array,
+    wanted: Array,
+    choose: bool,
+    moves: Array,
+    move_values: Array,
+    state: Array,
+    values: Array,
+) -> None:
+    """Value the moves in the mask `wanted[node]`, with `moves` followed after them.
 
-    Case i has `removed[i]` cards out of the source: the kinds `gone[i]`, and `extra[i]` more pair
-    cards. The values are by case, start, and whether a pair card as the second card counts (0) or
-    is left out (1).
+    `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
+    `values[visit]` gets the value of the node's own move, or 0 if that is to branch. By node,
+    `state` gets that value and `alive`.
     """
-    nodes, pips = _reach(graph, play, starts)
-    slot, only = np.full(len(graph.shape_counts), -1, np.int64), np.empty(len(play), np.uint8)
-    most, shapes = removed.max(), 0
-    shoes = np.empty((len(nodes) * most, 10))
-    for node in nodes:
-        only[node], shape = 1 << play[node], graph.shape[node]
-        if slot[shape] < 0:
-            slot[shape] = shapes * most
-            shapes += 1
-            for more in range(most):
-                for value in range(10):
-                    left = source.values[value] - graph.shape_counts[shape, value]
-                    shoes[slot[shape] + more, value] = left - (more + 1) * (value == pair_value)
-    dealer = dealer_chances(steps, shoes[: shapes * most], len(graph.ending))
+    denominations = shoes.shape[1]
+    for visit in range(len(visits.node) - 1, -1, -1):
+        node = visits.node[visit]
+        case = visits.case[visit]
+        row = rows[visit]
+        mask = wanted[node]
+        alive = 1.0
+        for label in range(nets.natural_label + 1, chances.shape[1]):
+            alive -= chances[row, label]
 
-    found = np.empty((len(extra), len(starts), 2))
-    stand, alive = np.empty(len(play)), np.empty(len(play))
-    for case in range(len(extra)):
-        values = source.values.copy()
-        values[pair_value] -= removed[case]
-        short = Source(values, source.kinds - gone[case], source.pair_kinds, extra[case])
-        chances = card_chances(graph, short, nodes)
-        settle(graph, nodes, dealer[removed[case] - 1 :], slot, stand, alive)
-        worth, _ = sweep(graph, chances, nodes, only, stand, alive, play, np.bool_(False))
-        for place, start in enumerate(starts):
-            found[case, place, 0] = found[case, place, 1] = worth[start]
-            for kind in range(chances.shape[1]):
-                child = graph.after[start, 0, kind]
-                if source.pair_kinds[kind] and child >= 0:
-                    found[case, place, 1] -= chances[place, kind] * worth[child]
-    return found, pips
+        if mask >> STAND & 1:
+            value = 0.0
+            for label in range(chances.shape[1]):
+                value += chances[row, label] * nets.standing[nets.row[node], label]
+            move_values[node, STAND] = value
+        if mask >> SURRENDER & 1:
+            natural = chances[row, nets.natural_label]
+            value = (alive - natural) * nets.surrendering[node, 0]
+            move_values[node, SURRENDER] = value + natural * nets.surrendering[node, 1]
+
+        summary = graph.summary[node]
+        for move in range(DRAWS):
+            if not mask >> move & 1:
+                continue
+            situation = graph.target[node, move]
+            bust = nets.busting[situation]
+            gained = 0.0
+            size = 0.0
+            for each in range(denominations):
+                left = shoes[case, each] - graph.counts[summary, each]
+                size += left
+                child = graph.common_child[summary, each]
+                if child != VARIES:
+                    gained += max(left, 0.0) * _over_bust(graph, state, situation, child, bust)
+                    continue
+                total = 0.0
+                cards = 0.0
+                for card in range(graph.bounds[each], graph.bounds[each + 1]):
+                    copies = class_shoes[case, card] - graph.held[summary, card]
+                    child = graph.child[summary, card]
+                    total += copies * _over_bust(graph, state, situation, child, bust)
+                    cards += copies
+                if left > 0 and cards > 0:
+                    gained += left * total / cards
+            # Every card is first taken for a bust, which needs no node to know its `alive`.
+            move_values[node, move] = bust * alive + gained / max(size, 1.0)
+
+        best = moves[node]
+        if choose:
+            best = STAND if mask >> STAND & 1 else HIT
+            for move in range(SPLIT):
+                if mask >> move & 1 and move_values[node, move] > move_values[node, best] + EQUAL:
+                    best = move
+            moves[node] = best
+        values[visit] = move_values[node, best] if best < SPLIT else 0.0
+        state[node, 0] = values[visit]
+        state[node, 1] = alive
+
+
+@inlined
+def _over_bust(graph: Graph, state: Array, situation: int, summary: int, bust: float) -> float:
+    """How much more a hand is worth than a bust would be."""
+    if summary < 0:
+        return 0.0
+    node = graph.index[situation, summary]
+    if node < 0:
+        return 0.0
+    return float(state[node, 0] - bust * state[node, 1])
+
+
+@compiled
+def propagate_reach(graph: Graph, shoe: Array, shares: Array, draws: Array, mass: Array) -> None:
+    """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
+
+    `shares` gives each class its share of its denomination. That overlooks the classes of the cards
+    held, so the result is fit for weighing hands against one another, and for no figure.
+    """
+    for node in range(len(mass)):
+        summary = graph.summary[node]
+        size = 0.0
+        for each in range(len(shoe)):
+            size += shoe[each] - graph.counts[summary, each]
+        for move in range(DRAWS):
+            situation = graph.target[node, move]
+            if situation < 0:
+                continue
+            flow = mass[node] * draws[node, move] / max(size, 1.0)
+            for each in range(len(shoe)):
+                left = max(shoe[each] - graph.counts[summary, each], 0.0)
+                for card in range(graph.bounds[each], graph.bounds[each + 1]):
+                    child = graph.child[summary, card]
+                    if child >= 0 and graph.index[situation, child] >= 0:
+                        mass[graph.index[situation, child]] += flow * left * shares[card]

@@ -9,80 +9,113 @@ from ...errors import UnsolvableError
 from ...hooks import Tier
 from ...referee import Opening
 from ...variant import Variant
-from .card_classes import Detail, Holdings, TooMuchDetailError
+from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
-from .domains import PlayerHands, ShownCards
+from .detail import Feature
+from .domains import ShownCards
+from .fitting import Fit
+from .moves import STAND
 from .payoffs import payoffs
-from .player_graph import STAND, CountMattersError, PlayerGraph
-from .queries import Among, GapError
-from .rulings import Questions, by_start, refusal
+from .player_graph import MAX_CELLS, PlayerGraph, TooLargeError
+from .queries import GapError, Rows
+from .refinement import DetailError, Refinement
+from .rulings import Rulings
+from .upcard_rules import by_upcards
 
 T = TypeVar("T")
+
+MAX_UPCARD_INDICES = 250
+
+_RECHECKS = 8
 
 
 class Tables:
     """The graphs of both sides' hands, and how they are settled.
 
-    A hand that stands meets the dealer's last hand in `played`; a natural meets the dealer's first
-    two cards in `naturals`; and where the peek ends the round, the hands meet in `peeked`.
+    A hand that stands meets the dealer's finished hand in `played`, and so does a bust hand that
+    has a node. A natural meets the dealer's first two cards in `naturals`. Where the peek ends the
+    round, the hands meet in `peeked`.
     """
 
-    def __init__(self, game: Variant, ask: Questions, holdings: Holdings, by_count: bool) -> None:
+    def __init__(self, game: Variant, rulings: Rulings, refinement: Refinement) -> None:
         if len(game.cards) < 4:
             raise UnsolvableError(f"A shoe of {len(game.cards)} cards cannot deal a round.")
-        self.game, self.exact, self.holdings = game, ask.exact, holdings
-        self.shown = shown = ShownCards(holdings, ask.referee.upcard_count)
+        self.game = game
+        self.rulings = rulings
+        self._refinement = refinement
+        self.classes = CardClasses(game.cards, refinement.detail)
+        self.shown = shown = ShownCards(self.classes, game.referee.upcard_count)
+        if len(shown.tokens) > MAX_UPCARD_INDICES:
+            raise TooLargeError
 
         numbers: dict[Opening, int] = {}
-        opening = np.zeros((len(shown.starts), 1), np.int64)
-        everywhere = Among(shown, shown.all)
-        by_start(
-            ask.opening, opening, everywhere, encode=lambda o: numbers.setdefault(o, len(numbers))
+        opening = by_upcards(
+            rulings.opening, Rows(shown), encode=lambda each: numbers.setdefault(each, len(numbers))
         )
         self.openings = [list(numbers)[number] for number in opening[:, 0]]
+        """By up-card index, what happens before the hands are played."""
 
-        self.players = players = PlayerGraph(ask, holdings, shown, by_count)
-        self.dealers = dealers = DealerGraph(ask, holdings, shown)
-        ends_round = dealers.has_natural & np.array([o.peeks for o in self.openings])[dealers.start]
+        self.players = players = PlayerGraph(game, rulings, shown)
+        self.dealers = dealers = DealerGraph(game, rulings, shown)
+        peeks = np.array([each.peeks for each in self.openings])
+        self.ends_round = dealers.has_natural & peeks[dealers.up]
+        """Which of the dealer's nodes end the round at the peek."""
+        finished = ~dealers.draws & ~self.ends_round
+        first_two = (dealers.size == 2) & ~self.ends_round
+        self.goes_on = np.bincount(dealers.up[first_two], minlength=len(shown.tokens)) > 0
+        """By up-card index, whether hands are ever played."""
+
         stands = players.ever_legal >> STAND & 1 == 1
         natural = players.tier == Tier.NATURAL
-        dealt = np.zeros_like(stands)
+        dealt = np.zeros(len(players), bool)
         dealt[players.openings] = True
-        last, first_two = ~dealers.draws & ~ends_round, (dealers.size == 2) & ~ends_round
-        self.played = payoffs(ask, players, stands & ~natural, dealers, last)
-        self.naturals = payoffs(ask, players, natural, dealers, first_two)
-        self.peeked = payoffs(ask, players, dealt, dealers, ends_round)
-        self.ends_round = ends_round
-        """Which of the dealer's nodes end the round at the peek."""
-        self.goes_on = np.bincount(dealers.start[first_two], minlength=len(shown.starts)) > 0
-        """The starts against which hands are ever played."""
-        ask.require_pure()
+        self.played = payoffs(rulings, players, stands & ~natural, dealers, finished)
+        self.naturals = payoffs(rulings, players, natural, dealers, first_two)
+        self.peeked = payoffs(rulings, players, dealt, dealers, self.ends_round)
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        """The rules that were tested, and not proved, to need no more than the tables carry."""
+        return self._refinement.fits
+
+    def rules_reading(self, feature: Feature) -> str:
+        """The names of the rules that need a feature of the player's hands."""
+        return self._refinement.rules_needing(lambda need: feature in need.player.features)
 
 
-def tabulate(game: Variant, use: Callable[[Tables], T], *, exact: bool = True) -> T:
+def tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
     """Apply `use` to tables that have all the detail that the rules, and `use` itself, read.
 
-    Tables that are not `exact` pass over what they do not carry. They are fit only for choosing a
-    strategy, never for a figure.
+    `use` may be called more than once, on tables that turn out to lack something.
     """
-    ask, holdings, by_count = Questions(game, exact), Holdings(game.cards, Detail()), False
+    rulings = Rulings(game)
+    refinement = Refinement(game.cards)
     while True:
+        rulings.start_over()
+        refinement.require_compatible()
         try:
-            return use(Tables(game, ask, holdings, by_count))
-        except CountMattersError:
-            by_count = True
+            tables = Tables(game, rulings, refinement)
+            if not refinement.fit():
+                continue
+            result = use(tables)
+            if not refinement.fit():
+                continue
         except GapError as error:
-            holdings = _closer(game, holdings.detail, error)
+            refinement.close(error.gaps)
+        except DetailError as error:
+            refinement.add(error.detail, error.rule)
+        except TooLargeError:
+            raise _too_large(refinement.rules_needing()) from None
+        else:
+            for query in rulings.queries:
+                query.require_pure(_RECHECKS)
+            return result
 
 
-def _closer(game: Variant, detail: Detail, error: GapError) -> Holdings:
-    shapes, facts = set(detail.shapes), set(detail.facts)
-    for gap in error.gaps:
-        if not isinstance(gap.domain, PlayerHands):
-            raise refusal(gap) from None
-        shapes.update(gap.domain.shape[gap.rows].tolist())
-        facts.add({"same_rank": "rank"}.get(gap.read.fact, gap.read.fact))
-    try:
-        return Holdings(game.cards, Detail(frozenset(shapes), frozenset(facts)))
-    except TooMuchDetailError:
-        raise refusal(error.gaps[0]) from None
+def _too_large(rules: str) -> UnsolvableError:
+    limit = f"{MAX_CELLS:,} combinations of a hand and up-cards, the solver's limit"
+    if rules:
+        return UnsolvableError(f"Following the cards that {rules} looks at takes over {limit}.")
+    return UnsolvableError(
+        f"The rules lead to over {limit}. Fewer doubles on one hand would bring that down."
+    )

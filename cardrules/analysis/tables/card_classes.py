@@ -1,149 +1,134 @@
-"""What the tables know of a player's cards: their values, and more where a rule looks closer."""
+"""A shoe's cards, grouped into denominations and classes."""
 
+import functools
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from ...cards import RANKS, SUITS, Card
 from ..jit import Array
-from .compositions import shapes
+from .detail import Detail
 
-MAX_CLOSE_UPS = 60_000
-
-BUST, IMPOSSIBLE = -1, -2
+Tokens = tuple[int, ...]
 
 
-class Detail(NamedTuple):
-    """The shapes whose cards are followed one by one, in order, and what is noted of each card."""
+class CardClasses:
+    """Classes are numbered by denomination, and denominations by value.
 
-    shapes: frozenset[int] = frozenset()
-    facts: frozenset[str] = frozenset()
-
-
-class TooMuchDetailError(Exception):
-    pass
-
-
-def example_card(cards: Iterable[Card], place: int) -> Card:
-    """One of some cards. The suits take turns, so that an example is no flush by accident."""
-    return min(cards, key=lambda c: ((SUITS.index(c.suit) - place) % 4, RANKS.index(c.rank)))
-
-
-class Holdings:
-    """A row for each live shape, and then a close-up row for each way to deal a detailed shape.
-
-    A kind is a set of cards that no rule tells apart. Kinds are in order of value, and every value
-    has one, even if the shoe holds no such card.
+    The tokens are the classes, and then one for each denomination: see `unknown`.
     """
 
-    def __init__(self, cards: tuple[Card, ...], detail: Detail) -> None:
+    def __init__(self, cards: Sequence[Card], detail: Detail) -> None:
         self.detail = detail
         self.copies = Counter(cards)
-        universe = shapes()
-        followed = _with_parts(detail.shapes)
-        refined = {value for shape in followed for value in universe.values(shape)}
-        # A split hands each card on to a hand of its own, so a pair must know both of its cards.
-        followed |= {int(universe.child[universe.child[0, v - 1], v - 1]) for v in refined}
+        self.cards = sorted(self.copies, key=lambda c: (RANKS.index(c.rank), SUITS.index(c.suit)))
+        """Each card of the shoe, once."""
 
-        by_value = [[card for card in self.copies if card.value == v] for v in range(1, 11)]
-        self.kinds: list[list[Card]] = []
-        values = []
-        for value, members in enumerate(by_value, 1):
-            groups: dict[object, list[Card]] = {}
-            for card in members:
-                noted = [getattr(card, fact) for fact in detail.facts if value in refined]
-                groups.setdefault(tuple(noted), []).append(card)
-            self.kinds += groups.values() or [[]]
-            values += [value - 1] * max(1, len(groups))
-        self.kind_value = np.array(values)
-        """Each kind's value, less one."""
-        self.kind_of = {card: kind for kind, group in enumerate(self.kinds) for card in group}
-        self._by_value = by_value
-        self._examples: dict[tuple[bool, int, int], Card] = {}
+        facts = {value: self._facts_of(value) for value in {card.value for card in self.cards}}
+        groups: dict[tuple[tuple[int, bool, str, str], tuple[str, ...]], list[Card]] = {}
+        for card in self.cards:
+            noted = tuple([getattr(card, fact) for fact in facts[card.value]])
+            groups.setdefault((detail.denomination(card), noted), []).append(card)
+        keys = sorted(groups)
+        denominations = sorted({denomination for denomination, _ in keys})
 
-        self.supply = self.count(cards)
-        self.value_supply = np.bincount(self.kind_value, self.supply, 10)
-        self.possible: Array = np.all(universe.counts <= self.value_supply, axis=1)
-        child = universe.child
-        plain = np.where(
-            self.possible[child], np.where(child < universe.live, child, BUST), IMPOSSIBLE
-        )
-        self._add_close_ups(plain[:, self.kind_value].astype(np.int32), followed)
+        self.members = [groups[key] for key in keys]
+        """The cards of each class."""
+        self.examples = [members[0] for members in self.members]
+        self.class_of = {card: at for at, members in enumerate(self.members) for card in members}
+        self.denomination = np.array([denominations.index(each) for each, _ in keys])
+        """By class."""
+        self.value = np.array([value for value, *_ in denominations])
+        """By denomination."""
+        self.bounds = np.searchsorted(self.denomination, np.arange(len(denominations) + 1))
+        """Denomination d has the classes from `bounds[d]` up to `bounds[d + 1]`."""
+        self.token_denomination = np.concatenate([self.denomination, np.arange(len(self.value))])
+        self.supply = self.count(self.copies)
+        """How many cards of each class a full shoe holds."""
+        self.token_supply = np.concatenate([self.supply, self.by_denomination(self.supply)])
 
-    def _add_close_ups(self, plain: Array, followed: set[int]) -> None:
-        live = len(plain)
-        self.dealt: list[tuple[int, ...]] = []
-        """The kinds in each close-up row, in the order dealt."""
-        shape_of: list[int] = []
-        links = []
-        queue: list[tuple[int, int, tuple[int, ...]]] = [(0, 0, ())] if followed else []
-        for row, shape, dealt in queue:
-            for kind, grown in enumerate(plain[shape].tolist()):
-                if grown not in followed:
-                    continue
-                if dealt.count(kind) == self.supply[kind]:
-                    links.append((row, kind, IMPOSSIBLE))
-                    continue
-                links.append((row, kind, live + len(shape_of)))
-                queue.append((live + len(shape_of), grown, (*dealt, kind)))
-                shape_of.append(grown)
-                self.dealt.append((*dealt, kind))
-            if len(shape_of) > MAX_CLOSE_UPS:
-                raise TooMuchDetailError
+    def _facts_of(self, value: int) -> list[str]:
+        detail = self.detail
+        facts = detail.player.facts_of(value) | detail.dealer.facts_of(value)
+        return sorted(facts | self._upcard_facts(value))
 
-        self.shape = np.array([*range(live), *shape_of], np.int32)
-        self.child = plain[self.shape]
-        for row, kind, grown in links:
-            self.child[row, kind] = grown
-        self.held = np.zeros(self.child.shape, np.int8)
-        for row, dealt in enumerate(self.dealt, live):
-            for kind in dealt:
-                self.held[row, kind] += 1
+    def _upcard_facts(self, value: int) -> set[str]:
+        # A player can see the up-card's suit, so if the dealer's suits count, best play needs it.
+        facts = {fact for noted, fact in self.detail.upcard_facts if noted == value}
+        return facts | self.detail.dealer.facts_of(value)
 
-    def count(self, cards: Iterable[Card]) -> Array:
-        """How many of the cards are of each kind."""
-        counts = np.zeros(len(self.kinds))
-        for card, copies in Counter(cards).items():
-            counts[self.kind_of[card]] += copies
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def count(self, copies: Mapping[Card, float]) -> Array:
+        """So many of each card, added up by class."""
+        counts = np.zeros(len(self))
+        for card, number in copies.items():
+            counts[self.class_of[card]] += number
         return counts
 
-    def settles(self, value: int, fact: str) -> bool:
-        """Whether all the shoe's cards of a value agree in a fact."""
-        return len({getattr(card, fact) for card in self._by_value[value - 1]}) == 1
+    def by_denomination(self, counts: Array) -> Array:
+        """Counts by class, along the last axis, added up by denomination."""
+        summed: Array = np.add.reduceat(counts, self.bounds[:-1], axis=-1)
+        return summed
 
-    def kinds_in(self, row: int) -> tuple[int, ...]:
-        """The kinds of a close-up row's cards. For another row, a kind of each card's value."""
-        universe = shapes()
-        if row >= universe.live:
-            return self.dealt[row - universe.live]
-        return tuple(np.searchsorted(self.kind_value, np.array(universe.values(row)) - 1).tolist())
+    def shares(self, counts: Array) -> Array:
+        """For counts by class, each class's share of its denomination."""
+        totals = self.by_denomination(counts)[..., self.denomination]
+        shares: Array = counts / np.where(totals > 0, totals, np.inf)
+        return shares
 
-    def cards(self, row: int) -> tuple[Card, ...]:
-        """Cards that a row stands for."""
-        universe = shapes()
-        if row < universe.live:
-            return self.cards_of_values(universe.values(row))
-        return tuple(self._example(True, k, place) for place, k in enumerate(self.kinds_in(row)))
+    def unknown(self, denomination: int) -> int:
+        """The token for a card of this denomination, whose class is not known."""
+        return len(self) + denomination
 
-    def cards_of_values(self, values: Iterable[int]) -> tuple[Card, ...]:
-        return tuple([self._example(False, value - 1, place) for place, value in enumerate(values)])
+    def classes_of(self, token: int) -> range:
+        """The classes that a token's card may be of."""
+        if token < len(self):
+            return range(token, token + 1)
+        denomination = token - len(self)
+        return range(self.bounds[denomination], self.bounds[denomination + 1])
 
-    def _example(self, is_kind: bool, index: int, place: int) -> Card:
-        key = is_kind, index, place % 4
-        if key not in self._examples:
-            self._examples[key] = example_card(
-                (self.kinds if is_kind else self._by_value)[index], place
-            )
-        return self._examples[key]
+    def example(self, token: int) -> Card:
+        return self.examples[self.classes_of(token)[0]]
 
+    def side_tokens(self, is_dealer: bool) -> list[int]:
+        """By class, all that one side's rules can know of a card."""
+        return self._tokens(self.detail.side(is_dealer).facts_of)
 
-def _with_parts(wanted: Iterable[int]) -> set[int]:
-    """The shapes, and every shape that a hand passes through on its way to one."""
-    universe = shapes()
-    marked = np.zeros(len(universe.size), bool)
-    marked[list(wanted)] = True
-    for _ in range(universe.size[marked].max(initial=0)):
-        marked[: universe.live] |= marked[universe.child].any(axis=1)
-    return set(np.flatnonzero(marked).tolist()) - {0}
+    @functools.cached_property
+    def upcard_tokens(self) -> list[int]:
+        """By class, all that the rules can know of an up-card."""
+        return self._tokens(self._upcard_facts)
+
+    def _tokens(self, facts_of: Callable[[int], set[str]]) -> list[int]:
+        tokens: list[int] = []
+        for denomination, value in enumerate(self.value.tolist()):
+            unknown = self.unknown(denomination)
+            classes = self.classes_of(unknown)
+            if len(classes) > 1 and facts_of(value):
+                tokens += classes
+            else:
+                tokens += [unknown] * len(classes)
+        return tokens
+
+    def _facts_in(self, token: int, fact: str) -> set[str]:
+        classes = self.classes_of(token)
+        return {getattr(card, fact) for each in classes for card in self.members[each]}
+
+    def ranks_of(self, token: int) -> set[str]:
+        """The ranks that a token's card may have."""
+        return self._facts_in(token, "rank")
+
+    def tells_suits_apart(self, rank: str) -> bool:
+        return len({each for card, each in self.class_of.items() if card.rank == rank}) > 1
+
+    def knows_upcard(self, card: Card) -> bool:
+        """Whether the rules can know more of this card, as an up-card, than its denomination."""
+        return self.upcard_tokens[self.class_of[card]] < len(self)
+
+    def settles(self, fact: str) -> Array:
+        """By token, whether all the cards that it may be agree in a fact."""
+        tokens = range(len(self.token_denomination))
+        return np.array([len(self._facts_in(token, fact)) == 1 for token in tokens])

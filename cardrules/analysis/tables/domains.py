@@ -1,191 +1,265 @@
-"""The hands and up-cards that rules are asked about, as domains to tabulate over."""
+"""The hands and up-cards that rules are asked about, as numbered rows with a column for each fact."""
 
 import functools
 import itertools
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...cards import RANKS, SUITS, Card
+from ...amounts import Exact
 from ...hands import Hand
 from ...hooks import Upcards
-from ...tracing.proxies import Read
+from ...variant import Variant
 from ..jit import Array
-from .card_classes import Holdings
-from .compositions import shapes
+from .card_classes import CardClasses, Tokens
+from .detail import Feature
+from .summaries import KEYS, Summaries, upcard_key
 
-_SYMBOLS: dict[str, Sequence[Hashable]] = {"rank": RANKS, "suit": SUITS, "value": range(11)}
+SUMMARY = "summary"
+"""Stands for any read of a hand's cards by a rule that has been fitted: see `fitting`."""
 
-_no_cards = functools.cache(Hand)
+_PLACES = {
+    Feature.FIRST: Feature.FIRST_SUIT,
+    Feature.SECOND: Feature.SECOND_SUIT,
+    Feature.LAST: Feature.LAST_SUIT,
+}
+
+
+class Column(NamedTuple):
+    """A fact of some rows. Rows of one code share it, and `fact_at` gives it for a position."""
+
+    codes: Array
+    fact_at: Callable[[int], Hashable]
+
+
+def _plain(column: Array) -> Column:
+    return Column(column, column.item)
+
+
+def _looked_up(facts: list[Any], which: Array) -> Column:
+    """The column of `facts[which]`."""
+    numbers: dict[Hashable, int] = {}
+    codes = np.array([numbers.setdefault(fact, len(numbers)) for fact in facts], np.int16)
+    return Column(codes.take(which), lambda position: facts[which[position]])
 
 
 class Situation(NamedTuple):
-    """All of a player's hand but its cards. A hand that is not split has `split_from` 0."""
+    """All of a hand but its cards."""
 
-    split_from: int = 0
-    doubled: int = 0
-    stake: int = 1
+    raises: tuple[Exact, ...] = ()
+    stake: Exact = 1
+    split_from: int | None = None
+    split_ace: bool = False
+    redrawn: int = 0
     hand_count: int = 1
 
+    @property
+    def doubled(self) -> int:
+        return len(self.raises)
 
-class _CardDomain:
-    """A domain whose rows hold cards."""
+    @property
+    def bet(self) -> Exact:
+        return 1 + sum(self.raises)
 
-    def cards(self, row: int) -> tuple[Card, ...]:
-        raise NotImplementedError
-
-    def codes(self, read: Read, rows: Array) -> Array:
-        assert read.place is not None
-        facts = [getattr(self.cards(row)[read.place], read.fact) for row in rows.tolist()]
-        return np.array([_SYMBOLS[read.fact].index(fact) for fact in facts], np.int32)
-
-    def decode(self, read: Read, code: int) -> Hashable:
-        if read.place is not None:
-            return _SYMBOLS[read.fact][code]
-        if read.fact == "values":
-            return shapes().values(code)
-        if read.fact == "raises":
-            return Hand(doubled=code).raises
-        return None if read.fact == "split_from" and not code else code
+    @staticmethod
+    def of(hand: Hand, hand_count: int) -> "Situation":
+        return Situation(
+            hand.raises, hand.stake, hand.split_from, hand.split_ace, hand.redrawn, hand_count
+        )
 
 
-class _HandDomain(_CardDomain):
-    shape: Array
-    holdings: Holdings
+class Hands:
+    """Each row is a summary in a situation. `total` is filled in once the hands are scored."""
 
-    def flag(self, fact: str, rows: Array) -> Array:
-        raise NotImplementedError
+    total: Array
 
-    def knows(self, row: int, fact: str, place: int) -> bool:
-        raise NotImplementedError
+    def __init__(
+        self,
+        game: Variant,
+        summaries: Summaries,
+        summary: Array,
+        situations: list[Situation],
+        situation: Array,
+    ) -> None:
+        self.game = game
+        self.summaries = summaries
+        self.summary = summary
+        self.situations = situations
+        self.situation = situation
+        self.is_dealer = summaries.is_dealer
+        self.size = summaries.size.take(summary)
+        self.hard_total = summaries.hard_total.take(summary)
 
-    def codes(self, read: Read, rows: Array) -> Array:
-        fact = read.fact
-        if read.place is not None:
-            return super().codes(read, rows)
-        if fact in ("total", "soft", "size", "bust"):
-            column: Array = getattr(shapes(), fact)
-            return column.take(self.shape.take(rows))
-        if fact in ("target", "redrawn"):
-            return np.full(len(rows), getattr(Hand(), fact), np.int32)
-        if fact == "raises":
-            return self.flag("doubled", rows)
-        if fact == "bet":
-            return 1 << self.flag("doubled", rows)
-        if fact == "split_ace":
-            return (self.flag("split_from", rows) == 1).astype(np.int32)
+    def __len__(self) -> int:
+        return len(self.summary)
+
+    def part(self, rows: Array) -> "Hands":
+        """Some of these scored hands, numbered afresh."""
+        summary = self.summary[rows]
+        hands = Hands(self.game, self.summaries, summary, self.situations, self.situation[rows])
+        hands.total = self.total[rows]
+        return hands
+
+    @property
+    def bust(self) -> Array:
+        bust: Array = self.total > self.game.scoring.target
+        return bust
+
+    @property
+    def soft(self) -> Array:
+        soft: Array = self.total > self.hard_total
+        return soft
+
+    def example(self, row: int) -> Hand:
+        return self.hand(row, self.summaries.cards(self.summary[row]))
+
+    def hand(self, row: int, cards: Any) -> Hand:
+        """A hand of these cards, in a row's situation."""
+        situation = self.situations[self.situation[row]]
+        return self.game.hand(
+            cards,
+            is_dealer=self.is_dealer,
+            raises=situation.raises,
+            stake=situation.stake,
+            split_from=situation.split_from,
+            split_ace=situation.split_ace,
+            redrawn=situation.redrawn,
+        )
+
+    def column(self, fact: str, place: int | None, rows: Array) -> Column:
+        """A fact of the hands, or of their cards in one place."""
+        summaries = self.summaries
+        if place is not None:
+            facts = [getattr(card, fact) for card in summaries.classes.examples]
+            return _looked_up(facts, summaries.path[self.summary[rows], place])
+        if fact in ("size", "hard_total", "total", "soft", "bust"):
+            return _plain(getattr(self, fact).take(rows))
+        if fact in ("target", "is_dealer"):
+            shared = self.is_dealer if fact == "is_dealer" else self.game.scoring.target
+            return Column(rows[:1], lambda _: shared)
+        summary = self.summary.take(rows)
+        if fact == SUMMARY:
+            return _plain(summary)
         if fact == "values":
-            return self.shape.take(rows)
+            keys = summaries.counts[summary].astype(np.uint64) @ KEYS[summaries.classes.value]
+            return Column(keys, lambda position: summaries.values(summary[position]))
         if fact == "same_rank":
-            same = np.zeros(len(rows), np.int32)
-            for index in self._pairs(rows):
-                first, second = self.cards(rows[index])
-                same[index] = first.rank == second.rank
-            return same
-        return self.flag(fact, rows)
+            ranks = np.array([ord(card.rank) for card in summaries.classes.examples])
+            first, second = ranks[summaries.path[summary, :2]].T
+            return _plain((first == second) & (self.size[rows] == 2))
+        facts = [getattr(situation, fact) for situation in self.situations]
+        return _looked_up(facts, self.situation.take(rows))
 
-    def lacks(self, read: Read, rows: Array) -> Array | None:
-        if read.place is not None:
-            lacking = [r for r in rows.tolist() if not self.knows(r, read.fact, read.place)]
-        elif read.fact == "same_rank":
-            pairs = rows[self._pairs(rows)].tolist()
-            lacking = [r for r in pairs if not self._knows_both_ranks(r)]
+    def lacks(self, fact: str, place: int | None, rows: Array) -> Array | None:
+        """Which rows stand for hands that differ in a fact, or None if none can."""
+        if place is not None:
+            lacking: Array = ~self._knows(fact, place, rows)
+            return lacking
+        if fact == "same_rank":
+            return self._lacks_same_rank(rows)
+        detail = self.summaries.classes.detail
+        if fact == "split_from" and not (self.is_dealer or detail.split_from):
+            lacking = self.size[rows] > 2
+            return lacking
+        return None
+
+    def knows_place(self, place: int, rows: Array) -> Array:
+        """Whether each row tells the denomination of the card in one place."""
+        summaries = self.summaries
+        summary = self.summary[rows]
+        if place < summaries.shown:
+            upcards = summaries.path[summary, : summaries.shown]
+            tokens = np.array(summaries.classes.upcard_tokens)[upcards]
+            known: Array = (tokens[:, 0] == tokens[:, -1]) | summaries.classes.detail.upcard_order
+            return known
+        size = self.size[rows]
+        all_alike = summaries.counts[summary].max(axis=1) == size
+        only_one_hidden = size == summaries.shown + 1
+        known = summaries.is_ordered(summary) | all_alike | only_one_hidden
+        for feature in _PLACES.keys() & summaries.detail.features:
+            known |= _is_at(feature, place, size)
+        return known
+
+    def _knows(self, fact: str, place: int, rows: Array) -> Array:
+        summaries = self.summaries
+        classes = summaries.classes
+        summary = self.summary[rows]
+        card = summaries.path[summary, place]
+        token = len(classes) + classes.denomination[card]
+        if place < summaries.shown:
+            token = np.array(classes.upcard_tokens)[card]
         else:
-            return None
-        return np.array(lacking) if lacking else None
+            token = np.where(summaries.is_ordered(summary), np.array(summaries.tokens)[card], token)
+        known: Array = self.knows_place(place, rows) & classes.settles(fact)[token]
+        for feature, of_suit in _PLACES.items():
+            if fact == "suit" and of_suit in summaries.detail.features:
+                known |= _is_at(feature, place, self.size[rows])
+        return known
 
-    def _pairs(self, rows: Array) -> list[int]:
-        universe, shape = shapes(), self.shape[rows]
-        short = np.flatnonzero(universe.size[shape] == 2)
-        pairs: list[int] = short[universe.counts[shape[short]].max(axis=1) == 2].tolist()
-        return pairs
-
-    def _knows_both_ranks(self, row: int) -> bool:
-        return self.holdings.settles(self.cards(row)[0].value, "rank") or self.knows(row, "rank", 1)
-
-
-class PlayerHands(_HandDomain):
-    """Each row is a holding in a situation."""
-
-    def __init__(
-        self, holdings: Holdings, holding: Array, situations: list[Situation], situation: Array
-    ) -> None:
-        self.holdings, self.holding = holdings, holding
-        self.situations, self.situation = situations, situation
-        self.shape = holdings.shape[holding]
-        self._flags = np.array([*zip(*situations, strict=True)], np.int32)
-        self.all = np.arange(len(holding))
-
-    def cards(self, row: int) -> tuple[Card, ...]:
-        return self.holdings.cards(int(self.holding[row]))
-
-    def example(self, row: int) -> Hand:
-        split_from, doubled, stake, _ = self.situations[self.situation[row]]
-        empty = _no_cards(doubled=doubled, stake=stake, split_from=split_from or None)
-        return functools.reduce(Hand.with_card, self.cards(row), empty)
-
-    def flag(self, fact: str, rows: Array) -> Array:
-        if fact == "is_dealer":
-            return np.zeros(len(rows), np.int32)
-        by_situation: Array = self._flags[Situation._fields.index(fact)]
-        return by_situation.take(self.situation.take(rows))
-
-    def knows(self, row: int, fact: str, place: int) -> bool:
-        if self.holding[row] < shapes().live:
-            return False
-        value = self.cards(row)[place].value
-        return fact in self.holdings.detail.facts or self.holdings.settles(value, fact)
+    def _lacks_same_rank(self, rows: Array) -> Array:
+        summaries = self.summaries
+        lacking = np.zeros(len(rows), bool)
+        for position in np.flatnonzero(self.size[rows] == 2).tolist():
+            tokens = summaries.tokens_in(self.summary[rows[position]])
+            first, second = map(summaries.classes.ranks_of, tokens)
+            lacking[position] = len(first | second) > 1 and bool(first & second)
+        return lacking
 
 
-class DealerHands(_HandDomain):
-    """Each row is a shape, and the values that it begins with: its first card, or its up-cards."""
-
-    def __init__(
-        self, holdings: Holdings, shape: Array, leads: list[tuple[int, ...]], lead: Array
-    ) -> None:
-        self.holdings, self.shape, self.leads, self.lead = holdings, shape, leads, lead
-        self.all = np.arange(len(shape))
-
-    def cards(self, row: int) -> tuple[Card, ...]:
-        lead, rest = self.leads[self.lead[row]], list(shapes().values(int(self.shape[row])))
-        for value in lead:
-            rest.remove(value)
-        return self.holdings.cards_of_values((*lead, *rest))
-
-    def example(self, row: int) -> Hand:
-        return functools.reduce(Hand.with_card, self.cards(row), _no_cards(is_dealer=True))
-
-    def flag(self, fact: str, rows: Array) -> Array:
-        return np.full(len(rows), fact == "is_dealer", np.int32)
-
-    def knows(self, row: int, fact: str, place: int) -> bool:
-        cards = self.cards(row)
-        in_order = place < len(self.leads[self.lead[row]]) or len(cards) == 2
-        return in_order and self.holdings.settles(cards[place].value, fact)
+def _is_at(feature: Feature, place: int, size: Array) -> Array:
+    """Whether the first, second or last card is the one in a place, for hands of these sizes."""
+    if feature is Feature.LAST:
+        at_last: Array = size == place + 1
+        return at_last
+    return np.full(len(size), place == (0 if feature is Feature.FIRST else 1))
 
 
-class ShownCards(_CardDomain):
-    """Each row is some exact up-cards. Rows of the same values share a `start`."""
+class ShownCards:
+    """Each row is some exact up-cards. `up[row]` numbers those that the tables tell apart."""
 
-    def __init__(self, holdings: Holdings, count: int) -> None:
-        self.rows: list[Upcards] = [
-            cards
-            for cards in itertools.product(holdings.copies, repeat=count)
-            if all(cards.count(card) <= holdings.copies[card] for card in cards)
-        ]
-        values = [tuple([card.value for card in cards]) for cards in self.rows]
-        self.starts = sorted(set(values))
-        """The up-cards' values, for each start."""
-        self.start_of = {start: index for index, start in enumerate(self.starts)}
-        self.start = np.array([self.start_of[each] for each in values])
-        self.all = np.arange(len(self.rows))
+    def __init__(self, classes: CardClasses, count: int) -> None:
+        self.classes = classes
+        self.count = count
+        cards = classes.cards
+        pairs = itertools.product(range(len(cards)), repeat=count)
+        self._cards = np.array([*pairs], np.intp).reshape(len(cards) ** count, count)
+        if count == 2:
+            single = np.array([classes.copies[card] == 1 for card in cards])
+            first, second = self._cards.T
+            self._cards = self._cards[(first != second) | ~single[first]]
 
-    def cards(self, row: int) -> tuple[Card, ...]:
-        return self.rows[row]
+        class_of = [classes.class_of[card] for card in cards]
+        key_of = functools.cache(functools.partial(upcard_key, classes))
+        keys = [key_of(tuple(row)) for row in np.array(class_of)[self._cards].tolist()]
+        self.tokens: list[Tokens] = sorted(set(keys))
+        """By up-card index, the cards that are shown."""
+        self._numbers = {tokens: up for up, tokens in enumerate(self.tokens)}
+        self.up = np.array([self._numbers[key] for key in keys])
+        either_way = count == 2 and not classes.detail.upcard_order
+        self.orders = np.array([len(set(each)) if either_way else 1 for each in self.tokens])
+        """By up-card index, in how many orders its cards can come."""
 
-    def example(self, row: int) -> Any:
-        return self.rows[row]
+    def __len__(self) -> int:
+        return len(self.up)
 
-    def lacks(self, read: Read, rows: Array) -> None:
+    def find(self, upcards: Upcards) -> int:
+        """The up-card index of some cards."""
+        return self.find_classes([self.classes.class_of[card] for card in upcards])
+
+    def find_classes(self, dealt: list[int]) -> int:
+        return self._numbers[upcard_key(self.classes, dealt)]
+
+    def cards(self, up: int) -> Upcards:
+        """Some up-cards that have this up-card index."""
+        return tuple(map(self.classes.example, self.tokens[up]))
+
+    def example(self, row: int) -> Upcards:
+        return tuple([self.classes.cards[each] for each in self._cards[row].tolist()])
+
+    def column(self, fact: str, place: int | None, rows: Array) -> Column:
+        facts = [getattr(card, fact) for card in self.classes.cards]
+        return _looked_up(facts, self._cards[rows, place])
+
+    def lacks(self, fact: str, place: int | None, rows: Array) -> None:
         return None

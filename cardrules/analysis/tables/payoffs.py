@@ -1,4 +1,4 @@
-"""The verdict on each player's hand against each dealer's, by classes of hands that fare alike."""
+"""The verdict on each player's hand against each dealer's, by groups of hands that fare alike."""
 
 from typing import NamedTuple
 
@@ -9,20 +9,20 @@ from ...referee import Verdict
 from ..jit import Array
 from .dealer_graph import DealerGraph
 from .player_graph import PlayerGraph
-from .queries import Among
-from .rulings import Questions
+from .queries import Rows
+from .rulings import Rulings
 
 
 class Payoffs(NamedTuple):
-    """`verdicts[table[hand_class[node], dealer_class[node]]]`. A node not settled here is -1."""
+    """`verdicts[table[row[player's node], column[dealer's node]]]`. A node not settled is -1."""
 
-    hand_class: Array
-    dealer_class: Array
+    row: Array
+    column: Array
     table: Array
     verdicts: list[Verdict]
 
-    def verdict(self, hand_class: int, dealer_class: int) -> Verdict:
-        return self.verdicts[int(self.table[hand_class, dealer_class])]
+    def verdict(self, row: int, column: int) -> Verdict:
+        return self.verdicts[int(self.table[row, column])]
 
     @property
     def nets(self) -> Array:
@@ -31,54 +31,52 @@ class Payoffs(NamedTuple):
 
 
 def payoffs(
-    ask: Questions, players: PlayerGraph, hands: Array, dealers: DealerGraph, against: Array
+    rulings: Rulings, players: PlayerGraph, hands: Array, dealers: DealerGraph, against: Array
 ) -> Payoffs:
     """Settle the player's nodes marked in `hands` against the dealer's marked in `against`."""
-    own = [(tier, np.flatnonzero(hands & (players.tier == tier))) for tier in Tier]
-    other = [(tier, np.flatnonzero(against & (dealers.tier == tier))) for tier in Tier]
-    regions = [
-        (region[0], region[2], verdict)
-        for tier, rows in own
-        for dealer_tier, dealer_rows in other
-        for region, verdict in ask.settle.regions(
-            Among(players.hands, rows), tier, Among(dealers.hands, dealer_rows), dealer_tier
-        )
-    ]
-    hand_class, hand_blocks = _classes(len(hands), [region[0] for region in regions])
-    dealer_class, dealer_blocks = _classes(len(against), [region[1] for region in regions])
+    own = {t: Rows(players.hands, np.flatnonzero(hands & (players.tier == t))) for t in Tier}
+    other = {t: Rows(dealers.hands, np.flatnonzero(against & (dealers.tier == t))) for t in Tier}
+    blocks: list[tuple[Rows, Rows, Verdict]] = []
+    for tier, rows in own.items():
+        for dealer_tier, dealer_rows in other.items():
+            for region, verdict in rulings.settle.regions(rows, tier, dealer_rows, dealer_tier):
+                blocks.append((region[0], region[2], verdict))
+    row, rows_of = _groups(len(hands), [block[0] for block in blocks])
+    column, columns_of = _groups(len(against), [block[1] for block in blocks])
 
     numbers: dict[Verdict, int] = {}
-    table = np.zeros((hand_class.max() + 1, dealer_class.max() + 1), np.int32)
-    for rows, dealer_rows, verdict in regions:
-        block = hand_blocks[id(rows)][:, None], dealer_blocks[id(dealer_rows)]
-        table[block] = numbers.setdefault(verdict, len(numbers))
+    table = np.zeros((row.max() + 1, column.max() + 1), np.int32)
+    for rows, dealer_rows, verdict in blocks:
+        cells = rows_of[rows][:, None], columns_of[dealer_rows]
+        table[cells] = numbers.setdefault(verdict, len(numbers))
 
-    hand_class, table = _merged(hand_class, table)
-    dealer_class, table = _merged(dealer_class, table.T)
-    return Payoffs(hand_class, dealer_class, table.T, list(numbers))
+    row, table = _merged(row, table)
+    column, table = _merged(column, table.T)
+    return Payoffs(row, column, table.T, list(numbers))
 
 
-def _classes(length: int, sets: list[Array]) -> tuple[Array, dict[int, Array]]:
-    """The coarsest classes that no set cuts through, and the classes in each set, by its id."""
-    distinct = {id(rows): rows for rows in sets}
-    classes, used = np.zeros(length, np.int64), 1
-    for rows in distinct.values():
-        was = classes[rows]
-        if (was == was[0]).all():
-            classes[rows], used = used, used + 1
-        else:
+def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:
+    """The largest groups of nodes that no set cuts through, and the groups that each set holds."""
+    distinct = dict.fromkeys(sets)
+    groups = np.zeros(length, np.int64)
+    used = 1
+    for rows in distinct:
+        was = groups[rows.index]
+        if np.count_nonzero(was != was[0]):
             parts, part = np.unique(was, return_inverse=True)
-            classes[rows], used = used + part, used + len(parts)
-    kept = np.bincount(classes, minlength=used) > 0
+            groups[rows.index] = used + part
+            used += len(parts)
+        else:
+            groups[rows.index] = used
+            used += 1
+    kept = np.bincount(groups, minlength=used) > 0
     kept[0] = False
-    classes = (np.cumsum(kept) - 1)[classes]
-    return classes, {
-        key: np.flatnonzero(np.bincount(classes[rows])) for key, rows in distinct.items()
-    }
+    groups = (np.cumsum(kept) - 1)[groups]
+    return groups, {rows: np.bincount(groups[rows.index]).nonzero()[0] for rows in distinct}
 
 
-def _merged(classes: Array, table: Array) -> tuple[Array, Array]:
-    """The classes with one number for all whose rows of the table are alike."""
+def _merged(groups: Array, table: Array) -> tuple[Array, Array]:
+    """The groups with one number for all whose rows of the table are alike, and those rows."""
     numbers: dict[bytes, int] = {}
     renamed = np.array([*(numbers.setdefault(row.tobytes(), len(numbers)) for row in table), -1])
-    return renamed[classes], table[np.unique(renamed[:-1], return_index=True)[1]]
+    return renamed[groups], table[np.unique(renamed[:-1], return_index=True)[1]]

@@ -1,279 +1,405 @@
-"""Every hand that a player can come to hold, with what it may do and where each card leads."""
+"""Every hand that a player can come to hold, with what it may do and where each card leads.
 
-from typing import Any, NamedTuple
+Hands of up to two cards are found first, since a split or a redraw leads back to shorter hands.
+Longer hands then follow a size at a time. Unless a rule looks, a longer hand forgets that it came
+from a split, so it shares its node with the same cards dealt plainly.
+"""
+
+import itertools
+import math
+from typing import NamedTuple
 
 import numpy as np
 
+from ...amounts import Exact
 from ...cards import format_cards
 from ...errors import UnsolvableError
 from ...hands import Hand
 from ...hooks import Action, Tier
-from ...referee import Verdict, with_standing
+from ...referee import VOID, Verdict, with_standing
+from ...variant import Variant
 from ..jit import Array
-from .card_classes import Holdings
-from .compositions import shapes
-from .domains import PlayerHands, ShownCards, Situation
-from .graph import grow
-from .queries import Among
-from .rulings import Questions, by_start
-
-ACTIONS = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER, Action.SPLIT)
-HIT, STAND, DOUBLE, SURRENDER, SPLIT = range(5)
-"""Places in ACTIONS. A set of actions is a mask, with the bits of these places."""
+from .card_classes import Tokens
+from .detail import Detail, HandDetail
+from .domains import Hands, ShownCards, Situation
+from .moves import (
+    ACTIONS,
+    DOUBLE,
+    DOUBLE_LEAST,
+    DRAWS,
+    HIT,
+    MASKS,
+    REDRAW,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    actions_in,
+)
+from .queries import Rows
+from .refinement import DetailError
+from .rulings import Rulings
+from .scored_hands import scored
+from .summaries import BUST, Summaries
+from .upcard_rules import by_upcards
 
 MAX_HANDS = 16
+MAX_REDRAWS = 4
 MAX_CELLS = 5_000_000
 
-
-def actions_in(mask: int) -> list[Action]:
-    return [action for place, action in enumerate(ACTIONS) if mask >> place & 1]
-
-
+_LONG_MOVES = (HIT, DOUBLE, STAND, SURRENDER, REDRAW)
 _LEGAL = np.array(
-    [sum(1 << ACTIONS.index(a) for a in with_standing(actions_in(mask))) for mask in range(32)],
+    [mask | (Action.STAND in with_standing(actions_in(mask))) << STAND for mask in range(MASKS)],
     np.uint8,
 )
+"""By the mask of moves on offer, the mask of those that are legal."""
 
 
-class CountMattersError(Exception):
-    """A hand of three cards or more must remember how many hands its seat has."""
+class TooLargeError(Exception):
+    """The graph would pass `MAX_CELLS`."""
+
+
+class NewHand(NamedTuple):
+    """A hand that a split or a redraw begins. The seat's count of hands is no part of it."""
+
+    token: int | None
+    """Its one card, or None after a redraw."""
+    situation: Situation
 
 
 class _Level(NamedTuple):
-    holding: Array
-    situation: Array
+    """Some nodes of one size, and their columns."""
+
+    hands: Hands
     tier: Array
     legal: Array
     target: Array
-    after: Array
-    split_cost: Array
 
 
 class PlayerGraph:
-    """A node is a holding in a situation. Node 0 has no cards, and a card leads to a later node.
+    """A node is a summary in a situation. Node 0 has no cards, and nodes are in order of size.
 
-    `legal[start, node]` is a mask of actions; a hand of under two cards can only hit.
-    `after[node, draw, kind]` follows a hit (draw 0) or a double (draw 1), and `target[node, draw]`
-    is the situation there.
+    `legal[up, node]` is a mask of moves. A hand of under two cards can only hit, which deals to it.
+    `target[node, move]` is the situation after a move that draws, or -1 if it is never legal, and
+    `after` gives the nodes that the cards lead to.
     """
 
-    def __init__(
-        self, ask: Questions, holdings: Holdings, shown: ShownCards, by_count: bool
-    ) -> None:
-        self._ask, self.holdings, self.shown, self._by_count = ask, holdings, shown, by_count
+    def __init__(self, game: Variant, rulings: Rulings, shown: ShownCards) -> None:
+        self._game = game
+        self._rulings = rulings
+        self._upcards = Rows(shown)
+        self._ups = len(shown.tokens)
+        self._detail = shown.classes.detail
+        self._keeps_busts = game.referee.has_bust_rule
+        knows_busts = not (self._keeps_busts or game.scoring.has_own_total)
+        limit = game.scoring.target if knows_busts else math.inf
+        self.summaries = Summaries(shown.classes, is_dealer=False, shown=0, limit=limit)
         self.situations = [Situation()]
-        self._situation_ids = {Situation(): 0}
-        self._index = np.full((64, len(holdings.shape)), -1, np.int32)
-        self._index[0, 0] = 0
-        self._nodes = 1
+        self._numbers = {Situation(): 0}
+        self._new_hands: dict[tuple[int, int, int], tuple[NewHand, ...]] = {}
         self._levels: list[_Level] = []
         self.most_hands = 1
-        self._explore()
+        """The most hands that a seat can have."""
 
-        columns: Any = _Level._make(zip(*self._levels, strict=True))
-        self.hands = PlayerHands(
-            holdings,
-            np.concatenate(columns.holding),
-            self.situations,
-            np.concatenate(columns.situation),
-        )
-        self.size = shapes().size[self.hands.shape]
-        self.tier, self.target = np.concatenate(columns.tier), np.concatenate(columns.target)
-        self.legal, self.after = np.hstack(columns.legal), np.concatenate(columns.after)
-        self.split_cost = np.concatenate(columns.split_cost)
-        self.ever_legal = np.bitwise_or.reduce(self.legal, axis=0)
-        self.openings = np.flatnonzero((self.size == 2) & (self.hands.situation == 0))
-        del self._levels
-        if not by_count:
-            self._check_that_count_is_forgotten()
+        self._add_longer_hands(self._add_short_hands())
+        self._number_nodes()
+        self._check_that_count_is_forgotten()
+        self._add_surrenders()
 
-        self.early = np.zeros(self.legal.shape, bool)
-        """Whether early surrender is on offer."""
-        everywhere = Among(shown, shown.all)
-        by_start(ask.may_surrender_early, self.early, Among(self.hands, self.openings), everywhere)
-        yielding = np.flatnonzero(self.ever_legal >> SURRENDER & 1 | self.early.any(axis=0))
-        self.surrenders: list[tuple[Array, Verdict]] = [
-            (rows, verdict)
-            for (rows,), verdict in ask.surrender.regions(Among(self.hands, yielding))
-        ]
-        self.busts = [
-            ask.referee.bust(Hand(doubled=each.doubled, stake=each.stake))
-            for each in self.situations
-        ]
-        """The verdict on a bust, by situation."""
+    def __len__(self) -> int:
+        return len(self.size)
+
+    def after(self, nodes: Array | int, moves: Array | int) -> Array:
+        """By class of card, the node after a move that draws, or else `BUST` or `IMPOSSIBLE`."""
+        child = self.summaries.child[self.hands.summary[nodes]]
+        target = np.asarray(self.target[nodes, moves])[..., None]
+        return np.where(child < 0, child, self.index[target, child])
+
+    def new_hands(self, node: int, move: int) -> tuple[NewHand, ...]:
+        """The two hands that a split begins, the one played first leading, or a redraw's one."""
+        hands = self.hands
+        return self._new_hands[hands.summary.item(node), hands.situation.item(node), move]
+
+    def starts(self, hand: NewHand, hand_count: int) -> list[int]:
+        """The nodes that a new hand may be at: one, unless its card's class is left unknown."""
+        number = self._numbers.get(hand.situation._replace(hand_count=hand_count))
+        if number is None:
+            return []
+        summaries = [0]
+        if hand.token is not None:
+            cards = self.summaries.classes.classes_of(hand.token)
+            summaries = [self.summaries.child.item(0, card) for card in cards]
+        nodes = [self.index.item(number, summary) for summary in dict.fromkeys(summaries)]
+        return [node for node in nodes if node >= 0]
+
+    def starts_after(self, node: int, move: int) -> list[int]:
+        """The nodes that a split's or a redraw's hands may start at, however long they wait."""
+        count = self.situation(node).hand_count
+        counts = range(count + 1, self.most_hands + 1) if move == SPLIT else [count]
+        pairs = itertools.product(self.new_hands(node, move), counts)
+        return [start for hand, count in pairs for start in self.starts(hand, count)]
+
+    def situation(self, node: int) -> Situation:
+        return self.situations[self.hands.situation.item(node)]
+
+    def tokens_in(self, node: int) -> Tokens:
+        return self.summaries.tokens_in(self.hands.summary.item(node))
 
     def find(self, hand: Hand, hand_count: int) -> int | None:
         """The node of a hand, if these rules can lead to it."""
-        holding = 0
-        for card in hand.cards:
-            if holding < 0 or card not in self.holdings.kind_of:
-                return None
-            holding = self.holdings.child[holding, self.holdings.kind_of[card]]
-        situation = Situation(hand.split_from or 0, hand.doubled, hand.stake, hand_count)
-        number = self._situation_ids.get(situation if hand.size <= 2 else self._long(situation))
-        node = -1 if number is None or holding < 0 else int(self._index[number, holding])
-        return None if node < 0 else node
+        situation = Situation.of(hand, hand_count)
+        number = self._numbers.get(situation if hand.size <= 2 else self._when_long(situation))
+        summary = self.summaries.find(hand.cards)
+        if number is None or summary < 0 or self.index[number, summary] < 0:
+            return None
+        return int(self.index[number, summary])
 
-    def split_hands(self, node: int) -> tuple[tuple[int, int], tuple[int, int]]:
-        """The two hands that splitting a pair starts, each as its card's kind and its stake."""
-        kept, moved = self.holdings.kinds_in(int(self.hands.holding[node]))
-        stake = self.situations[self.hands.situation[node]].stake
-        return (kept, stake), (moved, int(self.split_cost[node]))
-
-    def split_start(self, kind: int, stake: int, hand_count: int) -> int:
-        """The node of a split hand that waits for its second card, or -1."""
-        value = int(self.holdings.kind_value[kind]) + 1
-        number = self._situation_ids.get(Situation(value, 0, stake, hand_count))
-        holding = self.holdings.child[0, kind]
-        return -1 if number is None or holding < 0 else int(self._index[number, holding])
-
-    def _long(self, situation: Situation) -> Situation:
-        """The situation of a hand that is past splitting, which most rules let forget the count."""
-        if self._by_count or situation.hand_count <= 2:
+    def _when_long(self, situation: Situation) -> Situation:
+        """What a hand of three cards or more remembers of a situation."""
+        if self._detail.hand_count:
             return situation
-        return situation._replace(hand_count=2)
+        if self._detail.split_from:
+            return situation._replace(hand_count=min(situation.hand_count, 2))
+        return situation._replace(split_from=None, hand_count=1)
 
     def _number(self, situation: Situation) -> int:
-        if situation not in self._situation_ids:
-            self._situation_ids[situation] = len(self.situations)
+        if situation not in self._numbers:
+            self._numbers[situation] = len(self.situations)
             self.situations.append(situation)
-            if len(self.situations) > len(self._index):
-                self._index = np.vstack([self._index, np.full_like(self._index, -1)])
-        return self._situation_ids[situation]
+        return self._numbers[situation]
 
-    def _explore(self) -> None:
-        """Number the nodes: one- and two-card hands for each count of hands, then the longer."""
-        singles = self._deal(np.zeros(1, np.int32), np.zeros(1, np.int32))
-        short: list[tuple[PlayerHands, Array, Array, Array]] = []
-        waiting: set[tuple[int, int]] = set()
-        slots = []
+    def _hands(self, summary: Array, situation: Array) -> Hands:
+        hands = Hands(self._game, self.summaries, summary, self.situations, situation)
+        return scored(hands, self._rulings)
+
+    def _add_level(self, level: _Level) -> None:
+        self._levels.append(level)
+        if self._ups * sum([len(each.hands) for each in self._levels]) > MAX_CELLS:
+            raise TooLargeError
+
+    def _add_short_hands(self) -> list[_Level]:
+        """Add the hands of up to two cards, for each count of hands, and return those of two."""
+        levels = []
+        beginning = {NewHand(None, Situation())}
         while True:
-            hands = self._domain(*self._deal(*singles))
-            tier, legal = self._rule_on(hands, ACTIONS)
-            cost, started = self._splits(hands, legal)
-            short.append((hands, tier, legal, cost))
-            slots.append(len(self._levels))
-            self._levels.append(self._levels[-1])  # A place kept for these hands.
-            if not started:
-                break
+            splits: set[NewHand] = set()
+            waiting = {hand for hand in beginning if hand.token is not None}
+            while beginning:
+                hands = self._deal_two(beginning)
+                level = self._rule_on(hands, (*_LONG_MOVES, SPLIT))
+                levels.append(level)
+                splits |= self._begin_hands(level, SPLIT)
+                beginning = self._begin_hands(level, REDRAW)
+            if not splits:
+                return levels
             self.most_hands += 1
             if self.most_hands > MAX_HANDS:
                 raise UnsolvableError(
                     f"The rules let a seat split to over {MAX_HANDS} hands, the solver's limit. "
                     "Veto the split in `forbids` when hand_count is high enough."
                 )
-            values = {self.holdings.kind_value[kind] for kind, _ in started}
-            waiting = started | {w for w in waiting if self.holdings.kind_value[w[0]] in values}
-            singles = self._start(sorted(waiting))
+            beginning = splits | self._still_waiting(waiting, splits)
 
-        grown = []
-        for slot, ruled in zip(slots, short, strict=True):
-            self._levels[slot], *new = self._draw(*ruled)
-            grown.append(new)
-        holding, situation = map(np.concatenate, zip(*grown, strict=True))
-        while len(holding):
-            hands = self._domain(holding, situation)
-            tier, legal = self._rule_on(hands, ACTIONS[:SPLIT])
-            level, holding, situation = self._draw(hands, tier, legal, np.zeros_like(tier))
-            self._levels.append(level)
+    def _still_waiting(self, waiting: set[NewHand], splits: set[NewHand]) -> set[NewHand]:
+        """The hands that can be waiting for their turn while another is split."""
+        values = {hand.situation.split_from for hand in splits}
+        begun = self._new_hands.values()
+        if all(len(new) == 2 and len({h.situation.split_from for h in new}) == 1 for new in begun):
+            return {hand for hand in waiting if hand.situation.split_from in values}
+        return waiting
 
-    def _domain(self, holding: Array, situation: Array) -> PlayerHands:
-        return PlayerHands(self.holdings, holding, self.situations, situation)
+    def _deal_two(self, beginning: set[NewHand]) -> Hands:
+        """Add the nodes of some new hands, and return what their first two cards make."""
+        classes = self.summaries.classes
+        empty = []
+        singles: list[tuple[int, int]] = []
+        for token, situation in sorted(beginning, key=repr):
+            number = self._number(situation._replace(hand_count=self.most_hands))
+            if token is None:
+                empty.append((0, number))
+            cards = range(len(classes)) if token is None else classes.classes_of(token)
+            singles += [(self.summaries.child.item(0, card), number) for card in cards]
 
-    def _grow(self, holding: Array, target: Array) -> tuple[Array, Array, Array]:
-        grown = grow(holding, target, self.holdings.child, self._index, self._nodes)
-        self._nodes += len(grown[1])
-        if self._nodes * len(self.shown.starts) > MAX_CELLS:
-            raise UnsolvableError(
-                f"The rules lead to over {MAX_CELLS:,} combinations of a hand and up-cards, the "
-                "solver's limit. Fewer doubles on one hand would bring that down."
-            )
-        return grown
+        for nodes in (empty, sorted(set(singles))):
+            summary, situation_numbers = np.array(nodes, np.int32).reshape(-1, 2).T
+            target = np.full((len(summary), DRAWS), -1, np.int32)
+            target[:, HIT] = situation_numbers
+            tier = np.full(len(summary), Tier.POINTS, np.int32)
+            legal = np.full((self._ups, len(summary)), 1 << HIT, np.uint8)
+            level = _Level(self._hands(summary, situation_numbers), tier, legal, target)
+            self._add_level(level)
+        return self._hands(*self._drawn([level]))
 
-    def _deal(self, holding: Array, situation: Array) -> tuple[Array, Array]:
-        """Add hands that get a card without asking."""
-        target = np.stack([situation, np.full_like(situation, -1)], axis=1)
-        after, *grown = self._grow(holding, target)
-        legal = np.full((len(self.shown.starts), len(holding)), 1 << HIT, np.uint8)
-        points, free = np.full(len(holding), Tier.POINTS), np.zeros(len(holding), np.int64)
-        self._levels.append(_Level(holding, situation, points, legal, target, after, free))
-        return grown[0], grown[1]
+    def _drawn(self, levels: list[_Level]) -> tuple[Array, Array]:
+        """The summary and situation of each hand that some hands of one size can draw to."""
+        summary = np.concatenate([level.hands.summary for level in levels])
+        target = np.concatenate([level.target for level in levels])
+        node, move = np.nonzero(target >= 0)
+        child = self.summaries.child[summary[node]]
+        count = len(self.summaries)
+        cells = (target[node, move, None].astype(np.int64) * count + child)[child >= 0]
+        situation, summary = np.divmod(np.unique(cells), count)
+        return summary.astype(np.int32), situation.astype(np.int32)
 
-    def _start(self, waiting: list[tuple[int, int]]) -> tuple[Array, Array]:
-        values = self.holdings.kind_value.tolist()
-        holding = self.holdings.child[0, [kind for kind, _ in waiting]]
-        situations = [Situation(values[k] + 1, 0, stake, self.most_hands) for k, stake in waiting]
-        situation = np.array(list(map(self._number, situations)), np.int32)
-        self._index[situation, holding] = self._nodes + np.arange(len(holding))
-        self._nodes += len(holding)
-        return holding, situation
+    def _add_longer_hands(self, levels: list[_Level]) -> None:
+        while True:
+            drawing = [level.hands.summary[level.target.max(axis=1) >= 0] for level in levels]
+            rows = np.unique(np.concatenate(drawing))
+            if not len(rows):
+                return
+            self.summaries.expand(rows)
+            hands = self._hands(*self._drawn(levels))
+            if not self._keeps_busts and hands.bust.any():
+                hands = hands.part(np.flatnonzero(~hands.bust))
+            levels = [self._rule_on(hands, _LONG_MOVES)]
+            self._refuse_long_redraws(levels[0])
 
-    def _rule_on(self, hands: PlayerHands, actions: tuple[Action, ...]) -> tuple[Array, Array]:
-        """Some hands' tiers, and which of some actions are legal."""
-        ask, length = self._ask, len(hands.all)
-        tier = ask.tier.column(length, Among(hands, hands.all))
-        points = Among(hands, np.flatnonzero(tier == Tier.POINTS))
-        live = np.flatnonzero(ask.is_live.column(length, points, Tier.POINTS))
-        counts = hands.flag("hand_count", live)
-        offered = np.zeros((len(self.shown.starts), length), np.uint8)
-        for count in np.flatnonzero(np.bincount(counts)).tolist():
-            offered |= self._offers(Among(hands, live[counts == count]), actions, count)
-        return tier, _LEGAL.take(offered)
+    def _rule_on(self, hands: Hands, moves: tuple[int, ...]) -> _Level:
+        """Add some hands, with their tiers, their legal moves and where their draws lead."""
+        tier = self._rulings.tier.column(Rows(hands))
+        live = self._live(hands, tier)
+        offered = np.zeros((self._ups, len(hands)), np.uint8)
+        if len(live.index):
+            for count, rows in live.split("hand_count", None)[0]:
+                offered |= self._offers(rows, moves, count)
+        legal = _LEGAL.take(offered)
+        level = _Level(hands, tier, legal, self._targets(hands, legal))
+        self._add_level(level)
+        return level
 
-    def _offers(self, hands: Among, actions: tuple[Action, ...], count: int) -> Array:
-        answers = np.zeros((len(actions), len(self.shown.starts), len(hands.domain.all)), np.uint8)
-        upcards = Among(self.shown, self.shown.all)
-        for place, action in enumerate(actions):
-            by_start(self._ask.offers, answers[place], action, hands, upcards, count)
-            answers[place] <<= place
-        masks: Array = np.bitwise_or.reduce(answers)
+    def _live(self, hands: Hands, tier: Array) -> Rows:
+        points = Rows(hands, np.flatnonzero(tier == Tier.POINTS))
+        return Rows(hands, np.flatnonzero(self._rulings.is_live.column(points, Tier.POINTS)))
+
+    def _offers(self, hands: Rows, moves: tuple[int, ...], hand_count: object) -> Array:
+        masks = np.zeros((self._ups, len(hands.domain)), np.uint8)
+        for move in moves:
+            region = ACTIONS[move], hands, self._upcards, hand_count
+            masks |= by_upcards(self._rulings.offers, *region).astype(np.uint8) << move
         return masks
 
-    def _check_that_count_is_forgotten(self) -> None:
-        """Long split hands were asked about as one of two hands. Ask for each other count."""
-        long = (self.size > 2) & (self.tier == Tier.POINTS)
-        split = np.flatnonzero(long & (self.hands.flag("hand_count", self.hands.all) > 1))
-        live = self._ask.is_live.column(len(long), Among(self.hands, split), Tier.POINTS)
-        hands = Among(self.hands, np.flatnonzero(live))
-        for count in range(3, self.most_hands + 1):
-            legal = _LEGAL.take(self._offers(hands, ACTIONS[:SPLIT], count))
-            if ((legal != self.legal) & (live > 0)).any():
-                raise CountMattersError
-
-    def _splits(self, hands: PlayerHands, legal: Array) -> tuple[Array, set[tuple[int, int]]]:
-        """What each split costs, and the kind and stake of each hand that one starts."""
-        pairs = np.flatnonzero((legal >> SPLIT & 1).any(axis=0))
-        unequal = pairs[shapes().counts[hands.shape[pairs]].max(axis=1, initial=0) < 2]
-        if len(unequal) and self._ask.exact:
-            raise UnsolvableError(
-                f"An `allows` hook offers to split {format_cards(hands.cards(unequal[0]))}, but "
-                "the tables carry only splits of two cards of equal value."
-            )
-        legal[:, unequal] &= ~np.uint8(1 << SPLIT)
-        pairs = np.setdiff1d(pairs, unequal, assume_unique=True)
-        cost = self._ask.cost.column(len(hands.all), Action.SPLIT, Among(hands, pairs), place=1)
-        started = set()
-        for pair, stake in zip(pairs.tolist(), hands.flag("stake", pairs).tolist(), strict=True):
-            kept, moved = self.holdings.kinds_in(int(hands.holding[pair]))
-            started |= {(kept, stake), (moved, int(cost[pair]))}
-        return cost, started
-
-    def _draw(
-        self, hands: PlayerHands, tier: Array, legal: Array, split_cost: Array
-    ) -> tuple[_Level, Array, Array]:
-        """These hands with their hits and doubles, and the new hands that those make."""
+    def _targets(self, hands: Hands, legal: Array) -> Array:
+        """The situation after each draw. Where a double has two sizes, both become legal."""
         ever = np.bitwise_or.reduce(legal, axis=0)
-        target = np.full((len(ever), 2), -1, np.int32)
-        long = np.array([self._number(self._long(each)) for each in self.situations[:]], np.int32)
-        target[:, 0] = np.where(ever >> HIT & 1, long[hands.situation], -1)
-        doubling = Among(hands, np.flatnonzero(ever >> DOUBLE & 1))
-        for (_, rows), cost in self._ask.cost.regions(Action.DOUBLE, doubling):
-            doubled = np.full(len(long), -1, np.int32)
-            for number in set(hands.situation[rows].tolist()):
-                was = self.situations[long[number]]
-                now = was._replace(doubled=was.doubled + 1, stake=was.stake + cost)
-                doubled[number] = self._number(now)
-            target[rows, 1] = doubled[hands.situation[rows]]
-        after, holding, situation = self._grow(hands.holding, target)
-        level = _Level(hands.holding, hands.situation, tier, legal, target, after, split_cost)
-        return level, holding, situation
+        target = np.full((len(hands), DRAWS), -1, np.int32)
+        long = np.zeros(len(self.situations), np.int32)
+        for number in np.unique(hands.situation).tolist():
+            long[number] = self._number(self._when_long(self.situations[number]))
+        before = long[hands.situation]
+        target[:, HIT] = np.where(ever >> HIT & 1, before, -1)
+
+        doubling = Rows(hands, np.flatnonzero(ever >> DOUBLE & 1))
+        for (rows,), doubles in self._rulings.doubles.regions(doubling):
+            for number in np.unique(before[rows.index]).tolist():
+                alike = rows.index[before[rows.index] == number]
+                for move, (amount, cost) in zip((DOUBLE, DOUBLE_LEAST), doubles, strict=False):
+                    target[alike, move] = self._number(self._doubled(number, amount, cost))
+        has_least = (target[:, DOUBLE_LEAST] >= 0).astype(np.uint8)
+        legal |= (legal >> DOUBLE & has_least) << DOUBLE_LEAST
+        return target
+
+    def _doubled(self, number: int, amount: Exact, cost: Exact) -> Situation:
+        was = self.situations[number]
+        return was._replace(raises=(*was.raises, amount), stake=was.stake + cost)
+
+    def _begin_hands(self, level: _Level, move: int) -> set[NewHand]:
+        """Note the hands that each split, or each redraw, begins."""
+        hands = level.hands
+        rows = np.flatnonzero((level.legal >> move & 1).any(axis=0))
+        self._require_known_cards(hands, rows, move)
+        begun: set[NewHand] = set()
+        if move == SPLIT:
+            cost_of, costs = self._rulings.split_cost.numbered(Rows(hands, rows))
+        for row in rows.tolist():
+            hand = hands.example(row)
+            summary = hands.summary.item(row)
+            if move == SPLIT:
+                halves = hand.split(costs[cost_of[row]])
+                pairs = zip(self.summaries.tokens_in(summary), halves, strict=True)
+                new = tuple([NewHand(token, Situation.of(half, 1)) for token, half in pairs])
+            elif hand.redrawn < MAX_REDRAWS:
+                new = (NewHand(None, Situation.of(hand.discarded(), 1)),)
+            else:
+                raise UnsolvableError(
+                    f"{self._rulings.implementers('may_redraw')} lets a hand be redrawn over "
+                    f"{MAX_REDRAWS} times, the solver's limit. Have it look at hand.redrawn."
+                )
+            self._new_hands[summary, hands.situation.item(row), move] = new
+            begun.update(new)
+        return begun
+
+    def _require_known_cards(self, hands: Hands, rows: Array, move: int) -> None:
+        """Cards that leave a hand must be known one by one, and a split's in their order too."""
+        summaries = self.summaries
+        classes = summaries.classes
+        unknown = set()
+        for summary in set(
+            hands.summary[rows][~summaries.is_ordered(hands.summary[rows])].tolist()
+        ):
+            first, second = (summaries.tokens[each] for each in summaries.path[summary, :2])
+            if min(first, second) < len(classes) or (move == SPLIT and first != second):
+                unknown.add(summaries.values(summary))
+        if unknown:
+            raise DetailError(Detail(player=HandDetail(ordered=frozenset(unknown))))
+
+    def _refuse_long_redraws(self, level: _Level) -> None:
+        for row in np.flatnonzero((level.legal >> REDRAW & 1).any(axis=0))[:1]:
+            hand = level.hands.example(row)
+            raise UnsolvableError(
+                f"{self._rulings.implementers('may_redraw')} lets {format_cards(hand.cards)} be "
+                "redrawn, but the solver follows only redraws of two cards."
+            )
+
+    def _number_nodes(self) -> None:
+        levels = [level for level in self._levels if len(level.hands)]
+        levels.sort(key=lambda level: level.hands.size[0])
+        del self._levels
+        summary = np.concatenate([level.hands.summary for level in levels])
+        situation = np.concatenate([level.hands.situation for level in levels])
+        self.hands = Hands(self._game, self.summaries, summary, self.situations, situation)
+        self.hands.total = np.concatenate([level.hands.total for level in levels])
+        self.size = self.hands.size
+        self.tier = np.concatenate([level.tier for level in levels])
+        self.legal = np.hstack([level.legal for level in levels])
+        self.ever_legal = np.bitwise_or.reduce(self.legal, axis=0)
+        self.target = np.concatenate([level.target for level in levels])
+        self.index = np.full((len(self.situations), len(self.summaries)), BUST, np.int32)
+        """By situation and summary, the node. A hand that is drawn to, and has none, is bust."""
+        self.index[situation, summary] = np.arange(len(summary))
+        self.first_cards = np.flatnonzero((self.size == 1) & (situation == 0))
+        """The nodes of a seat's first card."""
+        self.openings = np.flatnonzero((self.size == 2) & (situation == 0))
+        """The nodes of a seat's first two cards."""
+
+    def _check_that_count_is_forgotten(self) -> None:
+        """Longer hands were asked about at one count of hands. Ask at each other."""
+        if self._detail.hand_count or self.most_hands == 1:
+            return
+        forgetful = self.size > 2
+        if self._detail.split_from:
+            counts = np.array([each.hand_count for each in self.situations])
+            forgetful &= counts[self.hands.situation] > 1
+        live = self._live(self.hands, np.where(forgetful, self.tier, Tier.BUST))
+        legal = self.legal[:, live.index] & ~np.uint8(1 << DOUBLE_LEAST)
+        for count in range(2 + self._detail.split_from, self.most_hands + 1):
+            offered = self._offers(live, _LONG_MOVES, count)[:, live.index]
+            if (_LEGAL.take(offered) != legal).any():
+                raise DetailError(Detail(split_from=True, hand_count=True))
+
+    def _add_surrenders(self) -> None:
+        rulings = self._rulings
+        openings = Rows(self.hands, self.openings)
+        self.early = by_upcards(rulings.may_surrender_early, openings, self._upcards).astype(bool)
+        """By up-card index and node, whether early surrender is on offer."""
+        early = Rows(self.hands, np.flatnonzero(self.early.any(axis=0)))
+        self.early_surrender, self.early_verdicts = rulings.early_surrender.numbered(early)
+        """By node, a place in `early_verdicts`, or -1."""
+        late = Rows(self.hands, np.flatnonzero(self.ever_legal >> SURRENDER & 1))
+        self.late_surrender, self.late_verdicts = rulings.late_surrender.numbered(late)
+        """Likewise. Each is a pair of verdicts: without a dealer's natural, and with one."""
+        self.bust_verdicts = [self._bust_verdict(each) for each in self.situations]
+        """By situation, the verdict on a draw that leads to `BUST`."""
+
+    def _bust_verdict(self, situation: Situation) -> Verdict:
+        if self._keeps_busts:
+            return VOID  # Every bust hand has a node.
+        return self._game.referee.bust(self._game.hand(stake=situation.stake))

@@ -1,58 +1,106 @@
-"""Asking a rule about whole sets of cases, once for each case that it can tell apart."""
+"""Asking a rule about whole sets of cases, once for each case that it can tell apart.
 
+A rule is asked about one example, and tracing shows which facts it read. Its answer holds for
+every case that agrees on those facts. The reads are kept as a decision tree. A *region* gives each
+argument either some rows of a domain or one fixed value, and stands for every combination of them.
+Walking the tree cuts a region by one fact after another, and wherever the tree has no branch yet,
+the rule is asked about an example of that part.
+
+A read of a fact that the rows do not carry is a *gap*. The tables are then built again, with more
+detail.
+"""
+
+import itertools
 import random
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...errors import PluginError, UnsolvableError
-from ...tracing.proxies import UNKNOWN, Branch, Memo, Read, watched
-from ..jit import Array, compiled
+from ...tracing.proxies import Read, traced
+from ..jit import Array
+from .domains import SUMMARY, Hands, ShownCards
 
 T = TypeVar("T")
 
-MAX_QUESTIONS = 500_000
-_MOST_KEPT = 1_000
+MAX_QUESTIONS = 120_000
+_KEPT_FOR_RECHECK = 1_000
+
+Parts = list[tuple[Hashable, "Rows"]]
 
 
-class Domain(Protocol):
-    """The values that one argument of a rule can take, as numbered rows."""
+class Rows:
+    """Some rows of a domain: all of them, unless `index` picks some."""
 
-    all: Array
+    __slots__ = ("_example", "_parts", "domain", "index")
 
-    def example(self, row: int) -> Any:
-        """The argument that a row stands for."""
+    def __init__(self, domain: Hands | ShownCards, index: Array | None = None) -> None:
+        self.domain = domain
+        self.index = np.arange(len(domain)) if index is None else index
+        self._example: Any = None
+        self._parts: dict[tuple[str, int | None], tuple[Parts, Rows | None]] = {}
 
-    def codes(self, read: Read, rows: Array) -> Array:
-        """A fact of each row, as a small whole number."""
+    @property
+    def example(self) -> Any:
+        if self._example is None:
+            self._example = self.domain.example(self.index[0])
+        return self._example
 
-    def decode(self, read: Read, code: int) -> Hashable:
-        """The value of a fact that a code stands for."""
+    def split(self, fact: str, place: int | None) -> tuple[Parts, "Rows | None"]:
+        """The rows by the value of a fact, and any rows that lack it."""
+        if (fact, place) not in self._parts:
+            lacks = self.domain.lacks(fact, place, self.index)
+            if lacks is None or not lacks.any():
+                self._parts[fact, place] = self._grouped(fact, place), None
+            else:
+                knowing = Rows(self.domain, self.index[~lacks])
+                parts = knowing._grouped(fact, place) if len(knowing.index) else []
+                self._parts[fact, place] = parts, Rows(self.domain, self.index[lacks])
+        return self._parts[fact, place]
 
-    def lacks(self, read: Read, rows: Array) -> Array | None:
-        """Those of the rows that stand for cases which differ in this fact, if there are any."""
+    def _grouped(self, fact: str, place: int | None) -> Parts:
+        codes, fact_at = self.domain.column(fact, place, self.index)
+        if not np.count_nonzero(codes != codes[0]):
+            return [(fact_at(0), self)]
+        order = codes.argsort(kind="stable")
+        codes = codes.take(order)
+        index = self.index.take(order)
+        starts = (codes[1:] != codes[:-1]).nonzero()[0] + 1
+        bounds = itertools.pairwise([0, *starts.tolist(), len(index)])
+        return [(fact_at(order[low]), Rows(self.domain, index[low:high])) for low, high in bounds]
 
-
-class Among(NamedTuple):
-    """An argument that ranges over some rows of a domain."""
-
-    domain: Domain
-    rows: Array
+    @staticmethod
+    def joined(parts: Sequence["Rows"]) -> "Rows":
+        if len(parts) == 1:
+            return parts[0]
+        return Rows(parts[0].domain, np.concatenate([part.index for part in parts]))
 
 
 Region = tuple[Any, ...]
-"""For each argument, its rows; or, if it does not range, the argument itself."""
+Reads = dict[Any, Hashable]
+"""Each read, as a `Read` or a plain tuple like one, with its value, in the order made."""
+
+
+def examples_of(region: Region) -> tuple[Any, ...]:
+    return tuple([each.example if type(each) is Rows else each for each in region])
+
+
+def replaced(region: Region, argument: int, new: object) -> Region:
+    return (*region[:argument], new, *region[argument + 1 :])
 
 
 class Gap(NamedTuple):
-    """A fact that a rule read, and that some rows do not carry."""
+    """A fact that a rule read. The rows of that argument in `region` all lack it."""
 
+    query: "Query[Any]"
     read: Read
-    domain: Domain
-    rows: Array
-    rule: Callable[..., Any]
-    example: tuple[Any, ...]
+    region: Region
+
+    @property
+    def rows(self) -> Rows:
+        rows: Rows = self.region[self.read.argument]
+        return rows
 
 
 class GapError(Exception):
@@ -62,140 +110,176 @@ class GapError(Exception):
         self.gaps = gaps
 
 
-@compiled
-def _grouped(rows: Array, codes: Array) -> tuple[Array, Array, Array]:
-    """The rows sorted by code, the codes that occur, and where each one's rows end."""
-    ends = np.zeros(codes.max() + 1, np.int64)
-    for code in codes:
-        ends[code] += 1
-    present = np.flatnonzero(ends)
-    places = np.cumsum(ends) - ends
-    ordered = np.empty_like(rows)
-    for index, code in enumerate(codes):
-        ordered[places[code]] = rows[index]
-        places[code] += 1
-    return ordered, present, places[present]
+class Leaf(NamedTuple):
+    """A region that a fitted rule was asked about, in which it looked at cards."""
+
+    region: Region
+    reads: Reads
 
 
-def _partition(domain: Domain, read: Read, rows: Array) -> list[tuple[Hashable, Array]]:
-    ordered, codes, ends = _grouped(rows, domain.codes(read, rows))
-    if len(codes) == 1:
-        return [(domain.decode(read, int(codes[0])), rows)]
-    bounds = [0, *ends.tolist()]
-    return [
-        (domain.decode(read, code), ordered[bounds[place] : bounds[place + 1]])
-        for place, code in enumerate(codes.tolist())
-    ]
+class _Branch:
+    __slots__ = ("next", "read")
+
+    def __init__(self, read: Any) -> None:
+        self.read = read
+        self.next: dict[Hashable, Any] = {}
 
 
-class Question(Generic[T]):
-    """A rule, with all that has been learnt of it.
+class Query(Generic[T]):
+    """A pure function of hands and up-cards, with all that has been learnt of it."""
 
-    Unless it is `exact`, a row's example stands for the row even in facts that the row lacks.
-    """
+    def __init__(self, function: Callable[..., T], name: str) -> None:
+        self.function = function
+        self.name = name
+        self.fitted: set[bool] = set()
+        """For which values of `is_dealer` a hand's summary is taken to stand for its cards."""
+        self.forget()
 
-    def __init__(self, rule: Callable[..., T], exact: bool) -> None:
-        self.memo, self.exact = Memo(rule, limit=2 * MAX_QUESTIONS), exact
+    def forget(self) -> None:
+        """Start afresh, as a fitted rule must whenever the summaries are numbered anew."""
+        self.leaves: list[Leaf] = []
+        self._tree: dict[Hashable, Any] = {}
+        self._questions = 0
         self._asked: list[tuple[tuple[Any, ...], T]] = []
 
-    def regions(self, *arguments: Any) -> list[tuple[Region, T]]:
-        """All the cases, cut into regions that each have one answer."""
-        whole = tuple([a.rows if type(a) is Among else a for a in arguments])
-        if any(type(a) is Among and not len(a.rows) for a in arguments):
-            return []
-        if self.memo.root is UNKNOWN:
-            self._ask(_example(arguments, whole))
-        found: list[tuple[Region, T]] = []
+    def regions(self, *region: Any) -> list[tuple[Region, T]]:
+        """A region, cut into parts that each have one answer."""
         gaps: list[Gap] = []
-        partitions: dict[tuple[int, Read], tuple[Array, list[tuple[Hashable, Array]]]] = {}
-        pending = [(self.memo.root, whole)]
-        while pending:
-            node, region = pending.pop()
-            if type(node) is not Branch:
-                found.append((region, node))
-                continue
-            place, read = node.argument, node.read
-            argument, rows = arguments[place], region[place]
-            if type(argument) is not Among:
-                parts = [(node.fetch(argument), argument)]
-            elif self.exact and (lacking := argument.domain.lacks(read, rows)) is not None:
-                example = _example(arguments, (*region[:place], lacking, *region[place + 1 :]))
-                gaps.append(Gap(read, argument.domain, lacking, self.memo.rule, example))
-                continue
-            else:
-                # The rows are kept beside their parts, so that their id is not used again.
-                if (id(rows), read) not in partitions:
-                    partitions[id(rows), read] = rows, _partition(argument.domain, read, rows)
-                parts = partitions[id(rows), read][1]
-            before, after = region[:place], region[place + 1 :]
-            for value, part in parts:
-                narrowed = (*before, part, *after)
-                if value not in node.next:
-                    self._learn(_example(arguments, narrowed), node, value)
-                pending.append((node.next[value], narrowed))
+        found = self.walk(region, gaps)
         if gaps:
             raise GapError(gaps)
         return found
 
-    def column(self, length: int, *arguments: Any, place: int = 0) -> Array:
-        """A rule's whole-number answer for each row of the one argument that ranges; else 0."""
-        answers = np.zeros(length, np.int64)
-        for region, answer in self.regions(*arguments):
-            answers[region[place]] = cast(int, answer)
+    def walk(self, whole: Region, gaps: list[Gap]) -> list[tuple[Region, T]]:
+        """As `regions`, but the parts that lack a fact are left out, and added to `gaps`."""
+        for argument in whole:
+            if type(argument) is Rows and not len(argument.index):
+                return []
+        found = []
+        pending: list[tuple[dict[Hashable, Any], Hashable, Region]] = [(self._tree, None, whole)]
+        while pending:
+            branches, value, region = pending.pop()
+            if value not in branches:
+                self._learn(region)
+                if value not in branches:
+                    raise self._impure()
+            node = branches[value]
+            if type(node) is _Branch:
+                for value, part in self._split(node.read, region, gaps):
+                    pending.append((node.next, value, part))
+            else:
+                found.append((region, node))
+        return found
+
+    def _split(self, read: Any, region: Region, gaps: list[Gap]) -> list[tuple[Hashable, Region]]:
+        argument, fact, place = read
+        rows = region[argument]
+        if type(rows) is not Rows:
+            return [(rows, region)]
+        parts, lacking = rows.split(fact, place)
+        if lacking is not None:
+            gaps.append(Gap(self, Read(*read), replaced(region, argument, lacking)))
+        before = region[:argument]
+        after = region[argument + 1 :]
+        return [(value, (*before, part, *after)) for value, part in parts]
+
+    def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
+        """The answer for one case, and what was read."""
+        reads: Reads = {}
+        return self.function(*traced(arguments, reads.__setitem__)), reads
+
+    def _learn(self, region: Region) -> None:
+        example = examples_of(region)
+        answer, reads = self.trace(example)
+        if self.fitted:
+            reads = self._by_summary(reads, region)
+        if len(self._asked) < _KEPT_FOR_RECHECK:
+            self._asked.append((example, answer))
+        self._questions += 1
+        if self._questions > MAX_QUESTIONS:
+            raise UnsolvableError(
+                f"{self.culprit(example, lambda read: bool(read.fact))} tells more than "
+                f"{MAX_QUESTIONS:,} cases apart, the solver's limit. Have it test a size or a "
+                "total before it looks at the cards of both hands."
+            )
+
+        branches = self._tree
+        key: Hashable = None
+        for read, value in reads.items():
+            if key not in branches:
+                branches[key] = _Branch(read)
+            node = branches[key]
+            if type(node) is not _Branch or node.read != read:
+                raise self._impure()
+            branches = node.next
+            key = value
+        branches[key] = answer
+
+    def _by_summary(self, reads: Reads, region: Region) -> Reads:
+        """The reads, with one read of a hand's summary in place of all those of its cards."""
+        merged: Reads = {}
+        for read, value in reads.items():
+            argument, _, place = read
+            rows = region[argument]
+            if place is not None and is_hidden_card(rows, place, self.fitted):
+                merged[argument, SUMMARY, None] = rows.domain.summary.item(rows.index[0])
+            else:
+                merged[read] = value
+        if merged.keys() != reads.keys():
+            self.leaves.append(Leaf(region, merged))
+        return merged
+
+    def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
+        """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""
+        places = np.full(len(region[argument].domain), -1, np.int32)
+        numbers: dict[T, int] = {}
+        for part, answer in self.regions(*region):
+            places[part[argument].index] = numbers.setdefault(answer, len(numbers))
+        return places, list(numbers)
+
+    def column(self, *region: Any) -> Array:
+        """For a rule of one hand, its whole-number answer by row. Other rows get 0."""
+        answers = np.zeros(len(region[0].domain), np.int32)
+        for part, answer in self.regions(*region):
+            answers[part[0].index] = answer
         return answers
 
-    def seems_pure(self, tries: int = 24) -> bool:
-        """Whether some cases get the same answers again. It shows only blatant chance."""
+    def require_pure(self, tries: int) -> None:
+        """Ask some cases again. This shows only blatant chance or state."""
         cases = random.Random(0).choices(self._asked, k=tries) if self._asked else []
-        return all(self.memo.rule(*example) == answer for example, answer in cases)
+        if any(self.function(*example) != answer for example, answer in cases):
+            raise self._impure()
 
-    def _ask(self, example: tuple[Any, ...]) -> None:
-        answer = self.memo.learn(example)
-        if len(self._asked) < _MOST_KEPT:
-            self._asked.append((example, answer))
+    def _impure(self) -> UnsolvableError:
+        return UnsolvableError(
+            f"{self.name} gave two answers to one question, so it is not pure. "
+            "`cardrules check` shows where."
+        )
 
-    def _learn(self, example: tuple[Any, ...], branch: Branch, value: Hashable) -> None:
-        self._ask(example)
-        if value not in branch.next:
-            raise UnsolvableError(
-                f"{culprit(self.memo.rule, example, branch.read)} does not read the same facts "
-                "each time that it is asked, so it is not pure. `cardrules check` shows where."
-            )
-        if self.memo.size > MAX_QUESTIONS:
-            raise UnsolvableError(
-                f"{culprit(self.memo.rule, example, branch.read)} tells more than "
-                f"{MAX_QUESTIONS:,} cases apart, the limit. Have it test a size or a total before "
-                "it reads both hands' values."
-            )
+    def culprit(self, example: tuple[Any, ...], is_meant: Callable[[Read], bool]) -> str:
+        """Who makes a read. Asking again, with the read made to raise, names the plugin."""
+        armed = True
 
+        def trip(read: Iterable[Any], _: object) -> None:
+            nonlocal armed
+            if armed and is_meant(Read(*read)):
+                armed = False  # The plugin's error quotes the hand, which reads the fact again.
+                raise _TripError
 
-def _example(arguments: tuple[Any, ...], region: Region) -> tuple[Any, ...]:
-    return tuple(
-        [
-            argument.domain.example(int(rows[0])) if type(argument) is Among else argument
-            for argument, rows in zip(arguments, region, strict=True)
-        ]
-    )
+        try:
+            self.function(*traced(example, trip))
+        except PluginError as error:
+            return f"{error.plugin}.{error.hook}"
+        except _TripError:
+            pass
+        return self.name
 
 
 class _TripError(Exception):
     pass
 
 
-def culprit(rule: Callable[..., Any], example: tuple[Any, ...], read: Read) -> str:
-    """Who reads a fact: asking again with the fact made to raise shows the plugin and hook."""
-    armed = bool(read.fact)
-
-    def trip(noted: tuple[int, str, int | None], _: object) -> None:
-        nonlocal armed
-        if armed and noted == read:
-            armed = False  # The plugin's error quotes the hand, which reads the fact again.
-            raise _TripError
-
-    try:
-        rule(*watched(example, trip))
-    except PluginError as error:
-        return f"{error.plugin}.{error.hook}"
-    except _TripError:
-        pass
-    return f"The function {getattr(rule, '__name__', 'given')}"
+def is_hidden_card(rows: Rows, place: int, sides: set[bool]) -> bool:
+    """Whether a card is in a hand of one of these sides, and is not an up-card."""
+    domain = rows.domain
+    return type(domain) is Hands and domain.is_dealer in sides and place >= domain.summaries.shown

@@ -1,101 +1,199 @@
-"""The referee's rulings as questions to tabulate, and the refusal of those that cannot be."""
+"""The referee's rulings as queries, with each hook tabulated apart.
 
+To a ruling, a hook's answer is one more fact to read. So a hook that tells thousands of hands apart
+is asked about each of them once, and the ruling sees only its few different answers.
+"""
+
+import functools
 from collections.abc import Callable, Hashable
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar, cast
 
-import numpy as np
-
-from ...errors import UnsolvableError
-from ...referee import Referee
-from ...tracing.proxies import observe
+from ...amounts import Exact
+from ...calls import parameters_of
+from ...hands import Hand
+from ...hooks import HOOKS, Action
+from ...referee import Verdict
+from ...tracing.proxies import traced
 from ...variant import Variant
-from ..jit import Array
-from .card_classes import MAX_CLOSE_UPS
-from .domains import PlayerHands, ShownCards
-from .queries import Among, Gap, Question, culprit
+from .queries import Gap, Query, Reads, Region, Rows, replaced
+
+T = TypeVar("T")
 
 
-class Questions:
-    """What is asked of one variant. What they learn lasts while the tables are refined."""
+class _Hook(Query[Any]):
+    """A hook, as a function of just the arguments that some plugin takes."""
 
-    def __init__(self, game: Variant, exact: bool) -> None:
-        self.exact = exact
-        self.referee = referee = Referee(game.hooks)
-        self.opening = Question(referee.opening, exact)
-        self.tier = Question(referee.tier, exact)
-        self.is_live = Question(referee.is_live, exact)
-        self.offers = Question(referee.offers, exact)
-        self.may_surrender_early = Question(referee.may_surrender_early, exact)
-        self.cost = Question(referee.cost, exact)
-        self.surrender = Question(referee.surrender, exact)
-        self.dealer_draws = Question(referee.dealer_draws, exact)
-        self.settle = Question(referee.settle, exact)
+    def __init__(self, game: Variant, name: str) -> None:
+        caller = getattr(game.hooks, name)
+        hook = HOOKS[name]
+        taken = set(game.hooks.declared.get(name, ()))
+        taken.update(parameters_of(hook.default) if hook.default else ())
+        shown = game.referee.upcard_count
+        # Beside the dealer's hand, the up-cards are no argument of their own, but its first cards.
+        from_dealer = "upcards" in taken and "dealer" in hook.arguments
+        if from_dealer:
+            taken = taken - {"upcards"} | {"dealer"}
+        self.parameters = [each for each in hook.arguments if each in taken]
+        unused = dict.fromkeys(hook.arguments)
 
-    def require_pure(self) -> None:
-        if not all(q.seems_pure() for q in vars(self).values() if isinstance(q, Question)):
-            raise UnsolvableError(
-                "A hook gave two answers to one question, so it is not pure. `cardrules check` "
-                "shows which."
-            )
+        def ask(*given: Any) -> Hashable:
+            arguments = unused | dict(zip(self.parameters, given, strict=True))
+            if from_dealer:
+                arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
+            answer = caller(**arguments)
+            return tuple(answer) if type(answer) is list else cast(Hashable, answer)
 
+        super().__init__(ask, f"The hook {name}")
+        self._answers: dict[Region, list[tuple[Region, Any]]] = {}
 
-def by_start(
-    question: Question[Any],
-    answers: Array,
-    *arguments: Any,
-    encode: Callable[[Any], Hashable] = lambda answer: answer,
-) -> None:
-    """Fill `answers[start, hand]`, all 0 so far, for a rule of up-cards and, perhaps, a hand.
+    def answers(self, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
+        """As `walk`, with parts of one answer joined where they differ in only one argument."""
+        if region not in self._answers:
+            found = self.walk(region, gaps)
+            for argument, rows in enumerate(region):
+                if type(rows) is Rows and len(found) > 1:
+                    found = _joined(found, argument, rows)
+            self._answers[region] = found
+        return self._answers[region]
 
-    Up-cards of the same values must get the same answer, whatever their ranks and suits.
-    """
-    places = {type(a.domain): place for place, a in enumerate(arguments) if type(a) is Among}
-    up, hand = places[ShownCards], places.get(PlayerHands)
-    shown: ShownCards = arguments[up].domain
-    filled_by = None
-    regions = question.regions(*arguments)
-    for index, (region, answer) in enumerate(regions):
-        rows = np.arange(1) if hand is None else region[hand]
-        if len(region[up]) == len(shown.rows):
-            if code := encode(answer):
-                answers[:, rows] = code
-            continue
-        if filled_by is None:
-            filled_by = np.full(answers.shape, -1, np.int32)
-        block = np.ix_(np.unique(shown.start[region[up]]), rows)
-        clashes = (filled_by[block] >= 0) & (answers[block] != encode(answer))
-        if question.exact and clashes.any():
-            raise _upcard_refusal(question, arguments, region, up)
-        answers[block], filled_by[block] = encode(answer), index
+    def start_over(self) -> None:
+        self._answers.clear()
 
 
-def _upcard_refusal(
-    question: Question[Any], arguments: tuple[Any, ...], region: tuple[Any, ...], up: int
-) -> UnsolvableError:
-    example = tuple(
-        a.domain.example(rows[0]) if type(a) is Among else a
-        for a, rows in zip(arguments, region, strict=True)
-    )
-    rule = question.memo.rule
-    reads = [read for read in observe(rule, *example)[1] if read.argument == up]
-    read = max(reads, key=lambda read: ("value", "rank", "suit").index(read.fact))
-    return UnsolvableError(
-        f"{culprit(rule, example, read)} reads the {read.fact} of an up-card, and its answer "
-        "turns on it, but the tables carry only the up-cards' values."
-    )
+def _joined(found: list[tuple[Region, T]], argument: int, whole: Rows) -> list[tuple[Region, T]]:
+    alike: dict[tuple[Region, T], list[Rows]] = {}
+    for region, answer in found:
+        alike.setdefault((replaced(region, argument, None), answer), []).append(region[argument])
+    joined = []
+    for (others, answer), parts in alike.items():
+        is_whole = sum([len(part.index) for part in parts]) == len(whole.index)
+        rows = whole if is_whole else Rows.joined(parts)
+        joined.append((replaced(others, argument, rows), answer))
+    return joined
 
 
-def refusal(gap: Gap) -> UnsolvableError:
-    """Why a fact that a rule read cannot be put in the tables."""
-    who, fact = culprit(gap.rule, gap.example, gap.read), gap.read.fact
-    what = {"value": "order", "same_rank": "ranks"}.get(fact, f"{fact}s")
-    if isinstance(gap.domain, PlayerHands):
-        return UnsolvableError(
-            f"{who} reads the {what} of the cards of too many hands: the tables follow at most "
-            f"{MAX_CLOSE_UPS:,} card by card. Use hand.values in place of hand.cards, or have it "
-            "read hand.cards only once hand.size or hand.values has left few hands."
-        )
-    return UnsolvableError(
-        f"{who} reads the {what} of the dealer's cards, but the tables carry only their values, "
-        "and which came first. Use dealer.values, or dealer.cards[0].value."
-    )
+class _Call(NamedTuple):
+    """A ruling's call of a hook. Each argument is one of the ruling's own, or else fixed."""
+
+    hook: _Hook
+    places: tuple[int | None, ...]
+    fixed: tuple[Any, ...]
+
+
+class _Ruling(Query[T]):
+    def __init__(self, function: Callable[..., T], rulings: "Rulings") -> None:
+        super().__init__(function, "The referee")
+        self._rulings = rulings
+
+    def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
+        reads: Reads = {}
+        stand_ins = traced(arguments, reads.__setitem__)
+        places = {
+            id(stand_in): place
+            for place, stand_in in enumerate(stand_ins)
+            if isinstance(stand_in, Hand | tuple)
+        }
+
+        def call(hook: _Hook, given: list[Any]) -> Any:
+            where = tuple([places.get(id(each)) for each in given])
+            pairs = list(zip(where, given, strict=True))
+            fixed = tuple([each if place is None else None for place, each in pairs])
+            plain = [each if place is None else arguments[place] for place, each in pairs]
+            answer = reads[_Call(hook, where, fixed)] = hook.function(*plain)
+            return answer
+
+        self._rulings.on_call = call
+        return self.function(*stand_ins), reads
+
+    def _split(self, read: Any, region: Region, gaps: list[Gap]) -> list[tuple[Hashable, Region]]:
+        if type(read) is not _Call:
+            return super()._split(read, region, gaps)
+        hook, places, fixed = read
+        pairs = zip(places, fixed, strict=True)
+        asked = tuple([value if place is None else region[place] for place, value in pairs])
+        parts = []
+        for part, answer in hook.answers(asked, gaps):
+            narrowed = list(region)
+            for place, rows in zip(places, part, strict=True):
+                if place is not None:
+                    narrowed[place] = rows
+            parts.append((answer, tuple(narrowed)))
+        return parts
+
+
+Doubles = tuple[tuple[Exact, Exact], ...]
+"""The amount and cost of the most that a double may add, and then of the least, if it is less."""
+
+
+class Rulings:
+    """What is asked of one variant. What is learnt lasts while the tables are refined."""
+
+    on_call: Callable[[_Hook, list[Any]], Any]
+    """Takes the calls of hooks for the ruling that is being traced."""
+
+    def __init__(self, game: Variant) -> None:
+        self._game = game
+        self._hooks = {name: _Hook(game, name) for name in HOOKS}
+        self._functions: list[tuple[object, Query[Any]]] = []
+        stand_ins = {name: self._stand_in(hook) for name, hook in self._hooks.items()}
+        referee = game.referee.with_hooks(SimpleNamespace(**stand_ins))
+
+        def doubles(hand: Hand) -> Doubles:
+            amounts = dict.fromkeys(reversed(referee.raise_limits(hand)))
+            return tuple([(each, referee.cost(Action.DOUBLE, hand, each)) for each in amounts])
+
+        def early_surrender(hand: Hand) -> Verdict:
+            return referee.surrender(hand, early=True, dealer_natural=False)
+
+        def late_surrender(hand: Hand) -> tuple[Verdict, Verdict]:
+            plain = referee.surrender(hand, early=False, dealer_natural=False)
+            return plain, referee.surrender(hand, early=False, dealer_natural=True)
+
+        self.total: Query[int] = self._hooks["hand_total"]
+        self.opening = _Ruling(referee.opening, self)
+        self.tier = _Ruling(referee.tier, self)
+        self.is_live = _Ruling(referee.is_live, self)
+        self.offers = _Ruling(referee.offers, self)
+        self.may_surrender_early = _Ruling(referee.may_surrender_early, self)
+        self.doubles = _Ruling(doubles, self)
+        self.split_cost = _Ruling(functools.partial(referee.cost, Action.SPLIT), self)
+        self.early_surrender = _Ruling(early_surrender, self)
+        self.late_surrender = _Ruling(late_surrender, self)
+        self.dealer_draws = _Ruling(referee.dealer_draws, self)
+        self.settle = _Ruling(referee.settle, self)
+
+    def _stand_in(self, hook: _Hook) -> Callable[..., Any]:
+        if not hook.parameters:
+            return lambda **_: hook.function()
+
+        def call(**arguments: Any) -> Any:
+            return self.on_call(hook, [arguments[name] for name in hook.parameters])
+
+        return call
+
+    def implementers(self, hook: str) -> str:
+        """The plugins that implement a hook, by name."""
+        found = [each for each in self._game.implementations if each.hook == hook]
+        return " or ".join(f"{each.plugin}.{hook}" for each in found)
+
+    def query(self, key: object, function: Callable[..., T], name: str) -> Query[T]:
+        """A query for some other function, such as a strategy, to be refined along with these."""
+        for known, query in self._functions:
+            if known == key:
+                return query
+        self._functions.append((key, Query(function, name)))
+        return self._functions[-1][1]
+
+    @property
+    def queries(self) -> list[Query[Any]]:
+        """The hooks and other functions. The rulings themselves never look at cards."""
+        return [*self._hooks.values(), *[query for _, query in self._functions]]
+
+    def start_over(self) -> None:
+        """Drop what holds only for the tables that were last built."""
+        for hook in self._hooks.values():
+            hook.start_over()
+        for query in self.queries:
+            if query.fitted:
+                query.forget()

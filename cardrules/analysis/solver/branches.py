@@ -1,0 +1,279 @@
+"""The exact value of a split or a redraw, from the values of single hands.
+
+Under a fixed policy, the cards that other hands draw do not change a hand's value: averaged over
+all that they might be, they are as good as still in the shoe. What counts is only the cards that
+decide whether some hand branches, for those decide which hands there are.
+
+So take the hands that wait to be played, in order. The first is either dealt cards on which it
+branches, or it is not. In the first event, those cards are *seen*, and the hands that it begins go
+to the front of the queue. The second event is everything less the first, so the later hands count
+once with nothing more seen, and once negatively for each deal that branches.
+
+That leaves a sum of *terms*, each with a whole-number weight. A term is one new hand, with the
+other seen cards gone from the shoe. It is worth the chance of all those cards times the hand's
+value over the deals in which it does not branch. A seen card's class is left unknown until some
+hand's branching turns on it, which keeps the terms few.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import UnsolvableError
+from ..jit import Array
+from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
+from .kernels import Visits
+from .model import Model
+
+MAX_WORK = 2_500_000
+"""How many terms may be added up, over all the queues of one policy."""
+
+_NO_CARD = -1
+
+_Waiting = tuple[int, int]
+"""A new hand: its card's token, or `_NO_CARD`, and its situation's number."""
+_Term = tuple[Tokens, int]
+"""The cards that are gone, and the new hand's node."""
+
+
+class _Deal(NamedTuple):
+    """Cards on which a new hand branches, and the situations of the hands that it then begins."""
+
+    cards: Tokens
+    situations: tuple[int, ...]
+
+
+class _Sum(NamedTuple):
+    terms: dict[_Term, int]
+    hands: int
+    """The most hands that are dealt to, those that are redrawn included."""
+
+
+class Branches:
+    """Values the splits and redraws of one model.
+
+    A *family* is the branching nodes that can lead to one another, such as the pairs of eights.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.players = players = model.tables.players
+        self.situations: dict[Situation, int] = {}
+        self.begun: dict[tuple[int, int], tuple[int, ...]] = {}
+        """By node and move, the numbers of the new hands' situations."""
+        for move in (SPLIT, REDRAW):
+            for node in np.flatnonzero(players.ever_legal >> move & 1).tolist():
+                situations = [hand.situation for hand in players.new_hands(node, move)]
+                numbers = [self.situations.setdefault(s, len(self.situations)) for s in situations]
+                self.begun[node, move] = tuple(numbers)
+        self.family = _families(players, list(self.begun))
+        """By node and move."""
+        self._later: dict[int, list[int]] = {}
+        for (node, _), family in self.family.items():
+            if players.hands.situation[node]:
+                self._later.setdefault(family, []).append(node)
+        self._expansions: dict[tuple[int, bytes], _Expansion] = {}
+        self.work = 0
+
+    def values(self, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
+        """By up-card index and place in `nodes`, the value of branching where it is `wanted`.
+
+        `moves` is the policy that follows. Only the node's own cards are taken to be gone.
+        """
+        model = self._model
+        values = np.zeros(wanted.shape)
+        wanted = wanted & (model.chance > 0)[:, None]
+        if not wanted.any():
+            return values
+        self.work = 0
+        sums, which = self._sums(moves, nodes, move, wanted)
+        terms = sorted({term for each in sums for term in each.terms})
+        cases = {gone: None for gone, _ in terms}
+        case_of = {gone: number for number, gone in enumerate(cases)}
+        place_of = {term: place for place, term in enumerate(terms)}
+        start = np.array([node for _, node in terms], np.int32)
+        case = np.array([case_of[gone] for gone, _ in terms], np.int32)
+        gone = model.cards_gone(list(cases))
+        chances = model.chances_of([cards + self.players.tokens_in(node) for cards, node in terms])
+
+        sum_of = np.repeat(np.arange(len(sums)), [len(each.terms) for each in sums])
+        term_of = np.array([place_of[term] for each in sums for term in each.terms], np.intp)
+        weights = np.array([weight for each in sums for weight in each.terms.values()], float)
+        hands = np.array([each.hands for each in sums])[sum_of]
+        for up in np.flatnonzero(wanted.any(axis=1)).tolist():
+            in_use = np.zeros(len(sums), bool)
+            in_use[which[up, wanted[up]]] = True
+            used = np.flatnonzero(in_use[sum_of] & (chances[up, term_of] > 0))
+            needed = np.unique(term_of[used])
+            worth = np.zeros(len(terms))
+            starts = Visits(start[needed], case[needed])
+            worth[needed], pips = model.start_values(up, moves[up], starts, gone)
+            model.require_pips((hands[used] * pips[case[term_of[used]]]).max(initial=0))
+            totals = np.bincount(sum_of, weights * (worth * chances[up])[term_of], len(sums))
+            values[up, wanted[up]] = totals[which[up, wanted[up]]]
+
+        own = model.chances_of([self.players.tokens_in(node) for node in nodes.tolist()])
+        return values / np.where(own > 0, own, np.inf)
+
+    def _sums(
+        self, moves: Array, nodes: Array, move: int, wanted: Array
+    ) -> tuple[list[_Sum], Array]:
+        """The distinct sums, and by up-card index and place in `nodes` which one applies."""
+        sums: list[_Sum] = []
+        which = np.zeros(wanted.shape, np.intp)
+        patterns: dict[int, list[bytes]] = {}
+        for place, node in enumerate(nodes.tolist()):
+            family = self.family[node, move]
+            later = self._later.get(family, [])
+            if family not in patterns:
+                branching = moves[:, later] * (moves[:, later] >= SPLIT)
+                patterns[family] = [row.tobytes() for row in branching]
+            numbers: dict[bytes, int] = {}
+            for up in np.flatnonzero(wanted[:, place]).tolist():
+                pattern = patterns[family][up]
+                if pattern not in numbers:
+                    numbers[pattern] = len(sums)
+                    if (family, pattern) not in self._expansions:
+                        chosen = {each: m for each, m in zip(later, pattern, strict=True) if m}
+                        self._expansions[family, pattern] = _Expansion(self, chosen)
+                    sums.append(self._expansions[family, pattern].of(node, move))
+                which[up, place] = numbers[pattern]
+        return sums, which
+
+
+def _families(players: PlayerGraph, choices: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
+    """Choices are of one family if they are made in, or begin, hands of the same origin."""
+    groups: list[set[tuple[int | None, int]]] = []
+    origins = {}
+    for node, move in choices:
+        situations = [hand.situation for hand in players.new_hands(node, move)]
+        if players.hands.situation[node]:
+            situations.append(players.situation(node))
+        joined = origins[node, move] = {(each.split_from, each.redrawn) for each in situations}
+        apart = [group for group in groups if group.isdisjoint(joined)]
+        groups = [*apart, joined.union(*[group for group in groups if group not in apart])]
+    number = {origin: place for place, group in enumerate(groups) for origin in group}
+    return {choice: number[next(iter(found))] for choice, found in origins.items()}
+
+
+class _Expansion:
+    """The sums for one family, when the nodes in `chosen` make those moves and no other branches."""
+
+    def __init__(self, branches: Branches, chosen: dict[int, int]) -> None:
+        self._branches = branches
+        self._players = players = branches.players
+        self._classes = players.summaries.classes
+        self._chosen = chosen
+        self._situations = list(branches.situations)
+        self._queues: dict[tuple[tuple[_Waiting, ...], int, Tokens], _Sum] = {}
+        self._hands: dict[tuple[_Waiting, int], tuple[list[int], list[_Deal] | None]] = {}
+
+    def of(self, node: int, move: int) -> _Sum:
+        """The sum for a split or a redraw of this node."""
+        cards = self._players.tokens_in(node)
+        count = self._players.situation(node).hand_count
+        return self._after(_Deal(cards, self._branches.begun[node, move]), (), (), count, ())
+
+    def _after(
+        self, deal: _Deal, held: Tokens, queue: tuple[_Waiting, ...], count: int, seen: Tokens
+    ) -> _Sum:
+        """The sum once a hand that `held` some cards has branched on this deal."""
+        seen = tuple(sorted(seen + deal.cards))
+        if len(deal.situations) == 2:
+            halves = tuple(zip(held + deal.cards, deal.situations, strict=True))
+            return self._sum(halves + queue, count + 1, seen)
+        terms, hands = self._sum(((_NO_CARD, deal.situations[0]), *queue), count, seen)
+        return _Sum(terms, hands + 1)
+
+    def _sum(self, queue: tuple[_Waiting, ...], count: int, seen: Tokens) -> _Sum:
+        """The sum for the hands in a queue, at a seat of `count` hands, with these cards seen."""
+        if not queue or not self._can_come(seen):
+            return _Sum({}, 0)
+        key = queue, count, seen
+        if key not in self._queues:
+            parts = self._parts(queue, count, seen)
+            terms: dict[_Term, int] = {}
+            for sign, part in parts:
+                for term, weight in part.terms.items():
+                    terms[term] = terms.get(term, 0) + sign * weight
+                self._branches.work += len(part.terms) + 10
+            if self._branches.work > MAX_WORK:
+                raise UnsolvableError(
+                    "`allows` or `may_redraw` lets so many different hands split or redraw again "
+                    "that the solver cannot follow them all. Allow fewer hands, as with max_hands=2."
+                )
+            terms = {term: weight for term, weight in terms.items() if weight}
+            self._queues[key] = _Sum(terms, max([part.hands for _, part in parts]))
+        return self._queues[key]
+
+    def _parts(
+        self, queue: tuple[_Waiting, ...], count: int, seen: Tokens
+    ) -> list[tuple[int, _Sum]]:
+        """The sums that make up a queue's, each with its sign."""
+        (token, situation), later = queue[0], queue[1:]
+        held = () if token == _NO_CARD else (token,)
+        gone = _without(seen, held)
+        starts, deals = self._hand(queue[0], count)
+        if deals is None:
+            return [
+                (1, self._sum(((card, situation), *later), count, tuple(sorted((*gone, card)))))
+                for card in self._classes.classes_of(token)
+            ]
+        rest = self._sum(later, count, seen)
+        parts = [(1, rest), (1, _Sum({(gone, start): 1 for start in starts}, rest.hands + 1))]
+        for deal in deals:
+            parts.append((1, self._after(deal, held, later, count, seen)))
+            parts.append((-1, self._sum(later, count, tuple(sorted(seen + deal.cards)))))
+        return parts
+
+    def _can_come(self, seen: Tokens) -> bool:
+        supply = self._classes.token_supply
+        return all(copies <= supply[token] for token, copies in Counter(seen).items())
+
+    def _hand(self, hand: _Waiting, count: int) -> tuple[list[int], list[_Deal] | None]:
+        """A new hand's nodes, and the deals on which it branches, unless they turn on its class."""
+        if (hand, count) not in self._hands:
+            token, number = hand
+            new = NewHand(None if token == _NO_CARD else token, self._situations[number])
+            starts = self._players.starts(new, count)
+            deals_to = self._deals_to_nothing if token == _NO_CARD else self._second_cards
+            options = [deals_to(start) for start in starts] or [[]]
+            alike = all(deals == options[0] for deals in options)
+            self._hands[hand, count] = starts, options[0] if alike else None
+        return self._hands[hand, count]
+
+    def _deals_to_nothing(self, start: int) -> list[_Deal]:
+        return [
+            _Deal(self._players.tokens_in(single) + deal.cards, deal.situations)
+            for single in dict.fromkeys(self._players.after(start, HIT).tolist())
+            for deal in self._second_cards(single)
+        ]
+
+    def _second_cards(self, start: int) -> list[_Deal]:
+        if not self._chosen:
+            return []
+        after = self._players.after(start, HIT).tolist()
+        classes = self._classes
+        deals = []
+        branching = [card for card, node in enumerate(after) if node in self._chosen]
+        for denomination in dict.fromkeys(classes.denomination[branching].tolist()):
+            unknown = classes.unknown(denomination)
+            begun = {
+                card: self._branches.begun.get((after[card], self._chosen.get(after[card], HIT)))
+                for card in classes.classes_of(unknown)
+                if after[card] >= 0
+            }
+            if len(set(begun.values())) == 1:
+                begun = {unknown: next(iter(begun.values()))}
+            deals += [
+                _Deal((card,), situations) for card, situations in begun.items() if situations
+            ]
+        return deals
+
+
+def _without(seen: Tokens, held: Tokens) -> Tokens:
+    if not held:
+        return seen
+    place = seen.index(held[0])
+    return seen[:place] + seen[place + 1 :]

@@ -1,0 +1,54 @@
+"""A strategy as tables, and the hands that it leads to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...amounts import Exact
+from ..jit import Array
+from ..tables import DRAWS, HIT, SPLIT, STAND, PlayerGraph, Tables
+
+
+class Policy(NamedTuple):
+    """What a strategy does with every hand."""
+
+    moves: Array
+    """By up-card index and node."""
+    early: Array
+    """Likewise, whether the hand surrenders early."""
+    raises: dict[int, Exact]
+    """For the nodes of the first cards that raise, what they add, as a multiple of the bet."""
+
+
+def forced_moves(players: PlayerGraph) -> Array:
+    """By up-card index and node, the move of a hand that has no choice."""
+    return np.where(players.legal >> HIT & 1, HIT, STAND).astype(np.int8)
+
+
+def reached_nodes(tables: Tables, policy: Policy) -> Array:
+    """By up-card index and node, whether the policy may come to make its move there."""
+    players = tables.players
+    reached = np.zeros(policy.moves.shape, bool)
+    reached[tables.goes_on, 0] = True
+    levels = [np.flatnonzero(players.size == size) for size in range(players.size[-1] + 1)]
+
+    def draw(nodes: Array) -> None:
+        up, place = np.nonzero(reached[:, nodes] & (policy.moves[:, nodes] < DRAWS))
+        after = players.after(nodes[place], policy.moves[up, nodes[place]])
+        # Node 0 stands in for a bust, and is reached already.
+        reached[up[:, None], np.maximum(after, 0)] = True
+
+    followed = np.zeros_like(reached)
+    while True:
+        draw(levels[0])
+        draw(levels[1])
+        reached &= ~policy.early
+        branching = reached & (policy.moves >= SPLIT) & ~followed
+        if not branching.any():
+            break
+        followed |= branching
+        for up, node in np.argwhere(branching).tolist():
+            reached[up, players.starts_after(node, int(policy.moves[up, node]))] = True
+    for level in levels[2:]:
+        draw(level)
+    return reached

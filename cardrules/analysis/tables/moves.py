@@ -1,0 +1,34 @@
+"""A hand's choices, as the small numbers that arrays hold. A set of them is a mask of bits."""
+
+import functools
+
+from ...hooks import Action
+
+HIT, DOUBLE, DOUBLE_LEAST, STAND, SURRENDER, SPLIT, REDRAW = range(7)
+"""`DOUBLE` adds the most that it may. `DOUBLE_LEAST` is legal only where the least is less."""
+
+ACTIONS = (
+    Action.HIT,
+    Action.DOUBLE,
+    Action.DOUBLE,
+    Action.STAND,
+    Action.SURRENDER,
+    Action.SPLIT,
+    Action.REDRAW,
+)
+"""By move."""
+
+DRAWS = 3
+"""The moves below this one take a card."""
+
+MASKS = 1 << len(ACTIONS)
+
+
+def moves_in(mask: int) -> list[int]:
+    return [move for move in range(len(ACTIONS)) if mask >> move & 1]
+
+
+@functools.cache
+def actions_in(mask: int) -> tuple[Action, ...]:
+    """The actions of a mask, in the order that a round lists them."""
+    return tuple(sorted({ACTIONS[move] for move in moves_in(mask)}))

@@ -1,0 +1,253 @@
+"""Choosing the detail that the tables need, from the gaps that building them shows.
+
+A gap in a hand's cards is closed in the first of these ways that is within reach:
+
+1. The hands in question are few, and are followed card by card.
+2. The rule reads only the first, second or last card, which becomes a feature.
+3. The rule is fitted.
+4. The hands are followed card by card after all, though they are many.
+
+All but the third are proofs. If none will do, the rule is refused by name.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...cards import Card
+from ...errors import UnsolvableError
+from .card_classes import CardClasses
+from .detail import DEFINITIONS, Detail, Feature, HandDetail
+from .domains import Hands
+from .fitting import Fit, Fitter
+from .queries import Gap, Query, Rows, examples_of, replaced
+from .summaries import count_orders
+
+FEW_ORDERS = 4_000
+MAX_ORDERS = 60_000
+
+_MAX_PROVED_GROWTH = 12
+_SAMPLES = 12
+_SETTLEMENT = ("showdown", "resolve_tie", "payout", "loss", "bust_loss")
+_SUIT_OF = {
+    Feature.FIRST: Feature.FIRST_SUIT,
+    Feature.SECOND: Feature.SECOND_SUIT,
+    Feature.LAST: Feature.LAST_SUIT,
+}
+
+
+class DetailError(Exception):
+    """The tables need this detail, for a reason that is no gap. `rule` is whose reason it is."""
+
+    def __init__(self, detail: Detail, rule: str = "") -> None:
+        self.detail = detail
+        self.rule = rule
+
+
+class _CardReads(NamedTuple):
+    """What a rule read of the cards of one hand."""
+
+    size: int
+    reads: set[tuple[str, int]]
+
+
+class Refinement:
+    """What each rule has been found to need."""
+
+    def __init__(self, cards: tuple[Card, ...]) -> None:
+        self._cards = cards
+        self._needs: dict[Hashable, Detail] = {}
+        self._names: dict[Hashable, str] = {}
+        self._fitters: dict[tuple[Query[Any], bool], Fitter] = {}
+        self._unfit: set[tuple[Query[Any], bool]] = set()
+
+    @property
+    def detail(self) -> Detail:
+        whole = Detail()
+        for need in self._needs.values():
+            whole |= need
+        # Without ranks, a player who saw one could tell something of the dealer's suits.
+        if whole.dealer.has_suits:
+            whole |= Detail(ranks=True)
+        return whole
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        return tuple(fitter.describe() for fitter in self._fitters.values())
+
+    def rules_needing(self, test: Callable[[Detail], bool] = bool) -> str:
+        """The names of the rules whose needs pass a test."""
+        names = [self._names.get(key) for key, need in self._needs.items() if test(need)]
+        return " and ".join(dict.fromkeys(filter(None, names)))
+
+    def add(self, need: Detail, rule: str = "") -> None:
+        self._needs[need] = need
+        self._names[need] = rule
+
+    def require_compatible(self) -> None:
+        """Refuse details that the solver cannot carry together."""
+        detail = self.detail
+        if detail.player.has_suits and detail.dealer.has_suits:
+            rules = self.rules_needing(lambda n: n.player.has_suits or n.dealer.has_suits)
+            raise UnsolvableError(
+                f"The answers of {rules} turn on the suits of both the player's cards and the "
+                "dealer's later cards. The solver can follow either, but not both."
+            )
+        if detail.player.mixes_last_suit or detail.dealer.mixes_last_suit:
+            rules = self.rules_needing(lambda n: n.player.has_suits or n.dealer.has_suits)
+            raise UnsolvableError(
+                f"The answers of {rules} turn on the suit of a hand's last card and on its other "
+                "suits too. The solver can follow either, but not both."
+            )
+        for key, need in self._needs.items():
+            name = self._names.get(key, "")
+            if Feature.LAST_SUIT in need.dealer.features and not name.endswith(_SETTLEMENT):
+                raise UnsolvableError(
+                    f"{name} turns on the suit of the dealer's last card, which the solver can "
+                    "follow only once the dealer's hand is finished."
+                )
+
+    def close(self, gaps: Iterable[Gap]) -> None:
+        """Add the detail that some gaps call for."""
+        of_cards: dict[tuple[Query[Any], bool], list[Gap]] = {}
+        for gap in gaps:
+            hands = gap.rows.domain
+            assert isinstance(hands, Hands)
+            place = gap.read.place
+            if gap.read.fact == "split_from":
+                self.add(Detail(split_from=True))
+            elif place is None:
+                self.add(_for_same_rank(gap, hands))
+            elif place < hands.summaries.shown:
+                self.add(_for_upcard(gap, hands, place), _culprit(gap))
+            else:
+                of_cards.setdefault((gap.query, hands.is_dealer), []).append(gap)
+        for key, group in of_cards.items():
+            self._close_cards(key, group)
+
+    def _close_cards(self, key: tuple[Query[Any], bool], gaps: list[Gap]) -> None:
+        query, is_dealer = key
+        name = self._names[key] = _culprit(gaps[0])
+        samples = _sample_reads(gaps)
+        had = self._needs.get(key, Detail())
+        in_order = had | _in_order(gaps, samples, is_dealer)
+        orders = count_orders(CardClasses(self._cards, in_order), is_dealer)
+        by_place = had | _by_place(samples, is_dealer)
+        features = by_place.side(is_dealer).features
+        growth = math.prod(DEFINITIONS[feature].growth for feature in features)
+
+        if orders <= FEW_ORDERS and in_order != had:
+            self._needs[key] = in_order
+        elif by_place != had and growth <= _MAX_PROVED_GROWTH:
+            self._needs[key] = by_place
+        elif key not in self._unfit:
+            query.fitted.add(is_dealer)
+            cards = list(dict.fromkeys(self._cards))
+            self._fitters[key] = Fitter(query, is_dealer, cards, name)
+            self._needs[key] = Detail()
+        elif orders <= MAX_ORDERS and in_order != had:
+            self._needs[key] = in_order
+        else:
+            whose = "the dealer's" if is_dealer else "the player's"
+            raise UnsolvableError(
+                f"{name} turns on more of the order or suits of {whose} cards than the solver can "
+                "follow. In a hand of any length, it follows the values and ranks, the first two "
+                "cards, the last card, and a suit or colour that all the cards share. It follows "
+                "anything else only in hands that the rule has picked out first, by `hand.values` "
+                "or a small `hand.size`."
+            )
+
+    def fit(self) -> bool:
+        """Test each fitted rule on the tables just built. Returns whether they had enough detail."""
+        enough = True
+        for key, fitter in list(self._fitters.items()):
+            query, is_dealer = key
+            if not fitter.fit():
+                del self._fitters[key]
+                self._unfit.add(key)
+                query.fitted.remove(is_dealer)
+                query.forget()
+                self._needs[key] = Detail()
+                return False
+            enough &= fitter.rung == self._needs[key]
+            self._needs[key] = fitter.rung
+        return enough
+
+
+def _culprit(gap: Gap) -> str:
+    return gap.query.culprit(examples_of(gap.region), gap.read.__eq__)
+
+
+def _values_in(gap: Gap) -> set[tuple[int, ...]]:
+    parts, _ = gap.rows.split("values", None)
+    return {values for values, _ in parts if isinstance(values, tuple)}
+
+
+def _for_same_rank(gap: Gap, hands: Hands) -> Detail:
+    if hands.is_dealer:
+        return Detail(ranks=True)
+    pairs = _values_in(gap)
+    facts = frozenset((value, "rank") for values in pairs for value in values)
+    return Detail(player=HandDetail(ordered=frozenset(pairs), card_facts=facts))
+
+
+def _for_upcard(gap: Gap, hands: Hands, place: int) -> Detail:
+    if not hands.knows_place(place, gap.rows.index).all():
+        return Detail(upcard_order=True)
+    values = np.unique(hands.column("value", place, gap.rows.index).codes, return_index=True)[1]
+    value_at = hands.column("value", place, gap.rows.index).fact_at
+    facts: Any = frozenset((value_at(position), gap.read.fact) for position in values)
+    return Detail(upcard_facts=facts)
+
+
+def _sample_reads(gaps: list[Gap]) -> list[_CardReads]:
+    """All that the rule reads of the cards, past the gap, for some of the hands that have it."""
+    samples = []
+    for gap in gaps[:: max(1, len(gaps) // _SAMPLES)]:
+        hands = gap.rows.domain
+        assert isinstance(hands, Hands)
+        argument = gap.read.argument
+        index = gap.rows.index
+        for position in {0, len(index) // 2, len(index) - 1}:
+            row = Rows(hands, index[position : position + 1])
+            _, reads = gap.query.trace(examples_of(replaced(gap.region, argument, row)))
+            of_cards = {
+                (fact, place)
+                for read_argument, fact, place in reads
+                if read_argument == argument and place is not None
+                if place >= hands.summaries.shown
+            }
+            samples.append(_CardReads(row.example.size, of_cards))
+    return samples
+
+
+def _in_order(gaps: list[Gap], samples: list[_CardReads], is_dealer: bool) -> Detail:
+    """The detail that follows the gaps' hands card by card."""
+    ordered = frozenset(values for gap in gaps for values in _values_in(gap))
+    facts = {fact for sample in samples for fact, _ in sample.reads}
+    facts |= {gap.read.fact for gap in gaps}
+    # The dealer's chances turn on which ranks the player holds, so both must count them.
+    ranks = is_dealer and "rank" in facts
+    facts -= {"value", "rank"} if is_dealer else {"value"}
+    noted = frozenset((value, fact) for values in ordered for value in values for fact in facts)
+    side = HandDetail(ordered=ordered, card_facts=noted)
+    return Detail.of_side(is_dealer, side) | Detail(ranks=ranks)
+
+
+def _by_place(samples: list[_CardReads], is_dealer: bool) -> Detail:
+    """The detail for a rule that reads only the first, second or last card. For another, none."""
+    features = set()
+    ranks = False
+    for size, reads in samples:
+        if size < 3:  # Its second card is also its last.
+            continue
+        places = {0: Feature.FIRST, 1: Feature.SECOND, size - 1: Feature.LAST}
+        read_places = {place for _, place in reads}
+        if not read_places <= places.keys() or {1, size - 1} <= read_places:
+            return Detail()
+        for fact, place in reads:
+            features.add(_SUIT_OF[places[place]] if fact == "suit" else places[place])
+            ranks |= fact == "rank"
+    return Detail.of_side(is_dealer, HandDetail(frozenset(features))) | Detail(ranks=ranks)

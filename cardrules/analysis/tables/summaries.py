@@ -1,0 +1,268 @@
+"""Every summary that one side's cards can have, grown a card at a time.
+
+A summary has three parts, and a card moves each on by a table of its own:
+
+- the composition, which is how many cards of each denomination the hand holds;
+- its features, such as its last card, and for the dealer the up-cards;
+- its cards in order, while it can still become one of the hands that are followed card by card.
+
+A composition is known by its key, the sum of a random 64-bit number for each card (Zobrist
+hashing). Sums make the key of a hand with some more cards cheap to find. Among a million
+compositions, the chance that any two share a key is 1 in 37 million.
+"""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+import numpy as np
+
+from ...cards import Card
+from ...errors import UnsolvableError
+from ..jit import Array
+from .card_classes import CardClasses, Tokens
+from .detail import Feature
+
+BUST = -1
+IMPOSSIBLE = -2
+"""What a card leads to, in place of a summary or a node."""
+
+MAX_SIZE = 40
+
+_NOT_ORDERED = 0
+_RANDOM = np.random.SeedSequence(0).generate_state(64, np.uint64)
+KEYS = _RANDOM[2:]
+"""By denomination, what a card adds to a key."""
+
+
+class Summaries:
+    """Columns with a row for each summary. Row 0 has no cards, and rows are in order of size.
+
+    `child[row, class]` is the row after one more card. A hand whose hard total passes `limit`
+    has no row, and is `BUST`. `path[row]` lists the classes of one hand that has the summary.
+    """
+
+    def __init__(self, classes: CardClasses, is_dealer: bool, shown: int, limit: float) -> None:
+        self.classes = classes
+        self.is_dealer = is_dealer
+        self.shown = shown
+        """How many of the first cards are up-cards."""
+        self.detail = classes.detail.side(is_dealer)
+        self.tokens = classes.side_tokens(is_dealer)
+        self._limit = limit
+        self._next_state = _state_machine(classes, self._describe_state())
+        self._orders, self._next_order = _orders(classes, self.tokens, self.detail.ordered)
+
+        self.size = np.zeros(1, np.int8)
+        self.hard_total = np.zeros(1, np.int16)
+        self.counts = np.zeros((1, len(classes.value)), np.int8)
+        self.key = np.zeros(1, np.uint64)
+        self.parent = np.zeros(1, np.int32)
+        """The row of the hand in `path`, less its last card."""
+        self.path = np.full((1, MAX_SIZE), -1, np.int8)
+        self.child = np.full((1, len(classes)), IMPOSSIBLE, np.int32)
+        self._state = np.zeros(1, np.int32)
+        self._order = np.ones(1, np.int32)
+        self.expand(self.expand(np.arange(1)))
+
+    def __len__(self) -> int:
+        return len(self.size)
+
+    def _describe_state(self) -> Callable[[Tokens], Hashable]:
+        classes = self.classes
+        features = classes.detail.features_of(self.is_dealer)
+        counted = 2 if self.detail.features else self.shown
+
+        def describe(dealt: Tokens) -> Hashable:
+            upcards = upcard_key(classes, dealt[: self.shown])
+            cards = [classes.examples[each] for each in dealt]
+            return min(len(dealt), counted), upcards, features(cards)
+
+        return describe
+
+    def expand(self, rows: Array) -> Array:
+        """Deal every class of card to some of the longest hands, and return the new rows."""
+        classes = self.classes
+        denomination = classes.denomination
+        size = int(self.size[-1])
+        if size == MAX_SIZE:
+            raise UnsolvableError(f"A hand can hold over {MAX_SIZE} cards, the solver's limit.")
+
+        hard_total = self.hard_total[rows, None] + classes.value[denomination]
+        key = self.key[rows, None] + KEYS[denomination]
+        state = self._next_state[self._state[rows]]
+        order = self._next_order[self._order[rows]]
+        supply = classes.token_supply[len(classes) + denomination]
+        possible = (self.counts[rows][:, denomination] < supply) & (order != IMPOSSIBLE)
+        # The first two cards get a row even if they are bust, since they are dealt regardless.
+        kept = possible & (hard_total <= self._limit) if size >= 2 else possible
+
+        cells = np.flatnonzero(kept)
+        state = state.take(cells)
+        order = order.take(cells)
+        identity = key.take(cells) + state.astype(np.uint64) * _RANDOM[0]
+        identity += order.astype(np.uint64) * _RANDOM[1]
+        distinct, number = np.unique(identity, return_inverse=True)
+        first = np.empty(len(distinct), np.intp)
+        first[number[::-1]] = np.arange(len(cells))[::-1]
+
+        child = np.where(possible, BUST, IMPOSSIBLE)
+        child.put(cells, len(self) + number)
+        self.child[rows] = child
+
+        new = np.arange(len(first))
+        place, card = np.divmod(cells[first], len(classes))
+        parent = rows[place]
+        counts = self.counts[parent]
+        counts[new, denomination[card]] += 1
+        path = self.path[parent]
+        path[:, size] = card
+        added: Array = len(self) + new
+        self.size = _extended(self.size, np.full(len(new), size + 1))
+        self.hard_total = _extended(self.hard_total, hard_total[place, card])
+        self.counts = _extended(self.counts, counts)
+        self.key = _extended(self.key, key[place, card])
+        self.parent = _extended(self.parent, parent)
+        self.path = _extended(self.path, path)
+        self.child = _extended(self.child, np.full((len(new), len(classes)), IMPOSSIBLE))
+        self._state = _extended(self._state, state[first])
+        self._order = _extended(self._order, order[first])
+        return added
+
+    def drawn_to(self) -> Array:
+        """A row for each composition that has been dealt another card."""
+        rows = np.flatnonzero((self.child != IMPOSSIBLE).any(axis=1))
+        distinct: Array = rows[np.unique(self.key[rows], return_index=True)[1]]
+        return distinct
+
+    def is_ordered(self, rows: Array) -> Array:
+        """Whether each row is followed card by card."""
+        ordered: Array = self._order[rows] != _NOT_ORDERED
+        return ordered
+
+    def follows_suits(self, row: int) -> bool:
+        """Whether a hand of this row's values might have another summary in other suits."""
+        if self.detail.suit_features:
+            return True
+        return self.detail.has_suits and self.values(row) in with_parts(self.detail.ordered)
+
+    def cards(self, row: int) -> list[Card]:
+        """One hand that has this summary."""
+        examples = self.classes.examples
+        return [examples[each] for each in self.path[row, : self.size[row]].tolist()]
+
+    def values(self, row: int) -> tuple[int, ...]:
+        return tuple(sorted([card.value for card in self.cards(row)]))
+
+    def tokens_in(self, row: int) -> Tokens:
+        """All that is known of each card of a row. They are in order only if the row is."""
+        if self._order[row] != _NOT_ORDERED:
+            return self._orders[self._order[row]]
+        path = self.path[row, : self.size[row]]
+        return tuple(map(self.classes.unknown, self.classes.denomination[path].tolist()))
+
+    def find(self, cards: Iterable[Card]) -> int:
+        """The row of some cards, dealt in this order. It is negative if there is none."""
+        row = 0
+        for card in cards:
+            if row < 0 or card not in self.classes.class_of:
+                return IMPOSSIBLE
+            row = int(self.child[row, self.classes.class_of[card]])
+        return row
+
+    def held(self, rows: Array) -> Array:
+        """By row and class, the cards to take out of the shoe before the next card's class is drawn.
+
+        Wherever the next card's class matters, all hands of a summary hold as many cards of each
+        suit or colour that matters as the one in `path` does. The last card's suit is the
+        exception: a summary that has only that knows nothing of the suits before it.
+        """
+        if len(self.classes) == len(self.classes.value):
+            counts: Array = self.counts[rows]
+            return counts
+        path = self.path[rows, : self.size[rows].max()]
+        if Feature.LAST_SUIT in self.detail.features:
+            path[~self.is_ordered(rows), self.shown :] = -1
+        held = np.zeros((len(rows), len(self.classes) + 1), np.int8)
+        for column in path.T:
+            held[np.arange(len(rows)), column] += 1
+        return np.ascontiguousarray(held[:, :-1])
+
+
+def upcard_key(classes: CardClasses, dealt: Sequence[int]) -> Tokens:
+    """What the tables know of up-cards of these classes."""
+    tokens = [classes.upcard_tokens[each] for each in dealt]
+    return tuple(tokens if classes.detail.upcard_order else sorted(tokens))
+
+
+def _extended(column: Array, more: Array) -> Array:
+    return np.concatenate([column, more], dtype=column.dtype, casting="unsafe")
+
+
+def _state_machine(classes: CardClasses, describe: Callable[[Tokens], Hashable]) -> Array:
+    """By state and class, the next state. Hands that are described alike are in one state."""
+    numbers = {describe(()): 0}
+    examples: list[Tokens] = [()]
+    table = []
+    for dealt in examples:
+        for card in range(len(classes)):
+            grown = (*dealt, card)
+            state = numbers.setdefault(describe(grown), len(numbers))
+            if state == len(examples):
+                examples.append(grown)
+            table.append(state)
+    return np.array(table, np.int32).reshape(-1, len(classes))
+
+
+def _orders(
+    classes: CardClasses, tokens: list[int], ordered: Iterable[tuple[int, ...]]
+) -> tuple[list[Tokens], Array]:
+    """Each order of cards that is followed, and by order and class the next. 1 is the empty one."""
+    value = classes.value[classes.token_denomination].tolist()
+    followed = with_parts(ordered)
+    for token in set(tokens):
+        # A split hands each card on to a hand of its own, so a pair must know both of its cards.
+        if token < len(classes):
+            followed |= with_parts([(value[token], value[token])])
+
+    orders: list[Tokens] = [(), ()]
+    table = [[_NOT_ORDERED] * len(classes)]
+    for dealt in itertools.islice(orders, 1, None):
+        values = [value[token] for token in dealt]
+        following = {}
+        for token in dict.fromkeys(tokens):
+            if tuple(sorted([*values, value[token]])) not in followed:
+                following[token] = _NOT_ORDERED
+            elif dealt.count(token) == classes.token_supply[token]:
+                following[token] = IMPOSSIBLE
+            else:
+                following[token] = len(orders)
+                orders.append((*dealt, token))
+        table.append([following[token] for token in tokens])
+    return orders, np.array(table, np.int32)
+
+
+def with_parts(hands: Iterable[tuple[int, ...]]) -> set[tuple[int, ...]]:
+    """Hands, as sorted values, and every hand that is passed through on the way to one."""
+    found: set[tuple[int, ...]] = set()
+    pending = list(hands)
+    while pending:
+        values = pending.pop()
+        if values and values not in found:
+            found.add(values)
+            pending += [values[:place] + values[place + 1 :] for place in range(len(values))]
+    return found
+
+
+def count_orders(classes: CardClasses, is_dealer: bool) -> int:
+    """About how many orders of cards one side would follow, without listing them."""
+    value = classes.value[classes.token_denomination].tolist()
+    choices = Counter(value[token] for token in set(classes.side_tokens(is_dealer)))
+    count = 0
+    for values in with_parts(classes.detail.side(is_dealer).ordered):
+        repeats = math.prod(map(math.factorial, Counter(values).values()))
+        count += (
+            math.factorial(len(values)) // repeats * math.prod(map(choices.__getitem__, values))
+        )
+    return count

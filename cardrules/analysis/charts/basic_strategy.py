@@ -109,7 +109,7 @@ class Cells:
     def totals(self, evaluation: Evaluation) -> tuple[Array, Array]:
         """By decision, how often it comes up, and by move too, that times the move's value."""
         players = self._tables.players
-        weights = _weights(evaluation) + _STRAY**4
+        weights = node_weights(evaluation) + _STRAY**4
         # A pair's row is for the first split, and it splits again whenever it may.
         counts = np.array([each.hand_count for each in players.situations])
         resplits = (players.legal >> SPLIT & 1 == 1) & (counts[players.hands.situation] > 1)
@@ -229,7 +229,7 @@ def _size_matters(tables: Tables) -> bool:
     )
 
 
-def _weights(evaluation: Evaluation) -> Array:
+def node_weights(evaluation: Evaluation) -> Array:
     """By up-card index and node, about how often the hand comes up."""
     model = evaluation.model
     policy = evaluation.policy

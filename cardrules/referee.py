@@ -2,10 +2,12 @@
 
 import copy
 import enum
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from .amounts import Exact, simplest
+from .cards import Face
 from .errors import InputError
 from .hands import Hand
 from .hooks import Action, GameHooks, HiddenCards, Insurance, Outcome, Staker, Tier, Upcards
@@ -223,7 +225,7 @@ class Referee:
     ) -> Verdict:
         """The verdict on a bust hand. The dealer's hand is needed only if `bust_waits`."""
         if not self.has_bust_rule:
-            return Verdict(Outcome.LOSE, Reason.BUST, -hand.stake)
+            return _lost_stake(hand.stake)
         loss = self.hooks.bust_loss(hand=hand, dealer=dealer, dealer_tier=dealer_tier)
         # A hand that the house staked has nothing to lose, but has still lost.
         pushes = loss == 0 and hand.stake > 0
@@ -291,6 +293,11 @@ class _DeciderRecorder:
         return ask
 
 
+@functools.lru_cache
+def _lost_stake(stake: Exact) -> Verdict:
+    return Verdict(Outcome.LOSE, Reason.BUST, -stake)
+
+
 def _ranking(
     hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
 ) -> tuple[Outcome | None, Reason]:
@@ -335,6 +342,7 @@ class CachedReferee(Referee):
         super().__init__(hooks)
         self._uncached = uncached = Referee(hooks)
         self._openings = DecisionTreeCache(uncached.opening)
+        self._openings_by_face: dict[Face | None, Opening] = {}
         self._tiers = DecisionTreeCache(uncached.tier)
         self._decisions = DecisionTreeCache(uncached.decision)
         self._raise_limits = DecisionTreeCache(uncached.raise_limits)
@@ -347,7 +355,13 @@ class CachedReferee(Referee):
         return self._uncached.with_hooks(stand_in)
 
     def opening(self, upcards: Upcards) -> Opening:
-        return self._openings.ask(upcards)
+        face = upcards[0]._face if len(upcards) == 1 else None
+        opening = self._openings_by_face.get(face)
+        if opening is None:
+            opening = self._openings.ask(upcards)
+            if isinstance(face, Face):
+                self._openings_by_face[face] = opening
+        return opening
 
     def tier(self, hand: Hand) -> Tier:
         tier = self._tiers.by_key.get(hand._facts)
@@ -376,7 +390,9 @@ class CachedReferee(Referee):
     def bust(
         self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
     ) -> Verdict:
-        return self._verdicts.ask(hand, Tier.BUST, dealer, dealer_tier)[0]
+        if self.has_bust_rule:
+            return self.settle(hand, Tier.BUST, dealer, dealer_tier)
+        return _lost_stake(hand._facts.stake)
 
     def settle(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> Verdict:
         return self._verdicts.ask(hand, tier, dealer, dealer_tier)[0]

@@ -113,13 +113,15 @@ class Shoe:
         """
         return Shoe(self._order, position, self.key, self.shuffles, self.spent)
 
-    def is_due(self, cut: int) -> bool:
+    def is_due(self, cut: int, position: int | None = None) -> bool:
         """Whether a shuffle comes before the next round, with the cut card behind `cut` cards.
+
+        With a `position`, it answers for `at(position)`.
 
         >>> Shoe.new().at(39).is_due(cut=39)
         True
         """
-        return self.spent or self.position >= cut
+        return self.spent or (self.position if position is None else position) >= cut
 
     def shuffled(self) -> "Shoe":
         """All the cards, dealt or not, in a new order.

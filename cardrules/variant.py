@@ -48,6 +48,7 @@ class Variant:
     cards: tuple[Card, ...]
     """Every card in the shoe, with its value in this game."""
     penetration: Fraction
+    shuffles_every_round: bool
     cut: int
     """How many cards are dealt before the cut card is reached."""
     new_hand: Hand
@@ -81,6 +82,7 @@ class Variant:
             scoring=scoring,
             cards=cards,
             penetration=penetration,
+            shuffles_every_round=not penetration,
             cut=max(1, math.ceil(penetration * len(cards))),
             new_hand=Hand(scoring=scoring),
             new_dealer=Hand(is_dealer=True, scoring=scoring),

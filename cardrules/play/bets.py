@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..amounts import LIMIT, Amount, Exact, positive
+from ..amounts import LIMIT, Amount, Exact, positive, simplest
 from ..errors import InputError, quote, suggest
 from ..hooks import Outcome
 from ..side_bets import SideBet
@@ -80,8 +80,12 @@ def read_bets(bets: Sequence[Amount]) -> tuple[Exact, ...]:
     """
     if not 0 < len(bets) <= MAX_SEATS:
         raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
-    # Whole bets stay ints, whose arithmetic is many times faster.
-    return tuple([b if type(b) is int and 0 < b <= LIMIT else positive(b, "A bet") for b in bets])
+    amounts: list[Exact] = []
+    for bet in bets:
+        if type(bet) is not int or not 0 < bet <= LIMIT:
+            bet = simplest(positive(bet, "A bet"))
+        amounts.append(bet)
+    return tuple(amounts)
 
 
 def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager, ...]:

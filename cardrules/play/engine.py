@@ -17,7 +17,7 @@ from ..cards import Card
 from ..errors import OutOfCardsError
 from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
-from ..referee import VOID, Opening, Verdict
+from ..referee import VOID, Opening, Referee, Verdict
 from ..shoe import Shoe
 from ..variant import Variant
 from .bets import Wager, insurance_wager
@@ -73,11 +73,14 @@ class Migrated(NamedTuple):
     surrenders: int
 
 
-class Setup(NamedTuple):
-    """All that a round is given. With the moves, it replays the round."""
+@attrs.define(eq=False, repr=False)
+class Setup:
+    """All that a round is given. With the moves, it replays the round. It is never changed."""
 
     variant: Variant
     shoe: Shoe
+    position: int
+    """How many of the shoe's cards are gone. It is kept apart to save making a shoe each round."""
     bets: tuple[Exact, ...]
     wagers: tuple[Wager, ...] = ()
     migrated: Migrated | None = None
@@ -89,7 +92,8 @@ class RoundState:
 
     >>> from cardrules import load
     >>> game = load("blackjack")
-    >>> state = RoundState.begin(Setup(game, Shoe.new(game.cards).stacked("T 9 7 9"), (10,)))
+    >>> shoe = Shoe.new(game.cards).stacked("T 9 7 9")
+    >>> state = RoundState.begin(Setup(game, shoe, position=0, bets=(10,)))
     >>> state.start()
     >>> state.apply(Action.STAND)
     >>> print(state.phase)
@@ -97,7 +101,7 @@ class RoundState:
     """
 
     setup: Setup
-    variant: Variant
+    referee: Referee
     bets: tuple[Exact, ...]
     """Each seat's opening bet, with any first-card raise."""
     shoe: Shoe
@@ -117,7 +121,7 @@ class RoundState:
     first_hands: tuple[Hand, ...] = ()
     """Each seat's first two cards, kept if there are side bets."""
     upcards: Upcards = ()
-    face_down: int = 0
+    face_down: tuple[Card, ...] = ()
     opening: Opening = _NO_OPENING
     surrendered: Mapping[tuple[int, int], Verdict | None] = {}
     """By seat and hand: the verdict, or None if it waits on the dealer's second card."""
@@ -131,11 +135,19 @@ class RoundState:
     @classmethod
     def begin(cls, setup: Setup) -> "RoundState":
         """The state before any card is dealt."""
-        variant, shoe, bets, wagers, _ = setup
-        hands: list[tuple[Hand, ...]] = [(variant.new_hand,)] * len(bets)
-        start = shoe.position
+        variant = setup.variant
         return cls(
-            setup, variant, bets, shoe, (), start, start, hands, variant.new_dealer, [], wagers
+            setup,
+            variant.referee,
+            setup.bets,
+            setup.shoe,
+            (),
+            setup.position,
+            setup.position,
+            [(variant.new_hand,)] * len(setup.bets),
+            variant.new_dealer,
+            [],
+            setup.wagers,
         )
 
     def copy(self) -> "RoundState":
@@ -143,7 +155,7 @@ class RoundState:
         # Spelt out, because a generic copy takes three times as long and every action makes one.
         return RoundState(
             self.setup,
-            self.variant,
+            self.referee,
             self.bets,
             self.shoe,
             self.cards,
@@ -169,12 +181,16 @@ class RoundState:
 
     def start(self) -> None:
         """Shuffle if that is due, and deal up to the first decision."""
-        if self.shoe.is_due(self.variant.cut):
-            self._shuffle()
-        self.cards = self.shoe.top(_CARDS_AT_A_TIME)
+        shoe = self.shoe
+        if shoe.is_due(self.setup.variant.cut, self.position):
+            shoe = self._shuffle()
+        self.cards = shoe.top(_CARDS_AT_A_TIME)
         try:
             self._deal_to_each_seat()
-            self._offer_raise(0)
+            if self.referee.first_card_raise:
+                self._ask(0, Phase.RAISE, Action.RAISE)
+            else:
+                self._finish_the_deal()
         except OutOfCardsError:
             self.void_round()
 
@@ -195,7 +211,7 @@ class RoundState:
 
     def limits(self, action: Action) -> tuple[Exact, Exact] | None:
         """The least and the most money of a legal action, if it takes an amount."""
-        referee = self.variant.referee
+        referee = self.referee
         bet = self.bets[self.seat]
         if action is DOUBLE:
             least, most = referee.raise_limits(self.hands[self.seat][self.index])
@@ -226,22 +242,27 @@ class RoundState:
 
     # The cards.
 
-    def _shuffle(self) -> None:
-        if self.variant.penetration or self.setup.migrated:
-            self.shoe = self.shoe.shuffled()
-        else:
+    def _shuffle(self) -> Shoe:
+        if self.setup.variant.shuffles_every_round and not self.setup.migrated:
             self.shoe = self.shoe.shuffled_lazily()
+        else:
+            self.shoe = self.shoe.shuffled()
         self.position = self.discards = 0
         self.log.append((Shuffled, True))
+        return self.shoe
 
-    def _draw(self) -> Card:
+    def _deal(self, hand: Hand, seat: int | None, index: int = 0, face_up: bool = True) -> Hand:
+        """The hand with the shoe's next card. The dealer's hand has no seat."""
         try:
             card = self.cards[self.position]
         except IndexError:
             self._find_more_cards()
             card = self.cards[self.position]
         self.position += 1
-        return card
+        self.log.append((Dealt, seat, index, card if face_up else None))
+        if not face_up:
+            self.face_down += (card,)
+        return hand.with_card(card)
 
     def _find_more_cards(self) -> None:
         self.cards = self.shoe.top(2 * self.position)
@@ -257,43 +278,26 @@ class RoundState:
 
     def _deal_to_each_seat(self) -> None:
         hands = self.hands
-        for seat, (hand,) in enumerate(hands):
-            card = self._draw()
-            hands[seat] = (hand.with_card(card),)
-            self.log.append((Dealt, seat, 0, card))
+        for seat in range(len(hands)):
+            hands[seat] = (self._deal(hands[seat][0], seat),)
 
     def _deal_to(self, hand: Hand) -> Hand:
-        card = self._draw()
-        hand = hand.with_card(card)
-        self._replace_hand(hand)
-        self.log.append((Dealt, self.seat, self.index, card))
+        """Give the hand in play a card."""
+        hand = self._deal(hand, self.seat, self.index)
+        if len(self.hands[self.seat]) == 1:
+            self.hands[self.seat] = (hand,)
+        else:
+            self._replace_hand(hand)
         return hand
 
     def _replace_hand(self, *replacements: Hand) -> None:
         hands = self.hands[self.seat]
-        if len(hands) > 1:
-            replacements = hands[: self.index] + replacements + hands[self.index + 1 :]
-        self.hands[self.seat] = replacements
-
-    def _deal_to_dealer(self) -> None:
-        card = self._draw()
-        self.dealer = self.dealer.with_card(card)
-        self.log.append((Dealt, None, 0, card))
-
-    def _deal_opening_card_to_dealer(self, number: int) -> None:
-        referee = self.variant.referee
-        if number <= referee.upcard_count:
-            self._deal_to_dealer()
-            self.upcards = self.dealer.first_cards(number)
-        elif referee.has_hole_card:
-            self.dealer = self.dealer.with_card(self._draw())
-            self.face_down += 1
-            self.log.append((Dealt, None, 0, None))
+        self.hands[self.seat] = hands[: self.index] + replacements + hands[self.index + 1 :]
 
     def _reveal(self) -> None:
         if self.face_down:
-            self.log.append((Revealed, self.dealer.cards[-self.face_down :]))
-            self.face_down = 0
+            self.log.append((Revealed, self.face_down))
+            self.face_down = ()
 
     # Before play.
 
@@ -302,45 +306,50 @@ class RoundState:
         self.phase = phase
         self.legal = (Action.DECLINE, action)
 
-    def _offer_raise(self, seat: int) -> None:
-        if self.variant.referee.first_card_raise and seat < len(self.hands):
-            self._ask(seat, Phase.RAISE, Action.RAISE)
-        else:
-            self._finish_the_deal()
-
     def _raise(self, amount: Exact | None) -> None:
         if amount:
             bets = list(self.bets)
             bets[self.seat] = simplest(bets[self.seat] + amount)
             self.bets = tuple(bets)
-        self._offer_raise(self.seat + 1)
+        if self.seat + 1 < len(self.hands):
+            self.seat += 1
+        else:
+            self._finish_the_deal()
 
     def _finish_the_deal(self) -> None:
-        referee = self.variant.referee
-        self._deal_opening_card_to_dealer(1)
+        referee = self.referee
+        shown = referee.upcard_count
+        self.dealer = self._deal(self.dealer, None, 0, shown > 0)
+        if shown:
+            self.upcards = (self.setup.variant.scoring.card(self.cards[self.position - 1]),)
         self._deal_to_each_seat()
-        self._deal_opening_card_to_dealer(2)
+        if referee.has_hole_card:
+            self.dealer = self._deal(self.dealer, None, 0, shown > 1)
+        if shown > 1:
+            self.upcards = self.dealer.cards
         self.opening = referee.opening(self.upcards)
         if self.unsettled:
             self.first_hands = tuple([hand for (hand,) in self.hands])
-            if referee.upcard_count == 2:
+            if shown > 1:
                 self._settle_wagers(dealer_natural=referee.tier(self.dealer) is NATURAL)
             else:
                 self._settle_wagers()
-        self._offer_surrender(0)
+        if self.opening.early_surrender:
+            self._offer_surrender(0)
+        else:
+            self._offer_insurance(0)
 
     def _offer_surrender(self, first_seat: int) -> None:
-        if self.opening.early_surrender:
-            for seat in range(first_seat, len(self.hands)):
-                if self.variant.referee.may_surrender_early(self.hands[seat][0], self.upcards):
-                    self._ask(seat, Phase.EARLY_SURRENDER, Action.SURRENDER)
-                    return
+        for seat in range(first_seat, len(self.hands)):
+            if self.referee.may_surrender_early(self.hands[seat][0], self.upcards):
+                self._ask(seat, Phase.EARLY_SURRENDER, Action.SURRENDER)
+                return
         self._offer_insurance(0)
 
     def _surrender_early(self, action: Action) -> None:
         if action is Action.SURRENDER:
             (hand,) = self.hands[self.seat]
-            self._record_surrender(self.variant.referee.surrender(hand, True, False))
+            self._record_surrender(self.referee.surrender(hand, True, False))
         self._offer_surrender(self.seat + 1)
 
     def _record_surrender(self, verdict: Verdict | None) -> None:
@@ -365,7 +374,7 @@ class RoundState:
         self._offer_insurance(self.seat + 1)
 
     def _peek(self) -> bool:
-        natural = self.variant.referee.tier(self.dealer) is NATURAL
+        natural = self.referee.tier(self.dealer) is NATURAL
         self.log.append((Peeked, natural))
         if self.unsettled:
             self._settle_wagers(dealer_natural=natural)
@@ -396,7 +405,7 @@ class RoundState:
         elif action is DOUBLE:
             self._double(hand, amount or 0)
         elif action is Action.SPLIT:
-            self._replace_hand(*hand.split(self.variant.referee.cost(action, hand)))
+            self._replace_hand(*hand.split(self.referee.cost(action, hand)))
         elif action is Action.REDRAW:
             self._redraw(hand)
         else:
@@ -406,7 +415,7 @@ class RoundState:
     def _double(self, hand: Hand, money: Exact) -> None:
         bet = self.bets[self.seat]
         amount = Fraction(money, bet) if money % bet else money // bet
-        cost = self.variant.referee.cost(DOUBLE, hand, amount)
+        cost = self.referee.cost(DOUBLE, hand, amount)
         try:
             hand = self._deal_to(hand)
         finally:
@@ -420,7 +429,7 @@ class RoundState:
         self._deal_to(self._deal_to(hand))
 
     def _surrender_late(self, hand: Hand) -> None:
-        referee = self.variant.referee
+        referee = self.referee
         migrated = self.setup.migrated
         settled_long_ago = migrated and len(self.surrendered) < migrated.surrenders
         if not (self.opening.peeks or settled_long_ago) and referee.surrender_waits(hand):
@@ -431,27 +440,28 @@ class RoundState:
 
     def _play_on(self) -> None:
         """Go on to the next hand that has a decision, or else to the dealer."""
-        while self.seat < len(self.hands):
+        seats = len(self.hands)
+        while self.seat < seats:
             hands = self.hands[self.seat]
-            if self.index == len(hands):
-                self.seat += 1
-                self.index = 0
-                continue
-            hand = hands[self.index]
-            if len(hands) > 1 and hand.size == 1:
-                hand = self._deal_to(hand)
-            if not self.surrendered or (self.seat, self.index) not in self.surrendered:
-                self.legal = self.variant.referee.decision(hand, self.upcards, len(hands))
-                if self.legal:
-                    return
-            self.index += 1
+            count = len(hands)
+            while self.index < count:
+                hand = hands[self.index]
+                if count > 1 and hand.size == 1:
+                    hand = self._deal_to(hand)
+                if not self.surrendered or (self.seat, self.index) not in self.surrendered:
+                    self.legal = self.referee.decision(hand, self.upcards, count)
+                    if self.legal:
+                        return
+                self.index += 1
+            self.seat += 1
+            self.index = 0
         self._finish()
 
     # The dealer, and settlement.
 
     def _finish(self) -> None:
         """Deal the dealer as many cards as any result waits on, and settle every hand."""
-        referee = self.variant.referee
+        referee = self.referee
         ranked = []
         waits_on_second_card = bool(self.unsettled)
         waits_on_whole_hand = False
@@ -468,32 +478,33 @@ class RoundState:
 
         self._reveal()
         if not referee.has_hole_card and (waits_on_second_card or waits_on_whole_hand):
-            self._deal_to_dealer()
+            self.dealer = self._deal(self.dealer, None)
         first_two = self.dealer
         if self.unsettled:
             natural = referee.tier(first_two) is NATURAL
             self._settle_wagers(dealer_natural=natural)
         if waits_on_whole_hand or self.unsettled:
             while referee.dealer_draws(self.dealer):
-                self._deal_to_dealer()
+                self.dealer = self._deal(self.dealer, None)
         if self.unsettled:
             self._settle_wagers(dealer_natural=natural, dealer=self.dealer)
 
-        self.settlements = [self._settle(*each, first_two) for each in ranked]
+        self.settlements = settlements = []
+        for seat, index, hand, tier in ranked:
+            dealer: Hand | None = None
+            if self.surrendered and (seat, index) in self.surrendered:
+                verdict = self.surrendered[seat, index]
+                if verdict is None:
+                    dealer = first_two
+                    verdict = referee.surrender(hand, False, referee.tier(dealer) is NATURAL)
+            elif tier is BUST and not referee.bust_waits:
+                verdict = referee.bust(hand)
+            else:
+                dealer = first_two if tier is NATURAL else self.dealer
+                verdict = referee.settle(hand, tier, dealer, referee.tier(dealer))
+            settlements.append((seat, hand, tier, verdict, dealer))
         self.phase = OVER
         self.legal = ()
-
-    def _settle(self, seat: int, index: int, hand: Hand, tier: Tier, first_two: Hand) -> Settlement:
-        referee = self.variant.referee
-        if self.surrendered and (seat, index) in self.surrendered:
-            if verdict := self.surrendered[seat, index]:
-                return seat, hand, tier, verdict, None
-            natural = referee.tier(first_two) is NATURAL
-            return seat, hand, tier, referee.surrender(hand, False, natural), first_two
-        if tier is BUST and not referee.bust_waits:
-            return seat, hand, tier, referee.bust(hand), None
-        dealer = first_two if tier is NATURAL else self.dealer
-        return seat, hand, tier, referee.settle(hand, tier, dealer, referee.tier(dealer)), dealer
 
 
 # TEMPORARY

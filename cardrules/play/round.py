@@ -1,9 +1,10 @@
 """One round, as an immutable value."""
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import attrs
 
@@ -15,10 +16,13 @@ from ..referee import Verdict
 from ..shoe import Shoe
 from ..variant import Variant
 from .bets import SideStakes, read_bets, read_side_bets
-from .engine import Phase, RoundState, Settlement, Setup
+from .engine import Migrated, Phase, RoundState, Settlement, Setup
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 from .explanation import deciding_rule
 from .view import Seat, View
+
+# Making a Fraction takes a twentieth of a round's time, and most nets recur.
+_whole_money = functools.lru_cache(maxsize=1024)(Fraction)
 
 _TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
 
@@ -56,16 +60,15 @@ class Round:
         cls, game: Variant, shoe: Shoe, *bets: Amount, side_bets: SideStakes = None
     ) -> "Round":
         """Deal from a shoe, shuffling it first if it is due, and play to the first decision."""
-        amounts = read_bets(bets)
-        wagers = () if side_bets is None else read_side_bets(game, len(amounts), side_bets)
-        return cls.from_setup(Setup(game, shoe, amounts, wagers))
+        return _start(game, shoe, shoe.position, bets, side_bets)
 
-    @classmethod
-    def from_setup(cls, setup: Setup) -> "Round":
-        """As `deal`, with bets that have been read already."""
-        state = RoundState.begin(setup)
-        state.start()
-        return cls(state)
+    def next_round(self, *bets: Amount, side_bets: SideStakes = None) -> "Round":
+        """As `deal`, from the shoe that this round leaves."""
+        state = self._state
+        if state.legal:
+            raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
+        shoe = self.shoe if state.void else state.shoe
+        return _start(state.setup.variant, shoe, state.position, bets, side_bets)
 
     @classmethod
     def replay(
@@ -94,7 +97,7 @@ class Round:
     @classmethod
     def voided_deal(cls, game: Variant, shoe: Shoe) -> "Round":
         """A void round with no seats, which stands for a deal that was given up."""
-        state = RoundState.begin(Setup(game, shoe, ()))
+        state = RoundState.begin(Setup(game, shoe, shoe.position, ()))
         state.void_round()
         return cls(state)
 
@@ -113,7 +116,7 @@ class Round:
                 f"Seat {quote(seat)} cannot act: it is seat {state.seat}'s turn."
             )
         if type(action) is not Action:
-            action = state.variant.parse_action(action, self.hand, state.legal)
+            action = self.game.parse_action(action, self.hand, state.legal)
         if action not in state.legal:
             self._refuse(action)
         money = None
@@ -166,7 +169,7 @@ class Round:
     @property
     def game(self) -> Variant:
         """The rules that it is played under."""
-        return self._state.variant
+        return self._state.setup.variant
 
     @property
     def phase(self) -> Phase:
@@ -235,7 +238,8 @@ class Round:
     @property
     def first_shoe(self) -> Shoe:
         """The shoe that the round was given. With the bets and moves, it replays the round."""
-        return self._state.setup.shoe
+        setup = self._state.setup
+        return setup.shoe.at(setup.position)
 
     @property
     def shoe(self) -> Shoe:
@@ -265,7 +269,7 @@ class Round:
         net = state.side_net
         for seat, _, _, verdict, _ in state.settlements:
             net += verdict.net * state.bets[seat]
-        return Fraction(net)
+        return _whole_money(net) if type(net) is int else Fraction(net)
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -332,7 +336,7 @@ class Round:
             return Fraction(money or 0)
         bet = state.bets[state.seat]
         opening_bets = None if money is None else simplest(Fraction(money, bet))
-        return Fraction(state.variant.referee.cost(action, hand, opening_bets) * bet)
+        return Fraction(state.referee.cost(action, hand, opening_bets) * bet)
 
     def view(self) -> View:
         """What the players can see."""
@@ -341,15 +345,15 @@ class Round:
         results = self.results
         dealer = state.dealer
         if state.face_down:
-            dealer = state.variant.hand(state.upcards, is_dealer=True)
+            dealer = self.game.hand(state.upcards, is_dealer=True)
         return View(
-            game=state.variant.name,
-            rules=state.variant.digest,
+            game=self.game.name,
+            rules=self.game.digest,
             phase=state.phase,
             seats=seats,
             upcards=state.upcards,
             dealer=dealer,
-            face_down=state.face_down,
+            face_down=len(state.face_down),
             seat=self.seat,
             hand_index=None if self.over else state.index,
             legal_actions=state.legal,
@@ -379,9 +383,14 @@ class Round:
             # A faulty `surrender_loss` is reported on surrendering, and not on looking.
             with contextlib.suppress(PluginError):
                 early = state.phase is Phase.EARLY_SURRENDER
-                verdict = state.variant.referee.surrender(hand, early, False)
+                verdict = state.referee.surrender(hand, early, False)
                 return Fraction(-verdict.net * state.bets[state.seat])
         return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A side bet's function may not pickle, so the round is replayed.
+        given = self.game, self.first_shoe, self.first_bets, self.side_bets
+        return resume, (*given, self.moves, self.void, self._state.setup.migrated)
 
     def _identity(self) -> tuple[object, ...]:
         return self.first_shoe, self.first_bets, self.side_bets, self.moves, self.void
@@ -401,3 +410,41 @@ class Round:
             return f"<Round of {self.game.name}: {'void' if self.void else 'over'}, net {self.net}>"
         choices = ", ".join(self.legal_actions)
         return f"<Round of {self.game.name}: seat {self.seat} has {self.hand} and may {choices}>"
+
+
+def _start(
+    game: Variant,
+    shoe: Shoe,
+    position: int,
+    bets: Sequence[Amount],
+    side_bets: SideStakes,
+    migrated: Migrated | None = None,
+) -> Round:
+    amounts = read_bets(bets)
+    wagers = () if side_bets is None else read_side_bets(game, len(amounts), side_bets)
+    state = RoundState.begin(Setup(game, shoe, position, amounts, wagers, migrated))
+    state.start()
+    return Round(state)
+
+
+def resume(
+    game: Variant,
+    shoe: Shoe,
+    bets: Sequence[Amount],
+    side_bets: SideStakes,
+    moves: Iterable[Move],
+    void: bool,
+    migrated: Migrated | None,
+) -> Round:
+    """A round that was saved or pickled, from all that it was given.
+
+    >>> from cardrules import load
+    >>> resume(load("blackjack"), Shoe.new(6), [], None, [], True, None)
+    <Round of blackjack: void, net 0>
+    """
+    if not bets:
+        return Round.voided_deal(game, shoe)
+    round = _start(game, shoe, shoe.position, bets, side_bets, migrated)
+    for action, amount in moves:
+        round = round.after(action, amount=amount)
+    return round.voided() if void and not round.over else round

@@ -20,9 +20,8 @@ from ..hooks import Action
 from ..plugins.fingerprint import rules_difference
 from ..shoe import Shoe
 from ..variant import Variant
-from .bets import read_bets, read_side_bets
-from .engine import Migrated, Setup
-from .round import Round
+from .engine import Migrated
+from .round import Move, Round, resume
 
 FORMAT_VERSION = 2
 MAX_SAVE_SIZE = 1_000_000
@@ -170,21 +169,12 @@ def restore_round(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
         "The saved round does not replay, so a rule has changed since it was saved. "
         "Restore it with the rules that saved it."
     )
-    if not saved.bets:
-        return Round.voided_deal(game, shoe)
-    if len(saved.amounts) != len(saved.actions):
-        raise changed
     migrated = None if saved.migrated is None else Migrated(saved.migrated)
+    moves = map(Move, saved.actions, saved.amounts)
     try:
-        bets = read_bets(saved.bets)
-        wagers = read_side_bets(game, len(bets), saved.side_bets)
-        round = Round.from_setup(Setup(game, shoe, bets, wagers, migrated))
-        for action, amount in zip(saved.actions, saved.amounts, strict=True):
-            round = round.after(action, amount=amount)
+        round = resume(game, shoe, saved.bets, saved.side_bets, moves, saved.void, migrated)
     except (IllegalActionError, InputError):
         raise changed from None
-    if saved.void and not round.over:
-        round = round.voided()
     if _outline(round) != saved.outline:
         raise changed
     return round

@@ -82,12 +82,13 @@ class Table:
 
         `side_bets` gives stakes by name: one mapping for every seat, or a list of one a seat.
         """
-        if self._round is not None and not self._round.over:
-            raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
-        if self._min_bet or self._max_bet:
+        if self._min_bet is not None or self._max_bet is not None:
             self._check_limits(bets)
         try:
-            self._round = Round.deal(self._game, self.shoe, *bets, side_bets=side_bets)
+            if self._round is None:
+                self._round = Round.deal(self._game, self._first_shoe, *bets, side_bets=side_bets)
+            else:
+                self._round = self._round.next_round(*bets, side_bets=side_bets)
         except PluginError:
             self._deal_failed = True
             raise

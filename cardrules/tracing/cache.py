@@ -19,11 +19,12 @@ class Node:
     16
     """
 
-    __slots__ = ("argument", "fetch", "next", "read")
+    __slots__ = ("argument", "fact", "fetch", "next", "read")
 
     def __init__(self, read: Read) -> None:
         self.read = read
         self.argument = read.argument
+        self.fact = read.fact
         self.fetch = getter(read)
         self.next: dict[Hashable, Any] = {}
 
@@ -49,7 +50,10 @@ class DecisionTreeCache(Generic[T]):
         """The rule's answer, from the tree if it is there."""
         node = self.root
         while type(node) is Node:
-            node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
+            found = arguments[node.argument]
+            if node.fact:
+                found = node.fetch(found)
+            node = node.next.get(found, UNKNOWN)
         return self.learn(arguments) if node is UNKNOWN else node
 
     def ask_and_index(self, key: Hashable, *arguments: Any) -> T:

@@ -1,17 +1,20 @@
 """Card counting: tags, the true count, a bet ramp, and the plays that the count changes."""
 
 import math
-from collections.abc import Mapping
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
 import attrs
 
 from ..amounts import Amount, exact, money_text, whole
-from ..cards import STANDARD_DECK
+from ..cards import STANDARD_DECK, Card
 from ..errors import InputError, quote, suggest
 from ..variant import Variant
-from .tags import GivenTags, Tags, read_pairs, read_tags
+from .charts.indices import Indices, read_indices
+from .tags import Tags, read_pairs, read_tags
 
 COUNTS = range(-40, 41)
 """The counts that are told apart. Any beyond go with the nearest."""
@@ -22,10 +25,6 @@ MAX_BET = 10**6
 Rounding = Literal["down", "truncated", "nearest"]
 ROUNDINGS: tuple[Rounding, ...] = get_args(Rounding)
 GivenRamp = str | Mapping[int, Amount] | Mapping[str, Amount]
-
-
-def _read_tags(given: GivenTags) -> Tags:
-    return read_tags(given)
 
 
 def _read_count(given: Amount) -> int:
@@ -47,6 +46,14 @@ def _read_ramp(given: GivenRamp) -> dict[int, Fraction]:
             raise InputError(f"The bet at {count} is {bet}, but must be from 0 to {MAX_BET:,}.")
         ramp[count] = bet
     return dict(sorted(ramp.items()))
+
+
+def _read_indices(given: Indices | str | os.PathLike[str] | None) -> Indices | None:
+    if given is None or isinstance(given, Indices):
+        return given
+    if isinstance(given, str | os.PathLike):
+        return read_indices(given)
+    raise InputError(f"indices is {quote(given)}, but must be Indices, or the path of their file.")
 
 
 def _read_rounding(given: str) -> Rounding:
@@ -73,16 +80,18 @@ class Count:
     2 4
     """
 
-    tags: Tags = attrs.field(default="hi-lo", converter=_read_tags, repr=lambda t: repr(str(t)))
+    tags: Tags = attrs.field(default=read_tags("hi-lo"), converter=read_tags)
     ramp: dict[int, Fraction] = attrs.field(factory=dict, converter=_read_ramp)
     insure_at: int | None = attrs.field(
         default=None, converter=attrs.converters.optional(_read_count)
     )
     _true_count: bool | None = attrs.field(
-        default=None, validator=attrs.validators.optional(_check_flag)
+        default=None, validator=attrs.validators.optional(_check_flag), repr=False
     )
-    indices: Any = attrs.field(default=None, kw_only=True)
-    """The plays that change with the count."""
+    indices: Indices | None = attrs.field(
+        default=None, converter=_read_indices, kw_only=True, repr=False
+    )
+    """The plays that change with the count. They may be given as their file."""
     rounding: Rounding = attrs.field(default="down", converter=_read_rounding, kw_only=True)
     half_decks: bool = attrs.field(default=False, validator=_check_flag, kw_only=True)
     """Whether the cards unseen are judged to the nearest half deck."""
@@ -95,10 +104,22 @@ class Count:
         return self.tags.balanced if self._true_count is None else self._true_count
 
     def for_game(self, game: Variant) -> "Count":
-        """This count, where tags that balance over the game's own deck are balanced too."""
-        if self._true_count is None and sum(self.tags[card] for card in game.cards) == 0:
-            return attrs.evolve(self, true_count=True)
-        return self
+        """This count with its defaults filled in.
+
+        Tags that balance over the game's own deck are balanced too. Without an `insure_at`,
+        insurance goes by the index plays.
+        """
+        count = self
+        if self._true_count is None and self._sum(game.cards) == 0:
+            count = attrs.evolve(count, true_count=True)
+        index = self.indices.insure_at if self.indices else None
+        if self.insure_at is None and index is not None and index <= COUNTS[-1]:
+            count = attrs.evolve(count, insure_at=max(math.ceil(index), COUNTS[0]))
+        return count
+
+    def _sum(self, cards: Iterable[Card]) -> Fraction:
+        copies = Counter(cards)
+        return sum((self.tags[card] * copies[card] for card in copies), Fraction())
 
     @property
     def for_plays(self) -> "Count":
@@ -119,19 +140,21 @@ class Count:
         tags do not balance over this game's deck. Otherwise, like KO's, it ends on one deck's sum.
         """
         uncounted = 0 if self.true_count else len(game.hooks.deck())
-        return -sum((self.tags[card] for card in game.cards[uncounted:]), Fraction())
+        return -self._sum(game.cards[uncounted:])
 
     def level(self, running: Fraction | int, unseen: int) -> int:
         """The whole count that a counter acts on, given the running count and the cards unseen."""
-        count = Fraction(running)
+        top = running.numerator
+        bottom = running.denominator
         if self.true_count:
-            count *= Fraction(DECK, self._judged(unseen))
-        if self.rounding == "truncated":
-            level = math.trunc(count)
-        elif self.rounding == "nearest":
-            level = math.floor(count + Fraction(1, 2))
+            top *= DECK
+            bottom *= self._judged(unseen)
+        if self.rounding == "nearest":
+            level = (2 * top + bottom) // (2 * bottom)
+        elif self.rounding == "truncated" and top < 0:
+            level = -(-top // bottom)
         else:
-            level = math.floor(count)
+            level = top // bottom
         return min(max(level, COUNTS[0]), COUNTS[-1])
 
     def _judged(self, unseen: int) -> int:
@@ -149,6 +172,18 @@ class Count:
             "rounding": self.rounding,
             "half_decks": self.half_decks,
             "exact_plays": self.exact_plays,
-            "ramp": {str(count): money_text(bet) for count, bet in self.ramp.items()},
+            "ramp": {str(count): float(bet) for count, bet in self.ramp.items()},
             "insure_at": self.insure_at,
+            "indices": self.indices.to_json() if self.indices else [],
         }
+
+    def to_record(self) -> dict[str, Any]:
+        """The same as columns of a DataFrame, with the number of index plays."""
+        record = self.to_json()
+        record["count"] = record.pop("tags")
+        return record | {"ramp": self.ramp_text, "indices": len(record["indices"])}
+
+    @property
+    def ramp_text(self) -> str:
+        """The ramp as `--ramp` takes it."""
+        return " ".join(f"{count}:{money_text(bet)}" for count, bet in self.ramp.items())

@@ -33,7 +33,7 @@ SYSTEMS = {
 """The named counts, as Blackjack Apprenticeship's table of counting systems gives them."""
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.frozen(eq=False, repr=False, slots=False)
 class Tags(Mapping[Card, Fraction]):
     """Each card's tag: its own, or else its rank's, or else 0.
 
@@ -66,6 +66,9 @@ class Tags(Mapping[Card, Fraction]):
 
     def __len__(self) -> int:
         return len(STANDARD_DECK)
+
+    def __repr__(self) -> str:
+        return repr(str(self))
 
     def __str__(self) -> str:
         """Text that `read_tags` reads back."""

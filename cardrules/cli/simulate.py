@@ -1,47 +1,92 @@
 """`cardrules simulate`."""
 
 import contextlib
-import math
 import re
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-import attrs
 import click
-from rich.live import Live
 
-from ..amounts import positive
 from ..errors import InputError, quote
-from .arguments import build_variant, console, print_json, variant_options
-from .output import grid
+from .arguments import build_variant, variant_options
+from .output import console, print_json
 from .progress import showing_compilation
 
 if TYPE_CHECKING:
     from ..simulation import Count, Simulation
 
 _SECONDS_A_LINE = 5
-_RAREST_SHOWN = 1e-4
+_SECONDS_AN_UPDATE = 0.25
+
+
+def _without_separators(_: click.Context, __: click.Parameter, number: str | None) -> str | None:
+    """Read 1,000,000 and 1_000_000, but leave 1,5 to be refused."""
+    return number and re.sub(r"[,_](?=\d{3}\b|\d{3}[,_])", "", number)
 
 
 @click.command()
 @click.argument("game")
-@click.option("--rounds", metavar="N", help="How many rounds, such as 1e9.  [default: 1e8]")
+@click.option(
+    "--rounds",
+    metavar="N",
+    callback=_without_separators,
+    help="How many rounds, such as 1e9.  [default: 1e8, or 1e6 on the ordinary engine]",
+)
 @click.option("--precision", metavar="P", help="Stop at this standard error: 0.01% or 0.0001.")
 @click.option("--seed", type=int, help="One seed gives one result, with any number of workers.")
 @click.option("--workers", type=int, help="How many play at once.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--strategy", default="basic", metavar="basic|best|FILE.csv", show_default=True)
-@click.option("--count", "tags", metavar="TAGS", help='Count: hi-lo, ko, or "2:1 3:1 T:-1 ...".')
+@click.option(
+    "--strategy",
+    default="basic",
+    metavar="STRATEGY",
+    show_default=True,
+    help="basic, best, a chart (FILE.csv), or a function (FILE.py:NAME).",
+)
+@click.option(
+    "--side-bet",
+    "side_bets",
+    multiple=True,
+    metavar="NAME=AMOUNT",
+    help="Make this side bet in every round. Repeatable.",
+)
+@click.option("--count", "tags", metavar="TAGS", help='A system such as hi-lo, or "2:1 T:-1 ...".')
 @click.option(
     "--true-count/--running-count",
     default=None,
     help="Divide the count by the decks left, or not.  [default: if the tags balance]",
 )
-@click.option("--ramp", metavar="BETS", help='The bet from each count up: "2:2 3:4 4:8".')
+@click.option(
+    "--rounding", metavar="HOW", help="Of the count: down, truncated or nearest.  [default: down]"
+)
+@click.option("--half-decks", is_flag=True, help="Judge the decks left to the nearest half.")
+@click.option("--exact-plays", is_flag=True, help="Apply the last two options to bets alone.")
+@click.option(
+    "--ramp",
+    "ramps",
+    multiple=True,
+    metavar="BETS",
+    help='The bet from each count up: "2:2 3:4 4:8". Repeat it to compare ramps.',
+)
+@click.option("--spread", metavar="N", help="Find the best ramp from 1 to N, and use it.")
 @click.option("--insure-at", type=int, metavar="COUNT", help="Insure at this count or above.")
-@click.option("--bankroll", metavar="UNITS", help="Give the risk of ruin for this bankroll.")
+@click.option("--indices", metavar="FILE.csv", help="Change play by the count, as this file says.")
+@click.option(
+    "--bankroll",
+    metavar="UNITS",
+    callback=_without_separators,
+    help="Give the risk of ruin for this bankroll.",
+)
+@click.option("--risk", metavar="P", help="Give the bankroll for this risk of ruin: 5% or 0.05.")
+@click.option(
+    "--trip",
+    metavar="N",
+    callback=_without_separators,
+    help="Take the risk of ruin over N rounds.  [default: endless play]",
+)
 @click.option("--plot", "picture", metavar="FILE", help="Plot bankroll paths and edge by count.")
 @variant_options
 def command(
@@ -52,11 +97,19 @@ def command(
     workers: int | None,
     scheduler: str | None,
     strategy: str,
+    side_bets: tuple[str, ...],
     tags: str | None,
     true_count: bool | None,
-    ramp: str | None,
+    rounding: str | None,
+    half_decks: bool,
+    exact_plays: bool,
+    ramps: tuple[str, ...],
+    spread: str | None,
     insure_at: int | None,
+    indices: str | None,
     bankroll: str | None,
+    risk: str | None,
+    trip: str | None,
     picture: str | None,
     as_json: bool,
     **changes: Any,
@@ -64,9 +117,23 @@ def command(
     """Play many rounds from real shoes. Ctrl-C gives the result so far."""
     from ..simulation import simulate
     from ..simulation.cluster import dask_executor
+    from .simulation_summary import Questions, Summary
 
-    variant, count = build_variant(game, **changes), _count(tags, true_count, ramp, insure_at)
-    units = None if bankroll is None else positive(bankroll, "--bankroll")
+    # Every argument is read before any rounds are spent.
+    variant = build_variant(game, **changes)
+    questions = Questions.read(ramps, spread, bankroll, risk, trip)
+    count = _count(
+        tags,
+        needed=spread is not None,
+        ramp=ramps[0] if ramps else None,
+        insure_at=insure_at,
+        true_count=true_count,
+        indices=indices,
+        rounding=rounding,
+        half_decks=half_decks or None,
+        exact_plays=exact_plays or None,
+    )
+    stakes = _stakes(side_bets)
     if picture:
         from ..simulation.plots import check_plot_file
 
@@ -80,130 +147,91 @@ def command(
         stack.enter_context(showing_compilation())
         result = simulate(
             variant,
-            rounds and re.sub(r"[,_](?=\d{3}\b|\d{3}[,_])", "", rounds),
+            rounds,
             seed=seed,
             workers=workers,
             strategy=strategy,
             count=count,
+            side_bets=stakes,
             precision=precision,
             executor=executor,
             progress=stack.enter_context(_progress()),
         )
-    ruin = None if units is None else result.risk_of_ruin(units)
+
+    summary = Summary.of(result, questions)
     try:
         if as_json:
-            print_json(_to_json(result, ruin))
+            print_json(summary.to_json())
         else:
-            _show(result, ruin)
+            summary.show()
+        for note in result.notes:
+            click.echo(f"Note: {note}", err=True)
     finally:  # Even if nobody reads the figures to the end.
-        if picture:
-            result.plot(picture, *([units] if units else []))
+        if picture and bankroll:
+            summary.result.plot(picture, bankroll)
+        elif picture:
+            summary.result.plot(picture)
 
 
-def _count(
-    tags: str | None, true_count: bool | None, ramp: str | None, insure_at: int | None
-) -> "Count | None":
+def _count(tags: str | None, needed: bool, **options: Any) -> "Count | None":
+    """The count that the options describe. Those that were not given are None."""
     from ..simulation import Count
 
-    if tags is None:
-        if (true_count, ramp, insure_at) != (None, None, None):
-            raise InputError("Ramps, insurance and true counts need a count, as --count hi-lo.")
-        return None
-    system = _pairs(tags, "--count") if re.search("[:=]", tags) else tags
-    count = Count(system, _pairs(ramp or "", "--ramp"), insure_at)
-    return count if true_count is None else attrs.evolve(count, true_count=true_count)
+    given = {name: value for name, value in options.items() if value is not None}
+    if tags is not None:
+        return Count(tags, **given)
+    if needed or given:
+        raise InputError(
+            "Ramps, spreads, insurance, index plays and true counts need a count, as --count hi-lo."
+        )
+    return None
 
 
-def _pairs(text: str, option: str) -> dict[str, str]:
-    pairs = {}
-    for item in re.sub(r"\s*[:=]\s*", ":", text).replace(",", " ").split():
-        key, colon, value = item.partition(":")
-        if not colon or key in pairs:
+def _stakes(arguments: tuple[str, ...]) -> dict[str, str]:
+    stakes = {}
+    for argument in arguments:
+        name, equals, amount = argument.rpartition("=")
+        if not equals or name.strip() in stakes:
             raise InputError(
-                f"{option} has {quote(item)}, but takes KEY:NUMBER, as '2:1 3:2', each key once."
+                f"--side-bet has {quote(argument)}, but takes NAME=AMOUNT, each name once."
             )
-        pairs[key] = value
-    return pairs
+        stakes[name.strip()] = amount
+    return stakes
 
 
 @contextlib.contextmanager
 def _progress() -> Iterator[Callable[["Simulation"], None]]:
     """A line that updates on a terminal, and elsewhere a new one every few seconds."""
-    err, due = console(stderr=True), time.monotonic() + _SECONDS_A_LINE
-    live = Live("Building the tables...", console=err, transient=True, redirect_stdout=False)
+    with contextlib.ExitStack() as stack:
+        if sys.stderr and sys.stderr.isatty():
+            from rich.live import Live
 
-    def show(result: "Simulation") -> None:
-        nonlocal due
-        line = f"{result.rounds:,} rounds: {result.house_edge:.4%} ± {result.standard_error:.4%}"
-        live.update(line)
-        if not err.is_terminal and time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_A_LINE
-            err.print(line)
+            live = Live(
+                "Building the tables...",
+                console=console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            stack.enter_context(live)
+            write: Callable[[str], None] = live.update
+            seconds = _SECONDS_AN_UPDATE
+        else:
+            write = _to_stderr
+            seconds = _SECONDS_A_LINE
+        due = time.monotonic() + seconds
 
-    with warnings.catch_warnings(), live if err.is_terminal else contextlib.nullcontext():
-        warnings.showwarning = lambda message, *_, **__: err.print(str(message), soft_wrap=True)
+        def show(result: "Simulation") -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + seconds
+                edge = f"{result.house_edge:.4%} ± {result.standard_error:.4%}"
+                write(f"{result.rounds:,} rounds: {edge}")
+
+        stack.enter_context(warnings.catch_warnings())
+        warnings.showwarning = lambda message, *_, **__: _to_stderr(str(message))
         yield show
 
 
-def _to_json(result: "Simulation", ruin: float | None) -> dict[str, Any]:
-    def known(figures: dict[str, Any]) -> dict[str, Any]:
-        return {
-            k: None if isinstance(v, float) and math.isnan(v) else v for k, v in figures.items()
-        }
-
-    names = "game seed rounds house_edge standard_error standard_deviation win_rate win_rate_error"
-    names += " average_bet n0"
-    figures = {name: getattr(result, name) for name in names.split()} | {"risk_of_ruin": ruin}
-    return known(figures) | {
-        "net": str(result.net),
-        "wagered": str(result.wagered),
-        "interrupted": result.interrupted,
-        "slow_because": result.slow_because,
-        "distribution": {str(net): share for net, share in result.distribution.items()},
-        "outcomes": result.outcomes,
-        "reasons": {f"{outcome}: {why}": share for (outcome, why), share in result.reasons.items()},
-        "by_count": [known(row._asdict()) for row in result.by_count],
-    }
-
-
-def _show(result: "Simulation", ruin: float | None) -> None:
-    out = console()
-    lines = [
-        ("House edge", f"{result.house_edge:.4%}"),
-        ("Its standard error", f"{result.standard_error:.4%}"),
-        ("Standard deviation of a round", f"{result.standard_deviation:.4f}"),
-        ("Units won in 100 rounds", f"{100 * result.win_rate:+.4f}"),
-        ("Its standard error", f"{100 * result.win_rate_error:.4f}"),
-    ]
-    if result.count:
-        lines += [("Average bet", f"{result.average_bet:.4f}"), ("N0", f"{result.n0:,.0f} rounds")]
-    lines = [(label, "unknown" if "nan" in figure else figure) for label, figure in lines]
-    lines += [("Risk of ruin", f"{ruin:.2%}")] if ruin is not None else []
-    title = f"{result.game}: {result.rounds:,} rounds, seed {result.seed}"
-    out.print(grid(("", ""), lines, title + ", interrupted" * result.interrupted))
-
-    hands = []
-    for outcome, share in result.outcomes.items():
-        hands.append((outcome.value, f"{share:.3%}"))
-        hands += [
-            (f"  {why}", f"{p:.3%}") for (o, why), p in result.reasons.items() if o is outcome
-        ]
-    out.print(grid(("", ""), hands, "Hands"))
-    nets = [
-        (f"{float(n):+g}", f"{p:.3%}") for n, p in result.distribution.items() if p >= _RAREST_SHOWN
-    ]
-    out.print(grid(("Net", "Rounds"), nets, "Results, without the rarest"))
-    counts = [
-        (_count_label(count), f"{share:.3%}", f"{bet:g}", f"{edge:+.3%}", f"{error:.3%}")
-        for count, _, share, bet, edge, error in result.by_count
-        if share >= _RAREST_SHOWN
-    ]
-    if result.count and counts:
-        title = f"By {'true' if result.count.true_count else 'running'} count"
-        out.print(grid(("Count", "Rounds", "Bet", "House edge", "±"), counts, title))
-
-
-def _count_label(count: int) -> str:
-    from ..analysis.counting import COUNTS
-
-    return f"{count:+}" + {COUNTS[0]: " or less", COUNTS[-1]: " or more"}.get(count, "")
+def _to_stderr(line: str) -> None:
+    # A live line redirects sys.stderr, so that what is written there goes above it.
+    print(line, file=sys.stderr, flush=True)

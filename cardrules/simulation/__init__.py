@@ -1,8 +1,18 @@
-"""Playing billions of rounds: a variant's tables and a strategy, folded into an automaton."""
+"""Playing many rounds from real shoes: on a compiled kernel, or failing that on the engine."""
 
 from .. import analysis  # noqa: F401 (first, since it says how to install the extra)
 from ..analysis.counting import Count
-from .result import CountRow, Simulation
-from .runner import SlowSimulationWarning, simulate
+from .figures import CountRow, SideBetFigures
+from .result import BestRamp, Simulation
+from .runner import simulate
+from .slow_path import SlowSimulationWarning
 
-__all__ = ["Count", "CountRow", "Simulation", "SlowSimulationWarning", "simulate"]
+__all__ = [
+    "BestRamp",
+    "Count",
+    "CountRow",
+    "SideBetFigures",
+    "Simulation",
+    "SlowSimulationWarning",
+    "simulate",
+]

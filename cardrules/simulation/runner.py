@@ -1,39 +1,52 @@
-"""`simulate`: cutting the rounds into chunks, having them played, and adding them up in order."""
+"""`simulate`: reading its arguments, choosing who plays, and adding up what they played."""
 
 import contextlib
 import functools
-import itertools
+import math
 import os
 import secrets
-import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, Executor
 from fractions import Fraction
 
 import attrs
 
 from ..amounts import LIMIT, Amount, read_number, whole
+from ..analysis.charts.chart import Chart
 from ..analysis.counting import COUNTS, Count
-from ..analysis.tables.build import tabulate
-from ..errors import InputError, UnsolvableError, quote
+from ..analysis.solution import solve
+from ..analysis.wishes import Function
+from ..errors import CardRulesError, InputError, UnsolvableError, quote
+from ..play.bets import read_side_bets
+from ..provenance import provenance
 from ..variant import Variant, require_variant
-from .chunks import engine_chunk, kernel_chunk
-from .compiler import compile_program
-from .policies import Strategy, decider, policy_of, read_strategy
+from . import slow_path
+from .chunks import kernel_chunk
+from .compiler import KernelLimitError, compile_game
+from .engine_chunks import EngineJob
+from .figures import Stake
+from .notes import options_without_effect
 from .result import Simulation
+from .scheduling import Tallies, chunks, on_executor, on_threads
+from .strategy import Strategy, read_strategy, strategy_name
 from .tally import Tally
 
 DEFAULT_ROUNDS = 10**8
 MAX_WORKERS = 4096
 
-_FIRST_CHUNK, _LARGEST_CHUNK, _ENGINE_CHUNK = 2**16, 2**25, 10_000
+_SMALLEST_CHUNK = 2**21
+_LARGEST_CHUNK = 2**25
 _FEWEST_BATCHES = 100
 """With fewer, the standard error is itself too unsure to stop on."""
+_MOST_WATCHED = 10**7
+"""A run to a precision gives up if the ramp has not bet in this many rounds."""
 
-
-class SlowSimulationWarning(UserWarning):
-    """The rounds are played by the ordinary engine, thousands of times more slowly."""
+_GIVE_A_STRATEGY = """\
+{why} So its {name} strategy is not known, and another game's could be far from it. Give a strategy:
+  a chart:     strategy="mine.csv", or --strategy mine.csv
+               (`cardrules chart GAME --csv mine.csv` writes a similar game's, to edit)
+  a function:  strategy=play, or --strategy FILE.py:play, where
+               def play(hand, upcards): return "hit" if hand.total < 17 else "stand\""""
 
 
 def simulate(
@@ -44,54 +57,74 @@ def simulate(
     workers: int | None = None,
     strategy: Strategy = "basic",
     count: Count | None = None,
+    side_bets: Mapping[str, Amount] | None = None,
     precision: Amount | None = None,
     executor: Executor | None = None,
     progress: Callable[[Simulation], object] | None = None,
 ) -> Simulation:
     """Play one seat for some `rounds`, or until the standard error is down to `precision`.
 
-    One seed gives one result, whatever the `workers` (by default, a thread for each core) and
-    whatever `executor` runs them. `progress` gets the result so far, and so does Ctrl-C.
+    One seed gives one result, whatever the `workers` (by default, one for each core) and whatever
+    `executor` runs them. `progress` gets the result so far, and so does Ctrl-C.
+
+    >>> from cardrules import load
+    >>> simulate(load("pontoon"), rounds=10**6, seed=1)
+    <Simulation of pontoon: 1,000,000 rounds, house edge 1...% ± 0.1...%>
     """
     require_variant(game)
     goal = None if precision is None else _read_precision(precision)
-    most = (
-        (LIMIT if goal else DEFAULT_ROUNDS) if rounds is None else whole(rounds, "rounds", 1, LIMIT)
-    )
-    workers = os.cpu_count() or 1 if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
-    seed = secrets.randbits(48) if seed is None else seed
-    if type(seed) is not int or not 0 <= seed < 2**256:
-        raise InputError(f"The seed is {quote(seed)}, but must be a whole number from 0 to 2^256.")
-    if not isinstance(count, Count | None):
-        raise InputError(f'count is {quote(count)}, but must be a Count, as Count("hi-lo") is.')
+    most = None if rounds is None else whole(rounds, "rounds", 1, LIMIT)
+    if goal and not most:
+        most = LIMIT
+    workers = None if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
+    seed = _read_seed(seed)
+    count = _read_count(count, game, goal)
+    stakes = _read_stakes(side_bets, game)
     if not isinstance(executor, Executor | None):
         raise InputError(
             f"executor is {quote(executor)}, but must be one, as ProcessPoolExecutor() is."
         )
     if not (progress is None or callable(progress)):
         raise InputError(f"progress is {quote(progress)}, but must be a function of the result.")
-    if goal and count and not any(map(count.bet, COUNTS)):
-        raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     chosen = read_strategy(strategy)
 
-    result = Simulation(game.name, seed, Tally(), count)
+    about = provenance(game, strategy=strategy_name(strategy), seed=seed)
+    result = Simulation(game.name, seed, Tally(), count, stakes=stakes, about=about)
+    names = tuple(stake.name for stake in stakes)
     try:
-        compiled = tabulate(game, lambda t: compile_program(t, policy_of(chosen, t), count))
+        compiled = compile_game(game, chosen, count, names)
     except UnsolvableError as why:
-        try:
-            decide = decider(chosen, game)
-        except UnsolvableError as error:
-            raise UnsolvableError(f"{why} {error}") from None
         result = attrs.evolve(result, slow_because=str(why))
-        warnings.warn(
-            f"This runs on the ordinary engine, and is slow. {why}", SlowSimulationWarning, 2
+        tallies = slow_path.engine_tallies(
+            EngineJob(game, _engine_strategy(chosen, game, why), seed, count, names),
+            str(why),
+            most or slow_path.DEFAULT_ROUNDS,
+            functools.partial(_rounds_needed, result, goal),
+            workers,
+            executor,
         )
-        chunks = _chunks(most, _ENGINE_CHUNK, _ENGINE_CHUNK)
-        tallies = (engine_chunk(game, decide, count, seed, *chunk) for chunk in chunks)
     else:
         play = functools.partial(kernel_chunk, compiled, seed)
-        tallies = _in_order(play, _chunks(most, _FIRST_CHUNK, _LARGEST_CHUNK), workers, executor)
+        work = chunks(most or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
+        workers = workers or os.cpu_count() or 1
+        if executor is None:
+            tallies = on_threads(play, work, workers)
+        else:
+            tallies = on_executor(play, work, workers, executor)
 
+    result = _add_up(result, tallies, goal, progress)
+    notes = [*result.notes, *options_without_effect(game, result)]
+    if goal and not result.interrupted and not result.standard_error <= goal:
+        notes.append(_short_of_precision(result, goal))
+    return attrs.evolve(result, notes=tuple(notes))
+
+
+def _add_up(
+    result: Simulation,
+    tallies: Tallies,
+    goal: Fraction | None,
+    progress: Callable[[Simulation], object] | None,
+) -> Simulation:
     try:
         with contextlib.closing(tallies):
             for tally in tallies:
@@ -99,15 +132,51 @@ def simulate(
                 result = attrs.evolve(result, tally=result.tally + tally)
                 if progress:
                     progress(result)
-                if (
-                    goal
-                    and result.tally.batches >= _FEWEST_BATCHES
-                    and result.standard_error <= goal
-                ):
+                if goal and _is_finished(result, goal):
                     break
     except KeyboardInterrupt:
         return attrs.evolve(result, interrupted=True)
+    except BrokenExecutor as error:
+        reason = str(error).rstrip(".")
+        if not result.rounds:
+            raise CardRulesError(f"The workers played no rounds: {reason}.") from error
+        note = f"The run was cut short, and these are the rounds played so far: {reason}."
+        return attrs.evolve(result, interrupted=True, notes=(note,))
     return result
+
+
+def _is_finished(result: Simulation, goal: Fraction) -> bool:
+    if not result.wagered:
+        return result.rounds >= _MOST_WATCHED
+    return result.tally.batches_played >= _FEWEST_BATCHES and result.standard_error <= goal
+
+
+def _rounds_needed(empty: Simulation, goal: Fraction | None, tally: Tally) -> float:
+    """How many rounds would reach the goal, going by a tally. Without a goal, no number does."""
+    so_far = attrs.evolve(empty, tally=tally)
+    if goal is None or math.isnan(so_far.standard_error):
+        return math.inf
+    return so_far.rounds * float(so_far.standard_error / goal) ** 2
+
+
+def _short_of_precision(result: Simulation, goal: Fraction) -> str:
+    note = f"The rounds ran out before the standard error was down to {float(100 * goal):g}%."
+    needed = _rounds_needed(result, goal, result.tally)
+    if math.isinf(needed):
+        return note
+    return f"{note} That takes about {float(f'{needed:.2g}'):,.0f} rounds."
+
+
+def _engine_strategy(
+    strategy: str | Chart | Function, game: Variant, why: UnsolvableError
+) -> Chart | Function:
+    if not isinstance(strategy, str):
+        return strategy
+    if isinstance(why, KernelLimitError) and strategy == "basic":
+        return solve(game).chart
+    if isinstance(why, KernelLimitError):
+        raise UnsolvableError(f"{why} Best play needs the kernel: use the basic strategy.")
+    raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy)) from None
 
 
 def _read_precision(given: Amount) -> Fraction:
@@ -117,35 +186,30 @@ def _read_precision(given: Amount) -> Fraction:
     raise InputError(f"The precision is {quote(given)}, but must be over 0, as 0.01% or 0.0001 is.")
 
 
-def _chunks(rounds: int, first: int, largest: int) -> Iterator[tuple[int, int]]:
-    """Each chunk's number and rounds. They start small, so that short runs share out too."""
-    size = first
-    for number in itertools.count():
-        yield number, min(size, rounds)
-        rounds -= size
-        if rounds <= 0:
-            return
-        size = min(size << number % 2, largest)
+def _read_seed(given: int | None) -> int:
+    if given is None:
+        return secrets.randbits(48)
+    if type(given) is not int or not 0 <= given < 2**256:
+        raise InputError(f"The seed is {quote(given)}, but must be a whole number from 0 to 2^256.")
+    return given
 
 
-def _in_order(
-    play: Callable[[int, int], Tally],
-    chunks: Iterator[tuple[int, int]],
-    workers: int,
-    executor: Executor | None,
-) -> Generator[Tally, None, None]:
-    """The chunks' tallies, with no more under way than keeps the workers busy."""
-    pool = executor or ThreadPoolExecutor(workers)
-    under_way: deque[Future[Tally]] = deque()
-    try:
-        for chunk in chunks:
-            under_way.append(pool.submit(play, *chunk))
-            if len(under_way) >= 2 * workers:
-                yield under_way.popleft().result()
-        while under_way:
-            yield under_way.popleft().result()
-    finally:
-        for future in under_way:
-            future.cancel()
-        if executor is None:
-            pool.shutdown()
+def _read_count(given: Count | None, game: Variant, goal: Fraction | None) -> Count | None:
+    if given is None:
+        return None
+    if not isinstance(given, Count):
+        raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
+    if goal and not any(map(given.bet, COUNTS)):
+        raise InputError("The ramp never bets, so there is no edge to find to a precision.")
+    return given.for_game(game)
+
+
+def _read_stakes(given: Mapping[str, Amount] | None, game: Variant) -> tuple[Stake, ...]:
+    if given is None:
+        return ()
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f'side_bets is {quote(given)}, but must give names amounts: {{"perfect-pairs": 1}}.'
+        )
+    wagers = read_side_bets(game, 1, given)
+    return tuple(Stake(wager.bet.name, wager.stake, dict(wager.bet.pays)) for wager in wagers)

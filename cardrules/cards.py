@@ -199,6 +199,8 @@ def read_pattern(given: object) -> Pattern:
 def _items(cards: Cards) -> Iterable[Card | str | int]:
     if isinstance(cards, str):
         return cards.replace(",", " ").split()
+    if isinstance(cards, (list, tuple)):  # The test for any iterable is much slower.
+        return cards
     if isinstance(cards, bytes) or not isinstance(cards, Iterable):
         raise InputError(f"{quote(cards)} is not cards. Give text such as 'AS 10h K', or a list.")
     return cards
@@ -219,13 +221,12 @@ def parse_cards(cards: Cards) -> tuple[Card, ...]:
     >>> parse_cards("7 7, kd")
     (Card('7', 'S'), Card('7', 'H'), Card('K', 'D'))
     """
-    parsed = []
-    for place, item in enumerate(_items(cards)):
-        if not isinstance(item, Card):
+    items: list[Any] = list(_items(cards))
+    for place, item in enumerate(items):
+        if type(item) is not Card:
             rank, suit = read_pattern(item)
-            item = _BY_NAME[rank, suit or SUITS[place % 4]]
-        parsed.append(item)
-    return tuple(parsed)
+            items[place] = _BY_NAME[rank, suit or SUITS[place % 4]]
+    return tuple(items)
 
 
 def format_cards(cards: Iterable[Card]) -> str:

@@ -8,7 +8,7 @@ import functools
 from typing import Any, NamedTuple, NoReturn
 
 from .amounts import Exact
-from .cards import Face, Rank
+from .cards import Face, Rank, face_of
 from .errors import InputError
 from .scoring import Scoring
 
@@ -29,10 +29,12 @@ FACTS = (
     "split_from",
     "split_ace",
     "redrawn",
+    "low_aces",
 )
 """The facts that a rule can read, each of which tracing records apart."""
 
 _SHORT = 5
+_LOW_ACE = face_of(0, 1).rank_and_value
 
 
 class History(NamedTuple):
@@ -61,7 +63,7 @@ def contents_of(faces: tuple[Face, ...]) -> Contents:
     values = tuple(sorted([face.value for face in faces]))
     low_aces = 0
     if 1 in values:
-        low_aces = sum([face.rank == "A" and face.value == 1 for face in faces])
+        low_aces = [face.rank_and_value for face in faces].count(_LOW_ACE)
     same_rank = len(faces) == 2 and faces[0].rank == faces[1].rank
     lone_rank = faces[0].rank if len(faces) == 1 else None
     return Contents(values, low_aces, same_rank, lone_rank)
@@ -83,6 +85,7 @@ class Facts:
         self.values = contents.values
         self.size = len(contents.values)
         self.hard_total = sum(contents.values)
+        self.low_aces = contents.low_aces
         self.target = scoring.target
         self.same_rank = contents.same_rank
         self.is_dealer = history.is_dealer
@@ -97,7 +100,7 @@ class Facts:
 
     def _count(self, total: int | None) -> None:
         if total is None:
-            total = self.scoring.usual_total(self.hard_total, self.contents.low_aces)
+            total = self.scoring.usual_total(self.hard_total, self.low_aces)
         self.total = total
         self.soft = total > self.hard_total
         self.bust = total > self.target

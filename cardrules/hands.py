@@ -333,12 +333,8 @@ def usual_total(hand: Hand) -> int:
     >>> usual_total(Hand("A A 5"))
     17
     """
-    scoring = hand._facts.scoring
-    if 1 in scoring.other_values:
-        low_aces = sum(card.value == 1 and card.rank == "A" for card in hand.cards)
-    else:
-        low_aces = hand.values.count(1)
-    return scoring.usual_total(hand.hard_total, low_aces)
+    facts = hand._facts
+    return facts.scoring.usual_total(facts.hard_total, facts.low_aces)
 
 
 def _count(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Facts:

@@ -65,9 +65,8 @@ class Display:
         names = {action: self._game.action_name(action, view.hand) for action in hint.values}
         advice = names[hint.action]
         least, most = view.amounts.get(hint.action, (0, 0))
-        amount = getattr(hint, "amount", None)  # TEMPORARY
-        if amount is not None and least != most:
-            advice += f" {money_text(amount)}"
+        if hint.amount is not None and least != most:
+            advice += f" {money_text(hint.amount)}"
         if hint.best is not hint.action:
             advice += f"; for just these cards, {names[hint.best]}"
         ranked = sorted(hint.values.items(), key=lambda item: -item[1])

@@ -119,10 +119,9 @@ def _print_round(game: Variant, view: View, hint: "Hint | None") -> None:
 
 
 def _hint_data(hint: "Hint") -> dict[str, Any]:
-    amount = getattr(hint, "amount", None)  # TEMPORARY
     return {
         "action": hint.action,
-        "amount": None if amount is None else str(amount),
+        "amount": None if hint.amount is None else str(hint.amount),
         "best": hint.best,
         "values": hint.values,
     }

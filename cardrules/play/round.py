@@ -143,8 +143,8 @@ class Round:
         if limits is None:
             raise InputError(f"Cannot {self._word_for(action)} for {quote(given)}: give no amount.")
         least, most = limits
-        # The limits bound an exact amount, which may be over the largest bet.
-        amount = given if type(given) is Fraction and given <= most else read_number(given)
+        # A limit itself may be larger or finer than any number that can be typed.
+        amount = given if type(given) is Fraction and given in limits else read_number(given)
         # To raise or insure for nothing is to decline, but a double for nothing takes a card.
         may_be_least = action is Action.DOUBLE
         if amount is not None and least <= amount <= most and (amount > least or may_be_least):

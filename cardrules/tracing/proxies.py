@@ -101,6 +101,7 @@ class _TracedFacts:
     split_from = _recorded("split_from")
     split_ace = _recorded("split_ace")
     redrawn = _recorded("redrawn")
+    low_aces = _recorded("low_aces")
 
     @property
     def scoring(self) -> Scoring:

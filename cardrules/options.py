@@ -231,12 +231,16 @@ def _declare(domain: Domain, help: str, default: object) -> Any:
     return attrs.field(default=default, converter=converter, metadata={_METADATA: (domain, help)})
 
 
+def option_fields(kind: object) -> list["attrs.Attribute[Any]"]:
+    """The fields of a class that are options."""
+    fields = getattr(kind, "__attrs_attrs__", ())
+    return [field for field in fields if _METADATA in field.metadata]
+
+
 def options_of(plugin: object) -> dict[str, Option]:
     """The options that a plugin declares."""
     found = {}
-    for field in getattr(type(plugin), "__attrs_attrs__", ()):
-        if _METADATA not in field.metadata:
-            continue
+    for field in option_fields(type(plugin)):
         domain, help = field.metadata[_METADATA]
         value = getattr(plugin, field.name)
         default = None

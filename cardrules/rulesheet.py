@@ -7,11 +7,11 @@ its docstring goes under each topic that its hooks touch, marked as overriding w
 
 import enum
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NoReturn
 
 from .amounts import money_text, odds_text
-from .cards import Card
+from .cards import Card, Suit
 from .errors import CardRulesError, PluginError
 from .hooks import Action, HiddenCards, Tier
 from .plugins.discovery import Implementation, implementations, plugin_name
@@ -310,7 +310,7 @@ def _card_values(deck: Sequence[Card], target: int) -> str:
     return " ".join(sentences)
 
 
-def _by_suit_if_need_be(rank_word: str, values: dict[str, int]) -> dict[str, int]:
+def _by_suit_if_need_be(rank_word: str, values: Mapping[Suit, int]) -> dict[str, int]:
     """The values of one rank's cards, by their names."""
     if len(set(values.values())) > 1:
         return {f"the {rank_word} of {_SUITS[suit]}": value for suit, value in values.items()}

@@ -1,6 +1,7 @@
 """Plugins and games that are in Python files: `FILE.py`, or `FILE.py:NAME` for one thing in it."""
 
 import importlib
+import inspect
 import operator
 import os
 import re
@@ -12,9 +13,11 @@ from typing import Any
 
 import attrs
 
+from ..amounts import exact
 from ..calls import parameters_of
 from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..files import read_text
+from ..options import Flag, option_fields
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 
@@ -82,12 +85,36 @@ def build_plugin(maker: object, name: str, parameters: Mapping[str, object]) -> 
     for key, parameter in accepted.items():
         if key not in parameters and parameter.default is parameter.empty:
             raise InputError(f"{name} needs a value for {key}.")
+    options = {field.name for field in option_fields(maker)}  # These read their own text.
+    values = {
+        key: given if key in options else _as_declared(given, accepted[key], f"{name}'s {key}")
+        for key, given in parameters.items()
+    }
     try:
-        return maker(**parameters) if callable(maker) else maker
+        return maker(**values) if callable(maker) else maker
     except InputError:
         raise
     except Exception as error:
         raise PluginError(f"{name} raised {type(error).__name__}: {error}", name) from error
+
+
+def _as_declared(given: object, parameter: inspect.Parameter, what: str) -> object:
+    """Text as a bool or a number, if the parameter's annotation or else its default is one."""
+    if not isinstance(given, str):
+        return given
+    has_annotation = parameter.annotation is not parameter.empty
+    kind = parameter.annotation if has_annotation else type(parameter.default)
+    match getattr(kind, "__name__", kind):  # An annotation may be text.
+        case "bool":
+            return Flag().read(given, what)
+        case "float":
+            return float(exact(given, what))
+        case "Fraction":
+            return exact(given, what)
+        case "int":
+            number = exact(given, what)
+            return int(number) if number.denominator == 1 else number
+    return given
 
 
 @attrs.frozen

@@ -89,11 +89,14 @@ from cardrules import hookimpl, load
 
 class Bonus:
     def __init__(self, pays=2):
-        self.pays = int(pays)
+        self.pays = pays
 
     @hookimpl
     def payout(self):
         return self.pays
+
+def Broken():
+    return 1 / 0
 
 big = Bonus(9)
 game = load("blackjack").with_rules(Bonus(5)).named("mine")
@@ -129,8 +132,20 @@ def test_a_name_that_is_not_what_is_wanted(file):
         load_plugin(f"{file}:game")
     with refused(InputError, f"{file}:Bonus has no parameter 'pay'. Did you mean 'pays'? ..."):
         load_plugin(f"{file}:Bonus", pay=1)
-    with refused(PluginError, f"{file}:Bonus raised ValueError: ..."):
+    with refused(InputError, f"{file}:Bonus's pays is 'x', but must be a finite number ..."):
         load_plugin(f"{file}:Bonus", pays="x")
+    with refused(PluginError, f"{file}:Broken raised ZeroDivisionError: ..."):
+        load_plugin(f"{file}:Broken")
+
+
+def test_a_parameter_is_read_as_the_class_declares_it(tmp_path):
+    file = tmp_path / "typed.py"
+    file.write_text(
+        "import dataclasses\n@dataclasses.dataclass\n"
+        "class Bonus:\n    on: 'bool'\n    rank: str\n    pays: int = 2"
+    )
+    plugin = load_plugin(f"{file}:Bonus", on="false", rank="7", pays="3:2")
+    assert vars(plugin) == {"on": False, "rank": "7", "pays": 1.5}
 
 
 def test_a_game_from_a_file_reaches_a_process_that_lacks_the_file(file):

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from cardrules import load, load_plugin, simulate, solve
+import cardrules
+from cardrules import load, load_plugin
 from tests.core.support import run_json, state
 from tests.games.support import scripted
 
@@ -95,5 +96,6 @@ def test_a_recipe_plays(name):
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_solves_and_simulates_alike(name):
     game = with_recipe(name).with_options(penetration=0)
-    result = simulate(game, rounds=10**7, seed=1)
-    assert abs(result.house_edge - solve(game).basic_house_edge) < 4 * result.standard_error
+    result = cardrules.simulate(game, rounds=10**7, seed=1)
+    exact = cardrules.solve(game).basic_house_edge
+    assert abs(result.house_edge - exact) < 4 * result.standard_error

@@ -17,7 +17,7 @@ _Choice = Action | str | tuple[Action | str, Amount]
 Function = Callable[[Hand, Upcards], _Choice | Sequence[_Choice]]
 
 _ACTIONS = {action.value: action for action in Action}
-_TAKE_AMOUNTS = ("double", "raise")
+_TAKE_AMOUNTS = (Action.DOUBLE, Action.RAISE)
 
 
 class Wish(NamedTuple):
@@ -69,7 +69,9 @@ def _read_wish(given: object) -> Wish | None:
     match given:
         case [str(name), number] if name in _TAKE_AMOUNTS:
             amount = read_number(number)
-            if amount is not None and amount > 0:
+            if name == Action.RAISE and amount == 0:
+                return Wish(Action.DECLINE)
+            if amount is not None and amount >= 0:
                 return Wish(_ACTIONS[name], amount)
     return None
 

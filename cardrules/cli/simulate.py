@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import InputError, quote
+from ..errors import InputError
+from ..play.bets import parse_side_stakes
 from .arguments import build_variant, variant_options
 from .output import console, print_json
 from .progress import showing_compilation
@@ -133,7 +134,7 @@ def command(
         half_decks=half_decks or None,
         exact_plays=exact_plays or None,
     )
-    stakes = _stakes(side_bets)
+    stakes = parse_side_stakes(side_bets)
     if picture:
         from ..simulation.plots import check_plot_file
 
@@ -185,18 +186,6 @@ def _count(tags: str | None, needed: bool, **options: Any) -> "Count | None":
             "Ramps, spreads, insurance, index plays and true counts need a count, as --count hi-lo."
         )
     return None
-
-
-def _stakes(arguments: tuple[str, ...]) -> dict[str, str]:
-    stakes = {}
-    for argument in arguments:
-        name, equals, amount = argument.rpartition("=")
-        if not equals or name.strip() in stakes:
-            raise InputError(
-                f"--side-bet has {quote(argument)}, but takes NAME=AMOUNT, each name once."
-            )
-        stakes[name.strip()] = amount
-    return stakes
 
 
 @contextlib.contextmanager

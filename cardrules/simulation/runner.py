@@ -23,9 +23,9 @@ from ..variant import Variant, require_variant
 from . import slow_path
 from .chunks import kernel_chunk
 from .compiler import KernelLimitError, compile_game
+from .count_checks import check_index_columns, options_without_effect
 from .engine_chunks import EngineJob
 from .figures import Stake
-from .notes import options_without_effect
 from .result import Simulation
 from .scheduling import Tallies, chunks, on_executor, on_threads
 from .strategy import Strategy, read_strategy, strategy_name
@@ -94,6 +94,7 @@ def simulate(
     try:
         compiled = compile_game(game, chosen, count, names)
     except UnsolvableError as why:
+        check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))
         tallies = slow_path.engine_tallies(
             EngineJob(game, _engine_strategy(chosen, game, why), seed, count, names),

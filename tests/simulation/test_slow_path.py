@@ -117,6 +117,7 @@ def test_side_bets_are_kept_apart_from_the_main_bet(on_engine):
     ("answer", "nets"),
     [
         ("stand", {-1, 0, 1, 1.5}),
+        ("raise:0", {-1, 0, 1, 1.5}),
         ("raise", {-2, 0, 2, 3}),
         ("raise:1/2", {-1.5, 0, 1.5, 2.25}),
         ((Action.RAISE, 0.5), {-1.5, 0, 1.5, 2.25}),
@@ -167,6 +168,11 @@ def test_an_index_play_goes_by_the_cards_that_are_face_up(cards, action):
     if round.hand.total < 16:
         round = round.after("hit")
     assert player.choose(round) == (action, None)
+
+
+def test_index_plays_for_another_kind_of_game_are_refused(on_engine):
+    with pytest.raises(InputError, match="does not fit pontoon"):
+        on_engine(load("pontoon"), 1, strategy=like_the_dealer, count=Count(indices=INDICES))
 
 
 def test_a_due_shoe_is_counted_as_a_fresh_one():

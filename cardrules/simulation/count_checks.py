@@ -1,10 +1,16 @@
-"""Telling the caller of `simulate` which of a count's options changed nothing."""
+"""Whether a count's options fit the game, and which of them changed nothing."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 
+from ..analysis.charts.rows import Row, column_of
+from ..analysis.counting import Count
+from ..hooks import Upcards
 from ..variant import Variant
 from .result import Simulation
+
+_NO_HANDS = Row("", "hard", 0)
 
 
 def options_without_effect(game: Variant, result: Simulation) -> Iterator[str]:
@@ -34,7 +40,24 @@ def options_without_effect(game: Variant, result: Simulation) -> Iterator[str]:
         )
 
 
+def check_index_columns(game: Variant, count: Count | None) -> None:
+    """Refuse index plays for up-cards that the game never shows. It takes no tables.
+
+    >>> from cardrules import load
+    >>> check_index_columns(load("pontoon"), Count("hi-lo"))
+    """
+    if count and count.indices:
+        columns = {column_of(upcards, game) for upcards in _possible_upcards(game)}
+        count.indices.check({(_NO_HANDS, column): () for column in columns}, game.name)
+
+
 def _offers_insurance(game: Variant) -> bool:
-    referee = game.referee
-    shown = itertools.product(dict.fromkeys(game.cards), repeat=referee.upcard_count)
-    return any(referee.opening(upcards).insurance for upcards in shown)
+    return any(game.referee.opening(upcards).insurance for upcards in _possible_upcards(game))
+
+
+def _possible_upcards(game: Variant) -> Iterator[Upcards]:
+    """A card may come twice only if the shoe holds it twice."""
+    copies = Counter(game.cards)
+    for upcards in itertools.product(copies, repeat=game.referee.upcard_count):
+        if all(upcards.count(card) <= copies[card] for card in upcards):
+            yield upcards

@@ -1,34 +1,53 @@
 """Reading the cards that a user gives the solver: those dealt, those remaining, or a hand."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..amounts import whole
 from ..cards import Card, Cards, card_patterns, read_pattern, take_cards
 from ..errors import InputError, quote
 from ..variant import Variant
 from .tables import CardClasses
+from .tags import read_pairs
 
-CardCounts = Cards | Mapping[Any, int]
-"""Cards, or how many there are of each card, rank or value."""
+CardCounts = Cards | Mapping[Any, Any]
+"""Cards, or how many there are of each card, rank or value: as a mapping, or as "5:4 T:8"."""
 
 _HIGH_ACE = 11
+_VALUE = re.compile("[1-9][0-9]?")
 
 
-def cards_left(
+class GivenShoe(NamedTuple):
+    """The cards that are left in a shoe."""
+
+    cards: tuple[Card, ...]
+    guessed: tuple[str, ...] = ()
+    """The ranks that were given without suits, where that left a choice of cards."""
+
+
+def read_shoe(
     game: Variant, classes: CardClasses, dealt: CardCounts | None, remaining: CardCounts | None
-) -> tuple[Card, ...]:
+) -> GivenShoe:
     """The shoe without the cards `dealt`, or just the cards `remaining`."""
     given = remaining if dealt is None else dealt
     if given is None:
-        return game.cards
+        return GivenShoe(game.cards)
+    if isinstance(given, str) and re.search("[:=]", given):
+        pairs = read_pairs(given, "The list of counts").items()
+        given = {int(key) if _VALUE.fullmatch(key) else key: count for key, count in pairs}
     if isinstance(given, Mapping):
         given = _listed(given, game)
-    taken, left = take_cards(named_enough(given, classes), game.cards)
-    return taken if dealt is None else left
+    named = named_enough(given, classes, suits_count=False)
+    taken, left = take_cards(named, game.cards)
+
+    bare = {rank for rank, suit in card_patterns(named) if not suit}
+    guessed = tuple(dict.fromkeys(card.rank for card in left if card.rank in bare))
+    named_enough(guessed, classes)
+    return GivenShoe(taken if dealt is None else left, guessed)
 
 
 def named_enough(cards: Cards, classes: CardClasses, *, suits_count: bool = True) -> list[str]:

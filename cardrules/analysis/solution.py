@@ -14,14 +14,18 @@ from ..errors import InputError, quote
 from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..play.view import View
+from ..provenance import flat_record, provenance
 from ..variant import Variant, require_variant
 from .charts.basic_strategy import BasicStrategy, basic_strategy
 from .charts.chart import Chart
 from .charts.chart_policy import chart_policy
 from .charts.csv_format import read_chart
 from .function_policy import function_policy
-from .given_cards import CardCounts, cards_left, named_enough
+from .given_cards import CardCounts, GivenShoe, named_enough, read_shoe
+from .insurance import InsuranceValues
 from .jit import Array
+from .removal import EffectsOfRemoval
+from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
 from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
 from .wishes import Function
@@ -65,11 +69,11 @@ def solve(
     if dealt is not None and remaining is not None:
         raise InputError("Give the cards that are dealt or those that are remaining, not both.")
     tables = tabulate(game, lambda tables: tables)
-    return Solution(tables, cards_left(game, tables.classes, dealt, remaining))
+    return Solution(tables, read_shoe(game, tables.classes, dealt, remaining))
 
 
-def _solve_cards(game: Variant, cards: tuple[Card, ...]) -> "Solution":
-    return Solution(tabulate(game, lambda tables: tables), cards)
+def _solve_shoe(game: Variant, shoe: GivenShoe) -> "Solution":
+    return Solution(tabulate(game, lambda tables: tables), shoe)
 
 
 class Solution:
@@ -81,16 +85,20 @@ class Solution:
     0.4059% 0.422...
     """
 
-    def __init__(self, tables: Tables, cards: tuple[Card, ...]) -> None:
+    def __init__(self, tables: Tables, shoe: GivenShoe) -> None:
         self.game = tables.game
         self.tables = tables
-        self.cards = cards
+        self.cards = shoe.cards
         """The shoe that was solved."""
-        self._is_fresh = len(cards) == len(self.game.cards)
+        self._shoe = shoe
+        self._is_fresh = len(self.cards) == len(self.game.cards)
         self._model = self._model_on(tables)
         self._best = Evaluation(self._model)
         self.house_edge = self._best.house_edge
         """What the house keeps of the opening bet under best play."""
+        self.side_bets = SideBetPrices(tables, shoe)
+        """Each side bet's price by name, worked out when it is first looked up."""
+        self._effects: dict[str | None, EffectsOfRemoval] = {}
 
     def _model_on(self, tables: Tables) -> Model:
         return Model(tables, None if self._is_fresh else tables.classes.count(Counter(self.cards)))
@@ -126,16 +134,57 @@ class Solution:
         policy = chart_policy(chart, self.tables)
         return Evaluation(self._model, policy, like=self._best).house_edge
 
-    @functools.cached_property
+    @property
     def insurance_edge(self) -> float | None:
         """What the house keeps of money staked on insurance, or None if it is never offered."""
-        staked = 0.0
-        net = 0.0
-        for up, opening in enumerate(self.tables.openings):
-            if opening.insurance:
-                staked += self._model.chance[up] * float(opening.insurance.stake)
-                net += self._model.chance[up] * self._insurance_value(up, Hand())
-        return -float(net / staked) if staked else None
+        return self._insurance.house_edge()
+
+    @functools.cached_property
+    def _insurance(self) -> InsuranceValues:
+        return InsuranceValues(self._model)
+
+    def effects_of_removal(self, side_bet: str | None = None) -> EffectsOfRemoval:
+        """What taking one card out of this shoe does to the game, or to one of its side bets.
+
+        In the game, best play is chosen afresh for each card.
+        """
+        if side_bet not in self._effects:
+            by_card = self._game_effects() if side_bet is None else self._side_effects(side_bet)
+            self._effects[side_bet] = EffectsOfRemoval(self.game, by_card)
+        return self._effects[side_bet]
+
+    def _game_effects(self) -> dict[Card, float]:
+        classes = self.tables.classes
+        by_class = {}
+        for card_class in np.flatnonzero(self._model.counts).tolist():
+            counts = self._model.counts.copy()
+            counts[card_class] -= 1
+            by_class[card_class] = (
+                self.house_edge - Evaluation(Model(self.tables, counts)).house_edge
+            )
+        return {card: by_class[classes.class_of[card]] for card in sorted(set(self.cards))}
+
+    def _side_effects(self, name: str) -> dict[Card, float]:
+        house_edge = self.side_bets[name].house_edge
+        copies = Counter(self.cards)
+        return {
+            card: house_edge - self.side_bets.for_shoe(name, copies - Counter([card])).house_edge
+            for card in sorted(copies)
+        }
+
+    def to_record(self) -> dict[str, Any]:
+        """The game, its options and its main figures, as one flat row for a DataFrame."""
+        figures = {
+            "cards": len(self.cards),
+            "house_edge": self.house_edge,
+            "basic_house_edge": self.basic_house_edge,
+            "insurance_edge": self.insurance_edge,
+        }
+        for name, price in self.side_bets.items():
+            figures[f"{name}.house_edge"] = price.house_edge
+            figures[f"{name}.hit_rate"] = price.hit_rate
+            figures[f"{name}.standard_deviation"] = price.standard_deviation
+        return flat_record(provenance(self.game, strategy="best"), **figures)
 
     @property
     def upcards(self) -> list[Upcards]:
@@ -209,7 +258,8 @@ class Solution:
             by_amount = {most: value * float(1 + most / bet)}
             values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}
         elif Action.INSURE in legal:
-            insuring = self._insurance_value(self._up(view.upcards, hand), hand)
+            held = self._counted(list(hand.cards))
+            insuring = self._insurance.value(self._up(view.upcards, hand), held)
             values = {Action.DECLINE: 0.0, Action.INSURE: insuring}
         elif Action.DECLINE in legal:
             node = self._node(hand, 1)
@@ -280,20 +330,9 @@ class Solution:
             raise InputError(f"{self.game.name} never gives a player {hand} to play.")
         return node
 
-    @functools.cached_property
-    def _naturals(self) -> DealerChances:
-        return self._model.dealer_chances(np.where(self.tables.dealers.has_natural, 0, -1), 1)
-
-    def _insurance_value(self, up: int, hand: Hand) -> float:
-        terms = self.tables.openings[up].insurance
-        assert terms
-        shoe = self._model.shoes[up] - self._counted(list(hand.cards))
-        chance = self._naturals.of(up, shoe[None])[0, 0]
-        return float(chance * float(terms.net(True)) + (1 - chance) * float(terms.net(False)))
-
     def __reduce__(self) -> tuple[Any, ...]:
         # The tables hold the hooks, which cannot be pickled, so the game is solved again.
-        return _solve_cards, (self.game, self.cards)
+        return _solve_shoe, (self.game, self._shoe)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.game.name}: house edge {self.house_edge:.6%}>"

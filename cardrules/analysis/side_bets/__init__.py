@@ -1,0 +1,1 @@
+"""Side bets as arrays, and their exact prices."""

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from .. import extras
-from ..errors import CardRulesError
+from ..errors import CardRulesError, require_extra
 from ..variant import Variant
 from ..web.catalog import games_to_serve, installed_games
-from .arguments import build_variant, print_json, variant_options
+from .arguments import build_variant, variant_options
+from .output import print_json
 
 
 @click.command("serve")
@@ -47,7 +47,7 @@ def command(
     Serves each GAME, and then every installed game. --set, --rule and --plugin change each GAME;
     if none is named, they make a custom copy of every installed game that takes them.
     """
-    extras.require("web")
+    require_extra("web")
     from ..web import server
     from ..web.app import create_app
     from ..web.hints import HintService

@@ -17,9 +17,10 @@ from starlette.types import ASGIApp
 
 from .. import IllegalActionError, InputError
 from . import security
+from .chips import CHIPS, MAX_BET
 from .hints import HintService
 from .serializers import Json
-from .sessions import CHIPS, MAX_BET, Session, StaleError, Tables
+from .sessions import Session, StaleError, Tables
 
 _STATIC = Path(__file__).with_name("static")
 _EVERY_MOVE: security.Fields = {"game": str, "turn": int}

@@ -1,78 +1,110 @@
-"""Hints and the How to play page. Games are solved aside, so that no deal waits for one."""
+"""Hints and the How to play page. Games are solved in the background, so no deal waits for one."""
 
 import functools
 import logging
 import threading
 from collections.abc import Callable
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from .. import InputError, PluginError, UnsolvableError, Variant, View
-from ..analysis import Solution, solve
 from ..rulesheet import rule_sheet
-from .serializers import Json, affordable, plugin_location
+from .chips import affordable
+from .serializers import Json, plugin_location
+
+if TYPE_CHECKING:
+    from ..analysis import Solution
+
+Solver = Callable[[Variant], "Solution"]
+
+_ROUNDING_ERROR = 1e-9
 
 _log = logging.getLogger(__name__)
 
 
-class HintService:
-    """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable"."""
+def _solve(game: Variant) -> "Solution":
+    # Imported here, so that the table opens without waiting for numba.
+    from ..analysis import solve
 
-    def __init__(self, solver: Callable[[Variant], Solution] = solve) -> None:
+    return solve(game)
+
+
+class HintService:
+    """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable".
+
+    >>> from cardrules import load
+    >>> HintService(solver=lambda game: threading.Event().wait()).guide(load("pontoon"))["status"]
+    'solving'
+    """
+
+    def __init__(self, solver: Solver = _solve) -> None:
         self._solver = solver
-        self._answers: dict[str, Solution | Json] = {}
+        self._statuses: dict[str, Json] = {}
+        self._solutions: dict[str, Solution] = {}
+        self._figures: dict[str, Json] = {}
         self._one_at_a_time = threading.Lock()
 
     def guide(self, game: Variant) -> Json:
-        return {"rules": _rules(game)} | self._advise(game, _figures)
+        """A game's rule sheet, and once it is solved, its edges and chart."""
+        status = self._status(game)
+        return {"rules": _rules(game)} | status | self._figures.get(game.name, {})
 
     def hint(self, game: Variant, view: View, balance: Fraction) -> Json:
         """The chart's action, or the best of the rest if the player cannot pay for it."""
-
-        def advice(solution: Solution) -> Json:
-            hint, choices = solution.hint(view), affordable(view, balance)
-            best_affordable = max(choices, key=hint.values.__getitem__)
-            action = hint.action if hint.action in choices else best_affordable
-            return {"action": action, "chart_action": hint.action, "values": hint.values}
-
-        return self._advise(game, advice)
-
-    def _advise(self, game: Variant, advice: Callable[[Solution], Json]) -> Json:
-        solving = {"status": "solving"}
-        answer = self._answers.setdefault(game.name, solving)
-        if answer is solving:
-            # A daemon, so that Ctrl-C need not wait for the compiler.
-            threading.Thread(target=self._solve, args=(game,), daemon=True).start()
-        if isinstance(answer, dict):
-            return answer
+        status = self._status(game)
+        if status["status"] != "ready":
+            return status
         try:
-            return {"status": "ready"} | advice(answer)
+            return status | _advice(self._solutions[game.name], view, balance)
         except (InputError, PluginError, UnsolvableError) as error:
-            return {"status": "unavailable", "why": _why(game, error)}
+            return _unavailable(game, error)
 
-    def _solve(self, game: Variant) -> None:
+    def _status(self, game: Variant) -> Json:
+        """How far a game's solving has come. The first call starts it."""
+        solving = {"status": "solving"}
+        status = self._statuses.setdefault(game.name, solving)
+        if status is solving:
+            # A daemon, so that Ctrl-C need not wait for the compiler.
+            threading.Thread(target=self._work_out, args=(game,), daemon=True).start()
+        return status
+
+    def _work_out(self, game: Variant) -> None:
         with self._one_at_a_time:
             try:
-                solution = self._solver(_apart(game))
-                _figures(solution)  # Whatever it leaves until asked is worked out here too.
-                self._answers[game.name] = solution
+                # A copy does not share the remembered rulings with the thread that deals.
+                solution = self._solver(game.copy())
+                self._figures[game.name] = _figures(solution)
+                self._solutions[game.name] = solution
+                self._statuses[game.name] = {"status": "ready"}
             except Exception as error:  # Or the page would wait for ever.
-                self._answers[game.name] = {"status": "unavailable", "why": _why(game, error)}
+                self._statuses[game.name] = _unavailable(game, error)
+
+
+def _advice(solution: "Solution", view: View, balance: Fraction) -> Json:
+    hint = solution.hint(view)
+    choices = affordable(view, balance)
+    best = max(choices, key=hint.values.__getitem__)
+    action = hint.action if hint.action in choices else best
+    if hint.values[best] - hint.values[action] < _ROUNDING_ERROR:
+        best = action
+    return {
+        "action": action,
+        "amount": None,
+        "chart_action": hint.action,
+        "best": best,
+        "values": hint.values,
+    }
 
 
 @functools.cache
 def _rules(game: Variant) -> list[tuple[str, str]]:
     try:
-        return rule_sheet(_apart(game))
+        return rule_sheet(game.copy())
     except Exception as error:  # The edge and chart are still worth showing.
         return [("Rules", f"They cannot be listed. {_why(game, error)}")]
 
 
-def _apart(game: Variant) -> Variant:
-    """A copy for another thread, which does not share the dealer's memory of rulings."""
-    return game.named(game.name)
-
-
-def _figures(solution: Solution) -> Json:
+def _figures(solution: "Solution") -> Json:
     return {
         "house_edge": solution.house_edge,
         "basic_house_edge": solution.basic_house_edge,
@@ -80,14 +112,17 @@ def _figures(solution: Solution) -> Json:
     }
 
 
+def _unavailable(game: Variant, error: Exception) -> Json:
+    return {"status": "unavailable", "why": _why(game, error)}
+
+
 def _why(game: Variant, error: Exception) -> str:
+    """What to tell the player of an error. A plugin's own words go only to the log."""
     if isinstance(error, InputError | UnsolvableError):
         return str(error)
-    ours = not isinstance(error, PluginError)
-    _log.error("%s cannot be worked out. %s", game.name, error, exc_info=ours)
-    what = (
-        f"A rule failed, in {plugin_location(error)}"
-        if isinstance(error, PluginError)
-        else "It failed"
-    )
+    is_plugins = isinstance(error, PluginError)
+    _log.error("%s cannot be worked out. %s", game.name, error, exc_info=not is_plugins)
+    what = "It failed"
+    if isinstance(error, PluginError):
+        what = f"A rule failed, in {plugin_location(error)}"
     return f"{what}. The server's terminal has the details."

@@ -1,4 +1,4 @@
-"""The house deals for each player and keeps their chips, one transaction a move."""
+"""Each player's tables and chips. A request is one session, and a session is one transaction."""
 
 import contextlib
 import copy
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from .. import (
+    Action,
     CardRulesError,
     IllegalActionError,
     InputError,
@@ -16,13 +17,10 @@ from .. import (
     Variant,
     View,
 )
-from ..amounts import positive
 from ..errors import quote, suggest
-from .serializers import Json, affordable, plugin_location, show, words
+from .chips import MIN_BET, affordable, affordable_amounts, chips_text, read_amount, read_bet
+from .serializers import Json, action_words, pay_tables, plugin_location, round_json
 from .store import STARTING_CHIPS, Account, Store
-
-CHIPS = (1, 5, 25, 100, 500)
-MAX_BET = 1_000_000
 
 NewTable = Callable[[Variant], Table]
 
@@ -30,17 +28,34 @@ _log = logging.getLogger(__name__)
 
 
 class StaleError(CardRulesError):
-    """A request made for a turn that has gone by."""
+    """A request made for a turn that has passed.
+
+    >>> from cardrules import load
+    >>> with Store.temporary() as store:
+    ...     with Tables(store, [load("pontoon")]).session("a player", "pontoon", turn=7):
+    ...         pass
+    Traceback (most recent call last):
+    cardrules.web.sessions.StaleError: The table had moved on, so that was not played.
+    """
 
 
 class Tables:
-    """Serves games by name. `new_table` makes a player's first table of each."""
+    """Serves games by name. `new_table` makes a player's first table of each.
+
+    >>> from cardrules import load
+    >>> with Store.temporary() as store:
+    ...     with Tables(store, [load("pontoon")]).session("a player", "pontoon") as session:
+    ...         session.look()["balance"]
+    '1000'
+    """
 
     def __init__(self, store: Store, games: Iterable[Variant], new_table: NewTable = Table) -> None:
         self.games = {game.name: game for game in games}
-        self._store, self._new_table = store, new_table
+        self._store = store
+        self._new_table = new_table
 
     def game(self, name: str) -> Variant:
+        """The game that is served under a name."""
         if name not in self.games:
             raise InputError(f"No game is named {quote(name)}. {suggest(name, self.games)}")
         return self.games[name]
@@ -50,152 +65,173 @@ class Tables:
         """A player at a game, for one transaction. `turn`, if given, must be the present one."""
         game = self.game(name)
         with self._store.account(player) as account:
-            visit = Session(account, game, self._new_table)
+            session = Session(account, game, self._new_table)
             # A refusal would undo these refunds, and the page looks again after every refusal.
             for other in account.open_games():
                 if other not in self.games:
-                    visit.write_off(other, "is no longer served")
-            if turn is not None and turn != visit.turn:
+                    session.discard_table(other, "is no longer served")
+            if turn is not None and turn != session.turn:
                 raise StaleError("The table had moved on, so that was not played.")
-            yield visit
+            yield session
 
 
 class Session:
-    """One request's stay at a table. `look` and each move answer with what the page shows."""
+    """One request at one player's table. `look` and each move answer with what the page shows.
+
+    >>> from cardrules import load
+    >>> with Store.temporary() as store, store.account("a player") as account:
+    ...     session = Session(account, load("blackjack"), lambda game: Table(game, stack="T 9 T 9"))
+    ...     session.deal("10")["balance"], session.act("stand")["balance"]
+    ('990', '1010')
+    """
 
     def __init__(self, account: Account, game: Variant, new_table: NewTable) -> None:
-        self._account, self._game, self._new_table = account, game, new_table
+        self._account = account
+        self._game = game
+        self._new_table = new_table
         self._notices: list[str] = []
-        self._table = self._resume()
-
-    @property
-    def view(self) -> View | None:
-        return self._table.view() if self._table else None
+        self._table: Table | None = None
+        self.view: View | None = None
+        """The open round, or the last one."""
+        self._round_fields: Json = {}
+        self._resume()
 
     @property
     def balance(self) -> Fraction:
+        """The chips that the player has not staked."""
         return self._account.balance
 
     @property
     def turn(self) -> int:
+        """How many times this table has changed."""
         return self._account.saved_game(self._game.name).turn
 
-    def _resume(self) -> Table | None:
-        place = self._account.saved_game(self._game.name)
-        if place.save is None:
-            return None
-        try:
-            table = Table.restore(place.save, self._game)
-            view = table.view()
-            if view and _at_stake(view) != place.staked:
-                raise SaveError("The saved round's stakes have changed.")
-            self._describe(table)
-        except (SaveError, PluginError) as error:
-            _log.warning("A table of %s is given up. %s", place.game, error)
-            self.write_off(place.game, "cannot be resumed under its present rules")
-            return None
-        return table
-
-    def write_off(self, game: str, why: str) -> None:
-        """Give up a table that cannot be dealt from, and return any stake on it."""
-        place = self._account.saved_game(game)
-        self._account.advance(place, None, Fraction())
-        if place.staked:
-            self._account.record(game, "void", Fraction())
-            self._notices.append(f"Your round of {game} is void: it {why}. Your stake is back.")
-
     def look(self) -> Json:
-        return self._state(self._describe(self._table))
-
-    def deal(self, bet: str) -> Json:
-        amount = positive(bet, "The bet")
-        # Any finer, and a run of odd bets could make a balance of thousands of digits.
-        if not CHIPS[0] <= amount <= MAX_BET or (amount * 100).denominator != 1:
-            raise InputError(
-                f"The bet is {quote(bet)}, but must be from {CHIPS[0]} to {MAX_BET:,}, "
-                "with at most two decimal places."
-            )
-        if self._account.saved_game(self._game.name).staked:
-            raise IllegalActionError("Cannot deal inside a round. Finish it first.")
-        return self._play(lambda table: table.deal(amount), amount, seen=0)
-
-    def act(self, action: str) -> Json:
+        """The table as it stands."""
         view = self.view
-        if view is None or view.over:
+        amounts = affordable_amounts(view, self.balance) if view else {}
+        return self._round_fields | {
+            "game": self._game.name,
+            "turn": self.turn,
+            "balance": str(self.balance),
+            "side_bets": pay_tables(self._game),
+            "affordable": affordable(view, self.balance) if view else [],
+            "amounts": {
+                action: {"least": str(least), "most": str(most)}
+                for action, (least, most) in amounts.items()
+            },
+            "open_games": self._account.open_games(),
+            "out_of_chips": self.balance < MIN_BET,
+            "can_reset": self._can_reset(),
+            "was_reset": bool(view and view.over and self._account.was_reset_since(view.game)),
+            "notices": self._notices,
+        }
+
+    def deal(self, bet: str, side_bets: Json | None = None) -> Json:
+        """Start a round."""
+        main_stake = read_bet(bet, "The bet")
+        side_stakes = {
+            name: read_bet(stake, f"The side bet {quote(name)}")
+            for name, stake in (side_bets or {}).items()
+        }
+        if self.view and not self.view.over:
+            raise IllegalActionError("Cannot deal inside a round. Finish it first.")
+        cost = main_stake + sum(side_stakes.values())
+        return self._play(lambda table: table.deal(main_stake, side_bets=side_stakes), cost)
+
+    def act(self, action: str, amount: str | None = None) -> Json:
+        """Take an action, by its usual name."""
+        view = self.view
+        round = self._table.round if self._table else None
+        if view is None or round is None or view.over:
             raise IllegalActionError("No round is open. Place a bet and deal.")
-        cost = next((cost for legal, cost in view.costs.items() if legal == action), None)
-        if cost is None:
+        if action not in view.legal_actions:
             raise IllegalActionError(
                 f"Cannot {quote(action)} now. Choose from: {', '.join(view.legal_actions)}."
             )
-        return self._play(lambda table: table.act(action), cost, seen=len(view.events))
+        chosen = Action(action)
+        money = None if amount is None else read_amount(amount, view.amounts.get(chosen, ()))
+        cost = round.cost(chosen, money)
+        return self._play(lambda table: table.act(chosen, amount=money), cost)
 
     def reset(self) -> Json:
+        """Give a player who cannot bet their starting chips again."""
         if not self._can_reset():
             raise IllegalActionError(
-                f"Chips are reset only when you have less than {CHIPS[0]}, with no round open."
+                f"Chips are reset only when you have less than {MIN_BET}, with no round open."
             )
-        place = self._account.saved_game(self._game.name)
-        self._account.advance(place, place.save, place.staked)
-        self._account.record(place.game, "reset", STARTING_CHIPS - self.balance)
+        saved = self._account.saved_game(self._game.name)
+        self._account.advance(saved, saved.save, saved.staked)
+        self._account.record(saved.game, "reset", STARTING_CHIPS - self.balance)
         return self.look()
 
-    def _can_reset(self) -> bool:
-        return self.balance < CHIPS[0] and not self._account.open_games()
+    def discard_table(self, game: str, why: str) -> None:
+        """Give up a table that cannot be dealt from, and return any stake on it."""
+        saved = self._account.saved_game(game)
+        self._account.advance(saved, None, Fraction())
+        if saved.staked:
+            self._account.record(game, "void", Fraction())
+            self._notices.append(f"Your round of {game} is void: it {why}. Your stake is back.")
 
-    def _play(self, move: Callable[[Table], object], cost: Fraction, seen: int) -> Json:
+    def _can_reset(self) -> bool:
+        return self.balance < MIN_BET and not self._account.open_games()
+
+    def _resume(self) -> None:
+        saved = self._account.saved_game(self._game.name)
+        try:
+            self._use(None if saved.save is None else Table.restore(saved.save, self._game))
+            if self._at_stake() != saved.staked:
+                raise SaveError("The saved round's stakes have changed.")
+        except (SaveError, PluginError) as error:
+            _log.warning("A table of %s is given up. %s", saved.game, error)
+            self.discard_table(saved.game, "cannot be resumed under its present rules")
+            self._use(None)
+
+    def _use(self, table: Table | None) -> None:
+        """Take a table as the player's. Describing it asks the rules, so it may raise."""
+        view = table.view() if table else None
+        self._round_fields = {
+            "round": round_json(self._game, view) if view and view.seats else None,
+            "words": action_words(self._game, view),
+            "new_shoe": bool(table and table.round and not table.round.first_shoe.position),
+        }
+        self._table = table
+        self.view = view
+
+    def _at_stake(self) -> Fraction:
+        return self.view.staked if self.view and not self.view.over else Fraction()
+
+    def _play(self, move: Callable[[Table], object], cost: Fraction) -> Json:
         if cost > self.balance:
-            raise IllegalActionError(f"That takes {cost} chips, but you have {self.balance}.")
-        while_dealing = {"from_event": seen, "balance": str(self.balance - cost)}
+            raise IllegalActionError(
+                f"That takes {chips_text(cost)} chips, but you have {chips_text(self.balance)}."
+            )
+        events_seen = len(self.view.events) if self.view and not self.view.over else 0
+        while_dealing = {"from_event": events_seen, "balance": str(self.balance - cost)}
         before = self._table or self._new_table(self._game)
         table = copy.copy(before)
         try:
             move(table)
-            described = self._describe(table)
+            self._use(table)
         except PluginError as error:
             _log.error("A round of %s is void. %s", self._game.name, error)
             self._notices.append(
-                f"A rule failed, in {plugin_location(error)}, so the round is void and your stake is "
-                "back. The server's terminal has the details."
+                f"A rule failed, in {plugin_location(error)}, so the round is void and your "
+                "stake is back. The server's terminal has the details."
             )
             table = before
             table.void(next_deal=True)
-            described = self._describe(table)
-        self._table = table
-        self._book(table)
-        return self._state(described) | {"dealing": while_dealing}
+            self._use(table)
+        self._store(table)
+        return self.look() | {"dealing": while_dealing}
 
-    def _book(self, table: Table) -> None:
-        account, game, view = self._account, self._game.name, table.view()
-        assert view
-        account.advance(account.saved_game(game), table.save(), _at_stake(view))
-        if view.net is not None:
-            account.record(game, "void" if view.void else "round", view.net)
+    def _store(self, table: Table) -> None:
+        """Save the table after a move, and settle its round if that is over."""
+        account = self._account
+        game = self._game.name
+        account.advance(account.saved_game(game), table.save(), self._at_stake())
+        if self.view and self.view.net is not None:
+            account.record(game, "void" if self.view.void else "round", self.view.net)
         if account.balance < 0:
             account.record(game, "waived", -account.balance)
             self._notices.append("That loss is more than you had. The house waives the rest.")
-
-    def _describe(self, table: Table | None) -> Json:
-        """The part of the page that asks the rules, and so may raise a PluginError."""
-        view = table.view() if table else None
-        return {
-            "round": show(self._game, view) if view and view.seats else None,
-            "words": words(self._game, view),
-            "new_shoe": bool(table and table.round and not table.round.first_shoe.position),
-        }
-
-    def _state(self, described: Json) -> Json:
-        view = self.view
-        return described | {
-            "game": self._game.name,
-            "turn": self.turn,
-            "balance": str(self.balance),
-            "affordable": affordable(view, self.balance) if view else [],
-            "open_games": self._account.open_games(),
-            "can_reset": self._can_reset(),
-            "notices": self._notices,
-        }
-
-
-def _at_stake(view: View) -> Fraction:
-    return Fraction() if view.over else view.staked

@@ -2,7 +2,8 @@ import contextlib
 
 import pytest
 
-from tests.web.support import Player, serving
+from tests.web.browser import LAPTOP, Screen, chromium
+from tests.web.support import Player, no_hints, serving
 
 
 @pytest.fixture
@@ -30,3 +31,32 @@ def serve(database):
 def sit(serve):
     """Starts a server and gives a new player at it."""
     return lambda *stacks, **options: Player(serve(*stacks, **options))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Starts a server and opens its page. A script error or a foreign request fails the test."""
+    contexts = []
+    faults = []
+
+    def open_page(*stacks, viewport=LAPTOP, motion="reduce", games=None, hints=None):
+        url = serve(*stacks, games=games, hints=hints or (games and no_hints()))
+        context = browser.new_context(viewport=viewport, reduced_motion=motion)
+        contexts.append(context)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+        context.on("console", lambda log: "Content Security" in log.text and faults.append(log))
+        screen = Screen(context.new_page())
+        screen.page.goto(url)
+        return screen.at_rest()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

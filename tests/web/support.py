@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import httpx
 
-from cardrules import Table, load
+from cardrules import Table, UnsolvableError, house_rule, load
 from cardrules.web import server
 from cardrules.web.app import create_app
 from cardrules.web.hints import HintService
@@ -18,8 +18,22 @@ from cardrules.web.store import Store
 PATIENCE = 120  # Seconds. A loaded machine may be compiling the solver.
 STOCK = [load(name) for name in ("blackjack", "pontoon")]
 STOCK_HINTS = HintService()
+SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
 
 _TLS = httpx.create_ssl_context()  # Unused, but each client would take 20 ms to make its own.
+
+
+def with_side_bets(*names, game="blackjack"):
+    return load(game).with_rules(*map(house_rule, names or SIDE_BETS))
+
+
+def no_hints(why="It was not solved."):
+    """A hint service that spends no time on solving."""
+
+    def refuse(game):
+        raise UnsolvableError(why)
+
+    return HintService(refuse)
 
 
 def stacking(*stacks):
@@ -67,11 +81,11 @@ class Player:
         body = {"game": self.game, "turn": self.look()["turn"]} | fields
         return self.http.post(f"api/{path}", json=body)
 
-    def deal(self, bet):
-        return self.post("deal", bet=str(bet)).raise_for_status().json()
+    def deal(self, bet, **fields):
+        return self.post("deal", bet=str(bet), **fields).raise_for_status().json()
 
-    def act(self, action):
-        return self.post("act", action=action).raise_for_status().json()
+    def act(self, action, **fields):
+        return self.post("act", action=action, **fields).raise_for_status().json()
 
     def at(self, game):
         self.game = game

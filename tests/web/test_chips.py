@@ -1,5 +1,6 @@
 """Money: every move changes the balance and the round together, and once."""
 
+import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -7,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from cardrules import games, house_rule, load
-from tests.web.support import Player, audit, ledger, query, serving
+from tests.web.support import Player, audit, ledger, query, serving, with_side_bets
 
 SIXTEEN_AGAINST_17 = "T 7 6 K"
 
@@ -136,14 +137,76 @@ def test_players_have_their_own_chips_and_rounds(sit):
 
 
 def test_random_play_in_every_game_adds_up(database):
-    pick, expected = random.Random(1), Fraction(1000)
-    with serving(database, games=[load(name) for name in games()]) as url:
+    pick = random.Random(1)
+    expected = Fraction(1000)
+    extras = [house_rule(name) for name in ("redraw", "perfect-pairs", "buster")]
+    with serving(database, games=[load(name).with_rules(*extras) for name in games()]) as url:
         player = Player(url)
-        for game in games() * 6:
-            state = player.at(game).deal(pick.choice(["1", "2.5", "5"]))
+        for game in games() * 4:
+            side_bets = pick.choice([None, {"buster": "1"}, {"buster": "1", "perfect-pairs": "2"}])
+            state = player.at(game).deal(pick.choice(["1", "2.5", "5"]), side_bets=side_bets)
             while not state["round"]["over"]:
                 assert Fraction(state["balance"]) == expected - Fraction(state["round"]["staked"])
-                state = player.act(pick.choice(state["affordable"]))
+                action = pick.choice(state["affordable"])
+                amounts = state["amounts"].get(action, {}).values()
+                state = player.act(action, amount=pick.choice([None, *amounts]))
             expected += Fraction(state["round"]["net"])
             assert not state["notices"]
     assert list(audit(database).values()) == [expected]
+
+
+def test_side_bets_are_staked_with_the_deal_and_paid_with_the_round(sit, serve, database):
+    served = [with_side_bets("perfect-pairs", "buster")]
+    player = sit("8S 6D 8H KC QS", games=served)
+    state = player.deal(10, side_bets={"perfect-pairs": "5", "buster": "2.5"})
+    assert [bet["net"] for bet in state["round"]["side_bets"]] == ["30", None]
+    assert (state["round"]["in_play"], state["round"]["to_collect"]) == ("25/2", "35")
+    assert list(audit(database).values()) == [Fraction("982.5")]
+    serve(games=served)
+    assert player.act("stand")["balance"] == "1045"
+    assert ledger(database) == [("round", "45")]
+
+
+def test_bad_side_bets_change_nothing(sit, database):
+    player = sit(games=[with_side_bets("buster")])
+    for side_bets, status, cause in [
+        ({"bustr": "5"}, 400, "Did you mean 'buster'?"),
+        ({"buster": 5}, 400, "must be text"),
+        ({"buster": "0.5"}, 400, "from 1 to 1,000,000"),
+        ({"\ud800": "5"}, 400, "no side bet"),
+        (["buster"], 400, "side_bets (an object, optional)"),
+        ({"buster": "990.5"}, 422, "takes 1000.5 chips, but you have 1000"),
+    ]:
+        body = json.dumps({"game": "blackjack", "turn": 0, "bet": "10", "side_bets": side_bets})
+        headers = {"Content-Type": "application/json"}
+        refusal = player.http.post("api/deal", content=body, headers=headers)
+        assert refusal.status_code == status
+        assert cause in refusal.json()["error"]
+    assert audit(database) == {}
+
+
+def test_a_player_who_cannot_afford_the_most_stakes_less(sit):
+    player = sit("5 3 9 8 2", games=[load("pontoon-home")])
+    player.deal("392.5")
+    state = player.act("decline", amount=None)
+    assert "double" not in state["affordable"]
+    assert state["amounts"] == {"double": {"least": "785/2", "most": "1215/2"}}
+    for action, amount, status, cause in [
+        ("double", None, 422, "takes 785 chips, but you have 607.5"),
+        ("double", "608", 422, "takes 608 chips"),
+        ("double", "392", 400, "from 392.5 to 785"),
+        ("double", "400.001", 400, "two decimal places"),
+        ("double", "lots", 400, "The amount is 'lots'"),
+        ("hit", "5", 400, "give no amount"),
+    ]:
+        refusal = player.post("act", action=action, amount=amount)
+        assert refusal.status_code == status
+        assert cause in refusal.json()["error"]
+    assert player.act("double", amount="607.5")["balance"] == "0"
+
+
+def test_the_most_may_be_staked_though_it_is_finer_than_a_bet(sit):
+    player = sit("T A 9 K")
+    most = player.deal("1.01")["amounts"]["insure"]["most"]
+    assert most == "101/200"
+    assert player.act("insure", amount=most)["balance"] == "1000"

@@ -48,7 +48,7 @@ def start(tmp_path, monkeypatch):
         ("pontoon --rule charlie", ["pontoon (custom)"]),
         ("pontoon.toml twin.toml", ["pontoon (custom)", "pontoon (custom 2)"]),
         ("--plugin mine.py", [f"{name} (custom)" for name in games()]),
-        ("--set stand_on=12", ["pontoon (custom)", "pontoon-online (custom)"]),
+        ("--set stand_on=12", [f"pontoon{kind} (custom)" for kind in ("", "-home", "-online")]),
     ],
 )
 def test_given_variants_come_first_and_never_take_a_stock_name(start, line, first):
@@ -91,7 +91,7 @@ def test_help_needs_no_extra_and_serving_says_how_to_get_it():
         for line in (["serve", "--help"], ["serve"])
     )
     assert (helped.returncode, refused.returncode) == (0, 2)
-    assert ".[web]" in refused.stderr
+    assert "web extra" in refused.stderr
 
 
 @contextlib.contextmanager

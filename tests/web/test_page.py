@@ -1,46 +1,24 @@
-"""The real page, in Chromium."""
+"""The real page, in Chromium. The tests that are not marked slow touch each part of it once."""
 
 import pytest
 from playwright.sync_api import expect
 
-from cardrules import UnsolvableError, hookimpl, load
+from cardrules import SideBet, hookimpl, house_rule, load
 from cardrules.web.hints import HintService
-from tests.web.browser import DESKTOP, PHONE, Screen, chromium
-from tests.web.support import ledger
+from tests.web.browser import LAPTOP, PHONE, SMALL_WINDOW
+from tests.web.support import ledger, no_hints, with_side_bets
 
+slow = pytest.mark.slow
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Starts a server and opens its page. A script error or a foreign request fails the test."""
-    contexts, faults = [], []
-
-    def open_page(*stacks, viewport=DESKTOP, motion="reduce", **options):
-        url = serve(*stacks, **options)
-        context = browser.new_context(viewport=viewport, reduced_motion=motion)
-        contexts.append(context)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
-        context.on("console", lambda log: "Content Security" in log.text and faults.append(log))
-        page = context.new_page()
-        screen = Screen(page)
-        page.goto(url)
-        return screen.at_rest()
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
+# Playing
 
 
 @pytest.mark.parametrize(
     ("game", "hit", "stand", "double"),
-    [("blackjack", "Hit", "Stand", "Double"), ("pontoon", "Twist", "Stick", "Buy")],
+    [
+        ("blackjack", "Hit", "Stand", "Double"),
+        pytest.param("pontoon", "Twist", "Stick", "Buy", marks=slow),
+    ],
 )
 def test_every_control(visit, game, hit, stand, double):
     screen = visit("8S 7D 8H KC 3S 9S 2H 8C  TS 9D 6S KD KH")
@@ -80,9 +58,10 @@ def test_every_control(visit, game, hit, stand, double):
     screen.click(hit)
     expect(screen["#advice strong"]).to_have_text(stand)
     screen.click(stand)
-    assert screen[".total"].all_text_contents() == ["Dealer 17", "20", "18"]
-    assert screen[".result b"].all_text_contents() == ["Win +300", "Win +150"]
-    assert screen[".why"].all_text_contents() == ["Higher than the dealer"] * 2
+    assert screen.texts(".total") == ["Dealer 17", "Total 20", "Total 18"]
+    assert screen.texts(".stake > :last-child") == ["Bet 300", "Bet 150"]
+    assert screen.texts(".result b") == ["Win +300", "Win +150"]
+    assert screen.texts(".why") == ["Higher than the dealer"] * 2
     assert (screen.text("#message"), screen.text("#balance")) == ("You win 450", "1,450")
 
     screen.click("Repeat bet", "Deal", hit)
@@ -92,12 +71,14 @@ def test_every_control(visit, game, hit, stand, double):
     screen.click("How to play")
     edge = "0.40%" if game == "blackjack" else "1.56%"
     expect(screen["#edge"]).to_contain_text(f"{edge} to the house with best play")
-    assert game in screen.text("#rules").lower()
+    assert hit.lower() in screen.text("#rules").lower()
+    assert hit.lower() in screen.text(".legend").lower()
     expect(screen["#chart td[data-move=P]"].first).to_be_attached()
     screen.click("Close")
     expect(screen["#guide"]).to_be_hidden()
 
 
+@slow
 def test_insurance_comes_first(visit):
     screen = visit("T A 9 K  T A 9 7")
     screen.deal(5)
@@ -105,11 +86,15 @@ def test_insurance_comes_first(visit):
     screen.click("Hint")
     expect(screen["#advice strong"]).to_have_text("No insurance")
     screen.click("Insurance 2.5")
-    assert (screen.text("#insurance"), screen.text("#balance")) == ("Insurance wins 5", "1,000")
-    screen.click("Repeat bet", "Deal", "No insurance")
+    assert screen.text("#side-results") == "Insurance Win +5 Dealer's blackjack pays 2:1"
+    assert screen.text("#balance") == "1,000"
+    screen.click("Repeat bet", "Deal", "Less", "Less", "Insurance 2")
+    assert screen.text("#side-results") == "Insurance Lose \N{MINUS SIGN}2"
+    assert (screen.text("#bet"), screen.text("#balance")) == ("5", "993")
     assert screen.offered() == ["Hit", "Stand", "Double 5"]
 
 
+@slow
 def test_running_out_across_both_games_and_resetting(visit):
     screen = visit("8 7 8 K", "T 7 6 K")
     screen.deal(500, 100)
@@ -121,9 +106,16 @@ def test_running_out_across_both_games_and_resetting(visit):
     screen.click("Stick")
     assert screen.text("#balance") == "0"
     expect(screen["#reset"]).to_be_hidden()
+    assert screen.text("#message-detail").startswith("You are out of chips. Finish")
     screen["#elsewhere a"].click()
-    screen.click("Stand", "Reset chips")
-    assert screen.text("#balance") == "1,000"
+    screen.click("Stand")
+    assert screen.text("#message-detail").startswith("You are out of chips. Reset")
+    screen.click("Reset chips")
+    assert (screen.text("#message"), screen.text("#balance")) == ("Place your bet", "1,000")
+    screen.page.reload()
+    assert screen.at_rest().text("#message") == "Place your bet"
+    screen.choose("pontoon")
+    assert screen.text("#message") == "Place your bet"
     expect(screen["#reset"]).to_be_hidden()
 
 
@@ -131,7 +123,7 @@ def test_the_keyboard_plays_and_a_screen_reader_hears_it(visit):
     games = [load("blackjack", surrender="early", natural_pays="4:3")]
     screen = visit("8S AS 8H 6S 3S 9S 2H 8C  T 9 6 9  A 9 K 9", games=games)
     screen.press("3", "c", "2", "2", "Enter")
-    assert screen.offered() == ["Surrender", "Play on"]
+    assert screen.offered() == ["Surrender lose 5", "Play on"]
     assert screen.text("#spoken").startswith(
         "Shoe shuffled. Dealer: ace of spades, face-down card, 11. "
         "Your hand, to play: 8 of spades, 8 of hearts, 16."
@@ -145,28 +137,25 @@ def test_the_keyboard_plays_and_a_screen_reader_hears_it(visit):
     assert screen.text("#balance") == "1,033 1/3"
 
 
+@slow
 def test_a_double_click_or_a_second_tab_acts_once(visit, database):
     screen = visit("2 7 2 K 2 2 2 2")
     screen.deal(5)
-    other = Screen(screen.page.context.new_page())
-    other.page.goto(screen.page.url)
-    other.at_rest()
+    other = screen.another_tab()
 
     screen.click("Hit")
-    # The second half of a double click, arriving after the server has answered the first.
-    screen.button("Hit").evaluate("hit => hit.dispatchEvent(new MouseEvent('click', {detail: 2}))")
-    assert len(screen.at_rest().cards("#hands")) == 3
     other.click("Hit")
     assert "moved on" in other.text("#notices")
     assert len(other.cards("#hands")) == 3
     other.button("Hit").dblclick()
     assert len(other.at_rest().cards("#hands")) == 4
     other.click("Stand")
-    screen.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    screen.come_back()
     expect(screen["#message"]).to_have_text("You lose 5")
     assert ledger(database) == [("round", "-5")]
 
 
+@slow
 def test_a_lost_answer_is_made_good(visit):
     screen = visit("2 7 2 K 2 2")
     screen.deal(5)
@@ -178,6 +167,7 @@ def test_a_lost_answer_is_made_good(visit):
     screen.click("Hit")
     assert "cannot be reached" in screen.text("#notices")
     screen.page.unroute_all()
+    expect(screen["#notices"]).to_be_empty()
     screen.click("Hit")
     assert len(screen.cards("#hands")) == 4
 
@@ -187,13 +177,14 @@ RECORD_FRAMES = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     new MutationObserver(() => frames_seen.push([
         all('.card').map((card) => card.dataset.card || '??').join(' '),
-        all('.total').map((total) => total.lastChild.textContent).join(' '),
+        all('.total').map((total) => total.lastChild?.textContent).join(' '),
         all('#balance')[0].textContent,
         /win/i.test(document.body.innerText + all('#spoken')[0].textContent),
     ])).observe(document.body, {subtree: true, childList: true});
 }"""
 
 
+@slow
 def test_cards_come_one_by_one_and_nothing_tells_the_result_early(visit):
     screen = visit("TS 6S 9S KS QS", motion="no-preference")
     screen.click("Add a chip of 100")
@@ -211,6 +202,7 @@ def test_cards_come_one_by_one_and_nothing_tells_the_result_early(visit):
     ]
 
 
+@slow
 def test_reduced_motion_moves_nothing(visit):
     screen = visit("T 6 9 K")
     screen.page.evaluate("() => { Element.prototype.animate = () => { throw Error('moved') } }")
@@ -219,20 +211,7 @@ def test_reduced_motion_moves_nothing(visit):
     assert len(screen.cards("#felt")) == 4
 
 
-def test_four_hands_and_the_guide_fit_a_phone(visit):
-    screen = visit("8 6 8 K 8 8 2 2 2 2 K K K", viewport=PHONE)
-    screen.deal(5)
-    screen.click(*["Split 5"] * 3, *["Hit"] * 3)
-    boxes = [each.bounding_box() for each in screen[".card, button:visible"].all()]
-    assert len(screen.cards("#hands")) == 8
-    assert all(0 <= box["x"] <= PHONE["width"] - box["width"] for box in boxes)
-    assert all(box["height"] >= 40 for box in boxes)
-    screen.click("How to play")
-    expect(screen["#chart table"].first).to_be_attached()
-    for selector in ("html", "#guide .pages"):
-        assert screen[selector].evaluate("each => each.scrollWidth <= each.clientWidth")
-
-
+@slow
 def test_no_word_breaks_on_a_phone_when_every_action_is_offered(visit):
     screen = visit("8 6 8 K", viewport=PHONE, games=[load("spanish-21")])
     screen.deal(5)
@@ -241,9 +220,10 @@ def test_no_word_breaks_on_a_phone_when_every_action_is_offered(visit):
         word.selectNode(button.firstChild);
         return word.getClientRects().length;
     }"""
-    assert [each.evaluate(lines) for each in screen["#actions button:visible"].all()] == [1] * 6
+    assert [each.evaluate(lines) for each in screen["#actions button:visible"].all()] == [1] * 5
 
 
+@slow
 def test_enter_deals_after_the_guide_is_closed(visit):
     screen = visit("8 6 8 K")
     screen.click("Add a chip of 5", "How to play", "Close")
@@ -263,18 +243,21 @@ class Markup:
         return MARKUP
 
     @hookimpl
+    def side_bets(self):
+        return [SideBet(MARKUP.replace("=", " "), lambda: MARKUP, {MARKUP: 1})]
+
+    @hookimpl
     def dealer_hits(self):
         raise ValueError
 
 
 def test_a_variants_text_stays_text_and_its_faults_are_told(visit):
-    def refuse(game):
-        raise UnsolvableError(MARKUP)
-
     games = [load("pontoon"), load("blackjack").with_rules(Markup()).named(MARKUP)]
-    screen = visit("T 7 9 K", games=games, hints=HintService(refuse))
+    screen = visit("T 7 9 K", games=games, hints=no_hints(MARKUP))
     screen.choose(MARKUP)
-    screen.deal(25)
+    assert screen.text(".pays th") == MARKUP
+    screen.type("3 b 1 Enter")
+    assert screen.text("#side-results .line") == f"{MARKUP} pays 1:1"
     screen.press("t")
     expect(screen["#advice"]).to_have_text(f"No hint. {MARKUP}")
     screen.click("How to play")
@@ -285,13 +268,296 @@ def test_a_variants_text_stays_text_and_its_faults_are_told(visit):
     screen.press("Escape", "s")
     assert "Markup.dealer_hits" in screen.text("#notices")
     assert screen.text("#message") == "Void round: your stake is back"
+    expect(screen.button("Repeat bet")).to_be_enabled()
     assert screen.text("#balance") == "1,000"
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE, {"width": 1366, "height": 660}], ids=str)
-def test_a_round_needs_no_scrolling(visit, viewport):
-    screen = visit("8 6 8 K 3", viewport=viewport)
+# Side bets, amounts and redraws
+
+
+def test_side_bets_are_placed_settled_in_turn_and_repeated(visit):
+    game = with_side_bets("perfect-pairs", "buster")
+    screen = visit("8S 6D 8H KC QS", games=[game])
+    assert screen.texts(".side:first-child td") == ["25:1", "12:1", "6:1"]
+    screen.click("Perfect pairs", "Add a chip of 5")
+    expect(screen.button("Deal")).to_be_disabled()
+    screen.click("Buster", "Add a chip of 1", "Main bet")
+    screen.deal(25)
+    assert screen.texts("#side-results li") == [
+        "Perfect pairs Win +30 Mixed pair pays 6:1",
+        "Buster Bet 1",
+    ]
+    assert screen.text("p.under") == "Bet 26· 35 to collect"
+    screen.click("Stand")
+    assert screen.text("[data-side-bet=buster] b") == "Win +2"
+    assert (screen.text("#message"), screen.text("#balance")) == ("You win 57", "1,057")
+    screen.click("Repeat bet")
+    assert screen.texts(".circle b") == ["5", "1", "25"]
+
+
+def test_a_raise_and_buys_take_an_amount_within_the_players_means(visit):
+    screen = visit("5 3 9 8 2 4 K", games=[load("pontoon-home")])
+    screen.deal(100, 100)
+    assert (screen.cards("#dealer"), screen.offered()) == ([], ["Raise 200", "No raise"])
+    screen["#amount"].fill("201")
+    assert screen.offered() == ["No raise"]
+    screen["#amount"].fill("150")
+    screen.press("Enter")
+    assert screen.text(".stake > :last-child") == "Bet 350"
+    # The rules allow 350 to 700, and the player has 650.
+    assert screen.texts("#amount-least, #amount-most") == ["Min 350", "Max 650"]
+    screen.type("- d")
+    assert (screen.text("#bet"), screen.text("#balance")) == ("950", "50")
+    assert screen.offered() == ["Twist", "Stick"]
+    expect(screen["#amount"]).to_be_hidden()
+
+
+@slow
+def test_repeat_bet_leaves_out_the_raise(visit):
+    screen = visit("K K 9 8", games=[load("pontoon-home")])
+    screen.type("3 Enter a s r")
+    assert screen.text("#bet") == "25"
+
+
+@slow
+def test_a_redraw_is_dealt_card_by_card(visit):
+    game = load("blackjack").with_rules(house_rule("redraw"))
+    screen = visit("TS 9S 6S KS 5H 4H", games=[game], motion="no-preference")
     screen.deal(5)
-    screen.click("Split 5")
-    for control in (screen["#balance"], screen["#auto-hint"]):
-        expect(control).to_be_in_viewport(ratio=1)
+    screen.page.evaluate(RECORD_FRAMES)
+    screen.click("Redraw")
+    cards = [frame[0] for frame in screen.page.evaluate("frames_seen")]
+    assert list(dict.fromkeys(cards))[-3:] == ["9S ??", "9S ?? 5H", "9S ?? 5H 4H"]
+    assert screen.text("#hands .total") == "Total 9"
+
+
+@slow
+def test_a_side_bet_shows_its_result_only_after_its_cards(visit):
+    screen = visit("8S 6D 8H KC", games=[with_side_bets("perfect-pairs")], motion="no-preference")
+    screen.type("3 b 2")
+    screen.page.evaluate(RECORD_FRAMES)
+    screen.press("Enter")
+    frames = screen.page.evaluate("frames_seen")
+    assert all("8H" in cards for cards, _, _, says_win in frames if says_win)
+    assert {says_win for cards, _, _, says_win in frames if cards} == {False, True}
+
+
+# Words and feedback
+
+CLICK_TWICE = """async ([first, second, gap]) => {
+    const click = (action, detail, timeStamp) => {
+        const event = new MouseEvent('click', {detail});
+        Object.defineProperty(event, 'timeStamp', {value: timeStamp});
+        document.querySelector(`[data-action=${action}]`).dispatchEvent(event);
+    };
+    click(first, 1, 1000);
+    while (document.getElementById('table').ariaBusy === 'true') await new Promise(setTimeout);
+    click(second, 2, 1000 + gap);
+}"""
+
+
+@slow
+def test_quick_hits_count_and_a_double_click_does_not(visit):
+    screen = visit("2 7 2 K 2 2 2 2 2 2")
+    screen.deal(5)
+    for second, gap, cards in [("hit", 120, 3), ("hit", 300, 5), ("stand", 300, 6)]:
+        screen.page.evaluate(CLICK_TWICE, ["hit", second, gap])
+        assert len(screen.at_rest().cards("#hands")) == cards
+        assert "Hit" in screen.offered()
+
+
+@slow
+def test_a_hint_gives_its_reason_when_another_action_is_worth_more(visit):
+    screen = visit("4 K 5 9 7")
+    screen.type("2 Enter h t")
+    expect(screen["#advice strong"]).to_have_text("Hit")
+    assert screen.texts("#advice small span")[0].startswith("Hit")
+    assert screen.text(".exception").startswith("Stand is better for just these cards")
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "stack", "keys", "label"),
+    [
+        (load("spanish-21"), "6 9 5 K 2", "d", "Rescue lose 25"),
+        (load("european", surrender="late"), "T K 6", "", "Surrender lose 12.5 or 25"),
+        (load("european", surrender="late"), "T 9 6", "", "Surrender lose 12.5"),
+    ],
+    ids=["rescue", "a natural may come", "no natural can"],
+)
+def test_giving_up_shows_its_cost(visit, game, stack, keys, label):
+    screen = visit(stack, games=[game])
+    screen.type(f"3 Enter {keys}")
+    assert screen.offered()[-1] == label
+
+
+class FailsInTheDeal:
+    @hookimpl
+    def dealer_peeks(self):
+        raise ValueError
+
+
+@slow
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
+def test_a_void_deal_can_be_repeated_and_its_notice_dismissed(visit, viewport):
+    screen = visit(games=[load("blackjack").with_rules(FailsInTheDeal())], viewport=viewport)
+    screen.deal(25)
+    assert "void" in screen.text("#notices")
+    assert screen.covered() == []
+    screen.click("Dismiss")
+    assert screen.text("#notices") == ""
+    screen.page.reload()
+    screen.at_rest().click("Repeat bet")
+    assert screen.text("#bet") == "25"
+
+
+@slow
+def test_the_keys_play_after_the_game_picker_is_used(visit):
+    games = [load(name) for name in ("pontoon", "blackjack", "double-exposure", "spanish-21")]
+    screen = visit("6 6 5 K 9 K  T 7 9 K", games=games)
+    screen["#game"].focus()
+    screen.press("ArrowDown")
+    expect(screen["#printed-name"]).to_have_text("blackjack")
+    screen.at_rest().type("s d 2")
+    for keys in ("Enter d", "r", "Enter s"):
+        screen["#game"].focus()
+        screen.type(keys)
+    assert (screen["#game"].input_value(), screen.text("#balance")) == ("blackjack", "1,015")
+
+
+# Two tabs, and a slow server
+
+
+@slow
+def test_a_tab_catches_up_on_a_round_lost_in_another_game(visit):
+    first = visit("T 7 6 K")
+    second = first.another_tab()
+    second.choose("pontoon")
+    second.deal(500, 500)
+    first.come_back()
+    expect(first["#elsewhere"]).to_contain_text("pontoon")
+    second.click("Stick")
+    first.come_back()
+    expect(first["#reset"]).to_be_enabled()
+    assert first.text("#elsewhere") == ""
+
+
+@slow
+def test_a_hint_in_a_window_that_is_behind_is_for_the_hand_that_it_then_shows(visit):
+    first = visit("5 K 4 9 K")
+    first.deal(5)
+    second = first.another_tab()
+    second.click("Hit")
+    first.click("Hint")
+    expect(first["#advice strong"]).to_have_text("Stand")
+    assert first.text("#hands .total") == "Total 19"
+    assert "moved on" in first.text("#notices")
+
+
+@slow
+def test_a_server_that_hangs_is_reported_until_it_is_back(visit):
+    screen = visit("2 7 2 K 2")
+    screen.deal(5)
+    held = []
+    screen.page.route("**/api/*", lambda route: held.append(route))
+    screen.button("Hit").click()
+    expect(screen["#notices"]).to_have_text("Waiting for the server…")
+    expect(screen["#notices"]).to_contain_text("The server is not answering.")
+    assert "Hit" in screen.at_rest().offered()
+    assert screen.covered() == []
+    screen.page.unroute_all()
+    expect(screen["#notices"]).to_be_empty()
+
+
+@slow
+def test_a_page_finds_its_way_back_to_a_server_with_other_games(visit, serve):
+    screen = visit("T 7 6 K")
+    screen.deal(5)
+    serve(games=[load("european")], hints=no_hints())
+    screen.come_back()
+    expect(screen["#printed-name"]).to_have_text("european")
+    assert screen.texts("#game option") == ["european"]
+    assert "Your round of blackjack is void" in screen.text("#notices")
+
+
+# What is in view
+
+ALL_SIDE_BETS = "3 " + "b 2 " * 5
+CROWDED_ROUNDS = {
+    "long hands, side bets and insurance": (
+        with_side_bets(),
+        "8S AS 8H 5D 8D 8C 2 2 2 2 2 3 3 3 A A 4 4 4 A 2 2 3 4 K",
+        ALL_SIDE_BETS + "Enter i p p p h h h h s h h h h s h h h h h h s",
+    ),
+    "four hands": (load("blackjack"), "8 K 8 9 8 8 K K Q J", "3 Enter p p p s s s s"),
+    "free bets": (load("free-bet"), "8 K 8 9 3 9 2 K", "3 Enter p d d"),
+    "eight hands": (
+        load("blackjack", max_hands=8),
+        "8 K 8 9 8 8 8 8 8 8 K K K K K K K K",
+        "3 Enter" + " p" * 7 + " s" * 8,
+    ),
+    "very long hands": (
+        load("blackjack"),
+        "2 2 2 2 A A A A A A A A A A A A A 2 2 2 2 2 2 2 2 2 2 2 2 2",
+        "3 Enter p" + " h" * 6 + " s" + " h" * 10 + " s",
+    ),
+    "amounts": (load("pontoon-home"), "4 9 4 8 2 2 3 3 2 2 3 3", "3 Enter a p d d d d d d"),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "viewport"),
+    [
+        ("four hands", PHONE),
+        pytest.param("free bets", PHONE, marks=slow),
+        pytest.param("eight hands", PHONE, marks=slow),
+        pytest.param("amounts", PHONE, marks=slow),
+        pytest.param("long hands, side bets and insurance", PHONE, marks=slow),
+        pytest.param("long hands, side bets and insurance", SMALL_WINDOW, marks=slow),
+        pytest.param("very long hands", SMALL_WINDOW, marks=slow),
+    ],
+    ids=str,
+)
+def test_the_whole_round_is_in_view_at_every_step(visit, name, viewport):
+    game, stack, keys = CROWDED_ROUNDS[name]
+    screen = visit(stack, games=[game], viewport=viewport)
+    for key in keys.split():
+        screen.press(key)
+        assert screen.covered() == []
+    assert screen[".result"].count() == screen["#hands .hand"].count() > 1
+    for selector in (".card", ".total", ".stake", ".result b", ".why", "#side-results li"):
+        assert screen[f"{selector}:visible"].count() == screen[selector].count()
+
+
+@slow
+def test_a_window_too_small_for_the_round_scrolls_to_the_hand_in_play(visit):
+    game, stack, _ = CROWDED_ROUNDS["eight hands"]
+    screen = visit(stack, games=[game], viewport={"width": 280, "height": 440})
+    screen.type("3 Enter" + " p" * 7 + " s" * 7)
+    assert screen.covered() != []
+    assert screen.covered("[aria-current] :is(.card, .total, .stake)") == []
+
+
+@slow
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
+def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
+    names = ["spanish-21", "double-exposure"]
+    screen = visit(games=[*map(load, names)], hints=HintService(), viewport=viewport)
+    scrolled = "pages => pages.scrollTop"
+    for name in names:
+        screen.choose(name)
+        screen.press("?")
+        expect(screen["#chart table"].first).to_be_attached()
+        assert screen["#pages"].evaluate(scrolled) == 0
+        screen.press("PageDown")
+        screen.page.wait_for_function("() => document.getElementById('pages').scrollTop > 100")
+
+        assert "dealer" in screen.text("#chart table:first-child .title").lower()
+        for table in range(1, screen["#chart table"].count() + 1):
+            selector = f"#chart table:nth-child({table})"
+            last_row = f"{selector} tbody tr:last-child"
+            screen[last_row].evaluate("row => row.scrollIntoView({block: 'center'})")
+            assert screen.covered(f"{last_row} > *, {selector} thead th") == []
+        overflowing = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+        assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
+        screen.press("Escape")

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from cardrules import games, load
+from cardrules import HiddenCards
 from cardrules.web.security import COOKIE, MAX_BODY
-from tests.web.support import Player, audit, query, serving
+from tests.web.support import Player, audit, query, serving, with_side_bets
 
 DEAL = {"game": "blackjack", "turn": 0, "bet": "10"}
 JSON = {"Content-Type": "application/json"}
@@ -131,21 +131,19 @@ def test_the_cookie_is_kept_from_scripts_other_sites_and_the_database(sit, datab
 
 def test_responses_do_not_depend_on_the_hidden_cards_or_the_shoe(sit):
     """Two players see the same cards, over different hidden ones, and get the same bytes."""
-    hidden = {
-        1: ("2S KS 3S 7D 4S 9D", "2S KS 3S 5C 4S QC"),
-        0: ("2S 9H 3S 7D 4S 9D", "2S 6C 3S 5C 4S QC"),
+    over_hidden_cards = {
+        HiddenCards.HOLE_CARD: ("2S KS 3S 7D 4S 9D", "2S KS 3S 5C 4S QC"),
+        HiddenCards.BOTH_HIDDEN: ("2S 9H 3S 7D 4S 9D", "2S 6C 3S 5C 4S QC"),
+        HiddenCards.NO_HOLE_CARD: ("2S KS 3S 4S 7D", "2S KS 3S 4S 5C"),
     }
-    served = [game for game in map(load, games()) if game.referee.upcard_count < 2]
-    stacks = []
-    for game in served:
-        pair = hidden[game.referee.upcard_count]
-        stacks += pair if game.referee.has_hole_card else ("2S KS 3S 4S 7D", "2S KS 3S 4S 5C")
+    served = [with_side_bets("buster", game=name) for name in ("blackjack", "pontoon", "european")]
+    stacks = [stack for game in served for stack in over_hidden_cards[game.referee.hidden_cards]]
     first = sit(*stacks, games=served)
     players = first, Player(first.url)
     for game in served:
         seen = [
             [
-                player.at(game.name).post("deal", bet="10").text,
+                player.at(game.name).post("deal", bet="10", side_bets={"buster": "1"}).text,
                 player.post("act", action="hit").text,
                 player.post("act", action="split").text,
                 player.post("deal", bet="10").text,

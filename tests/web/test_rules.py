@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from cardrules import Action, Outcome, Staker, UnsolvableError, hookimpl, load, solve
+from cardrules import Action, Outcome, SideBet, Staker, UnsolvableError, hookimpl, load, solve
 from cardrules.web.hints import HintService
 from tests.web.support import audit, ledger, query
 
@@ -43,6 +43,57 @@ def test_a_rule_that_fails_later_returns_every_stake(sit, database, hook):
     assert (state["balance"], state["round"]["void"]) == ("1000", True)
     assert player.look()["round"] == state["round"]
     assert list(audit(database).values()) == [1000]
+
+
+class ReturnsEarly:
+    @hookimpl(wrapper=True)
+    def dealer_hits(self):
+        return False
+        yield
+
+
+class YieldsTwice:
+    @hookimpl(wrapper=True)
+    def dealer_hits(self):
+        yield
+        yield
+
+
+@pytest.mark.parametrize("wrapper", [ReturnsEarly, YieldsTwice])
+def test_a_wrapper_that_misbehaves_voids_the_round(sit, wrapper):
+    player = sit("T 7 9 K", games=[BLACKJACK.with_rules(wrapper())])
+    player.deal(100)
+    state = player.act("stand")
+    assert (state["balance"], state["round"]["void"]) == ("1000", True)
+    assert f"{wrapper.__name__}.dealer_hits" in state["notices"][0]
+
+
+def test_a_side_bet_that_fails_returns_every_stake(sit):
+    def offer(self):
+        failing = SideBet("failing", lambda dealer: 1 / 0, {"any": 1})
+        return [SideBet("certain", lambda hand: "any", {"any": 9}), failing]
+
+    player = sit("T 7 9 K", games=[with_hook("side_bets", offer)])
+    player.deal(100, side_bets={"certain": "5", "failing": "5"})
+    state = player.act("stand")
+    assert (state["balance"], state["round"]["void"]) == ("1000", True)
+    assert state["round"]["side_bets"] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "stack", "actions", "totals"),
+    [
+        ("blackjack", "A 9 6 7 K", ["hit"], ["11", "soft 17", "17"]),
+        ("seventeen-and-four", "K A 9 7 J", ["hit"], ["4", "13", "15"]),
+        ("pontoon-australian", "A 6 5 4", ["double"], ["11", "soft 16", "10"]),
+    ],
+)
+def test_totals_follow_the_games_own_scoring(sit, game, stack, actions, totals):
+    player = sit(stack, games=[load(game)])
+    state = player.deal(10)
+    for action in actions:
+        state = player.act(action)
+    assert state["round"]["seats"][0]["hands"][0]["totals"] == totals
 
 
 def test_a_failing_rule_cannot_name_the_hole_card(sit):

@@ -1,41 +1,43 @@
 // Cards, drawn as SVG on a 100 by 140 grid, so that they need no font for their suits.
 
 import { html, svg } from "./dom.js";
+import { FACE_DOWN } from "./frames.js";
 
 const SUITS = {
-  S: [
-    "spades",
-    "M0-10C3-5 9-2 9 3c0 5-6 6-8 2 0 2 1 4 3 5h-8c2-1 3-3 3-5-2 4-8 3-8-2 0-5 6-8 9-13z",
-  ],
-  H: [
-    "hearts",
-    "M0 10C-3 5-9.5 1-9.5-4c0-6.5 8-7.5 9.5-1.5C1.5-11.5 9.5-10.5 9.5-4 9.5 1 3 5 0 10z",
-  ],
-  D: ["diamonds", "M0-10.5Q3.5-4.5 8 0 3.5 4.5 0 10.5-3.5 4.5-8 0-3.5-4.5 0-10.5z"],
-  C: [
-    "clubs",
-    "M-2.8-2a4.6 4.6 0 1 1 5.6 0A4.6 4.6 0 1 1 1 4c0 3 1 5 3 6h-8c2-1 3-3 3-6a4.6 4.6 0 1 1-1.8-6z",
-  ],
+  S: {
+    name: "spades",
+    outline:
+      "M0-10C3-5 9-2 9 3c0 5-6 6-8 2 0 2 1 4 3 5h-8c2-1 3-3 3-5-2 4-8 3-8-2 0-5 6-8 9-13z",
+  },
+  H: {
+    name: "hearts",
+    outline:
+      "M0 10C-3 5-9.5 1-9.5-4c0-6.5 8-7.5 9.5-1.5C1.5-11.5 9.5-10.5 9.5-4 9.5 1 3 5 0 10z",
+  },
+  D: {
+    name: "diamonds",
+    outline:
+      "M0-10.5Q3.5-4.5 8 0 3.5 4.5 0 10.5-3.5 4.5-8 0-3.5-4.5 0-10.5z",
+  },
+  C: {
+    name: "clubs",
+    outline:
+      "M-2.8-2a4.6 4.6 0 1 1 5.6 0A4.6 4.6 0 1 1 1 4c0 3 1 5 3 6h-8c2-1 3-3 3-6a4.6 4.6 0 1 1-1.8-6z",
+  },
 };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 // The heights of the pips in the two side columns, and in the middle one.
 const PIPS = {
-  2: [[], [34, 106]],
-  3: [[], [34, 70, 106]],
-  4: [[34, 106], []],
-  5: [[34, 106], [70]],
-  6: [[34, 70, 106], []],
-  7: [[34, 70, 106], [52]],
-  8: [
-    [34, 70, 106],
-    [52, 88],
-  ],
-  9: [[31, 57, 83, 109], [70]],
-  T: [
-    [31, 57, 83, 109],
-    [44, 96],
-  ],
+  2: { sides: [], middle: [34, 106] },
+  3: { sides: [], middle: [34, 70, 106] },
+  4: { sides: [34, 106], middle: [] },
+  5: { sides: [34, 106], middle: [70] },
+  6: { sides: [34, 70, 106], middle: [] },
+  7: { sides: [34, 70, 106], middle: [52] },
+  8: { sides: [34, 70, 106], middle: [52, 88] },
+  9: { sides: [31, 57, 83, 109], middle: [70] },
+  T: { sides: [31, 57, 83, 109], middle: [44, 96] },
 };
 const HEADWEAR = {
   K: "M40 35l-2-13 7 6 5-8 5 8 7-6-2 13z",
@@ -48,12 +50,16 @@ const HAIR = {
   J: "M40 34h20l2 13H38z",
 };
 
-export const cardName = (card) =>
-  card ? `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]][0]}` : "face-down card";
+export function cardName(card) {
+  if (card === FACE_DOWN) return "face-down card";
+  const [rank, suit] = card;
+  return `${RANK_NAMES[rank] ?? rank} of ${SUITS[suit].name}`;
+}
 
-function pip(suit, x, y, scale) {
-  const transform = `translate(${x} ${y}) scale(${scale}) rotate(${y > 70 ? 180 : 0})`;
-  return svg("path", { d: SUITS[suit][1], transform });
+/** A suit's symbol. Those in the lower half of a card are upside down. */
+function pip(suit, x, y, scale, turn = y > 70 ? 180 : 0) {
+  const transform = `translate(${x} ${y}) scale(${scale}) rotate(${turn})`;
+  return svg("path", { d: SUITS[suit].outline, transform });
 }
 
 const bothWaysUp = (half) => [half(), svg("g", { transform: "rotate(180 50 70)" }, half())];
@@ -83,19 +89,27 @@ function centre(rank, suit) {
     const frame = svg("rect", { class: "frame", x: 27, y: 16, width: 46, height: 108, rx: 3 });
     return [frame, ...bothWaysUp(() => royal(rank))];
   }
-  const [sides, middle] = PIPS[rank];
+  const { sides, middle } = PIPS[rank];
   return [
     ...sides.flatMap((y) => [pip(suit, 35, y, 0.95), pip(suit, 65, y, 0.95)]),
     ...middle.map((y) => pip(suit, 50, y, 0.95)),
   ];
 }
 
-/** A card such as "TH", or a face-down one for "". */
+/** The face of a card that is too small for its pips to be counted. */
+function largeIndex(rank, suit) {
+  const enlarged = svg("g", { transform: "translate(-2 -4) scale(1.7)" }, corner(rank, suit));
+  return svg("g", { class: "large" }, enlarged, pip(suit, 68, 108, 2.2, 0));
+}
+
+/** A card such as "TH", or a face-down one. */
 export function drawCard(card) {
   const labels = { role: "img", "aria-label": cardName(card), "data-card": card };
-  if (!card) return html("div", { class: "card back", ...labels });
+  if (card === FACE_DOWN) return html("div", { class: "card back", ...labels });
   const [rank, suit] = card;
-  const marks = [...bothWaysUp(() => corner(rank, suit)), ...centre(rank, suit)];
-  const face = svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true }, ...marks);
-  return html("div", { class: `card ${SUITS[suit][0]}`, ...labels }, face);
+  const corners = bothWaysUp(() => corner(rank, suit));
+  const full = svg("g", { class: "full" }, ...corners, ...centre(rank, suit));
+  const face = svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true });
+  face.append(full, largeIndex(rank, suit));
+  return html("div", { class: `card ${SUITS[suit].name}`, ...labels }, face);
 }

@@ -8,12 +8,18 @@ function filled(element, attributes, children) {
   return element;
 }
 
-export const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
 
-export const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function svg(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return filled(element, attributes, children);
+}
 
 export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+
+/** A name as the felt prints it: "perfect-pairs" is "Perfect pairs". */
+export const printedName = (name) => capital(name.replace(/(\p{L})-(?=\p{L})/gu, "$1 "));
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,93 +1,126 @@
-// How to play: a game's rule sheet, house edge and chart.
+// How to play: a game's rules, house edges, chart and keys.
 
-import { poll } from "./api.js";
-import { $, capital, html } from "./dom.js";
+import { get, poll } from "./api.js";
+import { drawChart } from "./chart.js";
+import { actionButtons, focusControls } from "./controls.js";
+import { $, capital, html, printedName } from "./dom.js";
 
-let latest;
-let loaded = false;
+const BETTING_KEYS = [
+  ["1–5", "Add a chip"],
+  ["B", "Next betting circle"],
+  ["C", "Clear the bet"],
+  ["R", "Repeat the bet"],
+  ["Enter", "Deal"],
+];
+const OTHER_KEYS = [
+  ["− +", "Change an amount"],
+  ["T", "Hint"],
+  ["Esc", "Dismiss a notice"],
+  ["?", "This page"],
+];
+const KEY_NAMES = { insure: "insurance", decline: "no thanks: play on" };
+
+let latestRequest = null;
+let game = null; // The name of the game that the guide is for.
+let guide = null; // The server's latest answer about its game.
 
 const percent = (edge) => `${Math.abs(edge * 100).toFixed(2)}%`;
 const favours = (edge) => `${percent(edge)} to the ${edge < 0 ? "player" : "house"}`;
-const define = ([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)];
 
-function cell(tag, code, meaning = "") {
-  return html(tag, { class: "move", "data-move": code[0].toUpperCase(), title: meaning }, code);
+function definition([term, meaning]) {
+  return html("div", {}, html("dt", {}, term), html("dd", {}, meaning));
 }
 
-function chartTable({ title, columns, rows }, legend) {
-  const head = html(
-    "tr",
-    {},
-    html("td"),
-    ...columns.map((name) => html("th", { scope: "col" }, name)),
-  );
-  const body = rows.map(({ hand, cells }) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, hand),
-      ...cells.map((code) => cell("td", code, legend[code])),
-    ),
-  );
-  const table = html(
-    "table",
-    {},
-    html("caption", {}, title),
-    html("thead", {}, head),
-    html("tbody", {}, ...body),
-  );
-  return html("div", { class: "section", tabindex: 0, role: "group", "aria-label": title }, table);
+function drawSideBetEdges() {
+  const edges = Object.entries(guide.side_bet_edges ?? {});
+  const item = ([name, edge]) => html("li", {}, `${printedName(name)}: ${favours(edge)}`);
+  $("side-bet-edges").replaceChildren(...edges.map(item));
 }
 
-function show({ rules, status, why, chart, house_edge, basic_house_edge }) {
-  loaded = status !== undefined; // A failed request has none, and opening the guide tries again.
-  if (rules && !$("rules").firstChild) $("rules").append(...rules.flatMap(define));
-  if (status !== "ready") {
-    $("edge").textContent = why
-      ? `This game has no edge, chart or hints here. ${why}`
-      : "Working it out. The first time on a machine takes a little while.";
-    return;
+function drawEdge() {
+  const { status, why, house_edge, basic_house_edge } = guide;
+  if (status === "solving") {
+    $("edge").textContent = "Working it out. The first time on a machine takes a little while.";
+  } else if (status === "failed") {
+    $("edge").textContent = `${why} Open this page again to retry.`;
+  } else if (status === "unavailable") {
+    $("edge").textContent = `This game has no edge, chart or hints here. ${why}`;
+  } else {
+    $("edge").replaceChildren(
+      html("strong", {}, favours(basic_house_edge)),
+      ` if you follow the chart, and ${favours(house_edge)} with best play.`,
+      " That is the average share of each opening bet, from a fresh shoe.",
+    );
   }
-  $("printed-edge").textContent =
-    `${basic_house_edge < 0 ? "Player" : "House"} edge ${percent(basic_house_edge)}`;
-  $("edge").replaceChildren(
-    html("strong", {}, favours(basic_house_edge)),
-    ` by the chart, and ${favours(house_edge)} with best play: the share of each opening bet, on average, from a fresh shoe.`,
-  );
-  const legend = Object.entries(chart.legend).map(([code, meaning]) =>
-    html("li", {}, cell("b", code), meaning),
-  );
-  $("chart").replaceChildren(
-    html("h3", {}, "Basic strategy"),
-    html("ul", { class: "legend" }, ...legend),
-    ...chart.sections.map((section) => chartTable(section, chart.legend)),
-  );
+}
+
+function drawChartToFit() {
+  if (!$("guide").open) return;
+  const width = $("chart").clientWidth;
+  $("chart").replaceChildren(...(guide?.chart ? drawChart(guide.chart, width) : []));
+}
+
+function show(answer) {
+  if (JSON.stringify(answer) === JSON.stringify(guide)) return;
+  if (answer.status === "failed" && guide?.rules) return;
+  guide = answer;
+  $("rules").replaceChildren(...(guide.rules ?? []).map(definition));
+  drawSideBetEdges();
+  drawEdge();
+  drawChartToFit();
+  $("printed-edge").textContent = "";
+  if (guide.status !== "ready") return;
+  const side = guide.basic_house_edge < 0 ? "Player" : "House";
+  $("printed-edge").textContent = `${side} edge ${percent(guide.basic_house_edge)}`;
 }
 
 /** Fill in the guide. Asking for it also sets the solver going, so hints are ready in time. */
-export function loadGuide(game) {
-  const mine = (latest = {});
-  $("guide-title").textContent = `How to play ${game}`;
-  $("printed-name").textContent = game;
-  for (const id of ["rules", "edge", "chart", "printed-edge"]) $(id).replaceChildren();
-  poll("guide", game, () => latest === mine, show);
+export function loadGuide(name) {
+  if (name !== game) {
+    game = name;
+    guide = null;
+    $("guide-title").textContent = `How to play ${game}`;
+    $("printed-name").textContent = game;
+    for (const id of ["rules", "side-bet-edges", "edge", "chart", "printed-edge"]) {
+      $(id).replaceChildren();
+    }
+  }
+  const request = Symbol();
+  latestRequest = request;
+  const ask = () => get("guide", { game });
+  poll(ask, () => latestRequest === request, show);
 }
 
-export function openGuide({ game, words }) {
-  if (!loaded) loadGuide(game);
-  const special = { insure: "insurance", decline: "no insurance, or play on" };
-  const actions = [...document.querySelectorAll("[data-action]")].map((button) => [
-    button.ariaKeyShortcuts,
-    capital(special[button.dataset.action] ?? words[button.dataset.action]),
-  ]);
-  const betting = [
-    ["1–5", "Add a chip"],
-    ["C", "Clear the bet"],
-    ["R", "Repeat the bet"],
-    ["Enter", "Deal"],
-  ];
-  $("keys").replaceChildren(
-    ...[...betting, ...actions, ["T", "Hint"], ["?", "This page"]].flatMap(define),
-  );
-  $("guide").showModal();
+function drawKeys(words) {
+  const actionKeys = actionButtons.map((button) => {
+    const { action } = button.dataset;
+    return [button.ariaKeyShortcuts, capital(KEY_NAMES[action] ?? words[action])];
+  });
+  const keys = [...BETTING_KEYS, ...actionKeys, ...OTHER_KEYS];
+  $("keys").replaceChildren(...keys.map(definition));
 }
+
+export function openGuide(state) {
+  loadGuide(state.game);
+  drawKeys(state.words);
+  $("guide").showModal();
+  drawChartToFit();
+  $("pages").scrollTop = 0;
+}
+
+for (const button of document.querySelectorAll("[data-go-to]")) {
+  button.addEventListener("click", () => {
+    $(button.dataset.goTo).scrollIntoView();
+    $("pages").focus();
+  });
+}
+$("close-guide").addEventListener("click", () => $("guide").close());
+$("guide").addEventListener("click", ({ target }) => {
+  const isOnBackdrop = target === $("guide");
+  if (isOnBackdrop) $("guide").close();
+  // The paging keys work only while the pages have the focus.
+  else $("pages").focus({ preventScroll: true });
+});
+// The focus would go back to How to play, and Enter would open it again in place of dealing.
+$("guide").addEventListener("close", focusControls);
+addEventListener("resize", drawChartToFit);

@@ -1,49 +1,76 @@
-// The Hint button, and the box that presses it at every decision.
+// The hint above the action buttons.
 
-import { poll } from "./api.js";
-import { actionButtons, actionName } from "./controls.js";
+import { amountAction, chooseAmount } from "./amount.js";
+import { get, poll } from "./api.js";
+import { watched } from "./connection.js";
+import { actionButtons, buttonFor } from "./controls.js";
 import { $, html } from "./dom.js";
+import { moneyText } from "./money.js";
+import { actionName } from "./words.js";
 
-let latest;
+let latestRequest = null;
+
+const tell = (...parts) => $("advice").replaceChildren(...parts);
 
 export function clearHint() {
-  latest = null;
-  $("advice").replaceChildren();
+  latestRequest = null;
+  tell();
   for (const button of actionButtons) button.classList.remove("advised");
 }
 
-function show(hint, state) {
-  const tell = (...parts) => $("advice").replaceChildren(...parts);
-  if (hint.status === "solving") return tell("Working out this game's strategy…");
-  if (hint.status !== "ready") return tell(`No hint. ${hint.why}`);
-  if (hint.turn !== state.turn) return tell("No hint: this round has moved on in another tab.");
-
-  const name = (action) => actionName(action, state);
-  const advice = html("strong", {}, name(hint.action));
-  const lead =
-    hint.action === hint.chart_action
-      ? "Basic strategy: "
-      : `Too few chips to ${name(hint.chart_action).toLowerCase()}. Next best: `;
-  const values = Object.entries(hint.values)
-    .sort(([, first], [, second]) => second - first)
-    .map(
-      ([action, value]) => `${name(action)} ${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`,
-    );
-  tell(
-    html("span", {}, lead, advice),
-    html("small", {}, ` Average in bets: ${values.join(" · ")}`),
-  );
-  actionButtons.find((button) => button.dataset.action === hint.action).classList.add("advised");
+function valueText(value, places) {
+  const digits = Math.abs(value).toFixed(places);
+  if (Number(digits) === 0) return digits;
+  return value < 0 ? `−${digits}` : `+${digits}`;
 }
 
-export function showHint(state) {
+/** The advised action first, and then the others from best to worst. */
+function valuesLine({ action, values }, name) {
+  const others = Object.keys(values).filter((other) => other !== action);
+  others.sort((first, second) => values[second] - values[first]);
+  const isClose = others.some((other) => Math.abs(values[other] - values[action]) < 0.01);
+  const places = isClose ? 3 : 2;
+  const items = [action, ...others].map((each) => {
+    const item = `${name(each)} ${valueText(values[each], places)}`;
+    return html("span", {}, item);
+  });
+  const spaced = items.flatMap((item) => [" · ", item]).slice(1);
+  return html("small", {}, " Average in bets: ", ...spaced);
+}
+
+function advise(hint, state) {
+  const name = (action) => actionName(action, state);
+  const hasAmount = hint.action === amountAction() && hint.amount !== null;
+  const advice = hasAmount ? `${name(hint.action)} ${moneyText(hint.amount)}` : name(hint.action);
+  const isChartAction = hint.action === hint.chart_action;
+  const lead = isChartAction
+    ? "Basic strategy: "
+    : `Too few chips to ${name(hint.chart_action).toLowerCase()}. Next best: `;
+  tell(html("span", {}, lead, html("strong", {}, advice)), valuesLine(hint, name));
+  if (hint.best !== hint.action) {
+    const reason = ` ${name(hint.best)} is better for just these cards, but not for all such hands.`;
+    $("advice").append(html("small", { class: "exception" }, reason));
+  }
+  buttonFor(hint.action).classList.add("advised");
+  if (hasAmount) chooseAmount(hint.amount);
+}
+
+/** Show a hint for the hand on the screen. If the table has moved on, call `catchUp` instead. */
+export function showHint(state, catchUp) {
   clearHint();
   if (!state.round || state.round.over) return;
-  const mine = (latest = {});
-  poll(
-    "hint",
-    state.game,
-    () => latest === mine,
-    (hint) => show(hint, state),
-  );
+  const request = Symbol();
+  latestRequest = request;
+  const ask = () => watched(get("hint", { game: state.game }));
+  const isWanted = () => latestRequest === request;
+  poll(ask, isWanted, (hint) => {
+    if (hint.turn !== state.turn) {
+      tell(hint.status === "failed" ? `No hint. ${hint.why}` : "");
+      catchUp();
+    } else if (hint.status === "ready") {
+      advise(hint, state);
+    } else {
+      tell(hint.status === "solving" ? "Working out this game's strategy…" : `No hint. ${hint.why}`);
+    }
+  });
 }

@@ -1,172 +1,307 @@
-// The page's one piece of state is the server's last answer, and the bet that is being built.
+// The table. The page holds the server's last answer and the bets that are being placed, and
+// draws everything from those.
 
-import { get, post } from "./api.js";
-import { actionButtons, drawActions, lock, onSingleClick } from "./controls.js";
+import { showMove } from "./animation.js";
+import { get, NoAnswer, post } from "./api.js";
+import { Bets, circleName, circlesAt, drawCircles, MAIN } from "./bets.js";
+import { onRetry, watched } from "./connection.js";
+import {
+  actionButtons,
+  actionRequest,
+  drawActions,
+  focusControls,
+  lockControls,
+  onPress,
+} from "./controls.js";
 import { $, html } from "./dom.js";
-import { dealOut, describe, drawBet, drawRound } from "./felt.js";
+import { clearFelt, drawFrame, say } from "./felt.js";
+import { fit } from "./fit.js";
+import { frameOf } from "./frames.js";
 import { loadGuide, openGuide } from "./guide.js";
 import { clearHint, showHint } from "./hints.js";
-import { hundredths, size } from "./money.js";
+import { onKey } from "./keys.js";
+import { fromHundredths, hundredths, moneyText, outcomeOf, sign } from "./money.js";
+import { notify } from "./notices.js";
+import { recall, remember } from "./storage.js";
+import { headline, outOfChips, tableInWords } from "./words.js";
 
 const MOVED_ON = "The table had moved on. This is how it stands now.";
 
-let lobby;
-let state;
-let bet = 0; // In hundredths of a chip.
-let busy = false;
+let lobby = null; // The answer to GET games.
+let state = null; // The answer to GET table, or to a move.
+let bets = new Bets();
+let chosenCircle = MAIN;
+let isFeltCleared = false; // Whether the last round has been put away, for the next bet.
+let isBusy = false;
+let isBehind = false; // Whether to catch up as soon as the page is not busy.
 
-const inRound = () => state.round && !state.round.over;
-const lastBet = () => (state.round ? hundredths(state.round.seats[0].bet) : 0);
-const mayBet = (amount) =>
-  !inRound() && amount > 0 && amount <= Math.min(hundredths(state.balance), lobby.max_bet * 100);
+const isInRound = () => Boolean(state.round && !state.round.over);
+const showsRound = () => isInRound() || Boolean(state.round && !isFeltCleared && !state.was_reset);
+const lastBets = () => Bets.last(state).offeredAt(state);
 const linkTo = (game) => `#${encodeURIComponent(game)}`;
 
-function notify(notices) {
-  $("notices").replaceChildren(...notices.map((text) => html("p", {}, text)));
+function canPlace(wanted) {
+  const isWithinLimit = [...wanted.stakes.values()].every((each) => each <= lobby.max_bet * 100);
+  return !isInRound() && isWithinLimit && wanted.total <= hundredths(state.balance);
+}
+
+// Drawing
+
+function bettingPrompt() {
+  if (outOfChips(state)) return outOfChips(state);
+  if (chosenCircle !== MAIN) return `Chips go on ${circleName(chosenCircle)}`;
+  if (bets.on(MAIN) === 0) return "Place your bet";
+  return state.side_bets.length > 0 ? "Deal, or choose a side bet" : "Deal when you are ready";
+}
+
+function drawFelt() {
+  if (showsRound()) {
+    const { round } = state;
+    drawFrame(frameOf(state), lobby.chips);
+    const outcome = round.over ? outcomeOf(round.net) : "";
+    say(headline(state), { outcome, detail: outOfChips(state) });
+  } else {
+    clearFelt();
+    drawCircles(state, bets, chosenCircle, lobby.chips);
+    const lacksMainBet = bets.total > 0 && bets.on(MAIN) === 0;
+    say(bettingPrompt(), { detail: lacksMainBet ? "A side bet needs a main bet too." : "" });
+  }
+}
+
+function drawBetting() {
+  for (const button of $("chips").children) {
+    button.disabled = !canPlace(bets.withChip(chosenCircle, button.dataset.chip));
+  }
+  $("clear").disabled = isInRound() || (bets.total === 0 && !showsRound());
+  $("repeat").disabled = lastBets().total === 0 || !canPlace(lastBets());
+  $("deal").disabled = bets.on(MAIN) === 0;
+  $("deal").hidden = state.can_reset;
+  $("reset").disabled = !state.can_reset;
+  $("reset").hidden = !state.can_reset;
+}
+
+function drawMoney() {
+  const { round } = state;
+  $("balance").textContent = moneyText(state.balance);
+  $("bet").textContent = moneyText(isInRound() ? round.in_play : fromHundredths(bets.total));
+  const isOwed = isInRound() && sign(round.to_collect) > 0;
+  $("to-collect").textContent = isOwed ? `· ${moneyText(round.to_collect)} to collect` : "";
+}
+
+function drawOpenRounds() {
+  const others = state.open_games.filter((game) => game !== state.game);
+  const links = others.map((game) => html("a", { href: linkTo(game) }, game));
+  $("elsewhere").replaceChildren(...links);
+  if (links.length > 0) $("elsewhere").prepend("You have a round open in");
 }
 
 function draw() {
-  if (!mayBet(bet)) bet = 0;
-  if (state.round && !bet) drawRound(state, lobby.chips);
-  else
-    drawBet(
-      `${bet}/100`,
-      lobby.chips,
-      bet ? "" : state.can_reset ? "You are out of chips" : "Place your bet",
-    );
-
   $("game").value = state.game;
-  $("balance").textContent = size(state.balance);
-  $("bet").textContent = size(inRound() ? state.round.staked : `${bet}/100`);
-  for (const chip of $("chips").children) chip.disabled = !mayBet(bet + chip.dataset.chip * 100);
-  $("clear").disabled = $("deal").disabled = !bet;
-  $("repeat").disabled = !mayBet(lastBet());
-  $("deal").hidden = state.can_reset;
-  $("reset").hidden = $("reset").disabled = !state.can_reset;
+  drawFelt();
+  drawBetting();
+  drawMoney();
   drawActions(state);
-
-  const others = state.open_games.filter((game) => game !== state.game);
-  const links = others.map((game) => html("a", { href: linkTo(game) }, game));
-  $("elsewhere").replaceChildren(...(links.length ? ["You have a round open in", ...links] : []));
+  drawOpenRounds();
+  fit();
 }
 
-/** Run one exchange with the server, with the controls locked until its cards are down. */
-async function exchange(talk) {
-  if (busy) return;
-  busy = true;
-  $("table").ariaBusy = "true";
-  const refocus = lock();
-  clearHint();
-  notify([]);
-  try {
-    state = await talk();
-    notify(state.notices);
-  } catch (error) {
-    // The move may have been played all the same, here or in another tab.
-    const fresh = state && (await get("table", { game: state.game }).catch(() => null));
-    const moved = fresh && fresh.turn !== state.turn;
-    if (moved) bet = 0;
-    state = fresh ?? state;
-    notify(fresh?.notices.length ? fresh.notices : [moved ? MOVED_ON : error.message]);
-  }
-  busy = false;
-  $("table").ariaBusy = "false";
-  if (!state) return;
+function chipButton(chip, index) {
+  const labels = { "aria-label": `Add a chip of ${chip}`, "aria-keyshortcuts": index + 1 };
+  const button = html("button", { class: "chip", "data-chip": chip, ...labels }, String(chip));
+  button.disabled = true;
+  button.addEventListener("click", (event) => place(bets.withChip(chosenCircle, chip), event));
+  return button;
+}
+
+// Placing bets
+
+function place(placed, event) {
+  bets = placed;
+  isFeltCleared = true;
+  if (bets.total === 0) chosenCircle = MAIN;
+  notify();
   draw();
-  refocus();
-  const spoken = [...(state.round ? describe(state) : []), `Chips: ${size(state.balance)}`];
-  $("spoken").textContent = spoken.map((part) => part.replace(/[^?]$/, "$&.")).join(" ");
-  if ($("auto-hint").checked) showHint(state);
+  // Enter deals next, unless the player is tabbing from button to button.
+  const isTabbing = event.detail === 0 && document.activeElement === event.currentTarget;
+  if (isTabbing) return;
+  if ($("deal").disabled) focusControls();
+  else $("deal").focus({ preventScroll: true });
 }
 
-async function play(path, fields) {
-  await exchange(async () => {
-    const next = await post(path, { game: state.game, turn: state.turn, ...fields });
-    bet = 0;
-    if (next.dealing) {
-      $("balance").textContent = size(next.dealing.balance);
-      await dealOut(next, lobby.chips);
+function chooseCircle(circle) {
+  if (isBusy || isInRound()) return;
+  chosenCircle = circle;
+  isFeltCleared = true;
+  draw();
+  $("spoken").textContent = `Chips go on ${circleName(circle)}.`;
+}
+
+function chooseNextCircle() {
+  if (!state) return;
+  const circles = circlesAt(state);
+  const next = (circles.indexOf(chosenCircle) + 1) % circles.length;
+  chooseCircle(circles[next]);
+}
+
+// Keeping up with the server
+
+/** Take an answer as the table, and keep as much of the bet as still makes sense. */
+function adopt(fresh) {
+  const isSameGame = fresh.game === state?.game;
+  const hasMoved = isSameGame && fresh.turn !== state.turn;
+  state = fresh;
+  bets = bets.offeredAt(state);
+  if (hasMoved || !canPlace(bets)) bets = new Bets();
+  if (hasMoved || !isSameGame || !circlesAt(state).includes(chosenCircle)) {
+    chosenCircle = MAIN;
+    isFeltCleared = bets.total > 0;
+  }
+  if (state.round) Bets.of(state.round).rememberFor(state.game);
+  if (state.notices.length > 0) notify(...state.notices);
+  if (isSameGame) return;
+  document.title = `${state.game} · cardrules`;
+  loadGuide(state.game);
+}
+
+/** Do some work with the controls locked, and then show the table as it stands. */
+async function whileBusy(work) {
+  isBusy = true;
+  const unlock = lockControls();
+  clearHint();
+  try {
+    await work();
+  } catch (error) {
+    // A failure to answer has its own notice, which goes when the server is back.
+    if (!(error instanceof NoAnswer)) notify(error.message);
+  }
+  isBusy = false;
+  if (state) {
+    draw();
+    $("spoken").textContent = tableInWords(state);
+    if ($("auto-hint").checked) showHint(state, catchUp);
+  }
+  unlock();
+  if (isBehind) catchUp();
+}
+
+/** A move that failed may have been played all the same, here or in another tab. */
+async function recoverFrom(error) {
+  if (error.timedOut) throw error;
+  const { turn, game } = state;
+  adopt(await watched(get("table", { game })));
+  if (state.notices.length > 0) return;
+  if (state.turn !== turn) notify(MOVED_ON);
+  else if (error instanceof NoAnswer) notify("That did not reach the table. Try again.");
+  else notify(error.message);
+}
+
+function play(path, fields = {}) {
+  if (isBusy) return;
+  notify();
+  whileBusy(async () => {
+    let fresh;
+    try {
+      fresh = await watched(post(path, { game: state.game, turn: state.turn, ...fields }));
+    } catch (error) {
+      return recoverFrom(error);
     }
-    return next;
+    if (fresh.dealing) {
+      $("balance").textContent = moneyText(fresh.dealing.balance);
+      await showMove(fresh, lobby.chips);
+    }
+    adopt(fresh);
   });
-  if (chosenGame() !== state.game) sit();
+}
+
+function deal() {
+  bets.rememberFor(state.game);
+  play("deal", bets.toRequest());
 }
 
 const chosenGame = () =>
   lobby.games.find((game) => linkTo(game) === location.hash) ?? lobby.games[0];
 
-/** Go to the game that the address names, even if that changes on the way. */
-async function sit() {
-  if (busy) return;
-  await exchange(async () => {
-    if (!lobby) await enter();
-    let next;
-    while (next?.game !== chosenGame()) next = await get("table", { game: chosenGame() });
-    document.title = `${next.game} · cardrules`;
-    loadGuide(next.game);
-    return next;
-  });
-  if (state && chosenGame() !== state.game) history.replaceState(null, "", linkTo(state.game));
-}
-
-function setBet(amount, event) {
-  bet = amount;
-  notify([]);
-  draw();
-  // Enter deals next, unless the player is tabbing from button to button.
-  if (event.detail || document.activeElement !== event.currentTarget) {
-    $(bet ? "deal" : "betting").focus({ preventScroll: true });
+/** The table that the address names. The games are listed again: the server may have restarted. */
+async function fetchTable() {
+  const fresh = await get("games");
+  if (JSON.stringify(fresh) !== JSON.stringify(lobby)) {
+    lobby = fresh;
+    $("game").replaceChildren(...lobby.games.map((game) => new Option(game, game)));
+    $("chips").replaceChildren(...lobby.chips.map(chipButton));
+    if (state) draw();
   }
+  return get("table", { game: chosenGame() });
 }
 
-async function enter() {
-  lobby = await get("games");
-  $("game").append(...lobby.games.map((game) => new Option(game, game)));
-  lobby.chips.forEach((chip, index) => {
-    const labels = { "aria-label": `Add a chip of ${chip}`, "aria-keyshortcuts": index + 1 };
-    const button = html(
-      "button",
-      { class: "chip", "data-chip": chip, disabled: "", ...labels },
-      String(chip),
-    );
-    button.addEventListener("click", (event) => setBet(bet + chip * 100, event));
-    $("chips").append(button);
-  });
+function goToChosenGame() {
+  isBehind = isBusy;
+  if (isBusy) return;
+  notify();
+  whileBusy(async () => adopt(await watched(fetchTable())));
 }
 
-/** Catch up with other tabs. Not on focus, which would change the hand under a click. */
+/** An answer without the parts that tell only of the request that it answers. */
+function lasting({ notices, dealing, ...rest }) {
+  return JSON.stringify(rest);
+}
+
+/** Catch up with other tabs, and with the server. The page is left alone if nothing changed. */
 async function catchUp() {
+  if (document.hidden) return;
+  isBehind = isBusy;
+  if (isBusy) return;
+  if (!state) return goToChosenGame();
   const before = state;
-  if (!before || busy || document.hidden) return;
-  const fresh = await get("table", { game: before.game }).catch(() => before);
-  if (busy || state !== before || (fresh.turn === before.turn && fresh.balance === before.balance))
-    return;
-  exchange(async () => fresh);
+  const fresh = await watched(fetchTable()).catch(() => null);
+  if (!fresh) return;
+  // The server says each notice only once.
+  if (fresh.notices.length > 0) notify(...fresh.notices);
+  if (isBusy || state !== before) return;
+  if (fresh.game === state.game) loadGuide(state.game);
+  if (lasting(fresh) !== lasting(before)) await whileBusy(() => adopt(fresh));
 }
 
-$("clear").addEventListener("click", (event) => setBet(0, event));
-$("repeat").addEventListener("click", (event) => setBet(lastBet(), event));
-onSingleClick($("deal"), () => play("deal", { bet: `${bet}/100` }));
-onSingleClick($("reset"), () => play("reset"));
-for (const button of actionButtons)
-  onSingleClick(button, () => play("act", { action: button.dataset.action }));
+/** A window that is left open beside another may be behind, so it catches up first. */
+async function askForHint() {
+  const { turn } = state;
+  await catchUp();
+  if (isBusy) return;
+  if (state.turn !== turn && state.notices.length === 0) notify(MOVED_ON);
+  showHint(state, catchUp);
+}
 
-$("hint").addEventListener("click", () => showHint(state));
+// Wiring
+
+$("clear").addEventListener("click", (event) => place(new Bets(), event));
+$("repeat").addEventListener("click", (event) => place(lastBets(), event));
+$("felt").addEventListener("click", ({ target }) => {
+  const button = target.closest(".circle");
+  if (button) chooseCircle(button.dataset.circle);
+});
+onKey("B", chooseNextCircle);
+onPress($("deal"), deal);
+onPress($("reset"), () => play("reset"));
+for (const button of actionButtons) {
+  onPress(button, () => play("act", actionRequest(button.dataset.action)));
+}
+
+$("hint").addEventListener("click", askForHint);
+$("auto-hint").checked = recall("auto-hint") === true;
 $("auto-hint").addEventListener("change", ({ target }) => {
-  localStorage.setItem("auto-hint", target.checked);
-  if (target.checked && state && !busy) showHint(state);
+  remember("auto-hint", target.checked);
+  if (target.checked && state && !isBusy) showHint(state, catchUp);
   else clearHint();
 });
 
-$("open-guide").addEventListener("click", () => state && openGuide(state));
-$("close-guide").addEventListener("click", () => $("guide").close());
-// The focus would go back to How to play, and Enter would open it again in place of dealing.
-$("guide").addEventListener("close", () =>
-  $($("controls").dataset.stage)?.focus({ preventScroll: true }),
-);
-$("game").addEventListener("change", ({ target }) => (location.hash = linkTo(target.value)));
-addEventListener("hashchange", sit);
+$("open-guide").addEventListener("click", () => {
+  if (state) openGuide(state);
+});
+$("game").addEventListener("change", ({ target }) => {
+  location.hash = linkTo(target.value);
+});
+addEventListener("hashchange", goToChosenGame);
+
+// Not on focus, which would change the hand under a click.
 document.addEventListener("visibilitychange", catchUp);
-sit();
-// Last, because a browser that blocks cookies throws here, and must still be told why it cannot play.
-$("auto-hint").checked = localStorage.getItem("auto-hint") === "true";
+onRetry(catchUp);
+goToChosenGame();

@@ -1,0 +1,88 @@
+"""Chips: what a player may stake, what they can afford, and how an amount is written for them."""
+
+import math
+from fractions import Fraction
+
+from .. import Action, InputError, View
+from ..amounts import exact, money_text, positive
+from ..errors import quote
+
+CHIPS = (1, 5, 25, 100, 500)
+MIN_BET = CHIPS[0]
+MAX_BET = 1_000_000
+
+# Any finer, and a run of odd stakes could make a balance of thousands of digits.
+_FINEST = Fraction(1, 100)
+
+
+def read_bet(text: object, what: str) -> Fraction:
+    """A bet or a side bet that is within the table's limits.
+
+    >>> read_bet("7.5", "The bet")
+    Fraction(15, 2)
+    """
+    if not isinstance(text, str):
+        raise InputError(f'{what} is {quote(text)}, but must be text, such as "5".')
+    bet = positive(text, what)
+    if not MIN_BET <= bet <= MAX_BET or bet % _FINEST:
+        raise InputError(
+            f"{what} is {quote(text)}, but must be from {MIN_BET} to {MAX_BET:,}, "
+            "with at most two decimal places."
+        )
+    return bet
+
+
+def read_amount(text: str, limits: tuple[Fraction, ...]) -> Fraction:
+    """The amount of an action. It may be finer than a bet only to be one of its `limits`.
+
+    >>> read_amount("1/3", limits=(Fraction(0), Fraction(1, 3)))
+    Fraction(1, 3)
+    """
+    amount = exact(text, "The amount")
+    if amount % _FINEST and amount not in limits:
+        raise InputError(f"The amount is {quote(text)}, but must have at most two decimal places.")
+    return amount
+
+
+def affordable(view: View, balance: Fraction) -> list[Action]:
+    """The legal actions that a player can pay for in full.
+
+    >>> from cardrules import Table, load
+    >>> view = Table(load("blackjack"), stack="6 6 5 K").deal(10).view()
+    >>> print(*affordable(view, balance=Fraction(5)))
+    hit stand
+    """
+    return [action for action in view.legal_actions if view.costs[action] <= balance]
+
+
+def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Fraction, Fraction]]:
+    """The least and most that a player can stake, for each action with a choice of amounts.
+
+    >>> from cardrules import Table, load
+    >>> view = Table(load("blackjack"), stack="6 A 5 9").deal(10).view()
+    >>> print(*affordable_amounts(view, balance=Fraction(3))[Action.INSURE])
+    1/100 3
+    """
+    amounts = {}
+    for action, (least, most) in view.amounts.items():
+        if least == most:
+            continue
+        if action is not Action.DOUBLE:  # To raise or insure for nothing is to decline.
+            least = min(_FINEST, most)
+        if view.costs[action] <= balance:
+            amounts[action] = (least, most)
+        elif least <= balance:
+            rounded_down = math.floor(balance / _FINEST) * _FINEST
+            amounts[action] = (least, max(least, rounded_down))
+    return amounts
+
+
+def chips_text(amount: Fraction) -> str:
+    """An amount for a player to read.
+
+    >>> chips_text(Fraction(15, 2)), chips_text(Fraction(10, 3))
+    ('7.5', '3 1/3')
+    """
+    text = money_text(amount)
+    whole, rest = divmod(amount, 1)
+    return f"{whole} {rest}" if whole and "/" in text else text

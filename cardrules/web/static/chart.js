@@ -1,0 +1,76 @@
+// The strategy chart. It never scrolls sideways: a table with more columns than fit is cut into
+// several, each with its own headings.
+
+import { html } from "./dom.js";
+
+// In pixels.
+const ROW_LABEL_WIDTH = 64;
+const NARROWEST_CELL = 26;
+
+function move(tag, code, chart) {
+  const meaning = chart.legend[code] ?? "";
+  const element = html(tag, { class: "move", "data-move": code[0], title: meaning }, code);
+  element.style.background = chart.colors[code];
+  return element;
+}
+
+/** "hard 14 (4+ cards)" has its last part on a line of its own. */
+function rowLabel(hand) {
+  const [name, cards] = hand.split(/ (?=\()/);
+  const label = html("th", { scope: "row" }, name);
+  if (cards) label.append(html("small", {}, ` ${cards}`));
+  return label;
+}
+
+/** A section's columns from `start` up to `end`. */
+function table(section, start, end, chart) {
+  const columns = section.columns.slice(start, end);
+  const title = html(
+    "th",
+    { colspan: columns.length + 1, class: "title" },
+    html("b", {}, section.title),
+    " ",
+    html("span", {}, section.columns_title),
+  );
+  const headings = columns.map((name) => html("th", { scope: "col" }, name));
+  const head = html(
+    "thead",
+    {},
+    html("tr", {}, title),
+    html("tr", {}, html("th", { scope: "col" }, "You"), ...headings),
+  );
+  const rows = section.rows.map(({ hand, cells }) => {
+    const moves = cells.slice(start, end).map((code) => move("td", code, chart));
+    return html("tr", {}, rowLabel(hand), ...moves);
+  });
+  const labelColumn = html("colgroup", {}, html("col", { class: "labels" }));
+  const element = html("table", {}, labelColumn, head, html("tbody", {}, ...rows));
+  element.style.setProperty("--columns", columns.length);
+  return element;
+}
+
+function tablesOf(section, width, chart) {
+  const count = section.columns.length;
+  const mostColumns = Math.max(1, Math.floor((width - ROW_LABEL_WIDTH) / NARROWEST_CELL));
+  const parts = Math.ceil(count / mostColumns);
+  const columnsEach = Math.ceil(count / parts);
+  const tables = [];
+  for (let start = 0; start < count; start += columnsEach) {
+    tables.push(table(section, start, start + columnsEach, chart));
+  }
+  return tables;
+}
+
+/** The chart's heading, legend and tables, for a space `width` pixels wide. */
+export function drawChart(chart, width) {
+  const legend = Object.entries(chart.legend).map(([code, meaning]) =>
+    html("li", {}, move("b", code, chart), meaning),
+  );
+  const tables = chart.sections.flatMap((section) => tablesOf(section, width, chart));
+  return [
+    html("h3", {}, "Basic strategy"),
+    html("ul", { class: "legend" }, ...legend),
+    html("p", { class: "footnote" }, chart.footnote),
+    html("div", { class: "tables" }, ...tables),
+  ];
+}

@@ -1,6 +1,7 @@
 """A strategy function as a policy. It is tabulated like a hook, so it runs as fast as a chart."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -29,8 +30,13 @@ _EARLY = (Action.DECLINE, Action.SURRENDER)
 _FIRST_CARD = (Action.DECLINE, Action.RAISE)
 
 
-def function_policy(function: Function, tables: Tables) -> Policy:
-    """Call this inside `tabulate`, since the function may read more than the tables carry."""
+def function_policy(
+    function: Function, tables: Tables, variations: Callable[[Policy], list[Policy]] | None = None
+) -> Policy:
+    """Call this inside `tabulate`, since the function may read more than the tables carry.
+
+    If index plays will change the policy, `variations` gives the policies that they make of it.
+    """
     players = tables.players
     query = tables.rulings.query(function, functools.partial(wishes_of, function), "The strategy")
     decides = (players.size >= 2) & (players.legal != 1 << STAND)
@@ -55,7 +61,8 @@ def function_policy(function: Function, tables: Tables) -> Policy:
     policy = Policy(moves, players.early & yields[answer], _first_card_raises(function, tables))
 
     # A function need not know what to do with hands that its own play never leads to.
-    for up, node in np.argwhere(failed & reached_nodes(tables, policy))[:1].tolist():
+    played = variations(policy) if variations else [policy]
+    for up, node in np.argwhere(failed & reached_nodes(tables, *played))[:1].tolist():
         raise _refusal(answers[answer[up, node]], tables, up, node)
     return policy
 

@@ -13,12 +13,12 @@ import numpy as np
 from ..analysis.counting import COUNTS
 from ..analysis.jit import Array
 from .compiler import Compiled
-from .kernel import BATCHES, GENERATORS, LANES, NOT_TALLIED, Tallies, lane_record, play
+from .kernel import BATCHES, GENERATORS, LANES, NOT_TALLIED, STEP, Tallies, lane_record, play
 from .numbering import Numbering
 from .tally import Tally
 
 _CACHE_LINE = 64
-_NO_TRACE = np.zeros((0, 5), np.int64)
+_NO_TRACE = np.zeros(0, STEP)
 
 
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
@@ -31,7 +31,7 @@ def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tall
     """
     memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
-    return _read(compiled, play_lanes(compiled, memory))
+    return read_tallies(compiled, play_lanes(compiled, memory))
 
 
 def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
@@ -52,7 +52,7 @@ def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> T
     tallies = Tallies(
         rounds=np.zeros((rows, len(compiled.columns)), np.uint32),
         split_hands=np.zeros((rows, len(compiled.split_verdicts)), np.uint32),
-        side_bets=np.zeros((rows, 0), np.uint32),
+        side_bets=np.zeros((rows, program.side_bets.outcomes.max() + 1), np.uint32),
     )
     play(program, memory, np.tile(program.shoe.cards, LANES), tallies, trace)
     tallies.rounds[:, NOT_TALLIED] = 0
@@ -63,7 +63,8 @@ def _counts(compiled: Compiled) -> range:
     return COUNTS if compiled.program.counting.counts else range(1)
 
 
-def _read(compiled: Compiled, tallies: Tallies) -> Tally:
+def read_tallies(compiled: Compiled, tallies: Tallies) -> Tally:
+    """What the kernel's counters stand for."""
     counts = _counts(compiled)
     rounds = _Cells(tallies.rounds, counts)
     split_hands = _Cells(tallies.split_hands, counts)
@@ -74,10 +75,17 @@ def _read(compiled: Compiled, tallies: Tallies) -> Tally:
 
     floats = np.array(nets, float)
     sums = [rounds.by_batch(weights) for weights in (np.ones(len(nets)), floats, floats**2)]
+    outcomes = _Cells(tallies.side_bets, counts)
+    side_bets: Counter[tuple[int, str, str | None]] = Counter()
+    for bet in compiled.side_bets:
+        side_bets += outcomes.by_count([(bet.name, line) for line in bet.lines])
+        sums.append(outcomes.by_batch(np.array(bet.nets, float)))
+
     batches = np.stack(sums, axis=2)
     return Tally(
         rounds=rounds.by_count([(net,) for net in nets]),
         hands=hands,
+        side_bets=side_bets,
         batches=batches[sums[0].any(axis=1)],
     )
 

@@ -42,6 +42,7 @@ from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ..analysis.counting import COUNTS, DECK, HALF_DECK, ROUNDINGS
 from ..analysis.jit import Array, in_place, inlined
+from ..analysis.tables import MAX_HANDS
 
 LANES = 256
 GENERATORS = LANES // 4
@@ -51,7 +52,6 @@ BATCHES = 64
 NOT_TALLIED, VOID = range(2)
 """The first columns of the tally. The first is a spare, for lanes that have no round to count."""
 
-MAX_HANDS = 16
 UNROLLED_TOTALS = 9
 """The running totals that one loop takes a card from. Fewer are padded to this many."""
 MAX_TOTALS = 19
@@ -96,6 +96,15 @@ SETTLEMENT = np.dtype(
         ("dealer", "u4"),  # How the dealer's hand ended.
         ("first_sum", "u4"),  # What insurance netted, which the hands' nets are added to.
         ("side_column", "u4"),
+    ]
+)
+STEP = np.dtype(
+    [
+        ("column", "i8"),  # The tally's column for the round that has just ended, or -1,
+        ("row", "i8"),  # its row,
+        ("skipped", "?"),  # and whether it came before the fair start.
+        ("shuffles", "?"),  # Whether a shuffle followed.
+        ("symbol", "i8"),  # The card drawn next, or -1.
     ]
 )
 
@@ -268,8 +277,7 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
     """Play each lane's `to_play` rounds.
 
     `memory` is one `lane_record` with its generators seeded, and `cards` is `shoe.cards` once for
-    each lane. As far as it has room, `trace` gets a row for each of lane 0's steps: whether it
-    began a round, whether it shuffled, the symbol drawn, and the rounds left to skip and play.
+    each lane. As far as it has room, `trace` gets a `STEP` for each of lane 0's steps.
     """
     lanes = memory[0]
     states = program.states
@@ -304,7 +312,7 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
             if program.side_bets.staked:
                 _note_openings(lanes, program.side_bets.strides)
             if step < len(trace):
-                _trace(lanes, trace, step)
+                _trace(lanes, states.side_bits, trace[step])
             step += 1
 
         if skipping:
@@ -522,12 +530,12 @@ def _restore_discards(lanes: Lanes, lane: int, shoe: Shoe, cards: Array) -> None
 
 
 @inlined
-def _trace(lanes: Lanes, trace: Array, step: int) -> None:
-    trace[step, 0] = lanes.begins[0] != 0
-    trace[step, 1] = lanes.shuffles[0] != 0
-    trace[step, 2] = -1 if lanes.pick[0] == NO_CARD else lanes.symbol[0]
-    trace[step, 3] = lanes.to_skip[0]
-    trace[step, 4] = lanes.to_play[0]
+def _trace(lanes: Lanes, side_bits: int, step: Any) -> None:
+    step.column = lanes.result[0] >> side_bits if lanes.begins[0] else -1
+    step.row = lanes.row[0]
+    step.skipped = lanes.to_skip[0] > 0
+    step.shuffles = lanes.shuffles[0] != 0
+    step.symbol = -1 if lanes.pick[0] == NO_CARD else lanes.symbol[0]
 
 
 # The end of a lap

@@ -3,6 +3,10 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
+import numpy as np
+
+from ..analysis.jit import Array
+
 T = TypeVar("T", bound=Hashable)
 
 
@@ -36,3 +40,17 @@ class Numbering(Generic[T]):
 
     def __len__(self) -> int:
         return len(self._things)
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows of an array, and which of them each row is.
+
+    >>> distinct, which = distinct_rows(np.array([[1, 2], [3, 4], [1, 2]]))
+    >>> distinct[which[2]].tolist(), len(distinct)
+    ([1, 2], 2)
+    """
+    # Rows are compared as bytes, which is many times faster than `unique` along an axis.
+    rows = np.ascontiguousarray(rows)
+    whole = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1])))[:, 0]
+    _, first, which = np.unique(whole, return_index=True, return_inverse=True)
+    return rows[first], which

@@ -1,131 +1,114 @@
-"""Strategies: as policies for the kernel, and as decisions for the ordinary engine."""
+"""A strategy and its index plays, as a policy for each band of counts."""
 
-import os
-from collections.abc import Callable, Sequence
-from typing import Any
+import math
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.charts.basic_strategy import best_chart, chart_policy
+from ..analysis.charts.basic_strategy import basic_strategy
 from ..analysis.charts.chart import Chart
-from ..analysis.charts.csv_format import read_chart
-from ..analysis.solver.evaluation import Valuation
-from ..analysis.solver.model import Model, Policy
-from ..analysis.tables.build import Tables
-from ..analysis.tables.player_graph import ACTIONS, HIT, SPLIT, STAND, actions_in
-from ..analysis.tables.queries import Among, Question
-from ..analysis.tables.rulings import by_start
-from ..errors import InputError, UnsolvableError, quote, suggest
-from ..hands import Hand
-from ..hooks import Action, Upcards
-from .hand_automata import draws_made
-
-Function = Callable[[Hand, Upcards], Action | str | Sequence[Action | str]]
-Strategy = str | os.PathLike[str] | Chart | Function
-
-_NAMES = ("basic", "best")
+from ..analysis.charts.chart_policy import chart_policy, every_decision
+from ..analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
+from ..analysis.charts.indices import Indices
+from ..analysis.charts.moves import Move
+from ..analysis.charts.rows import Cell, Row
+from ..analysis.counting import COUNTS
+from ..analysis.function_policy import function_policy
+from ..analysis.solver import Evaluation, Model, Policy
+from ..analysis.tables import ACTIONS, DOUBLE_LEAST, Tables, moves_in
+from ..analysis.wishes import Function
+from ..hooks import Action
 
 
-def read_strategy(strategy: Strategy) -> str | Chart | Function:
-    """The strategy with any chart file read."""
-    if isinstance(strategy, Chart) or callable(strategy):
-        return strategy
-    if isinstance(strategy, str) and strategy in _NAMES:
-        return strategy
-    if isinstance(strategy, os.PathLike) or (isinstance(strategy, str) and "." in strategy):
-        return read_chart(strategy)
-    raise InputError(
-        f"The strategy is {quote(strategy)}, but must be a name, a chart's .csv file, or a "
-        f"function of the hand and the up-cards. {suggest(strategy, _NAMES)}"
-    )
+class Bands(NamedTuple):
+    """The first policy is for counts under the first index, and each other from an index upward."""
+
+    indices: list[int]
+    policies: list[Policy]
 
 
-def _best_play(tables: Tables) -> Valuation:
-    return Valuation(Model(tables, tables.game.cards, exact=False))
+def bands_of(strategy: str | Chart | Function, indices: Indices | None, tables: Tables) -> Bands:
+    """How a counter plays: by "basic", "best", a chart or a function, and any index plays."""
+    plays = _IndexPlays(indices, tables) if indices and indices.plays else None
+    if callable(strategy):
+        # The index plays may lead to hands that the function's own play does not.
+        usual = function_policy(strategy, tables, plays.policies if plays else None)
+    elif isinstance(strategy, Chart):
+        usual = chart_policy(strategy, tables)
+    else:
+        best = Evaluation(Model(tables, exact=False))
+        usual = best.policy if strategy == "best" else basic_strategy(best).evaluation.policy
+    if plays is None:
+        return Bands([], [usual])
+    return Bands(plays.counts[1:], plays.policies(usual))
 
 
-def policy_of(strategy: str | Chart | Function, tables: Tables) -> Policy:
-    if isinstance(strategy, Chart):
-        return chart_policy(strategy, tables)
-    if not isinstance(strategy, str):
-        return _function_policy(strategy, tables)
-    best = _best_play(tables)
-    return best.policy if strategy == "best" else chart_policy(best_chart(best), tables)
+class _IndexPlays:
+    """Lays index plays over a policy."""
 
+    def __init__(self, indices: Indices, tables: Tables) -> None:
+        self._indices = indices
+        self._tables = tables
+        self._decisions = every_decision(tables)
+        self._legal_in: dict[Cell, set[Action]] = {}
+        # Counts are whole, and none lies outside COUNTS.
+        firsts = {math.ceil(play.index) for play in indices.plays}
+        self.counts = sorted({COUNTS[0], *firsts.intersection(COUNTS)})
+        """The lowest count of each band."""
 
-def _wishes(function: Function, hand: Hand, upcards: Upcards) -> tuple[Action, ...] | str:
-    """What a function wants, in order, or else what went wrong in it."""
-    try:
-        answer: Any = function(hand, upcards)
-    except Exception as error:
-        return f"raised {type(error).__name__}: {error}"
-    wishes = answer if isinstance(answer, list | tuple) else [answer]
-    if not all(isinstance(wish, str) and wish in set(Action) for wish in wishes):
-        return f"answered {quote(answer)}"
-    return tuple(map(Action, wishes))
+    def policies(self, usual: Policy) -> list[Policy]:
+        """By band. An index play that does not fit the game is refused."""
+        policies = [
+            Policy(usual.moves.copy(), usual.early.copy(), dict(usual.raises)) for _ in self.counts
+        ]
+        self._change_moves(usual, policies)
+        self._change_early_surrenders(usual, policies)
+        self._change_raises(usual, policies)
+        self._indices.check(self._legal_in, self._tables.game.name)
+        return policies
 
+    def _choices(self, row: Row, column: str, legal: Collection[Action], usual: Move) -> list[Move]:
+        """By band, the move. It is the very object `usual` where no play applies."""
+        self._legal_in.setdefault((row, column), set()).update(legal)
+        choose = self._indices.choose
+        return [choose(row, column, legal, count=count, usual=usual) for count in self.counts]
 
-def _granted(wishes: tuple[Action, ...] | str, legal: Sequence[Action]) -> Action | None:
-    if isinstance(wishes, str):
-        return None
-    if Action.DECLINE in legal:
-        yields = Action.SURRENDER in legal and wishes[:1] == (Action.SURRENDER,)
-        return Action.SURRENDER if yields else Action.DECLINE
-    return next((wish for wish in wishes if wish in legal), None)
+    def _change_moves(self, usual: Policy, policies: list[Policy]) -> None:
+        decisions = self._decisions
+        # By band, decision and usual move. The last decision is for hands that have no choice.
+        changed = np.zeros((len(policies), len(decisions.all) + 1, len(ACTIONS)), np.int8)
+        changed[:] = np.arange(len(ACTIONS))
+        for number, decision in enumerate(decisions.all):
+            row, _, column, mask, _, _ = decision
+            self._legal_in.setdefault((row, column), set()).update(decision.legal)
+            if not self._indices.plays_for(row, column):
+                continue
+            for before in moves_in(mask):
+                move = Move(ACTIONS[before], least=before == DOUBLE_LEAST)
+                choices = self._choices(row, column, decision.legal, move)
+                changed[:, number, before] = [move_number(each, mask) for each in choices]
+        for policy, change in zip(policies, changed, strict=True):
+            policy.moves[:] = change[decisions.number, usual.moves]
 
+    def _change_early_surrenders(self, usual: Policy, policies: list[Policy]) -> None:
+        for up, node in np.argwhere(self._tables.players.early).tolist():
+            row, _ = self._decisions.rows(node, EARLY_ACTIONS)
+            move = Move(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
+            choices = self._choices(row, self._decisions.columns[up], EARLY_ACTIONS, move)
+            for policy, choice in zip(policies, choices, strict=True):
+                policy.early[up, node] = choice.action is Action.SURRENDER
 
-def _complaint(
-    wishes: tuple[Action, ...] | str, hand: Hand, upcards: Upcards, legal: Sequence[Action]
-) -> InputError:
-    what = wishes if isinstance(wishes, str) else f"chose {' or '.join(wishes) or 'nothing'}"
-    advice = "It can answer with several, in order of preference: (Action.DOUBLE, Action.HIT)."
-    if isinstance(wishes, str):
-        advice = "It takes (hand, upcards), and answers with an Action."
-    return InputError(
-        f"For {hand!r}{' against ' * bool(upcards)}{' '.join(map(str, upcards))} the strategy "
-        f"{what}, where it may {', '.join(legal)}. {advice}"
-    )
-
-
-def _function_policy(function: Function, tables: Tables) -> Policy:
-    players, shown = tables.players, tables.shown
-
-    def strategy(hand: Hand, upcards: Upcards) -> tuple[Action, ...] | str:
-        return _wishes(function, hand, upcards)
-
-    decides = (players.size >= 2) & (players.legal != 1 << STAND)
-    asked = Among(players.hands, np.flatnonzero((decides | players.early).any(axis=0)))
-    numbers: dict[tuple[Action, ...] | str, int] = {(): 0}
-    answer = np.zeros(decides.shape, np.int64)
-    question = Question(strategy, exact=True)
-    by_start(
-        question,
-        answer,
-        asked,
-        Among(shown, shown.all),
-        encode=lambda wishes: numbers.setdefault(wishes, len(numbers)),
-    )
-    if not question.seems_pure(tries=500):
-        raise UnsolvableError("The strategy gave two answers to one question, so it is no table.")
-    granted = [[_granted(wishes, actions_in(mask)) for mask in range(32)] for wishes in numbers]
-    action = np.array([[ACTIONS.index(a) if a else -1 for a in row] for row in granted])[
-        answer, players.legal
-    ]
-    forced = np.where(players.legal >> HIT & 1, HIT, STAND)
-    yields = np.array([wishes[:1] == (Action.SURRENDER,) for wishes in numbers])[answer]
-    splits, failed = decides & (action == SPLIT), decides & (action < 0)
-    play = np.where(failed, STAND, np.where(decides & ~splits, action, forced))
-    policy = Policy(play.astype(np.int8), splits, players.early & yields)
-
-    # A function need not know what to do with hands that its own play never leads to.
-    failed &= ~policy.early & tables.goes_on[:, None]
-    for ups, nodes, draws in draws_made(tables, policy):
-        children = np.maximum(players.after[nodes, draws], 0)
-        for place, kind in np.argwhere(failed[ups[:, None], children])[:1]:
-            up, node = ups[place], children[place, kind]
-            upcards = tables.holdings.cards_of_values(shown.starts[up])
-            legal = actions_in(players.legal[up, node])
-            raise _complaint(
-                [*numbers][answer[up, node]], players.hands.example(node), upcards, legal
-            )
-    return policy
+    def _change_raises(self, usual: Policy, policies: list[Policy]) -> None:
+        most = self._tables.game.referee.first_card_raise
+        if not most:
+            return
+        for node in self._tables.players.first_cards.tolist():
+            row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
+            move = Move(Action.RAISE if node in usual.raises else Action.DECLINE)
+            choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
+            for policy, choice in zip(policies, choices, strict=True):
+                if choice.action is Action.DECLINE:
+                    policy.raises.pop(node, None)
+                elif choice is not move:
+                    policy.raises[node] = most

@@ -18,9 +18,20 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from ..amounts import Exact
+from ..analysis.tables import NewHand
 from ..errors import UnsolvableError
 from ..referee import VOID, Verdict
-from .hand_automata import ByCount, DealerAutomaton, Draw, Ending, Need, PlayerAutomaton, Splits
+from .hand_automata import (
+    ByCount,
+    DealerAutomaton,
+    Dealt,
+    Draw,
+    Ending,
+    Finished,
+    Need,
+    PlayerAutomaton,
+    Splits,
+)
 from .numbering import Numbering
 
 MAX_STATES = 400_000
@@ -79,7 +90,7 @@ class DealerEnding(NamedTuple):
     """All that a hand's ending is settled by."""
 
     first_two: int
-    last: int
+    column: int
     bet: Exact
 
 
@@ -142,16 +153,17 @@ class RoundAutomaton:
         self._classes = [symbol.card_class for symbol in symbols]
         self._insure_at = insure_at
         self._checks_counts = insure_at is not None or bool(player.indices)
+        self._dealt_to_dealer: dict[Situation, list[Situation | None]] = {}
         self.known: dict[Hashable, int] = {}
 
         self._states: Numbering[tuple[type, Any]] = Numbering()
         self.situations: Numbering[Situation] = Numbering()
-        self.new_hands: Numbering[Hashable] = Numbering()
+        self.new_hands: Numbering[NewHand] = Numbering()
         self.split_endings: Numbering[Ending] = Numbering()
         self.dealer_endings: Numbering[DealerEnding] = Numbering()
 
         self.void = self._state(Result(VOID, 0, 0))
-        self.start = self._draw([self._first_card(each) for each in self._classes])
+        self.start = self._draw([self._raise(each) for each in self._with_card(Dealt(0))])
         self.split_start = self._split_starts()
         """By situation, new hand and count of hands, where a split hand begins."""
         self.dealer_start = [
@@ -182,86 +194,79 @@ class RoundAutomaton:
 
     # The deal
 
-    def _first_card(self, card_class: int) -> int:
-        hand = self._player.dealt(0, card_class)
-        if hand < 0:
+    def _with_card(self, hand: Dealt) -> list[Dealt | None]:
+        """By symbol, the player's hand with that card."""
+        by_class = self._player.after_card(hand)
+        return [by_class[each] for each in self._classes]
+
+    def _with_dealers_card(self, situation: Situation) -> list[Situation | None]:
+        """By symbol, the situation once the dealer has that card, as the first or the second."""
+        if situation not in self._dealt_to_dealer:
+            dealer = self._dealer
+            place = 1 if situation.dealer else 0
+            hidden = dealer.has_hole_card and place >= dealer.upcard_count
+            following: list[Situation | None] = []
+            for symbol in self._symbols:
+                node = dealer.after[situation.dealer][symbol.card_class]
+                hidden_tags = situation.hidden_tags
+                if hidden and self._checks_counts:
+                    hidden_tags += symbol.tag
+                after = situation._replace(dealer=node, hidden_tags=hidden_tags)
+                following.append(None if node < 0 else after)
+            self._dealt_to_dealer[situation] = following
+        return self._dealt_to_dealer[situation]
+
+    def _raise(self, hand: Dealt | None) -> int:
+        if hand is None:
             return self.void
         choices = [self._dealers_first_card(hand, bet) for bet in self._player.bets(hand)]
-        return self._by_count(self._player.indices, choices, 0, 0)
+        return self._by_count(self._player.indices, choices, hidden_cards=0, hidden_tags=0)
 
     @_remembered
-    def _dealers_first_card(self, hand: int, bet: Exact) -> int:
-        following = []
-        for symbol in self._symbols:
-            node = self._dealer.first_card(symbol.card_class)
-            hidden_tags = self._hidden_tag(symbol, place=0)
-            following.append(self._second_card(hand, Situation(node, hidden_tags, bet, False)))
-        return self._draw(following)
+    def _dealers_first_card(self, hand: Dealt, bet: Exact) -> int:
+        situations = self._with_dealers_card(Situation(0, 0, bet, insured=False))
+        return self._draw([self._second_card(hand, each) for each in situations])
 
     @_remembered
-    def _second_card(self, hand: int, situation: Situation) -> int:
-        if situation.dealer < 0:
+    def _second_card(self, hand: Dealt, situation: Situation | None) -> int:
+        if situation is None:
             return self.void
         then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
-        hands = [self._player.dealt(hand, card_class) for card_class in self._classes]
-        return self._draw([self.void if each < 0 else then(each, situation) for each in hands])
+        return self._draw([then(each, situation) for each in self._with_card(hand)])
 
     @_remembered
-    def _dealers_second_card(self, hand: int, situation: Situation) -> int:
-        return self._draw(
-            [
-                self.void if each.dealer < 0 else self._early_surrender(hand, each)
-                for each in self._with_second_card(situation)
-            ]
-        )
-
-    def _with_second_card(self, situation: Situation) -> list[Situation]:
-        """By symbol, the situation once the dealer has that second card."""
-        return [
-            Situation(
-                self._dealer.second_card(situation.dealer, symbol.card_class),
-                situation.hidden_tags + self._hidden_tag(symbol, place=1),
-                situation.bet,
-                situation.insured,
-            )
-            for symbol in self._symbols
-        ]
-
-    def _hidden_tag(self, symbol: Symbol, place: int) -> int:
-        hidden = self._dealer.has_hole_card and place >= self._dealer.upcard_count
-        return symbol.tag if hidden and self._checks_counts else 0
+    def _dealers_second_card(self, hand: Dealt | None, situation: Situation) -> int:
+        situations = self._with_dealers_card(situation)
+        return self._draw([self._early_surrender(hand, each) for each in situations])
 
     # Between the deal and play
 
     @_remembered
-    def _early_surrender(self, hand: int, situation: Situation) -> int:
-        upcards = self._dealer.upcards[situation.dealer]
-        choices = []
-        for surrenders in self._player.surrenders_early(upcards, hand):
-            if surrenders:
-                choices.append(self._peek(hand, self._player.early_ending(hand), situation))
-            else:
-                choices.append(self._insurance(hand, situation))
-        hidden_cards = self._dealer.hidden_cards
-        return self._by_count(self._player.indices, choices, hidden_cards, situation.hidden_tags)
+    def _early_surrender(self, hand: Dealt | None, situation: Situation | None) -> int:
+        if hand is None or situation is None:
+            return self.void
+        endings = self._player.early_surrenders(self._dealer.up[situation.dealer], hand)
+        state_of = {
+            ending: self._insurance(hand, situation)
+            if ending is None
+            else self._play(ending, situation)
+            for ending in dict.fromkeys(endings)
+        }
+        return self._play_by_count([state_of[each] for each in endings], situation.hidden_tags)
 
-    def _insurance(self, hand: int, situation: Situation) -> int:
-        declined = self._peek(hand, None, situation)
+    def _insurance(self, hand: Dealt, situation: Situation) -> int:
+        declined = self._peek(hand, situation)
         if self._insure_at is None or not self._dealer.insurance(situation.dealer):
             return declined
-        insured = self._peek(hand, None, situation._replace(insured=True))
+        insured = self._peek(hand, situation._replace(insured=True))
         hidden_cards = self._dealer.hidden_cards
         choices = [declined, insured]
         return self._by_count([self._insure_at], choices, hidden_cards, situation.hidden_tags)
 
-    def _peek(self, hand: int, surrendered: int | None, situation: Situation) -> int:
-        if surrendered is not None:
-            state = surrendered
-        elif self._dealer.ends_round[situation.dealer]:
-            state = self._player.peeked_ending(hand)
-        else:
-            state = self._player.state(self._dealer.upcards[situation.dealer], hand)
-        return self._play(state, situation)
+    def _peek(self, hand: Dealt, situation: Situation) -> int:
+        if self._dealer.ends_round[situation.dealer]:
+            return self._play(self._player.peeked(hand), situation)
+        return self._play(self._player.state(self._dealer.up[situation.dealer], hand), situation)
 
     # The player's turn
 
@@ -307,9 +312,9 @@ class RoundAutomaton:
         starts = {}
         # A resplit can add new hands while this loop runs.
         for hand_number, new_hand in enumerate(self.new_hands):
-            for hand_count, node in self._player.split_nodes(new_hand):
+            for hand_count, hand in self._player.split_hands(new_hand):
                 for number, situation in enumerate(self.situations):
-                    state = self._player.state(self._dealer.upcards[situation.dealer], node)
+                    state = self._player.state(self._dealer.up[situation.dealer], hand)
                     start = self._play_split_hand(state, situation.hidden_tags)
                     starts[number, hand_number, hand_count] = start
         return starts
@@ -325,8 +330,8 @@ class RoundAutomaton:
                 return self._settle(Showdown(hand, 0, situation.bet, 0), 0, 0)
             return self._draw(
                 [
-                    self.void if each.dealer < 0 else self._dealers_turn(hand, need, each)
-                    for each in self._with_second_card(situation)
+                    self.void if each is None else self._dealers_turn(hand, need, each)
+                    for each in self._with_dealers_card(situation)
                 ]
             )
 
@@ -343,13 +348,13 @@ class RoundAutomaton:
                 return self._draw(
                     [self._dealer_plays(after[each], showdown) for each in self._classes]
                 )
-            case (last, side_column):
-                return self._settle(showdown, last, side_column)
+            case Finished(column, side_column):
+                return self._settle(showdown, column, side_column)
         return self.void
 
     @_remembered
-    def _settle(self, showdown: Showdown, last: int, side_column: int) -> int:
-        dealer = DealerEnding(showdown.first_two, last, showdown.bet)
+    def _settle(self, showdown: Showdown, column: int, side_column: int) -> int:
+        dealer = DealerEnding(showdown.first_two, column, showdown.bet)
         insurance_net = showdown.insurance_net * showdown.bet
         if showdown.hand is None:
             number = self.dealer_endings.number(dealer)
@@ -362,6 +367,8 @@ class RoundAutomaton:
 
 def verdict_on(ending: Ending, dealer: DealerEnding) -> Verdict:
     """How a hand fares, with its net in bets before any first-card raise."""
-    place = {Need.NOTHING: 0, Need.SECOND_CARD: dealer.first_two, Need.WHOLE_HAND: dealer.last}
+    place = {Need.NOTHING: 0, Need.SECOND_CARD: dealer.first_two, Need.WHOLE_HAND: dealer.column}
+    if ending.need is Need.WHOLE_HAND and dealer.column < 0:
+        return VOID  # The peek ends such a round before any hand stands.
     verdict = ending.verdicts[place[ending.need]]
     return verdict._replace(net=verdict.net * dealer.bet)

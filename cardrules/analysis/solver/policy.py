@@ -25,30 +25,36 @@ def forced_moves(players: PlayerGraph) -> Array:
     return np.where(players.legal >> HIT & 1, HIT, STAND).astype(np.int8)
 
 
-def reached_nodes(tables: Tables, policy: Policy) -> Array:
-    """By up-card index and node, whether the policy may come to make its move there."""
+def reached_nodes(tables: Tables, *policies: Policy) -> Array:
+    """By up-card index and node, whether a hand may come to make its move there.
+
+    At each decision, the hand may follow any of the policies.
+    """
     players = tables.players
-    reached = np.zeros(policy.moves.shape, bool)
+    reached = np.zeros(players.legal.shape, bool)
     reached[tables.goes_on, 0] = True
     levels = [np.flatnonzero(players.size == size) for size in range(players.size[-1] + 1)]
 
-    def draw(nodes: Array) -> None:
+    def draw(nodes: Array, policy: Policy) -> None:
         up, place = np.nonzero(reached[:, nodes] & (policy.moves[:, nodes] < DRAWS))
         after = players.after(nodes[place], policy.moves[up, nodes[place]])
         # Node 0 stands in for a bust, and is reached already.
         reached[up[:, None], np.maximum(after, 0)] = True
 
+    always_early = np.all([policy.early for policy in policies], axis=0)
     followed = np.zeros_like(reached)
     while True:
-        draw(levels[0])
-        draw(levels[1])
-        reached &= ~policy.early
-        branching = reached & (policy.moves >= SPLIT) & ~followed
-        if not branching.any():
+        draw(levels[0], policies[0])
+        draw(levels[1], policies[0])
+        reached &= ~always_early
+        new = reached & ~followed
+        if not new.any():
             break
-        followed |= branching
-        for up, node in np.argwhere(branching).tolist():
-            reached[up, players.starts_after(node, int(policy.moves[up, node]))] = True
+        followed |= new
+        for policy in policies:
+            for up, node in np.argwhere(new & (policy.moves >= SPLIT)).tolist():
+                reached[up, players.starts_after(node, int(policy.moves[up, node]))] = True
     for level in levels[2:]:
-        draw(level)
+        for policy in policies:
+            draw(level, policy)
     return reached

@@ -1,6 +1,5 @@
 """The kernel against the table: one lane's cards are recorded, and dealt again by the engine."""
 
-import itertools
 from collections import Counter
 from fractions import Fraction
 from unittest import mock
@@ -8,19 +7,17 @@ from unittest import mock
 import attrs
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cardrules import Action, Count, Round, Shoe, events, games, house_rule, load
 from cardrules.analysis.charts.basic_strategy import basic_strategy
 from cardrules.analysis.charts.chart_policy import every_decision
 from cardrules.analysis.charts.indices import IndexPlay, Indices
-from cardrules.analysis.charts.moves import LETTERS, Move
-from cardrules.analysis.charts.rows import Row
+from cardrules.analysis.charts.moves import Move
 from cardrules.analysis.counting import COUNTS, ROUNDINGS
 from cardrules.analysis.solver import Evaluation, Model
 from cardrules.analysis.tables import tabulate
-from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_tallies, seeded_lanes
 from cardrules.simulation.compiler import compile_game
@@ -154,7 +151,9 @@ def indices_for(draw, game):
     for decision in generator.sample(decisions, len(decisions) // 2):
         moves = [Move(generator.choice(decision.legal)) for _ in range(2)]
         index = Fraction(generator.randint(-12, 12), 2)
-        plays[decision.row, decision.column] = IndexPlay(decision.row, decision.column, index, *moves)
+        plays[decision.row, decision.column] = IndexPlay(
+            decision.row, decision.column, index, *moves
+        )
     return Indices(plays.values())
 
 

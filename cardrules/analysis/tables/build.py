@@ -1,5 +1,6 @@
 """A variant as finite tables: all that the solver and the simulator know of its rules."""
 
+import gc
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -88,6 +89,17 @@ def tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
 
     `use` may be called more than once, on tables that turn out to lack something.
     """
+    # Asking makes many small objects, and each pass of the collector also walks all of numba's.
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        return _tabulate(game, use)
+    finally:
+        if collects:
+            gc.enable()
+
+
+def _tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
     while True:

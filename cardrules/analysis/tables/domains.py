@@ -141,6 +141,8 @@ class Hands:
         summary = self.summary.take(rows)
         if fact == SUMMARY:
             return _plain(summary)
+        if fact == "low_aces":
+            return _plain(summaries.low_aces(summary))
         if fact == "values":
             keys = summaries.counts[summary].astype(np.uint64) @ KEYS[summaries.classes.value]
             return Column(keys, lambda position: summaries.values(summary[position]))

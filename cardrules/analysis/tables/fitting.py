@@ -21,16 +21,18 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ...cards import Card
+from ...tracing.proxies import Read
 from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import SUMMARY, Hands
 from .queries import Leaf, Query, examples_of, replaced
-from .trial_hands import Trial, TrialHands
+from .trial_hands import Trial, TrialHands, Values
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
-MAX_TRIALS = 200_000
-"""With more, as when a rule tells many cases apart, each case gets a random share of its trials."""
+MAX_CASES = 10_000
+"""With more, each case gets a random share of its trials."""
 
+_FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
 _RANKS_GROWTH = 1.3
 _NAMED_GROWTH = 2.5
 
@@ -51,19 +53,25 @@ class Fit(NamedTuple):
         )
 
 
+class _Case(NamedTuple):
+    """A leaf of the rule's tree, and the argument in it whose cards are to vary."""
+
+    values: Values
+    """Of the cards after any up-cards."""
+    argument: int
+    leaf: Leaf
+
+
 class Fitter:
     """Fits one rule on one side's hands. Its evidence lasts while the tables are refined."""
 
     def __init__(self, query: Query[Any], is_dealer: bool, cards: list[Card], name: str) -> None:
         self._query = query
         self._is_dealer = is_dealer
-        self.name = name
         self._cards = cards
-        self._trial_hands = TrialHands(cards)
+        self._name = name
         self._random = random.Random(0)
-        self._facts: set[str] = set()
-        """The facts of cards that the rule has been seen to read."""
-        self._trials: dict[Hashable, list[Trial]] = {}
+        self._trial_hands: dict[Values, TrialHands] = {}
         self._tried: set[Hashable] = set()
         self._varied: list[Evidence] = []
         """The evidence of each case whose trials have more than one outcome."""
@@ -73,13 +81,10 @@ class Fitter:
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
         cases = self._new_cases()
-        if not cases:
-            return True
-        self._note_facts([leaf for _, _, leaf in cases])
-        wanted = sum(len(self._trials_of(values, leaf)) for values, _, leaf in cases)
-        share = MAX_TRIALS / max(wanted, 1)
-        for values, argument, leaf in cases:
-            evidence = self._try(values, argument, leaf, share)
+        self._trial_hands.clear()  # Other hands may be drawn to now.
+        share = MAX_CASES / max(len(cases), 1)
+        for case in cases:
+            evidence = self._try(case, share)
             if len({outcome for _, outcome in evidence}) > 1:
                 self._varied.append(evidence)
                 if not self._explains(self.rung, evidence) and not self._climb():
@@ -93,101 +98,73 @@ class Fitter:
             depends_on.append(f"how many are {' or '.join(sorted(map(str, rung.named)))}")
         depends_on += sorted(map(str, rung.side(self._is_dealer).features))
         hand = "the dealer's cards" if self._is_dealer else "the player's cards"
-        return Fit(self.name, hand, tuple(depends_on))
+        return Fit(self._name, hand, tuple(depends_on))
 
-    def _new_cases(self) -> list[tuple[tuple[int, ...], int, Leaf]]:
-        """Each case's values, the argument that holds the hand, and a leaf. Short hands first."""
+    def _new_cases(self) -> list[_Case]:
+        """The cases that have not been tried, short hands first."""
         cases = []
         for leaf in self._query.leaves:
-            argument = self._argument_in(leaf)
-            if argument is None:
-                continue
-            rows = leaf.region[argument]
-            hidden = rows.example.cards[rows.domain.summaries.shown :]
-            values = tuple(sorted([card.value for card in hidden]))
-            # Another hand's summary is known by its cards, since the numbers change with the tables.
-            context = tuple(
-                (read, leaf.region[read[0]].example.cards if read[1] == SUMMARY else value)
-                for read, value in leaf.reads.items()
-                if read != (argument, SUMMARY, None)
-            )
-            if (values, context) not in self._tried:
-                self._tried.add((values, context))
-                cases.append((values, argument, leaf))
-        return sorted(cases, key=lambda case: len(case[0]))
+            for argument, fact, _ in leaf.reads:
+                rows = leaf.region[argument]
+                if fact != SUMMARY or rows.domain.is_dealer != self._is_dealer:
+                    continue
+                hidden = rows.example.cards[rows.domain.summaries.shown :]
+                case = _Case(tuple(sorted([card.value for card in hidden])), argument, leaf)
+                key = _identity(case)
+                if key not in self._tried:
+                    self._tried.add(key)
+                    cases.append(case)
+        return sorted(cases, key=lambda case: len(case.values))
 
-    def _argument_in(self, leaf: Leaf) -> int | None:
-        for argument, fact, _ in leaf.reads:
-            if fact == SUMMARY and leaf.region[argument].domain.is_dealer == self._is_dealer:
-                return int(argument)
-        return None
+    def _try(self, case: _Case, share: float) -> Evidence:
+        """Vary the order, and then the ranks and the suits if the rule is seen to read them."""
+        rows = case.leaf.region[case.argument]
+        cards = rows.example.cards
+        upcards = cards[: rows.domain.summaries.shown]
+        trial_hands = self._trial_hands_after(upcards, rows.domain)
+        facts = {"value"}
+        evidence = self._outcomes(case, [cards], facts)
+        varied: set[str] = set()
+        while facts - varied:
+            fact = max(facts - varied)
+            varied.add(fact)
+            trials = trial_hands.of(case.values, fact)
+            if share < 1:
+                trials = self._random.sample(trials, math.ceil(share * len(trials)))
+            evidence += self._outcomes(case, [upcards + trial for trial in trials], facts)
+        return evidence
 
-    def _note_facts(self, leaves: list[Leaf]) -> None:
-        """A first look at what is read, by which the number of trials can be foreseen."""
-        for leaf in leaves[:: max(1, len(leaves) // 100)]:
-            _, reads = self._query.trace(examples_of(leaf.region))
-            self._facts |= {fact for _, fact, place in reads if place is not None}
+    def _trial_hands_after(self, upcards: Trial, hands: Hands) -> TrialHands:
+        values = tuple([card.value for card in upcards])
+        if values not in self._trial_hands:
+            drawn_to = hands.summaries.values_drawn_to
+            self._trial_hands[values] = TrialHands(self._cards, values, drawn_to)
+        return self._trial_hands[values]
 
-    def _trials_of(self, values: tuple[int, ...], leaf: Leaf) -> list[Trial]:
-        argument = self._argument_in(leaf)
-        assert argument is not None
-        rows = leaf.region[argument]
-        hands: Hands = rows.domain
-        upcards = rows.example.cards[: hands.summaries.shown]
-        key = values, tuple([card.value for card in upcards]), frozenset(self._facts)
-        if key not in self._trials:
-            drawn_to = _drawn_to(hands)
-            first = [card.value for card in upcards]
-
-            def can_arise(order: list[int]) -> bool:
-                sizes = range(2, len(first) + len(order))
-                return all(tuple(sorted([*first, *order][:size])) in drawn_to for size in sizes)
-
-            self._trials[key] = self._trial_hands.of(values, self._facts, can_arise)
-        return self._trials[key]
-
-    def _try(self, values: tuple[int, ...], argument: int, leaf: Leaf, share: float) -> Evidence:
+    def _outcomes(self, case: _Case, trials: list[Trial], facts: set[str]) -> Evidence:
+        """Ask about some trials. `facts` gains those that are read of the cards that vary."""
+        _, argument, leaf = case
         rows = leaf.region[argument]
         hands: Hands = rows.domain
         shown = hands.summaries.shown
-        upcards = rows.example.cards[:shown]
-        arguments = examples_of(leaf.region)
-        facts = set(self._facts)
-        trials = self._trials_of(values, leaf)
-        if share < 1:
-            trials = self._random.sample(trials, math.ceil(share * len(trials)))
-
+        arguments = list(examples_of(leaf.region))
         evidence: Evidence = []
-        for hidden in (rows.example.cards[shown:], *trials):
-            cards = upcards + hidden
-            answer, reads = self._query.trace(
-                replaced(arguments, argument, hands.hand(rows.index[0], cards))
-            )
-            others = []
+        for cards in trials:
+            arguments[argument] = hands.hand(rows.index[0], cards)
+            answer, reads = self._query.trace(tuple(arguments))
+            unfixed = []
             for read, value in reads.items():
                 read_argument, fact, place = read
                 if read_argument == argument and place is not None and place >= shown:
-                    self._facts.add(fact)
-                elif read_argument != argument or fact not in _FOLLOW_FROM_VALUES:
-                    others.append(read)
-                    # A total that turns on the order has put this trial in another case.
-                    if leaf.reads.get(read, value) != value:
-                        break
+                    facts.add(fact)
+                elif read not in leaf.reads:
+                    if _can_vary(read, case):
+                        unfixed.append(read)
+                elif leaf.reads[read] != value:
+                    break  # A total that turns on the order has put this trial in another case.
             else:
-                evidence.append((cards, (answer, self._unfixed(others, leaf))))
-        if self._facts != facts:
-            return self._try(values, argument, leaf, share)
+                evidence.append((cards, (answer, frozenset(unfixed))))
         return evidence
-
-    @staticmethod
-    def _unfixed(reads: list[Any], leaf: Leaf) -> frozenset[Any]:
-        """The reads that the case does not fix. A trial's answer says nothing of their other values."""
-        return frozenset(
-            read
-            for read in reads
-            if read not in leaf.reads
-            and (read[2] is None or (read[0], SUMMARY, None) not in leaf.reads)
-        )
 
     def _explains(self, rung: Detail, evidence: Evidence) -> bool:
         features = rung.features_of(self._is_dealer)
@@ -210,14 +187,28 @@ class Fitter:
         return False
 
 
-_FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
+def _identity(case: _Case) -> Hashable:
+    """Another hand's summary is known by its cards, since the numbers change with the tables."""
+    values, argument, leaf = case
+    others = [
+        (read, leaf.region[read[0]].example.cards if read[1] == SUMMARY else value)
+        for read, value in leaf.reads.items()
+        if read != (argument, SUMMARY, None)
+    ]
+    return values, *others
 
 
-@functools.lru_cache(maxsize=1)
-def _drawn_to(hands: Hands) -> set[tuple[int, ...]]:
-    """The values of the hands that may take another card."""
-    summaries = hands.summaries
-    return set(map(summaries.values, summaries.drawn_to().tolist()))
+def _can_vary(read: Read, case: _Case) -> bool:
+    """Whether a fact that the leaf did not read may differ within its case.
+
+    A trial that reads one has answered for only one of its values, so that is part of its outcome.
+    """
+    argument, fact, place = read
+    if place is not None:
+        rows = case.leaf.region[argument]
+        is_summed_up = (argument, SUMMARY, None) in case.leaf.reads
+        return not (is_summed_up and place >= rows.domain.summaries.shown)
+    return argument != case.argument or fact not in _FOLLOW_FROM_VALUES
 
 
 def ladder(is_dealer: bool, cards: list[Card]) -> Iterator[Detail]:

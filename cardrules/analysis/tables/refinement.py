@@ -51,6 +51,8 @@ class _CardReads(NamedTuple):
 
     size: int
     reads: set[tuple[str, int]]
+    shares_rank: list[bool]
+    """By place, whether the card's denomination has other ranks too."""
 
 
 class Refinement:
@@ -138,9 +140,11 @@ class Refinement:
         features = by_place.side(is_dealer).features
         growth = math.prod(DEFINITIONS[feature].growth for feature in features)
 
-        if orders <= FEW_ORDERS and in_order != had:
+        is_by_place = by_place != had and growth <= _MAX_PROVED_GROWTH
+        # A rule that comes back for longer and longer hands is better served by a feature.
+        if orders <= FEW_ORDERS and in_order != had and not (is_by_place and key in self._needs):
             self._needs[key] = in_order
-        elif by_place != had and growth <= _MAX_PROVED_GROWTH:
+        elif is_by_place:
             self._needs[key] = by_place
         elif key not in self._unfit:
             query.fitted.add(is_dealer)
@@ -219,7 +223,10 @@ def _sample_reads(gaps: list[Gap]) -> list[_CardReads]:
                 if read_argument == argument and place is not None
                 if place >= hands.summaries.shown
             }
-            samples.append(_CardReads(row.example.size, of_cards))
+            classes = hands.summaries.classes
+            held = [classes.denomination[classes.class_of[card]] for card in row.example.cards]
+            shares_rank = [len(classes.ranks_of(classes.unknown(each))) > 1 for each in held]
+            samples.append(_CardReads(row.example.size, of_cards, shares_rank))
     return samples
 
 
@@ -240,7 +247,7 @@ def _by_place(samples: list[_CardReads], is_dealer: bool) -> Detail:
     """The detail for a rule that reads only the first, second or last card. For another, none."""
     features = set()
     ranks = False
-    for size, reads in samples:
+    for size, reads, shares_rank in samples:
         if size < 3:  # Its second card is also its last.
             continue
         places = {0: Feature.FIRST, 1: Feature.SECOND, size - 1: Feature.LAST}
@@ -249,5 +256,5 @@ def _by_place(samples: list[_CardReads], is_dealer: bool) -> Detail:
             return Detail()
         for fact, place in reads:
             features.add(_SUIT_OF[places[place]] if fact == "suit" else places[place])
-            ranks |= fact == "rank"
+            ranks |= fact == "rank" and shares_rank[place]
     return Detail.of_side(is_dealer, HandDetail(frozenset(features))) | Detail(ranks=ranks)

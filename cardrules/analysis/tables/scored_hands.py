@@ -20,11 +20,7 @@ def scored(hands: Hands, rulings: Rulings) -> Hands:
     if scoring.has_own_total:
         hands.total = rulings.total.column(Rows(hands, np.flatnonzero(hands.size)))
         return hands
-    summaries = hands.summaries
-    lowest = summaries.classes.examples
-    bounds = summaries.classes.bounds[:-1].tolist()
-    low_aces = [lowest[at].rank == "A" and lowest[at].value == 1 for at in bounds]
-    aces = summaries.counts[hands.summary][:, low_aces].sum(axis=1)
+    aces = hands.summaries.low_aces(hands.summary)
     hands.total = _usual_totals(scoring)[hands.hard_total, np.minimum(aces, _MOST_HIGH_ACES)]
     return hands
 

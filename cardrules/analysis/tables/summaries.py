@@ -11,6 +11,7 @@ hashing). Sums make the key of a hand with some more cards cheap to find. Among 
 compositions, the chance that any two share a key is 1 in 37 million.
 """
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -130,16 +131,24 @@ class Summaries:
         self._order = _extended(self._order, order[first])
         return added
 
-    def drawn_to(self) -> Array:
-        """A row for each composition that has been dealt another card."""
+    @functools.cached_property
+    def values_drawn_to(self) -> set[tuple[int, ...]]:
+        """Once the graph is whole, the sorted values of every hand that can take another card."""
         rows = np.flatnonzero((self.child != IMPOSSIBLE).any(axis=1))
-        distinct: Array = rows[np.unique(self.key[rows], return_index=True)[1]]
-        return distinct
+        distinct = rows[np.unique(self.key[rows], return_index=True)[1]]
+        return set(map(self.values, distinct.tolist()))
 
     def is_ordered(self, rows: Array) -> Array:
         """Whether each row is followed card by card."""
         ordered: Array = self._order[rows] != _NOT_ORDERED
         return ordered
+
+    def low_aces(self, rows: Array) -> Array:
+        """How many aces of value 1 each row holds."""
+        firsts = [self.classes.examples[each] for each in self.classes.bounds[:-1].tolist()]
+        are_low_aces = [card.rank == "A" and card.value == 1 for card in firsts]
+        aces: Array = self.counts[rows] @ np.array(are_low_aces, np.int8)
+        return aces
 
     def follows_suits(self, row: int) -> bool:
         """Whether a hand of this row's values might have another summary in other suits."""

@@ -2,74 +2,94 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from ...cards import SUITS, Card
 
 EVERY_ORDER = 5
 """Hands of up to so many cards are tried in every order."""
+EVERY_OPENING = 6
+"""Hands of up to so many are tried with every two of their cards first."""
 EVERY_SUIT = 3
-"""Hands of up to so many cards are tried in every suit."""
+"""Hands of up to so many are tried in every suit."""
 
 _COLORS = ("HD", "SC")
-_MIXTURES = 3
 
 Trial = tuple[Card, ...]
+Values = tuple[int, ...]
+_Order = tuple[tuple[int, str], ...]
+"""Each card's value and rank."""
 
 
 class TrialHands:
-    """Makes the same trials each time, from the cards of one shoe."""
+    """Makes the same trials each time, from the cards of one shoe.
 
-    def __init__(self, cards: Sequence[Card]) -> None:
+    A short hand's cards follow the `upcards`, and come only in orders that can be dealt: each hand
+    on the way must be one of `drawn_to`.
+    """
+
+    def __init__(self, cards: Sequence[Card], upcards: Values, drawn_to: Container[Values]) -> None:
+        self._upcards = upcards
+        self._drawn_to = drawn_to
         self._random = random.Random(0)
-        self._by_value: dict[int, dict[str, dict[str, Card]]] = {}
+        self._suits_of: dict[tuple[int, str], dict[str, Card]] = {}
         for card in cards:
-            self._by_value.setdefault(card.value, {}).setdefault(card.rank, {})[card.suit] = card
+            self._suits_of.setdefault((card.value, card.rank), {})[card.suit] = card
+        self._cards_of = {key: [*suits.values()] for key, suits in self._suits_of.items()}
+        self._short_orders: dict[_Order, list[_Order]] = {(): [()]}
+        self._trials: dict[tuple[Values, str], list[Trial]] = {}
 
-    def of(
-        self, values: Sequence[int], facts: set[str], can_arise: Callable[[list[int]], bool]
-    ) -> list[Trial]:
-        """Hands of these values, which differ in order and in the facts that a rule reads."""
-        trials = []
-        for held in self._ranks(values, "rank" in facts):
-            orders = [
-                [self._by_value[value][rank] for value, rank in order]
-                for order in self._orders(held)
-                if len(order) > EVERY_ORDER or can_arise([value for value, _ in order])
-            ]
-            for order in orders:
-                trials.append(self._in_suits(order, self._random.choices(SUITS, k=len(order))))
-            if "suit" in facts and orders:
-                for suits in self._suits(len(values)):
-                    trials.append(self._in_suits(self._random.choice(orders), suits))
-        return trials
+    def of(self, values: Values, fact: str) -> list[Trial]:
+        """Hands of these values that vary in one way: in order ("value"), "rank" or "suit"."""
+        if (values, fact) not in self._trials:
+            first, *others = self._ranks(values)
+            if fact == "suit":
+                orders = self._orders(first)
+                patterns = self._suits(len(values)) if orders else ()
+                trials = [self._in_suits(self._random.choice(orders), each) for each in patterns]
+            else:
+                ways = others if fact == "rank" else [first]
+                trials = [self._in_any_suits(each) for way in ways for each in self._orders(way)]
+            self._trials[values, fact] = trials
+        return self._trials[values, fact]
 
-    def _ranks(self, values: Sequence[int], every: bool) -> Iterator[list[tuple[int, str]]]:
-        """Each way to give the values ranks, or just one."""
+    def _ranks(self, values: Values) -> Iterator[_Order]:
+        """Each way to give the values ranks."""
         choices = []
         for value, run in itertools.groupby(values):
-            ranks = [(value, rank) for rank in self._by_value[value]]
-            ways = list(itertools.combinations_with_replacement(ranks, len(list(run))))
-            choices.append(ways if every else [self._random.choice(ways)])
+            ranks = [key for key in self._suits_of if key[0] == value]
+            choices.append(list(itertools.combinations_with_replacement(ranks, len(list(run)))))
         for parts in itertools.product(*choices):
-            yield [card for part in parts for card in part]
+            yield sum(parts, ())
 
-    def _orders(self, held: list[tuple[int, str]]) -> list[tuple[tuple[int, str], ...]]:
-        if len(held) <= EVERY_ORDER:
-            return list(dict.fromkeys(itertools.permutations(held)))
-        orders = [tuple(held), tuple(reversed(held))]
-        kinds = list(dict.fromkeys(held))
-        # Each two cards lead in turn, and each card comes last for some of them.
-        for turn, (first, second) in enumerate(itertools.product(kinds, repeat=2)):
-            rest = held[:]
+    def _orders(self, held: _Order) -> list[_Order]:
+        if len(self._upcards) + len(held) <= EVERY_ORDER:
+            return self._every_order(held)
+        cards = list(dict.fromkeys(held))
+        # Each card comes first, second and last in some order.
+        steps = range(len(cards)) if len(held) <= EVERY_OPENING else [1]
+        orders = [held, held[::-1]]
+        for at, step in itertools.product(range(len(cards)), steps):
+            first, second, last = (cards[(at + each) % len(cards)] for each in (0, step, step + 1))
+            rest = list(held)
             rest.remove(first)
+            self._random.shuffle(rest)
+            rest.sort(key=last.__eq__)
             if second in rest:
-                rest.remove(second)
-                self._random.shuffle(rest)
-                last = kinds[(turn + turn // len(kinds) + 1) % len(kinds)]
-                rest.sort(key=last.__eq__)
-                orders.append((first, second, *rest))
+                rest.insert(0, rest.pop(rest.index(second)))
+            orders.append((first, *rest))
         return list(dict.fromkeys(orders))
+
+    def _every_order(self, held: _Order) -> list[_Order]:
+        if held not in self._short_orders:
+            orders = self._short_orders[held] = []
+            for last in dict.fromkeys(held):
+                place = held.index(last)
+                before = held[:place] + held[place + 1 :]
+                values = tuple(sorted([*self._upcards, *[value for value, _ in before]]))
+                if len(values) < 2 or values in self._drawn_to:
+                    orders += [(*order, last) for order in self._every_order(before)]
+        return self._short_orders[held]
 
     def _suits(self, size: int) -> Iterator[Sequence[str]]:
         if size <= EVERY_SUIT:
@@ -83,10 +103,13 @@ class TrialHands:
         for place in (0, self._random.randrange(1, size - 1), size - 1):
             suit, other = self._random.sample(SUITS, 2)
             yield suit * place + other + suit * (size - place - 1)
-        for _ in range(_MIXTURES if size <= EVERY_ORDER else 0):
-            yield self._random.choices(SUITS, k=size)
 
-    def _in_suits(self, order: list[dict[str, Card]], suits: Sequence[str]) -> Trial:
+    def _in_suits(self, order: _Order, suits: Sequence[str]) -> Trial:
         """A card that the shoe lacks in the wanted suit comes in another."""
         pairs = zip(order, suits, strict=True)
-        return tuple([cards.get(suit) or next(iter(cards.values())) for cards, suit in pairs])
+        return tuple([self._suits_of[key].get(suit) or self._cards_of[key][0] for key, suit in pairs])
+
+    def _in_any_suits(self, order: _Order) -> Trial:
+        chance = self._random.random
+        choices = map(self._cards_of.__getitem__, order)
+        return tuple([cards[int(chance() * len(cards))] for cards in choices])

@@ -1,6 +1,9 @@
 """Odd rules, random variants of them, and playing by the solver's policies."""
 
+from fractions import Fraction
+
 import attrs
+from hypothesis import note
 from hypothesis import strategies as st
 
 from cardrules import (
@@ -16,7 +19,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.analysis.tables.player_graph import ACTIONS
+from cardrules.analysis.tables import ACTIONS, DOUBLE_LEAST
 from tests.core.support import rule
 
 
@@ -69,6 +72,37 @@ ODD_RULES = {
     ),
     "insurance against anything": rule(insurance=lambda: Insurance(1, 5)),
     "wins pay double": rule(payout=lambda: 2),
+    "only the first split is free": rule(
+        stake_for=lambda action, hand: (
+            Staker.HOUSE if action is Action.SPLIT and hand.split_from is None else None
+        )
+    ),
+    "a split hand wins more": rule(payout=lambda hand: 2 if hand.split_from == 8 else None),
+    "any 18 splits": rule(
+        allows=lambda action, hand: (action is Action.SPLIT and hand.total == 18) or None
+    ),
+    "a target of 24": rule(target=lambda: 24),
+    "a king counts 12": rule(card_value=lambda card: 12 if card.rank == "K" else None),
+    "an ace counts 11": rule(card_value=lambda card: 11 if card.rank == "A" else None),
+    "aces are low in long hands": rule(
+        hand_total=lambda hand: hand.hard_total if hand.size > 2 else None
+    ),
+    "an 8 drawn last counts 2": rule(
+        hand_total=lambda hand: hand.hard_total - 6 if hand.cards[-1].value == 8 else None
+    ),
+    "triple down": rule(raise_limits=lambda hand: (hand.bet, 2 * hand.bet)),
+    "double for less": rule(raise_limits=lambda hand: (Fraction(1, 2), hand.bet)),
+    "a first card may raise": rule(first_card_raise=lambda: Fraction(3, 2)),
+    "any two cards redraw once": rule(
+        may_redraw=lambda hand: hand.size == 2 and not hand.redrawn and hand.total < 19
+    ),
+    "a small bust pushes": rule(bust_loss=lambda hand: 0 if hand.total < 27 else None),
+    "a bust pushes against a bust": rule(
+        bust_loss=lambda dealer_tier: 0 if dealer_tier is Tier.BUST else None
+    ),
+    "a natural doubles a surrender's loss": rule(
+        surrender_loss=lambda dealer_natural: Fraction(2 if dealer_natural else 1, 10)
+    ),
 }
 
 OPTIONS = {
@@ -77,7 +111,7 @@ OPTIONS = {
     "ties": st.sampled_from(["push", "dealer", "player"]),
     "trick_size": st.sampled_from([0, 3, 4]),
     "max_doubles": st.integers(0, 2),
-    "surrender": st.sampled_from(["none", "late", "early"]),
+    "surrender": st.sampled_from(["none", "late", "early", "early-ten"]),
     "natural_pays": st.sampled_from(["6:5", "3:2"]),
     **dict.fromkeys(
         [
@@ -93,32 +127,106 @@ OPTIONS = {
 }
 
 
+CONDITIONS = {
+    "two of a rank": lambda cards, card: sum(c.rank == card.rank for c in cards) >= 2,
+    "two of a value": lambda cards, card: [c.value for c in cards].count(card.value) == 2,
+    "one card": lambda cards, card: card in cards,
+    "one suit": lambda cards, card: len({c.suit for c in cards}) == 1,
+    "a named suit": lambda cards, card: all(c.suit == card.suit for c in cards),
+    "one colour": lambda cards, card: len({c.color for c in cards}) == 1,
+    "the last rank": lambda cards, card: cards[-1].rank == card.rank,
+    "the last value, by a loop": lambda cards, card: [c.value for c in cards][-1] == card.value,
+    "the first rank": lambda cards, card: cards[0].rank == card.rank,
+    "the first card": lambda cards, card: cards[0] == card,
+    "the first two in order": lambda cards, card: cards[0].value < cards[1].value,
+    "the first two suited": lambda cards, card: cards[0].suit == cards[1].suit,
+}
+"""Things that people ask of a hand's cards. Each takes a card of the deck to compare with."""
+
+EFFECTS = {
+    "pays": lambda holds: {"payout": lambda hand: 3 if holds(hand.cards) else None},
+    "loses less": lambda holds: {"loss": lambda hand: 0 if holds(hand.cards) else None},
+    "is a trick": lambda holds: {
+        "is_card_trick": lambda hand: (
+            (not hand.is_dealer and hand.size > 2 and holds(hand.cards)) or None
+        )
+    },
+    "may not double": lambda holds: {
+        "forbids": lambda action, hand: action is Action.DOUBLE and holds(hand.cards)
+    },
+    "in the dealer's hand pays": lambda holds: {
+        "payout": lambda dealer: 3 if holds(dealer.cards) else None
+    },
+    "stops the dealer": lambda holds: {
+        "dealer_hits": lambda dealer: False if holds(dealer.cards) else None
+    },
+    "in the up-cards pays": lambda holds: {
+        "payout": lambda upcards: 2 if upcards and holds(upcards * 2) else None
+    },
+    "in the up-cards bars a hit": lambda holds: {
+        "forbids": lambda action, upcards: (
+            action is Action.HIT and bool(upcards) and holds(upcards * 2)
+        )
+    },
+}
+
+
+def card_rule(condition, effect, card):
+    """A rule such as people write, which looks at the cards themselves."""
+    return rule(**EFFECTS[effect](lambda cards: CONDITIONS[condition](cards, card)))
+
+
+SHIPPED_RULES = [
+    name for name in house_rules() if not load("blackjack").with_rules(house_rule(name)).side_bets
+]
+
+
 @st.composite
 def variants(draw, decks, **fixed):
     """Any game, with random options, rules and a small deck."""
     game = load(draw(st.sampled_from(games())))
     options = draw(st.fixed_dictionaries({k: v for k, v in OPTIONS.items() if k in game.options}))
     options |= {name: draw(values) for name, values in fixed.items()}
-    shipped = draw(st.lists(st.sampled_from(house_rules()), max_size=2, unique=True))
+    options = {name: value for name, value in options.items() if name in game.options}
+    shipped = draw(st.lists(st.sampled_from(SHIPPED_RULES), max_size=2, unique=True))
     odd = draw(st.lists(st.sampled_from(sorted(ODD_RULES)), max_size=3, unique=True))
-    rules = [*map(house_rule, shipped), *map(ODD_RULES.get, odd), Deck(draw(decks))]
+    deck = Deck(draw(decks))
+    rules = [*map(house_rule, shipped), *map(ODD_RULES.get, odd), deck]
+    if draw(st.booleans()):
+        condition = draw(st.sampled_from(sorted(CONDITIONS)))
+        effect = draw(st.sampled_from(sorted(EFFECTS)))
+        card = draw(st.sampled_from(parse_cards(deck.cards)))
+        note(f"{condition} {effect}: {card}")
+        rules.append(card_rule(condition, effect, card))
+    note(f"odd rules: {odd}")
     return game.with_options(decks=1, **options).with_rules(*rules)
 
 
 def follow(tables, policy):
-    """A function from a round to the policy's action."""
+    """A function from a round to the policy's action and amount."""
 
     def decide(round):
-        if Action.INSURE in round.legal_actions:
-            return Action.DECLINE
-        up = tables.shown.start_of[tuple(card.value for card in round.upcards)]
+        legal = round.legal_actions
         node = tables.players.find(round.hand, len(round.hands[0]))
-        if Action.DECLINE in round.legal_actions:
-            return Action.SURRENDER if policy.early[up, node] else Action.DECLINE
-        return Action.SPLIT if policy.splits[up, node] else ACTIONS[policy.play[up, node]]
+        if Action.INSURE in legal:
+            return Action.DECLINE, None
+        if Action.RAISE in legal:
+            raised = policy.raises.get(node)
+            return (Action.RAISE, raised * round.bets[0]) if raised else (Action.DECLINE, None)
+        up = tables.shown.find(round.upcards)
+        if Action.DECLINE in legal:
+            return Action.SURRENDER if policy.early[up, node] else Action.DECLINE, None
+        move = policy.moves[up, node]
+        return ACTIONS[move], round.amounts[Action.DOUBLE][0] if move == DOUBLE_LEAST else None
 
     return decide
 
 
 def by_chart(chart):
-    return lambda round: chart.action(round.hand, round.upcards, round.legal_actions)
+    """A function from a round to the chart's action and amount."""
+
+    def decide(round):
+        move = chart.move(round.hand, round.upcards, round.legal_actions, round.game)
+        return move.action, round.amounts[move.action][0] if move.least else None
+
+    return decide

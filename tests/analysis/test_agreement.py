@@ -1,14 +1,27 @@
 """The solver against the engine: every deal of a tiny shoe is played through a real Round."""
 
+import re
 from collections import Counter
 from fractions import Fraction
+from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cardrules import Round, Shoe, load, solve
-from tests.analysis.support import ODD_RULES, Deck, by_chart, follow, variants
+from cardrules import Action, Card, Round, Shoe, UnsolvableError, load, solve
+from cardrules.analysis.tables import refinement
+from cardrules.analysis.wishes import granted, wishes_of
+from tests.analysis.support import (
+    CONDITIONS,
+    ODD_RULES,
+    Deck,
+    by_chart,
+    card_rule,
+    follow,
+    variants,
+)
+from tests.core.support import rule
 from tests.properties.support import seeded
 
 
@@ -18,7 +31,8 @@ def walked_edge(game, decide):
     def expectation(top, rest):
         round = Round.deal(game, Shoe((*top, *rest.elements()), key=b""), 1)
         while not round.over and round.shoe.position <= len(top):
-            round = round.after(decide(round))
+            action, amount = decide(round)
+            round = round.after(action, amount=amount)
         if round.shoe.position <= len(top):
             assert not round.void
             return round.net
@@ -39,25 +53,69 @@ def assert_agreement(game):
 
 
 DECKS = [
-    "AS " * 3 + "8S " * 5 + "KS " * 8,
-    "8S " * 4 + "8H " * 3 + "KS " * 7,
-    "KS " * 5 + "QS " * 4 + "6H " * 5,
-    "7S " * 6 + "7H " * 4 + "9S " * 6,
-    "5S " * 4 + "6S " * 4 + "JS " * 9,
+    "AS " * 3 + "8S " * 5 + "KS " * 16,
+    "8S " * 4 + "8H " * 3 + "KS " * 17,
+    "KS " * 10 + "QH " * 9 + "6H " * 5,
+    "7S " * 8 + "7H " * 6 + "9S " * 14,
+    "5S " * 4 + "6H " * 4 + "TS " * 18,
 ]
 
 
-@seeded(25)
-@given(variants(st.sampled_from(DECKS), max_hands=st.integers(1, 3)))
-def test_any_variant_has_the_edge_that_the_engine_plays_to(game):
-    assert_agreement(game)
+def following_features(only):
+    """Small decks have so few orders that all would be followed. This stops that."""
+    return mock.patch.object(refinement, "FEW_ORDERS", 0 if only else refinement.FEW_ORDERS)
+
+
+@seeded(100)
+@given(variants(st.sampled_from(DECKS), max_hands=st.integers(1, 2)), st.booleans())
+def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
+    try:
+        with following_features(only_features):
+            assert_agreement(game)
+    except UnsolvableError as error:
+        # The stated limits, which random rules run into now and then.
+        assume(not re.search("might run out|suits of both", str(error)))
+        raise
 
 
 @pytest.mark.parametrize("name", ODD_RULES)
 def test_each_odd_rule_has_the_edge_that_the_engine_plays_to(name):
     deck = Deck(DECKS[1] if "spade" in name else DECKS[2] if "king" in name else DECKS[0])
-    game = load("blackjack", decks=1, max_hands=3, resplit_aces=True)
+    hands = 2 if "redraw" in name else 3
+    game = load("blackjack", decks=1, max_hands=hands, resplit_aces=True, surrender="late")
+    game = game.with_options(peek="never" if "surrender" in name else "ace-or-ten")
     assert_agreement(game.with_rules(ODD_RULES[name], deck))
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+@pytest.mark.parametrize(
+    ("name", "effect"),
+    [
+        ("blackjack", "pays"),
+        ("blackjack", "in the dealer's hand pays"),
+        pytest.param("pontoon", "is a trick", marks=pytest.mark.slow),
+        pytest.param("pontoon", "stops the dealer", marks=pytest.mark.slow),
+        pytest.param("double-exposure", "in the up-cards pays", marks=pytest.mark.slow),
+        pytest.param("double-exposure", "in the dealer's hand pays", marks=pytest.mark.slow),
+    ],
+)
+def test_each_kind_of_card_rule_has_the_edge_that_the_engine_plays_to(name, effect, condition):
+    deck = Deck("6S 6S 6H 6D " + "KS " * 5 + "QH " * 5)
+    game = load(name, decks=1, max_hands=2)
+    with following_features(only=True):
+        assert_agreement(game.with_rules(card_rule(condition, effect, Card("6S")), deck))
+
+
+@pytest.mark.parametrize("whose", ["hand", "dealer"])
+def test_the_suit_of_a_last_card(whose):
+    def pays(hand):
+        return 4 if hand.total == 21 and hand.cards[-1].suit == "H" else None
+
+    payout = pays if whose == "hand" else lambda dealer: 2 if dealer.cards[-1].suit == "H" else None
+    game = load("blackjack", decks=1, max_hands=1)
+    with following_features(only=True):
+        deck = Deck("5S 5S 5H 5H 6S 6H " + "KS " * 8)
+        assert_agreement(game.with_rules(rule(payout=payout), deck))
 
 
 def test_four_hands_with_suits_and_ranks_told_apart():
@@ -67,3 +125,41 @@ def test_four_hands_with_suits_and_ranks_told_apart():
     values = solve(game).values("KS KH", "QS")
     assert max(values, key=values.get) == "split"
     assert_agreement(game)
+
+
+@pytest.mark.parametrize(
+    "splits",
+    [
+        lambda hand: hand.same_rank if hand.split_from else None,
+        lambda hand: hand.total == 18 or None,
+        lambda hand: hand.cards[0].suit == "H" or None,
+    ],
+)
+def test_resplits_on_cards_that_differ_from_hand_to_hand(splits):
+    rules = rule(
+        allows=lambda action, hand: splits(hand) if action is Action.SPLIT else None,
+        payout=lambda hand: 3 if hand.split_from else None,
+    )
+    game = load("blackjack", decks=1, max_hands=3, max_doubles=0)
+    assert_agreement(game.with_rules(rules, Deck("8S 8H 8H " + "KS " * 7 + "QS " * 6)))
+
+
+def test_a_hand_that_is_redrawn_twice_and_split():
+    rules = rule(may_redraw=lambda hand: hand.total == 16 and hand.size == 2 and hand.redrawn < 2)
+    game = load("blackjack", decks=1, max_hands=2, max_doubles=0)
+    assert_agreement(game.with_rules(rules, Deck("6S " * 5 + "KS " * 22)))
+
+
+def test_a_strategy_function_has_the_edge_that_the_engine_plays_to():
+    def strategy(hand, upcards):
+        if hand.size == 1:
+            return (Action.RAISE, Fraction(1, 2)) if "A" in hand else Action.DECLINE
+        bold = hand.cards[-1].value == 8 and hand.total < 19
+        return Action.SPLIT, Action.HIT if bold else Action.STAND, Action.STAND
+
+    def decide(round):
+        wish = granted(wishes_of(strategy, round.hand, round.upcards), round.legal_actions)
+        return wish.action, wish.amount
+
+    game = load("blackjack", decks=1, max_hands=3, first_card_raise=1).with_rules(Deck(DECKS[0]))
+    assert solve(game).edge_of(strategy) == pytest.approx(walked_edge(game, decide), abs=1e-12)

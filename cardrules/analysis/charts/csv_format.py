@@ -18,7 +18,7 @@ from .notation import (
     with_size,
 )
 from .rows import Cell, cell_name
-from .sheet import Entry, Line, find_grid, read_sheet
+from .sheet import Entry, Line, check_size, find_grid, read_sheet
 
 
 def chart_to_csv(chart: Chart) -> str:
@@ -61,7 +61,8 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
     headings = {entry.heading: read_column(entry.heading) or "" for entry in entries}
     columns = name_columns(set(headings.values()))
     sizes = {heading: read_sizes(heading) for heading in headings}
-    has_capitals = any(entry.text != entry.text.lower() for entry in entries)
+    check_size((entry.label for entry in entries), max(1, *map(len, sizes.values())))
+    ambiguous = _ambiguous_codes({entry.text for entry in entries})
     labels = {(entry.line, id(entry.label)): entry.label for entry in entries}
     rows = dict(zip(labels, rows_from(list(labels.values())), strict=True))
 
@@ -75,13 +76,13 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
             for size in sizes[entry.heading] or (None,)
         }
         letters = legend.get(entry.text) or read_letters(entry.text)
-        is_ambiguous = entry.text in ("d", "r") and has_capitals and entry.text not in legend
+        advice = None if entry.text in legend else ambiguous.get(entry.text)
         for cell in cells:
             if entry.label.surrender_only and letters in ("Y", "R", "N"):
                 if letters != "N":
                     surrenders.append(cell)
                 continue
-            code = _code(entry, cell, letters, is_ambiguous)
+            code = _code(entry, cell, letters, advice)
             if entry.label.surrender_only and code.startswith("R") and cell in codes:
                 surrenders.append(cell)
             elif codes.setdefault(cell, code) != code:
@@ -94,16 +95,26 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
     return codes | {cell: _surrender_first(chart, cell) for cell in surrenders}
 
 
-def _code(entry: Entry, cell: Cell, letters: str | None, is_ambiguous: bool) -> str:
+def _ambiguous_codes(texts: set[str]) -> dict[str, str]:
+    """The codes that cannot be trusted beside a file's other codes, with advice on each."""
+    advice = {}
+    if any(text != text.lower() for text in texts):
+        for letter in "DR":
+            advice[letter.lower()] = (
+                f"Write {letter} to hit where that is not allowed, or {letter}s to stand."
+            )
+    if any(text.lower() in ("st", "std") for text in texts):
+        advice |= dict.fromkeys("Ss", "Write ST to stand, P to split or R to surrender.")
+    return advice
+
+
+def _code(entry: Entry, cell: Cell, letters: str | None, advice: str | None) -> str:
     row, column = cell
     where = f"line {entry.line}, {cell_name(row, column)},"
     if letters is None:
         raise InputError(f"{where} {no_code(entry.text)}")
-    if is_ambiguous:
-        raise InputError(
-            f"{where} is {entry.text!r}, which charts use in two ways. Write {letters} to hit "
-            f"where that is not allowed, or {letters}s to stand."
-        )
+    if advice:
+        raise InputError(f"{where} is {entry.text!r}, which charts use in two ways. {advice}")
     try:
         return code_for(letters, row, has_upcards=bool(column))
     except InputError as error:

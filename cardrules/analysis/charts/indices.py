@@ -31,7 +31,7 @@ from .notation import (
     rows_from,
 )
 from .rows import Cell, Row, cell_name, column_of, rows_of
-from .sheet import Line, read_sheet
+from .sheet import Line, check_size, read_sheet
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 1000
@@ -242,7 +242,9 @@ def _indices(lines: list[Line]) -> Indices:
     insurance = [record for record in records if plain(record.hand) in ("insurance", "insure")]
     records = [record for record in records if record not in insurance]
     columns = name_columns({_column(record) for record in records})
-    rows = rows_from([_label(record) for record in records], whole_chart=False)
+    labels = [_label(record) for record in records]
+    check_size(labels)
+    rows = rows_from(labels, whole_chart=False)
 
     plays: dict[tuple[Row, str, frozenset[Action]], IndexPlay] = {}
     for record, its_rows in zip(records, rows, strict=True):

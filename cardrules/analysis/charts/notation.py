@@ -13,6 +13,7 @@ A few numbers can be read only with the whole file in view, such as whether "pai
 eights or a total of eight. So `read_label` gives a `Label`, and `rows_from` takes them all at once.
 """
 
+import functools
 import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -74,6 +75,7 @@ _DATE = re.compile(
     r"|\d+([-/.])\d+\1\d\d+\b(?<!-10)|\d{5}$"
 )
 _HEADING_FILLER = re.compile(r"\b(?:totals?|hands?|players?'?s?|your|late|strategy|table|chart)\b")
+_ABOUT_THE_COLUMNS = ("dealer", "s", "up", "card", "upcard", "vs")
 _MOVE = re.compile(_any_of(_LETTER_OF))
 _MOVE_FILLER = re.compile(
     r"\b(?:if|when|is|it|only|or|else|otherwise|then|(?:not )?(?:allowed|possible|offered|permitted"
@@ -122,7 +124,10 @@ def read_heading(text: str) -> Heading | None:
     >>> read_heading("Soft Totals:").kind, read_heading("Dealer hits soft 17")
     ('soft', None)
     """
+    if (before := text.partition("(")[0]) != text and (heading := read_heading(before)):
+        return heading
     words = re.findall(r"\w+", _HEADING_FILLER.sub(" ", plain(text).replace("_", " ")))
+    words = [word for word in words if word not in _ABOUT_THE_COLUMNS]
     section = EARLY if EARLY in words else ""
     kinds = {_KINDS.get(word) for word in words if word != EARLY}
     kinds = {"pair" if kind == "split" else kind for kind in kinds}
@@ -233,6 +238,7 @@ def _last_hand(text: str, first: tuple[str, int], kind: str) -> int | None:
 def _hand(text: str, kind: str) -> tuple[str, int] | None:
     """One hand's kind, and its total or its cards' value."""
     text = re.sub(r"^(\d+)\.0+$", r"\1", text)
+    text = "at" if text in ("bj", "blackjack") else text
     if (found := _ONE_CARD.fullmatch(text)) and not _is_zero(found[1]):
         number = _card(found[1])
         if text.isdecimal() and len(set(text)) == 1 and number > 22:
@@ -330,6 +336,7 @@ def read_sizes(text: str) -> list[int]:
     return hands[1] if hands and hands[0] == "hard" else []
 
 
+@functools.lru_cache(maxsize=1024)
 def read_column(text: str) -> str | None:
     """The column that a heading names, with a number left as it is; None if it names none.
 
@@ -367,6 +374,7 @@ def name_columns(columns: Collection[str]) -> dict[str, str]:
     return {column: renamed.get(column, column) for column in columns}
 
 
+@functools.lru_cache(maxsize=1024)
 def read_letters(text: str) -> str | None:
     """The letters of the moves that a cell names, in order; None if it is not made of moves.
 

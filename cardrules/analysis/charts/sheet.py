@@ -5,7 +5,7 @@ import io
 import itertools
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -25,7 +25,10 @@ from .notation import (
 )
 
 MAX_LINES = 5000
-MAX_CELLS = 100_000
+MAX_COLUMNS = 100
+MAX_CELLS = 300_000
+"""Counted once every range of totals and sizes is written out."""
+
 _LONGEST_CELL = 200
 _LONGEST_CODE = 5
 _LINES_OF_TITLE = 20
@@ -106,9 +109,18 @@ def _lines(text: str) -> list[Line]:
             cells.pop()
         if cells:
             lines.append(Line(reader.line_num, cells))
-    if len(lines) > MAX_LINES or sum(len(line.cells) for line in lines) > MAX_CELLS:
-        raise InputError(f"it is over the limit of {MAX_LINES:,} lines or {MAX_CELLS:,} cells.")
+    if len(lines) > MAX_LINES or any(len(line.cells) > MAX_COLUMNS for line in lines):
+        raise InputError(f"it is over the limit of {MAX_LINES:,} lines or {MAX_COLUMNS} columns.")
     return lines
+
+
+def check_size(labels: Iterable[Label], sizes_a_column: int = 1) -> None:
+    """Refuse cells whose labels stand for too many hands, before they are written out.
+
+    >>> check_size([read_label("hard 17+")])
+    """
+    if sizes_a_column * sum(len(label.numbers) * len(label.sizes) for label in labels) > MAX_CELLS:
+        raise InputError(f"its ranges come to more than the limit of {MAX_CELLS:,} cells.")
 
 
 def find_grid(lines: list[Line]) -> tuple[list[Entry], dict[str, str]]:
@@ -167,7 +179,7 @@ def _as_grid(lines: list[Line]) -> list[Line]:
             continue
         body = lines[start + 1 :]
         columns = list(dict.fromkeys(each.cell(dealer[0]) for each in body))
-        if len(columns) * len(body) > MAX_CELLS:
+        if len(columns) > MAX_COLUMNS:
             break
         grid = [Line(line.number, ["", *columns])]
         for each in body:
@@ -215,6 +227,7 @@ class _Grid:
         self.entries: list[Entry] = []
         self.legend: dict[str, str] = {}
         self._all_headings = set(widest.values())
+        self._codes: set[str] = set()
         self._header = Line(0, [])
         self._headings: dict[int, str] = {}
         self._heading = Heading()
@@ -278,13 +291,12 @@ class _Grid:
         text = " ".join([cell for cell in left if not read_heading(cell)][-1:] + spilled)
         label = read_label(text, heading)
 
-        codes = sum(bool(read_letters(cell)) for cell in cells.values())
+        if len(cells) == 1 and text in self._codes:
+            return False  # A line of the legend, such as "2, Double" if the codes are numbers.
         if label is None:
-            if codes > len(self._headings) / 2 and not read_letters(text):
+            if self._is_meant_as_row(text, list(cells.values())):
                 raise InputError(f"line {line.number} starts with {quote(text)}, {no_hands(text)}")
             return False
-        if len(cells) == 1 and any(entry.text == text for entry in self.entries):
-            return False  # A legend's "2, Double", where the codes are numbers.
 
         self._heading = heading
         # One more code means that the row has slipped. Anything else there is a note.
@@ -292,9 +304,18 @@ class _Grid:
             cells[max(self._headings) + 1] = right[0]
         else:
             self._read_legend(right)
+        self._codes.update(cells.values())
         for place, cell in cells.items():
             self.entries.append(Entry(line.number, label, self._heading_over(place, line), cell))
         return True
+
+    def _is_meant_as_row(self, label: str, cells: list[str]) -> bool:
+        """Whether a line that names no hands has too much of a row about it to be a note."""
+        codes = sum(bool(read_letters(cell)) for cell in cells)
+        if not codes or read_letters(label):
+            return False
+        has_number = any(character.isdecimal() for character in label)
+        return codes > len(self._headings) / 2 or (has_number and codes == len(cells))
 
     def _parts(self, line: Line) -> tuple[list[str], list[str], dict[int, str], list[str]]:
         """The cells left of the grid, those of a label that spills into it, the grid's own that

@@ -87,7 +87,9 @@ FORMS = {
     "lower case": str.lower,
     "1 for A": lambda text: text.replace(",T,A", ",10,1").replace("pair A", "pair 1"),
     "long headings": lambda text: text.replace(",T,A", ",10/J/Q/K,Dealer Ace"),
-    "section headings": lambda text: under_headings(text, "HARD TOTALS", "Soft:", "Pair splitting"),
+    "section headings": lambda text: under_headings(
+        text, "HARD TOTALS", "Soft (ace is 11)", "Pair splitting"
+    ),
     "a column of kinds": lambda text: "type," + re.sub(r"(hard|soft|pair) ", r"\1,", text),
     "merged kinds": lambda text: (
         ","
@@ -137,7 +139,7 @@ def read_back(file_of, text):
     [
         ("16|H16|Hard16|hard_16|16 hard|16H|16.0|Hard total 16", "hard 16", "hard 16"),
         ("A7|A,7|A:7|a-7|7,A|Ace 7|A+7|S18|18s|Soft 18|soft A7|(A, 7)", "soft 18", "soft 18"),
-        ("AT|A10|A,K", "soft 21", "soft 21"),
+        ("AT|A10|A,K|BJ", "soft 21", "soft 21"),
         ("88|8,8|8-8|8/8|P8|Pair8|pair of 8s|8's|split8|Eights|P8,8", "pair 8", "pair 8"),
         ("22|2,2|twos", "pair 2", "pair 2"),
         ("TT|1010|10,10|K,Q|P10|PT|Tens|split10", "pair T", "pair T"),
@@ -202,6 +204,8 @@ def test_an_edit_changes_the_edge(file_of):
         ("hard 12,H,", "hard 12,X,", "line 10, hard 12 against 2, is 'X', which is no code"),
         ("hard 12,H,", "hard 12,S4,", "is 'S4', which is no code"),
         ("hard 12,H,", "hard 12,d,", "Write D to hit .* or Ds to stand"),
+        ("hard 12,H,", "hard 12,ST,", "'S', which charts use in two ways"),
+        ("pair 2,", "hard 16 (3+ crds),,,S\npair 2,", "which names no hands"),
         ("hard 12,H,", "hard 12,N,", "Y and N answer only for pairs"),
         ("hard 12,H,", "hard 12,Sd,", "'Sd', but nothing after its S could ever apply"),
         ("hard 12,H,", "hard 12,H/R,", "nothing after its H"),
@@ -234,3 +238,5 @@ def test_pictures_that_disagree_with_the_ten_are_refused(file_of):
 def test_a_file_that_is_too_long_is_refused(file_of):
     with pytest.raises(InputError, match="over the limit of 5,000 lines"):
         read_chart(file_of(CLEAN * 200))
+    with pytest.raises(InputError, match="limit of 300,000 cells"):
+        read_chart(file_of("hand,2,3\n" + "2-31 (2+ cards),H,H\n" * 200))

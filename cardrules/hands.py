@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any
 
 from .amounts import Exact, simplest
 from .cards import (
@@ -73,6 +73,7 @@ class Hand:
         faces = tuple([scored[card._face.index] for card in parse_cards(cards)])
         history = _DEALERS if is_dealer else _UNPLAYED
         if doubled or raises or stake is not None or split_from or split_ace or redrawn:
+            _check_history(doubled, stake, split_from, redrawn)
             raises = _read_raises(raises, doubled)
             if stake is None:
                 stake = 0 if is_dealer else 1 + sum(raises)
@@ -349,18 +350,34 @@ def _plain_doubles(count: int) -> tuple[Exact, ...]:
     return tuple([2**earlier for earlier in range(count)])
 
 
-def _read_raises(raises: Iterable[Exact], doubled: int) -> tuple[Exact, ...]:
-    def refuse(problem: str) -> NoReturn:
-        raise InputError(f"A hand has doubled={quote(doubled)} and raises={quote(raises)}{problem}")
+def _is_amount(given: object) -> bool:
+    return isinstance(given, (int, Fraction)) and given >= 0
 
+
+def _check_history(doubled: object, stake: object, split_from: object, redrawn: object) -> None:
     if not (isinstance(doubled, int) and 0 <= doubled <= MAX_DOUBLES):
-        refuse(f", but doubled must be a whole number from 0 to {MAX_DOUBLES}.")
+        problem = f"doubled is {quote(doubled)}, but must be a whole number up to {MAX_DOUBLES}"
+    elif not (stake is None or _is_amount(stake)):
+        problem = f"stake is {quote(stake)}, but must be an int or a Fraction, 0 or more"
+    elif not (split_from is None or isinstance(split_from, int)):
+        problem = f"split_from is {quote(split_from)}, but must be a card's value, such as 8"
+    elif not (isinstance(redrawn, int) and redrawn >= 0):
+        problem = f"redrawn is {quote(redrawn)}, but must be a whole number, 0 or more"
+    else:
+        return
+    raise InputError(f"A hand's {problem}.")
+
+
+def _read_raises(raises: Iterable[Exact], doubled: int) -> tuple[Exact, ...]:
     amounts = tuple(raises)
-    if not all(isinstance(amount, int | Fraction) and amount >= 0 for amount in amounts):
-        refuse(", but each raise must be an int or a Fraction, and not negative.")
-    if amounts and doubled not in (0, len(amounts)):
-        refuse(", which disagree. Give only one of them.")
-    return tuple(map(simplest, amounts)) or _plain_doubles(doubled)
+    if not amounts:
+        return _plain_doubles(doubled)
+    if not all(map(_is_amount, amounts)) or doubled not in (0, len(amounts)):
+        raise InputError(
+            f"A hand's raises are {quote(amounts)}, but must be an int or a Fraction, 0 or more, "
+            "for each time that it doubled."
+        )
+    return tuple(map(simplest, amounts))
 
 
 def _began_as_ace(faces: tuple[Face, ...], split_from: int | None, scoring: Scoring) -> bool:

@@ -172,9 +172,11 @@ class Variant:
         return _implementations(self._snapshots)
 
     def plugin_of(self, implementation: Implementation) -> object:
-        """The plugin that one of `implementations` belongs to; None for any other."""
+        """The plugin that one of `implementations` belongs to, or that a stand-in wraps."""
+        function = implementation.function
+        functions = (function, getattr(function, "__wrapped__", None))
         for snapshot in self._snapshots:
-            if any(each.function is implementation.function for each in snapshot.implementations):
+            if any(each.function in functions for each in snapshot.implementations):
                 return snapshot.plugin
         return None
 

@@ -1,12 +1,14 @@
 """Copies of a plugin's data and code, which later changes to the originals cannot reach."""
 
+import builtins
 import collections
 import contextlib
 import copy
 import dataclasses
 import dis
 import functools
-from types import CodeType, FunctionType, MethodType, SimpleNamespace
+import itertools
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import attrs
@@ -15,40 +17,45 @@ from ..cards import Card
 from .fingerprint import attributes
 
 _CONTAINERS = dict | list | set | bytearray | collections.deque
+_COMPARISONS = {"IS_OP", "COMPARE_OP"}
+_ATTRIBUTE_READS = {"LOAD_ATTR", "LOAD_METHOD"}
 
 
 class NamesUsed(NamedTuple):
-    globals_read: tuple[str, ...]
+    """What some code does with names."""
+
+    globals_read: dict[str, set[str]]
+    """For each global that it reads, the operations that come next."""
     assigns_a_global: bool
-    attributes_assigned: frozenset[str]
+    attributes_assigned: set[str]
 
 
 @functools.lru_cache(maxsize=4096)
 def names_used(code: CodeType) -> NamesUsed:
     """The names that some code reads and assigns, with those of the functions inside it.
 
-    >>> names_used((lambda hand: len(hand.cards)).__code__).globals_read
-    ('len',)
+    >>> list(names_used((lambda hand: len(hand.cards)).__code__).globals_read)
+    ['len']
     """
-    by_operation = collections.defaultdict(list)
+    read: dict[str, set[str]] = {}
+    assigned: dict[str, set[str]] = {"STORE_GLOBAL": set(), "STORE_ATTR": set()}
     pending = [code]
     while pending:
         part = pending.pop()
         pending += [inner for inner in part.co_consts if isinstance(inner, CodeType)]
-        for instruction in dis.get_instructions(part):
-            by_operation[instruction.opname].append(instruction.argval)
-    return NamesUsed(
-        tuple(dict.fromkeys(by_operation["LOAD_GLOBAL"])),
-        bool(by_operation["STORE_GLOBAL"]),
-        frozenset(by_operation["STORE_ATTR"]),
-    )
+        for instruction, following in itertools.pairwise(dis.get_instructions(part)):
+            if instruction.opname == "LOAD_GLOBAL":
+                read.setdefault(instruction.argval, set()).add(following.opname)
+            elif instruction.opname in assigned:
+                assigned[instruction.opname].add(instruction.argval)
+    return NamesUsed(read, bool(assigned["STORE_GLOBAL"]), assigned["STORE_ATTR"])
 
 
 class _Globals(dict[str, Any]):
-    """The copied globals of some functions. A name that was not yet defined is looked up live."""
+    """The copied globals of a function. A name that was not yet defined is looked up live."""
 
     def __init__(self, live: dict[str, Any]) -> None:
-        super().__init__({name: live[name] for name in live if name.startswith("__")})
+        super().__init__(__name__=live.get("__name__"), __builtins__=builtins)
         self.live = live
 
     def __missing__(self, name: str) -> Any:
@@ -73,7 +80,6 @@ class Copier:
         self.constants = constants
         # Each original is kept beside its copy, so that its id is not used again.
         self._copies: dict[int, tuple[object, Any]] = {}
-        self._globals: dict[int, _Globals] = {}
 
     def remember(self, original: object, copied: Any) -> Any:
         """Have `copied` stand wherever the original is met."""
@@ -157,24 +163,36 @@ class Copier:
         if used.assigns_a_global:
             return value
         live = value.__globals__
-        if id(live) not in self._globals:
-            self._globals[id(live)] = _Globals(live)
-        frozen = self._globals[id(live)]
+        if not any(_may_change(live, name) for name in used.globals_read):
+            return value
+        frozen = _Globals(live)
         copied = FunctionType(
             value.__code__, frozen, value.__name__, value.__defaults__, value.__closure__
         )
         copied.__kwdefaults__ = value.__kwdefaults__
         vars(copied).update(vars(value))
         self.remember(value, copied)
-        for name in used.globals_read:
+        for name, uses in used.globals_read.items():
             if name in live:
-                frozen[name] = self._global(live, name)
-            elif name in copied.__builtins__:
-                frozen[name] = copied.__builtins__[name]
+                frozen[name] = self._global(live, name, uses)
+            elif name in vars(builtins):
+                frozen[name] = vars(builtins)[name]
         return copied
 
-    def _global(self, live: dict[str, Any], name: str) -> Any:
+    def _global(self, live: dict[str, Any], name: str, uses: set[str]) -> Any:
+        # Where a function or a class may be compared with another, a copy of it would not do.
         value = live[name]
         if isinstance(value, FunctionType):
-            return self.code(value) if value.__globals__ is live else value
+            is_helper = value.__globals__ is live and uses.isdisjoint(_COMPARISONS)
+            return self.code(value) if is_helper else value
+        if isinstance(value, type):
+            return self.data(value) if uses <= _ATTRIBUTE_READS else value
         return self.constant(live.get("__name__", ""), name, value)
+
+
+def _may_change(live: dict[str, Any], name: str) -> bool:
+    """Whether a global is data, or a class or function that is not imported."""
+    value = live.get(name, builtins)
+    if isinstance(value, FunctionType | type):
+        return bool(value.__module__ == live.get("__name__"))
+    return not isinstance(value, ModuleType)

@@ -60,17 +60,16 @@ def digest_plugin(plugin: object, implementations: Iterable[Implementation]) -> 
 
 
 def _held_by(function: FunctionType) -> list[object]:
-    """Its defaults, its closure, and the globals that it reads, but for other modules' functions."""
+    """Its defaults, its closure, and the globals that it reads. An import is only named."""
     held: list[object] = [function.__defaults__, function.__kwdefaults__]
     for cell in function.__closure__ or ():
         with contextlib.suppress(ValueError):  # The variable has no value yet.
             held.append(cell.cell_contents)
     for name in names_used(function.__code__).globals_read:
         value = function.__globals__.get(name)
-        is_imported = (
-            isinstance(value, FunctionType) and value.__globals__ is not function.__globals__
-        )
-        held.append(f"{value.__module__}.{name}" if is_imported else value)
+        if isinstance(value, FunctionType) and value.__module__ != function.__module__:
+            value = f"{value.__module__}.{name}"
+        held.append(value)
     return held
 
 

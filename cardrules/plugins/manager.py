@@ -193,8 +193,9 @@ class _Caller:
             return
         default = _DEFAULTS.get(hook.name)
         asked = [found.plugin for found in reversed(self._implementations) if found is not default]
+        case = {name: value for name, value in arguments.items() if value != ()}
         raise PluginError(
-            f"Nobody answered {hook.name}({format_arguments(arguments)}): "
+            f"Nobody answered {hook.name}({format_arguments(case)}): "
             f"{', '.join(asked)} gave None. Answer {hook.accepts.description}.",
             asked[-1],
             hook.name,

@@ -11,6 +11,7 @@ import pytest
 
 from cardrules import Action, MissingExtraError
 from cardrules.cli.prompt import shortcuts
+from cardrules.provenance import provenance
 from tests.core.support import play, run, run_json
 
 AGAIN = "Enter to deal again, or type new bets, or q: "
@@ -24,7 +25,8 @@ def plugin(tmp_path, source):
 
 def test_json_is_the_players_view():
     data = run_json("play blackjack --seed 0 --bet 2.5 --cards 'TS 9H 6S QD'")
-    assert data == play("blackjack", "TS 9H 6S QD", bets=(2.5,)).view().to_json()
+    round = play("blackjack", "TS 9H 6S QD", bets=(2.5,))
+    assert data == provenance(round.game, seed="0") | round.view().to_json()
     assert (data["over"], data["net"]) == (False, None)
     assert data["legal_actions"] == ["double", "hit", "stand"]
 
@@ -37,7 +39,10 @@ def test_a_script_in_the_games_words_for_two_seats(tmp_path):
     )
     assert (data["over"], data["legal_actions"], data["net"]) == (True, [], "6")
     explanations = [result["explanation"] for result in data["results"]]
-    assert explanations == ["higher than the dealer", "player wins the tie"]
+    assert explanations == [
+        "higher than the dealer, pays 3:2",
+        "player wins the tie: rule pays 3:2",
+    ]
 
 
 def test_a_seed_repeats_and_no_seed_does_not():
@@ -67,8 +72,8 @@ def test_a_script_that_ends_the_round():
     assert result.stdout.splitlines() == [
         "The dealer has blackjack.",
         "Insurance wins 1.",
-        "  Dealer  [A♥] [Q♣]  soft 21",
-        "  You     [A♠] [K♦]  soft 21, bet 1: push (tie)",
+        "  Dealer  [A♥] [Q♣]  21",
+        "  You     [A♠] [K♦]  21, bet 1: push (tie)",
         "Net +1",
     ]
 
@@ -80,6 +85,16 @@ def test_a_script_that_ends_the_round():
         ("--bet -1", "A bet is '-1', but must be more than zero."),
         ("--bet nan", "A bet is 'nan', but must be a finite number"),
         ("--bet 1 " * 8, "A round takes one bet a seat, from 1 to 7, not 8."),
+        ("--side-bet buster=1", "blackjack has no side bet 'buster'. There are none."),
+        ("--rule buster --side-bet buster", "The side bet 'buster' has no amount."),
+        ("--rule buster --side-bet buster=0", "The side bet buster is '0', but must be more"),
+        ("--rule buster" + " --side-bet buster=1" * 2, "The side bet 'buster' is given twice."),
+        ("--rule 21+3 --set hidden_cards=both-hidden", "The side bet 21+3 needs the dealer's up"),
+        (
+            "--cards '5 9 6 T' --actions double:3",
+            "Action 1 of --actions: Cannot double for 3. The amount must be exactly 1.",
+        ),
+        ("--cards '5 9 6 T' --actions hit:", "Action 1 of --actions: Cannot hit for ''"),
         ("--cards 'AS ZZ'", "'ZZ' is not a card."),
         ("--set decks=1 --cards 'AS AS'", "The cards ask for 2 of AS, but the shoe holds 1."),
         ("--cards 'T 9 6 T' --actions split", "Action 1 of --actions: Cannot split on TS 6D (16)"),
@@ -123,7 +138,7 @@ def test_a_session():
         "",
         "The dealer has no pontoon.",
         "  Dealer  [??] [??]",
-        "  Seat 1  [A♠] [K♠]  soft 21, bet 5",
+        "  Seat 1  [A♠] [K♠]  21, bet 5",
         "> Seat 2  [2♠] [4♠]  6, bet 2.5",
         "[t]wist, [b]uy: q",
         "",
@@ -139,6 +154,8 @@ def test_a_session():
         ("blackjack --cards 'T A 9 K'", "d\n", "1 round: -1"),
         ("blackjack --cards '8 6 8 T 3 T 2 9 T'", "p\nd\nh\ns\n", "1 round: +3"),
         ("blackjack --set surrender=early --cards 'T 9 6 K'", "s\n", "1 round: -0.5"),
+        ("blackjack --rule redraw --cards 'T 9 6 K T T'", "r\ns\n", "1 round: +1"),
+        ("blackjack --cards 'T A 9 K'", "insure 1/4\n", "1 round: -0.5"),
         ("spanish-21 --cards 'K 9 6 K'", "u\n", "1 round: -0.5"),
         ("spanish-21 --cards '5 9 6 K 2'", "d\nr\n", "1 round: -1"),
         ("blackjack --cards 'A 7 K 9 A 7 K 9 A 7 K 9'", "4\n\n", "3 rounds: +13.5"),
@@ -148,6 +165,57 @@ def test_a_session():
 def test_letters_and_the_end_of_input(arguments, typed, total):
     result = run(f"play {arguments}", typed)
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, f"After {total}")
+
+
+def test_amounts_and_side_bets_in_a_script():
+    data = run_json(
+        "play pontoon-home --bet 10 --rule perfect-pairs --side-bet perfect-pairs=2 "
+        "--cards '5S TH 5D 9C 9S' --actions 'raise:2.5 buy:15 stick'"
+    )
+    assert (data["side_results"][0]["net"], data["results"][0]["net"]) == ("12", "-55/2")
+    assert data["net"] == "-31/2"
+
+
+def test_amounts_and_side_bets_at_the_prompt():
+    result = run(
+        "play pontoon-home --bet 10 --seed 1 --rule perfect-pairs --rule buster "
+        "--side-bet perfect-pairs=2 --side-bet buster=1 --cards '5S TH 5D 6C 6S KD'",
+        "r 4\nb 50\nbuy:21\ns\npairs=1\n5 perfect-pairs=0 buster = 3\nq\n",
+    )
+    lines = result.stdout.splitlines()
+    assert lines[3:-4] == [
+        "> You     [5♠]  5, bet 10",
+        "          2 on perfect-pairs, still to be settled",
+        "          1 on buster, still to be settled",
+        "[r]aise up to 10, [d]ecline: r 4",
+        "",
+        "The side bet perfect-pairs wins 12: mixed pair pays 6:1.",
+        "The dealer has no pontoon.",
+        "  Dealer  [??] [??]",
+        "> You     [5♠] [5♦]  10, bet 14",
+        "          1 on buster, still to be settled",
+        "[t]wist, [b]uy 14 to 28, s[p]lit: b 50",
+        "Cannot buy for 50. The amount must be from 14 to 28.",
+        "[t]wist, [b]uy 14 to 28, s[p]lit: buy:21",
+        "",
+        "  Dealer  [??] [??]",
+        "> You     [5♠] [5♦] [6♠]  16, bet 35",
+        "          1 on buster, still to be settled",
+        "[t]wist, [s]tick, [b]uy 14 to 21: s",
+        "",
+        "The side bet buster wins 2: bust in 4 cards or fewer pays 2:1.",
+        "  Dealer  [10♥] [6♣] [K♦]  26",
+        "  You     [5♠] [5♦] [6♠]  16, bet 35: win +35 (dealer bust)",
+        "Net +49, in all +49",
+        f"{AGAIN}pairs=1",
+        "pontoon-home has no side bet 'pairs'. Choose from: buster, perfect-pairs.",
+        f"{AGAIN}5 perfect-pairs=0 buster = 3",
+        "",
+        "The shoe is shuffled.",
+        lines[-6],
+        "          3 on buster, still to be settled",
+    ]
+    assert lines[-4] == "[r]aise up to 5, [d]ecline: q"
 
 
 def test_no_action_takes_the_letter_that_quits():
@@ -219,7 +287,7 @@ def test_hints_on_request_and_at_every_decision():
 def test_a_hint_in_json():
     hint = run_json(f"{SIXTEEN} --hints")["hint"]
     values = pytest.approx({"double": -1.009, "hit": -0.505, "stand": -0.543}, abs=5e-4)
-    assert hint == {"action": "hit", "best": "hit", "values": values}
+    assert hint == {"action": "hit", "amount": None, "best": "hit", "values": values}
     assert run_json(f"{SIXTEEN} --hints --actions stand")["hint"] is None
 
 
@@ -231,6 +299,11 @@ def test_a_hint_says_when_these_cards_differ_from_the_chart():
 def test_a_hint_speaks_the_games_words():
     result = run("play pontoon --hints --cards 'T 9 4 9' --actions ''")
     assert "Hint: twist. In opening bets: twist " in result.stdout
+
+
+def test_a_hint_gives_the_amount_where_there_is_a_choice():
+    command = "play pontoon-home --set max_hands=1 --bet 10 --hints --cards A"
+    assert "Hint: raise 10. In opening bets: raise " in run(command).stdout
 
 
 def test_play_goes_on_without_hints(monkeypatch):

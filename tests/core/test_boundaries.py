@@ -65,10 +65,11 @@ def test_views_can_be_kept_in_a_set():
 
 def test_what_a_round_or_a_save_is_made_of_prints_no_card():
     round = play("blackjack", "TS 9D 7S 9H")
-    saved = save.SavedTable(round.first_shoe, None, None, save.record(round))
-    assert [
-        each for each in (round._state, saved, saved.round) if "object at" not in repr(each)
-    ] == []
+    saved = save.SavedTable(
+        save.record_shoe(round.first_shoe), None, None, save.record_round(round)
+    )
+    parts = (round._state, round._state.setup, saved, saved.shoe, saved.round)
+    assert [each for each in parts if "object at" not in repr(each)] == []
 
 
 @pytest.mark.parametrize("checksum", ["0" * 64, "f" * 64])

@@ -1,5 +1,7 @@
 """The order of play."""
 
+import hashlib
+import random
 from fractions import Fraction
 
 import attrs
@@ -17,14 +19,17 @@ from cardrules import (
     SplitAces,
     Table,
     Tier,
+    explain,
     format_cards,
+    hookimpl,
     load,
     parse_cards,
 )
-from cardrules.play.engine import Dealing
+from cardrules.play.engine import RoundState
 from cardrules.play.events import (
     Acted,
     Dealt,
+    Discarded,
     InsuranceSettled,
     Peeked,
     Revealed,
@@ -51,9 +56,11 @@ def test_the_events_of_a_whole_round():
     )
     doubled = Hand("8S 3D KD", doubled=1, split_from=8)
     results = (
-        Result(0, doubled, Tier.POINTS, Outcome.WIN, Reason.HIGHER, 20, 20, 20),
-        Result(0, Hand("8H TC", split_from=8), Tier.POINTS, Outcome.WIN, Reason.HIGHER, 10, 10, 10),
-        Result(1, Hand("TS 9H"), Tier.POINTS, Outcome.WIN, Reason.HIGHER, 4, 4, 4),
+        Result(0, doubled, Tier.POINTS, Outcome.WIN, Reason.HIGHER, 20, 20, 20, 1),
+        Result(
+            0, Hand("8H TC", split_from=8), Tier.POINTS, Outcome.WIN, Reason.HIGHER, 10, 10, 10, 1
+        ),
+        Result(1, Hand("TS 9H"), Tier.POINTS, Outcome.WIN, Reason.HIGHER, 4, 4, 4, 1),
     )
     assert round.events == (
         Dealt(0, 0, card("8S")),
@@ -62,13 +69,13 @@ def test_the_events_of_a_whole_round():
         Dealt(0, 0, card("8H")),
         Dealt(1, 0, card("9H")),
         Dealt(None, 0, None),
-        Acted(0, 0, Action.INSURE),
+        Acted(0, 0, Action.INSURE, 5),
         Acted(1, 0, Action.DECLINE),
         Peeked(natural=False),
         InsuranceSettled(0, 5, -5),
         Acted(0, 0, Action.SPLIT),
         Dealt(0, 0, card("3D")),
-        Acted(0, 0, Action.DOUBLE),
+        Acted(0, 0, Action.DOUBLE, 10),
         Dealt(0, 0, card("KD")),
         Dealt(0, 1, card("TC")),
         Acted(0, 1, Action.STAND),
@@ -317,5 +324,154 @@ def test_a_deal_that_runs_out_is_void():
 
 
 def test_a_copy_of_the_state_leaves_nothing_out():
-    original = Dealing(*([name] for name in attrs.fields_dict(Dealing)))
+    original = RoundState(*([name] for name in attrs.fields_dict(RoundState)))
     assert attrs.astuple(original.copy()) == attrs.astuple(original)
+
+
+RELEASED_ROUNDS = {
+    "blackjack": "ca9d886be5fa",
+    "double-exposure": "3cf4ca3a52a4",
+    "european": "e06549e0b7a8",
+    "free-bet": "0ce63c2dbd51",
+    "pontoon": "310b1d8b7235",
+    "spanish-21": "d226c33c5b3c",
+}
+"""Digests of the rounds that version 0.1.0 dealt in the test below."""
+
+
+@pytest.mark.parametrize("name", RELEASED_ROUNDS)
+def test_a_seed_deals_the_rounds_that_it_always_has(name):
+    table = Table(load(name), seed=1)
+    choices = random.Random(1)
+    digest = hashlib.sha256()
+    for _ in range(150):
+        round = table.deal(1, 2)
+        while legal := round.legal_actions:
+            round = table.act(legal[int(choices.random() * len(legal))])
+        hands = [format_cards(hand.cards) for seat in round.hands for hand in seat]
+        digest.update(f"{hands} {format_cards(round.dealer.cards)} {round.net}".encode())
+    assert digest.hexdigest()[:12] == RELEASED_ROUNDS[name]
+
+
+def test_a_fresh_shoe_is_shuffled_only_as_far_as_it_is_dealt():
+    table = Table(load("blackjack", decks=100, penetration=0), seed=1)
+    for _ in range(3):
+        round = table.deal(1, 1, 1, 1)
+        while not round.over:
+            round = table.act("decline" if "decline" in round.legal_actions else "stand")
+    assert round.shoe.position <= len(round.shoe.top(0)) <= 2 * round.shoe.position
+    dealt = [card for hands in round.hands for card in hands[0]] + list(round.dealer)
+    assert sorted(dealt) == sorted(round.shoe.cards[: round.shoe.position])
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "options", "dealt", "net", "why"),
+    [
+        ("european", "T T 6 A", {}, 2, -10, "surrender: dealer's blackjack"),
+        ("european", "T T 6 6", {}, 2, -5, "surrender"),
+        ("european", "T T 6 A", {"surrender": "early"}, 1, -5, "surrender"),
+        ("blackjack", "T T 6 A", {"peek": "ace"}, 2, -10, "surrender: dealer's blackjack"),
+        ("blackjack", "T T 6 A", {"peek": "never", "surrender": "early"}, 2, -5, "surrender"),
+        ("blackjack", "T T 6 6", {}, 2, -5, "surrender"),
+    ],
+)
+def test_a_late_surrender_loses_all_to_a_natural(game, cards, options, dealt, net, why):
+    round = play(game, cards, "surrender", (10,), **{"surrender": "late"} | options)
+    assert (round.dealer.size, round.net, explain(round.game, *round.results)) == (dealt, net, why)
+
+
+def test_a_surrender_that_a_natural_cannot_change_does_not_wait():
+    game = ruled("european", surrender_loss=lambda early: 1 if early else Fraction(1, 4))
+    round = play(game, "T T 6 A", bets=(8,), surrender="late")
+    assert round.view().surrender_loss == 2
+    assert (round.after("surrender").dealer.size, round.after("surrender").net) == (1, -2)
+    assert play(game, "T T 6 A", "surrender", (8,), surrender="early").net == -8
+
+
+def redrawing(**hooks):
+    return ruled("blackjack", may_redraw=lambda hand: not hand.redrawn, **hooks)
+
+
+def test_a_redraw_deals_two_new_cards_that_play_as_any_others():
+    round = play(redrawing(), "TS 9 6H 9 8S 8H 3", "redraw")
+    assert (round.hand, state(round)) == (Hand("8S 8H", redrawn=1), "double hit split stand")
+    assert round.events[4:6] == (Acted(0, 0, "redraw"), Discarded(0, 0, parse_cards("TS 6H")))
+    assert [hand.redrawn for hand in round.after("split").hands[0]] == [1, 1]
+    assert verdicts(play(redrawing(), "T 9 6 9 A K", "redraw")) == ["win natural 3/2"]
+
+
+def test_only_its_own_hook_offers_a_redraw_and_any_plugin_may_forbid_it():
+    assert "redraw" not in state(play(ruled("blackjack", allows=lambda: True), "T 9 6 9"))
+    assert "redraw" in state(play(redrawing(allows=lambda: False), "T 9 6 9"))
+    vetoed = redrawing(forbids=lambda action: action is Action.REDRAW)
+    assert "redraw" not in state(play(vetoed, "T 9 6 9"))
+
+
+def test_a_redraw_comes_after_the_peek():
+    assert verdicts(play(redrawing(), "T T 6 A")) == ["lose dealer-natural -1"]
+
+
+@pytest.mark.parametrize(
+    ("bust_loss", "dealt", "verdict"),
+    [
+        (lambda hand: Fraction(hand.total - 21, 10), 1, "lose bust -1/2"),
+        (lambda: 0, 1, "push bust 0"),
+        (lambda dealer_tier: 0 if dealer_tier is Tier.BUST else None, 3, "push bust 0"),
+        (lambda dealer: 0 if dealer.total == 22 else None, 3, "lose bust -1"),
+    ],
+)
+def test_the_dealer_plays_for_a_bust_hand_only_if_its_loss_looks(bust_loss, dealt, verdict):
+    round = play(ruled("european", bust_loss=bust_loss), "T T 6 T 6 T", "hit")
+    assert (round.dealer.size, verdicts(round)) == (dealt, [verdict])
+
+
+@pytest.mark.parametrize(
+    ("hook", "cards", "answer"),
+    [
+        ("showdown", "T TH 9 9", Outcome.PUSH),
+        ("resolve_tie", "T TH 9 9", Outcome.PUSH),
+        ("payout", "T TH T 9", 1),
+        ("loss", "T TH 8 9", 1),
+    ],
+)
+def test_the_settlement_hooks_take_the_same_arguments(hook, cards, answer):
+    seen = []
+
+    def settle(hand, tier, dealer, dealer_tier, upcards):
+        seen.append((hand.size, tier, dealer.total, dealer_tier, format_cards(upcards)))
+        return answer
+
+    play(ruled("blackjack", **{hook: settle}), cards, "stand")
+    assert seen == [(2, Tier.POINTS, 19, Tier.POINTS, "TH")]
+
+
+class Doubler:
+    @hookimpl(wrapper=True)
+    def payout(self, hand):
+        odds = yield
+        return 2 * odds if hand.total == 20 else odds
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "actions", "odds", "why"),
+    [
+        ("blackjack", "T 9 T 9", "stand", 1, "higher than the dealer"),
+        ("blackjack", "A 9 K 9", "", Fraction(3, 2), "blackjack pays 3:2"),
+        ("blackjack", "T 9 9 T", "stand", None, "tie"),
+        ("pontoon", "2 9 2 9 2 2 2", "twist twist twist", 2, "card trick pays 2:1"),
+        (load("pontoon", win_pays=2), "T 9 T 9", "stick", 2, "higher than the dealer, pays 2:1"),
+        ("spanish-21", "6S 9 7S 9 8S", "hit", 3, "6-7-8 of spades pays 3:1"),
+        ("free-bet", "T 6 9 6 T", "stand", None, "dealer's 22"),
+        (ruled("blackjack", payout=lambda: 1), "T 9 T 9", "stand", 1, "higher than the dealer"),
+        (ruled("blackjack", loss=lambda: 2), "T A 7 K", "decline", None,
+         "dealer's blackjack: rule"),
+        (ruled("blackjack", bust_loss=lambda: 0), "T 9 7 9 T", "hit", None, "bust: rule"),
+        (load("blackjack").with_rules(Doubler()), "T 9 T 9", "stand", 2, "doubler pays 2:1"),
+        (load("blackjack").with_rules(Doubler()), "A 9 K 9", "", 1.5, "blackjack pays 3:2"),
+    ],
+)  # fmt: skip
+def test_a_result_names_the_rule_that_decided_it(game, cards, actions, odds, why):
+    round = play(game, cards, actions)
+    (result,) = round.results
+    assert (result.odds, explain(round.game, result)) == (odds, why)
+    assert play(round.game.uncached(), cards, actions).results == (result,)

@@ -1,17 +1,38 @@
 """Remembering hooks' answers never changes one."""
 
 import copy
+import functools
+import pickle
 import random
 
+import attrs
 import pytest
 
-from cardrules import Action, Card, Hand, Outcome, Table, parse_cards
-from cardrules.tracing.proxies import Memo, Read, observe
+from cardrules import STANDARD_DECK, Action, Card, Hand, Outcome, Table, parse_cards
+from cardrules.hand_facts import FACTS
+from cardrules.tracing.cache import DecisionTreeCache
+from cardrules.tracing.proxies import Read, getter, observe
 from tests.core.support import play, ruled
 
 
 def red(card):
     return card.suit in "HD"
+
+
+def has_pair(hand):
+    return any(a.value == b.value for a in hand.cards for b in hand.cards if a is not b)
+
+
+def matched(hand):
+    match hand:
+        case Hand(cards=[Card("A"), *_] | [_, Card(color="red")]):
+            return 2
+    return None
+
+
+@functools.cache
+def count_red(hand):
+    return sum(map(red, hand))
 
 
 RULES = {
@@ -26,7 +47,21 @@ RULES = {
     "copy": {"payout": lambda dealer: 1 + red(copy.deepcopy(dealer).cards[0])},
     "card copy": {"payout": lambda hand: 1 + red(copy.copy(hand.cards[0]))},
     "drawn": {"ends_hand": lambda hand: hand.with_card(Card("5", "S")).bust},
-    "restaked": {"loss": lambda hand: hand.restaked(0, 1).total},
+    "doubled": {"loss": lambda hand: hand.doubled_by(1, 1).total},
+    "is": {"payout": lambda hand: 1 + has_pair(hand)},
+    "id": {"payout": lambda hand: len({id(card) for card in (*hand.cards, *hand)})},
+    "up-card is": {"loss": lambda dealer, upcards: sum(c is not upcards[0] for c in dealer)},
+    "constant is": {"dealer_peeks": lambda upcards: upcards[0] is not STANDARD_DECK[0]},
+    "type": {"payout": lambda hand: 1 + (type(hand) is Hand) + (type(hand.cards[0]) is Card)},
+    "evolve": {"payout": lambda hand: 1 + red(attrs.evolve(hand.cards[0], rank="2"))},
+    "astuple": {"payout": lambda hand: attrs.astuple(hand.cards[1])[2]},
+    "match": {"payout": matched},
+    "sorted": {"payout": lambda hand: 1 + red(max(hand))},
+    "hash": {"payout": lambda hand: 1 + hash(hand.cards[0]) % 3},
+    "own cache": {"payout": lambda hand: 1 + count_red(hand)},
+    "pickle": {"payout": lambda hand: 1 + red(pickle.loads(pickle.dumps(hand)).cards[0])},
+    "in": {"payout": lambda hand: 1 + ("A" in hand) + ("KS" in hand) + len(hand.suits)},
+    "total": {"hand_total": lambda hand: hand.hard_total + 1 if red(hand.cards[-1]) else None},
     "count": {"forbids": lambda action, hand_count: action is Action.HIT and hand_count > 1},
     "bet": {"payout": lambda hand: hand.bet},
 }
@@ -34,15 +69,53 @@ RULES = {
 
 @pytest.mark.parametrize("name", RULES)
 def test_remembered_answers_agree_with_the_hooks(name):
-    game = ruled("blackjack", **RULES[name]).with_options(decks=1)
-    tables, choices = [Table(game, seed=1), Table(game.uncached(), seed=1)], random.Random(1)
-    for _ in range(150):
+    game = ruled("blackjack", **RULES[name]).with_options(decks=2)
+    tables = [Table(game, seed=1), Table(game.uncached(), seed=1)]
+    choices = random.Random(1)
+    for _ in range(100):
         ours, theirs = (table.deal(1) for table in tables)
         while not theirs.over:
             assert ours.legal_actions == theirs.legal_actions
             action = choices.choice(theirs.legal_actions)
             ours, theirs = (table.act(action) for table in tables)
         assert ours.events == theirs.events
+
+
+@pytest.mark.parametrize(("cards", "net"), [("KS 9 9H 9", 1), ("KS 9 QH 9", 2), ("KS 9 KS 9", 2)])
+def test_is_means_the_same_card_and_never_its_twin(cards, net):
+    game = ruled("blackjack", **RULES["is"])
+    assert [play(each, cards, "stand").net for each in (game, game.uncached())] == [net, net]
+
+
+def test_two_equal_up_cards_are_two_cards():
+    game = ruled("double-exposure", forbids=lambda upcards: upcards[0] is upcards[1])
+    assert [play(each, "T 9S 6 9S").over for each in (game, game.uncached())] == [False, False]
+
+
+def test_each_fact_is_read_apart():
+    hand = Hand("AS 6H 2D", doubled=1, split_from=1)
+    public = {name for name, held in vars(Hand).items() if isinstance(held, property)}
+    assert public - set(FACTS) == {"cards", "ranks", "suits", "total_text"}
+    for fact in public & set(FACTS):
+        value = getattr(hand, fact)
+        assert observe(getattr, hand, fact) == (value, {Read(1): fact, Read(0, fact): value})
+        assert getter(Read(0, fact))(hand) == value
+
+
+@pytest.mark.parametrize(
+    ("rule", "reads"),
+    [
+        (len, "size"),
+        (lambda hand: "K" in hand, "size rank0 rank1"),
+        (lambda hand: "AH" in hand, "size rank0 rank1 suit1"),
+        (lambda hand: hand.first_cards(1)[0].color, "suit0"),
+        (lambda hand: hand.suits, "size suit0 suit1"),
+    ],
+)
+def test_a_question_reads_no_more_than_it_needs(rule, reads):
+    _, found = observe(rule, Hand("6H AS"))
+    names = [read.fact if read.place is None else f"{read.fact}{read.place}" for read in found]
+    assert names == reads.split()
 
 
 def test_a_hook_is_asked_once_for_cases_that_it_cannot_tell_apart():
@@ -71,13 +144,13 @@ def test_the_record_of_reads():
 
 def test_the_memory_is_bounded():
     asked = []
-    memo = Memo(lambda hand: asked.append(hand.total) or hand.total, limit=2)
+    cache = DecisionTreeCache(lambda hand: asked.append(hand.total) or hand.total, limit=2)
     for rank in "232342":
-        assert memo.ask_about(Hand(rank)) == int(rank)
-    assert (asked, memo.size) == ([2, 3, 4, 2], 2)
+        assert cache.ask(Hand(rank)) == int(rank)
+    assert (asked, cache.size) == ([2, 3, 4, 2], 2)
 
 
 def test_an_impure_rule_does_not_spoil_other_answers():
     facts = iter(["total", "size", "size"])
-    memo = Memo(lambda hand: getattr(hand, next(facts)))
-    assert [memo.ask(Hand(cards)) for cards in ("9", "2 3", "9", "8")] == [9, 2, 9, 1]
+    cache = DecisionTreeCache(lambda hand: getattr(hand, next(facts)))
+    assert [cache.ask(Hand(cards)) for cards in ("9", "2 3", "9", "8")] == [9, 2, 9, 1]

@@ -1,9 +1,11 @@
 """How plugins stack, and the mistakes in them that are refused."""
 
 import pickle
+import re
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -25,10 +27,8 @@ from cardrules import (
     load_plugin,
     parse_cards,
 )
-from cardrules.answers import EXPECTED
-from cardrules.hooks import HOOK_NAMES
-from cardrules.plugins.discovery import ARGUMENTS
-from tests.core.support import play, refused, rule, ruled, state
+from cardrules.hooks import HOOK_NAMES, HOOKS
+from tests.core.support import play, refused, rule, ruled, state, table
 
 BLACKJACK = load("blackjack")
 TIE = ("T T 9 9", "stand")
@@ -109,7 +109,7 @@ YIELD = "must either yield and have @hookimpl(wrapper=True), or do neither."
         (
             Defaulted,
             "resolve_tie",
-            "takes 'hnad=None', ... Did you mean 'hand'? Choose from: hand, tier.",
+            "takes 'hnad=None', ... Did you mean 'hand'? Choose from: dealer, ..., upcards.",
         ),
         (Starred, "resolve_tie", "takes '**hand', which is not a plain argument of resolve_tie..."),
         (Selfless, "resolve_tie", "is a method, so its first argument must be self."),
@@ -139,7 +139,9 @@ def test_what_is_not_a_plugin(plugin):
 def ask(game, hook):
     hand = Hand("T 9")
     given = {"action": Action.HIT, "hand": hand, "dealer": hand, "upcards": (), "hand_count": 1}
-    return getattr(game.hooks, hook)(**{a: given.get(a, Tier.POINTS) for a in ARGUMENTS[hook]})
+    return getattr(game.hooks, hook)(
+        **{a: given.get(a, Tier.POINTS) for a in HOOKS[hook].arguments}
+    )
 
 
 @pytest.mark.parametrize(
@@ -154,11 +156,16 @@ def ask(game, hook):
         ("resolve_tie", "win"),
         ("dealer_hits", 1),
         ("tier_name", " "),
+        *(("target", target) for target in (11, 32)),
+        ("card_value", 0),
+        ("hand_total", -1),
+        *(("raise_limits", limits) for limits in (1, (1,), (2, 1), (0, 0), (-1, 1), (0.5, 1))),
+        ("side_bets", ["pairs"]),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_an_answer_of_the_wrong_type(hook, answer):
-    advice = f"Answer {EXPECTED[hook].description}, or None for no opinion."
+    advice = f"Answer {HOOKS[hook].accepts.description}, or None for no opinion."
     with refused(PluginError, f"Rule.{hook}() answered .... {advice}") as caught:
         ask(ruled("blackjack", **{hook: lambda: answer}), hook)
     assert (caught.value.plugin, caught.value.hook) == ("Rule", hook)
@@ -193,7 +200,7 @@ def test_an_error_quotes_the_case_but_not_the_dealers_hand():
 def test_a_misspelt_fact():
     with refused(
         PluginError,
-        "... raised AttributeError: A Hand has ..., but no 'totl' (test_plugins.py, line ...)",
+        "... no attribute 'totl' (test_plugins.py, line ...). Did you mean 'total'? ...",
     ):
         play(ruled("blackjack", ends_hand=lambda hand: hand.totl), "T 7 5 9")
 
@@ -215,7 +222,8 @@ def test_a_hook_that_nobody_answers():
 
     with refused(
         PluginError,
-        "Nobody answered resolve_tie(hand=Hand('TS 9D'), tier=POINTS): Basics, Silent gave None. "
+        "Nobody answered resolve_tie(hand=Hand('TS 9D'), tier=POINTS, ...): Basics, Silent gave None. "
+        ""
         "Answer Outcome.WIN, Outcome.PUSH or Outcome.LOSE.",
     ) as caught:
         play(BLACKJACK.with_rules(Silent()), *TIE)
@@ -258,12 +266,81 @@ def test_a_wrapper_changes_the_answer():
     [
         ("payout", float, "answered 1.0. Answer odds..."),
         ("payout", len, "raised TypeError: ..."),
-        ("forbids", any, "answered False. Wrap it with a list of bools."),
+        ("forbids", any, "answered False. Wrap it with a list of the plugins' answers, each..."),
     ],
 )
 def test_a_wrapper_is_checked_too(hook, change, problem):
     with refused(PluginError, f"Wrapper.{hook}() {problem}"):
         ask(wrapping(hook, change), hook)
+
+
+def returns_early():
+    return 2
+    yield
+
+
+def yields_twice():
+    yield
+    yield
+
+
+def yields_again_on_failure():
+    try:
+        yield
+    except PluginError:
+        yield
+
+
+@pytest.mark.parametrize(
+    ("steps", "problem"),
+    [
+        (returns_early, "returned before its yield"),
+        (yields_twice, "yielded twice"),
+        (yields_again_on_failure, "yielded twice"),
+    ],
+)
+def test_a_wrapper_yields_exactly_once(steps, problem):
+    wrapper = type("Wrapper", (), {"payout": staticmethod(hookimpl(wrapper=True)(steps))})()
+    inner = rule(payout=lambda: -1 if steps is yields_again_on_failure else 1)
+    played = table(BLACKJACK.with_rules(inner, wrapper), "T 9 T 9")
+    before = played.save()
+    with refused(PluginError, f"Wrapper.payout() {problem}. A wrapper must yield exactly once."):
+        played.act("stand")
+    assert played.save() == before
+
+
+def test_a_wrapper_may_answer_for_a_plugin_that_fails():
+    class Fallback:
+        @hookimpl(wrapper=True)
+        def payout(self):
+            try:
+                return (yield)
+            except PluginError:
+                return 7
+
+    assert ask(BLACKJACK.with_rules(rule(payout=lambda: 1 / 0), Fallback()), "payout") == 7
+
+
+@pytest.mark.parametrize(
+    ("marks", "word"),
+    [(["tryfirst", ""], "0"), (["", "trylast"], "0"), (["trylast"] * 2, "0"), (["", ""], "1")],
+)  # fmt: skip
+def test_tryfirst_and_trylast_order_plugins_ahead_of_the_default(marks, word):
+    def named(number, mark):
+        marked = hookimpl(**{mark: True} if mark else {})(lambda: str(number))
+        return type("Rule", (), {"action_name": staticmethod(marked)})()
+
+    game = BLACKJACK.with_rules(*map(named, range(2), marks))
+    assert game.action_name(Action.HIT) == word
+
+
+def test_every_hook_has_its_arguments_answers_and_default_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "hooks.md").read_text(encoding="utf-8")
+    sections = dict(re.findall(r"(?ms)^### `(.*?)`$(.*?)(?=^##|\Z)", page))
+    assert list(sections) == [f"{h.name}({', '.join(h.arguments)})" for h in HOOKS.values()]
+    for hook, text in zip(HOOKS.values(), sections.values(), strict=True):
+        assert re.findall(r"(?m)^- \*\*(\w+):", text) == ["Asked", "Answer", "Default"], hook.name
+        assert ("**Default:** none." in text) == (not hook.default and not hook.optional), hook.name
 
 
 def test_a_wrapper_is_not_blamed_for_what_it_wraps():

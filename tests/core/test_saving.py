@@ -2,18 +2,34 @@
 
 import hashlib
 import json
+import pickle
+import random
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from cardrules import SaveError, Table, format_cards, house_rule, load, load_plugin, parse_cards
+from cardrules import (
+    CardRulesError,
+    SaveError,
+    Table,
+    format_cards,
+    house_rule,
+    load,
+    load_plugin,
+    parse_cards,
+)
 from tests.core.support import refused, rule, ruled, state, table, verdicts
 
 GOLDEN = Path(__file__).with_name("golden")
 BLACKJACK = load("blackjack")
 DAMAGED = "The save is cut short or damaged. Give the whole text from Table.save()."
 SAVE = table("blackjack", "8 9 8 T 3", "split").save()
+FORMAT_1 = json.loads((GOLDEN / "saves-1.json").read_text())
+"""Saves that version 0.1.0 made, each with how that version played on from it."""
+WITH_EVERYTHING = load("pontoon-home").with_rules(house_rule("perfect-pairs"), house_rule("buster"))
 
 
 def test_the_golden_variant_file_and_save_still_open():
@@ -24,6 +40,68 @@ def test_the_golden_variant_file_and_save_still_open():
     table.act("twist")
     assert verdicts(table.act("stick")) == ["win natural 25", "lose lower -5/2", "win higher 25/2"]
     assert format_cards(table.shoe.shuffled().cards[:6]) == "AH JD 7C QD JC AS"
+
+
+def finish(played):
+    while legal := played.round.legal_actions:
+        played.act(next(action for action in ("decline", "stand", "hit") if action in legal))
+
+
+def game_of(case):
+    game = load(case["game"], **case["options"])
+    if case["plugin"] is None:
+        return game
+    module = load_plugin(GOLDEN / "noisy_plugins.py")
+    return game.with_rules(module if case["plugin"] == "module" else module.Noisy())
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_save_of_format_1_is_as_it_was_played(name, saved_again):
+    case = FORMAT_1[name]
+    played = Table.restore(case["save"], game_of(case))
+    if saved_again:
+        assert json.loads(played.save())["format"] == 2
+        played = Table.restore(played.save(), game_of(case))
+    assert played.shoe.position == case["position"]
+    if played.round:
+        assert str(played.round.net) == str(case["net"])
+        assert pickle.loads(pickle.dumps(played.round)).view() == played.view()
+        finish(played)
+        hands = [*sum(played.round.hands, ()), played.round.dealer]
+        assert [format_cards(hand) for hand in hands] == case["final_hands"]
+    if case["next_hand"]:
+        assert format_cards(played.deal(1).hands[0][0]) == case["next_hand"]
+
+
+def test_only_a_surrender_made_in_format_1_escapes_a_natural():
+    case = FORMAT_1["one seat surrendered, one open"]
+    played = Table.restore(case["save"], game_of(case))
+    assert verdicts(played.act("surrender")) == ["lose surrender -5", "lose surrender -4"]
+    assert Table.restore(played.save(), played.game).round.net == -9
+
+
+def test_the_golden_save_of_format_2_still_opens():
+    played = Table.restore((GOLDEN / "save-2.json").read_text(), WITH_EVERYTHING)
+    assert (played.round.bets, played.round.hand.raises) == ((14,), (Fraction(3, 2),))
+    finish(played)
+    assert [result.net for result in played.round.side_results] == [12, 2]
+    assert played.round.net == 49
+    assert format_cards(played.deal(1).hand) == "6C"
+
+
+def test_amounts_side_bets_and_later_shuffles_survive_a_save():
+    original = Table(WITH_EVERYTHING, seed=1)
+    choices = random.Random(1)
+    for _ in range(10):
+        restored = Table.restore(original.save(), WITH_EVERYTHING)
+        stakes = [{"buster": "1/3"}, {"perfect-pairs": 2}]
+        assert restored.deal(10, 3, side_bets=stakes) == original.deal(10, 3, side_bets=stakes)
+        while not original.round.over:
+            action = choices.choice(original.round.legal_actions)
+            limits = original.round.amounts.get(action)
+            original.act(action, amount=limits and sum(limits) / 2)
+            assert Table.restore(original.save(), WITH_EVERYTHING).view() == original.view()
 
 
 @pytest.mark.parametrize("moment", ["new", "open", "over", "void", "abandoned"])
@@ -65,11 +143,11 @@ def test_a_damaged_save(text):
     assert caught.value.__cause__ is None
 
 
-def resealed(change):
+def resealed(change, save=SAVE):
     """The save, changed and given a checksum that fits."""
-    document = json.loads(SAVE)
+    document = json.loads(save)
     del document["checksum"]
-    change(document["table"])
+    change(document)
     checksum = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
     return json.dumps(document | {"checksum": checksum})
 
@@ -82,13 +160,15 @@ def resealed(change):
         (lambda table: table["shoe"].update(position=313), DAMAGED),
         (lambda table: table["shoe"].update(shuffles=-1), DAMAGED),
         (lambda table: table["shoe"].update(shuffles=2**63), DAMAGED),
-        (lambda table: table["round"].update(bets=["0"]), DAMAGED),
+        (lambda table: table["round"].update(bets=["-1"]), DAMAGED),
+        (lambda table: table["round"].update(bets=["1/0"]), DAMAGED),
+        (lambda table: table["round"].update(amounts=[]), "The saved round does not replay..."),
         (lambda table: table["round"].update(bets=["1"] * 8), "The saved round does not replay..."),
     ],
 )
 def test_a_save_with_a_good_checksum_and_bad_content(change, message):
     with refused(SaveError, message):
-        Table.restore(resealed(change), BLACKJACK)
+        Table.restore(resealed(lambda document: change(document["table"])), BLACKJACK)
 
 
 @pytest.mark.parametrize("text", [None, SAVE + " " * 10**6], ids=["none", "huge"])
@@ -99,9 +179,9 @@ def test_what_is_not_a_save(text):
 
 
 def test_a_later_format():
-    message = "The save has format 2, but this cardrules reads format 1. Upgrade cardrules."
+    message = "The save has format 3, but this cardrules reads formats 1 to 2. Upgrade cardrules."
     with refused(SaveError, message):
-        Table.restore(SAVE.replace('"format": 1', '"format": 2'), BLACKJACK)
+        Table.restore(SAVE.replace('"format": 2', '"format": 3'), BLACKJACK)
 
 
 @pytest.mark.parametrize(
@@ -182,3 +262,48 @@ def test_a_restored_round_plays_on():
     assert state(Table.restore(SAVE, BLACKJACK).act("hit")) == state(
         table("blackjack", "8 9 8 T 3", "split hit").round
     )
+
+
+def opens_or_is_refused(text):
+    try:
+        restored = Table.restore(text, BLACKJACK)
+    except CardRulesError:
+        return True
+    return Table.restore(restored.save(), BLACKJACK).view() == restored.view()
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.binary(), st.integers(0, len(SAVE)), st.integers(0, len(SAVE)))
+def test_any_bytes_open_or_are_refused(noise, start, length):
+    saved = SAVE.encode()
+    assert opens_or_is_refused(noise)
+    assert opens_or_is_refused(saved[:start] + noise + saved[start + length :])
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text("0123/-.eAS ", max_size=6),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=3,
+)
+
+
+def places(data, path=()):
+    keys = data if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()
+    for key in keys:
+        if key not in ("checksum", "class constants") and "parameters" not in path:
+            yield (*path, key)
+            yield from places(data[key], (*path, key))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.data())
+def test_any_content_under_a_good_checksum_opens_or_is_refused(version, data):
+    def change(document):
+        document["format"] = version
+        *path, last = data.draw(st.sampled_from(list(places(document))))
+        for key in path:
+            document = document[key]
+        document[last] = data.draw(JSON)
+
+    assert opens_or_is_refused(resealed(change))

@@ -231,13 +231,23 @@ def test_a_view_counts_the_players_own_money():
 def test_a_view_as_json():
     def hand(cards, total, soft, stake):
         facts = {"total": total, "soft": soft, "bust": False, "doubled": 0, "stake": stake}
-        return {"cards": cards.split(), **facts, "split_from": None}
+        unplayed = {"raises": [], "bet": 1, "split_from": None, "redrawn": 0}
+        return {"cards": cards.split(), **facts, **unplayed}
 
     round = play("blackjack", "AS 9H 7S QD", bets=("2.5",))
     assert json.loads(json.dumps(round.view().to_json())) == {
         "game": "blackjack",
+        "rules": BLACKJACK.digest,
         "phase": "play",
-        "seats": [{"bet": "5/2", "hands": [hand("AS 7S", 18, True, 1)], "insurance": "0"}],
+        "seats": [
+            {
+                "bet": "5/2",
+                "hands": [hand("AS 7S", 18, True, 1)],
+                "insurance": "0",
+                "first_bet": "5/2",
+                "side_bets": {},
+            }
+        ],
         "upcards": ["9H"],
         "dealer": hand("9H", 9, False, 0),
         "face_down": 1,
@@ -245,11 +255,14 @@ def test_a_view_as_json():
         "hand_index": 0,
         "legal_actions": ["double", "hit", "stand"],
         "costs": {"double": "5/2", "hit": "0", "stand": "0"},
+        "amounts": {"double": ["5/2", "5/2"]},
+        "surrender_loss": None,
         "staked": "5/2",
         "over": False,
         "void": False,
         "net": None,
         "results": [],
+        "side_results": [],
         "events": [
             {"type": "Dealt", "seat": seat, "hand_index": 0, "card": card}
             for seat, card in ((0, "AS"), (None, "9H"), (0, "7S"), (None, None))
@@ -259,7 +272,17 @@ def test_a_view_as_json():
     assert (view.hand, view.hand_index, view.face_down, view.over) == (None, None, 0, True)
     result = {"seat": 0, "hand": hand("AS 7S", 18, True, 1), "tier": "points", "outcome": "lose"}
     result |= {"reason": "lower", "bet": "5/2", "stake": "5/2", "net": "-5/2"}
+    result |= {"odds": None, "rule": None}
     assert view.to_json()["events"][-2:] == [
         {"type": "Revealed", "cards": ["QD"]},
         {"type": "Settled", "result": result},
     ]
+
+
+def test_a_replay_gives_each_step():
+    round = play("pontoon-home", "5 T 4 9 3 7", bets=(10,))
+    last = round.after("raise", amount=5).after("buy", amount=20).after("twist")
+    steps = list(Round.replay(last.game, last.first_shoe, last.first_bets, last.moves))
+    assert (steps[0], steps[-1], len(steps)) == (round, last, 4)
+    assert last.moves == (("raise", 5), ("double", 20), ("hit", None))
+    assert Table.from_round(steps[2]).act("twist") == last

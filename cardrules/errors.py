@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterable
 
 # The packages of each extra. A test holds these to pyproject.toml.
-_ANALYSIS = ("numpy", "numba", "matplotlib", "beautifulsoup4", "cloudpickle", "loky")
+_ANALYSIS = ("numpy", "numba", "matplotlib", "beautifulsoup4", "cloudpickle", "jinja2", "loky")
 EXTRAS = {
     "analysis": _ANALYSIS,
     "cluster": (*_ANALYSIS, "distributed"),

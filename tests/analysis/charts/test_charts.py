@@ -26,7 +26,7 @@ def test_a_chart_written_by_version_0_1_0_keeps_its_edge(name):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        *((game, {}) for game in games() if game != "seventeen-and-four"),
+        *((game, {}) for game in games()),
         ("blackjack", {"surrender": "early"}),
     ],
 )

@@ -1,0 +1,13 @@
+"""A Gymnasium environment for any variant. It needs the `gym` extra."""
+
+from ..errors import require_extra
+
+require_extra("gym")
+
+import gymnasium  # noqa: E402
+
+from .table_env import ACTIONS, PHASES, Observation, TableEnv  # noqa: E402
+
+__all__ = ["ACTIONS", "PHASES", "Observation", "TableEnv"]
+
+gymnasium.register("cardrules/Table-v0", f"{__name__}:TableEnv", kwargs={"game": "blackjack"})

@@ -1,0 +1,1 @@
+"""The par sheet of a game."""

@@ -20,13 +20,13 @@ from fractions import Fraction
 from types import ModuleType
 from typing import Any, Protocol
 
-from ..cards import Card
+from ..cards import Card, format_cards
 from ..errors import quote
 from ..hands import Hand
 from ..options import options_of
 from .discovery import plugin_name
 
-_SCALARS = int | float | str | Fraction | Decimal | enum.Enum | Card | Hand | range | bytes
+_SCALARS = int | float | str | Fraction | Decimal | enum.Enum | Card | range | bytes
 _DEPTH = 8
 _CONSTANTS = "class constants"
 _LIBRARIES = {*sys.stdlib_module_names, "cardrules"} - {"abc", "builtins", "functools", "typing"}
@@ -78,7 +78,7 @@ def attributes(thing: object) -> dict[str, object]:
 
 
 def class_constants(thing: object) -> dict[str, object]:
-    """What an object gets from its class, but for methods and properties."""
+    """What an object gets from its class, apart from methods, properties and its like."""
     inherited: dict[str, object] = {}
     for base in reversed(type(thing).__mro__):
         inherited |= vars(base)
@@ -87,6 +87,7 @@ def class_constants(thing: object) -> dict[str, object]:
         name: value
         for name, value in inherited.items()
         if not (name.startswith("__") or name in own or hasattr(type(value), "__get__"))
+        and type(value) is not type(thing)  # Such as date.min, whose constants would never end.
     }
 
 
@@ -113,6 +114,10 @@ def _as_data(value: object, depth: int) -> Any:
         return value
     if isinstance(value, _SCALARS):
         return str(value)
+    if isinstance(value, Hand):
+        # Not str(value), which is free to change.
+        total = f"soft {value.total}" if value.soft else value.total
+        return f"{format_cards(value.cards)} ({total})"
     if _is_machinery(value):
         return None
     if depth <= 0:
@@ -177,6 +182,8 @@ def _changed_since_version_1(was: dict[str, Any], now: dict[str, Any]) -> list[s
 
 
 def _fits_version_1(was: Any, now: Any) -> bool:
+    if isinstance(was, dict) and any(key.endswith(": 'dict'}") for key in was):
+        return True  # Version 1 wrote all objects alike as keys, so there is nothing to compare.
     if isinstance(was, dict) and isinstance(now, dict):
         return not _changed_since_version_1(was, now)
     if isinstance(was, list) and isinstance(now, list):

@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 import pytest
 
-from cardrules import SaveError, Table, hookimpl, load, load_plugin, options
+from cardrules import Hand, SaveError, Table, hookimpl, load, load_plugin, options
 from cardrules.plugins.fingerprint import fingerprint, rules_difference
 from tests.core.support import refused
 
@@ -126,6 +126,11 @@ def test_a_version_1_record_of_other_data(game):
     saved = version_1(pays={"5": "2", "6": "3"})
     assert rules_difference(saved, bonus(pays={5: 2, 6: 3})) is None
     assert rules_difference(saved, game).startswith("Bonus's ")
+
+
+def test_a_version_1_record_of_a_hand_and_of_objects_as_keys():
+    saved = version_1(best="AS KS (soft 21)", sizes={"{'PosixPath': 'dict'}": "1"})
+    assert rules_difference(saved, bonus(best=Hand("AS KS"), sizes={Path("a"): 1})) is None
 
 
 def test_a_version_1_record_had_no_first_card_raise():

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from .. import InputError, PluginError, UnsolvableError, Variant, View
+from .. import Action, InputError, PluginError, UnsolvableError, Variant, View
 from ..rulesheet import rule_sheet
-from .chips import affordable
+from .chips import affordable, affordable_amounts
 from .serializers import Json, plugin_location
 
 if TYPE_CHECKING:
-    from ..analysis import Solution
+    from ..analysis import Hint, Solution
 
 Solver = Callable[[Variant], "Solution"]
 
@@ -33,7 +33,9 @@ class HintService:
     """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable".
 
     >>> from cardrules import load
-    >>> HintService(solver=lambda game: threading.Event().wait()).guide(load("pontoon"))["status"]
+    >>> def refuse(game):
+    ...     raise UnsolvableError("It reads the order of the cards.")
+    >>> HintService(solver=refuse).guide(load("pontoon"))["status"]
     'solving'
     """
 
@@ -82,18 +84,49 @@ class HintService:
 
 def _advice(solution: "Solution", view: View, balance: Fraction) -> Json:
     hint = solution.hint(view)
+    values = dict(hint.values)
+    amounts = {}
     choices = affordable(view, balance)
-    best = max(choices, key=hint.values.__getitem__)
-    action = hint.action if hint.action in choices else best
-    if hint.values[best] - hint.values[action] < _ROUNDING_ERROR:
+    for action, (_, most) in affordable_amounts(view, balance).items():
+        by_amount = _values_by_amount(hint, view, action, most)
+        amounts[action] = max(by_amount, key=by_amount.__getitem__)
+        values[action] = by_amount[amounts[action]]
+        choices.append(action)
+
+    best = max(choices, key=values.__getitem__)
+    can_follow_chart = hint.action in affordable(view, balance) or (
+        hint.action in amounts and hint.amount is not None and hint.amount <= balance
+    )
+    action = hint.action if can_follow_chart else best
+    amount = hint.amount if can_follow_chart else amounts.get(action)
+    if values[best] - values[action] < _ROUNDING_ERROR:
         best = action
     return {
         "action": action,
-        "amount": None,
+        "amount": None if amount is None else str(amount),
         "chart_action": hint.action,
         "best": best,
-        "values": hint.values,
+        "values": values,
     }
+
+
+def _values_by_amount(
+    hint: "Hint", view: View, action: Action, most_affordable: Fraction
+) -> dict[Fraction, float]:
+    """An action's value at the most that the player can stake, and at a double's least.
+
+    The solver gives the value at each limit, and this reads between them on a straight line. That
+    is exact unless the amount changes how the hand is played afterwards.
+    """
+    least, most = view.amounts[action]
+    at_most = hint.amount_values.get(most, hint.values[action])
+    is_double = action is Action.DOUBLE
+    at_least = hint.amount_values[least] if is_double else hint.values[Action.DECLINE]
+    share = float((most_affordable - least) / (most - least))
+    values = {most_affordable: at_least + share * (at_most - at_least)}
+    if is_double:
+        values[least] = at_least
+    return values
 
 
 @functools.cache
@@ -108,8 +141,20 @@ def _figures(solution: "Solution") -> Json:
     return {
         "house_edge": solution.house_edge,
         "basic_house_edge": solution.basic_house_edge,
+        "side_bet_edges": _side_bet_edges(solution),
         "chart": solution.chart.to_json(),
     }
+
+
+def _side_bet_edges(solution: "Solution") -> dict[str, float]:
+    """A side bet that cannot be priced is left out: the game's own figures still hold."""
+    edges = {}
+    for name in solution.game.side_bets:
+        try:
+            edges[name] = solution.side_bets[name].house_edge
+        except (InputError, PluginError, UnsolvableError) as error:
+            _log.warning("The side bet %s has no price. %s", name, error)
+    return edges
 
 
 def _unavailable(game: Variant, error: Exception) -> Json:
@@ -120,9 +165,10 @@ def _why(game: Variant, error: Exception) -> str:
     """What to tell the player of an error. A plugin's own words go only to the log."""
     if isinstance(error, InputError | UnsolvableError):
         return str(error)
-    is_plugins = isinstance(error, PluginError)
-    _log.error("%s cannot be worked out. %s", game.name, error, exc_info=not is_plugins)
-    what = "It failed"
     if isinstance(error, PluginError):
+        _log.error("%s cannot be worked out. %s", game.name, error)
         what = f"A rule failed, in {plugin_location(error)}"
+    else:
+        _log.error("%s cannot be worked out.", game.name, exc_info=error)
+        what = "It failed"
     return f"{what}. The server's terminal has the details."

@@ -39,8 +39,10 @@ class Player:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.headers = {"Content-Type": "application/json"}
         self.pick = random.Random(seed)
-        self.latencies, self.counts = {"look": [], "move": []}, Counter()
-        self.settled, self.stakes = Fraction(), {}
+        self.latencies = {"look": [], "move": []}
+        self.counts = Counter()
+        self.settled = Fraction()
+        self.stakes = {}
         response, lobby, _ = self.send("GET", "/api/games")
         self.games = lobby["games"]
         self.headers["Cookie"] = response.getheader("Set-Cookie").partition(";")[0]
@@ -80,7 +82,8 @@ class Player:
 
     def move(self, state):
         """Make one move, and return the state after it."""
-        game, turn = state["game"], state["turn"]
+        game = state["game"]
+        turn = state["turn"]
         path, fields = self.choose(state)
         if path is None:
             return state
@@ -101,6 +104,8 @@ class Player:
         elif state["round"]["over"]:
             self.settled += Fraction(state["round"]["net"])
             self.stakes.pop(game, None)
+            if self.tally < 0:  # The house waives a loss of more than the player has.
+                self.settled -= self.tally
             self.counts["rounds"] += 1
         else:
             self.stakes[game] = Fraction(state["round"]["staked"])
@@ -168,7 +173,9 @@ def main():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
 
-    stop, players, playing = threading.Event(), [], []
+    stop = threading.Event()
+    players = []
+    playing = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.players) as pool:
         database = Path(folder, "load.sqlite")
         try:

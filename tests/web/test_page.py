@@ -541,7 +541,7 @@ def test_a_window_too_small_for_the_round_scrolls_to_the_hand_in_play(visit):
 @slow
 @pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
 def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
-    names = ["spanish-21", "double-exposure"]
+    names = ["spanish-21", "double-exposure", "pontoon-home"]
     screen = visit(games=[*map(load, names)], hints=HintService(), viewport=viewport)
     scrolled = "pages => pages.scrollTop"
     for name in names:
@@ -552,7 +552,7 @@ def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
         screen.press("PageDown")
         screen.page.wait_for_function("() => document.getElementById('pages').scrollTop > 100")
 
-        assert "dealer" in screen.text("#chart table:first-child .title").lower()
+        assert "" not in screen.texts("#chart .title span")[:3]
         for table in range(1, screen["#chart table"].count() + 1):
             selector = f"#chart table:nth-child({table})"
             last_row = f"{selector} tbody tr:last-child"

@@ -1,10 +1,21 @@
 """Users' rules at the table: ones that fail, change, go away or cannot be solved."""
 
 import threading
+from fractions import Fraction
 
 import pytest
 
-from cardrules import Action, Outcome, SideBet, Staker, UnsolvableError, hookimpl, load, solve
+from cardrules import (
+    Action,
+    Outcome,
+    SideBet,
+    Staker,
+    UnsolvableError,
+    hookimpl,
+    house_rule,
+    load,
+    solve,
+)
 from cardrules.web.hints import HintService
 from tests.web.support import audit, ledger, query
 
@@ -167,6 +178,41 @@ def test_a_hint_is_an_action_that_the_player_can_pay_for(sit, bet, action):
     player.deal(bet)
     hint = player.solved("hint")
     assert (hint["action"], hint["chart_action"]) == (action, "double")
+
+
+@pytest.mark.slow
+def test_a_hint_gives_an_amount_that_the_player_can_pay(sit):
+    game = load("pontoon-home")
+    player = sit("A 9 5 8", games=[game])
+    player.deal(700)
+    hint = player.solved("hint")
+    assert (hint["action"], hint["amount"]) == ("raise", "300")
+    assert hint["values"]["raise"] == pytest.approx(hint["values"]["decline"] * 1000 / 700)
+
+
+class DoubleForLess:
+    @hookimpl
+    def raise_limits(self):
+        return Fraction(1, 10), 1
+
+
+@pytest.mark.parametrize(
+    ("bet", "action", "amount"),
+    [(500, "double", "500"), (600, "double", "400"), (950, "hit", None)],
+)
+def test_a_hint_doubles_for_less_where_that_is_best(sit, bet, action, amount):
+    player = sit("6 6 5 K", games=[BLACKJACK.with_rules(DoubleForLess())])
+    player.deal(bet)
+    hint = player.solved("hint")
+    assert (hint["action"], hint["amount"]) == (action, amount)
+
+
+def test_the_guide_prices_the_side_bets_that_it_can(sit):
+    game = with_hook("side_bets", lambda self: [SideBet("failing", lambda hand: 1 / 0, {"any": 1})])
+    guide = sit(games=[game.with_rules(house_rule("perfect-pairs"))]).solved("guide")
+    # Of the other 311 cards, 5 pay 25:1, 6 pay 12:1 and 12 pay 6:1.
+    returned = (5 * 26 + 6 * 13 + 12 * 7) / 311
+    assert guide["side_bet_edges"] == {"perfect-pairs": pytest.approx(1 - returned)}
 
 
 def test_play_goes_on_while_a_game_is_solved(sit):

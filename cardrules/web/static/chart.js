@@ -6,6 +6,7 @@ import { html } from "./dom.js";
 // In pixels.
 const ROW_LABEL_WIDTH = 64;
 const NARROWEST_CELL = 26;
+const LETTER_WIDTH = 8.6;
 
 function move(tag, code, chart) {
   const meaning = chart.legend[code] ?? "";
@@ -22,6 +23,22 @@ function rowLabel(hand) {
   return label;
 }
 
+/** The width that a section's columns need, for the longest word in a heading or a cell. */
+function columnWidth({ columns, rows }) {
+  const words = [
+    ...columns.flatMap((name) => name.split(" ")),
+    ...rows.flatMap((row) => row.cells),
+  ];
+  const longest = Math.max(...words.map((word) => word.length));
+  return Math.max(NARROWEST_CELL, longest * LETTER_WIDTH);
+}
+
+function columnsTitle(section, shown) {
+  const isWhole = shown.length === section.columns.length;
+  if (isWhole) return section.columns_title;
+  return `${section.columns_title}: ${shown[0]} to ${shown.at(-1)}`;
+}
+
 /** A section's columns from `start` up to `end`. */
 function table(section, start, end, chart) {
   const columns = section.columns.slice(start, end);
@@ -30,7 +47,7 @@ function table(section, start, end, chart) {
     { colspan: columns.length + 1, class: "title" },
     html("b", {}, section.title),
     " ",
-    html("span", {}, section.columns_title),
+    html("span", {}, columnsTitle(section, columns)),
   );
   const headings = columns.map((name) => html("th", { scope: "col" }, name));
   const head = html(
@@ -45,13 +62,13 @@ function table(section, start, end, chart) {
   });
   const labelColumn = html("colgroup", {}, html("col", { class: "labels" }));
   const element = html("table", {}, labelColumn, head, html("tbody", {}, ...rows));
-  element.style.setProperty("--columns", columns.length);
+  element.style.setProperty("--cells", `${columns.length * columnWidth(section)}px`);
   return element;
 }
 
 function tablesOf(section, width, chart) {
   const count = section.columns.length;
-  const mostColumns = Math.max(1, Math.floor((width - ROW_LABEL_WIDTH) / NARROWEST_CELL));
+  const mostColumns = Math.max(1, Math.floor((width - ROW_LABEL_WIDTH) / columnWidth(section)));
   const parts = Math.ceil(count / mostColumns);
   const columnsEach = Math.ceil(count / parts);
   const tables = [];

@@ -70,7 +70,9 @@ export function showHint(state, catchUp) {
     } else if (hint.status === "ready") {
       advise(hint, state);
     } else {
-      tell(hint.status === "solving" ? "Working out this game's strategy…" : `No hint. ${hint.why}`);
+      tell(
+        hint.status === "solving" ? "Working out this game's strategy…" : `No hint. ${hint.why}`,
+      );
     }
   });
 }

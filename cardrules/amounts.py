@@ -89,6 +89,16 @@ def simplest(amount: Exact) -> Exact:
     return amount.numerator if amount.denominator == 1 else amount
 
 
+def ratio(amount: Exact, unit: Exact) -> Exact:
+    """How many units an amount is, exactly, and as an int if it is whole.
+
+    >>> ratio(20, 10), ratio(15, 10)
+    (2, Fraction(3, 2))
+    """
+    units, rest = divmod(amount, unit)
+    return Fraction(amount, unit) if rest else units
+
+
 def money_text(amount: Exact, *, signed: bool = False) -> str:
     """An amount with nothing rounded: a decimal, or a fraction where no short decimal is exact.
 

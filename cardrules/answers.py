@@ -133,10 +133,12 @@ class Accepted(NamedTuple):
 
 
 def instance_of(kind: type, description: str) -> Accepted:
+    """Any answer of this type."""
     return Accepted(description, lambda answer: isinstance(answer, kind))
 
 
 def whole_number(least: int, most: int) -> Accepted:
+    """An int in a range."""
     return Accepted(
         f"an int from {least} to {most:,}",
         lambda answer: type(answer) is int and least <= answer <= most,
@@ -153,6 +155,7 @@ def _is_amount(answer: object, most: int) -> bool:
 
 
 def amount(what: str, most: int = MAX_ODDS) -> Accepted:
+    """An exact number from 0 to `most`."""
     return Accepted(
         f"{what}: an int or a Fraction from 0 to {most:,}, such as Fraction(3, 4)",
         lambda answer: _is_amount(answer, most),

@@ -60,6 +60,7 @@ class Contents(NamedTuple):
 
 
 def contents_of(faces: tuple[Face, ...]) -> Contents:
+    """The contents of a hand whose cards have these faces."""
     values = tuple(sorted([face.value for face in faces]))
     low_aces = 0
     if 1 in values:
@@ -152,4 +153,5 @@ def facts_of(scoring: Scoring, contents: Contents, history: History, total: int 
 
 @functools.lru_cache(maxsize=1 << 12)
 def uncounted_facts_of(scoring: Scoring, contents: Contents, history: History) -> Facts:
+    """The shared facts of such a hand, as `hand_total` is given them."""
     return UncountedFacts(scoring, contents, history, None)

@@ -7,12 +7,11 @@ the peek, each seat's hands, the dealer, and settlement. Side bets are settled a
 
 import enum
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import attrs
 
-from ..amounts import Exact, simplest
+from ..amounts import Exact, ratio, simplest
 from ..cards import Card
 from ..errors import OutOfCardsError
 from ..hands import Hand
@@ -413,8 +412,7 @@ class RoundState:
         self._play_on()
 
     def _double(self, hand: Hand, money: Exact) -> None:
-        bet = self.bets[self.seat]
-        amount = Fraction(money, bet) if money % bet else money // bet
+        amount = ratio(money, self.bets[self.seat])
         cost = self.referee.cost(DOUBLE, hand, amount)
         try:
             hand = self._deal_to(hand)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import attrs
 
-from ..amounts import Amount, Exact, money_text, read_number, simplest
+from ..amounts import Amount, Exact, money_text, ratio, read_number, simplest
 from ..errors import IllegalActionError, InputError, PluginError, quote
 from ..hands import Hand
 from ..hooks import Action, Outcome, Upcards
@@ -21,10 +21,14 @@ from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 from .explanation import deciding_rule
 from .view import Seat, View
 
-# Making a Fraction takes a twentieth of a round's time, and most nets recur.
 _whole_money = functools.lru_cache(maxsize=1024)(Fraction)
 
 _TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
+
+
+def _money(amount: Exact) -> Fraction:
+    # Making a Fraction takes a twentieth of a round's time, and most whole amounts recur.
+    return _whole_money(amount) if type(amount) is int else Fraction(amount)
 
 
 class Move(NamedTuple):
@@ -210,12 +214,12 @@ class Round:
     @property
     def bets(self) -> tuple[Fraction, ...]:
         """Each seat's opening bet, with any first-card raise."""
-        return tuple(map(Fraction, self._state.bets))
+        return tuple(map(_money, self._state.bets))
 
     @property
     def first_bets(self) -> tuple[Fraction, ...]:
         """Each seat's bet as it was dealt to, before any first-card raise."""
-        return tuple(map(Fraction, self._state.setup.bets))
+        return tuple(map(_money, self._state.setup.bets))
 
     @property
     def side_bets(self) -> tuple[dict[str, Fraction], ...]:
@@ -269,7 +273,7 @@ class Round:
         net = state.side_net
         for seat, _, _, verdict, _ in state.settlements:
             net += verdict.net * state.bets[seat]
-        return _whole_money(net) if type(net) is int else Fraction(net)
+        return _money(net)
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -290,10 +294,10 @@ class Round:
             tier=tier,
             outcome=outcome,
             reason=reason,
-            bet=Fraction(opening_bet * hand.bet),
-            stake=Fraction(opening_bet * hand.stake),
-            net=Fraction(opening_bet * net),
-            odds=Fraction(net, hand.bet) if outcome is Outcome.WIN else None,
+            bet=_money(opening_bet * hand.bet),
+            stake=_money(opening_bet * hand.stake),
+            net=_money(opening_bet * net),
+            odds=_money(ratio(net, hand.bet)) if outcome is Outcome.WIN else None,
             rule=deciding_rule(self.game, hand, tier, reason, dealer),
         )
 
@@ -319,7 +323,7 @@ class Round:
         """
         state = self._state
         return {
-            action: (Fraction(limits[0]), Fraction(limits[1]))
+            action: (_money(limits[0]), _money(limits[1]))
             for action in state.legal
             if (limits := state.limits(action))
         }
@@ -333,10 +337,10 @@ class Round:
         action = Action(action)
         money = self._read_amount(action, amount)
         if action not in (Action.DOUBLE, Action.SPLIT):
-            return Fraction(money or 0)
+            return _money(money or 0)
         bet = state.bets[state.seat]
-        opening_bets = None if money is None else simplest(Fraction(money, bet))
-        return Fraction(state.referee.cost(action, hand, opening_bets) * bet)
+        opening_bets = None if money is None else ratio(money, bet)
+        return _money(state.referee.cost(action, hand, opening_bets) * bet)
 
     def view(self) -> View:
         """What the players can see."""
@@ -360,7 +364,7 @@ class Round:
             costs={action: self.cost(action) for action in state.legal},
             amounts=self.amounts,
             surrender_loss=self._surrender_loss(),
-            staked=sum((seat.staked for seat in seats), Fraction()),
+            staked=_money(sum(simplest(seat.staked) for seat in seats)),
             over=self.over,
             void=state.void,
             net=self.net,
@@ -370,7 +374,7 @@ class Round:
         )
 
     def _seats(self) -> tuple[Seat, ...]:
-        insurance = [Fraction(0)] * len(self._state.bets)
+        insurance = [_money(0)] * len(self._state.bets)
         for acted in self._acted():
             if acted.action is Action.INSURE and acted.amount:
                 insurance[acted.seat] = acted.amount
@@ -384,7 +388,7 @@ class Round:
             with contextlib.suppress(PluginError):
                 early = state.phase is Phase.EARLY_SURRENDER
                 verdict = state.referee.surrender(hand, early, False)
-                return Fraction(-verdict.net * state.bets[state.seat])
+                return _money(-verdict.net * state.bets[state.seat])
         return None
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -6,7 +6,6 @@ mark when saved again, so that they always replay as they were first played.
 
 import hashlib
 import json
-from collections import Counter
 from fractions import Fraction
 from typing import Any
 
@@ -31,6 +30,8 @@ _MAX_AMOUNT_LENGTH = 400
 
 @attrs.frozen(repr=False)
 class SavedShoe:
+    """A `Shoe`, under the names that a save gives its parts."""
+
     cards: tuple[Card, ...]
     position: int
     key: bytes
@@ -40,6 +41,8 @@ class SavedShoe:
 
 @attrs.frozen(repr=False)
 class SavedRound:
+    """What it takes to replay a round from its first shoe."""
+
     bets: tuple[Fraction, ...]
     side_bets: tuple[dict[str, Fraction], ...]
     actions: tuple[Action, ...]
@@ -54,6 +57,8 @@ class SavedRound:
 
 @attrs.frozen(repr=False)
 class SavedTable:
+    """A table. Its shoe is the one that its last round was dealt from."""
+
     shoe: SavedShoe
     min_bet: Fraction | None
     max_bet: Fraction | None
@@ -86,10 +91,12 @@ def _outline(round: Round) -> str:
 
 
 def record_shoe(shoe: Shoe) -> SavedShoe:
+    """A shoe as a save holds it."""
     return SavedShoe(shoe.cards, shoe.position, shoe.key, shoe.shuffles, shoe.spent)
 
 
 def record_round(round: Round) -> SavedRound:
+    """A round as a save holds it."""
     migrated = round._state.setup.migrated
     return SavedRound(
         bets=round.first_bets,
@@ -103,6 +110,7 @@ def record_round(round: Round) -> SavedRound:
 
 
 def write(table: SavedTable, game: Variant) -> str:
+    """The text of a save, with the game's rules and a checksum."""
     document = {
         "format": FORMAT_VERSION,
         "rules": game.identity,
@@ -112,6 +120,7 @@ def write(table: SavedTable, game: Variant) -> str:
 
 
 def read(text: str, game: Variant) -> SavedTable:
+    """The table in a save of any format, unless it is damaged or of other rules."""
     if not isinstance(text, str | bytes) or len(text) > MAX_SAVE_SIZE:
         raise SaveError(
             f"A save is the text from Table.save(), of at most {MAX_SAVE_SIZE:,} characters."
@@ -144,7 +153,7 @@ def read(text: str, game: Variant) -> SavedTable:
         cattrs.BaseValidationError,
     ):
         raise damaged from None
-    if Counter(table.shoe.cards) != Counter(game.cards):
+    if sorted(map(str, table.shoe.cards)) != sorted(map(str, game.cards)):
         raise SaveError(f"The save was made under other rules: its shoe is not {game.name}'s.")
     if not (0 <= table.shoe.position <= len(game.cards) and 0 <= table.shoe.shuffles < 2**63):
         raise damaged
@@ -160,11 +169,13 @@ def _migrate(table: dict[str, Any]) -> None:
 
 
 def restore_shoe(saved: SavedShoe, game: Variant) -> Shoe:
+    """The shoe, with its cards scored by the game."""
     cards = tuple(map(game.scoring.card, saved.cards))
     return Shoe(cards, saved.position, saved.key, saved.shuffles, saved.spent)
 
 
 def restore_round(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
+    """The round, replayed, unless it now comes out otherwise."""
     changed = SaveError(
         "The saved round does not replay, so a rule has changed since it was saved. "
         "Restore it with the rules that saved it."

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from ..amounts import Exact
+from ..amounts import Exact, simplest
 from ..cards import Card
 from ..hands import Hand
 from ..hooks import Action, Tier
@@ -36,8 +36,9 @@ class Seat:
     @property
     def staked(self) -> Fraction:
         """All of the player's own money at this seat."""
-        on_hands = self.bet * sum(hand.stake for hand in self.hands)
-        return on_hands + self.insurance + sum(self.side_bets.values())
+        on_hands = simplest(self.bet) * sum(hand.stake for hand in self.hands)
+        on_the_side = sum(map(simplest, (self.insurance, *self.side_bets.values())))
+        return Fraction(on_hands + on_the_side)
 
 
 @attrs.frozen

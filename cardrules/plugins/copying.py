@@ -16,7 +16,8 @@ import attrs
 from ..cards import Card
 from .fingerprint import attributes
 
-_CONTAINERS = dict | list | set | bytearray | collections.deque
+_CONTAINERS = (dict, list, set, bytearray, collections.deque)
+_SCALARS = (int, float, str, Card)
 _COMPARISONS = {"IS_OP", "COMPARE_OP"}
 _ATTRIBUTE_READS = {"LOAD_ATTR", "LOAD_METHOD"}
 
@@ -49,6 +50,37 @@ def names_used(code: CodeType) -> NamesUsed:
             elif instruction.opname in assigned:
                 assigned[instruction.opname].add(instruction.argval)
     return NamesUsed(read, bool(assigned["STORE_GLOBAL"]), assigned["STORE_ATTR"])
+
+
+def members_of(kind: type) -> dict[str, Any]:
+    """A class's members, inherited ones too, but for Python's special ones.
+
+    >>> "globals_read" in members_of(NamesUsed)
+    True
+    """
+    return {
+        name: member
+        for base in reversed(kind.__mro__)
+        for name, member in vars(base).items()
+        if not name.startswith("__")
+    }
+
+
+def shallow_copy(value: Any) -> Any:
+    """A new object with the same attributes, or the object itself if it cannot be copied.
+
+    >>> shallow_copy(SimpleNamespace(pays=2))
+    namespace(pays=2)
+    """
+    try:
+        return copy.copy(value)
+    except TypeError:
+        return value
+    except RecursionError:  # Its `__getattr__` was asked of a copy with no attributes yet.
+        copied = object.__new__(type(value))
+        for name, held in attributes(value).items():
+            object.__setattr__(copied, name, held)
+        return copied
 
 
 class _Globals(dict[str, Any]):
@@ -88,6 +120,8 @@ class Copier:
 
     def data(self, value: Any) -> Any:
         """A deep copy of containers and records. Machinery, such as a logger, is shared."""
+        if isinstance(value, _SCALARS):
+            return value
         if id(value) in self._copies:
             return self._copies[id(value)][1]
         if isinstance(value, tuple):
@@ -95,37 +129,31 @@ class Copier:
             if all(new is old for new, old in zip(items, value, strict=True)):
                 return value
             return self.remember(value, tuple.__new__(type(value), items))
-        if isinstance(value, _CONTAINERS) or hasattr(type(value), "__array_interface__"):
-            return self._container(value)
         if isinstance(value, MethodType) and id(value.__self__) in self._copies:
             return MethodType(value.__func__, self.data(value.__self__))
-        return self.record(value) if self._is_record(value) else value
-
-    def _container(self, value: Any) -> Any:
-        copied = self.remember(value, copy.copy(value))
-        if isinstance(value, dict | list):
-            for key in value if isinstance(value, dict) else range(len(value)):
-                if (item := self.data(value[key])) is not value[key]:
-                    copied[key] = item
-        return copied
+        is_container = isinstance(value, _CONTAINERS) or hasattr(type(value), "__array_interface__")
+        return self.record(value) if is_container or self._is_record(value) else value
 
     def _is_record(self, value: object) -> bool:
         kind = type(value)
-        if isinstance(value, type | Card):
+        if isinstance(value, type):
             return False
         if attrs.has(kind) or dataclasses.is_dataclass(kind):
             return not kind.__module__.startswith("cardrules.")
         return kind is SimpleNamespace or kind.__module__ == self._home != "builtins"
 
     def record(self, value: Any) -> Any:
-        """A copy of an object, and of each of its attributes."""
+        """A copy of an object, and of each of its attributes and items."""
         if isinstance(value, tuple):
             return self.data(value)
-        try:
-            copied = self.remember(value, copy.copy(value))
-        except TypeError:  # It says that it cannot be copied.
+        copied = self.remember(value, shallow_copy(value))
+        if copied is value:
             return value
-        if copied is not value:
+        if isinstance(value, dict | list):
+            for key, held in value.items() if isinstance(value, dict) else enumerate(value):
+                if (item := self.data(held)) is not held:
+                    copied[key] = item
+        if type(value) not in _CONTAINERS:
             for name, held in attributes(value).items():
                 if (item := self.data(held)) is not held:
                     with contextlib.suppress(AttributeError):  # A library's field may be read-only.

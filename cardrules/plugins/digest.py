@@ -9,10 +9,10 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterable
-from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
-from .copying import names_used
+from .copying import members_of, names_used
 from .discovery import Implementation
 from .fingerprint import attributes, class_constants, fingerprint
 
@@ -39,15 +39,13 @@ def digest_plugin(plugin: object, implementations: Iterable[Implementation]) -> 
     if not isinstance(plugin, ModuleType):
         for name, value in (class_constants(plugin) | attributes(plugin)).items():
             reached += [name, value]
-        reached += [held for name, held in vars(type(plugin)).items() if not name.startswith("__")]
+        reached += _methods(type(plugin))
 
     # Each function adds what it holds to the end of the list, and so is followed in its turn.
     followed = set()
     parts = []
     for value in reached:
-        function = getattr(value, "__func__", value) if callable(value) else value
-        if isinstance(function, property):
-            function = function.fget
+        function = _function_in(value)
         if isinstance(function, functools.partial):
             reached += [function.func, function.args, function.keywords]
         elif not isinstance(function, FunctionType):
@@ -57,6 +55,21 @@ def digest_plugin(plugin: object, implementations: Iterable[Implementation]) -> 
             parts.append(_digest_code(function.__code__))
             reached += _held_by(function)
     return digest(fingerprint(SimpleNamespace(parts=parts)))
+
+
+def _function_in(value: Any) -> Any:
+    """The function behind a method, a property or a cache. Anything else is given back."""
+    if isinstance(value, MethodType | staticmethod | classmethod):
+        value = value.__func__
+    if isinstance(value, property):
+        return value.fget
+    if isinstance(value, functools.cached_property):
+        return value.func
+    return value.__wrapped__ if hasattr(type(value), "cache_info") else value
+
+
+def _methods(kind: type) -> list[object]:
+    return [member for member in members_of(kind).values() if hasattr(type(member), "__get__")]
 
 
 def _held_by(function: FunctionType) -> list[object]:
@@ -69,6 +82,8 @@ def _held_by(function: FunctionType) -> list[object]:
         value = function.__globals__.get(name)
         if isinstance(value, FunctionType) and value.__module__ != function.__module__:
             value = f"{value.__module__}.{name}"
+        elif isinstance(value, type) and value.__module__ == function.__module__:
+            held += _methods(value)
         held.append(value)
     return held
 

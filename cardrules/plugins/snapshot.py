@@ -7,13 +7,12 @@ closure, or reaches through another module, is not copied.
 """
 
 import contextlib
-import copy
 import inspect
 import pickle
-from types import FunctionType, ModuleType
+import types
 from typing import Any
 
-from .copying import Copier, names_used
+from .copying import Copier, members_of, names_used, shallow_copy
 from .digest import digest_plugin
 from .discovery import Implementation, implementations
 from .fingerprint import class_constants, fingerprint
@@ -39,8 +38,8 @@ class Snapshot:
 
     def __init__(self, plugin: object, constants: Constants | None = None) -> None:
         found = implementations(plugin)
-        is_module = isinstance(plugin, ModuleType)
-        home = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
+        is_module = inspect.ismodule(plugin)
+        home = plugin.__name__ if inspect.ismodule(plugin) else type(plugin).__module__
         copier = Copier(home, dict(constants or {}))
 
         self.plugin = plugin if is_module else copier.record(plugin)
@@ -80,23 +79,18 @@ def _with_own_class(plugin: Any, copier: Copier) -> object:
     A class whose methods assign to its constants keeps state there, and is left as it is.
     """
     kind = type(plugin)
-    members = {
-        name: member
-        for base in reversed(kind.__mro__)
-        for name, member in vars(base).items()
-        if not name.startswith("__")
-    }
+    members = members_of(kind)
     constants = class_constants(plugin)
     for member in members.values():
         function = getattr(member, "__func__", member)
-        if isinstance(function, FunctionType):
+        if inspect.isfunction(function):
             assigned = names_used(function.__code__).attributes_assigned
             if not assigned.isdisjoint(constants):
                 return plugin
     try:
         body = {"__slots__": (), "__module__": kind.__module__, "__doc__": kind.__doc__}
-        subclass = type(kind)(kind.__name__, (kind,), body)
-        twin = copy.copy(plugin)
+        subclass = types.new_class(kind.__name__, (kind,), exec_body=lambda held: held.update(body))
+        twin = shallow_copy(plugin)
         if twin is plugin:
             return plugin
         object.__setattr__(twin, "__class__", subclass)

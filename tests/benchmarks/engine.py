@@ -17,11 +17,20 @@ import blackjack21
 from cardrules import Action, Table, load
 
 PEER = "blackjack21"
-HIT, STAND, DECLINE = Action.HIT, Action.STAND, Action.DECLINE
+HIT = Action.HIT
+STAND = Action.STAND
+DECLINE = Action.DECLINE
+
+GAMES = {
+    "blackjack": ("blackjack", {}),
+    "pontoon": ("pontoon", {}),
+    "blackjack, fresh shoe": ("blackjack", {"penetration": 0}),
+    "and with 100 decks": ("blackjack", {"penetration": 0, "decks": 100}),
+}
 
 
-def our_player(name):
-    table = Table(load(name), seed=1)
+def our_player(name, options):
+    table = Table(load(name, **options), seed=1)
 
     def play(rounds):
         for _ in range(rounds):
@@ -62,18 +71,18 @@ def rate(play, rounds):
 
 def report_speed(trials, rounds):
     players = {PEER: peer_player()}
-    players |= {name: our_player(name) for name in ("blackjack", "pontoon", "pontoon-online")}
+    players |= {label: our_player(*game) for label, game in GAMES.items()}
     for play in players.values():
         play(4 * rounds)
     rates = [{name: rate(play, rounds) for name, play in players.items()} for _ in range(trials)]
     for name in players:
         median = statistics.median(trial[name] for trial in rates)
         ratio = statistics.median(trial[name] / trial[PEER] for trial in rates)
-        print(f"{name:16}{median:9,.0f} rounds/s  {ratio:5.2f} x {PEER}")
+        print(f"{name:24}{median:9,.0f} rounds/s  {ratio:5.2f} x {PEER}")
 
 
 def report_memory(rounds, steps=5):
-    play = our_player("blackjack")
+    play = our_player("blackjack", {})
     for step in range(1, steps + 1):
         play(rounds // steps)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in KiB.

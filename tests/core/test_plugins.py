@@ -222,7 +222,7 @@ def test_a_hook_that_nobody_answers():
 
     with refused(
         PluginError,
-        "Nobody answered resolve_tie(hand=Hand('TS 9D'), tier=POINTS, ...): Basics, Silent gave None. "
+        "Nobody answered resolve_tie(hand=Hand('TS 9D'), ...): Basics, Silent gave None. "
         ""
         "Answer Outcome.WIN, Outcome.PUSH or Outcome.LOSE.",
     ) as caught:

@@ -132,6 +132,29 @@ def test_what_cannot_be_copied_is_shared():
     assert nets(BLACKJACK.with_rules(Careful(threading.Lock(), unset))) == [4, 4]
 
 
+def test_a_plugin_that_is_a_dict_or_forwards_its_attributes():
+    class Forwarding:
+        def __init__(self, terms):
+            self.terms = terms
+
+        def __getattr__(self, name):
+            return getattr(self.terms, name)
+
+        @hookimpl
+        def payout(self):
+            return self.get("pays")
+
+    class Terms(dict):
+        @hookimpl
+        def payout(self):
+            return self["pays"]
+
+    terms = Terms(pays=2)
+    games = [BLACKJACK.with_rules(plugin) for plugin in (terms, Forwarding(terms))]
+    terms["pays"] = 3
+    assert [nets(game) for game in games] == [[2, 2], [2, 2]]
+
+
 ODDS = 4
 
 
@@ -194,6 +217,10 @@ def paying(odds):
     return rule(payout=lambda: odds)
 
 
+def with_helper(helper):
+    return type("Rule", (), {"odds": helper, "payout": hookimpl(lambda self: self.odds())})()
+
+
 def test_a_view_tells_rules_of_one_name_apart():
     games = [
         BLACKJACK,
@@ -203,6 +230,8 @@ def test_a_view_tells_rules_of_one_name_apart():
         BLACKJACK.with_rules(rule(loss=lambda: 3)),
         BLACKJACK.with_rules(rule(payout=lambda hand: hand.size)),
         BLACKJACK.with_rules(rule(payout=lambda hand: hand.bet)),
+        BLACKJACK.with_rules(with_helper(lambda self: 2)),
+        BLACKJACK.with_rules(with_helper(lambda self: 3)),
         BLACKJACK.with_rules(paying(2)),
         BLACKJACK.with_rules(paying(3)),
     ]

@@ -8,7 +8,6 @@ from typing import Any
 
 import attrs
 
-from .amounts import Exact
 from .cards import Card, Cards
 from .errors import IllegalActionError, InputError, PluginError, quote, suggest
 from .hands import Hand
@@ -190,38 +189,18 @@ class Variant:
         """The side bets on offer, by name."""
         return dict(self.referee.side_bets)
 
-    def hand(
-        self,
-        cards: Cards = (),
-        *,
-        is_dealer: bool = False,
-        doubled: int = 0,
-        raises: Iterable[Exact] = (),
-        stake: Exact | None = None,
-        split_from: int | None = None,
-        split_ace: bool | None = None,
-        redrawn: int = 0,
-    ) -> Hand:
-        """A hand scored by this game. A `Hand` given alone keeps all that was done with it.
+    def hand(self, cards: Cards = (), **history: Any) -> Hand:
+        """A hand scored by this game. It takes `Hand`'s keywords, such as `is_dealer` and `raises`.
+
+        A `Hand` that is given alone keeps all that was done with it.
 
         >>> from cardrules import load
-        >>> print(load("blackjack").hand("AS 6H"))
-        AS 6H (soft 17)
+        >>> print(load("seventeen-and-four").hand("AS KH"))
+        AS KH (15)
         """
-        has_history = is_dealer or doubled or raises or split_from or split_ace or redrawn
-        if isinstance(cards, Hand) and not has_history and stake is None:
+        if isinstance(cards, Hand) and not history:
             return cards.scored_by(self.scoring)
-        return Hand(
-            cards,
-            is_dealer=is_dealer,
-            doubled=doubled,
-            raises=raises,
-            stake=stake,
-            split_from=split_from,
-            split_ace=split_ace,
-            redrawn=redrawn,
-            scoring=self.scoring,
-        )
+        return Hand(cards, scoring=self.scoring, **history)
 
     def action_name(self, action: Action, hand: Hand | None = None) -> str:
         """The game's word for an action, on this hand if one is given.

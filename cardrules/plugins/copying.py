@@ -6,9 +6,11 @@ import contextlib
 import copy
 import dataclasses
 import dis
+import enum
 import functools
 import itertools
-from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from numbers import Number
+from types import CodeType, FunctionType, MethodType, ModuleType, NoneType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import attrs
@@ -18,6 +20,7 @@ from .fingerprint import attributes
 
 _CONTAINERS = (dict, list, set, bytearray, collections.deque)
 _SCALARS = (int, float, str, Card)
+_IMMUTABLE_DATA = (*_SCALARS, Number, enum.Enum, tuple, frozenset, range, NoneType)
 _COMPARISONS = {"IS_OP", "COMPARE_OP"}
 _ATTRIBUTE_READS = {"LOAD_ATTR", "LOAD_METHOD"}
 
@@ -163,14 +166,14 @@ class Copier:
     def constant(self, owner: str, name: str, value: Any) -> Any:
         """A copy of a class's or a module's constant.
 
-        An empty container is shared, since it is a log or a cache and not a rule.
+        Machinery is shared, and so is an empty container, which is a log or a cache and no rule.
         """
         if isinstance(value, _CONTAINERS) and not value:
             return value
         if (owner, name) not in self.constants:
             copied = self.data(value)
-            if callable(copied):
-                return copied
+            if copied is value and not isinstance(value, _IMMUTABLE_DATA):
+                return value
             self.constants[owner, name] = copied
         return self.constants[owner, name]
 

@@ -1,27 +1,36 @@
-"""`check_variant`: the exhaustive pass, then biased rounds, then a search for hidden state."""
+"""`check_variant`: the exhaustive pass, then biased rounds, then a search for hidden state.
 
+The exhaustive pass only finds *suspects*: cases on which a hook fails, or gives an answer that
+would break an invariant. Each is dealt as a real round and held to the invariants, so a case that
+the rules never reach raises no alarm.
+"""
+
+import contextlib
 import functools
 import itertools
 import random
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, PluginError, quote, suggest
-from ..hooks import Tier
+from ..hooks import HOOKS, Action, Tier
+from ..side_bets import SideBet
+from ..tracing.partition import EquivalenceClass
 from ..variant import Variant, require_variant
-from .exhaustive.cases import Pass, Question, questions
-from .exhaustive.lint import find_slips
-from .exhaustive.reachable import Census
-from .exhaustive.scenarios import Case, stage
-from .generators import improvise
+from .exhaustive.cases import TRIES, CaseSearch, Rule, length
+from .exhaustive.domains import Case, HookDomain
+from .exhaustive.lint import find_slips, slip_in
+from .exhaustive.scenarios import round_reaching
+from .exhaustive.side_bets import line_classes, side_bet_domain
+from .generators import random_round
 from .invariants import Invariant
-from .purity import Audit, Caught
-from .report import InvariantError, Report, Slip, SlipWarning
-from .round_checker import HOOKS_ANSWER, HOOKS_PURE, Examiner
-from .script import Trial, follow, perform
-from .shrinker import EFFORT, STAGED_EFFORT, shrink
-from .timeout import watchdog
+from .purity import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable
+from .report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
+from .round_checker import RoundChecker
+from .script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round
+from .shrinker import EFFORT, SMALL_EFFORT, shrink
+from .timeout import time_limit
 
 Progress = Callable[[str, float], object]
 """Is told what the check is doing, and the share of it that is done."""
@@ -35,16 +44,39 @@ class Profile(NamedTuple):
     """The most cases that one hook is asked about by values, and as many again by suits."""
     calls: int
     """How often each plugin's hook is called again, in search of state or chance."""
+    hands: int
+    """About how many long hands of each kind are kept."""
 
 
 PROFILES = {
-    "quick": Profile(rounds=40, cases=5_000, calls=5_000),
-    "default": Profile(rounds=300, cases=25_000, calls=100_000),
-    "thorough": Profile(rounds=5_000, cases=400_000, calls=2_000_000),
+    "quick": Profile(rounds=40, cases=5_000, calls=5_000, hands=30_000),
+    "default": Profile(rounds=300, cases=25_000, calls=100_000, hands=30_000),
+    "thorough": Profile(rounds=5_000, cases=400_000, calls=2_000_000, hands=500_000),
+}
+
+SETTINGS: dict[str, Callable[[Variant], object]] = {
+    "deck": lambda game: game.cards,
+    "deck_count": lambda game: len(game.cards),
+    "penetration": lambda game: game.penetration,
+    "target": lambda game: game.scoring.target,
+    "side_bets": lambda game: comparable(list(game.side_bets.values())),
+    "first_card_raise": lambda game: game.referee.first_card_raise,
+    "hidden_card_policy": lambda game: game.referee.hidden_cards,
+    "split_ace_rules": lambda game: game.referee.split_aces,
+}
+"""The hooks that take no arguments, and where a variant keeps each one's answer."""
+
+# Answers of the right type that would break an invariant.
+_IS_DOUBTFUL: dict[str, Callable[[Any, Case], bool]] = {
+    "payout": lambda odds, _: odds == 0,
+    "surrender_loss": lambda loss, case: loss > case["hand"].stake,
+    "dealer_hits": lambda hits, case: (
+        hits and case["dealer"].total == case["dealer"].target and not case["dealer"].soft
+    ),
 }
 
 # For each hook: how many suspect cases are dealt, and how many different answers.
-_MOST_STAGINGS = 300
+_MOST_SUSPECTS = 300
 _MOST_ANSWERS = 6
 
 
@@ -60,10 +92,19 @@ def check_variant(
     """Hold a variant to every invariant, and to any of your own, but those named in `skip`.
 
     A fault raises InvariantError. Likely slips are in the report, and are issued as SlipWarnings.
+
+    >>> from cardrules import hookimpl, load
+    >>> class Stingy:
+    ...     @hookimpl
+    ...     def payout(self, hand):
+    ...         return 4 // hand.size
+    >>> check_variant(load("pontoon", max_hands=1).with_rules(Stingy()))
+    Traceback (most recent call last):
+    cardrules.testing.report.InvariantError: winner-paid is broken by Stingy.payout...
     """
     __tracebackhide__ = True
     try:
-        report = Check(game, invariants, skip, profile, seed, progress).run()
+        report = run_check(game, RoundChecker(invariants, skip), profile, seed, progress)
     except InvariantError as error:
         raise error.with_traceback(None) from error.__cause__
     for slip in report.warnings:
@@ -71,166 +112,266 @@ def check_variant(
     return report
 
 
-class Check:
-    """One run of a check. `words` name the game on the command line."""
+def run_check(
+    game: Variant, checker: RoundChecker, profile: str, seed: int, progress: Progress | None
+) -> Report:
+    """As `check_variant`, but slips are only reported."""
+    if not isinstance(profile, str) or profile not in PROFILES:
+        raise InputError(f"No profile is named {quote(profile)}. {suggest(profile, PROFILES)}")
+    if not isinstance(seed, int):
+        raise InputError(f"The seed is {quote(seed)}, but must be a whole number.")
+    rng = random.Random(seed)
+    recorder = None
+    try:
+        recorder = HookRecorder(require_variant(game), strict=HOOKS_PURE not in checker.skipped)
+        with time_limit(recorder):
+            return _Check(recorder, checker, PROFILES[profile], rng, progress).run()
+    except HookMisbehaved as caught:
+        found = caught.recorded.found
+        played = _round_that_asks(caught, recorder, rng) if recorder else None
+        raise checker.fault(
+            caught.invariant, caught.problem, found.plugin, found.hook, game, played
+        ) from None
+    except PluginError as error:
+        raise InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook) from error
+
+
+class _Check:
+    """One run of a check."""
 
     def __init__(
         self,
-        game: Variant,
-        invariants: Iterable[Invariant],
-        skip: Iterable[str],
-        profile: str,
-        seed: int,
+        recorder: HookRecorder,
+        checker: RoundChecker,
+        profile: Profile,
+        rng: random.Random,
         progress: Progress | None,
-        words: Sequence[str] = (),
     ) -> None:
-        if not isinstance(profile, str) or profile not in PROFILES:
-            raise InputError(f"No profile is named {quote(profile)}. {suggest(profile, PROFILES)}")
-        if not isinstance(seed, int):
-            raise InputError(f"The seed is {quote(seed)}, but must be a whole number.")
-        self._original, self._profile = require_variant(game), PROFILES[profile]
-        self._examiner = Examiner(invariants, skip, words)
-        self._rng, self._progress = random.Random(seed), progress or (lambda *_: None)
-        self._census: Census | None = None
+        self._recorder = recorder
+        self._game = recorder.game
+        self._checker = checker
+        self._profile = profile
+        self._rng = rng
+        self._progress = progress or (lambda doing, done: None)
+        self._cases = 0
         self._rounds = 0
         self._slips: list[Slip] = []
-
-    def run(self) -> Report:
-        try:
-            self._audit = Audit(self._original, strict=HOOKS_PURE not in self._examiner.skipped)
-            with watchdog(self._audit):
-                return self._run()
-        except Caught as caught:
-            found = caught.witness.found
-            trial = self._round_that_asks(caught) if found.hook not in _SETTINGS else None
-            fault = self._examiner.fault
-            raise fault(caught.invariant, caught.problem, found.plugin, found.hook, trial) from None
-        except PluginError as error:
-            raise InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook) from error
-
-    def _run(self) -> Report:
-        audit, profile = self._audit, self._profile
         self._progress("Finding every hand", 0)
         self._compare_settings()
-        self._census = census = Census(audit, profile.cases // 3)
-        asking, asked = Pass(audit, census, profile.cases, self._rng), questions(audit, census)
-        for case in asking.openings():
-            self._try(case)
-        for done, question in enumerate(asked):
-            self._progress(f"Asking {question.hook}", 0.1 + 0.4 * done / len(asked))
-            self._put(asking, question)
-        self._play()
-        if HOOKS_ANSWER not in self._examiner.skipped:
-            for tier in Tier:
-                audit.game.tier_name(tier)
-        if audit.strict:
+        self._search = CaseSearch(recorder, profile.cases, profile.hands, rng)
+
+    def run(self) -> Report:
+        search = self._search
+        if HOOKS_ANSWER not in self._checker.skipped:
+            for tier in Tier:  # A rule sheet asks for each, whether or not a round can.
+                self._game.tier_name(tier)
+        self._deal_special_cases()
+        self._ask_every_hook()
+        self._play_random_rounds()
+        if self._recorder.strict:
             self._look_for_state()
-        self._slips += find_slips(audit, census, asked, asking.sampled)
+        self._slips += find_slips(search)
         self._progress("Done", 1)
+
+        sampled = list(search.sampled)
+        if not search.reachable.is_complete:
+            sampled.insert(0, "the search for hands")
         return Report(
-            audit.game.name,
-            self._examiner.names,
-            self._examiner.skipped,
-            len(census.hands),
-            asking.cases,
-            (*(["the search for hands"] * census.budget.exceeded), *asking.sampled),
-            self._rounds,
-            tuple(dict.fromkeys(self._slips)),
+            game=self._game.name,
+            invariants=self._checker.names,
+            skipped=self._checker.skipped,
+            hands=len(search.reachable.hands),
+            cases=self._cases,
+            sampled=tuple(sampled),
+            rounds=self._rounds,
+            warnings=tuple(dict.fromkeys(self._slips)),
         )
 
     def _compare_settings(self) -> None:
-        """Hooks with no arguments were asked when the variant was built. Ask them again."""
-        audit = self._audit
-        for hook, setting in _SETTINGS.items():
-            witness = audit.answerer(hook, {})
-            if audit.strict and witness and setting(self._original) != setting(audit.game):
+        """Hooks with no arguments were asked when the variant was built, and again just now."""
+        recorder = self._recorder
+        for hook, setting in SETTINGS.items():
+            has_changed = recorder.strict and setting(recorder.original) != setting(self._game)
+            if has_changed and (recorded := recorder.answerer(hook, {})):
                 problem = "has changed its answer since the variant was built."
-                raise Caught(HOOKS_PURE, witness, (), problem)
+                raise HookMisbehaved(HOOKS_PURE, recorded, (), problem)
 
-    def _try(self, case: Case) -> None:
-        assert self._census
-        if trial := stage(self._audit.game, self._census, case, self._rng):
-            self._rounds += 1
-            effort = EFFORT if self._examiner.has_own else STAGED_EFFORT
-            self._examiner.examine(trial, self._audit, effort=effort)
+    def _deal(self, case: Case) -> None:
+        """Hold a round that heads for a case to the invariants."""
+        self._rounds += 1
+        effort = EFFORT if self._checker.has_own else SMALL_EFFORT
+        played = round_reaching(self._game, case, self._rng)
+        self._checker.check(played, self._recorder, effort=effort)
 
-    def _put(self, asking: Pass, question: Question) -> None:
-        suspects, answers = asking.put(question)
-        cases = (asking.cases_in(question, leaf) for leaf in suspects[: self._profile.rounds * 5])
-        tries = itertools.islice(itertools.chain.from_iterable(cases), _MOST_STAGINGS)
-        for case in tries:
-            self._try(case)
-            self._note_failure(question, case)
+    def _deal_special_cases(self) -> None:
+        """The rounds that would show a hard 5 that cannot hit, or splits or redraws without end."""
+        reachable = self._search.reachable
+        fives = (hand for hand in reachable.openings if hand.total == 5 and not hand.soft)
+        for hand in itertools.islice(fives, 1):
+            self._deal({"hand": hand})
+        pairs = {hand.values: hand for hand in reachable.resplitting}
+        for pair in itertools.islice(pairs.values(), TRIES):
+            self._deal({"hand": pair, "hand_count": UNBOUNDED_SPLITS + 1})
+        again = [hand for hand in reachable.offered[Action.REDRAW] if hand.redrawn]
+        for hand in [*again[:1], *self._rng.sample(again, min(len(again), TRIES))]:
+            self._deal({"hand": hand, "action": Action.REDRAW})
+
+    def _ask_every_hook(self) -> None:
+        declared = self._game.hooks.declared
+        domains = [domain for hook, domain in self._search.domains.items() if hook in declared]
+        bets = list(self._game.side_bets.values())
+        steps = len(domains) + len(bets)
+        for done, domain in enumerate(domains):
+            self._progress(f"Asking {domain.hook}", 0.1 + 0.4 * done / steps)
+            self._ask_hook(domain)
+        for done, bet in enumerate(bets, len(domains)):
+            self._progress(f"Asking {bet.name}", 0.1 + 0.4 * done / steps)
+            self._ask_side_bet(bet)
+        self._deal_unscored_hands()
+
+    def _ask_hook(self, domain: HookDomain) -> None:
+        hook = domain.hook
+        ask_hook = getattr(self._game.hooks, hook)
+        is_doubtful = _IS_DOUBTFUL.get(hook)
+
+        def rule(case: Case) -> object:
+            answer = ask_hook(**domain.arguments(case))
+            if is_doubtful and is_doubtful(answer, case):
+                return FAILED
+            return any(answer) if hook == "forbids" else comparable(answer)
+
+        # Only untraced calls are remembered, so some of the cases are asked a second time.
+        hooks = [recorded for recorded in self._recorder.hooks if recorded.found.hook == hook]
+        remembered = self._profile.cases
+        if not any(recorded.state.suspicion() for recorded in hooks):
+            remembered //= 10
+
+        def classes() -> Iterator[EquivalenceClass]:
+            taken = self._game.hooks.declared[hook]
+            for count, found in enumerate(self._search.classes(domain, rule, taken)):
+                if count < remembered:
+                    with contextlib.suppress(PluginError):
+                        rule(domain.case(found.simplest))
+                yield found
+
+        self._deal_findings(domain, rule, classes(), _MOST_ANSWERS)
+
+    def _ask_side_bet(self, bet: SideBet) -> None:
+        domain = side_bet_domain(self._search, bet)
+
+        def rule(case: Case) -> object:
+            return bet.line(**domain.arguments(case, bet.arguments))
+
+        classes = line_classes(self._search, domain, bet)
+        lines = self._deal_findings(domain, rule, classes, len(bet.pays) + 1)
+        recorded = self._recorder.recorded_side_bet(bet)
+        assert recorded
+        # The dealer's hands that were left out may be the very ones that reach a line.
+        saw_every_dealer = "dealer" not in bet.arguments or self._search.reachable.has_every_dealer
+        if saw_every_dealer and domain.hook not in self._search.sampled:
+            for line in bet.pays:
+                if line not in lines:
+                    message = f"has the line {line!r} in its pay table, but no cards reach it."
+                    self._slips.append(slip_in(recorded, message))
+
+    def _deal_findings(
+        self, domain: HookDomain, rule: Rule, classes: Iterable[EquivalenceClass], most_answers: int
+    ) -> Sequence[object]:
+        """Deal the suspects, simplest first, and some of the answers. Return all the answers."""
+        suspects = []
+        by_answer: dict[object, EquivalenceClass] = {}
+        for found in classes:
+            self._cases += 1
+            if found.answer is not FAILED:
+                by_answer.setdefault(found.answer, found)
+                continue
+            suspects.append(found)
+            if len(suspects) > self._profile.cases // 10:
+                break
+
+        suspects = sorted(suspects, key=length)[: self._profile.rounds * 5]
+        cases = (case for found in suspects for case in self._search.cases_in(domain, found))
+        for case in itertools.islice(cases, _MOST_SUSPECTS):
+            self._deal(case)
+            self._note_failure(functools.partial(rule, case))
         # A rare answer, such as a bonus, gets a round of its own for the invariants to look at.
-        for leaf in answers[1:][-_MOST_ANSWERS:]:
-            for case in asking.cases_in(question, leaf, 1):
-                self._try(case)
+        for found in list(by_answer.values())[1:][-most_answers:]:
+            for case in self._search.cases_in(domain, found, tries=1):
+                self._deal(case)
+        return list(by_answer)
 
-    def _note_failure(self, question: Question, case: Case) -> None:
+    def _deal_unscored_hands(self) -> None:
+        for hand in self._search.reachable.unscored[:_MOST_SUSPECTS]:
+            self._deal({"hand": hand})
+            self._note_failure(functools.partial(self._game.hand, hand))
+
+    def _note_failure(self, ask: Callable[[], object]) -> None:
         """A hook that fails on a case which could not be dealt is still worth a word."""
-        if HOOKS_ANSWER in self._examiner.skipped or any(
-            s.hook == question.hook for s in self._slips
-        ):
-            return
         try:
-            getattr(self._audit.game.hooks, question.hook)(**question.arguments(case))
+            ask()
         except PluginError as error:
-            message = f"{error} No round was found that comes to this."
-            self._slips.append(Slip(message, error.plugin, error.hook))
+            is_new = all((s.plugin, s.hook) != (error.plugin, error.hook) for s in self._slips)
+            if is_new and HOOKS_ANSWER not in self._checker.skipped:
+                message = f"{error} No round was found that comes to this."
+                self._slips.append(Slip(message, error.plugin, error.hook))
 
-    def _play(self) -> None:
-        game = self._audit.game
+    def _play_random_rounds(self) -> None:
+        game = self._game
         # Shuffling and saving a hundred decks is slow, and shows nothing more.
         rounds = self._profile.rounds * 1_000 // max(len(game.cards), 1_000)
-        # A user's invariant has no exhaustive pass behind it.
-        own = self._examiner.has_own
-        rounds, shoe = rounds * (3 if own else 1), None
+        replay_every = 4
+        if self._checker.has_own:  # A user's invariant has no exhaustive pass behind it.
+            rounds *= 3
+            replay_every *= 3
+        last_shoe = None
         for done in range(rounds):
             self._progress("Playing rounds", 0.5 + 0.4 * done / rounds)
             # The last third follow on from one another, as at a table.
-            trial = improvise(game, self._rng.choice, shoe if done > rounds * 2 // 3 else None)
+            shoe = last_shoe if done > rounds * 2 // 3 else None
+            played = random_round(game, self._rng.choice, shoe)
             self._rounds += 1
-            self._examiner.examine(trial, self._audit, brief=done % (12 if own else 4) > 0)
-            if trial.round and not trial.error and len(trial.shoe.cards) == len(game.cards):
-                shoe = trial.round.shoe
+            self._checker.check(played, self._recorder, replaying=done % replay_every == 0)
+            if not played.error and len(played.shoe.cards) == len(game.cards):
+                last_shoe = played.finished().shoe
 
     def _look_for_state(self) -> None:
-        audit = self._audit
-        for done, witness in enumerate(audit.witnesses):
-            self._progress("Looking for state", 0.9 + 0.1 * done / len(audit.witnesses))
-            audit.hammer(witness, self._profile.calls * (30 if witness.suspicion else 1))
-        audit.recheck()
-
-    def _round_that_asks(self, caught: Caught) -> Trial | None:
-        """A short round that makes the call which misbehaved, or else some call of that hook."""
-        audit = self._audit
-        audit.strict = False
-
-        def asks(trial: Trial, exactly: bool) -> bool:
-            with audit.tracing() as trace:
-                perform(trial.game, trial.shoe, trial.bets, follow(trial.actions))
-            calls = [given for witness, given, _ in trace if witness is caught.witness]
-            return caught.given in calls if exactly else bool(calls)
-
-        near = itertools.tee(self._rounds_near(caught))
-        for exactly, trials in zip((True, False), near, strict=True):
-            for trial in trials:
-                if asks(trial, exactly):
-                    return shrink(trial, functools.partial(asks, exactly=exactly), STAGED_EFFORT)
-        return None
-
-    def _rounds_near(self, caught: Caught) -> Iterator[Trial]:
-        game = self._audit.game
-        census = self._census or Census(self._audit, self._profile.cases // 3)
-        case = dict(zip(caught.witness.found.arguments, caught.given, strict=False))
-        yield from filter(None, (stage(game, census, case, self._rng) for _ in range(20)))
-        yield from (improvise(game, self._rng.choice) for _ in range(60))
+        everything = self._recorder.everything
+        for done, recorded in enumerate(everything):
+            self._progress("Looking for state", 0.9 + 0.1 * done / len(everything))
+            calls = self._profile.calls
+            if recorded.state.suspicion():
+                calls *= 30
+            elif isinstance(recorded, RecordedSideBet):
+                calls //= 5  # They are slow, and a round asks each only once.
+            elif not HOOKS[recorded.found.hook].arguments:
+                calls //= 100  # Only building a variant asks these.
+            self._recorder.repeat_calls(recorded, calls)
+        self._recorder.recheck()
 
 
-_SETTINGS: dict[str, Callable[[Variant], object]] = {
-    "deck_count": lambda game: len(game.cards),
-    "deck": lambda game: game.cards,
-    "penetration": lambda game: game.penetration,
-    "hidden_card_policy": lambda game: game.referee.hidden_cards,
-    "split_ace_rules": lambda game: game.referee.split_aces,
-}
+def _round_that_asks(
+    caught: HookMisbehaved, recorder: HookRecorder, rng: random.Random
+) -> PlayedRound | None:
+    """A short round that makes the call which misbehaved, or else some call of that function."""
+    game = recorder.game
+    recorder.strict = False
+    case = dict(caught.arguments)
+    if isinstance(caught.recorded, RecordedSideBet):
+        case["side_bet"] = caught.recorded.name
+    elif caught.recorded.found.hook in (*SETTINGS, "card_value"):
+        return None  # No round asks it.
+
+    def asks(played: PlayedRound, exactly: bool) -> bool:
+        with recorder.logging() as log:
+            play_round(game, played.shoe, played.bets, follow(played.moves), played.side_bets)
+        calls = [call.given for call in log if call.recorded is caught.recorded]
+        return caught.given in calls if exactly else bool(calls)
+
+    aimed = (round_reaching(game, case, rng) for _ in range(20))
+    by_chance = (random_round(game, rng.choice) for _ in range(60))
+    first_pass, second_pass = itertools.tee(itertools.chain(aimed, by_chance))
+    for exactly, candidates in ((True, first_pass), (False, second_pass)):
+        for played in candidates:
+            if asks(played, exactly):
+                return shrink(played, functools.partial(asks, exactly=exactly), SMALL_EFFORT)
+    return None

@@ -1,83 +1,142 @@
-"""Rounds biased toward the corners that a fair deal seldom reaches.
+"""Random rounds, biased toward the corners that a fair deal seldom reaches.
 
 Every choice goes through `choose`, whose first item is always the simplest. A check passes a
 seeded generator's `choice`; a strategy passes Hypothesis' `draw`, and so shrinks for free.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..amounts import Exact
 from ..cards import RANKS, Card
 from ..hooks import Action
-from ..play.round import Round
+from ..play.round import Move, Round
 from ..shoe import Shoe
 from ..variant import Variant
-from .script import MAX_HANDS, Policy, Trial, perform, plainly
+from .script import (
+    UNBOUNDED_REDRAWS,
+    UNBOUNDED_SPLITS,
+    PlayedRound,
+    SeatStakes,
+    passive_action,
+    play_round,
+)
 
 Choose = Callable[[Sequence[Any]], Any]
 
-_BETS = (1, 10, 25, Fraction(5, 2), Fraction(1, 3))
-_SEATS = (1, 1, 1, 1, 1, 2, 2, 3, 7)
+BETS = (1, 10, 25, Fraction(5, 2), Fraction(1, 3))
+SEEDS = range(2**16)
 
-# The ranks to stack, each as often as it should come, and the action that makes the most of them.
-_THEMES: tuple[tuple[str, Action | None], ...] = (
-    ("", None),
-    ("".join(RANKS), None),
-    ("KQJTAAAA9", Action.INSURE),
-    ("KA", Action.INSURE),
-    ("KAAAAAA5", Action.SPLIT),
-    ("K88888832", Action.SPLIT),
-    ("KKKQJTA", Action.SPLIT),
-    ("43322A", Action.HIT),
-    ("8777765", Action.HIT),
-    ("K65432A", Action.DOUBLE),
-    ("K976A", Action.SURRENDER),
+_SEAT_COUNTS = (1, 1, 1, 1, 1, 2, 2, 3, 7)
+_SIDE_STAKES = (0, 1, 5, Fraction(1, 2))
+_RUN_LENGTHS = (4, 12, 12, 24)
+_FAVOUR = 8
+"""How many more chances a favoured action has than any other."""
+
+
+class _Theme(NamedTuple):
+    """The ranks to stack, each as often as it should come, and the actions that suit them."""
+
+    ranks: str
+    favoured: tuple[Action, ...] = ()
+
+
+_THEMES = (
+    _Theme(""),
+    _Theme("".join(RANKS)),
+    _Theme("KQJTAAAA9", (Action.INSURE,)),
+    _Theme("KA", (Action.INSURE,)),
+    _Theme("KAAAAAA5", (Action.SPLIT,)),
+    _Theme("K88888832", (Action.SPLIT, Action.REDRAW)),
+    _Theme("KKKQJTA", (Action.SPLIT,)),
+    _Theme("43322A", (Action.HIT,)),
+    _Theme("8777765", (Action.HIT,)),
+    _Theme("K65432A", (Action.DOUBLE,)),
+    _Theme("K976A", (Action.SURRENDER, Action.REDRAW)),
 )
 
 
 def choose_bets(choose: Choose) -> tuple[Exact, ...]:
-    return tuple(choose(_BETS) for _ in range(choose(_SEATS)))
+    """One bet a seat."""
+    return tuple(choose(BETS) for _ in range(choose(_SEAT_COUNTS)))
+
+
+def choose_side_bets(game: Variant, seats: int, choose: Choose) -> SeatStakes:
+    """Stakes on the game's side bets. Most often, every seat has the same."""
+
+    def stakes() -> dict[str, Exact]:
+        chosen = {name: choose(_SIDE_STAKES) for name in game.side_bets}
+        return {name: stake for name, stake in chosen.items() if stake}
+
+    if not game.side_bets:
+        return ()
+    if seats > 1 and choose((False, False, True)):
+        by_seat = tuple(stakes() for _ in range(seats))
+    else:
+        by_seat = (stakes(),) * seats
+    return by_seat if any(by_seat) else ()
 
 
 def choose_shoe(game: Variant, choose: Choose, ranks: str | None = None) -> Shoe:
     """A whole shoe, with a run of a few ranks on top."""
-    ranks = choose(_THEMES)[0] if ranks is None else ranks
-    shoe = Shoe.new(game.cards, choose(range(2**16)))
+    if ranks is None:
+        ranks = choose(_THEMES).ranks
+    shoe = Shoe.new(game.cards, choose(SEEDS))
     if not ranks:
         return shoe
     by_rank: dict[str, list[Card]] = {rank: [] for rank in RANKS}
     for card in shoe.cards:
         by_rank[card.rank].append(card)
-    wanted = (choose(ranks) for _ in range(choose((4, 12, 12, 24))))
+    wanted = (choose(ranks) for _ in range(choose(_RUN_LENGTHS)))
     return shoe.stacked([by_rank[rank].pop() for rank in wanted if by_rank[rank]])
 
 
 def _cut_short(game: Variant, shoe: Shoe, choose: Choose) -> Shoe:
     """A few cards to deal, behind a few from earlier rounds, with the cut card not yet reached."""
-    cards = shoe.cards[: choose((3, 4, 5, 6, 9))]
-    discards = shoe.cards[len(cards) :][: min(choose((30, 30, 2, 0)), game.cut - 1)]
+    cards, rest = shoe.draw(min(choose((3, 4, 5, 6, 9)), len(shoe)))
+    discards, _ = rest.draw(min(choose((30, 30, 2, 0)), game.cut - 1, len(rest)))
     return Shoe(discards + cards, len(discards), shoe.key, shoe.shuffles)
 
 
-def choose_actions(choose: Choose, favourite: Action | None = None) -> Policy:
-    def policy(round: Round) -> Action:
-        plain = plainly(round)
-        if max(map(len, round.hands)) > MAX_HANDS:
-            return plain
-        others = [action for action in round.legal_actions if action is not plain]
-        action: Action = choose([plain, *others, *[a for a in others if a is favourite] * 8])
-        return action
+def choose_move(round: Round, choose: Choose, favoured: Container[Action] = ()) -> Move:
+    """A legal action, and an amount for it if there is a choice."""
+    passive = passive_action(round)
+    assert round.hand is not None
+    if max(map(len, round.hands)) > UNBOUNDED_SPLITS or round.hand.redrawn > UNBOUNDED_REDRAWS:
+        return Move(passive)
+    others = [action for action in round.legal_actions if action is not passive]
+    extra_chances = [action for action in others if action in favoured] * _FAVOUR
+    action = choose([passive, *others, *extra_chances])
 
-    return policy
+    least, most = round.amounts.get(action, (0, 0))
+    if least == most:
+        return Move(action)
+    amounts = [most, Fraction(least + most, 2)]
+    if action is Action.DOUBLE:  # A raise and insurance must be for more than their least.
+        amounts.append(least)
+    return Move(action, choose(amounts))
 
 
-def improvise(game: Variant, choose: Choose, shoe: Shoe | None = None) -> Trial:
+def random_round(game: Variant, choose: Choose, shoe: Shoe | None = None) -> PlayedRound:
     """A round from this shoe, or else from one that is made for it."""
-    ranks, favourite = choose(_THEMES)
+    theme = choose(_THEMES)
     if shoe is None:
-        shoe = choose_shoe(game, choose, ranks)
+        shoe = choose_shoe(game, choose, theme.ranks)
         if choose(range(6)) == 5:
             shoe = _cut_short(game, shoe, choose)
-    return perform(game, shoe, choose_bets(choose), choose_actions(choose, favourite))
+    return random_play(game, shoe, choose_bets(choose), choose, theme.favoured)
+
+
+def random_play(
+    game: Variant,
+    shoe: Shoe,
+    bets: tuple[Exact, ...],
+    choose: Choose,
+    favoured: Container[Action] = (),
+) -> PlayedRound:
+    """A round of these bets from this shoe, with random side bets and moves."""
+    side_bets = choose_side_bets(game, len(bets), choose)
+    return play_round(
+        game, shoe, bets, lambda round: choose_move(round, choose, favoured), side_bets
+    )

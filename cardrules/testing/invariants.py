@@ -1,29 +1,41 @@
-"""What must hold of every finished round. An invariant is a function that raises if it does not."""
+"""What must hold of every finished round. An invariant is a function that raises if it does not.
+
+Each one's docstring is what the docs and `INVARIANTS` say of it.
+"""
 
 import contextlib
 import functools
+import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 import attrs
 
-from ..cards import format_cards
-from ..errors import IllegalActionError, PluginError
-from ..hands import BEST_TOTAL, Hand
+from ..cards import Card, format_cards
+from ..errors import IllegalActionError, InputError, PluginError
+from ..hands import Hand
 from ..hooks import Action, Outcome, Tier
-from ..play import save
 from ..play.engine import Phase
-from ..play.events import Dealt, InsuranceSettled, Peeked, Shuffled
+from ..play.events import (
+    Dealt,
+    Discarded,
+    InsuranceSettled,
+    Peeked,
+    Result,
+    Revealed,
+    Shuffled,
+    SideBetSettled,
+    SideResult,
+)
 from ..play.round import Round
 from ..play.table import Table
 from ..play.view import View
 from ..referee import Reason
 from ..shoe import Shoe
 from ..variant import Variant
-from .exhaustive.reachable import possible_upcards
-from .script import MAX_HANDS, history
+from .exhaustive.reachable import distinct_cards, possible_upcards
+from .script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
 
 Invariant = Callable[[Round], object]
 
@@ -34,9 +46,12 @@ class Violation(AssertionError):
     Where the answers to several `cases` clash, the plugin that was added last is to blame.
     """
 
-    def __init__(self, problem: str, *hooks: str, **arguments: object) -> None:
+    def __init__(
+        self, problem: str, hooks: tuple[str, ...] = (), *cases: Mapping[str, object]
+    ) -> None:
         super().__init__(problem)
-        self.hooks, self.cases = hooks, [arguments]
+        self.hooks = hooks
+        self.cases = cases
 
 
 def _require(holds: object, problem: str) -> None:
@@ -45,9 +60,13 @@ def _require(holds: object, problem: str) -> None:
 
 
 def cards_conserved(round: Round) -> None:
-    """The cards on the table are exactly those that left the shoe."""
-    before, after = round.first_shoe, round.shoe
-    table = [card for hands in (*round.hands, [round.dealer]) for h in hands for card in h.cards]
+    """The cards on the table, with any discards, are exactly those that left the shoe."""
+    before = round.first_shoe
+    after = round.shoe
+    hands = [*itertools.chain.from_iterable(round.hands), round.dealer]
+    discards = [event for event in round.events if isinstance(event, Discarded)]
+    table = [card for hand in hands for card in hand.cards]
+    table += [card for event in discards for card in event.cards]
     gone = after.cards[: after.position]
     if after.shuffles == before.shuffles:
         _require(after.cards == before.cards, "The shoe changed with no shuffle.")
@@ -62,169 +81,320 @@ def cards_conserved(round: Round) -> None:
 
 def money_adds_up(round: Round) -> None:
     """The stakes are what was paid in, and the net is the sum of results that fit their outcome."""
-    results, events = round.results, round.events
-    side_bets = [event for event in events if isinstance(event, InsuranceSettled)]
-    parts = sum(r.net for r in results) + sum(side_bet.net for side_bet in side_bets)
+    view = round.view()
+    insurance = [event for event in view.events if isinstance(event, InsuranceSettled)]
+    settled: list[Result | SideResult | InsuranceSettled]
+    settled = [*view.results, *view.side_results, *insurance]
+    parts = sum(each.net for each in settled)
     _require(isinstance(round.net, Fraction), f"The net, {round.net!r}, is not exact.")
     _require(round.net == parts, f"The net is {round.net}, but its parts make {parts}.")
     hands = [(seat, hand) for seat, held in enumerate(round.hands) for hand in held]
-    _require([(r.seat, r.hand) for r in results] == hands, "Each hand must have one result.")
+    _require([(r.seat, r.hand) for r in view.results] == hands, "Each hand must have one result.")
+    side_stakes = [
+        (seat, name, stake)
+        for seat, stakes in enumerate(round.side_bets)
+        for name, stake in stakes.items()
+    ]
+    _require(
+        sorted((r.seat, r.name, r.stake) for r in view.side_results) == sorted(side_stakes),
+        "Each side bet must have one result, for its stake.",
+    )
     if round.void:
-        _require(not side_bets and not any(r.net for r in results), "A void round moved money.")
+        nets = [each.net for each in settled]
+        _require(not insurance and not any(nets), "A void round moved money.")
         return
 
-    paid = sum(round.bets) + sum(map(Round.cost, history(round), round.actions))
-    settled = sum(r.stake for r in results) + sum(side_bet.stake for side_bet in side_bets)
+    paid = sum(round.first_bets) + sum(stake for _, _, stake in side_stakes)
+    paid += sum(step.cost(*move) for step, move in zip(history(round), round.moves, strict=False))
+    staked = sum(each.stake for each in settled)
     _require(
-        paid == settled == round.view().staked,
-        f"The players paid in {paid}, but {settled} is settled and {round.view().staked} shown.",
+        paid == staked == view.staked,
+        f"The players paid in {paid}, but {staked} is settled and {view.staked} shown.",
     )
-    for result in results:
-        hand, net = result.hand, result.net
+    _require_fitting_results(view)
+    _require_side_bets_paid(round)
+
+
+def _require_fitting_results(view: View) -> None:
+    for result in view.results:
+        hand = result.hand
+        net = result.net
         fits = {Outcome.WIN: net >= 0, Outcome.PUSH: net == 0, Outcome.LOSE: net <= 0}
         _require(fits[result.outcome], f"{hand} is a {result.outcome} that nets {net}.")
         if result.reason is Reason.SURRENDER and -net > result.stake:
             problem = f"Surrendering {hand} costs {-net}, more than its stake of {result.stake}."
-            raise Violation(problem, "surrender_loss", hand=hand)
+            cases = (
+                {"hand": hand, "early": early, "dealer_natural": natural}
+                for early, natural in ((False, False), (False, True), (True, False))
+            )
+            raise Violation(problem, ("surrender_loss",), *cases)
+
+
+def _require_side_bets_paid(round: Round) -> None:
+    """Each side bet's line is worked out afresh from the cards, and paid by its table."""
+    if not round.side_results:
+        return
+    game = round.game
+    first_two = round.dealer.cards[:2]
+    is_natural = len(first_two) == 2 and (
+        game.referee.tier(game.hand(first_two, is_dealer=True)) is Tier.NATURAL
+    )
+    deals = [event for event in round.events if isinstance(event, Dealt)]
+    for result in round.side_results:
+        dealt = [deal.card for deal in deals if deal.seat == result.seat and deal.card]
+        bet = game.side_bets[result.name]
+        line = bet.line(
+            hand=game.hand(dealt[:2]),
+            upcards=round.upcards,
+            dealer_natural=is_natural,
+            dealer=round.dealer,
+        )
+        net = -result.stake if line is None else result.stake * bet.pays[line]
+        _require(
+            (result.line, result.net) == (line, net),
+            f"The side bet {bet.name} nets {result.net} on the line {result.line!r}, "
+            f"but its cards make the line {line!r}, which nets {net}.",
+        )
 
 
 def round_ends(round: Round) -> None:
-    """Splitting has a limit, and a whole shoe is enough for one seat that draws nothing."""
+    """Splits and redraws have a limit, and a whole shoe is enough for one seat that stands."""
     *decisions, _ = history(round)
     for step, action in zip(decisions, round.actions, strict=False):
-        if action is Action.SPLIT and len(step.hands[step.seat or 0]) >= MAX_HANDS:
-            raise Violation(
-                f"A seat with {MAX_HANDS} hands may still split. Set a limit in forbids.",
-                "forbids",
-                "allows",
-                action=action,
-                hand=step.hand,
-                upcards=step.upcards,
-                hand_count=MAX_HANDS,
-            )
-    given_up = len(decisions) > len(round.actions)
-    modest = len(round.bets) == 1 and set(round.actions) <= {Action.STAND, Action.DECLINE}
-    if round.void and not given_up and modest and len(round.shoe.cards) == len(round.game.cards):
-        raise Violation(f"The shoe's {len(round.game.cards)} cards do not last a round.", "deck")
+        if action is Action.SPLIT:
+            _require_a_last_split(step)
+        elif action is Action.REDRAW:
+            _require_a_last_redraw(step)
+
+    game = round.game
+    ran_out = round.void and len(decisions) == len(round.actions)
+    stood = len(round.bets) == 1 and set(round.actions) <= {Action.STAND, Action.DECLINE}
+    if ran_out and stood and len(round.shoe.cards) == len(game.cards):
+        dealer = round.dealer
+        if dealer.hard_total > dealer.target >= dealer.total:
+            problem = f"The dealer draws the whole shoe, which counts only {dealer.total}."
+            raise Violation(problem, ("hand_total",), {"hand": dealer})
+        raise Violation(f"The shoe's {len(game.cards)} cards do not last a round.", ("deck",), {})
+
+
+def _choice(step: Round, action: Action, hand: Hand | None) -> dict[str, object]:
+    """The arguments with which the hooks are asked whether a hand at this seat has an action."""
+    hand_count = len(step.hands[step.seat or 0])
+    return {"action": action, "hand": hand, "upcards": step.upcards, "hand_count": hand_count}
+
+
+def _require_a_last_split(step: Round) -> None:
+    if len(step.hands[step.seat or 0]) >= UNBOUNDED_SPLITS:
+        problem = f"A seat with {UNBOUNDED_SPLITS} hands may still split. Set a limit in forbids."
+        raise Violation(problem, ("forbids", "allows"), _choice(step, Action.SPLIT, step.hand))
+
+
+def _require_a_last_redraw(step: Round) -> None:
+    """A shoe may hold too few cards to deal so many redraws, so the referee is asked instead."""
+    hand = step.hand
+    if hand is None or not hand.redrawn:
+        return
+    hand_count = len(step.hands[step.seat or 0])
+    again = hand
+    while again.redrawn <= UNBOUNDED_REDRAWS:
+        again = functools.reduce(Hand.with_card, hand.cards, again.discarded())
+        if Action.REDRAW not in step.game.referee.decision(again, step.upcards, hand_count):
+            return
+    problem = (
+        f"{hand} may redraw again, even after {UNBOUNDED_REDRAWS} redraws. "
+        "Set a limit on hand.redrawn."
+    )
+    raise Violation(problem, ("may_redraw",), {"hand": again, "upcards": step.upcards})
 
 
 def dealer_stops(round: Round) -> None:
-    """The dealer does not draw to a hard 21."""
-    before = Hand(round.dealer.cards[:-1], is_dealer=True)
-    if before.total == BEST_TOTAL and not before.soft:
+    """The dealer does not draw to a hard total that equals the target."""
+    game = round.game
+    if round.dealer.size < 3:
+        return
+    before = game.hand(round.dealer.cards[:-1], is_dealer=True)
+    if before.total != before.target or before.soft:
+        return
+    # Under a `hand_total`, a card may lower even a hard total.
+    if all(before.with_card(card).bust for card in distinct_cards(game)):
         problem = f"The dealer draws to {before}, and so can only bust."
-        raise Violation(problem, "dealer_hits", dealer=before)
+        raise Violation(problem, ("dealer_hits",), {"dealer": before})
 
 
 def live_hand_acts(round: Round) -> None:
     """Until the round is over, some hand that is not bust has a way to go on."""
     for step in history(round):
-        if step.phase is not Phase.OVER:
-            ways = {Action.HIT, Action.STAND} if step.phase is Phase.PLAY else {Action.DECLINE}
-            _require(ways & set(step.legal_actions), f"A hand has no way to go on in {step}.")
-            _require(step.hand and not step.hand.bust, f"A bust hand is asked to act in {step}.")
+        if step.phase is Phase.OVER:
+            continue
+        ways = {Action.HIT, Action.STAND} if step.phase is Phase.PLAY else {Action.DECLINE}
+        if step.hand is None or ways.isdisjoint(step.legal_actions):
+            raise Violation(f"A hand has no way to go on in {step}.")
+        # Two high cards may be bust, and are still asked about insurance.
+        if step.phase is Phase.PLAY and step.hand.bust:
+            raise Violation(f"A bust hand is asked to act in {step}.")
 
 
 def hard_5_hits(round: Round) -> None:
     """An opening hard 5 may hit, against some up-cards at least."""
-    game, first = round.game, history(round)[0]
-    for hand in (hands[0] for hands in first.hands if hands[0].values == (2, 3)):
-        if first.void or any(
-            Action.HIT in game.referee.decision(hand, upcards, 1)
-            for upcards in possible_upcards(game)
-        ):
+    dealt = next(step for step in history(round) if step.phase is not Phase.RAISE)
+    if dealt.void:
+        return
+    game = round.game
+    referee = game.referee
+    for (hand,) in dealt.hands:
+        if hand.total != 5 or hand.soft:
+            continue
+        if any(Action.HIT in referee.decision(hand, up, 1) for up in possible_upcards(game)):
             continue
         problem = f"A hard 5, {format_cards(hand.cards)}, cannot hit."
-        tier = game.referee.tier(hand)
-        if not game.referee.is_live(hand, tier):
+        tier = referee.tier(hand)
+        if not referee.is_live(hand, tier):
             hook = {Tier.NATURAL: "is_natural", Tier.TRICK: "is_card_trick"}.get(tier, "ends_hand")
-            raise Violation(f"{problem} It is over as soon as it is dealt.", hook, hand=hand)
-        case: dict[str, Any] = {"action": Action.HIT, "hand": hand}
-        case |= {"upcards": round.upcards, "hand_count": 1}
-        if game.hooks.allows(**case):
-            raise Violation(f"{problem} True from forbids is a veto.", "forbids", **case)
-        advice = "False from allows withdraws an action: answer None for no opinion."
-        raise Violation(f"{problem} {advice}", "allows", **case)
+            problem += " It is over as soon as it is dealt."
+            raise Violation(problem, (hook,), {"hand": hand})
+        case = _choice(dealt, Action.HIT, hand)
+        if game.hooks.allows(action=Action.HIT, hand=hand, upcards=dealt.upcards, hand_count=1):
+            raise Violation(f"{problem} True from forbids is a veto.", ("forbids",), case)
+        problem += " False from allows withdraws an action: answer None for no opinion."
+        raise Violation(problem, ("allows",), case)
 
 
 def legal_actions_accepted(round: Round) -> None:
-    """An action is accepted exactly when it is legal, and its word means no other action."""
-    game = round.game
+    """An action or amount is accepted exactly when it is legal, and a word means one action."""
     for step in history(round):
         for action in Action:
-            accepted = True
-            try:
-                # A hook that fails down another branch is that round's fault, not this one's.
-                with contextlib.suppress(PluginError):
-                    step.after(action)
-            except IllegalActionError:
-                accepted = False
-            legal = action in step.legal_actions
-            _require(accepted == legal, f"{action} is {'refused' if legal else 'taken'} in {step}.")
+            is_legal = action in step.legal_actions
+            if _accepts(step, action) != is_legal:
+                raise Violation(f"{action} is {'refused' if is_legal else 'taken'} in {step}.")
+        for action, (least, most) in step.amounts.items():
+            for amount in dict.fromkeys([(least + most) / 2, least - 1, most + 1]):
+                is_legal = least <= amount <= most
+                if _accepts(step, action, amount) != is_legal:
+                    verdict = "refused" if is_legal else "taken"
+                    raise Violation(f"{action} for {amount} is {verdict} in {step}.")
         for action in step.legal_actions:
-            for word in {action.value, game.action_name(action, step.hand)}:
-                meant = game.parse_action(word, step.hand)
-                if meant is not action:
-                    problem = f"{action} is legal, but its word, {word!r}, is taken as {meant}."
-                    clash = Violation(problem, "action_name", action=meant, hand=step.hand)
-                    clash.cases += [{"action": action, "hand": step.hand}] * (word != action.value)
-                    raise clash
+            _require_a_word_of_its_own(step, action)
+
+
+def _accepts(step: Round, action: Action, amount: Fraction | None = None) -> bool:
+    try:
+        # A hook that fails down another branch is that round's fault, not this one's.
+        with contextlib.suppress(PluginError):
+            step.after(action, amount=amount)
+    except (IllegalActionError, InputError):
+        return False
+    return True
+
+
+def _require_a_word_of_its_own(step: Round, action: Action) -> None:
+    game = step.game
+    for word in dict.fromkeys([action.value, game.action_name(action, step.hand)]):
+        meant = game.parse_action(word, step.hand, step.legal_actions)
+        if meant is not action:
+            renamed = [meant] if word == action.value else [meant, action]
+            raise Violation(
+                f"{action} is legal, but its word, {word!r}, is taken as {meant}.",
+                ("action_name",),
+                *({"action": each, "hand": step.hand} for each in renamed),
+            )
 
 
 def bust_loses(round: Round) -> None:
-    """A bust hand loses its stake, whatever the dealer does."""
+    """A bust hand never wins. It loses its stake, unless `bust_loss` says otherwise."""
     for result in round.results:
         if result.hand.bust and not round.void:
-            lost = result.outcome is Outcome.LOSE and result.net == -result.stake
-            _require(lost, f"{result.hand} is bust, but is a {result.outcome} of {result.net}.")
+            if round.game.referee.has_bust_rule:
+                holds = result.outcome is not Outcome.WIN and result.net <= 0
+            else:
+                holds = result.outcome is Outcome.LOSE and result.net == -result.stake
+            _require(holds, f"{result.hand} is bust, but is a {result.outcome} of {result.net}.")
 
 
 def winner_paid(round: Round) -> None:
     """A winning hand is paid more than nothing."""
+    game = round.game
     for result in round.results:
         if result.outcome is Outcome.WIN and result.net <= 0:
-            cards = round.dealer.cards[: 2 if result.tier is Tier.NATURAL else None]
-            dealer = Hand(cards, is_dealer=True)
-            raise Violation(
-                f"{result.hand} beats the dealer's {dealer}, but is paid {result.net}.",
-                "payout",
-                hand=result.hand,
-                tier=result.tier,
-                dealer=dealer,
-            )
+            dealer = round.dealer
+            if result.tier is Tier.NATURAL:
+                dealer = game.hand(dealer.cards[:2], is_dealer=True)
+            case = {
+                "hand": result.hand,
+                "tier": result.tier,
+                "dealer": dealer,
+                "dealer_tier": game.referee.tier(dealer),
+                "upcards": round.upcards,
+            }
+            problem = f"{result.hand} beats the dealer's {dealer}, but is paid {result.net}."
+            raise Violation(problem, ("payout",), case)
 
 
 def hidden_stays_hidden(round: Round) -> None:
-    """Other hidden and undealt cards change nothing that players see or may do, the peek aside."""
+    """Hidden and undealt cards change nothing that players see, side bets included."""
+    _require_no_early_side_bet(round)
     decisions = [
         step for step in history(round) if not step.over and Shuffled(False) not in step.events
     ]
-    for step in dict.fromkeys(decisions[:1] + decisions[-1:]):
+    after_the_deal = [step for step in decisions if step.phase is not Phase.RAISE]
+    for step in dict.fromkeys(decisions[:1] + after_the_deal[:1] + decisions[-1:]):
         for shoe in _other_shoes(step):
             try:
-                twin = Round.deal(step.game, shoe, *step.bets)
-                for action in step.actions:
-                    twin = twin if twin.over else twin.after(action)
+                twin = next(
+                    each
+                    for each in replay(step, step.game, shoe)
+                    if each.over or len(each.actions) == len(step.actions)
+                )
             except PluginError:
                 continue
-            if Peeked(natural=True) not in twin.events:
-                _require(
-                    _seen(twin) == _seen(step),
+            # A peek is meant to tell the players of a natural.
+            if Peeked(natural=True) not in twin.events and _seen(twin) != _seen(step):
+                raise Violation(
                     f"With the dealer holding {twin.dealer} for {step.dealer}, and other cards to "
-                    f"come, the players see {twin} in place of {step}.",
+                    f"come, the players see {twin} in place of {step}."
                 )
 
 
+def _require_no_early_side_bet(round: Round) -> None:
+    """No side bet is settled before the players know all that its function takes."""
+    if round.void or not round.side_results:
+        return
+    shown: list[Card] = []
+    has_peeked = False
+    for event in round.events:
+        match event:
+            case Dealt(seat=None, card=Card() as card):
+                shown.append(card)
+            case Revealed(cards):
+                shown += cards
+            case Peeked():
+                has_peeked = True
+            case SideBetSettled(result):
+                is_known = {
+                    "hand": True,
+                    "upcards": len(shown) >= len(round.upcards),
+                    "dealer_natural": has_peeked or len(shown) >= 2,
+                    "dealer": len(shown) == round.dealer.size,
+                }
+                for argument in round.game.side_bets[result.name].arguments:
+                    _require(
+                        is_known[argument],
+                        f"The side bet {result.name} is settled before {argument} is known.",
+                    )
+
+
 def _other_shoes(step: Round) -> Iterator[Shoe]:
-    shoe, deals = step.shoe, [event for event in step.events if isinstance(event, Dealt)]
+    """Shoes that deal the same cards face up, with the hidden and undealt ones moved along."""
+    shoe = step.shoe
+    cards = shoe.cards
+    deals = [event for event in step.events if isinstance(event, Dealt)]
     start = shoe.position - len(deals)
     unseen = [start + place for place, deal in enumerate(deals) if deal.card is None]
-    unseen += range(shoe.position, len(shoe.cards))
+    unseen += range(shoe.position, len(cards))
     for shift in (2, len(unseen) // 2):
-        cards = list(shoe.cards)
+        moved = list(cards)
         for place, source in zip(unseen, unseen[shift:] + unseen[:shift], strict=True):
-            cards[place] = shoe.cards[source]
-        yield attrs.evolve(shoe, cards=tuple(cards), position=start)
+            moved[place] = cards[source]
+        yield Shoe(tuple(moved), start, shoe.key, shoe.shuffles)
 
 
 def _seen(round: Round) -> tuple[View, str]:
@@ -235,27 +405,26 @@ def _seen(round: Round) -> tuple[View, str]:
 
 def seed_replays(round: Round) -> None:
     """The same shoe and actions give the same round, whether or not answers are remembered."""
-    twin = Round.deal(_remembering(round.game), round.first_shoe, *round.bets)
-    for step, action in zip(history(round), round.actions, strict=False):
-        _require(twin.legal_actions == step.legal_actions, f"{step} replays as {twin}.")
-        twin = twin.after(action)
+    twins = replay(round, _cached_copy(round.game), round.first_shoe)
+    for step, twin in zip(history(round), twins, strict=False):
+        if twin.legal_actions != step.legal_actions:
+            raise Violation(f"{step} replays as {twin}.")
     _require_same(round, twin, "replays")
 
 
 @functools.lru_cache(maxsize=1)
-def _remembering(game: Variant) -> Variant:
-    return game.named(game.name)
+def _cached_copy(game: Variant) -> Variant:
+    return game.copy()
 
 
 def save_resumes(round: Round) -> None:
     """A table saved inside the round plays on as if it had not been."""
     if len(round.shoe.cards) != len(round.game.cards):
         return  # No table holds a shoe that was cut short.
-    step = history(round)[len(round.actions) // 2]
-    saved = save.SavedTable(step.first_shoe, None, None, save.record(step))
-    table = Table.restore(save.write(saved, round.game), round.game)
-    for action in round.actions[len(step.actions) :]:
-        table.act(action)
+    middle = len(round.actions) // 2
+    table = Table.restore(Table.from_round(history(round)[middle]).save(), round.game)
+    for action, amount in round.moves[middle:]:
+        table.act(action, amount=amount)
     assert table.round
     _require_same(round, table.round, "resumes")
 
@@ -263,7 +432,8 @@ def save_resumes(round: Round) -> None:
 def _require_same(round: Round, twin: Round, how: str) -> None:
     if round.void and not twin.over:
         twin = twin.voided()
-    _require((twin.view(), twin.shoe) == (round.view(), round.shoe), f"{round} {how} as {twin}.")
+    if (twin.view(), twin.shoe) != (round.view(), round.shoe):
+        raise Violation(f"{round} {how} as {twin}.")
 
 
 BUILT_IN: tuple[Invariant, ...] = (

@@ -1,274 +1,336 @@
-"""A variant whose every call of a plugin is doubled, remembered and compared."""
+"""Recording every call of a plugin, and repeating calls to see that the answers stay the same.
+
+A `HookRecorder` builds a copy of a game in which a stand-in takes the place of each plugin's
+function, and of each side bet's, with no cache in front of it. The stand-in calls the function
+twice, and compares the two answers with each other and with any earlier answer to those arguments.
+
+Arguments that are traced, as in the exhaustive pass, cannot be kept or compared, since that would
+read them whole. So calls made through `for_tracing` are doubled, but not remembered.
+"""
 
 import contextlib
 import copy
 import functools
-import inspect
 import itertools
-import logging
+import math
 import time
-from collections.abc import Callable, Generator, Iterator
-from types import ModuleType, SimpleNamespace
-from typing import Any
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-from ..answers import EXPECTED
+import attrs
+
+from ..calls import format_arguments
 from ..errors import PluginError, quote
-from ..plugins.discovery import Implementation, implementations
-from ..plugins.fingerprint import identify
-from ..plugins.manager import connect
-from ..referee import Referee
+from ..plugins.discovery import Implementation
+from ..plugins.manager import build_hooks, check_answer
+from ..side_bets import SideBet
 from ..variant import Variant
+from .report import HOOKS_PURE
+from .state import StateWatcher
 
 Arguments = tuple[Any, ...]
 
-FAILED: Any = type("Failed", (), {"__repr__": lambda _: "a failure"})()
+_MOST_REMEMBERED = 20_000
+_CALLS_IN_A_BATCH = 1_000
+_SECONDS_OF_REPEATS = 2.0
+
+
+class _Failure:
+    def __repr__(self) -> str:
+        return "a failure"
+
+
+FAILED: Any = _Failure()
 """Stands for an exception, or an answer of the wrong type."""
 
-_LEDGER_SIZE = 20_000
-_HAMMER_SECONDS = 2.0
-_CHANCE = {"random", "secrets", "uuid", "time", "datetime", "environ", "getenv", "urandom"}
+
+def comparable(answer: object) -> Any:
+    """An answer in a form that can be hashed, and that later changes to a list do not touch."""
+    if isinstance(answer, list | tuple):
+        return tuple(map(comparable, answer))
+    if isinstance(answer, SideBet):
+        return answer.name, answer.arguments, tuple(answer.pays.items())
+    return answer
 
 
-class Caught(BaseException):
-    """A call that misbehaved. It is no Exception, so that neither engine nor plugin swallows it."""
+@attrs.frozen
+class _InnerAnswer:
+    """What the other plugins answered or raised, as a wrapper's last argument."""
 
-    def __init__(self, invariant: str, witness: "Witness", given: Arguments, problem: str) -> None:
-        self.invariant, self.witness = invariant, witness
-        self.given = copy.deepcopy(given)  # Plain hands, in place of watched ones.
-        case = ", ".join(
-            f"{name}={getattr(value, 'name', None) or repr(value)}"
-            for name, value in zip(witness.found.arguments, self.given, strict=False)
-        )
-        self.problem = f"{witness}({case}) {problem}"
+    key: Hashable
+    answer: object = attrs.field(eq=False)
 
 
-class _Failed(BaseException):
-    """A failure under watch. Wording it, as the engine would, would read every fact."""
+def _as_plain_function(wrapper: Callable[..., Any]) -> Callable[..., object]:
+    """A wrapper as a function of its own arguments and then an `_InnerAnswer`."""
 
-
-def _unrolled(wrapper: Callable[..., Any]) -> Callable[..., object]:
-    """A wrapper as a plain function, whose last argument is what the other plugins answered."""
-
-    def run(*given: object) -> object:
+    def run(*given: Any) -> object:
         *arguments, inner = given
         steps = wrapper(*arguments)
-        if next(steps, FAILED) is not FAILED:
-            try:
-                if isinstance(inner, PluginError):
-                    steps.throw(inner)
-                else:
-                    steps.send(list(inner) if isinstance(inner, tuple) else inner)
-            except StopIteration as stop:
-                return stop.value
-        raise RuntimeError("a wrapper must yield exactly once")
+        if next(steps, FAILED) is FAILED:
+            raise RuntimeError("it returned before its yield. A wrapper must yield exactly once.")
+        try:
+            if isinstance(inner.answer, PluginError):
+                steps.throw(inner.answer)
+            else:
+                steps.send(copy.copy(inner.answer))
+        except StopIteration as stop:
+            return stop.value
+        raise RuntimeError("it yielded twice. A wrapper must yield exactly once.")
 
     return run
 
 
-class Witness:
+class RecordedHook:
     """One plugin's function for one hook, and what it has answered."""
 
     def __init__(self, plugin: object, found: Implementation) -> None:
-        self.plugin, self.found = plugin, found
-        self.function = _unrolled(found.function) if found.wrapper else found.function
-        self.ledger: dict[Arguments, Any] = {}
+        self.plugin = plugin
+        self.found = found
+        self.function = _as_plain_function(found.function) if found.wrapper else found.function
+        self.answers: dict[Arguments, Any] = {}
+        self.first_results: dict[Arguments, Any] = {}
+        """What it first returned, which is kept in place of `answers` where impurity is let be."""
         self.asked = False
         self.counted = found.wrapper
         """Whether an answer of its own ever stood."""
-        self._first_state = self._state()
+        self.state = StateWatcher(plugin, found.function)
 
     def __str__(self) -> str:
         return f"{self.found.plugin}.{self.found.hook}"
 
-    def judge(self, answer: object) -> object:
-        """The answer as the ledger holds it."""
-        hook = self.found.hook
-        if hook == "forbids" and self.found.wrapper:
-            listed = isinstance(answer, list) and all(map(EXPECTED[hook].accepts, answer))
-            return answer if listed else FAILED
-        if answer is None or EXPECTED[hook].accepts(answer):
-            return copy.copy(answer) if hook == "deck" else answer
-        return FAILED
-
-    @property
-    def suspicion(self) -> str | None:
-        """Why the function may be impure, whatever it has answered so far."""
-        code = getattr(inspect.unwrap(self.found.function), "__code__", None)
-        names = set(code.co_names if code else ())
-        for value in self._reach().values():
-            value = getattr(value, "__self__", value)
-            names.add(value.__name__ if inspect.ismodule(value) else type(value).__module__)
-        if used := sorted(names & _CHANCE):
-            return f"uses {used[0]}"
-        return "keeps state that changes" if self._state() != self._first_state else None
-
-    def _reach(self) -> dict[str, object]:
-        """The plugin's attributes, and the variables that the function names."""
-        function = inspect.unwrap(getattr(self.found.function, "__func__", self.found.function))
-        held: dict[str, object] = {}
-        owner = getattr(self.found.function, "__self__", self.plugin)
-        if not isinstance(owner, ModuleType):
-            names = (
-                name
-                for name in dir(owner)
-                if not name.startswith("__")
-                and not isinstance(getattr(type(owner), name, None), functools.cached_property)
-            )
-            held = {name: inspect.getattr_static(owner, name, None) for name in names}
-            slots = [name for name, value in held.items() if inspect.ismemberdescriptor(value)]
-            held |= {name: getattr(owner, name, None) for name in slots}
-        if inspect.isfunction(function):
-            reached = inspect.getclosurevars(function)
-            held |= {**reached.globals, **reached.nonlocals, "attributes": vars(function)}
-        # A logger changes with use, and is harmless.
-        return {name: v for name, v in held.items() if not isinstance(v, logging.Logger)}
-
-    def _state(self) -> object:
-        held = self._reach()
-        return repr(held), identify(SimpleNamespace(**held))
+    def as_recorded(self, answer: object) -> object:
+        """The answer as `answers` holds it."""
+        if answer is None:
+            return None
+        return FAILED if check_answer(self.found, answer) else comparable(answer)
 
 
-class Audit:
-    """`game` has the same rules as the original, with no cache between engine and plugins."""
+class RecordedSideBet(RecordedHook):
+    """The function of a side bet that a plugin offers, and the lines that it has named."""
+
+    def __init__(self, offered_by: RecordedHook, bet: SideBet) -> None:
+        found = Implementation(
+            offered_by.found.plugin, "side_bets", bet.function, bet.arguments, wrapper=False
+        )
+        super().__init__(offered_by.plugin, found)
+        self.name = bet.name
+        self.function = lambda *given: bet.function(**dict(zip(bet.arguments, given, strict=True)))
+
+    def __str__(self) -> str:
+        return f"The side bet {self.name}"
+
+    def as_recorded(self, answer: object) -> object:
+        return answer if answer is None or isinstance(answer, str) else FAILED
+
+
+Call = tuple[RecordedHook, Arguments]
+
+
+class LoggedCall(NamedTuple):
+    """A call of a plugin's function, and its answer as it is recorded."""
+
+    recorded: RecordedHook
+    given: Arguments
+    answer: object
+
+
+class HookMisbehaved(BaseException):
+    """A call that misbehaved. It is no Exception, so that neither engine nor plugin swallows it."""
+
+    def __init__(
+        self, invariant: str, recorded: RecordedHook, given: Arguments, problem: str
+    ) -> None:
+        self.invariant = invariant
+        self.recorded = recorded
+        self.given = copy.deepcopy(given)  # A copy of a traced hand is a plain hand.
+        self.arguments = dict(zip(recorded.found.arguments, self.given, strict=False))
+        self.problem = (
+            f"{recorded}({format_arguments(self.arguments, hide_dealer=False)}) {problem}"
+        )
+
+
+class _FailedWhileTraced(BaseException):
+    """Skips the error message that the engine would write, which would read every fact."""
+
+
+class HookRecorder:
+    """`game` has the rules of `original`, with every call of a plugin recorded.
+
+    If not `strict`, it lets impurity be: a function is called once, and its first answer to some
+    arguments stands from then on, so that rounds can be replayed.
+    """
 
     def __init__(self, original: Variant, *, strict: bool = True) -> None:
+        self.original = original
         self.strict = strict
-        self.witnesses = [Witness(p, f) for p in original.plugins for f in implementations(p)]
-        self.current: tuple[Witness, Arguments] | None = None
+        self.hooks = [
+            RecordedHook(original.plugin_of(found), found) for found in original.implementations
+        ]
+        self.side_bets: dict[Callable[..., Any], RecordedSideBet] = {}
+        """By the function that stands in for the bet's own."""
+        self.current: Call | None = None
         """The call that is under way."""
-        self.muted: Witness | None = None
-        self._watching = False
-        self._trace: list[tuple[Witness, Arguments, object]] | None = None
-        self.game = original.uncached()
-        hooks = connect([self._stand_in(witness) for witness in self.witnesses])
-        object.__setattr__(self.game, "hooks", hooks)
-        object.__setattr__(self.game, "referee", Referee(hooks))
+        self.muted: RecordedHook | None = None
+        """A function that is no longer called, and is taken to answer None."""
+        self._is_tracing = False
+        self._log: list[LoggedCall] | None = None
+        stand_ins = [each.found._replace(function=self._stand_in(each)) for each in self.hooks]
+        self.game = original.with_hooks(build_hooks(stand_ins))
 
-    def _stand_in(self, witness: Witness) -> ModuleType:
-        function = witness.found.function
+    @property
+    def everything(self) -> list[RecordedHook]:
+        """The hooks, and then the side bets."""
+        return [*self.hooks, *self.side_bets.values()]
 
-        @functools.wraps(function)
-        def ask(*given: object, **named: object) -> object:
-            given += tuple(named.values())
-            first, _ = self._call(witness, given)
-            second, result = self._call(witness, given)
-            self._compare(witness, given, first, second)
-            return self._enter(witness, given, second, result)
+    def _stand_in(self, recorded: RecordedHook) -> Callable[..., Any]:
+        found = recorded.found
 
-        @functools.wraps(function)
-        def wrap(*given: object, **named: object) -> Generator[None, object, object]:
+        @functools.wraps(found.function)
+        def ask(*given: object) -> object:
+            answer = self._ask(recorded, given)
+            return self._with_stand_ins(recorded, answer) if found.hook == "side_bets" else answer
+
+        @functools.wraps(found.function)
+        def wrap(*given: object) -> Generator[None, object, object]:
             try:
                 inner = yield
             except PluginError as error:
                 inner = error
-            return ask(*given, *named.values(), tuple(inner) if type(inner) is list else inner)
+            return ask(*given, _InnerAnswer(comparable(inner), inner))
 
-        module = ModuleType(witness.found.plugin)
-        setattr(module, witness.found.hook, wrap if witness.found.wrapper else ask)
-        return module
+        return wrap if found.wrapper else ask
 
-    def _call(self, witness: Witness, given: Arguments) -> tuple[object, object]:
-        """The answer as the ledger holds it, and what was really returned or raised."""
-        outer, self.current = self.current, (witness, given)
-        try:
-            answer = None if witness is self.muted else witness.function(*given)
-        except Exception as error:
-            self.current = outer
-            return FAILED, error
-        except SystemExit:
-            self.current = outer
-            return FAILED, RuntimeError("it tried to end the program")
-        self.current = outer
-        return witness.judge(answer), answer
+    def _with_stand_ins(self, offered_by: RecordedHook, answer: object) -> object:
+        """An answer of `side_bets`, with each bet's function replaced by a stand-in."""
+        if isinstance(answer, list | tuple):
+            return [self._with_stand_ins(offered_by, each) for each in answer]
+        if not isinstance(answer, SideBet) or self.recorded_side_bet(answer):
+            return answer
+        recorded = RecordedSideBet(offered_by, answer)
 
-    def _enter(self, witness: Witness, given: Arguments, answer: object, result: object) -> object:
-        witness.asked = True
-        if answer is not None and (answer is True or witness.found.hook != "forbids"):
-            witness.counted = True
-        if self._trace is not None:
-            self._trace.append((witness, given, answer))
-        if self._watching:
+        @functools.wraps(answer.function)
+        def ask(**cards: object) -> Any:
+            return self._ask(recorded, tuple(cards.values()))
+
+        self.side_bets[ask] = recorded
+        return SideBet(answer.name, ask, answer.pays)
+
+    def recorded_side_bet(self, bet: SideBet) -> RecordedSideBet | None:
+        """The record of a bet whose function is one of the stand-ins."""
+        return next((each for ask, each in self.side_bets.items() if ask is bet.function), None)
+
+    def _ask(self, recorded: RecordedHook, given: Arguments) -> object:
+        """Call a function in the engine's place: return what it returns, or raise what it does."""
+        answer, result = self.call(recorded, given)
+        if self.strict:
+            self._compare(recorded, given, answer, self.call(recorded, given)[0])
+
+        recorded.asked = True
+        if answer is not None and (answer is True or recorded.found.hook != "forbids"):
+            recorded.counted = True
+        if self._log is not None:
+            self._log.append(LoggedCall(recorded, given, answer))
+
+        if self._is_tracing:
             if answer is FAILED:
-                raise _Failed
-        elif not self.strict and answer is not FAILED:
-            # Where impurity is let be, the first answer stands, so that rounds can be replayed.
-            first = witness.ledger.setdefault(given, answer)
-            return result if first is FAILED else first
-        elif len(witness.ledger) < _LEDGER_SIZE:
-            self._compare(witness, given, witness.ledger.setdefault(given, answer), answer)
-        else:
-            self._compare(witness, given, witness.ledger.get(given, answer), answer)
+                raise _FailedWhileTraced
+        elif self.strict:
+            if len(recorded.answers) < _MOST_REMEMBERED:
+                recorded.answers.setdefault(given, answer)
+            self._compare(recorded, given, recorded.answers.get(given, answer), answer)
+        elif answer is not FAILED:
+            return recorded.first_results.setdefault(given, result)
         if answer is FAILED and isinstance(result, Exception):
             raise result
         return result
 
-    def _compare(self, witness: Witness, given: Arguments, then: object, now: object) -> None:
+    def call(self, recorded: RecordedHook, given: Arguments) -> tuple[object, object]:
+        """One call: its answer as it is recorded, and what was really returned or raised."""
+        outer = self.current
+        self.current = recorded, given
+        try:
+            result = None if recorded is self.muted else recorded.function(*given)
+        except Exception as error:
+            return FAILED, error
+        except SystemExit:
+            return FAILED, RuntimeError("it tried to end the program")
+        finally:
+            self.current = outer
+        return recorded.as_recorded(result), result
+
+    def _compare(self, recorded: RecordedHook, given: Arguments, then: object, now: object) -> None:
         if then is not now and then != now and self.strict:
             problem = (
                 f"gave {quote(then)}, and later {quote(now)}. A hook's answer must follow from its "
                 "arguments alone: no counter, memory, clock or chance."
             )
-            raise Caught("hooks-pure", witness, given, problem)
+            raise HookMisbehaved(HOOKS_PURE, recorded, given, problem)
 
-    def watching(self, rule: Callable[..., object]) -> Callable[..., Any]:
-        """The rule, made fit for watched arguments. It answers FAILED where a hook fails."""
+    def for_tracing(self, rule: Callable[..., object]) -> Callable[..., Any]:
+        """A rule that asks the game, made fit for traced arguments. A failure answers FAILED."""
 
         def ask(*arguments: object) -> object:
-            self._watching = True
+            self._is_tracing = True
             try:
                 return rule(*arguments)
-            except (_Failed, PluginError):
+            except (_FailedWhileTraced, PluginError):
                 return FAILED
             finally:
-                self._watching, self.current = False, None
+                self._is_tracing = False
 
         return ask
 
     @contextlib.contextmanager
-    def tracing(self) -> Iterator[list[tuple[Witness, Arguments, object]]]:
-        """Each call of a plugin and its answer, as they finish."""
-        trace: list[tuple[Witness, Arguments, object]] = []
-        self._trace = trace
+    def logging(self) -> Iterator[list[LoggedCall]]:
+        """A list that gains each call of a plugin as it finishes."""
+        log: list[LoggedCall] = []
+        self._log = log
         try:
-            yield trace
+            yield log
         finally:
-            self._trace = None
+            self._log = None
 
-    def answerer(self, hook: str, arguments: dict[str, object]) -> Witness | None:
-        """Whose answer stands in this call."""
-        with self.tracing() as trace, contextlib.suppress(PluginError):
+    def answerer(self, hook: str, arguments: Mapping[str, object]) -> RecordedHook | None:
+        """Whose answer stands in this call of a hook."""
+        with self.logging() as log, contextlib.suppress(PluginError):
             getattr(self.game.hooks, hook)(**arguments)
-        found, standing = None, None
-        for witness, _, answer in trace:
+        answerer = None
+        standing = None
+        for recorded, _, answer in log:
             if hook == "forbids":
-                answer = any(answer) if isinstance(answer, list) else answer or None
-            if answer is not None and answer != standing:
-                found, standing = witness, answer
-        return found
+                answer = any(answer) if isinstance(answer, tuple) else answer or None
+            if recorded.found.hook == hook and answer is not None and answer != standing:
+                answerer = recorded
+                standing = answer
+        return answerer
 
     def recheck(self) -> None:
-        """Ask every remembered case again, last first."""
-        for witness in self.witnesses:
-            for given, answer in reversed(witness.ledger.items()):
-                self._compare(witness, given, answer, self._call(witness, given)[0])
+        """Make every remembered call again, last first."""
+        for recorded in self.everything:
+            for given, answer in reversed(list(recorded.answers.items())):
+                self._compare(recorded, given, answer, self.call(recorded, given)[0])
 
-    def hammer(self, witness: Witness, calls: int) -> None:
-        """Repeat remembered cases, for state or chance that shows only after many calls."""
-        known = {given: answer for given, answer in witness.ledger.items() if answer is not FAILED}
+    def repeat_calls(self, recorded: RecordedHook, count: int) -> None:
+        """Repeat remembered calls, for state or chance that shows only after many."""
+        known = {
+            given: answer for given, answer in recorded.answers.items() if answer is not FAILED
+        }
         if not known:
             return
-        copies = -(-1000 // len(known))
-        cases, answers = list(known) * copies, list(known.values()) * copies
+        copies = math.ceil(min(count, _CALLS_IN_A_BATCH) / len(known))
+        cases = list(known) * copies
+        answers = list(known.values()) * copies
         # The deadline only keeps a slow plugin from making the check slow.
-        deadline = time.process_time() + _HAMMER_SECONDS
-        for _ in range(-(-calls // len(cases))):
-            again: list[object] = []
+        deadline = time.process_time() + _SECONDS_OF_REPEATS
+        for _ in range(math.ceil(count / len(cases))):
+            results: list[object] = []
             try:
-                again.extend(itertools.starmap(witness.function, cases))
+                results.extend(itertools.starmap(recorded.function, cases))
             except (Exception, SystemExit):
-                again.append(FAILED)
-            if again != answers:
-                for given, then, now in zip(cases, answers, again, strict=False):
-                    self._compare(witness, given, then, now)
+                results.append(FAILED)
+            if results != answers:
+                for given, then, result in zip(cases, answers, results, strict=False):
+                    self._compare(recorded, given, then, recorded.as_recorded(result))
             if time.process_time() > deadline:
                 return

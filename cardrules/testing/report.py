@@ -2,12 +2,21 @@
 
 import attrs
 
+from ..cards import format_cards
 from ..errors import CardRulesError
 from .script import Script
 
+HOOKS_ANSWER = "hooks-answer"
+HOOKS_PURE = "hooks-pure"
+
 
 class InvariantError(CardRulesError, AssertionError):
-    """A broken invariant. `script` is a round that shows it, and `command` plays that round."""
+    """A broken invariant. `script` is a round that shows it, and `command` plays that round.
+
+    >>> print(InvariantError("winner-paid", "A win is paid 0.", "Bonus", "payout"))
+    winner-paid is broken by Bonus.payout.
+    A win is paid 0.
+    """
 
     def __init__(
         self,
@@ -19,21 +28,36 @@ class InvariantError(CardRulesError, AssertionError):
         command: str | None = None,
     ) -> None:
         super().__init__(invariant, problem, plugin, hook, script, command)
-        self.invariant, self.problem = invariant, problem
-        self.plugin, self.hook = plugin, hook
-        self.script, self.command = script, command
+        self.invariant = invariant
+        self.problem = problem
+        self.plugin = plugin
+        self.hook = hook
+        self.script = script
+        self.command = command
 
     def __str__(self) -> str:
         place = ".".join(filter(None, (self.plugin, self.hook)))
-        lines = [f"{self.invariant} is broken{f' by {place}' if place else ''}.", self.problem]
+        blame = f" by {place}" if place else ""
+        lines = [f"{self.invariant} is broken{blame}.", self.problem]
         if self.command:
             lines += ["Play the round with:", f"  {self.command}"]
+        elif self.script:
+            lines += [
+                f'The cards are "{format_cards(self.script.cards)}", '
+                f'and the actions "{self.script.actions_text}".',
+                "No command line can express this round. In Python, call error.script.play(game).",
+            ]
         return "\n".join(lines)
 
 
 @attrs.frozen
 class Slip:
-    """Something that breaks no invariant, but is seldom meant."""
+    """A likely mistake: something that breaks no invariant, but is seldom meant.
+
+    >>> slip = Slip("Bonus.payout changes nothing.", "Bonus", "payout")
+    >>> print(slip.hook, slip)
+    payout Bonus.payout changes nothing.
+    """
 
     message: str
     plugin: str | None = None
@@ -44,12 +68,26 @@ class Slip:
 
 
 class SlipWarning(UserWarning):
-    """A slip, as a warning that pytest shows."""
+    """A slip, as a warning that pytest shows. To make slips fail instead:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=SlipWarning):
+    ...     warnings.warn("Bonus.payout changes nothing.", SlipWarning)
+    Traceback (most recent call last):
+    cardrules.testing.report.SlipWarning: Bonus.payout changes nothing.
+    """
 
 
 @attrs.frozen
 class Report:
-    """A check that found no fault."""
+    """A check that found no fault. One that finds a fault raises `InvariantError` instead.
+
+    >>> from cardrules import load
+    >>> from cardrules.testing import check_variant
+    >>> report = check_variant(load("pontoon", max_hands=1), skip=["winner-paid"], profile="quick")
+    >>> report.game, report.skipped, report.warnings
+    ('pontoon', ('winner-paid',), ())
+    """
 
     game: str
     invariants: tuple[str, ...]
@@ -62,7 +100,6 @@ class Report:
     """Hooks with more cases than the profile allows, or that read the cards of long hands."""
     rounds: int
     warnings: tuple[Slip, ...]
-    ok: bool = attrs.field(default=True, init=False)
 
     def __str__(self) -> str:
         lines = [
@@ -75,4 +112,5 @@ class Report:
             lines.append(
                 f"Cases were sampled for {', '.join(self.sampled)}; a bigger profile asks more."
             )
-        return "\n".join([*lines, *(f"Warning: {slip}" for slip in self.warnings)])
+        lines += [f"Warning: {slip}" for slip in self.warnings]
+        return "\n".join(lines)

@@ -1,19 +1,76 @@
-"""The `cardrules play` line for a script."""
+"""The `cardrules play` line for a script, with the arguments that build its variant."""
 
 import contextlib
 import functools
+import inspect
+import operator
 import os
+import re
 import shlex
-from collections.abc import Sequence
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from types import ModuleType
+from typing import Any, NamedTuple
 
+from ..calls import parameters_of
 from ..cards import format_cards
 from ..errors import CardRulesError
 from ..options import options_of
-from ..plugins.discovery import implementations, plugin_name
+from ..plugins.discovery import implementations
+from ..plugins.fingerprint import attributes, fingerprint
+from ..plugins.loader import build_plugin
 from ..registry import games, house_rule, house_rules, load
 from ..variant import Variant
 from .script import Script
+
+Namespace = Mapping[str, Any]
+"""A module's global variables."""
+
+_RELATIVE_IMPORT = re.compile(rb"^from \.", re.MULTILINE)
+
+
+def play_command(script: Script, words: Sequence[str] | None) -> str | None:
+    """The line that plays a script in the variant that `words` name, if a line can.
+
+    >>> from cardrules import Action, parse_cards
+    >>> script = Script((10,), parse_cards("5S 9H"), (Action.DOUBLE,), amounts=(5,))
+    >>> print(play_command(script, ["pontoon"]))
+    cardrules play pontoon --bet 10 --seed 0 --cards "5S 9H" --actions "double:5"
+    """
+    side_bets = script.side_bets[0] if script.side_bets else {}
+    # The command gives every seat the same side bets.
+    if not words or any(stakes != side_bets for stakes in script.side_bets):
+        return None
+    line = ["cardrules", "play", *words]
+    for bet in script.bets:
+        line += ["--bet", str(bet)]
+    for name, stake in side_bets.items():
+        line += ["--side-bet", f"{name}={stake}"]
+    line += ["--seed", str(script.seed)]
+    cards = format_cards(script.cards)
+    return f'{shlex.join(line)} --cards "{cards}" --actions "{script.actions_text}"'
+
+
+def words_for(game: Variant) -> list[str] | None:
+    """The command-line arguments that build a variant's rules, if any do.
+
+    >>> print(*words_for(load("pontoon", decks=2).with_rules(house_rule("charlie", size=6))))
+    pontoon --set decks=2 --rule charlie,size=6
+    """
+    namespaces = _nearby_namespaces(game)
+    for name, base in [*installed_bases(game), *_bases_in_files(game, namespaces)]:
+        changes = _changes_to(base, game, namespaces)
+        if changes is not None:
+            return [name, *changes]
+    return None
+
+
+def installed_bases(game: Variant) -> list[tuple[str, Variant]]:
+    """The installed games that this one adds plugins to, by name, the nearest first."""
+    found = [(name, base) for name, base in _installed().items() if _builds_on(game, base)]
+    return sorted(found, key=lambda each: (-len(each[1].plugins), each[0] != game.name))
 
 
 @functools.cache
@@ -25,76 +82,174 @@ def _installed() -> dict[str, Variant]:
     return found
 
 
-def installed_base(game: Variant) -> tuple[str, Variant] | None:
-    """The installed game that this one adds the fewest plugins to."""
-    found = [
-        (name, base)
-        for name, base in _installed().items()
-        if len(base.plugins) <= len(game.plugins) and all(map(_alike, base.plugins, game.plugins))
-    ]
-    return max(found, key=lambda b: (len(b[1].plugins), b[0] == game.name), default=None)
+class _Plugin(NamedTuple):
+    """A plugin, and its attributes as data. They are from before any use, which may change them."""
+
+    instance: object
+    parameters: Mapping[str, object]
+
+    @classmethod
+    def of(cls, instance: object) -> "_Plugin":
+        return cls(instance, fingerprint(instance)["parameters"])
+
+    def is_like(self, other: "_Plugin") -> bool:
+        """Whether options alone can make one into the other."""
+        if type(self.instance) is not type(other.instance):
+            return False
+        if isinstance(self.instance, ModuleType):
+            return self.instance is other.instance
+        names = {*self.parameters, *other.parameters} - set(options_of(self.instance))
+        return all(self.parameters.get(name) == other.parameters.get(name) for name in names)
+
+    def options_changed_from(self, default: "_Plugin") -> dict[str, str]:
+        was = options_of(default.instance)
+        now = options_of(self.instance)
+        return {name: now[name].text for name in now if now[name].text != was[name].text}
 
 
-def _alike(one: object, other: object) -> bool:
-    """Whether options alone can make one plugin into the other."""
-    return one is other or (type(one) is type(other) and bool(options_of(one) or one == other))
+def _plugins(game: Variant) -> list[_Plugin]:
+    parameters = [each["parameters"] for each in game.identity["plugins"]]
+    return list(map(_Plugin, game.plugins, parameters))
 
 
-def play_command(game: Variant, script: Script, words: Sequence[str] | None = None) -> str:
-    """`words` name the game, as they were given to `cardrules check`."""
-    words, note = (words, "") if words else _words_for(game)
-    line = ["cardrules", "play", *words]
-    for bet in script.bets:
-        line += ["--bet", str(bet)]
-    line += ["--seed", str(script.seed)]
-    round = f' --cards "{format_cards(script.cards)}" --actions "{" ".join(script.actions)}"'
-    return shlex.join(line) + round + (note and f"  # {note}")
+def _builds_on(game: Variant, base: Variant) -> bool:
+    if len(base.plugins) > len(game.plugins):
+        return False
+    return all(map(_Plugin.is_like, _plugins(base), _plugins(game)))
 
 
-def _words_for(game: Variant) -> tuple[list[str], str]:
-    """The arguments that build a variant, and what is left to do where none can."""
-    installed = installed_base(game)
-    if installed is None:
-        return [game.name], "Install the game first, or call error.script.play(game) in Python."
-    name, base = installed
-    settings = [
-        word
-        for default, plugin in zip(base.plugins, game.plugins, strict=False)
-        for change in _changes(default, plugin)
-        for word in ("--set", change)
-    ]
+def _changes_to(base: Variant, game: Variant, namespaces: list[Namespace]) -> list[str] | None:
+    """The --set, --rule and --plugin arguments that make the game from a base."""
+    plugins = _plugins(game)
+    owners = Counter(name for plugin in game.plugins for name in options_of(plugin))
+    settings = []
+    for default, plugin in zip(_plugins(base), plugins, strict=False):
+        for name, text in plugin.options_changed_from(default).items():
+            if owners[name] > 1:
+                return None
+            settings += ["--set", f"{name}={text}"]
+
+    rules = []
+    files = []
     hooks_in_files: set[str] = set()
-    rules: list[str] = []
-    files: list[str] = []
-    unnamed: list[str] = []
-    for plugin in game.plugins[len(base.plugins) :]:
-        hooks = {found.hook for found in implementations(plugin)}
+    for plugin in plugins[len(base.plugins) :]:
+        hooks = {found.hook for found in implementations(plugin.instance)}
         # The command line adds every house rule before any file.
-        if hooks.isdisjoint(hooks_in_files) and (found := _house_rule(plugin)):
-            rules += ["--rule", ",".join([found[0], *_changes(found[1], plugin)])]
-            continue
-        hooks_in_files |= hooks
-        if isinstance(plugin, ModuleType) and getattr(plugin, "__file__", None):
-            files += ["--plugin", _short(str(plugin.__file__))]
+        if hooks.isdisjoint(hooks_in_files) and (rule := _house_rule_argument(plugin)):
+            rules += ["--rule", rule]
+        elif file := _plugin_argument(plugin, namespaces):
+            files += ["--plugin", file]
+            hooks_in_files |= hooks
         else:
-            unnamed.append(plugin_name(plugin))
-            files += ["--plugin", f"{unnamed[-1]}.py"]
-    note = f"Write the hooks of {', '.join(unnamed)} as functions in the .py file of that name."
-    return [name, *settings, *rules, *files], note if unnamed else ""
+            return None
+    return [*settings, *rules, *files]
 
 
-def _changes(default: object, plugin: object) -> list[str]:
-    was = options_of(default)
-    return [f"{key}={o.text}" for key, o in options_of(plugin).items() if o.text != was[key].text]
+def _with_parameters(name: str, parameters: Mapping[str, str]) -> str:
+    return ",".join([name, *(f"{key}={text}" for key, text in parameters.items())])
 
 
-def _house_rule(plugin: object) -> tuple[str, object] | None:
+def _house_rule_argument(plugin: _Plugin) -> str | None:
     for name in house_rules():
         with contextlib.suppress(CardRulesError):
-            if _alike(rule := house_rule(name), plugin):
-                return name, rule
+            default = _Plugin.of(house_rule(name))
+            if plugin.is_like(default):
+                return _with_parameters(name, plugin.options_changed_from(default))
     return None
 
 
-def _short(path: str) -> str:
-    return path.removeprefix(os.getcwd() + os.sep)
+def _plugin_argument(plugin: _Plugin, namespaces: list[Namespace]) -> str | None:
+    """FILE.py for a module. For an instance, FILE.py:NAME names its class or a variable."""
+    if isinstance(plugin.instance, ModuleType):
+        return _runnable_file(vars(plugin.instance))
+    kind = type(plugin.instance)
+    if class_name := _class_argument(kind):
+        for parameters in ({}, _constructor_parameters(plugin.instance)):
+            if _is_rebuilt_by(plugin, parameters):
+                return _with_parameters(class_name, parameters)
+    for name, value in _variables(namespaces, kind):
+        if _are_the_same(plugin, _Plugin.of(value)):
+            return name
+    return None
+
+
+def _are_the_same(plugin: _Plugin, other: _Plugin) -> bool:
+    if not plugin.is_like(other) or plugin.options_changed_from(other):
+        return False
+    # A fingerprint leaves out private attributes, and cannot tell 2 from "2".
+    held = attributes(plugin.instance)
+    other_held = attributes(other.instance)
+    arguments = parameters_of(type(plugin.instance))
+    given = [name for name in held if name.lstrip("_") in arguments]
+    return all(held[name] == other_held.get(name) for name in given)
+
+
+def _class_argument(kind: type) -> str | None:
+    module = sys.modules.get(kind.__module__)
+    with contextlib.suppress(AttributeError):
+        if module and operator.attrgetter(kind.__qualname__)(module) is kind:
+            file = _runnable_file(vars(module))
+            return file and f"{file}:{kind.__qualname__}"
+    return None
+
+
+def _constructor_parameters(plugin: object) -> dict[str, str]:
+    """As text, each attribute that is named for a parameter and is not at its default."""
+    options = options_of(plugin)
+    held = {name.lstrip("_"): value for name, value in attributes(plugin).items()}
+    texts = {}
+    for name, parameter in parameters_of(type(plugin)).items():
+        if name in options:
+            if options[name].value != options[name].default:
+                texts[name] = options[name].text
+        elif name in held and held[name] != parameter.default:
+            texts[name] = str(held[name])
+    return texts
+
+
+def _is_rebuilt_by(plugin: _Plugin, parameters: Mapping[str, str]) -> bool:
+    """Whether the plugin's class, given these parameters as text, makes the same plugin."""
+    kind = type(plugin.instance)
+    if any("," in text for text in parameters.values()):
+        return False
+    try:
+        return _are_the_same(plugin, _Plugin.of(build_plugin(kind, kind.__name__, parameters)))
+    except CardRulesError:
+        return False
+
+
+def _nearby_namespaces(game: Variant) -> list[Namespace]:
+    """Where a game or its plugins may have names: in the callers' modules, and the plugins'."""
+    namespaces: list[Namespace] = []
+    frame = inspect.currentframe()
+    while frame:
+        namespaces.append(frame.f_globals)
+        frame = frame.f_back
+    for plugin in game.plugins:
+        is_module = isinstance(plugin, ModuleType)
+        if module := plugin if is_module else sys.modules.get(type(plugin).__module__):
+            namespaces.append(vars(module))
+    return list({id(namespace): namespace for namespace in namespaces}.values())
+
+
+def _variables(namespaces: list[Namespace], kind: type) -> Iterator[tuple[str, Any]]:
+    """Each global variable of this type as FILE.py:NAME, with its value."""
+    for namespace in namespaces:
+        for name, value in list(namespace.items()):
+            if type(value) is kind and (file := _runnable_file(namespace)):
+                yield f"{file}:{name}", value
+
+
+def _bases_in_files(game: Variant, namespaces: list[Namespace]) -> list[tuple[str, Variant]]:
+    found = [
+        (name, base) for name, base in _variables(namespaces, Variant) if _builds_on(game, base)
+    ]
+    return sorted(found, key=lambda each: (each[1] is not game, -len(each[1].plugins)))
+
+
+def _runnable_file(namespace: Namespace) -> str | None:
+    """The module's file, if it can be run apart from any package."""
+    file = Path(namespace.get("__file__") or "")
+    if file.suffix != ".py" or not file.is_file() or _RELATIVE_IMPORT.search(file.read_bytes()):
+        return None
+    return str(file).removeprefix(os.getcwd() + os.sep)

@@ -4,18 +4,17 @@ import inspect
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..calls import HIDDEN
 from ..errors import InputError, PluginError, quote, suggest
 from ..hands import Hand
 from ..play.round import Round
-from ..plugins.manager import HIDDEN
+from ..variant import Variant
 from .invariants import BUILT_IN, REPLAYING, Invariant, Violation
-from .purity import Audit
-from .report import InvariantError
-from .reproduce import play_command
-from .script import Trial
+from .purity import HookRecorder
+from .report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
+from .reproduce import play_command, words_for
+from .script import PlayedRound
 from .shrinker import EFFORT, shrink
-
-HOOKS_ANSWER, HOOKS_PURE = "hooks-answer", "hooks-pure"
 
 
 def _name(invariant: object) -> str:
@@ -24,25 +23,37 @@ def _name(invariant: object) -> str:
 
 
 INVARIANTS = {_name(invariant): inspect.getdoc(invariant) or "" for invariant in BUILT_IN} | {
-    HOOKS_ANSWER: "Every hook returns, raises nothing, and answers with the right type.",
-    HOOKS_PURE: "A hook that is given the same arguments gives the same answer.",
+    HOOKS_ANSWER: "Every hook and side bet returns, raises nothing, and gives a valid answer.",
+    HOOKS_PURE: "A hook or side bet that is given the same arguments gives the same answer.",
 }
 """Each built-in invariant's name, and what it says."""
 
 
-class Breach(NamedTuple):
+class Failure(NamedTuple):
+    """An invariant that a round breaks, and the error that says how."""
+
     invariant: str
     error: Exception
 
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """What a shorter round's failure must share with this one to be the same fault."""
+        plugin = getattr(self.error, "plugin", None)
+        hook = getattr(self.error, "hook", None)
+        return self.invariant, type(self.error), plugin, hook
 
-class Examiner:
-    """The invariants that one check holds rounds to."""
+
+class RoundChecker:
+    """The invariants that one check holds rounds to.
+
+    `words` name the game on the command line. Without them, they are worked out from the game.
+    """
 
     def __init__(
         self,
         invariants: Iterable[Invariant] = (),
         skip: Iterable[str] = (),
-        words: Sequence[str] = (),
+        words: Sequence[str] | None = None,
     ) -> None:
         own = [invariants] if callable(invariants) else list(invariants)
         for invariant in own:
@@ -58,59 +69,57 @@ class Examiner:
         if HOOKS_PURE in self.skipped and "seed-replays" not in self.skipped:
             self.skipped += ("seed-replays",)  # It cannot hold without purity.
         self.names = tuple(name for name in known if name not in self.skipped)
-        self._invariants = [i for i in (*BUILT_IN, *own) if _name(i) not in self.skipped]
-        self._words = words
         self.has_own = bool(own)
+        self._invariants = [each for each in (*BUILT_IN, *own) if _name(each) not in self.skipped]
+        self._words = words
 
-    def breach(self, trial: Trial, only: str | None = None, brief: bool = False) -> Breach | None:
-        """The first invariant that the trial breaks."""
-        try:
-            if trial.error:
-                raise trial.error
-            assert trial.round
-            for invariant in self._invariants:
-                wanted = only in (None, _name(invariant))
-                if wanted and not (brief and invariant in REPLAYING):
-                    try:
-                        if invariant(trial.round) is False:
-                            raise AssertionError("It returned False.")
-                    except PluginError:
-                        raise
-                    except Exception as error:
-                        return Breach(_name(invariant), error)
-        except PluginError as error:
-            return None if HOOKS_ANSWER in self.skipped else Breach(HOOKS_ANSWER, error)
-        return None
-
-    def examine(
-        self, trial: Trial, audit: Audit | None = None, brief: bool = False, effort: int = EFFORT
+    def check(
+        self,
+        played: PlayedRound,
+        recorder: HookRecorder | None = None,
+        *,
+        replaying: bool = True,
+        effort: int = EFFORT,
     ) -> None:
-        """Raise an InvariantError if the trial breaks anything."""
-        breach = self.breach(trial, brief=brief)
-        if breach is None:
+        """Raise an InvariantError if the round breaks anything.
+
+        Without `replaying`, the invariants that play the round again are left out.
+        """
+        invariants = [each for each in self._invariants if replaying or each not in REPLAYING]
+        failure = self._first_failure(played, invariants)
+        if failure is None:
             return
-        if audit:
-            audit.recheck()  # A fault that comes of state is the state's fault.
+        if recorder:
+            recorder.recheck()  # A fault that comes of state is the state's fault.
 
         # A hook may also fail under an invariant, which asks more than the round itself does.
-        only = None if breach.invariant == HOOKS_ANSWER and not trial.error else breach.invariant
+        if failure.invariant != HOOKS_ANSWER or played.error:
+            invariants = [each for each in invariants if _name(each) == failure.invariant]
+        kind = failure.kind
 
-        def fails(attempt: Trial) -> bool:
-            found = self.breach(attempt, only)
-            return found is not None and _kind(found) == _kind(breach)
+        def fails_alike(attempt: PlayedRound) -> bool:
+            found = self._first_failure(attempt, invariants)
+            return found is not None and found.kind == kind
 
-        shortest = shrink(trial, fails, effort)
-        error = ((shortest and self.breach(shortest, only)) or breach).error
-        plugin, hook = _blame(error, audit or Audit(trial.game, strict=False))
-        problem = str(error)
-        for value in error.given if isinstance(error, PluginError) else ():
-            if isinstance(value, Hand) and value.is_dealer:
-                problem = problem.replace(HIDDEN, repr(value))  # A check has no secrets.
-        if not isinstance(error, AssertionError | PluginError):
-            problem = f"{type(error).__name__}: {error}"
-        if not problem and shortest:
-            problem = f"Its assertion fails in {shortest.round}."
-        raise self.fault(breach.invariant, problem, plugin, hook, shortest) from error
+        shortest = shrink(played, fails_alike, effort)
+        if shortest:
+            failure = self._first_failure(shortest, invariants) or failure
+        recorder = recorder or HookRecorder(played.game, strict=False)
+        plugin, hook = _blame(failure.error, recorder)
+        problem = _problem(failure.error, shortest or played)
+        fault = self.fault(failure.invariant, problem, plugin, hook, recorder.original, shortest)
+        raise fault from failure.error
+
+    def _first_failure(self, played: PlayedRound, invariants: list[Invariant]) -> Failure | None:
+        try:
+            round = played.finished()
+            for invariant in invariants:
+                if error := _error_of(invariant, round):
+                    return Failure(_name(invariant), error)
+        except PluginError as error:
+            if HOOKS_ANSWER not in self.skipped:
+                return Failure(HOOKS_ANSWER, error)
+        return None
 
     def fault(
         self,
@@ -118,44 +127,73 @@ class Examiner:
         problem: str,
         plugin: str | None,
         hook: str | None,
-        trial: Trial | None,
+        game: Variant,
+        played: PlayedRound | None,
     ) -> InvariantError:
-        if trial is None:
+        """The error for a fault, with the script and the command of a round that shows it."""
+        if played is None:
             return InvariantError(invariant, problem, plugin, hook)
-        script = trial.script()
-        command = play_command(trial.game, script, self._words)
+        script = played.script()
+        command = play_command(script, self._words or words_for(game))
         return InvariantError(invariant, problem, plugin, hook, script, command)
 
 
-def _kind(breach: Breach) -> tuple[object, ...]:
-    error = breach.error
-    return (
-        breach.invariant,
-        type(error),
-        getattr(error, "plugin", None),
-        getattr(error, "hook", None),
-    )
+def _error_of(invariant: Invariant, round: Round) -> Exception | None:
+    """How a round breaks an invariant, if it does. A plugin's error passes through."""
+    try:
+        if invariant(round) is False:
+            return AssertionError("It returned False.")
+    except PluginError:
+        raise
+    except Exception as error:
+        return error
+    return None
 
 
-def _blame(error: Exception, audit: Audit) -> tuple[str | None, str | None]:
+def _problem(error: Exception, played: PlayedRound) -> str:
     if isinstance(error, PluginError):
+        dealers = [each for each in error.given if isinstance(each, Hand) and each.is_dealer]
+        # A check has no secrets.
+        return str(error).replace(HIDDEN, repr(dealers[0])) if dealers else str(error)
+    if not isinstance(error, AssertionError):
+        return f"{type(error).__name__}: {error}"
+    return str(error) or f"Its assertion fails in {played.round}."
+
+
+def _blame(error: Exception, recorder: HookRecorder) -> tuple[str | None, str | None]:
+    """The plugin and the hook behind an error, as far as they are known."""
+    if isinstance(error, PluginError):
+        for recorded in recorder.side_bets.values():
+            # A side bet's error names the bet, as it does not know who offers it.
+            if (error.plugin, error.hook) == (recorded.name, "side_bets"):
+                return recorded.found.plugin, error.hook
         return error.plugin, error.hook
     if not isinstance(error, Violation) or not error.hooks:
         return None, None
     for hook in error.hooks:
-        found = (audit.answerer(hook, case) for case in error.cases)
-        if witness := max(filter(None, found), key=audit.witnesses.index, default=None):
-            return witness.found.plugin, hook
+        answerers = filter(None, (recorder.answerer(hook, case) for case in error.cases))
+        if latest := max(answerers, key=recorder.hooks.index, default=None):
+            return latest.found.plugin, hook
     return None, error.hooks[-1]
 
 
 def check_round(
     round: Round, *, invariants: Iterable[Invariant] = (), skip: Iterable[str] = ()
 ) -> None:
-    """Hold one finished round to every invariant of rounds, and to any of your own."""
+    """Hold one finished round to every invariant of rounds, and to any of your own.
+
+    >>> from cardrules import Table, load
+    >>> round = Table(load("blackjack"), stack="T 9 7 9").deal(1).after("stand")
+    >>> check_round(round)
+    >>> def never_loses(round):
+    ...     assert round.net >= 0
+    >>> check_round(round, invariants=[never_loses])
+    Traceback (most recent call last):
+    cardrules.testing.report.InvariantError: never-loses is broken...
+    """
     __tracebackhide__ = True
     if not isinstance(round, Round) or not round.over or not round.bets:
         raise InputError(
             f"The round is {quote(round)}, but must be one that was played to its end."
         )
-    Examiner(invariants, skip).examine(Trial.of(round))
+    RoundChecker(invariants, skip).check(PlayedRound.of(round))

@@ -1,126 +1,225 @@
-"""Playing a round on trial, and writing it down so that it can be played again."""
+"""Playing a round to its end, and writing it down so that it can be played again."""
 
 import functools
-from collections.abc import Callable, Iterable
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 
 import attrs
 
 from ..amounts import Exact
 from ..cards import Card
-from ..errors import PluginError
+from ..errors import InputError, PluginError
 from ..hooks import Action
 from ..play.events import Dealt
-from ..play.round import Round
+from ..play.round import Move, Round
 from ..play.table import Table
 from ..shoe import Shoe
 from ..variant import Variant
 
-Policy = Callable[[Round], Action]
+ActionChooser = Callable[[Round], Move]
+SeatStakes = tuple[Mapping[str, Exact], ...]
+"""Each seat's stakes on side bets, by name. It is empty if no seat has any."""
 
-MAX_HANDS = 20
+UNBOUNDED_SPLITS = 20
 """A seat that can split to more hands than this is taken to have no limit."""
+UNBOUNDED_REDRAWS = 20
+"""A hand that can redraw more often than this is taken to have no limit."""
+
+_MOST_CARDS_IN_A_STEP = 60
+_PASSIVE_ACTIONS = (Action.DECLINE, Action.STAND, Action.HIT)
 
 
 @attrs.frozen
 class Script:
-    """The first round at a table, as `cardrules play` takes it."""
+    """The first round at a table, as `cardrules play` takes it.
+
+    `amounts` has each action's money, where None or no entry means the most that is allowed.
+
+    >>> from cardrules import load, parse_cards
+    >>> script = Script(bets=(10,), cards=parse_cards("5 9 6 9 T"), actions=(Action.DOUBLE,))
+    >>> print(script.play(load("blackjack")).net)
+    20
+    """
 
     bets: tuple[Exact, ...] = (1,)
     cards: tuple[Card, ...] = ()
     actions: tuple[Action, ...] = ()
     seed: int = 0
+    amounts: tuple[Exact | None, ...] = ()
+    side_bets: SeatStakes = attrs.field(default=(), hash=False)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Each action with its amount."""
+        amounts = itertools.chain(self.amounts, itertools.repeat(None))
+        return tuple(map(Move, self.actions, amounts))  # type: ignore[arg-type]
+
+    @property
+    def actions_text(self) -> str:
+        """The moves as `--actions` takes them, such as `double:5 stand`."""
+        return " ".join(
+            action if amount is None else f"{action}:{amount}" for action, amount in self.moves
+        )
+
+    def with_moves(self, moves: Iterable[Move]) -> "Script":
+        """The same bets and cards, with other actions and amounts."""
+        moves = tuple(moves)
+        amounts = tuple(move.amount for move in moves)
+        if all(amount is None for amount in amounts):
+            amounts = ()
+        return attrs.evolve(self, actions=tuple(move.action for move in moves), amounts=amounts)
+
+    def with_bet(self, bet: Exact) -> "Script":
+        """A script of one seat with another bet, and with its amounts scaled to match."""
+        (old_bet,) = self.bets
+        amounts = tuple(amount and Fraction(amount * bet, old_bet) for amount in self.amounts)
+        return attrs.evolve(self, bets=(bet,), amounts=amounts)
 
     def play(self, game: Variant) -> Round:
         """The round after the script's actions."""
-        round = Table(game, seed=self.seed, stack=self.cards).deal(*self.bets)
-        return functools.reduce(Round.after, self.actions, round)
+        shoe = Table(game, seed=self.seed, stack=self.cards).shoe
+        *_, round = Round.replay(game, shoe, self.bets, self.moves, self.side_bets or None)
+        return round
 
 
 @attrs.frozen
-class Trial:
-    """A round played to its end, or to the last decision before a hook failed."""
+class PlayedRound:
+    """A round played to its end, or to the last decision before a hook failed.
+
+    `round` is None if a hook failed in the deal.
+    """
 
     game: Variant
     shoe: Shoe
     bets: tuple[Exact, ...]
-    actions: tuple[Action, ...]
+    side_bets: SeatStakes
+    moves: tuple[Move, ...]
     round: Round | None
     error: PluginError | None = None
 
     @classmethod
-    def of(cls, round: Round) -> "Trial":
-        return cls(round.game, round.first_shoe, round.bets, round.actions, round)
+    def of(cls, round: Round) -> "PlayedRound":
+        side_bets = round.side_bets if any(round.side_bets) else ()
+        moves = tuple(map(_simplified, history(round), round.moves))
+        return cls(round.game, round.first_shoe, round.first_bets, side_bets, moves, round)
 
-    @property
+    @functools.cached_property
     def deals(self) -> list[Dealt]:
-        return [e for e in self.round.events if isinstance(e, Dealt)] if self.round else []
+        events = self.round.events if self.round else ()
+        return [event for event in events if isinstance(event, Dealt)]
+
+    def finished(self) -> Round:
+        """The round, or the error that stopped it."""
+        if self.error:
+            raise self.error
+        assert self.round
+        return self.round
 
     def script(self) -> Script:
-        """The same cards and actions, at a new table."""
-        order, drawn = self._dealing_order(), len(self.deals)
+        """The same cards and moves, at a new table."""
+        order = self._dealing_order()
+        drawn = len(self.deals)
         if self.error:
             # The step that failed left no record, so find the fewest cards that reach the failure.
-            enough = (
-                count
-                for count in range(drawn, min(drawn + 60, len(order)) + 1)
-                if perform(self.game, Shoe(order[:count]), self.bets, follow(self.actions)).error
-            )
-            drawn = next(enough, drawn)
-        return Script(self.bets, order[:drawn], self.actions)
+            counts = range(drawn, min(drawn + _MOST_CARDS_IN_A_STEP, len(order)) + 1)
+            drawn = next((count for count in counts if self._fails_with(order[:count])), drawn)
+        return Script(self.bets, order[:drawn], side_bets=self.side_bets).with_moves(self.moves)
+
+    def _fails_with(self, cards: tuple[Card, ...]) -> bool:
+        played = play_round(self.game, Shoe(cards), self.bets, follow(self.moves), self.side_bets)
+        return played.error is not None
 
     def _dealing_order(self) -> tuple[Card, ...]:
         shoe = self.shoe
-        if shoe.spent or shoe.position >= self.game.cut:
-            return shoe.shuffled().cards
-        return shoe.refilled(shoe.position).cards
+        if not shoe.is_due(self.game.cut):
+            return shoe.refilled(shoe.position).cards
+        return (shoe.shuffled_lazily() if self.game.shuffles_every_round else shoe.shuffled()).cards
 
 
-def plainly(round: Round) -> Action:
+def passive_action(round: Round) -> Action:
     """The action that ends a round soonest."""
-    return next(a for a in (Action.DECLINE, Action.STAND, Action.HIT) if a in round.legal_actions)
+    return next(action for action in _PASSIVE_ACTIONS if action in round.legal_actions)
 
 
-def follow(actions: Iterable[Action]) -> Policy:
-    """Take these actions, passing over any that is not legal, and then play plainly."""
-    left = iter(actions)
-    return lambda round: next((a for a in left if a in round.legal_actions), plainly(round))
+def follow(moves: Iterable[Move]) -> ActionChooser:
+    """Make these moves, passing over any that is not legal, and then play passively."""
+    left = iter(moves)
+
+    def choose(round: Round) -> Move:
+        legal = (move for move in left if move.action in round.legal_actions)
+        return next(legal, None) or Move(passive_action(round))
+
+    return choose
 
 
-def perform(game: Variant, shoe: Shoe, bets: tuple[Exact, ...], policy: Policy) -> Trial:
-    """Play a round, asking the hooks all that a table in front of a player would ask."""
-    round, actions = None, []
+def _simplified(round: Round, move: Move) -> Move:
+    """The move, with no amount unless that is allowed and is less than the most."""
+    if move.amount is None:
+        return move
     try:
-        round = Round.deal(game, shoe, *bets)
+        round.cost(move.action, move.amount)
+    except InputError:
+        return Move(move.action)
+    _, most = round.amounts[move.action]
+    return Move(move.action) if move.amount == most else move
+
+
+def play_round(
+    game: Variant,
+    shoe: Shoe,
+    bets: tuple[Exact, ...],
+    choose: ActionChooser,
+    side_bets: SeatStakes = (),
+) -> PlayedRound:
+    """Play a round, asking the hooks all that a table in front of a player would ask."""
+    round = None
+    moves = []
+    try:
+        round = Round.deal(game, shoe, *bets, side_bets=side_bets or None)
         while not round.over:
             for action in round.legal_actions:
                 round.cost(action)
                 game.action_name(action, round.hand)
-            actions.append(policy(round))
-            round = round.after(actions[-1])
+            move = _simplified(round, choose(round))
+            moves.append(move)
+            round = round.after(move.action, amount=move.amount)
         for result in round.results:
             game.tier_name(result.tier)
     except PluginError as error:
-        return Trial(game, shoe, bets, tuple(actions), round, error)
-    return Trial.of(round)
+        return PlayedRound(game, shoe, bets, side_bets, tuple(moves), round, error)
+    return PlayedRound(game, shoe, bets, side_bets, tuple(moves), round)
 
 
-def rehearse(game: Variant, script: Script, policy: Policy | None = None) -> Trial:
-    """Play a script to the end of its round."""
-    shoe = Table(game, seed=script.seed, stack=script.cards).shoe
-    return perform(game, shoe, script.bets, policy or follow(script.actions))
+def play_script(game: Variant, script: Script) -> PlayedRound | None:
+    """Play a script to the end of its round; None if the game's shoe lacks its cards."""
+    try:
+        shoe = Table(game, seed=script.seed, stack=script.cards).shoe
+    except InputError:
+        return None
+    return play_round(game, shoe, script.bets, follow(script.moves), script.side_bets)
 
 
 def history(round: Round) -> tuple[Round, ...]:
-    """The round at each of its decisions, and last as it is now."""
+    """The round at each of its decisions, and last as it is now.
+
+    >>> from cardrules import Table, load
+    >>> round = Table(load("blackjack"), stack="5 9 6 9 T").deal(1).after("hit")
+    >>> [step.hands[0][0].total for step in history(round)]
+    [11, 21]
+    """
     return _history(round, round.game)
 
 
 # Every invariant walks the same round. Rounds compare equal across copies of a game, hence `game`.
 @functools.lru_cache(maxsize=1)
 def _history(round: Round, game: Variant) -> tuple[Round, ...]:
-    steps = [Round.deal(game, round.first_shoe, *round.bets)]
-    for action in round.actions:
-        steps.append(steps[-1].after(action))
+    steps = list(replay(round, game, round.first_shoe))
     if round.void and not steps[-1].over:
         steps.append(steps[-1].voided())
     return tuple(steps)
+
+
+def replay(round: Round, game: Variant, shoe: Shoe) -> Iterator[Round]:
+    """Each step of a round that has this one's bets and moves, but the given game and shoe."""
+    return Round.replay(game, shoe, round.first_bets, round.moves, round.side_bets)

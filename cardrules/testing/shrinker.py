@@ -1,103 +1,149 @@
-"""Making a failing round as short as it can be while it still fails."""
+"""Making a round as short as it can be while it still shows something, such as a fault.
+
+The search is greedy. It tries simpler scripts one after another: fewer seats, plainer stakes, fewer
+cards and moves, then other cards. The first that plays as a smaller round and still shows the thing
+becomes the new start. It ends when no simpler script does, or when its effort is spent.
+"""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import attrs
 
-from ..errors import InputError
 from ..play.events import Acted
-from ..variant import Variant
-from .script import Script, Trial, rehearse
+from ..play.round import Move
+from .script import PlayedRound, Script, play_script
 
 T = TypeVar("T")
 
 EFFORT = 20_000
-"""How many cards may be dealt in all, over the shorter rounds that are tried."""
-STAGED_EFFORT = 1_000
-"""The same for a staged round, which was built from the shortest hands already."""
+"""How many cards may be dealt in all, over the scripts that are tried."""
+SMALL_EFFORT = 1_000
+"""The same for a round that was built from the shortest hands already."""
+
+_MOST_CARDS_DROPPED = 4
 
 
-def shrink(trial: Trial, fails: Callable[[Trial], object], effort: int = EFFORT) -> Trial | None:
-    """The shortest failing round found, or None if it does not fail as a table's first round."""
-    game = trial.game
-    first = _attempt(game, trial.script())
-    if not first or not fails(first):
+def shrink(
+    played: PlayedRound, shows: Callable[[PlayedRound], object], effort: int = EFFORT
+) -> PlayedRound | None:
+    """The shortest round found, or None if the round shows nothing as a table's first."""
+    game = played.game
+    best = play_script(game, played.script())
+    if not best or not shows(best):
         return None
-    best, script = first, first.script()
-    tried = {script}
-    candidates = _shorter(best, script)
+    best_script = best.script()
+    tried = {best_script}
+    candidates = _simpler_scripts(best, best_script)
     while effort > 0 and (candidate := next(candidates, None)):
         if candidate in tried:
             continue
         tried.add(candidate)
         effort -= len(candidate.cards)
-        attempt = _attempt(game, candidate)
-        if attempt and fails(attempt) and _size(played := attempt.script()) < _size(script):
-            best, script = attempt, played
-            candidates = _shorter(best, script)
+        attempt = play_script(game, candidate)
+        if not attempt or not shows(attempt):
+            continue
+        script = attempt.script()
+        if size(script) < size(best_script):
+            best = attempt
+            best_script = script
+            candidates = _simpler_scripts(best, best_script)
     return best
 
 
-def _attempt(game: Variant, script: Script) -> Trial | None:
-    try:
-        return rehearse(game, script)
-    except InputError:
-        return None  # It asks for more of a card than the shoe holds.
-
-
-def _size(script: Script) -> tuple[int, ...]:
+def size(script: Script) -> tuple[int, ...]:
+    """What makes one script simpler than another, weightiest first."""
+    side_stakes = [stake for stakes in script.side_bets for stake in stakes.values()]
     return (
         len(script.bets),
         len(script.cards),
         len(script.actions),
-        len(script.bets) - script.bets.count(1),
+        sum(stakes != script.side_bets[0] for stakes in script.side_bets),
+        len(side_stakes),
+        sum(amount is not None for amount in script.amounts),
+        sum(stake != 1 for stake in (*script.bets, *side_stakes)),
     )
+
+
+def _simpler_scripts(played: PlayedRound, script: Script) -> Iterator[Script]:
+    yield from _with_fewer_seats(played, script)
+    yield from _with_plainer_stakes(script)
+    yield from _with_fewer_cards_and_moves(script)
+    yield from _with_other_cards(played, script)
+
+
+def _with_fewer_seats(played: PlayedRound, script: Script) -> Iterator[Script]:
+    seats = range(len(script.bets))
+    if len(seats) > 1:
+        for seat in seats:
+            yield _with_seats(played, script, [seat])
+        for seat in seats:
+            yield _with_seats(played, script, [other for other in seats if other != seat])
+
+
+def _with_seats(played: PlayedRound, script: Script, seats: list[int]) -> Script:
+    """The script with only these seats' bets, cards and moves."""
+    owners = [deal.seat for deal in played.deals]
+    if not owners:  # A deal that failed has no events, but goes round the table twice.
+        owners = [*range(len(script.bets)), None] * 2
+    events = played.round.events if played.round else ()
+    actors = [event.seat for event in events if isinstance(event, Acted)]
+
+    def kept(items: Sequence[T], whose: Iterable[int | None]) -> tuple[T, ...]:
+        pairs = zip(items, itertools.chain(whose, itertools.repeat(None)), strict=False)
+        return tuple(item for item, seat in pairs if seat is None or seat in seats)
+
+    return attrs.evolve(
+        script.with_moves(kept(script.moves, actors)),
+        bets=kept(script.bets, itertools.count()),
+        side_bets=kept(script.side_bets, itertools.count()),
+        cards=kept(script.cards, owners),
+    )
+
+
+def _with_plainer_stakes(script: Script) -> Iterator[Script]:
+    seats = len(script.bets)
+    yield attrs.evolve(script, amounts=())
+    yield script.with_bet(1) if seats == 1 else attrs.evolve(script, bets=(1,) * seats)
+    yield attrs.evolve(script, side_bets=())
+    names = list(dict.fromkeys(name for stakes in script.side_bets for name in stakes))
+    for kept in [*([name] for name in names), names] if names else ():
+        yield attrs.evolve(script, side_bets=(dict.fromkeys(kept, 1),) * seats)
 
 
 def _without(items: tuple[T, ...], start: int, count: int = 1) -> tuple[T, ...]:
     return items[:start] + items[start + count :]
 
 
-def _shorter(trial: Trial, script: Script) -> Iterator[Script]:
-    if len(script.bets) > 1:
-        seats = range(len(script.bets))
-        yield from (_with_seats(trial, script, [seat]) for seat in seats)
-        yield from (_with_seats(trial, script, [s for s in seats if s != seat]) for seat in seats)
-    yield attrs.evolve(script, bets=(1,) * len(script.bets))
+def _fewer_moves(moves: tuple[Move, ...]) -> list[tuple[Move, ...]]:
+    one_dropped = [_without(moves, place) for place in range(len(moves))]
+    cut_short = [moves[:count] for count in range(len(moves) - 1)]
+    return list(dict.fromkeys(one_dropped + cut_short))
 
-    cards, actions = script.cards, script.actions
-    fewer_actions = [actions, *(_without(actions, place) for place in range(len(actions)))]
-    fewer_actions += [actions[:count] for count in range(len(actions) - 1)]
-    fewer_actions = list(dict.fromkeys(fewer_actions))
+
+def _with_fewer_cards_and_moves(script: Script) -> Iterator[Script]:
+    cards = script.cards
     fewer_cards = [
         _without(cards, place, count)
-        for count in (1, 2, 3, 4)
+        for count in range(1, _MOST_CARDS_DROPPED + 1)
         for place in reversed(range(len(cards) - count + 1))
     ]
-    for kept, taken in itertools.product([cards, *fewer_cards], fewer_actions):
-        yield attrs.evolve(script, cards=kept, actions=taken)
-
-    # Two small cards may become one larger: a hand keeps its total, or the dealer stands sooner.
-    values = {card.value: card for card in trial.game.cards}
-    for kept in [cards, *fewer_cards[: len(cards)]]:
-        for place, value in itertools.product(range(len(kept)), sorted(values, reverse=True)):
-            changed = (*kept[:place], values[value], *kept[place + 1 :])
-            for taken in fewer_actions[:1] if kept is cards else fewer_actions[1:4] or [actions]:
-                yield attrs.evolve(script, cards=changed, actions=taken)
+    choices_of_moves = [script.moves, *_fewer_moves(script.moves)]
+    for kept, moves in itertools.product([cards, *fewer_cards], choices_of_moves):
+        yield attrs.evolve(script.with_moves(moves), cards=kept)
 
 
-def _with_seats(trial: Trial, script: Script, seats: list[int]) -> Script:
-    """The script with only these seats' bets, cards and actions."""
-    events = trial.round.events if trial.round else ()
-    # A deal that failed has no events, but goes round the table twice.
-    owners = [deal.seat for deal in trial.deals] or [*range(len(script.bets)), None] * 2
-    actors = [event.seat for event in events if isinstance(event, Acted)]
-
-    def kept(items: tuple[T, ...], whose: list[int] | list[int | None]) -> tuple[T, ...]:
-        pairs = zip(items, itertools.chain(whose, itertools.repeat(None)), strict=False)
-        return tuple(item for item, seat in pairs if seat is None or seat in seats)
-
-    bets = tuple(script.bets[seat] for seat in seats)
-    return Script(bets, kept(script.cards, owners), kept(script.actions, actors), script.seed)
+def _with_other_cards(played: PlayedRound, script: Script) -> Iterator[Script]:
+    """A higher card may let the dealer stand sooner, or a hand keep its total with a card less."""
+    by_value = {card.value: card for card in played.game.cards}
+    high_to_low = [by_value[value] for value in sorted(by_value, reverse=True)]
+    starts = [script]
+    for place in reversed(range(len(script.cards))):
+        for moves in _fewer_moves(script.moves)[:3] or [script.moves]:
+            starts.append(
+                attrs.evolve(script.with_moves(moves), cards=_without(script.cards, place))
+            )
+    for start in starts:
+        for place, card in itertools.product(range(len(start.cards)), high_to_low):
+            yield attrs.evolve(start, cards=(*start.cards[:place], card, *start.cards[place + 1 :]))

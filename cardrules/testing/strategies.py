@@ -1,44 +1,84 @@
 """Hypothesis strategies for properties of your own. Each shrinks toward the plainest case."""
 
+import contextlib
 import functools
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import random
+import weakref
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
+import attrs
+from hypothesis import HealthCheck, assume, currently_in_test_context, settings
 from hypothesis import strategies as st
 
-from ..cards import STANDARD_DECK, Card
-from ..errors import InputError
-from ..hands import BEST_TOTAL, Hand, evaluate
-from ..options import Option, options_of
+from ..amounts import Exact
+from ..cards import STANDARD_DECK, Card, Cards
+from ..errors import InputError, quote
+from ..hands import Hand
+from ..options import Flag, Odds, Option, Range, Share, Words, options_of
 from ..play.round import Round
 from ..registry import games as installed_games
 from ..registry import house_rule, house_rules, load
+from ..scoring import USUAL_SCORING
 from ..shoe import Shoe
 from ..variant import Variant, require_variant
-from .generators import Choose, choose_bets, choose_shoe, improvise
+from .aims import Aim, find_aims
+from .exhaustive.reachable import distinct_cards
+from .exhaustive.scenarios import holds, round_reaching
+from .generators import (
+    BETS,
+    SEEDS,
+    Choose,
+    choose_bets,
+    choose_shoe,
+    choose_side_bets,
+    random_play,
+    random_round,
+)
+from .reproduce import installed_bases
+from .script import PlayedRound, Script, play_script
+
+T = TypeVar("T")
 
 Game = Variant | st.SearchStrategy[Variant]
 """A variant, or a strategy for one."""
 
 _ODDS = (Fraction(1), Fraction(2), Fraction(3, 2), Fraction(6, 5), Fraction(1, 2), Fraction(100))
 _SHARES = (Fraction(3, 4), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(19, 20))
+_VALUES = range(1, 11)
+_TRIES_AT_A_HAND = 30
+
+_AIMS: weakref.WeakKeyDictionary[Variant, tuple[Aim, ...]] = weakref.WeakKeyDictionary()
+_DRAWN_FROM: weakref.WeakKeyDictionary[Variant, Variant | None] = weakref.WeakKeyDictionary()
+"""A variant from `variants` is seldom met twice, so it is not worth a search for aims. It borrows
+those of the variant that it changed, unless that was an installed game, given by name."""
 
 
 def chooser(draw: st.DrawFn | Any) -> Choose:
+    """A function that picks from a sequence by Hypothesis' `draw`, and shrinks to the first."""
     return lambda items: items[draw(st.integers(0, len(items) - 1))]
 
 
-def as_strategy(game: Game) -> st.SearchStrategy[Variant]:
+def as_strategy(given: T | st.SearchStrategy[T]) -> st.SearchStrategy[T]:
+    """A strategy as it is, and any other value as the strategy for just that."""
+    return given if isinstance(given, st.SearchStrategy) else st.just(given)
+
+
+def _games(game: Game) -> st.SearchStrategy[Variant]:
     return game if isinstance(game, st.SearchStrategy) else st.just(require_variant(game))
 
 
 def cards(
     *, rank: str | None = None, suit: str | None = None, value: int | None = None
 ) -> st.SearchStrategy[Card]:
-    """Cards of the standard deck, with this rank, suit or value if one is given."""
+    """Cards of the standard deck, with this rank, suit or value if one is given.
+
+    >>> from hypothesis import find
+    >>> find(cards(suit="H", value=10), lambda card: card.rank != "T")
+    Card('J', 'H')
+    """
     found = [
         card
         for card in STANDARD_DECK
@@ -49,123 +89,351 @@ def cards(
     return st.sampled_from(found)
 
 
-@functools.cache
-def _shapes() -> list[tuple[int, ...]]:
-    """The sorted values of every hand that was not bust before its last and highest card."""
-
-    def grown(values: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        for value in range(max(values, default=1), 11):
-            yield (*values, value)
-            if sum(values) + value <= BEST_TOTAL:
-                yield from grown((*values, value))
-
-    return [values for values in grown(()) if len(values) > 1]
-
-
 def hands(
     *,
-    total: int | None = None,
-    soft: bool | None = None,
-    size: int | None = None,
-    pair: bool | None = None,
-    bust: bool | None = None,
-    is_dealer: bool = False,
+    total: int | st.SearchStrategy[int] | None = None,
+    soft: bool | st.SearchStrategy[bool] | None = None,
+    size: int | st.SearchStrategy[int] | None = None,
+    pair: bool | st.SearchStrategy[bool] | None = None,
+    bust: bool | st.SearchStrategy[bool] | None = None,
+    is_dealer: bool | st.SearchStrategy[bool] = False,
+    doubled: int | st.SearchStrategy[int] = 0,
+    split_from: int | st.SearchStrategy[int | None] | None = None,
 ) -> st.SearchStrategy[Hand]:
-    """Hands with the facts that are given. A pair is two cards of one rank."""
-    by_size: dict[int, list[tuple[int, ...]]] = {}
-    for values in _shapes():
-        count, is_soft = evaluate(values)
-        twins = len(values) == 2 and values[0] == values[1]
-        if (
-            total in (None, count)
-            and soft in (None, is_soft)
-            and size in (None, len(values))
-            and bust in (None, count > BEST_TOTAL)
-            and (pair in (None, twins) or values == (10, 10))
-        ):
-            by_size.setdefault(len(values), []).append(values)
-    if not by_size:
-        raise InputError(
-            f"No hand has total={total!r}, soft={soft!r}, size={size!r}, pair={pair!r} "
-            f"and bust={bust!r}."
+    """Hands with the facts that are given, each as a value or as a strategy for one.
+
+    A pair is two cards of one rank. A doubled hand has drawn a card for each double, and a split
+    one begins with a card of the value `split_from`.
+
+    >>> from hypothesis import find
+    >>> hand = find(hands(total=st.integers(19, 21), doubled=1, split_from=8), lambda hand: True)
+    >>> hand.total, hand.size, hand.bet, hand.cards[0].rank
+    (19, 3, 2, '8')
+    """
+    facts = {
+        "total": total,
+        "soft": soft,
+        "size": size,
+        "pair": pair,
+        "bust": bust,
+        "is_dealer": is_dealer,
+        "doubled": doubled,
+        "split_from": split_from,
+    }
+    if not any(isinstance(fact, st.SearchStrategy) for fact in facts.values()):
+        return _hands_with(**facts)
+
+    def hands_if_any(drawn: dict[str, Any]) -> st.SearchStrategy[Hand]:
+        try:
+            return _hands_with(**drawn)
+        except InputError:
+            return st.nothing()
+
+    drawn_facts = st.fixed_dictionaries({name: as_strategy(fact) for name, fact in facts.items()})
+    return drawn_facts.map(hands_if_any).filter(lambda found: not found.is_empty).flatmap(_same)
+
+
+def _same(strategy: st.SearchStrategy[T]) -> st.SearchStrategy[T]:
+    return strategy
+
+
+@functools.cache
+def _compositions() -> dict[int, list[tuple[int, ...]]]:
+    """By total, the sorted values of every hand that was not bust before its highest card."""
+
+    def longer(values: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        for value in range(max(values, default=_VALUES[0]), _VALUES.stop):
+            yield (*values, value)
+            if sum(values) + value <= USUAL_SCORING.target:
+                yield from longer((*values, value))
+
+    by_total = defaultdict(list)
+    for values in longer(()):
+        if len(values) > 1:
+            by_total[USUAL_SCORING.usual_total(sum(values), values.count(1))].append(values)
+    return dict(by_total)
+
+
+@functools.lru_cache(maxsize=256)
+def _hands_with(**facts: Any) -> st.SearchStrategy[Hand]:
+    doubled = facts["doubled"]
+    split_from = facts["split_from"]
+    pair = facts["pair"]
+
+    def fits(total: int, values: tuple[int, ...]) -> bool:
+        is_bust = total > USUAL_SCORING.target
+        found = {"soft": total > sum(values), "size": len(values), "bust": is_bust}
+        if values != (10, 10):  # Two ten-values may be a pair or not.
+            found["pair"] = len(values) == 2 and values[0] == values[1]
+        before_busting = values[:-1] if is_bust else values
+        return (
+            all(facts[name] in (None, value) for name, value in found.items())
+            and len(values) >= 2 + doubled
+            and split_from in (None, *before_busting)
         )
+
+    by_size = defaultdict(list)
+    has_history = doubled or split_from is not None
+    if isinstance(doubled, int) and doubled >= 0 and not (facts["is_dealer"] and has_history):
+        for total, compositions in _compositions().items():
+            for values in compositions if facts["total"] in (None, total) else ():
+                if fits(total, values):
+                    by_size[len(values)].append(values)
+    if not by_size:
+        given = [
+            f"{name}={quote(fact)}" for name, fact in facts.items() if fact != _USUAL.get(name)
+        ]
+        raise InputError(f"No hand has {', '.join(given)}.")
 
     @st.composite
     def hand(draw: st.DrawFn) -> Hand:
-        values = draw(st.sampled_from(by_size[draw(st.sampled_from(sorted(by_size)))]))
-        free = len(values) - (sum(values) > BEST_TOTAL)
-        order = [*draw(st.permutations(values[:free])), *values[free:]]
-        held = [draw(cards(value=value)) for value in order]
-        if pair is not None and values == (10, 10):
+        size = draw(st.sampled_from(sorted(by_size)))
+        free = list(draw(st.sampled_from(by_size[size])))
+        last = [free.pop()] if sum(free) > USUAL_SCORING.target else []
+        first = [] if split_from is None else [free.pop(free.index(split_from))]
+        values = [*first, *draw(st.permutations(free)), *last]
+        held = [draw(cards(value=value)) for value in values]
+        if pair is not None and values == [10, 10]:
             ranks = [rank for rank in "TJQK" if (rank == held[0].rank) is pair]
             held[1] = Card(draw(st.sampled_from(ranks)), held[1].suit)
-        return Hand(held, is_dealer=is_dealer)
+        return Hand(held, is_dealer=facts["is_dealer"], doubled=doubled, split_from=split_from)
 
     return hand()
 
 
+_USUAL = {"is_dealer": False, "doubled": 0}
+
+
 @st.composite
-def bets(draw: st.DrawFn) -> tuple[int | Fraction, ...]:
-    """One bet a seat, for one to seven seats."""
+def bets(draw: st.DrawFn) -> tuple[Exact, ...]:
+    """One bet a seat, for one to seven seats.
+
+    >>> from hypothesis import find
+    >>> find(bets(), lambda bets: len(bets) > 1)
+    (1, 1)
+    """
     return choose_bets(chooser(draw))
 
 
 @st.composite
-def shoes(draw: st.DrawFn, game: Game) -> Shoe:
-    """A game's whole shoe, often with a run of aces, pairs or low cards on top."""
-    return choose_shoe(draw(as_strategy(game)), chooser(draw))
+def side_bets(draw: st.DrawFn, game: Game) -> dict[str, Exact]:
+    """Stakes on some of a game's side bets, for `table.deal(10, side_bets=stakes)`.
 
-
-def option_values(option: Option) -> st.SearchStrategy[Any]:
-    """Values that an option accepts, whichever plugin declares it."""
-    if isinstance(option.value, bool):
-        return st.booleans()
-    if isinstance(option.value, Fraction):
-        return st.sampled_from(_ODDS if option.accepts.startswith("odds") else _SHARES)
-    span = re.fullmatch(r"(0, )?(-?\d+)-(-?\d+)", option.accepts)
-    if span and isinstance(option.value, int):
-        least, most = int(span[2]), int(span[3])
-        # Low values are the ones that bite: one deck, a trick of three cards, two hands.
-        low = [0] * bool(span[1]) + [*range(least, min(least + 4, most) + 1)]
-        return st.sampled_from(low * 2) | st.sampled_from(low) | st.integers(least, most)
-    return st.sampled_from(option.accepts.split(", "))
-
-
-def options(game: Variant) -> st.SearchStrategy[dict[str, Any]]:
-    """Changes to some of a game's options, for `game.with_options(**options)`."""
-    owners = Counter(
-        name for plugin in require_variant(game).plugins for name in options_of(plugin)
-    )
-    values = {name: option_values(o) for name, o in game.options.items() if owners[name] == 1}
-    return st.fixed_dictionaries({}, optional=values)
+    >>> from hypothesis import find
+    >>> find(side_bets(load("blackjack").with_rules(house_rule("buster"))), bool)
+    {'buster': 1}
+    """
+    by_seat = choose_side_bets(draw(_games(game)), 1, chooser(draw))
+    return dict(by_seat[0]) if by_seat else {}
 
 
 @st.composite
-def _house_rule(draw: st.DrawFn, name: str) -> object:
+def shoes(draw: st.DrawFn, game: Game) -> Shoe:
+    """A game's whole shoe, often with a run of aces, pairs or low cards on top.
+
+    >>> from hypothesis import find
+    >>> find(shoes(load("blackjack")), bool)
+    <Shoe with 312 of 312 cards left>
+    """
+    return choose_shoe(draw(_games(game)), chooser(draw))
+
+
+def option_values(option: Option) -> st.SearchStrategy[Any]:
+    """Values that an option accepts, whichever plugin declares it.
+
+    >>> from hypothesis import find
+    >>> find(option_values(load("blackjack").options["decks"]), lambda decks: decks > 1)
+    2
+    """
+    match option.domain:
+        case Flag():
+            return st.booleans()
+        case Words(words):
+            return st.sampled_from(words)
+        case Odds(or_zero):
+            return st.sampled_from((*_ODDS, Fraction(0)) if or_zero else _ODDS)
+        case Share(most):
+            return st.sampled_from(list(dict.fromkeys((*_SHARES, Fraction(most)))))
+        case Range(least, most, or_zero):
+            # Low values are the ones that bite: one deck, a trick of three cards, two hands.
+            low = list(range(least, min(least + 4, most) + 1))
+            if or_zero:
+                low.insert(0, 0)
+            return st.sampled_from(low * 2) | st.sampled_from(low) | st.integers(least, most)
+
+
+def options(game: Variant) -> st.SearchStrategy[dict[str, Any]]:
+    """Changes to some of a game's options, for `game.with_options(**options)`.
+
+    >>> from hypothesis import find
+    >>> find(options(load("pontoon")), lambda changes: "decks" in changes)
+    {'decks': 1}
+    """
+    plugins = require_variant(game).plugins
+    owners = Counter(name for plugin in plugins for name in options_of(plugin))
+    values = {
+        name: option_values(option) for name, option in game.options.items() if owners[name] == 1
+    }
+    return st.fixed_dictionaries({}, optional=values)
+
+
+def _rule_options(name: str) -> st.SearchStrategy[dict[str, Any]]:
     declared = options_of(house_rule(name))
     values = {key: option_values(option) for key, option in declared.items()}
-    return house_rule(name, **draw(st.fixed_dictionaries({}, optional=values)))
+    return st.fixed_dictionaries({}, optional=values)
 
 
 @st.composite
 def variants(draw: st.DrawFn, *games: Variant | str, rules: Iterable[str] | None = None) -> Variant:
     """One of the games with random options and up to three of the house rules.
 
-    Both default to all that are installed.
+    Both default to all that are installed. What the game refuses is left out, such as a side bet on
+    an up-card that it does not show.
+
+    >>> from hypothesis import find
+    >>> find(variants("pontoon", rules=["charlie"]), lambda game: len(game.plugins) > 2)
+    <Variant 'pontoon': Basics, Pontoon, Charlie>
     """
-    game = draw(st.sampled_from(games or installed_games()))
-    game = load(game) if isinstance(game, str) else game
-    game = game.with_options(**draw(options(game)))
+    chosen = draw(st.sampled_from(games or installed_games()))
+    game = (load(chosen) if isinstance(chosen, str) else chosen).copy()
+    changes = draw(options(game))
+    with contextlib.suppress(InputError):
+        game = game.with_options(**changes)
     names = house_rules() if rules is None else list(rules)
-    chosen = draw(st.lists(st.sampled_from(names), max_size=3, unique=True)) if names else []
-    return game.with_rules(*[draw(_house_rule(name)) for name in chosen])
+    for name in draw(st.lists(st.sampled_from(names), max_size=3, unique=True)) if names else ():
+        changes = draw(_rule_options(name))
+        with contextlib.suppress(InputError):
+            game = game.with_rules(house_rule(name, **changes))
+    _DRAWN_FROM[game] = None if isinstance(chosen, str) else chosen
+    return game
+
+
+def rounds(
+    game: Game,
+    hand: Hand | Cards | st.SearchStrategy[Hand] | None = None,
+    *,
+    cards: Cards | st.SearchStrategy[Cards] | None = None,
+) -> st.SearchStrategy[Round]:
+    """Finished rounds, aimed at each distinct answer of each plugin that was added to the game.
+
+    The rest are biased toward resplits, tricks, insurance and a shoe that runs out. Given a `hand`,
+    every round deals it to the player, or to the dealer if it is the dealer's. Given `cards`, every
+    round has them on top of the shoe.
+
+    >>> from hypothesis import find
+    >>> game = load("pontoon").with_rules(house_rule("triple-seven", pays=50))
+    >>> find(rounds(game), lambda round: round.net >= 50).hands[0][0].ranks
+    ('7', '7', '7')
+    >>> print(find(rounds(game, hand="6H 7H 8H"), lambda round: True).hands[0][0])
+    6H 7H 8H (21)
+    """
+    if hand is not None and cards is not None:
+        raise InputError("rounds aims at a hand or at cards, but was given both. Give only one.")
+    if isinstance(game, st.SearchStrategy):
+        return game.flatmap(lambda drawn: rounds(drawn, hand, cards=cards))
+    require_variant(game)
+    if hand is not None:
+        return _rounds_holding(game, hand)
+    if cards is not None:
+        return _rounds_from(game, cards)
+
+    source = _DRAWN_FROM.get(game, game)
+    if source and not currently_in_test_context():
+        _aims_of(source)  # Now, so that no draw is slow.
+    return _rounds(game, source)
 
 
 @st.composite
-def rounds(draw: st.DrawFn, game: Game) -> Round:
-    """Finished rounds, biased toward resplits, tricks, insurance and a shoe that runs out."""
-    trial = improvise(draw(as_strategy(game)), chooser(draw))
-    if trial.error:
-        raise trial.error
-    assert trial.round
-    return trial.round
+def _rounds(draw: st.DrawFn, game: Variant, source: Variant | None) -> Round:
+    choose = chooser(draw)
+    aims = _aims_of(source) if source and (source in _AIMS or _may_draw_slowly()) else ()
+    played = _aimed_round(game, aims, choose) if aims else None
+    return (played or random_round(game, choose)).finished()
+
+
+def _aims_of(game: Variant) -> tuple[Aim, ...]:
+    if game not in _AIMS:
+        bases = installed_bases(game)
+        _AIMS[game] = find_aims(game, min((len(base.plugins) for _, base in bases), default=0))
+    return _AIMS[game]
+
+
+def _may_draw_slowly() -> bool:
+    """Whether the running test would let a search for aims pass its health check."""
+    running = settings()
+    return running.deadline is None or HealthCheck.too_slow in running.suppress_health_check
+
+
+def _aimed_round(game: Variant, aims: Sequence[Aim], choose: Choose) -> PlayedRound | None:
+    """An aim's shortest round, a variation on an aim, or None for a random round.
+
+    Hypothesis never repeats an example, and a shortest round takes no further choice. So it is
+    drawn only once, and its share of the examples passes to the aims that have not been met.
+    """
+    kind = choose(("shortest", "shortest", "shortest", "varied", "random", "random"))
+    if kind == "random":
+        return None
+    # The plainest round of all comes first, as the one that every other shrinks toward.
+    aim = choose([(Script(),), *aims])
+    if kind == "shortest":
+        return play_script(game, aim[0])
+    script = choose(aim).with_bet(choose(BETS))
+    stakes = [*choose_side_bets(game, 1, choose), *script.side_bets]
+    side_bets = ({name: stake for each in stakes for name, stake in each.items()},)
+    return play_script(game, attrs.evolve(script, seed=choose(SEEDS), side_bets=side_bets))
+
+
+def _rounds_holding(
+    game: Variant, hand: Hand | Cards | st.SearchStrategy[Hand]
+) -> st.SearchStrategy[Round]:
+    if not isinstance(hand, st.SearchStrategy):
+        wanted = game.hand(hand)
+        if wanted.size < 2 or _script_holding(game, wanted, None, seed=0) is None:
+            raise InputError(f"No round of {game.name} was found that deals {wanted!r}.")
+        hand = st.just(wanted)
+    wanted_hands = hand
+
+    @st.composite
+    def round_holding(draw: st.DrawFn) -> Round:
+        choose = chooser(draw)
+        wanted = game.hand(draw(wanted_hands))
+        opposite = Hand([choose(distinct_cards(game)) for _ in range(2)])
+        script = _script_holding(game, wanted, opposite, choose(SEEDS))
+        assume(script)  # A drawn hand may be one that the rules never deal.
+        assert script
+        script = script.with_bet(choose(BETS))
+        return attrs.evolve(script, side_bets=choose_side_bets(game, 1, choose)).play(game)
+
+    return round_holding()
+
+
+def _script_holding(game: Variant, wanted: Hand, opposite: Hand | None, seed: int) -> Script | None:
+    """A round with a hand in it. The other side begins with `opposite`, if that lets it be."""
+    rng = random.Random(seed)
+    own_side, other_side = ("dealer", "hand") if wanted.is_dealer else ("hand", "dealer")
+    for attempt in range(_TRIES_AT_A_HAND):
+        case = {own_side: wanted}
+        if opposite and attempt == 0:
+            case[other_side] = opposite
+        played = round_reaching(game, case, rng)
+        if played.error or holds(played.finished(), wanted):
+            return played.script()
+    return None
+
+
+def _rounds_from(
+    game: Variant, cards: Cards | st.SearchStrategy[Cards]
+) -> st.SearchStrategy[Round]:
+    if not isinstance(cards, st.SearchStrategy):
+        cards = cards if isinstance(cards, str) else tuple(cards)
+        Shoe.new(game.cards, seed=0).stacked(cards)  # Cards that it lacks are refused at once.
+
+    stacks: st.SearchStrategy[Cards] = as_strategy(cards)
+
+    @st.composite
+    def round_from(draw: st.DrawFn) -> Round:
+        choose = chooser(draw)
+        shoe = Shoe.new(game.cards, choose(SEEDS)).stacked(draw(stacks))
+        return random_play(game, shoe, (choose(BETS),), choose).finished()
+
+    return round_from()

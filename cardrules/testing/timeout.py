@@ -6,9 +6,10 @@ import threading
 import time
 from collections.abc import Iterator
 
-from .purity import Audit, Caught
+from .purity import Call, HookMisbehaved, HookRecorder
+from .report import HOOKS_ANSWER
 
-PATIENCE = 5.0
+TIME_LIMIT = 5.0
 """Seconds of CPU time that one call may take. Time spent waiting in a debugger is not counted."""
 
 
@@ -17,29 +18,33 @@ class _Stuck(BaseException):
 
 
 @contextlib.contextmanager
-def watchdog(audit: Audit) -> Iterator[None]:
-    """Raise `Caught` if one call of a plugin goes on for too long."""
-    checker, done, stuck = threading.get_ident(), threading.Event(), []
+def time_limit(recorder: HookRecorder) -> Iterator[None]:
+    """Raise `HookMisbehaved` if one call of a plugin goes on for too long."""
+    checking_thread = threading.get_ident()
+    done = threading.Event()
+    stuck: list[Call] = []
 
     def watch() -> None:
-        call, since = None, 0.0
-        while not done.wait(PATIENCE / 20):
-            if audit.current is not call:
-                call, since = audit.current, time.process_time()
-            elif call and time.process_time() - since > PATIENCE:
+        call = None
+        started = 0.0
+        while not done.wait(TIME_LIMIT / 20):
+            if recorder.current is not call:
+                call = recorder.current
+                started = time.process_time()
+            elif call and time.process_time() - started > TIME_LIMIT:
                 stuck.append(call)
                 # Unlike a signal, this reaches any thread, on any system.
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(checker), ctypes.py_object(_Stuck))
+                interrupt(ctypes.c_ulong(checking_thread), ctypes.py_object(_Stuck))
                 return
 
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     except _Stuck:
-        witness, given = stuck[0]
-        audit.muted = witness
-        problem = f"had not returned after {PATIENCE:g} seconds."
-        raise Caught("hooks-answer", witness, given, problem) from None
+        recorded, given = stuck[0]
+        recorder.muted = recorded
+        problem = f"had not returned after {TIME_LIMIT:g} seconds."
+        raise HookMisbehaved(HOOKS_ANSWER, recorded, given, problem) from None
     finally:
         done.set()

@@ -1,20 +1,27 @@
 """Asking a rule about every combination of arguments, once for each case that it tells apart.
 
-A rule that read only a hand's total has answered for every hand of that total, so each answer
-splits the untried combinations by the facts that were read, and each part is asked in its turn.
+Each argument takes its values from a *group*. A *box* is one group for each argument, and stands
+for every combination of their members. An *equivalence class* is a box on which a pure rule has
+one answer.
+
+To partition a box, the rule is called on its first combination while its reads are traced. A rule
+that read only a hand's total has answered for every hand of that total. So each fact that was read
+splits a group: the members that agree with the call stay in the box, and the others form new boxes,
+which wait their turn. What is left of the box after the last read is an equivalence class.
 """
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .proxies import Branch, Read, watched
+from .proxies import Read, getter, traced
 
-_Fact = tuple[int, str, int | None]
+# A call that reads this many facts takes about twice as long as one that reads none.
+_READS_PER_CALL = 12
 
 
 class Group:
-    """Values that an argument may take, simplest first."""
+    """The values that an argument may take, simplest first."""
 
     __slots__ = ("_parts", "members")
 
@@ -23,80 +30,95 @@ class Group:
         self._parts: dict[tuple[str, int | None], dict[Hashable, Group]] = {}
 
     def parts(self, fact: str, place: int | None) -> dict[Hashable, "Group"]:
+        """The members by their value of a fact, which is of the card at `place` if one is given."""
         if (fact, place) not in self._parts:
-            fetch, parts = Branch(Read(0, fact, place)).fetch, defaultdict(list)
+            value_of = getter(Read(0, fact, place))
+            parts = defaultdict(list)
             for member in self.members:
-                parts[fetch(member)].append(member)
+                parts[value_of(member)].append(member)
             self._parts[fact, place] = {value: Group(part) for value, part in parts.items()}
         return self._parts[fact, place]
 
 
 Box = tuple[Group, ...]
-"""Every combination of one member from each group."""
 
 
 def box_of(*domains: Sequence[Any]) -> Box:
+    """The box of every combination of one value from each domain."""
     return tuple(map(Group, domains))
 
 
-class Leaf(NamedTuple):
-    """An answer that holds for a whole box, and the arguments whose cards were looked at."""
-
-    box: Box
-    answer: Any
-    read_cards: set[int]
-    effort: float
-
-    @property
-    def case(self) -> tuple[Any, ...]:
-        return tuple(group.members[0] for group in self.box)
-
-
-def sweep(
-    rule: Callable[..., Any], boxes: Iterable[Box], unused: Container[int] = ()
-) -> Iterator[Leaf]:
-    """Leaves that cover the boxes. It goes breadth first, so stopping early leaves no wide gap."""
-    queue: deque[Iterable[Box]] = deque([[b for b in boxes if all(g.members for g in b)]])
-    while queue:
-        for box in queue.popleft():
-            reads: dict[_Fact, Hashable] = {}
-            case = tuple([group.members[0] for group in box])
-            answer = rule(*watched(case, reads.__setitem__))
-            for (index, fact, place), value in reads.items():
-                if len(box[index].members) > 1 and index not in unused:
-                    parts = box[index].parts(fact, place)
-                    if len(parts) > 1:
-                        queue.append(_siblings(box, index, parts, value))
-                        box = replaced(box, index, parts[value])
-            yield Leaf(
-                box,
-                answer,
-                {index for index, _, place in reads if place is not None},
-                1 + len(reads) / 12,
-            )
-
-
-class Budget:
-    """A limit on effort, in cases. One that reads many facts counts for more."""
-
-    def __init__(self, cases: float) -> None:
-        self.left = cases
-        self.exceeded = False
-
-    def spend(self, leaves: Iterable[Leaf], free: int = 0) -> Iterator[Leaf]:
-        """As many leaves as it pays for, after the first few."""
-        for count, leaf in enumerate(leaves):
-            yield leaf
-            if count >= free:
-                self.left -= leaf.effort
-                if self.left <= 0:
-                    self.exceeded = True
-                    return
-
-
 def replaced(box: Box, index: int, group: Group) -> Box:
+    """The box with another group for one argument."""
     return (*box[:index], group, *box[index + 1 :])
 
 
-def _siblings(box: Box, index: int, parts: dict[Hashable, Group], done: Hashable) -> Iterator[Box]:
-    return (replaced(box, index, part) for value, part in parts.items() if value != done)
+class EquivalenceClass(NamedTuple):
+    """A box, the answer that holds for all of it, and the reads that led to that answer."""
+
+    box: Box
+    answer: Any
+    reads: Sequence[tuple[int, str, int | None]] = ()
+    """Each has the fields of a `Read`."""
+
+    @property
+    def simplest(self) -> tuple[Any, ...]:
+        """The box's first combination."""
+        return tuple(group.members[0] for group in self.box)
+
+
+def partition(
+    rule: Callable[..., Any], boxes: Iterable[Box], unused: Container[int] = ()
+) -> Iterator[EquivalenceClass]:
+    """Classes that cover the boxes. No box is split by an argument whose index is in `unused`.
+
+    The search goes breadth first, so that stopping early leaves no wide gap.
+
+    >>> from cardrules import Hand
+    >>> hands = [Hand("T 6"), Hand("9 7"), Hand("T 9")]
+    >>> for found in partition(lambda hand: hand.total < 17, [box_of(hands)]):
+    ...     print(found.answer, len(found.box[0].members))
+    True 2
+    False 1
+    """
+    filled = [box for box in boxes if all(group.members for group in box)]
+    queue: deque[Iterable[Box]] = deque([filled])
+    while queue:
+        for box in queue.popleft():
+            reads: dict[tuple[int, str, int | None], Hashable] = {}
+            simplest = tuple([group.members[0] for group in box])
+            answer = rule(*traced(simplest, reads.__setitem__))
+            for (index, fact, place), value in reads.items():
+                if len(box[index].members) == 1 or index in unused:
+                    continue
+                parts = box[index].parts(fact, place)
+                if len(parts) > 1:
+                    queue.append(_other_parts(box, index, parts, value))
+                    box = replaced(box, index, parts[value])
+            yield EquivalenceClass(box, answer, tuple(reads))
+
+
+def _other_parts(
+    box: Box, index: int, parts: dict[Hashable, Group], kept: Hashable
+) -> Iterator[Box]:
+    return (replaced(box, index, part) for value, part in parts.items() if value != kept)
+
+
+class Budget:
+    """A limit on effort, in calls of a rule. A call that reads many facts counts for more."""
+
+    def __init__(self, calls: float) -> None:
+        self.left = calls
+        self.exceeded = False
+
+    def spend(
+        self, classes: Iterable[EquivalenceClass], free: int = 0
+    ) -> Iterator[EquivalenceClass]:
+        """The first `free` classes, and then as many as the budget pays for."""
+        for count, found in enumerate(classes):
+            if count >= free:
+                if self.left <= 0:
+                    self.exceeded = True
+                    return
+                self.left -= 1 + len(found.reads) / _READS_PER_CALL
+            yield found

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardrules import Action, Outcome, Staker, Tier, hookimpl, parse_cards
+from cardrules import Action, Outcome, SideBet, Staker, Tier, hookimpl, parse_cards
 
 
 class Broken(NamedTuple):
@@ -330,6 +330,158 @@ class TwoActionsOneWord:
     @hookimpl
     def action_name(self, action):
         return "hit" if action is Action.DOUBLE else None
+
+
+# Scoring, raises, redraws and busts.
+
+
+@breaks("hooks-answer", "hand_total")
+class CountsOnlyShortHands:
+    @hookimpl
+    def hand_total(self, hand):
+        return dict.fromkeys(range(7))[hand.size]
+
+
+@breaks("hooks-answer", "hand_total", "pontoon")
+class HalvesADoubledFlush:
+    @hookimpl
+    def hand_total(self, hand):
+        is_flush = hand.size == 3 and hand.doubled and hand.suits == {"H"}
+        return hand.hard_total / 2 if is_flush else None
+
+
+@breaks("round-ends", "hand_total", "seventeen-and-four")
+class CountsOnlyTheLastDigit:
+    @hookimpl
+    def hand_total(self, hand):
+        return hand.hard_total % 10
+
+
+@breaks("dealer-stops", "dealer_hits")
+class TargetUnderTheDealers17:
+    @hookimpl
+    def target(self):
+        return 16
+
+    @hookimpl
+    def dealer_hits(self, dealer):
+        return dealer.total < 17
+
+
+@breaks("hooks-pure", "card_value")
+class KingsOnAWhim:
+    @hookimpl
+    def card_value(self, card):
+        return random.randint(1, 10) if card.rank == "K" else None
+
+
+@breaks("hooks-pure", "target")
+class MovingTarget:
+    def __init__(self):
+        self.targets = itertools.cycle([21, 22])
+
+    @hookimpl
+    def target(self):
+        return next(self.targets)
+
+
+@breaks("hooks-pure", "first_card_raise", "pontoon")
+class RaisesOnlyOnce:
+    asked = False
+
+    @hookimpl
+    def first_card_raise(self):
+        most = 0 if self.asked else 1
+        self.asked = True
+        return most
+
+
+@breaks("hooks-answer", "raise_limits", "pontoon-home")
+class ThirdBuyTheWrongWayRound:
+    @hookimpl
+    def raise_limits(self, hand):
+        return (2, 1) if hand.raises == (2, 1) else None
+
+
+@breaks("round-ends", "may_redraw")
+class RedrawsWithoutEnd:
+    @hookimpl
+    def may_redraw(self, hand):
+        return hand.size == 2 and hand.hard_total == 13
+
+
+@breaks("round-ends", "may_redraw", "pontoon")
+class SplitHandsRedrawWithoutEnd:
+    @hookimpl
+    def may_redraw(self, hand):
+        return hand.split_from == 4
+
+
+@breaks("hooks-answer", "payout")
+class ForgetsRedrawnDoubles:
+    @hookimpl
+    def may_redraw(self, hand):
+        return hand.size == 2 and hand.hard_total == 16 and not hand.redrawn
+
+    @hookimpl
+    def payout(self, hand):
+        return "evens" if hand.redrawn and hand.doubled and hand.total == 13 else None
+
+
+@breaks("hooks-answer", "bust_loss")
+class BustThatWins:
+    @hookimpl
+    def bust_loss(self, hand, dealer):
+        return -1 if hand.total == 22 and dealer.total == 26 and hand.size == 5 else None
+
+
+@breaks("money-adds-up", "surrender_loss", "european")
+class SurrenderToANaturalCostsDouble:
+    @hookimpl
+    def allows(self, action, hand):
+        return hand.values == (6, 9) if action is Action.SURRENDER else None
+
+    @hookimpl
+    def surrender_loss(self, dealer_natural):
+        return 2 if dealer_natural else None
+
+
+# Side bets.
+
+
+@breaks("hooks-answer", "side_bets")
+class LineMissingFromThePayTable:
+    @hookimpl
+    def side_bets(self):
+        def sevens(hand, upcards):
+            if [str(card) for card in (*hand.cards, *upcards)] == ["7D"] * 3:
+                return "diamonds"
+            return "pair" if hand.ranks == ("7", "7") else None
+
+        return [SideBet("sevens", sevens, {"pair": 50})]
+
+
+@breaks("hooks-answer", "side_bets")
+class LongBustIsNotListed:
+    @hookimpl
+    def side_bets(self):
+        def busts(dealer):
+            return f"{dealer.size} cards" if dealer.bust else None
+
+        return [SideBet("busts", busts, {f"{size} cards": size for size in range(3, 12)})]
+
+
+@breaks("hooks-pure", "side_bets")
+class ProgressiveSideBet:
+    bets = 0
+
+    def every_thousandth(self, hand):
+        self.bets += 1
+        return "jackpot" if self.bets % 1000 == 0 else None
+
+    @hookimpl
+    def side_bets(self):
+        return [SideBet("progressive", self.every_thousandth, {"jackpot": 900})]
 
 
 # These two have tests of their own, since playing their rounds would stop the tests.

@@ -5,7 +5,6 @@ from click.testing import CliRunner
 
 from cardrules import hookimpl
 from cardrules.cli import main
-from cardrules.plugins.discovery import implementations
 
 
 def rule(**hooks):
@@ -25,16 +24,13 @@ def check(*words):
 
 
 def run_line(line, *more):
-    program, *words = shlex.split(line, comments=True)
+    program, *words = shlex.split(line)
     assert program == "cardrules"
     return run(*words, *more)
 
 
-def plugin_file(plugin, folder):
-    """A file for --plugin with the hooks of a class, in a folder whose name needs quoting."""
-    path = folder / "Ann's $rules" / f"{plugin.__name__}.py"
-    path.parent.mkdir()
-    lines = [f"import {plugin.__module__} as source", f"plugin = source.{plugin.__name__}()"]
-    lines += [f"{found.hook} = plugin.{found.hook}" for found in implementations(plugin())]
-    path.write_text("\n".join(lines))
-    return path
+def played(line):
+    """The round that a `cardrules play` line plays, as JSON."""
+    result = run_line(line, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)

@@ -5,7 +5,7 @@ import pytest
 
 from cardrules import Action, Card, Hand, InputError, Outcome, Round, Shoe, Table, load
 from cardrules.play import save
-from cardrules.play.engine import Dealing
+from cardrules.play.engine import RoundState
 from cardrules.referee import Reason, Referee, Verdict
 from cardrules.testing import InvariantError, check_round, invariants
 
@@ -26,13 +26,13 @@ def breaks(invariant, round):
 
 
 def test_a_card_from_up_the_sleeve(monkeypatch):
-    draw = Dealing._draw
-    monkeypatch.setattr(Dealing, "_draw", lambda self: Card(draw(self).rank, "S"))
+    draw = RoundState._draw
+    monkeypatch.setattr(RoundState, "_draw", lambda self: Card(draw(self).rank, "S"))
     breaks("cards-conserved", played())
 
 
 def test_a_double_that_is_not_paid_for(monkeypatch):
-    monkeypatch.setattr(Round, "cost", lambda self, action: 0)
+    monkeypatch.setattr(Round, "cost", lambda self, action, amount=None: 0)
     breaks("money-adds-up", played("5 9 6 8 T", "double"))
 
 
@@ -72,20 +72,14 @@ def test_a_view_that_shows_the_next_card(monkeypatch):
 
 
 def test_a_cache_that_confuses_hands(monkeypatch):
-    stale = load("blackjack")
+    stale = load("blackjack").copy()
     stale.referee.dealer_draws = lambda dealer: dealer.total < 18
-    monkeypatch.setattr(invariants, "_remembering", lambda game: stale)
+    monkeypatch.setattr(invariants, "_cached_copy", lambda game: stale)
     breaks("seed-replays", played("T 9 T 8", "stand"))
 
 
 def test_a_save_that_forgets_the_key(monkeypatch):
-    read = save.read
-
-    def forgetful(text, game):
-        saved = read(text, game)
-        return attrs.evolve(saved, shoe=Shoe(saved.shoe.cards, saved.shoe.position))
-
-    monkeypatch.setattr(save, "read", forgetful)
+    monkeypatch.setattr(save, "restore_shoe", lambda saved, _: Shoe(saved.cards, saved.position))
     breaks("save-resumes", played())
 
 

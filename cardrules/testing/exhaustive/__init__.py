@@ -1,1 +1,7 @@
-"""Every hook on every reachable hand."""
+"""Asking every hook about every hand that can arise.
+
+A *case* is one set of arguments for a hook. `reachable` finds the hands, `domains` combines them
+into each hook's cases, and `cases` asks about one case from each class that the hook tells apart.
+`samples` adds other suits and orders, and `side_bets` finds the lines of a side bet. A case only
+counts once `scenarios` has dealt it as a real round. `lint` looks for likely mistakes.
+"""

@@ -6,118 +6,124 @@ from typing import Any
 from ...cards import format_cards
 from ...hands import Hand
 from ...hooks import Action, Upcards
-from ...plugins.discovery import ARGUMENTS
-from ...tracing.partition import Budget, Group, sweep
-from ..purity import FAILED, Audit, Witness
+from ...tracing.partition import Budget, Group, partition
+from ..purity import FAILED, RecordedHook
 from ..report import Slip
-from ..reproduce import installed_base
-from .cases import Question
-from .reachable import Census
-from .scenarios import Case
+from ..reproduce import installed_bases
+from .cases import CaseSearch
+from .domains import Case, HookDomain
 
-_SAFE_TOTAL = 11
-_LIMIT = 2_500
+_MOST_CALLS = 2_500
 
 
-def find_slips(
-    audit: Audit, census: Census, questions: list[Question], sampled: list[str]
-) -> Iterator[Slip]:
-    game, by_hook = audit.game, {question.hook: question for question in questions}
-    yield from _low_hands_that_cannot_hit(audit, census)
+def find_slips(search: CaseSearch) -> Iterator[Slip]:
+    """The likely mistakes that show once the recorder has seen the whole check."""
+    recorder = search.recorder
+    yield from _low_hands_that_cannot_hit(search)
+    if recorder.strict:
+        for recorded in recorder.everything:
+            if suspicion := recorded.state.suspicion():
+                yield slip_in(recorded, f"{suspicion}, though no answer was seen to change.")
 
     # A game's own rules are there to be overruled, or switched off by an option.
-    base = installed_base(game)
-    own = game.plugins[: len(base[1].plugins) if base else 1]
-    for plugin in game.plugins:
-        witnesses = [witness for witness in audit.witnesses if witness.plugin is plugin]
-        idle = not any(witness.counted for witness in witnesses)
-        added = not any(plugin is each for each in own)
-        for witness in witnesses:
-            question = by_hook.get(witness.found.hook, Question(witness.found.hook, (), [()]))
-            if audit.strict and (suspicion := witness.suspicion):
-                yield _slip(witness, f"{suspicion}, though no answer was seen to change.")
-            if not witness.counted and (added or idle) and question.hook != "forbids":
-                yield from _overruled(audit, witness, question)
-            if added and question.hook == "allows" and not witness.found.wrapper:
-                yield from _misused_allows(audit, witness, question)
-            if added and witness.asked and not witness.counted and question.hook not in sampled:
-                yield from _silent(audit, witness, question)
+    bases = installed_bases(recorder.original)
+    own_plugins = len(bases[0][1].plugins) if bases else 1
+    for place, plugin in enumerate(recorder.original.plugins):
+        hooks = [recorded for recorded in recorder.hooks if recorded.plugin is plugin]
+        is_idle = not any(recorded.counted for recorded in hooks)
+        is_added = place >= own_plugins
+        for recorded in hooks:
+            hook = recorded.found.hook
+            domain = search.domains.get(hook) or HookDomain(hook, (), [()])
+            if not recorded.counted and (is_added or is_idle) and hook != "forbids":
+                yield from _overruled(search, recorded, domain)
+            if is_added and hook == "allows" and not recorded.found.wrapper:
+                yield from _misused_allows(search, recorded, domain)
+            if is_added and recorded.asked and not recorded.counted and hook not in search.sampled:
+                yield from _silent(search, recorded, domain)
 
 
-def _slip(witness: Witness, message: str) -> Slip:
-    return Slip(f"{witness} {message}", witness.found.plugin, witness.found.hook)
+def slip_in(recorded: RecordedHook, message: str) -> Slip:
+    return Slip(f"{recorded} {message}", recorded.found.plugin, recorded.found.hook)
 
 
-def _answers(
-    audit: Audit, witness: Witness, question: Question, judge: Callable[[Any, Case], object]
+def _judged_answers(
+    search: CaseSearch,
+    recorded: RecordedHook,
+    domain: HookDomain,
+    judge: Callable[[Any, Case], object],
 ) -> Iterator[tuple[Any, Case]]:
     """What `judge` makes of the answers that a plugin would give, were it asked first."""
 
     def ask(*values: Any) -> object:
-        case = question.case(values)
-        try:
-            answer = witness.function(*(case[name] for name in witness.found.arguments))
-        except Exception:
-            return None
-        return None if answer is None else judge(answer, case)
+        case = domain.case(values)
+        given = domain.arguments(case, recorded.found.arguments)
+        answer, result = search.recorder.call(recorded, tuple(given.values()))
+        return None if answer is None or answer is FAILED else judge(result, case)
 
-    if set(witness.found.arguments) <= set(question.names):
-        for leaf in Budget(_LIMIT).spend(sweep(audit.watching(ask), question.boxes)):
-            yield leaf.answer, question.case(leaf.case)
+    classes = partition(search.recorder.for_tracing(ask), domain.boxes)
+    for found in Budget(_MOST_CALLS).spend(classes):
+        yield found.answer, domain.case(found.simplest)
 
 
-def _overruled(audit: Audit, witness: Witness, question: Question) -> Iterator[Slip]:
-    hook = question.hook
-
+def _overruled(search: CaseSearch, recorded: RecordedHook, domain: HookDomain) -> Iterator[Slip]:
     def differs(answer: object, case: Case) -> bool:
-        return bool(answer != getattr(audit.game.hooks, hook)(**question.arguments(case)))
+        return bool(answer != getattr(search.game.hooks, domain.hook)(**domain.arguments(case)))
 
-    if set(ARGUMENTS[hook]) <= set(question.names):
-        for found, case in _answers(audit, witness, question, differs):
-            if found is True:
-                winner = audit.answerer(hook, question.arguments(case))
-                yield _slip(witness, f"never counts: {winner} always overrules it. Later ones win.")
-                return
-
-
-def _silent(audit: Audit, witness: Witness, question: Question) -> Iterator[Slip]:
-    forbids = question.hook == "forbids"
-    answers = _answers(audit, witness, question, lambda answer, _: answer or not forbids)
-    if not any(found for found, _ in answers) and question.hook != "tier_name":
-        what = "forbids nothing" if forbids else "answers None"
-        yield _slip(witness, f"{what} in every case that was tried, so it changes nothing.")
+    for is_different, case in _judged_answers(search, recorded, domain, differs):
+        if is_different is True:
+            winner = search.recorder.answerer(domain.hook, domain.arguments(case))
+            yield slip_in(recorded, f"never counts: {winner} always overrules it. Later ones win.")
+            return
 
 
-def _misused_allows(audit: Audit, witness: Witness, question: Question) -> Iterator[Slip]:
+def _silent(search: CaseSearch, recorded: RecordedHook, domain: HookDomain) -> Iterator[Slip]:
+    is_veto = domain.hook == "forbids"
+
+    def says_something(answer: object, case: Case) -> bool:
+        return bool(answer) or not is_veto
+
+    if not any(says for says, _ in _judged_answers(search, recorded, domain, says_something)):
+        what = "forbids nothing" if is_veto else "answers None"
+        yield slip_in(recorded, f"{what} in every case that was tried, so it changes nothing.")
+
+
+def _misused_allows(
+    search: CaseSearch, recorded: RecordedHook, domain: HookDomain
+) -> Iterator[Slip]:
     def effect(answer: bool, case: Case) -> tuple[Action, bool, bool]:
-        return case["action"], answer, answer and audit.game.referee.offers(**case)
+        return case["action"], answer, answer and search.game.referee.offers(**case)
 
-    effects = {found for found, _ in _answers(audit, witness, question, effect)} - {FAILED}
-    said = effects - {None}
-    withdrawn = sorted({action for action, answer, _ in said if not answer})
+    effects = {found for found, _ in _judged_answers(search, recorded, domain, effect)} - {FAILED}
+    opinions = effects - {None}
+    withdrawn = sorted({action for action, allowed, _ in opinions if not allowed})
+    offers_something = any(offered for _, _, offered in opinions)
     if None not in effects and len(withdrawn) > 2:
-        yield _slip(
-            witness,
+        yield slip_in(
+            recorded,
             f"never answers None, so its False withdraws {', '.join(withdrawn)}. "
             "Answer None for actions that the rule is not about.",
         )
-    elif said and not withdrawn and witness.counted and not any(offered for *_, offered in said):
-        yield _slip(
-            witness,
+    elif opinions and not withdrawn and recorded.counted and not offers_something:
+        yield slip_in(
+            recorded,
             "offers only what a limit then vetoes. Lift the limit with the game's own option.",
         )
 
 
-def _low_hands_that_cannot_hit(audit: Audit, census: Census) -> Iterator[Slip]:
-    referee = audit.game.referee
+def _low_hands_that_cannot_hit(search: CaseSearch) -> Iterator[Slip]:
+    game = search.game
+    reachable = search.reachable
 
     def hits(hand: Hand, upcards: Upcards) -> bool:
-        return Action.HIT in referee.decision(hand, upcards, 1)
+        return Action.HIT in game.referee.decision(hand, upcards, 1)
 
-    low = Group([hand for hand in census.openings if hand.total <= _SAFE_TOTAL])
-    for leaf in Budget(_LIMIT).spend(sweep(audit.watching(hits), [(low, census.upcards)])):
-        if leaf.answer is False:
-            hand, upcards = leaf.case
+    safe_total = game.scoring.target - max(card.value for card in game.cards)
+    low = [hand for hand in reachable.openings if hand.total <= safe_total and not hand.soft]
+    classes = partition(search.recorder.for_tracing(hits), [(Group(low), reachable.upcards)])
+    for found in Budget(_MOST_CALLS).spend(classes):
+        if found.answer is False:
+            hand, upcards = found.simplest
             against = f" against {format_cards(upcards)}" if upcards else ""
             yield Slip(
                 f"A hard {hand.total}, {format_cards(hand.cards)}, cannot hit{against}, though no "

@@ -1,247 +1,326 @@
 """Every hand that can arise under a variant's rules.
 
-A hand of two cards is counted in every rank and suit. A longer one is counted once for its values
-and its bet, and `dressings` gives it other suits, ranks and orders for the hooks that look.
+The search starts from every pair of cards, and goes a level at a time. It asks the referee what the
+hands of a level may do, and makes the next level with the engine's own steps: a hit, a double for
+its least and its most, a split and a redraw. A hand counts if it arises against any up-cards.
+
+A hand of two cards is kept in every rank and suit. A longer one is kept once for its values and its
+*history*, which is all that has been done with it. `samples` gives it other suits and orders.
+
+A high target makes too many long hands. Past a limit, a level keeps one hand for each size, total
+and kind of history, and as many of the others as there is room for.
 """
 
 import itertools
-import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...cards import SUITS, Card
-from ...hands import BEST_TOTAL, Hand
+from ...amounts import Exact
+from ...cards import Card
+from ...errors import PluginError
+from ...hands import Hand
 from ...hooks import Action, Tier, Upcards
 from ...referee import HAND_ACTIONS
-from ...tracing.partition import Budget, Group, sweep
+from ...scoring import USUAL_SCORING
+from ...tracing.partition import Budget, Group, partition
 from ...variant import Variant
-from ..purity import FAILED, Audit
-from ..script import MAX_HANDS
+from ..purity import FAILED, HookRecorder
+from ..script import UNBOUNDED_SPLITS
 
 ByTier = dict[Tier, list[Hand]]
 
+_MOST_REDRAWN_STARTS = 4
+"""How many histories a redraw is followed from. Each makes thousands of pairs of cards."""
+_FREE_CALLS = 100
+"""How many classes each question may find, whatever is left of the budget."""
 
-def _distinct(game: Variant) -> list[Card]:
+
+class _Double(NamedTuple):
+    amount: Exact
+    cost: Exact
+
+
+def distinct_cards(game: Variant) -> list[Card]:
     """Each card once. High cards come first, because they make short rounds."""
     return sorted(dict.fromkeys(game.cards), key=lambda card: -card.value)
 
 
 def possible_upcards(game: Variant) -> Iterator[Upcards]:
-    return itertools.product(_distinct(game), repeat=game.referee.upcard_count)
+    return itertools.product(distinct_cards(game), repeat=game.referee.upcard_count)
 
 
-def _one_of_each(hands: list[Hand]) -> list[Hand]:
-    """A hand for each set of values and bet."""
-    return list({(h.values, h.doubled, h.stake, h.split_from): h for h in hands}.values())
+def is_plain(hand: Hand) -> bool:
+    """Whether a hand has done nothing but hit."""
+    return not hand.doubled and hand.split_from is None and not hand.redrawn
 
 
 def simplicity(hand: Hand) -> tuple[int, int]:
-    return hand.size + 3 * (hand.split_from is not None), hand.doubled
+    """A sort key that puts first the hands that take the fewest cards to deal."""
+    cards = hand.size + 2 * hand.redrawn
+    if hand.split_from is not None:
+        cards += 3
+    return cards, hand.doubled
 
 
-class Census:
-    """Walks the hands a card at a time. A hand counts if it arises against any up-cards."""
+def _history(hand: Hand) -> Hashable:
+    return hand.is_dealer, hand.raises, hand.stake, hand.split_from, hand.split_ace, hand.redrawn
 
-    def __init__(self, audit: Audit, limit: int) -> None:
-        game = audit.game
-        self._audit, self._referee = audit, game.referee
-        self._cards = _distinct(game)
-        self._single = {card for card, copies in Counter(game.cards).items() if copies == 1}
+
+def _one_of_each(hands: Iterable[Hand]) -> list[Hand]:
+    """A hand for each set of values and history."""
+    return list({(hand.values, _history(hand)): hand for hand in hands}.values())
+
+
+class ReachableHands:
+    """The hands of a recorder's game, in lists that each put the simplest first.
+
+    `calls` limits the calls of the referee. `room` is about how many hands of three cards or more
+    are kept, of each of three kinds: the dealer's, players' plain ones, and players' others.
+    """
+
+    def __init__(self, recorder: HookRecorder, calls: int, room: int) -> None:
+        self._recorder = recorder
+        self._game = game = recorder.game
+        self._referee = game.referee
+        self._cards = distinct_cards(game)
+        self.copies = Counter(game.cards)
         self._by_value: dict[int, list[Card]] = defaultdict(list)
-        for card in game.cards:
+        for card in sorted(game.cards, key=lambda card: -card.value):
             self._by_value[card.value].append(card)
-        self._moves: dict[Hashable, set[Action]] = defaultdict(set)
+        self._budget = Budget(calls)
+        self._room: dict[Hashable, int] = defaultdict(lambda: room)
+        self._left_out = False
         self._seen: set[Hashable] = set()
+        self._redrawn: set[Hand] = set()
+        self._drawing: set[tuple[bool, tuple[int, ...]]] = set()
+        self._tiers: dict[int, Tier] = {}
+        """Each hand's tier, by the hand's id. One on which a hook fails has none."""
 
-        self.budget = Budget(limit)
         self.upcards = Group(list(possible_upcards(game)))
         self.hands: list[Hand] = []
-        self.tiers: dict[int, Tier] = {}
-        """Each hand's tier, by the hand's id. One on which a hook fails has none."""
+        """All of two cards or more. Players' bust hands are left out unless a hook sees them."""
+        self.one_card_hands: list[Hand] = []
+        self.unscored: list[Hand] = []
+        """Hands on which `hand_total` fails, and which are therefore scored as usual."""
         self.live: list[Hand] = []
         self.standing: list[Hand] = []
         """Players' hands that can meet the dealer's."""
         self.offered: dict[Action, list[Hand]] = {action: [] for action in HAND_ACTIONS}
         self.dealer_final: list[Hand] = []
 
-        self.openings = self._two_cards(Hand([card]) for card in self._cards)
-        self.dealer_openings = self._two_cards(Hand([c], is_dealer=True) for c in self._cards)
-        self._walk_players()
+        self.openings = self._dealt_two_cards([game.new_hand])
+        self.dealer_openings = self._dealt_two_cards([game.new_dealer])
         self._walk_dealer()
+        self.has_every_dealer = self.is_complete
+        self._walk_players()
         self.most_hands, self.resplitting = self._count_hands()
         for hands in (self.hands, self.live, self.standing, *self.offered.values()):
             hands.sort(key=simplicity)
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether no limit cut the search short."""
+        return not self._budget.exceeded and not self._left_out
+
     def by_tier(self, hands: Iterable[Hand]) -> ByTier:
         found: ByTier = defaultdict(list)
         for hand in hands:
-            if id(hand) in self.tiers:
-                found[self.tiers[id(hand)]].append(hand)
+            if id(hand) in self._tiers:
+                found[self._tiers[id(hand)]].append(hand)
         return dict(found)
 
+    def can_be_drawn(self, cards: Sequence[Card], is_dealer: bool) -> bool:
+        """Whether some hand draws on after each of these cards but the last."""
+        values = [card.value for card in cards]
+        return all(
+            (is_dealer, tuple(sorted(values[:size]))) in self._drawing
+            for size in range(2, len(values))
+        )
+
     def answers(
-        self, rule: Callable[..., Any], hands: Sequence[Hand] | Group, *others: Group
+        self, rule: Callable[..., Any], hands: Group, *others: Group
     ) -> Iterator[tuple[Hand, Any]]:
-        """Each hand with each answer that the rule gives it. The pass proper reports failures."""
-        group = hands if isinstance(hands, Group) else Group(hands)
-        ask = self._audit.watching(rule)
-        leaves = self.budget.spend(sweep(ask, [(group, *others)]), free=100)
-        parts = dict.fromkeys((leaf.box[0], leaf.answer) for leaf in leaves)
+        """Each hand with each answer that a rule gives it, over the other arguments.
+
+        Failures are left out, since the exhaustive pass reports them.
+        """
+        ask = self._recorder.for_tracing(rule)
+        classes = self._budget.spend(partition(ask, [(hands, *others)]), free=_FREE_CALLS)
+        parts = dict.fromkeys((each.box[0], each.answer) for each in classes)
         found = [(hand, answer) for part, answer in parts for hand in part.members]
-        if self.budget.exceeded:
+        if self._budget.exceeded:
             # No hand is left out: each of the rest is asked once, against up-cards taken in turn.
-            met, turns = (
-                {id(hand) for hand, _ in found},
-                [itertools.cycle(g.members) for g in others],
-            )
-            found += [(h, ask(h, *map(next, turns))) for h in group.members if id(h) not in met]
+            asked = {id(hand) for hand, _ in found}
+            turns = [itertools.cycle(group.members) for group in others]
+            for hand in hands.members:
+                if id(hand) not in asked:
+                    found.append((hand, ask(hand, *map(next, turns))))
         return ((hand, answer) for hand, answer in found if answer is not FAILED)
 
-    def _picked(self, rule: Callable[..., Any], hands: Group, *others: Group) -> list[Hand]:
-        picked = {id(hand) for hand, answer in self.answers(rule, hands, *others) if answer}
-        return [hand for hand in hands.members if id(hand) in picked]
+    def where(self, rule: Callable[..., Any], hands: Group, *others: Group) -> list[Hand]:
+        """The hands for which a rule can hold."""
+        chosen = {id(hand) for hand, answer in self.answers(rule, hands, *others) if answer}
+        return [hand for hand in hands.members if id(hand) in chosen]
 
-    def _offering(self, action: Action, hands: Group, count: int | None = None) -> list[Hand]:
+    def _offering(self, action: Action, hands: Group, hand_count: int | None = None) -> list[Hand]:
         def offers(hand: Hand, upcards: Upcards) -> bool:
             fewest = 1 if hand.split_from is None else 2
-            return self._referee.offers(action, hand, upcards, count or fewest)
+            return self._referee.offers(action, hand, upcards, hand_count or fewest)
 
-        return self._picked(offers, hands, self.upcards)
+        return self.where(offers, hands, self.upcards)
 
-    def _two_cards(self, starts: Iterable[Hand]) -> list[Hand]:
-        return [
-            start.with_card(card)
-            for start in starts
-            for card in self._cards
-            if not self._single or card != start.cards[0] or card not in self._single
-        ]
+    # Making hands.
 
-    def _rank(self, level: list[Hand]) -> Group:
-        """Enter these hands, and return those that are plain points."""
+    def _drawn(self, hand: Hand, card: Card, double: _Double | None = None) -> Iterator[Hand]:
+        """The hand after a hit or a double, unless `hand_total` fails on it."""
+
+        def draw(hand: Hand) -> Hand:
+            hand = hand.with_card(card)
+            return hand.doubled_by(*double) if double else hand
+
+        try:
+            yield draw(hand)
+        except PluginError:
+            self.unscored.append(draw(hand.scored_by(USUAL_SCORING)))
+
+    def _dealt_two_cards(self, starts: Iterable[Hand]) -> list[Hand]:
+        """Every way to deal hands of no card or one up to two."""
+        ones = []
+        for start in starts:
+            if start.size:
+                ones.append(start)
+            else:
+                ones += [hand for card in self._cards for hand in self._drawn(start, card)]
+        self.one_card_hands += ones
+        twos: list[Hand] = []
+        for one in ones:
+            (first,) = one.cards
+            is_only_copy = self.copies[first] == 1
+            for card in self._cards:
+                if not (is_only_copy and card == first):
+                    twos += self._drawn(one, card)
+        return twos
+
+    def _with_one_more_card(self, hand: Hand, double: _Double | None = None) -> Iterator[Hand]:
+        """The hands not seen before, of those that a hit or a double makes."""
+        values = hand.values
+        self._drawing.add((hand.is_dealer, values))
+        if hand.hard_total > 2 * hand.target:  # A `hand_total` may never let a hand bust.
+            self._left_out = True
+            return
+        keeps_busts = (
+            hand.is_dealer or self._referee.has_bust_rule or self._game.scoring.has_own_total
+        )
+        history = hand.is_dealer, hand.raises, hand.stake, hand.split_from, hand.redrawn
+        if double:
+            raises = (*hand.raises, double.amount)
+            history = False, raises, hand.stake + double.cost, hand.split_from, hand.redrawn
+        room = hand.target - hand.hard_total
+        for value, cards in self._by_value.items():
+            if value > room and not keeps_busts:
+                continue
+            held = values.count(value)
+            key = tuple(sorted((*values, value))), history
+            if held < len(cards) and key not in self._seen:
+                self._seen.add(key)
+                yield from self._drawn(hand, cards[held], double)
+
+    def _thinned(self, level: Iterable[Hand]) -> list[Hand]:
+        """The hands of a level that there is room for."""
+        by_kind = defaultdict(list)
+        for hand in level:
+            by_kind[hand.is_dealer, is_plain(hand)].append(hand)
+        kept = []
+        for kind, hands in by_kind.items():
+            # Each level takes at most a third of what is left, so that long hands get some too.
+            room = max(1, self._room[kind] // 3)
+            if len(hands) > room:
+                self._left_out = True
+                typical = {_outline(hand): hand for hand in hands}.values()
+                spread = hands[:: len(hands) // room + 1]
+                hands = list({id(hand): hand for hand in (*typical, *spread)}.values())
+            self._room[kind] -= len(hands)
+            kept += hands
+        return kept
+
+    # The search.
+
+    def _enter(self, level: list[Hand]) -> Group:
+        """Note a level's hands and their tiers, and return those that are plain points."""
         self.hands += level
-        self.tiers |= {id(hand): tier for hand, tier in self.answers(self._referee.tier, level)}
+        for hand, tier in self.answers(self._referee.tier, Group(level)):
+            self._tiers[id(hand)] = tier
         return Group(self.by_tier(level).get(Tier.POINTS, []))
 
-    def _drawn(self, hands: Iterable[Hand]) -> Iterator[Hand]:
-        """The hands that are new, of those that one more card makes."""
-        for hand in hands:
-            values, flags = hand.values, (hand.is_dealer, hand.doubled, hand.stake, hand.split_from)
-            # No hook is asked about a player's bust hand.
-            room = 10 if hand.is_dealer else BEST_TOTAL - sum(values)
-            for value in range(min(room, 10), 0, -1):
-                cards, held = self._by_value[value], values.count(value)
-                shape = tuple(sorted((*values, value))), flags
-                if held < len(cards) and shape not in self._seen:
-                    self._seen.add(shape)
-                    yield hand.with_card(cards[held])
-
     def _walk_players(self) -> None:
-        referee, level = self._referee, self.openings
-        split_starts: set[tuple[Card, int]] = set()
+        referee = self._referee
+        level = self.openings
+        started: set[Hand] = set()
         while level:
-            live = self._picked(lambda h: referee.is_live(h, Tier.POINTS), self._rank(level))
+            live = self.where(lambda hand: referee.is_live(hand, Tier.POINTS), self._enter(level))
+            self.live += live
             group = Group(live)
             offered = {action: self._offering(action, group) for action in HAND_ACTIONS}
-            self.live += live
             for action, hands in offered.items():
                 self.offered[action] += hands
             must_draw = {*map(id, offered[Action.HIT])} - {*map(id, offered[Action.STAND])}
             self.standing += [hand for hand in level if id(hand) not in must_draw]
-            drawing = {a: _one_of_each(offered[a]) for a in (Action.HIT, Action.DOUBLE)}
-            for action, hands in drawing.items():
-                for hand in hands:
-                    self._moves[hand.values, False, hand.doubled, hand.split_from].add(action)
 
-            doubled = [
-                hand.restaked(hand.doubled + 1, hand.stake + cost)
-                for hand, cost in self._costs(Action.DOUBLE, drawing[Action.DOUBLE])
-            ]
-            starts = dict.fromkeys(
-                start
-                for hand, cost in self._costs(Action.SPLIT, offered[Action.SPLIT])
-                for start in zip(hand.cards, (hand.stake, cost), strict=True)
-                if start not in split_starts
-            )
-            split_starts.update(starts)
-            level = list(self._drawn(drawing[Action.HIT] + doubled))
-            level += self._two_cards(
-                Hand([card], stake=stake, split_from=card.value) for card, stake in starts
-            )
+            starts = [start for start in self._new_starts(offered) if start not in started]
+            started.update(starts)
+            level = self._thinned(self._hits_and_doubles(offered)) + self._dealt_two_cards(starts)
 
-    def _costs(self, action: Action, hands: list[Hand]) -> Iterator[tuple[Hand, int]]:
-        return self.answers(lambda hand: self._referee.cost(action, hand), hands)
+    def _hits_and_doubles(self, offered: dict[Action, list[Hand]]) -> Iterator[Hand]:
+        referee = self._referee
+
+        def doubles(hand: Hand) -> tuple[_Double, ...]:
+            amounts = dict.fromkeys(reversed(referee.raise_limits(hand)))
+            return tuple(_Double(each, referee.cost(Action.DOUBLE, hand, each)) for each in amounts)
+
+        for hand in _one_of_each(offered[Action.HIT]):
+            yield from self._with_one_more_card(hand)
+        for hand, choices in self.answers(doubles, Group(_one_of_each(offered[Action.DOUBLE]))):
+            for double in choices:
+                yield from self._with_one_more_card(hand, double)
+
+    def _new_starts(self, offered: dict[Action, list[Hand]]) -> list[Hand]:
+        """The hands of one card that splits leave, and of none that redraws leave."""
+        starts: list[Hand] = []
+        pairs = Group(offered[Action.SPLIT])
+        for pair, cost in self.answers(lambda hand: self._referee.cost(Action.SPLIT, hand), pairs):
+            try:
+                starts += pair.split(cost)
+            except PluginError:
+                self.unscored += pair.scored_by(USUAL_SCORING).split(cost)
+        by_history = {_history(hand): hand for hand in offered[Action.REDRAW]}
+        for hand in by_history.values():
+            start = hand.discarded()
+            if len(self._redrawn) < _MOST_REDRAWN_STARTS:
+                self._redrawn.add(start)
+                starts.append(start)
+            elif start not in self._redrawn:
+                self._left_out = True
+        return list(dict.fromkeys(starts))
 
     def _walk_dealer(self) -> None:
         level = self.dealer_openings
         while level:
-            drawing = self._picked(self._referee.dealer_draws, self._rank(level))
-            draws, drawing = set(map(id, drawing)), _one_of_each(drawing)
-            for hand in drawing:
-                self._moves[hand.values, True, 0, None].add(Action.HIT)
+            drawing = self.where(self._referee.dealer_draws, self._enter(level))
+            draws = set(map(id, drawing))
             self.dealer_final += [hand for hand in level if id(hand) not in draws]
-            level = list(self._drawn(drawing))
+            longer = map(self._with_one_more_card, _one_of_each(drawing))
+            level = self._thinned(itertools.chain.from_iterable(longer))
 
     def _count_hands(self) -> tuple[int, list[Hand]]:
         """The most hands at a seat, and the pairs that may still split when it is too many."""
         pairs = [hand for hand in self.offered[Action.SPLIT] if hand.split_from is not None]
-        for count in range(2, MAX_HANDS + 1):
+        for count in range(2, UNBOUNDED_SPLITS + 1):
             pairs = self._offering(Action.SPLIT, Group(pairs), count)
             if not pairs:
                 break
         return count, pairs
 
-    def route(self, hand: Hand) -> tuple[Action, ...] | None:
-        """The hits and doubles that draw a hand's cards in their order, if any do."""
-        values = [card.value for card in hand.cards]
-        if hand.split_from not in (None, values[0]):
-            return None
-        routes: dict[int, tuple[Action, ...]] = {0: ()}
-        for size in range(2, len(values)):
-            held = tuple(sorted(values[:size]))
-            routes = {
-                doubled + (action is Action.DOUBLE): (*route, action)
-                for doubled, route in routes.items()
-                for action in sorted(
-                    self._moves.get((held, hand.is_dealer, doubled, hand.split_from), ())
-                )
-            }
-        return routes.get(hand.doubled)
 
-    def dressings(self, hands: list[Hand], count: int, rng: random.Random) -> dict[int, list[Hand]]:
-        """About `count` hands in other orders, ranks and suits, by the id of their model."""
-        hands = [hand for hand in hands if hand.size > 2]
-        weights = [0.5**h.size / (6 if h.doubled or h.split_from else 1) for h in hands]
-        share = count / (sum(weights) or 1)
-        counts = [min(int(weight * share + rng.random()), count // 20) for weight in weights]
-        return {
-            id(hand): list(itertools.islice(self._dress(hand, rng), most))
-            for hand, most in zip(hands, counts, strict=True)
-        }
-
-    def _dress(self, hand: Hand, rng: random.Random) -> Iterator[Hand]:
-        def like(cards: Iterable[Card]) -> Hand:
-            flags = ("is_dealer", "doubled", "stake", "split_from")
-            return Hand(cards, **{flag: getattr(hand, flag) for flag in flags})
-
-        def painted(order: Hand, suits: Sequence[str]) -> Hand:
-            pools = (self._by_value[card.value][:16] for card in order.cards)
-            return like([rng.choice([c for c in p if c.suit in suits] or p) for p in pools])
-
-        orders = [hand]
-        shuffles = (rng.sample(hand.cards, hand.size) for _ in range(24))
-        others = shuffles if hand.size > 4 else itertools.permutations(hand.cards)
-        values = {tuple(card.value for card in hand.cards)}
-        # Bonuses are mostly for one suit, so each order comes first in each suit alone.
-        for suit in rng.sample(SUITS, len(SUITS)):
-            yield painted(hand, suit)
-        for order in map(like, others):
-            key = tuple(card.value for card in order.cards)
-            if key not in values and self.route(order) is not None:
-                values.add(key)
-                orders.append(order)
-                yield painted(order, SUITS)
-        for order, suit in itertools.product(orders[1:6], SUITS):
-            yield painted(order, suit)
-        while True:
-            yield painted(rng.choice(orders), SUITS)
+def _outline(hand: Hand) -> Hashable:
+    return hand.size, hand.total, hand.soft, hand.doubled, hand.split_from is None, hand.redrawn

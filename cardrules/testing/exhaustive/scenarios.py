@@ -1,95 +1,245 @@
-"""From a case that a hook may be asked about, to a real round in which it is."""
+"""From a case that a hook may be asked about, to a real round in which it is.
 
+A *plan* lists the cards that each hand should get, and the moves that draw them. The engine itself
+says who gets the next card, so the order of dealing is not repeated here: the round is played, the
+first card that is not yet fixed is changed to the one that its owner should get, and the round is
+played again.
+"""
+
+import contextlib
+import itertools
 import random
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from ...cards import Card
-from ...errors import InputError
+from ...errors import PluginError
 from ...hands import Hand
 from ...hooks import Action, Tier, Upcards
-from ...play.round import Round
+from ...play.round import Move, Round
+from ...shoe import Shoe
 from ...variant import Variant
-from ..script import Script, Trial, plainly, rehearse
-from .reachable import Census
+from ..script import PlayedRound, passive_action, play_round
+from .domains import Case
+from .reachable import distinct_cards
 
-Case = Mapping[str, Any]
-"""Some of a hook's arguments, by name."""
+_MOST_ROUTES = 6
+_MOST_DEALER_PAIRS = 150
+_SHOE_KEY = bytes(32)
+
+Route = Sequence[Move]
+"""A hand's moves from its second card on. Amounts are in opening bets."""
 
 
-def stage(game: Variant, census: Census, case: Case, rng: random.Random) -> Trial | None:
-    """A one-seat round that heads for the case. What the case leaves open is left to chance."""
+def round_reaching(game: Variant, case: Case, rng: random.Random) -> PlayedRound:
+    """A one-seat round that heads for the case, and gets there if it can.
+
+    What the case leaves open is filled with random cards that keep the round short.
+    """
     hand: Hand | None = case.get("hand")
     dealer: Hand | None = case.get("dealer")
     if hand is not None and hand.is_dealer:
-        hand, dealer = None, hand
+        dealer = hand
+        hand = None
+    filler = _Filler(game, rng)
+    if dealer is None:
+        dealer_cards = filler.dealer(case.get("upcards", ()), case.get("dealer_natural", False))
+    else:
+        dealer_cards = dealer.cards
+    upcards = dealer_cards[: game.referee.upcard_count]
     if hand is None:
-        hand = rng.choice(census.by_tier(census.openings).get(Tier.POINTS) or census.openings)
-    count = 1 if hand.split_from is None else max(2, case.get("hand_count", 2))
-    # The first of split hands keeps the player's stake; only a later one can carry the house's.
-    place = 0 if count == 1 or (hand.stake and rng.random() < 0.7) else count - 1
+        hand = filler.hand([case["card"]] if "card" in case else [])
 
-    shoe = list(game.cards)
-    wanted = {place: _take(hand.cards, shoe)}
-    if count > 1:
-        partners = _take([_partner(hand.cards[0], census, rng)] * (count - 1), shoe)
-        first, *rest = wanted.pop(place)
-        wanted = {0: [first, *partners, *rest]}
-        if place:
-            wanted = {0: [*partners[:1], first, *partners[1:]], place: rest}
-    dealers = _take(dealer.cards if dealer else _dealer(case.get("upcards", ()), census, rng), shoe)
-    moves = [*(census.route(hand) or ()), case.get("action")]
-
-    def policy(round: Round) -> Action:
-        hands, acting = round.hands[0], round.hand
-        assert acting
-        action = None
-        if len(hands) < count:
-            action = Action.SPLIT
-        elif acting is hands[place] and acting.size - 2 < len(moves):
-            action = moves[acting.size - 2]
-        return action if action in round.legal_actions else plainly(round)
-
-    # The engine itself says who gets the next card, so the order of dealing is not repeated here.
-    cards: list[Card] = []
-    seed = rng.randrange(100)
-    while True:
-        try:
-            trial = rehearse(game, Script(cards=tuple(cards), seed=seed), policy)
-        except InputError:
-            return None  # A card that was left to chance is one that the case needs.
-        deals = trial.deals
-        if len(deals) <= len(cards):
-            return trial
-        deal = deals[len(cards)]
-        queue = dealers if deal.seat is None else wanted.get(deal.hand_index)
-        cards.append(queue.pop(0) if queue else trial.shoe.cards[len(cards)])
+    for route in itertools.islice(_routes(hand), _MOST_ROUTES):
+        if "action" in case:
+            route = [*route, Move(case["action"])]
+        plan = _Plan(game, case, hand, route, rng)
+        plan.take_cards(
+            dealer_cards, filler.split_partner(hand, upcards), filler.discards(hand, upcards)
+        )
+        played = plan.play()
+        if played.error or not hand.doubled or holds(played.finished(), hand):
+            break
+    return played
 
 
-def _dealer(upcards: Upcards, census: Census, rng: random.Random) -> tuple[Card, ...]:
-    """Cards behind these up-cards that neither end the round at a peek nor make it long."""
-    plain = census.by_tier(census.dealer_final).get(Tier.POINTS, [])
-    fitting = [hand.cards for hand in plain if hand.cards[: len(upcards)] == upcards]
-    if fitting:
-        return rng.choice([cards for cards in fitting if len(cards) == len(fitting[0])])
-    return upcards
+def holds(round: Round, wanted: Hand) -> bool:
+    """Whether some hand of a round has, or passed through, the cards and history of this one."""
+    hands = [round.dealer] if wanted.is_dealer else itertools.chain.from_iterable(round.hands)
+    return any(
+        hand.cards[: wanted.size] == wanted.cards
+        and hand.doubled >= wanted.doubled
+        and hand.redrawn == wanted.redrawn
+        and (hand.split_from is None) == (wanted.split_from is None)
+        for hand in hands
+    )
 
 
-def _partner(card: Card, census: Census, rng: random.Random) -> Card:
-    """A card that this one may be split from."""
-    pairs = [h.cards for h in census.offered[Action.SPLIT] if h.split_from is None]
-    partners = [second for first, second in pairs if first == card]
-    alike = [partner for partner in partners if partner.rank == card.rank]
-    return rng.choice(alike or partners or [card])
+def _routes(hand: Hand) -> Iterator[Route]:
+    """The ways to place a hand's doubles among its draws: last of all, first of all, and others."""
+    draws = max(0, hand.size - 2)
+    placings = list(itertools.combinations(range(draws), min(hand.doubled, draws)))
+    for places in dict.fromkeys([placings[-1], *placings]):
+        amounts = dict(zip(places, map(Fraction, hand.raises), strict=False))
+        yield [
+            Move(Action.DOUBLE, amounts[draw]) if draw in amounts else Move(Action.HIT)
+            for draw in range(draws)
+        ]
 
 
-def _take(cards: Iterable[Card], shoe: list[Card]) -> list[Card]:
-    """These cards out of the shoe, or where it has run short of one, the most like it."""
-    taken = []
-    for card in cards:
-        if shoe:
-            taken.append(
-                max(shoe, key=lambda c: (c.value == card.value, c.rank == card.rank, c == card))
-            )
-            shoe.remove(taken[-1])
-    return taken
+class _Filler:
+    """Chooses the cards that a case leaves open."""
+
+    def __init__(self, game: Variant, rng: random.Random) -> None:
+        self._game = game
+        self._referee = game.referee
+        self._cards = distinct_cards(game)
+        rng.shuffle(self._cards)
+
+    def _pair(
+        self,
+        start: Hand,
+        first_cards: Sequence[Card],
+        suits: Callable[[Hand], object],
+        tries: int | None = None,
+    ) -> tuple[Card, ...] | None:
+        """Two cards that begin with `first_cards`, and make a hand that suits."""
+        endings = itertools.product(self._cards, repeat=2 - len(first_cards))
+        for ending in itertools.islice(endings, tries):
+            first, second = (*first_cards, *ending)
+            with contextlib.suppress(PluginError):
+                if suits(start.with_card(first).with_card(second)):
+                    return first, second
+        return None
+
+    def hand(self, first_cards: Sequence[Card]) -> Hand:
+        """An opening hand that is plain points. It is scored as usual, which cannot fail."""
+        cards = self._pair(self._game.new_hand, first_cards, self._is_points)
+        return Hand(cards or first_cards)
+
+    def _is_points(self, hand: Hand) -> bool:
+        return self._referee.tier(hand) is Tier.POINTS
+
+    def dealer(self, upcards: Upcards, natural: bool) -> tuple[Card, ...]:
+        """The dealer's first cards. Unless a natural is wanted, they are best if they stand."""
+        referee = self._referee
+        start = self._game.new_dealer
+        if natural:
+            found = self._pair(start, upcards, lambda hand: referee.tier(hand) is Tier.NATURAL)
+            return found or upcards
+
+        def stands(hand: Hand) -> bool:
+            return self._is_points(hand) and not referee.dealer_draws(hand)
+
+        found = self._pair(start, upcards, stands, _MOST_DEALER_PAIRS)
+        return found or self._pair(start, upcards, self._is_points) or upcards
+
+    def split_partner(self, hand: Hand, upcards: Upcards) -> Card | None:
+        """A card that the hand's first may be split from, if the hand came of a split."""
+        if hand.split_from is None:
+            return None
+        first = hand.cards[0]
+        start = self._game.hand(redrawn=hand.redrawn)
+        # A card of the same rank can go on being split, where the case needs more hands.
+        for partner in sorted(
+            self._cards, key=lambda card: (card.rank != first.rank, card == first)
+        ):
+            if self._pair(start, [first, partner], self._offering(Action.SPLIT, upcards)):
+                return partner
+        return first
+
+    def discards(self, hand: Hand, upcards: Upcards) -> list[Card]:
+        """The cards that the hand's redraws throw away."""
+        cards: list[Card] = []
+        for earlier in range(hand.redrawn):
+            start = self._game.hand(redrawn=earlier)
+            cards += self._pair(start, [], self._offering(Action.REDRAW, upcards)) or ()
+        return cards
+
+    def _offering(self, action: Action, upcards: Upcards) -> Callable[[Hand], bool]:
+        return lambda hand: action in self._referee.decision(hand, upcards, 1)
+
+
+class _Plan:
+    """The cards and moves that should bring about one hand: redraws, then splits, then a route."""
+
+    def __init__(
+        self, game: Variant, case: Case, hand: Hand, route: Route, rng: random.Random
+    ) -> None:
+        self._game = game
+        self._hand = hand
+        self._route = route
+        self._side_bets = ({case["side_bet"]: 1},) if "side_bet" in case else ()
+        self._hand_count = 1 if hand.split_from is None else max(2, case.get("hand_count", 2))
+        # The first of split hands keeps the player's stake; only a later one can carry the house's.
+        is_first = self._hand_count == 1 or (hand.stake and rng.random() < 0.7)
+        self._place = 0 if is_first else self._hand_count - 1
+        self._spare = rng.sample(game.cards, len(game.cards))
+        self._queues: dict[int | None, list[Card]] = {}
+        """The cards still to come, by the index of the player's hand, or None for the dealer."""
+
+    def take_cards(
+        self, dealer: Iterable[Card], partner: Card | None, discards: list[Card]
+    ) -> None:
+        """Set aside the cards that each hand should get."""
+        own = self._take(self._hand.cards)
+        self._queues[None] = self._take(dealer)
+        partners = self._take([partner] * (self._hand_count - 1) if partner else [])
+        first = own[:1]
+        rest = own[1:]
+        if self._place:
+            self._queues[0] = self._take(discards) + partners[:1] + first + partners[1:]
+            self._queues[self._place] = rest
+        else:
+            self._queues[0] = self._take(discards) + first + partners + rest
+
+    def _take(self, cards: Iterable[Card]) -> list[Card]:
+        """These cards out of the spare ones, or where one has run short, the most like it."""
+        taken = []
+        for card in cards:
+            if not self._spare:
+                break
+            if card not in self._spare:
+                value = self._game.scoring.card(card).value
+                likeness = [(each.rank == card.rank, each.value == value) for each in self._spare]
+                card = self._spare[likeness.index(max(likeness))]
+            taken.append(self._spare.pop(self._spare.index(card)))
+        return taken
+
+    def play(self) -> PlayedRound:
+        fixed: list[Card] = []
+        while True:
+            waiting = itertools.chain.from_iterable(self._queues.values())
+            shoe = Shoe((*fixed, *self._spare, *waiting), key=_SHOE_KEY)
+            played = play_round(self._game, shoe, (1,), self._choose, self._side_bets)
+            for deal in played.deals[len(fixed) :]:
+                queue = self._queues.get(None if deal.seat is None else deal.hand_index)
+                if queue:
+                    fixed.append(queue.pop(0))
+                    break
+                if not self._spare:
+                    return played
+                fixed.append(self._spare.pop(0))
+            else:
+                return played
+
+    def _choose(self, round: Round) -> Move:
+        (hands,) = round.hands
+        acting = round.hand
+        assert acting is not None
+        step = acting.size - 2
+        move = None
+        if acting.redrawn < self._hand.redrawn:
+            move = Move(Action.REDRAW)
+        elif len(hands) < self._hand_count:
+            move = Move(Action.SPLIT)
+        elif self._is_on_route(hands, acting) and 0 <= step < len(self._route):
+            move = self._route[step]
+        if move and move.action in round.legal_actions:
+            return move
+        return Move(passive_action(round))
+
+    def _is_on_route(self, hands: Sequence[Hand], acting: Hand) -> bool:
+        """A split or a redraw at the route's end makes new hands, which must not go round again."""
+        is_unchanged = len(hands) == self._hand_count and acting.redrawn == self._hand.redrawn
+        return is_unchanged and acting is hands[self._place]

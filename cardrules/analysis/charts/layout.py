@@ -69,13 +69,18 @@ class Layout:
         return {code: "; ".join(meaning) for code, meaning in meanings.items()}
 
     def footnote(self) -> str:
-        return (
-            f"Where a move is not allowed: {self._word('H')}, or else {self._word('S')}. "
-            f"Never insure. '{NEVER}' cannot occur."
-        )
+        """What holds for the whole chart."""
+        notes = [f"Where a move is not allowed: {self._word('H')}, or else {self._word('S')}."]
+        if "insure" in self.words:
+            notes.append(f"Never {self.words['insure']}.")
+        if any(NEVER in cells for section in self.sections() for _, cells in section.rows):
+            notes.append(f"'{NEVER}' marks a hand that cannot occur.")
+        return " ".join(notes)
 
     def _meaning(self, letters: str, section: str) -> str:
         first = self._word(letters[0])
+        if "doubled" in section and (word := self.words.get(f"doubled {letters[0]}")):
+            first = f"after a {self._word('D')}, {word}"
         if letters[0] == "N":
             refusals = {EARLY: "play on", FIRST_CARD: f"do not {self._word('Y')}"}
             return refusals.get(section, "play by the total")

@@ -47,11 +47,23 @@ def first_legal(code: str, legal: Collection[Action]) -> Move:
 def words_of(game: Variant) -> dict[str, str]:
     """The game's own word for each letter's action.
 
+    There is also one under a key such as "doubled R" where a doubled hand has another word, and
+    one under "insure" if the game has insurance.
+
     >>> from cardrules import load
     >>> words_of(load("pontoon"))["H"]
     'twist'
     """
-    return {letter: game.action_name(move.action) for letter, move in LETTERS.items()}
+    words = {letter: game.action_name(move.action) for letter, move in LETTERS.items()}
+    doubled = game.hand((), raises=(1,))
+    for letter, move in LETTERS.items():
+        if (word := game.action_name(move.action, doubled)) != words[letter]:
+            words[f"doubled {letter}"] = word
+    referee = game.referee
+    upcards = dict.fromkeys(game.cards) if referee.upcard_count == 1 else ()
+    if any(referee.opening((card,)).insurance for card in upcards):
+        words["insure"] = game.action_name(Action.INSURE)
+    return words
 
 
 def never_allowed(move: Move, legal: Collection[Action], game_name: str) -> str:

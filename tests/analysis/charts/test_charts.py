@@ -73,6 +73,9 @@ def test_the_legend_is_in_the_games_words():
     chart = solved("pontoon").chart
     assert chart.legend == {"H": "twist", "S": "stick", "D": "buy", "P": "split"}
     assert "twist, or else stick" in chart.footnote
+    assert "insure" not in chart.footnote
+    assert solved().chart.footnote.endswith("Never insure.")
+    assert solved("spanish-21").chart.legend["R"] == "surrender; after a double, rescue"
     assert solved("spanish-21").chart.sections()[-1].title == "Soft totals, after a double"
 
 

@@ -37,7 +37,8 @@ OPTION_CHANGES = {
     "resplit_aces": [True, False],
     "hit_split_aces": [True, False],
     "split_ace_natural": [True, False],
-    "surrender": ["late", "early"],
+    "first_card_raise": [1],
+    "surrender": ["late", "early", "early-ten"],
 }
 HOUSE_RULES = [
     "banker-collects-double",
@@ -45,6 +46,7 @@ HOUSE_RULES = [
     "double-any-cards",
     "double-rescue",
     "player-21-wins",
+    "redraw",
     "suited-natural",
     "triple-seven",
 ]
@@ -54,24 +56,25 @@ TEMPLATE = """\
 
 `python docs/make_edges.py` writes this page, and a test keeps it current. Each figure is
 [exact](solving.md), for the first round of a fresh shoe, with no insurance. A negative edge favours
-the player.
+the player. It is measured against the bet before any first-card raise.
 
 ## Every game
 
-[The games](games.md) gives their rules in full. A game's further rules are its other options that
-differ from its parent's, and its plugins.
+[The games](games.md) gives their rules in full. A game's further rules are its plugins, and the
+other options in which it differs from `blackjack` or `pontoon`.
 
 {games}
 
 With `dealer_hits_soft_17=true`, `spanish-21` gives {spanish_h17:.6%}, and 0.76% to 0.78% is
 published. Every best-play figure in this section equals that of an independent enumeration, the
-[online pontoon's](games.md#where-descriptions-of-pontoon-disagree) too.
+[online pontoon's](games.md#where-descriptions-of-pontoon-disagree) too. For `pontoon-home` and
+`pontoon-australian`, that enumeration allows fewer splits, and the figures agree under that limit.
 
 ## What each rule does
 
 The change in the edge under best play, in percentage points, when one rule is added to the default
-game. Changes do not quite add up; `cardrules compare` gives any mixture exactly. A blank is a rule
-that the game already has, or has no option for.
+game. The changes do not add up exactly; `cardrules compare` gives any mixture exactly. A blank is a
+rule that the game already has, or has no option for.
 
 {effects}
 """
@@ -82,15 +85,21 @@ def table(header, rows):
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
+def parent_of(game):
+    """Blackjack or pontoon, if the game is built on one."""
+    names = list(map(plugin_name, game.plugins))
+    return next((load(name) for name in ("blackjack", "pontoon") if name.title() in names), None)
+
+
 def game_row(name):
     game = load(name)
-    parent = load("pontoon" if "stand_on" in game.options else "blackjack")
+    parent = parent_of(game)
     further = [
         f"`{key}={option.text}`"
         for key, option in game.options.items()
-        if key not in SHOWN_OPTIONS and option.text != parent.options[key].text
+        if parent and key not in SHOWN_OPTIONS and option.text != parent.options[key].text
     ]
-    further += map(plugin_name, game.plugins[len(parent.plugins) :])
+    further += map(plugin_name, game.plugins[len(parent.plugins) if parent else 1 :])
     solution = solve(game)
     return [
         f"`{name}`",

@@ -120,7 +120,7 @@ def test_ctrl_c_gives_the_result_so_far():
         ("--bankroll -5", "--bankroll is '-5'"),
         ("--risk 5", "between 0 and 1"),
         ("--trip 100", "no effect without --bankroll"),
-        ("--side-bet buster", "takes NAME=AMOUNT"),
+        ("--side-bet buster", "Write NAME=AMOUNT"),
         ("--side-bet buster=1", "no side bet 'buster'"),
         ("--rule buster --side-bet buster=1 --side-bet buster=2", "each name once"),
         ("--rule buster --side-bet buster=0", "must be more than zero"),

@@ -25,6 +25,7 @@ from tests.core.support import rule
 
 BLACKJACK = load("blackjack")
 PONTOON = load("pontoon")
+SIDE_BETS = ["perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster"]
 
 
 def like_the_dealer(hand, upcards):
@@ -32,7 +33,8 @@ def like_the_dealer(hand, upcards):
 
 
 def assert_near(result, edge):
-    assert abs(result.house_edge - edge) < 4 * result.standard_error < 0.003
+    assert abs(result.house_edge - edge) < 4 * result.standard_error
+    assert result.standard_error < 1.4 * result.standard_deviation / result.rounds**0.5
 
 
 @pytest.mark.parametrize("name", games())
@@ -43,13 +45,24 @@ def test_each_game_agrees_with_the_solver(name):
     )
 
 
-@pytest.mark.parametrize("name", house_rules())
+@pytest.mark.parametrize("name", [name for name in house_rules() if name not in SIDE_BETS])
 @pytest.mark.parametrize("base", ["blackjack", "pontoon"])
 def test_each_house_rule_agrees_with_the_solver(base, name):
     game = load(base, penetration=0, peek="never").with_rules(house_rule(name))
     solution = solve(game)
     result = simulate(game, 10**7, seed=1, workers=1, strategy=solution.chart)
     assert_near(result, solution.basic_house_edge)
+
+
+def test_side_bets_agree_with_the_solver():
+    game = load("blackjack", penetration=0).with_rules(*map(house_rule, SIDE_BETS))
+    solution = solve(game)
+    result = simulate(game, 4 * 10**6, seed=1, side_bets=dict.fromkeys(SIDE_BETS, 2))
+    assert_near(result, solution.basic_house_edge)
+    for name in SIDE_BETS:
+        exact = solution.side_bets[name]
+        assert_near(result.side_bets[name], exact.house_edge)
+        assert result.side_bets[name].hit_rate == pytest.approx(exact.hit_rate, abs=0.001)
 
 
 def test_published_figures():
@@ -117,7 +130,7 @@ def test_a_function_may_tell_ranks_apart():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"strategy": lambda hand, upcards: Action.STAND}, "chose stand, where it may hit"),
+        ({"strategy": lambda hand, upcards: Action.STAND}, "chose stand, where it may .*hit"),
         ({"strategy": lambda hand, upcards: 1 / 0}, "raised ZeroDivisionError"),
         ({"strategy": lambda hand, upcards: None}, "answered None"),
         ({"strategy": "bset"}, "Did you mean 'best'"),

@@ -67,6 +67,12 @@ class Tags(Mapping[Card, Fraction]):
     def __len__(self) -> int:
         return len(STANDARD_DECK)
 
+    def __eq__(self, other: object) -> bool:
+        # Tags that agree on a standard deck may differ in a game whose king is not worth 10.
+        if isinstance(other, Tags):
+            return self.written == other.written
+        return super().__eq__(other)
+
     def __repr__(self) -> str:
         return repr(str(self))
 

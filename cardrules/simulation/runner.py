@@ -22,10 +22,11 @@ from ..provenance import provenance
 from ..variant import Variant, require_variant
 from . import slow_path
 from .chunks import kernel_chunk
-from .compiler import KernelLimitError, compile_game
+from .compiler import KernelLimitError
 from .count_checks import check_index_columns, options_without_effect
 from .engine_chunks import EngineJob
 from .figures import Stake
+from .program_cache import program_for
 from .result import Simulation
 from .scheduling import Tallies, chunks, on_executor, on_threads
 from .strategy import Strategy, read_strategy, strategy_name
@@ -92,7 +93,7 @@ def simulate(
     result = Simulation(game.name, seed, Tally(), count, stakes=stakes, about=about)
     names = tuple(stake.name for stake in stakes)
     try:
-        compiled = compile_game(game, chosen, count, names)
+        compiled = program_for(game, chosen, count, names)
     except UnsolvableError as why:
         check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))

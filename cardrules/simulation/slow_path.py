@@ -9,7 +9,6 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 
 from .engine_chunks import EngineJob
-from .processes import PackedJob, process_pool, usable_cores
 from .scheduling import Tallies, chunks, on_executor
 from .tally import Tally
 
@@ -52,6 +51,8 @@ def engine_tallies(
     ...     [tally.rounds.total() for tally in engine_tallies(job, "", 9, lambda _: 9, 1, None)]
     [9]
     """
+    from .processes import PackedJob, process_pool, usable_cores  # Few runs need these libraries.
+
     work = chunks(rounds, _SMALLEST_CHUNK, _LARGEST_CHUNK)
     timed = []
     for number, size in itertools.islice(work, _TIMED_CHUNKS):

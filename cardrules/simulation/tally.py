@@ -11,6 +11,7 @@ run adds its new batches to its old ones in turn, and memory does not grow with 
 
 from collections import Counter
 from fractions import Fraction
+from typing import Any
 
 import attrs
 import numpy as np
@@ -50,9 +51,9 @@ class Tally:
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
-            self.rounds + other.rounds,
-            self.hands + other.hands,
-            self.side_bets + other.side_bets,
+            _sum(self.rounds, other.rounds),
+            _sum(self.hands, other.hands),
+            _sum(self.side_bets, other.side_bets),
             self._with_batches(other.batches),
             self.batches_played + len(other.batches),
         )
@@ -67,3 +68,10 @@ class Tally:
         for number, batch in enumerate(new, self.batches_played):
             batches[number % MOST_BATCHES] += batch
         return batches
+
+
+def _sum(one: Counter[Any], other: Counter[Any]) -> Counter[Any]:
+    """As `one + other`, which would hash every key, and so every fraction, twice as often."""
+    total = one.copy()
+    total.update(other)
+    return total

@@ -13,7 +13,7 @@ def refused_by_the_solver(monkeypatch):
     def refuse(*_):
         raise UnsolvableError("No table fits.")
 
-    monkeypatch.setattr(runner, "compile_game", refuse)
+    monkeypatch.setattr(runner, "program_for", refuse)
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def test_the_command_and_a_worker_killed_midway_change_nothing(cluster, client):
 @pytest.mark.parametrize(
     ("lose", "note"),
     [
-        (lambda cluster: cluster.sync(cluster.scheduler.close), "the scheduler"),
+        (lambda cluster: cluster.close(), "the scheduler"),
         (lambda cluster: cluster.scale(0), "no workers"),
     ],
 )

@@ -8,9 +8,6 @@ import pytest
 
 from cardrules import Card, Count, InputError, Outcome, house_rule, load, simulate
 from cardrules.analysis.tags import SYSTEMS, read_tags
-from cardrules.simulation import Simulation
-from cardrules.simulation.chunks import kernel_chunk
-from cardrules.simulation.compiler import compile_game
 
 BLACKJACK = load("blackjack")
 RAMP = {1: 2, 2: 4, 3: 6, 4: 8}
@@ -118,13 +115,9 @@ def test_a_short_run_bets_as_much_as_a_long_one():
     """Always starting from a fresh shoe would bet far less, as counts begin near 0."""
     game = load("blackjack", decks=8)
     count = Count(ramp=RAMP)
-    compiled = compile_game(game, "basic", count)
-
-    def average_bet(seed, rounds):
-        return Simulation("", seed, kernel_chunk(compiled, seed, 0, rounds), count).average_bet
-
-    bets = [average_bet(seed, 10**4) for seed in range(30)]
-    assert sum(bets) / len(bets) == pytest.approx(average_bet(0, 10**7), abs=0.06)
+    bets = [simulate(game, 10**4, seed=seed, count=count).average_bet for seed in range(30)]
+    long_run = simulate(game, 10**7, seed=1, count=count).average_bet
+    assert sum(bets) / len(bets) == pytest.approx(long_run, abs=0.06)
 
 
 def test_watched_rounds_are_neither_hands_nor_pushes():

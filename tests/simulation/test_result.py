@@ -14,8 +14,6 @@ import pytest
 
 from cardrules import Count, InputError, house_rule, load, simulate
 from cardrules.simulation import Simulation
-from cardrules.simulation.chunks import kernel_chunk
-from cardrules.simulation.compiler import compile_game
 from cardrules.simulation.ramps import best_bets
 from cardrules.simulation.risk import Walk
 from cardrules.simulation.tally import MOST_BATCHES, Tally
@@ -33,10 +31,7 @@ def test_each_error_is_the_spread_between_seeds():
     # One deck and a wide ramp give an edge that short runs can measure.
     game = load("blackjack", decks=1)
     count = Count(ramp={2: 9})
-    compiled = compile_game(game, "basic", count, ())
-    runs = [
-        Simulation("", 0, kernel_chunk(compiled, seed, 0, 400_000), count) for seed in range(40)
-    ]
+    runs = [simulate(game, 400_000, seed=seed, count=count) for seed in range(40)]
     figures = {
         "edge": lambda run: (run.house_edge, run.standard_error),
         "win rate": lambda run: (run.win_rate, run.win_rate_error),

@@ -77,6 +77,21 @@ def test_published_figures():
     assert online.standard_deviation == pytest.approx(1.439, abs=2e-3)
 
 
+def test_a_run_is_not_changed_by_the_games_last_one():
+    runs = [
+        {"strategy": "best"},
+        {},
+        {"count": Count()},
+        {"count": Count(ramp={1: 2})},
+        {"count": Count(insure_at=0)},
+        {"count": Count("zen")},
+    ]
+    game = load("blackjack", decks=1, max_hands=1)
+    for arguments in runs:
+        fresh = simulate(game.copy(), 10**5, seed=1, **arguments)
+        assert simulate(game, 10**5, seed=1, **arguments) == fresh
+
+
 def test_an_unseeded_run_tells_its_seed():
     result = simulate(PONTOON, 1000)
     assert simulate(PONTOON, 1000, seed=result.seed) == result

@@ -58,7 +58,7 @@ def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
     def refuse(*_):
         raise KernelLimitError("Too large.")
 
-    monkeypatch.setattr(runner, "compile_game", refuse)
+    monkeypatch.setattr(runner, "program_for", refuse)
     with pytest.warns(SlowSimulationWarning, match="Too large"):
         result = simulate(BLACKJACK, 300, seed=1)
     assert result.tally == EngineJob(BLACKJACK, solve(BLACKJACK).chart, 1).play(0, 300)
@@ -212,7 +212,7 @@ SCRIPT = """
 import json, os, pathlib, warnings
 import attrs
 from cardrules import UnsolvableError, hookimpl, load, load_plugin, options, simulate
-from cardrules.simulation import runner, slow_path
+from cardrules.simulation import processes, runner, slow_path
 
 @attrs.frozen
 class Bonus:
@@ -226,9 +226,9 @@ class Bonus:
 def refuse(*_):
     raise UnsolvableError("No table fits.")
 
-runner.compile_game = refuse
+runner.program_for = refuse
 slow_path._START_SECONDS = 0
-slow_path.usable_cores = lambda: 2
+processes.usable_cores = lambda: 2
 module = load_plugin("rules.py")
 module.ODDS = 5
 game = load("blackjack").with_rules(Bonus(3), module, load_plugin("rules.py:Ties"))

@@ -12,9 +12,9 @@ import numpy as np
 
 from ..analysis.counting import COUNTS
 from ..analysis.jit import Array
+from ..analysis.numbering import Numbering
 from .compiler import Compiled
 from .kernel import BATCHES, GENERATORS, LANES, NOT_TALLIED, STEP, Tallies, lane_record, play
-from .numbering import Numbering
 from .tally import Tally
 
 _CACHE_LINE = 64

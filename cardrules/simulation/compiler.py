@@ -10,6 +10,7 @@ import numpy as np
 from ..analysis.charts.chart import Chart
 from ..analysis.counting import ROUNDINGS, Count
 from ..analysis.jit import Array
+from ..analysis.numbering import Numbering
 from ..analysis.tables import Tables, tabulate
 from ..analysis.wishes import Function
 from ..cards import Card
@@ -20,7 +21,6 @@ from . import kernel
 from .hand_automata import DealerAutomaton, PlayerAutomaton
 from .kernel import Counting, Program, Shoe, TrueCount
 from .layout import Column, Layout
-from .numbering import Numbering
 from .policies import bands_of
 from .round_automaton import (
     KernelLimitError,

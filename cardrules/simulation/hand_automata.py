@@ -20,6 +20,7 @@ import numpy as np
 
 from ..amounts import Exact
 from ..analysis.jit import Array
+from ..analysis.numbering import Numbering, distinct_rows
 from ..analysis.tables import (
     BUST,
     DRAWS,
@@ -34,7 +35,6 @@ from ..analysis.tables import (
 )
 from ..hooks import Insurance, Tier
 from ..referee import VOID, Verdict
-from .numbering import Numbering, distinct_rows
 from .policies import Bands
 
 IMPOSSIBLE = 0

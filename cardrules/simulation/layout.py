@@ -6,11 +6,11 @@ import numpy as np
 
 from ..amounts import Exact
 from ..analysis.jit import Array
+from ..analysis.numbering import Numbering
 from ..referee import VOID, Verdict
 from . import kernel
 from .hand_automata import Draw, Need
 from .kernel import States
-from .numbering import Numbering
 from .round_automaton import (
     CountCheck,
     HandEnd,
@@ -23,6 +23,8 @@ from .round_automaton import (
 )
 
 MAX_SUMS = 2_000
+NARROW_STATES = 2**16
+"""With fewer states than this, the table takes half the room."""
 
 
 class Column(NamedTuple):
@@ -94,7 +96,7 @@ class Layout:
         table = np.repeat(np.arange(state_count)[:, None], draws.shape[1] + 1, axis=1)
         table[self._first[Draw] : self._first[CountCheck], :-1] = draws
         table[: self._first[Draw]] = table[self._number[self._automaton.start]]
-        return table.astype(np.uint16 if state_count < 2**16 else np.uint32)
+        return table.astype(np.uint16 if state_count < NARROW_STATES else np.uint32)
 
     def states(self, table: Array, lap: int) -> States:
         automaton = self._automaton

@@ -18,6 +18,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from ..amounts import Exact
+from ..analysis.numbering import Numbering
 from ..analysis.tables import NewHand
 from ..errors import UnsolvableError
 from ..referee import VOID, Verdict
@@ -32,7 +33,6 @@ from .hand_automata import (
     PlayerAutomaton,
     Splits,
 )
-from .numbering import Numbering
 
 MAX_STATES = 400_000
 

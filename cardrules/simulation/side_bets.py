@@ -10,12 +10,12 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from ..analysis.jit import Array
+from ..analysis.numbering import distinct_rows
 from ..analysis.side_bets.table import SideBetTable, tabulate_side_bet
 from ..analysis.tables import Tables
 from ..cards import STANDARD_DECK, Card
 from .hand_automata import Need
 from .kernel import OPENING_CARDS, SideBets
-from .numbering import distinct_rows
 from .round_automaton import KernelLimitError
 
 MAX_OUTCOMES = 5_000

@@ -1,28 +1,35 @@
 """The kernel against the table: one lane's cards are recorded, and dealt again by the engine."""
 
+import contextlib
+import random
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 from unittest import mock
 
 import attrs
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Count, Round, Shoe, events, games, house_rule, load
 from cardrules.analysis.charts.basic_strategy import basic_strategy
 from cardrules.analysis.charts.chart_policy import every_decision
+from cardrules.analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
 from cardrules.analysis.charts.indices import IndexPlay, Indices
-from cardrules.analysis.charts.moves import Move
+from cardrules.analysis.charts.moves import LETTERS, Move
+from cardrules.analysis.charts.rows import Row
 from cardrules.analysis.counting import COUNTS, ROUNDINGS
 from cardrules.analysis.solver import Evaluation, Model
 from cardrules.analysis.tables import tabulate
+from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_tallies, seeded_lanes
 from cardrules.simulation.compiler import compile_game
 from cardrules.simulation.engine_chunks import Player
-from tests.analysis.support import Deck, variants
+from cardrules.simulation.policies import bands_of
+from tests.analysis.support import Deck, follow, variants
 from tests.properties.support import seeded
 
 SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
@@ -40,9 +47,16 @@ def timid(hand, upcards):
     return first, Action.SPLIT, Action.STAND, Action.HIT
 
 
-def chart_of(game):
-    """The chart that "basic" plays by, even for a shoe too small to solve exactly."""
-    return tabulate(game, lambda t: basic_strategy(Evaluation(Model(t, exact=False))).chart)
+def engines_player(game, strategy, count):
+    """The engine's own player. Best play, which it does not know, comes from the tables."""
+    if strategy == "basic":
+        # `solve` would refuse a shoe that can run out.
+        strategy = tabulate(game, lambda t: basic_strategy(Evaluation(Model(t, exact=False))).chart)
+    player = Player(game, strategy, count)
+    if strategy != "best":
+        return player, player.choose
+    best = tabulate(game, lambda t: follow(t, *bands_of("best", None, t).policies))
+    return player, lambda r: player.choose(r) if Action.INSURE in r.legal_actions else best(r)
 
 
 def recorded(compiled, seed, rounds):
@@ -91,7 +105,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
     count = count and count.for_game(game)
     compiled = compile_game(game, strategy, count, side_bets)
     shoes, endings, tally = recorded(compiled, seed, rounds)
-    player = Player(game, chart_of(game) if strategy == "basic" else strategy, count)
+    player, choose = engines_player(game, strategy, count)
 
     nets, hands, lines, seen = (Counter() for _ in range(4))
     shoe = Shoe(game.cards, spent=True)
@@ -100,7 +114,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
             level = player.count_before(shoe)
             round = Round.deal(game, shoe, 1, side_bets=dict.fromkeys(side_bets, 1))
             while not round.over:
-                action, amount = player.choose(round)
+                action, amount = choose(round)
                 round = round.after(action, amount=amount)
             shoe = round.shoe
             net = round.net - sum(side.net for side in round.side_results)
@@ -140,34 +154,63 @@ counts = st.builds(
     exact_plays=st.booleans(),
 )
 strategies = st.sampled_from(["basic", reckless, timid])
+seeds = st.integers(0, 9)
 
 
-@st.composite
-def indices_for(draw, game):
-    """Plays between any legal moves, in up to half of a game's cells."""
-    decisions = tabulate(game, lambda tables: every_decision(tables).all)
-    generator = draw(st.randoms(use_true_random=True))
+def random_indices(game, seed):
+    """Plays between any legal moves, in half of a game's cells, and at every offer."""
+    generator = random.Random(seed)
+
+    def cells(tables):
+        decisions = every_decision(tables)
+        found = [(each.row, each.column, each.legal) for each in decisions.all]
+        found = generator.sample(found, len(found) // 2)
+        for up, node in np.argwhere(tables.players.early).tolist():
+            row, _ = decisions.rows(node, EARLY_ACTIONS)
+            found.append((row, decisions.columns[up], EARLY_ACTIONS))
+        for node in tables.players.first_cards.tolist() if game.referee.first_card_raise else []:
+            row, _ = decisions.rows(node, FIRST_CARD_ACTIONS)
+            found.append((row, "", FIRST_CARD_ACTIONS))
+        return found
+
     plays = {}
-    for decision in generator.sample(decisions, len(decisions) // 2):
-        moves = [Move(generator.choice(decision.legal)) for _ in range(2)]
+    for row, column, legal in tabulate(game, cells):
+        moves = [Move(generator.choice(legal)) for _ in range(2)]
         index = Fraction(generator.randint(-12, 12), 2)
-        plays[decision.row, decision.column] = IndexPlay(
-            decision.row, decision.column, index, *moves
-        )
+        plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())
 
 
-@seeded(60)
-@given(small_games, strategies, st.none() | counts, st.integers(0, 9))
+@contextlib.contextmanager
+def unless_the_tables_refuse():
+    try:
+        yield
+    except UnsolvableError as error:
+        assume("suits of both" not in str(error))
+        raise
+
+
+@seeded(100)
+@given(small_games, strategies | st.just("best"), st.none() | counts, seeds)
 def test_any_variant_and_strategy_nets_the_same_on_every_round(game, strategy, count, seed):
-    assert_same_rounds(game, strategy, count, tuple(game.side_bets), seed)
+    with unless_the_tables_refuse():
+        assert_same_rounds(game, strategy, count, seed=seed)
 
 
-@seeded(30)
-@given(small_games, strategies, counts, st.data())
-def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, data):
-    count = attrs.evolve(count, indices=data.draw(indices_for(game)))
-    assert_same_rounds(game, strategy, count)
+@seeded(25)
+@given(small_games, strategies, counts, seeds)
+def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed):
+    with unless_the_tables_refuse():
+        count = attrs.evolve(count, indices=random_indices(game, seed))
+        assert_same_rounds(game, strategy, count, seed=seed)
+
+
+@seeded(25)
+@given(small_games, st.sets(st.sampled_from(SIDE_BETS), min_size=1), st.none() | counts, seeds)
+def test_any_side_bets_pay_the_same_on_every_round(game, names, count, seed):
+    names = sorted(names if game.referee.upcard_count else names - {"21+3", "match-the-dealer"})
+    with unless_the_tables_refuse():
+        assert_same_rounds(game.with_rules(*map(house_rule, names)), reckless, count, names, seed)
 
 
 @pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card"])
@@ -189,3 +232,28 @@ def test_the_same_lines_of_five_side_bets_from_a_shoe_that_runs_out(hidden_cards
     game = game.with_rules(*map(house_rule, SIDE_BETS))
     seen = assert_same_rounds(game, reckless, Count(insure_at=0), SIDE_BETS, rounds=1000)
     assert all(seen[each] for each in (*SIDE_BETS, "refill", "split"))
+
+
+@pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card"])
+def test_the_same_by_the_illustrious_18(hidden_cards):
+    game = load("blackjack", decks=2, hidden_cards=hidden_cards)
+    count = Count(insure_at=3, indices=Path(__file__).with_name("illustrious_18.csv"))
+    assert assert_same_rounds(game, "basic", count, rounds=1500)["insure"]
+
+
+@pytest.mark.slow
+def test_the_same_with_too_many_states_for_16_bits():
+    game = load("blackjack", decks=1)
+    with mock.patch("cardrules.simulation.layout.NARROW_STATES", 0):
+        assert compile_game(game, timid).program.states.table.dtype == np.uint32
+        assert assert_same_rounds(game, timid)["split"]
+
+
+def test_a_function_must_answer_for_the_hands_that_an_index_play_leads_to():
+    def two_cards_only(hand, upcards):
+        return Action.STAND if hand.size == 2 else None
+
+    hitting = IndexPlay(Row("", "hard", 12), "2", 1, LETTERS["H"], LETTERS["S"])
+    compile_game(load("blackjack"), two_cards_only, Count())
+    with pytest.raises(InputError, match="answered None"):
+        compile_game(load("blackjack"), two_cards_only, Count(indices=Indices([hitting])))

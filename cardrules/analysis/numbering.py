@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from ..analysis.jit import Array
+from .jit import Array
 
 T = TypeVar("T", bound=Hashable)
 

@@ -1,22 +1,34 @@
 """What sets two variants apart: in the edge, rule by rule, and in the chart."""
 
+import functools
+import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from ..errors import PluginError, UnsolvableError
+from ..errors import InputError, PluginError, UnsolvableError
 from ..options import options_of
 from ..plugins.discovery import plugin_name
-from ..plugins.fingerprint import identify
+from ..plugins.fingerprint import fingerprint
 from ..variant import Variant
 from .charts.chart_policy import letters_by_size
 from .charts.rows import column_order
 from .solution import Solution, solve
 
+if TYPE_CHECKING:
+    from ..testing.differences import Difference
+
+_ROUNDING_NOISE = 1e-12
+
 
 class Step(NamedTuple):
-    """One change of rule, made on top of the steps before it."""
+    """One change of rule, made on top of the steps before it.
+
+    >>> from cardrules import load
+    >>> compare(load("blackjack"), load("blackjack", decks=2)).steps
+    (Step(rule='decks: 6 to 2', change=-0.0022..., house_edge=0.0017...),)
+    """
 
     rule: str
     change: float
@@ -24,6 +36,13 @@ class Step(NamedTuple):
 
 
 class CellChange(NamedTuple):
+    """A chart's cell, and its code in each of two variants.
+
+    >>> from cardrules import load
+    >>> compare(load("blackjack"), load("blackjack", surrender="late")).cells[0]
+    CellChange(hand='hard 15', column='T', before='H', after='R')
+    """
+
     hand: str
     column: str
     before: str
@@ -32,39 +51,70 @@ class CellChange(NamedTuple):
 
 @attrs.frozen
 class Comparison:
-    """The steps lead from the first variant to the second, so their changes add up to the whole."""
+    """The steps lead from the first variant to the second, so their changes add up to the whole.
+
+    >>> from cardrules import load
+    >>> (example,) = compare(load("blackjack"), load("blackjack", natural_pays="6:5")).examples
+    >>> print(example.before.round.net, example.after.round.net, example.after.command)
+    3/2 6/5 cardrules play blackjack --set natural_pays=6:5 --bet 1 ...
+    """
 
     first: Solution
     second: Solution
     steps: tuple[Step, ...]
     cells: tuple[CellChange, ...] | None
     """None if the two charts have no column in common."""
+    variants: tuple[Variant, ...] = attrs.field(repr=False)
+    """The first variant, and then the one that each step makes."""
+
+    @functools.cached_property
+    def examples(self) -> "tuple[Difference | None, ...]":
+        """For each step, a short round that it changes, or None if none was found."""
+        # Only this needs the checker, which is slow to import.
+        from ..testing.differences import find_difference
+
+        return tuple(itertools.starmap(find_difference, itertools.pairwise(self.variants)))
 
 
 def compare(first: Variant, second: Variant) -> Comparison:
-    """Solve two variants, and each step from one to the other."""
-    start, end = solve(first), solve(second)
-    steps, edge, pending = [], start.house_edge, []
+    """Solve two variants, and each step from one to the other.
+
+    >>> from cardrules import load
+    >>> found = compare(load("blackjack"), load("blackjack", surrender="late"))
+    >>> [(step.rule, f"{step.change:+.4%}") for step in found.steps]
+    [('surrender: none to late', '-0.0726%')]
+    """
+    start = solve(first)
+    end = solve(second)
+    steps = []
+    variants = [first]
+    edge = start.house_edge
+    pending = []
     for rule, plugins in _changes(first, second):
         pending.append(rule)
         try:
-            now = solve(Variant(second.name, *plugins)).house_edge
-        except (PluginError, UnsolvableError):
+            now = end if plugins == second.plugins else solve(Variant(second.name, *plugins))
+        except (InputError, PluginError, UnsolvableError):
             continue  # Half of a change may be no game, so it goes with the next.
-        steps.append(Step("; ".join(pending), now - edge, now))
-        edge, pending = now, []
-    if pending or abs(end.house_edge - edge) > 1e-12:
+        steps.append(Step("; ".join(pending), now.house_edge - edge, now.house_edge))
+        variants.append(now.game)
+        edge = now.house_edge
+        pending = []
+    if pending or abs(end.house_edge - edge) > _ROUNDING_NOISE:
         rest = "; ".join(pending) or "the order or the code of the plugins"
         steps.append(Step(rest, end.house_edge - edge, end.house_edge))
-    return Comparison(start, end, tuple(steps), _changed_cells(start, end))
+        variants.append(second)
+    return Comparison(start, end, tuple(steps), _changed_cells(start, end), tuple(variants))
 
 
-def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, list[Any]]]:
+def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[object, ...]]]:
     """Each difference, with the plugins as they stand after it: options, additions, removals."""
     plugins: list[Any] = list(first.plugins)
-    unmatched, added = dict(enumerate(plugins)), []
+    unmatched = dict(enumerate(plugins))
+    added = []
     for theirs in second.plugins:
-        place = next((p for p, ours in unmatched.items() if _same_rule(ours, theirs)), None)
+        places = (place for place, ours in unmatched.items() if _same_rule(ours, theirs))
+        place = next(places, None)
         if place is None:
             added.append(theirs)
             continue
@@ -72,15 +122,16 @@ def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, list[Any]]]
         for name, option in options_of(theirs).items():
             if option.value != was[name].value:
                 plugins[place] = attrs.evolve(plugins[place], **{name: option.value})
-                yield f"{name}: {was[name].text} to {option.text}", plugins
-        if identify(plugins[place]) != identify(theirs):
+                yield f"{name}: {was[name].text} to {option.text}", tuple(plugins)
+        if fingerprint(plugins[place]) != fingerprint(theirs):
             plugins[place] = theirs
-            yield f"{plugin_name(theirs)}'s parameters", plugins
+            yield f"{plugin_name(theirs)}'s parameters", tuple(plugins)
     for plugin in added:
         plugins.append(plugin)
-        yield f"with {plugin_name(plugin)}", plugins
+        yield f"with {plugin_name(plugin)}", tuple(plugins)
     for place in reversed(unmatched):
-        yield f"without {plugin_name(plugins.pop(place))}", plugins
+        removed = plugins.pop(place)
+        yield f"without {plugin_name(removed)}", tuple(plugins)
 
 
 def _same_rule(one: object, other: object) -> bool:
@@ -88,15 +139,16 @@ def _same_rule(one: object, other: object) -> bool:
 
 
 def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] | None:
-    was, now = first.chart.codes, second.chart.codes
-    old, new = ({column for _, column in codes} for codes in (was, now))
-    if not old & new or ("A" in old) != ("A" in new):
+    if first.tables.shown.count != second.tables.shown.count:
         return None
+    was = first.chart.codes
+    now = second.chart.codes
     if any(row.size for row, _ in (*was, *now)):
-        was, now = (letters_by_size(each.chart, each.tables) for each in (first, second))
-    shared = sorted(was.keys() & now.keys(), key=lambda c: (c[0].order(), column_order(c[1])))
+        was = letters_by_size(first.chart, first.tables)
+        now = letters_by_size(second.chart, second.tables)
+    shared = was.keys() & now.keys()
     return tuple(
         CellChange(row.label(), column, was[row, column], now[row, column])
-        for row, column in shared
+        for row, column in sorted(shared, key=lambda cell: (cell[0].order(), column_order(cell[1])))
         if was[row, column] != now[row, column]
     )

@@ -44,8 +44,8 @@ def read_shoe(
     named = named_enough(given, classes, suits_count=False)
     taken, left = take_cards(named, game.cards)
 
-    bare = {rank for rank, suit in card_patterns(named) if not suit}
-    guessed = tuple(dict.fromkeys(card.rank for card in left if card.rank in bare))
+    bare = dict.fromkeys(rank for rank, suit in card_patterns(named) if not suit)
+    guessed = tuple(rank for rank in bare if any(card.rank == rank for card in left))
     named_enough(guessed, classes)
     return GivenShoe(taken if dealt is None else left, guessed)
 
@@ -70,7 +70,7 @@ def named_enough(cards: Cards, classes: CardClasses, *, suits_count: bool = True
 def _listed(counts: Mapping[Any, int], game: Variant) -> list[str]:
     """Counts as a list of cards. A value's count is spread evenly over its ranks."""
     ranks_of = {key: _ranks_meant(key, counts, game) for key in counts}
-    spare = Counter(card.rank for card in game.cards)
+    spare: Counter[str] = Counter(card.rank for card in game.cards)
     listed = []
     # Exact cards and ranks go first, so that a value never takes a card that one of them needs.
     for key in sorted(counts, key=lambda key: len(ranks_of[key])):

@@ -20,14 +20,17 @@ from .charts.basic_strategy import BasicStrategy, basic_strategy
 from .charts.chart import Chart
 from .charts.chart_policy import chart_policy
 from .charts.csv_format import read_chart
+from .counting import Count
 from .function_policy import function_policy
 from .given_cards import CardCounts, GivenShoe, named_enough, read_shoe
+from .index_plays import FoundIndices, find_indices
 from .insurance import InsuranceValues
 from .jit import Array
 from .removal import EffectsOfRemoval
 from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
 from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
+from .tags import GivenTags
 from .wishes import Function
 
 
@@ -171,6 +174,14 @@ class Solution:
             card: house_edge - self.side_bets.for_shoe(name, copies - Counter([card])).house_edge
             for card in sorted(copies)
         }
+
+    def indices(self, count: Count | GivenTags = "hi-lo") -> FoundIndices:
+        """The index plays for a count, ranked by what they gain with its ramp.
+
+        Like the chart, they are those of the whole game, whichever shoe was solved.
+        """
+        count = count if isinstance(count, Count) else Count(count)
+        return find_indices(self.tables, self.chart, count)
 
     def to_record(self) -> dict[str, Any]:
         """The game, its options and its main figures, as one flat row for a DataFrame."""

@@ -21,6 +21,7 @@ COMMANDS = {
     "edge": "Give a game's exact house edge.",
     "chart": "Give a game's basic strategy.",
     "compare": "Show what each differing rule does to the edge.",
+    "indices": "Find the plays that change with the count.",
     "simulate": "Play many rounds from real shoes.",
     "serve": "Play in the browser, with free chips.",
 }

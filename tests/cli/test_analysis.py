@@ -1,13 +1,9 @@
-"""`cardrules edge`, `chart`, `compare` and `simulate`."""
-
-import functools
-import json
-import signal
-import subprocess
-import sys
+"""`cardrules edge`, `chart`, `compare` and `indices`."""
 
 import pytest
 
+from cardrules import house_rule, load, solve
+from cardrules.analysis.charts.indices import read_indices
 from tests.core import support
 from tests.core.support import run_json
 
@@ -66,63 +62,103 @@ def test_chart():
     }
 
 
+def test_edge_takes_counts():
+    listed = run_json("edge blackjack --dealt '5 5 5 5 K Q'")["house_edge"]
+    assert run_json("edge blackjack --dealt '5:4, 10=2'")["house_edge"] == pytest.approx(listed)
+    one_deck = " ".join(f"{rank}:4" for rank in "A23456789") + " T:16"
+    found = run_json(f"edge blackjack --remaining '{one_deck}'")
+    assert found["house_edge"] == pytest.approx(solve(load("blackjack", decks=1)).house_edge)
+
+
+def test_edge_prices_side_bets_and_removals():
+    command = "edge seventeen-and-four --rule perfect-pairs --rule buster --removal --count zen"
+    found = run_json(command)
+    assert (found["game"], found["strategy"], found["count"]) == (
+        "seventeen-and-four",
+        "best",
+        "zen",
+    )
+    assert found["plugins"][-2:] == ["PerfectPairs", "Buster"]
+    pairs = found["side_bets"]["perfect-pairs"]
+    assert pairs["hit_rate"] == pytest.approx(3 / 31)
+    assert pairs["lines"]["mixed pair"]["chance"] == pytest.approx(2 / 31)
+    assert list(found["effects_of_removal"]) == list(pairs["effects_of_removal"]) == [*"A789TJQK"]
+    text = " ".join(run(command).split())
+    assert "mixed pair 6:1 6.451613% 45.161290%" in text
+    assert f"correlation of zen is {found['betting_correlation']:.3f}" in text
+
+
+def test_a_solutions_record_is_flat():
+    game = load("pontoon", decks=2).with_rules(house_rule("perfect-pairs"))
+    solution = solve(game)
+    record = solution.to_record()
+    assert (record["game"], record["decks"], record["cards"]) == ("pontoon", 2, 104)
+    assert record["house_edge"] == solution.house_edge
+    assert record["perfect-pairs.hit_rate"] == pytest.approx(7 / 103)
+    assert all(isinstance(value, str | int | float | None) for value in record.values())
+
+
+@pytest.mark.parametrize("command", ["edge", "compare", "indices"])
+def test_a_hook_that_was_only_tested_is_named(command, tmp_path):
+    (tmp_path / "eights.py").write_text(
+        "from cardrules import *\n@hookimpl\n"
+        "def payout(hand): return 2 if sum(c.value == 8 for c in hand.cards) == 1 else None\n"
+    )
+    command += " seventeen-and-four --plugin eights.py"
+    assert "Tested, not proved: eights.payout loops over" in run(command)
+
+
+def test_indices(tmp_path):
+    found = run_json("indices pontoon --top 2 --csv plays.csv")
+    assert (found["strategy"], found["count"]["tags"]) == ("basic", "hi-lo")
+    assert found["insurance"] is None
+    plays = read_indices(tmp_path / "plays.csv").to_json()
+    assert [play | {"gain": 0} for play in found["plays"]] == [play | {"gain": 0} for play in plays]
+    assert len(plays) == 2
+    assert run("indices pontoon --top 2 --csv") == (tmp_path / "plays.csv").read_text()
+    assert "--force" in run("indices pontoon --csv plays.csv", 2)
+    assert "buy twist" in " ".join(run("indices pontoon").split())
+    assert "shuffled for every round" in run("indices seventeen-and-four")
+
+
 def test_compare():
     found = run_json("compare blackjack --set surrender=late")
     assert found["steps"][0]["change"] == pytest.approx(0.00330268 - 0.004028702, abs=1e-9)
     assert {"hand": "hard 15", "column": "T", "before": "H", "after": "R"} in found["cells"]
-    assert "hit_after_double: false to true" in run("compare pontoon pontoon-online")
+    assert [found[side]["options"]["surrender"] for side in ("first", "second")] == ["none", "late"]
 
 
-def test_simulate(tmp_path):
-    counting = "--count '2:1, 3:1, T:-1/2' --ramp 1:2 --insure-at 3 --bankroll 100"
-    found = run_json(f"simulate blackjack --rounds 100,000 --seed 1 --plot p.png {counting}")
-    assert found["rounds"] == sum(row["rounds"] for row in found["by_count"]) == 100_000
-    assert 0 < found["risk_of_ruin"] <= 1
-    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
-    assert "By running count" in run("simulate pontoon --precision 0.5% --count ko")
-    assert "By true count" in run("simulate pontoon --rounds 1e4 --count ko --true-count")
-    assert "nan" not in run("simulate pontoon --rounds 1")
-    assert run_json("simulate pontoon --rounds 1")["standard_error"] is None
-
-
-def test_ctrl_c_gives_the_result_so_far():
-    command = [sys.executable, "-m", "cardrules", "simulate", "pontoon", "--rounds=1e14", "--json"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    # A test run in the background would pass on its own deafness to Ctrl-C.
-    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, preexec_fn=listen, **pipes) as process:
-        try:
-            next(line for line in process.stderr if "rounds:" in line)
-            process.send_signal(signal.SIGINT)
-            found = json.loads(process.communicate(timeout=60)[0])
-        finally:
-            process.kill()
-    assert found["interrupted"]
-    assert 0 < found["rounds"] < 1e14
+def test_compare_gives_each_rule_a_round_that_plays_as_printed():
+    command = "compare seventeen-and-four --set natural_pays=3:2 --set decks=2 --rule charlie,size=3"
+    text = run(command)
+    examples = {step["rule"]: step["example"] for step in run_json(command)["steps"]}
+    assert examples.pop("decks: 1 to 2") is None
+    assert len(examples) == 2
+    for example in examples.values():
+        assert example["before"]["net"] != example["after"]["net"]
+        for play in example.values():
+            assert play["command"] in text
+            assert run_json(play["command"].removeprefix("cardrules "))["net"] == play["net"]
 
 
 @pytest.mark.parametrize(
     ("command", "message"),
     [
         ("edge blackjack --up T", "--up goes with --hand"),
+        ("edge blackjack --count zen", "--count goes with --removal"),
         ("edge blackjack --hand 'T 6'", "dealer shows 1"),
         ("edge blackjack --remaining 'A K 5'", "might run out"),
-        ("chart pontoon --csv no/such/folder.csv", "Cannot write"),
-        ("compare blackjack", "Give a second game"),
-        ("simulate pontoon --rounds lots", "rounds is 'lots'"),
-        ("simulate pontoon --rounds 1,5", "rounds is '1,5'"),
-        ("simulate pontoon --ramp 1:2", "need a count"),
-        ("simulate pontoon --count hi-lo --ramp 2", "KEY:NUMBER"),
-        ("simulate pontoon --bankroll -5", "--bankroll is '-5'"),
-        ("simulate pontoon --plot no/such/folder.png", "no folder"),
-        ("simulate pontoon --precision abc", "as 0.01% or 0.0001"),
-        ("simulate pontoon --strategy mine.xlsx", "Save the chart's sheet as CSV"),
-        ("simulate pontoon --scheduler foo://", "unknown address scheme"),
-        ("chart pontoon --csv --json", "a file to write"),
+        ("edge blackjack --dealt '5:4 K'", "KEY:NUMBER"),
+        ("edge blackjack --dealt 5:25", "the shoe holds 24"),
+        ("edge blackjack --dealt 5:1.5", "must be a whole number"),
         ("edge spanish-21 --hand '6 7' --up 5", "read the suit of each 6"),
         ("edge blackjack --rule suited-natural --dealt 'A K'", "read the suit of each A"),
         ("edge blackjack --hand 'T 6 K' --up 5", "is bust"),
-        ("simulate pontoon --scheduler ''", "address is empty"),
+        ("chart pontoon --csv no/such/folder.csv", "Cannot write"),
+        ("chart pontoon --csv --json", "a file to write"),
+        ("compare blackjack", "Give a second game"),
+        ("indices pontoon --count hi-low", "Did you mean 'hi-lo'?"),
+        ("indices pontoon --csv --json", "a file to write"),
     ],
 )
 def test_bad_input(command, message):

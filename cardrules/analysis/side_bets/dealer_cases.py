@@ -89,7 +89,7 @@ class FinishedHands:
             return 0
         drawn = [card_class for card_class, _ in self._cards_to_try(facts)]
         reached = np.array([start])
-        ways = np.ones(1)
+        ways: Array = np.ones(1)
         count = 0.0
         while len(reached):
             count += ways[~dealers.draws[reached]].sum()
@@ -148,7 +148,7 @@ class FinishedHands:
     def _cards_to_try(self, facts: Facts) -> list[tuple[int, Card]]:
         """One card of each denomination, or of each rank in it, with its class."""
         classes = self._tables.classes
-        cards = {}
+        cards: dict[tuple[int, str | None], tuple[int, Card]] = {}
         for card, card_class in classes.class_of.items():
             rank = card.rank if "rank" in facts.hidden else None
             cards.setdefault((classes.denomination[card_class], rank), (card_class, card))

@@ -20,8 +20,8 @@ from .table import SideBetTable, tabulate_side_bet
 class Line(NamedTuple):
     """A line of a pay table: its odds to 1, and its chance.
 
-    >>> Line(Fraction(25), 0.016).returns
-    0.416
+    >>> Line(Fraction(3), 0.125).returns
+    0.5
     """
 
     pays: Fraction

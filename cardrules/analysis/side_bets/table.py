@@ -136,13 +136,12 @@ class _Answers:
 
         def line(hand: Hand) -> int:
             try:
-                return line_numbers[
-                    line_of(
-                        hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
-                    )
-                ]
+                name = line_of(
+                    hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
+                )
             except PluginError as error:
                 return self._put_off(error, hand, upcards)
+            return line_numbers[name]
 
         lines = tuple(self._hands.answers(line))
         if lines not in self._numbers:
@@ -225,9 +224,9 @@ def _by_finished_hand(answers: _Answers, tables: Tables) -> tuple[Array, Array]:
 
 
 def _upcards_told_apart(tables: Tables, facts: Facts) -> tuple[list[Upcards], list[int]]:
-    """Up-cards that differ in some facts or to the tables, and which stands for each of them all."""
+    """Up-cards that differ in some facts or to the tables, and which stands for every other."""
     numbers: dict[Hashable, int] = {}
-    examples = []
+    examples: list[Upcards] = []
     example_of = []
     for upcards in all_upcards(tables):
         key = (

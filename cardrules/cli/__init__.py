@@ -23,6 +23,7 @@ COMMANDS = {
     "compare": "Show what each differing rule does to the edge.",
     "indices": "Find the plays that change with the count.",
     "simulate": "Play many rounds from real shoes.",
+    "report": "Write a game's par sheet.",
     "serve": "Play in the browser, with free chips.",
 }
 

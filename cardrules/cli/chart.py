@@ -10,6 +10,7 @@ import click
 from ..files import write_file
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
+from .fits import fits_of, print_fits
 from .output import console, print_json
 from .progress import solve_showing_progress
 
@@ -52,16 +53,20 @@ def command(
             raise click.UsageError(f"{path} is already there. Add --force to write over it.")
     with contextlib.redirect_stdout(sys.stderr):  # A plugin's prints are no part of the chart.
         variant = build_variant(game, **changes)
-        chart = solve_showing_progress(variant).chart
+        solution = solve_showing_progress(variant)
+    chart = solution.chart
     for path, form in outputs:
         if path == STANDARD_OUTPUT:
             click.echo(form(chart).encode(), nl=False)
         else:
             write_file(path, form(chart).encode())
     if as_json:
-        print_json(provenance(variant, strategy="basic") | chart.to_json())
-    elif not outputs:
+        fits = {"fits": fits_of(solution)}
+        print_json(provenance(variant, strategy="basic") | chart.to_json() | fits)
+        return
+    if not outputs:
         _show(chart)
+    print_fits(solution, stderr=bool(outputs))
 
 
 def _show(chart: "Chart") -> None:

@@ -44,7 +44,7 @@ def chart_tables(chart: Chart) -> str:
         f"<span><b {_color(code)}>{escape(code)}</b>{escape(meaning)}</span>"
         for code, meaning in chart.legend.items()
     )
-    tables = "".join(map(_table, chart.sections()))
+    tables = "".join(_table(section.compact()) for section in chart.sections())
     return (
         f'<p class="legend">{legend}<br>{escape(chart.footnote)}</p>\n'
         f'<div class="chart">{tables}</div>\n'

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ COLORS = {
 }
 """The background for dark text, by a code's first letter."""
 
+_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=hard|soft|pair|split)")
 _KIND_TITLES = {
     "hard": "Hard totals",
     "soft": "Soft totals",
@@ -47,6 +49,19 @@ class Section(NamedTuple):
     columns: list[str]
     rows: list[tuple[str, list[str]]]
     columns_title: str
+
+    def compact(self) -> "Section":
+        """Without its empty columns, or the words in its labels that its title already says."""
+        used = [
+            place
+            for place in range(len(self.columns))
+            if any(cells[place] != NEVER for _, cells in self.rows)
+        ]
+        rows = [
+            (_SECTION_NAME.sub("", label), [cells[place] for place in used])
+            for label, cells in self.rows
+        ]
+        return self._replace(columns=[self.columns[place] for place in used], rows=rows)
 
 
 @attrs.frozen

@@ -79,6 +79,13 @@ def test_the_legend_is_in_the_games_words():
     assert solved("spanish-21").chart.sections()[-1].title == "Soft totals, after a double"
 
 
+def test_a_compact_table_leaves_out_what_its_title_says():
+    codes = {(Row("doubled 2+1", "hard", 9, 4), ""): "L", (Row("", "hard", 9, 2), ""): "D"}
+    table = Chart("mine", codes).sections()[-1].compact()
+    assert table.title == "Hard totals, after a double for 2 and then 1"
+    assert (table.columns, table.rows) == (["4 cards"], [("hard 9", ["L"])])
+
+
 def choose(codes, row, legal, double_after_split=True):
     chart = Chart("mine", {(each, "6"): code for each, code in codes.items()})
     by_total = row if row.kind in ("hard", "soft") else Row("", "hard", 10, 2)

@@ -1,0 +1,115 @@
+"""`cardrules report`."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import InputError
+from ..files import write_file
+from .arguments import build_variant, variant_options
+from .chart import OUTPUT_FILE, STANDARD_OUTPUT
+from .output import console, grid, print_json
+from .progress import showing_compilation
+
+if TYPE_CHECKING:
+    from ..report import ParSheet
+
+_BYTES_OF_HEAD = 200
+
+
+@click.command()
+@click.argument("game")
+@click.option(
+    "--html",
+    type=OUTPUT_FILE,
+    is_flag=False,
+    flag_value="-",
+    help="Write the whole sheet as a page to print, here or to a file.",
+)
+@click.option("--force", is_flag=True, help="Write over a file that is not an earlier report.")
+@click.option("--rounds", metavar="N", help="The length of each simulation, such as 1e9.")
+@click.option("--seed", type=int, default=1, show_default=True, help="The simulations' seed.")
+@click.option("--count", metavar="TAGS", help="The count to try. By default, one to suit the game.")
+@click.option(
+    "--strategy",
+    metavar="FILE.csv|FILE.py:NAME",
+    help="Simulate your own chart or function. A game that cannot be solved needs one.",
+)
+@variant_options
+def command(
+    game: str,
+    html: Path | None,
+    force: bool,
+    rounds: str | None,
+    seed: int,
+    count: str | None,
+    strategy: str | None,
+    as_json: bool,
+    **changes: Any,
+) -> None:
+    """Write a game's par sheet: its rules, edges, chart and side bets, and how countable it is."""
+    from ..analysis.counting import Count
+    from ..report import par_sheet, par_sheet_to_html
+
+    if as_json and html == STANDARD_OUTPUT:
+        raise click.UsageError("With --json, give --html a file to write.")
+    if html and html != STANDARD_OUTPUT:
+        _check_destination(html, force)
+    # A plugin's prints are no part of the page.
+    with contextlib.redirect_stdout(sys.stderr), showing_compilation():
+        sheet = par_sheet(
+            build_variant(game, **changes),
+            rounds=rounds,
+            seed=seed,
+            count=None if count is None else Count(count),
+            strategy=strategy,
+            progress=_announce,
+        )
+    if html:
+        _announce("Drawing the page")
+        page = par_sheet_to_html(sheet).encode(errors="replace")
+        if html == STANDARD_OUTPUT:
+            click.echo(page, nl=False)
+            return
+        write_file(html, page)
+    if as_json:
+        print_json(sheet.to_json())
+    else:
+        _show(sheet, html)
+
+
+def _announce(step: str) -> None:
+    click.echo(f"{step}...", err=True)
+
+
+def _check_destination(path: Path, force: bool) -> None:
+    """Refuse a file that cannot or should not be written, before any work is done."""
+    from ..report.page import GENERATOR
+
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.is_file() and not force:
+        with path.open("rb") as file:
+            head = file.read(_BYTES_OF_HEAD)
+        if head and GENERATOR.encode() not in head:
+            raise click.UsageError(f"{path} is already there. Add --force to write over it.")
+
+
+def _show(sheet: "ParSheet", html: Path | None) -> None:
+    from ..report.summary import findings, headlines
+
+    out = console()
+    out.print(f"Par sheet of {sheet.figures['game']}", style="bold")
+    if lines := headlines(sheet.figures):
+        rows = [
+            (f"{line.name} ({line.conditions})", f"{line.value} {line.error}".strip(), line.method)
+            for line in lines
+        ]
+        out.print(grid(("", "", ""), rows))
+    out.print()
+    for finding in findings(sheet.figures):
+        out.print(finding)
+    out.print(f"\nThe whole sheet is in {html}." if html else "\nFor the whole sheet: --html FILE.")

@@ -8,7 +8,8 @@ A *case* is a hand's values together with all else that the rule read, such as t
 *trial* is a hand of those values in some order, ranks and suits. Its *outcome* is the rule's answer
 and the other facts that it read. The *ladder* lists the details that the tables could carry, from
 the cheapest up. A rung fits if, in every case, trials that it cannot tell apart have one outcome. A
-single exception rejects it.
+single exception rejects it. So that no rung fits by luck, through telling all the trials apart, a
+case with several outcomes is also tried on the nearest neighbours of hands that have each.
 
 The arithmetic that follows is exact, but the fit is tested and not proved.
 """
@@ -33,6 +34,8 @@ MAX_CASES = 10_000
 """With more, each case gets a random share of its trials."""
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
+_CASES_PROBED = 50
+_TRIALS_PROBED = 2
 _RANKS_GROWTH = 1.3
 _NAMED_GROWTH = 2.5
 
@@ -56,10 +59,35 @@ class Fit(NamedTuple):
 class _Case(NamedTuple):
     """A leaf of the rule's tree, and the argument in it whose cards are to vary."""
 
-    values: Values
-    """Of the cards after any up-cards."""
+    cards: Trial
+    """The leaf's own example."""
     argument: int
     leaf: Leaf
+
+    @property
+    def hands(self) -> Hands:
+        hands: Hands = self.leaf.region[self.argument].domain
+        return hands
+
+    @property
+    def shown(self) -> int:
+        """How many of the cards are up-cards, which the trials leave as they are."""
+        return self.hands.summaries.shown
+
+    @property
+    def values(self) -> Values:
+        return tuple(sorted([card.value for card in self.cards[self.shown :]]))
+
+    def identity(self) -> Hashable:
+        """Another hand's summary is known by its cards, as the numbers change with the tables."""
+        region = self.leaf.region
+        others = [
+            (read, region[read[0]].example.cards if read[1] == SUMMARY else value)
+            for read, value in self.leaf.reads.items()
+            if read != (self.argument, SUMMARY, None)
+        ]
+        upcards = tuple([card.value for card in self.cards[: self.shown]])
+        return upcards, self.values, *others
 
 
 class Fitter:
@@ -72,22 +100,37 @@ class Fitter:
         self._name = name
         self._random = random.Random(0)
         self._trial_hands: dict[Values, TrialHands] = {}
-        self._tried: set[Hashable] = set()
+        self._evidence: dict[Hashable, Evidence] = {}
+        """By case."""
+        self._facts = {"value"}
+        """What the rule has been seen to read of the cards."""
         self._varied: list[Evidence] = []
         """The evidence of each case whose trials have more than one outcome."""
-        self._rungs = ladder(is_dealer, cards)
-        self.rung = next(self._rungs)
+        self._seen_leaves: list[Leaf] = []
+        self._seen_count = 0
+        self.rung = Detail()
 
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
-        cases = self._new_cases()
         self._trial_hands.clear()  # Other hands may be drawn to now.
-        share = MAX_CASES / max(len(cases), 1)
-        for case in cases:
-            evidence = self._try(case, share)
-            if len({outcome for _, outcome in evidence}) > 1:
+        cases = self._cases()
+        share = MAX_CASES / max(len(cases.keys() - self._evidence.keys()), 1)
+        for key, alike in cases.items():
+            evidence = self._evidence.setdefault(key, [])
+            is_new = not evidence
+            was_varied = _is_varied(evidence)
+            evidence += [(case.cards, (case.leaf.answer, frozenset())) for case in alike]
+            if is_new:
+                evidence += self._try(alike[0], share)
+            if not _is_varied(evidence):
+                continue
+            if not was_varied:
                 self._varied.append(evidence)
-                if not self._explains(self.rung, evidence) and not self._climb():
+                if len(self._varied) <= _CASES_PROBED:
+                    evidence += self._probe(alike[0], evidence)
+            if not self._explains(self.rung, evidence):
+                evidence += self._probe(alike[0], evidence)
+                if not self._climb():
                     return False
         return True
 
@@ -100,30 +143,28 @@ class Fitter:
         hand = "the dealer's cards" if self._is_dealer else "the player's cards"
         return Fit(self._name, hand, tuple(depends_on))
 
-    def _new_cases(self) -> list[_Case]:
-        """The cases that have not been tried, short hands first."""
-        cases = []
-        for leaf in self._query.leaves:
+    def _cases(self) -> dict[Hashable, list[_Case]]:
+        """The leaves not yet seen, by case. Short hands come first."""
+        leaves = self._query.leaves
+        seen = self._seen_count if leaves is self._seen_leaves else 0
+        self._seen_leaves = leaves
+        self._seen_count = len(leaves)
+        found = []
+        for leaf in leaves[seen:]:
             for argument, fact, _ in leaf.reads:
                 rows = leaf.region[argument]
-                if fact != SUMMARY or rows.domain.is_dealer != self._is_dealer:
-                    continue
-                hidden = rows.example.cards[rows.domain.summaries.shown :]
-                case = _Case(tuple(sorted([card.value for card in hidden])), argument, leaf)
-                key = _identity(case)
-                if key not in self._tried:
-                    self._tried.add(key)
-                    cases.append(case)
-        return sorted(cases, key=lambda case: len(case.values))
+                if fact == SUMMARY and rows.domain.is_dealer == self._is_dealer:
+                    found.append(_Case(rows.example.cards, argument, leaf))
+        cases: dict[Hashable, list[_Case]] = {}
+        for case in sorted(found, key=lambda case: len(case.cards)):
+            cases.setdefault(case.identity(), []).append(case)
+        return cases
 
     def _try(self, case: _Case, share: float) -> Evidence:
         """Vary the order, and then the ranks and the suits if the rule is seen to read them."""
-        rows = case.leaf.region[case.argument]
-        cards = rows.example.cards
-        upcards = cards[: rows.domain.summaries.shown]
-        trial_hands = self._trial_hands_after(upcards, rows.domain)
+        trial_hands = self._trial_hands_after(case)
         facts = {"value"}
-        evidence = self._outcomes(case, [cards], facts)
+        evidence = self._outcomes(case, [case.cards[case.shown :]], facts)
         varied: set[str] = set()
         while facts - varied:
             fact = max(facts - varied)
@@ -131,13 +172,24 @@ class Fitter:
             trials = trial_hands.of(case.values, fact)
             if share < 1:
                 trials = self._random.sample(trials, math.ceil(share * len(trials)))
-            evidence += self._outcomes(case, [upcards + trial for trial in trials], facts)
+            evidence += self._outcomes(case, trials, facts)
+        self._facts |= facts
         return evidence
 
-    def _trial_hands_after(self, upcards: Trial, hands: Hands) -> TrialHands:
-        values = tuple([card.value for card in upcards])
+    def _probe(self, case: _Case, evidence: Evidence) -> Evidence:
+        """Try the neighbours of a few trials of each outcome."""
+        by_outcome: dict[Hashable, list[Trial]] = {}
+        for cards, outcome in evidence:
+            by_outcome.setdefault(outcome, []).append(cards[case.shown :])
+        trial_hands = self._trial_hands_after(case)
+        chosen = [trial for trials in by_outcome.values() for trial in trials[-_TRIALS_PROBED:]]
+        neighbours = [each for trial in chosen for each in trial_hands.neighbours(trial)]
+        return self._outcomes(case, list(dict.fromkeys(neighbours)), self._facts)
+
+    def _trial_hands_after(self, case: _Case) -> TrialHands:
+        values = tuple([card.value for card in case.cards[: case.shown]])
         if values not in self._trial_hands:
-            drawn_to = hands.summaries.values_drawn_to
+            drawn_to = case.hands.summaries.values_drawn_to
             self._trial_hands[values] = TrialHands(self._cards, values, drawn_to)
         return self._trial_hands[values]
 
@@ -145,11 +197,12 @@ class Fitter:
         """Ask about some trials. `facts` gains those that are read of the cards that vary."""
         _, argument, leaf = case
         rows = leaf.region[argument]
-        hands: Hands = rows.domain
-        shown = hands.summaries.shown
+        hands = case.hands
+        shown = case.shown
         arguments = list(examples_of(leaf.region))
         evidence: Evidence = []
-        for cards in trials:
+        for trial in trials:
+            cards = case.cards[:shown] + trial
             arguments[argument] = hands.hand(rows.index[0], cards)
             answer, reads = self._query.trace(tuple(arguments))
             unfixed = []
@@ -180,22 +233,15 @@ class Fitter:
         return True
 
     def _climb(self) -> bool:
-        for rung in self._rungs:
+        for rung in ladder(self._is_dealer, self._cards, self._facts):
             if all(self._explains(rung, evidence) for evidence in reversed(self._varied)):
                 self.rung = rung
                 return True
         return False
 
 
-def _identity(case: _Case) -> Hashable:
-    """Another hand's summary is known by its cards, since the numbers change with the tables."""
-    values, argument, leaf = case
-    others = [
-        (read, leaf.region[read[0]].example.cards if read[1] == SUMMARY else value)
-        for read, value in leaf.reads.items()
-        if read != (argument, SUMMARY, None)
-    ]
-    return values, *others
+def _is_varied(evidence: Evidence) -> bool:
+    return any(outcome != evidence[0][1] for _, outcome in evidence)
 
 
 def _can_vary(read: Read, case: _Case) -> bool:
@@ -211,11 +257,13 @@ def _can_vary(read: Read, case: _Case) -> bool:
     return argument != case.argument or fact not in _FOLLOW_FROM_VALUES
 
 
-def ladder(is_dealer: bool, cards: list[Card]) -> Iterator[Detail]:
-    """The details that a rule may be fitted to, from the cheapest up."""
-    yield Detail()
-    denominations = [(1.0, Detail()), (_RANKS_GROWTH, Detail(ranks=True))]
-    for rank in dict.fromkeys(card.rank for card in cards):
+def ladder(is_dealer: bool, cards: list[Card], facts: set[str]) -> Iterator[Detail]:
+    """The details that a rule which reads these facts may be fitted to, from the cheapest up."""
+    plain = [(1.0, Detail())]
+    if "rank" in facts:
+        plain.append((_RANKS_GROWTH, Detail(ranks=True)))
+    denominations = plain[:]
+    for rank in dict.fromkeys(card.rank for card in cards if "suit" in facts):
         of_rank = [card for card in cards if card.rank == rank]
         for card in of_rank:
             denominations.append((_NAMED_GROWTH, Detail(named=frozenset([card]))))
@@ -225,10 +273,10 @@ def ladder(is_dealer: bool, cards: list[Card]) -> Iterator[Detail]:
     for count in range(4):
         for features in map(frozenset, itertools.combinations(Feature, count)):
             side = HandDetail(features)
-            if side.mixes_last_suit:
+            if side.mixes_last_suit or (side.has_suits and "suit" not in facts):
                 continue
             growth = math.prod(DEFINITIONS[feature].growth for feature in features)
-            for more, detail in denominations if count < 2 else denominations[:2]:
+            for more, detail in denominations if count < 2 else plain:
                 if 1 < growth * more <= MAX_GROWTH:
                     rungs.append((growth * more, side, detail))
     for _, side, detail in sorted(rungs, key=lambda rung: rung[0]):

@@ -115,6 +115,7 @@ class Leaf(NamedTuple):
 
     region: Region
     reads: Reads
+    answer: Any
 
 
 class _Branch:
@@ -192,7 +193,7 @@ class Query(Generic[T]):
         example = examples_of(region)
         answer, reads = self.trace(example)
         if self.fitted:
-            reads = self._by_summary(reads, region)
+            reads = self._by_summary(reads, region, answer)
         if len(self._asked) < _KEPT_FOR_RECHECK:
             self._asked.append((example, answer))
         self._questions += 1
@@ -215,7 +216,7 @@ class Query(Generic[T]):
             key = value
         branches[key] = answer
 
-    def _by_summary(self, reads: Reads, region: Region) -> Reads:
+    def _by_summary(self, reads: Reads, region: Region, answer: T) -> Reads:
         """The reads, with one read of a hand's summary in place of all those of its cards."""
         merged: Reads = {}
         for read, value in reads.items():
@@ -226,7 +227,7 @@ class Query(Generic[T]):
             else:
                 merged[read] = value
         if merged.keys() != reads.keys():
-            self.leaves.append(Leaf(region, merged))
+            self.leaves.append(Leaf(region, merged, answer))
         return merged
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:

@@ -77,6 +77,8 @@ class Summaries:
 
         def describe(dealt: Tokens) -> Hashable:
             upcards = upcard_key(classes, dealt[: self.shown])
+            if any(upcards.count(token) > classes.token_supply[token] for token in upcards):
+                return None
             cards = [classes.examples[each] for each in dealt]
             return min(len(dealt), counted), upcards, features(cards)
 
@@ -96,6 +98,7 @@ class Summaries:
         order = self._next_order[self._order[rows]]
         supply = classes.token_supply[len(classes) + denomination]
         possible = (self.counts[rows][:, denomination] < supply) & (order != IMPOSSIBLE)
+        possible &= state != IMPOSSIBLE
         # The first two cards get a row even if they are bust, since they are dealt regardless.
         kept = possible & (hard_total <= self._limit) if size >= 2 else possible
 
@@ -210,14 +213,19 @@ def _extended(column: Array, more: Array) -> Array:
 
 
 def _state_machine(classes: CardClasses, describe: Callable[[Tokens], Hashable]) -> Array:
-    """By state and class, the next state. Hands that are described alike are in one state."""
+    """By state and class, the next state. Hands that are described alike are in one state, and
+    those described as None cannot be dealt."""
     numbers = {describe(()): 0}
     examples: list[Tokens] = [()]
     table = []
     for dealt in examples:
         for card in range(len(classes)):
             grown = (*dealt, card)
-            state = numbers.setdefault(describe(grown), len(numbers))
+            description = describe(grown)
+            if description is None:
+                table.append(IMPOSSIBLE)
+                continue
+            state = numbers.setdefault(description, len(numbers))
             if state == len(examples):
                 examples.append(grown)
             table.append(state)

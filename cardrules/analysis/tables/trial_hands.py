@@ -53,6 +53,18 @@ class TrialHands:
             self._trials[values, fact] = trials
         return self._trials[values, fact]
 
+    def neighbours(self, trial: Trial) -> Iterator[Trial]:
+        """The hands that differ from a trial by one swap of cards, or in one card's rank or suit."""
+        for one, other in itertools.combinations(range(len(trial)), 2):
+            cards = list(trial)
+            cards[one], cards[other] = cards[other], cards[one]
+            yield tuple(cards)
+        for place, card in enumerate(trial):
+            for (value, rank), alike in self._cards_of.items():
+                for new in alike if value == card.value else ():
+                    if (rank == card.rank) != (new.suit == card.suit) or len(alike) == 1:
+                        yield (*trial[:place], new, *trial[place + 1 :])
+
     def _ranks(self, values: Values) -> Iterator[_Order]:
         """Each way to give the values ranks."""
         choices = []
@@ -107,7 +119,9 @@ class TrialHands:
     def _in_suits(self, order: _Order, suits: Sequence[str]) -> Trial:
         """A card that the shoe lacks in the wanted suit comes in another."""
         pairs = zip(order, suits, strict=True)
-        return tuple([self._suits_of[key].get(suit) or self._cards_of[key][0] for key, suit in pairs])
+        return tuple(
+            [self._suits_of[key].get(suit) or self._cards_of[key][0] for key, suit in pairs]
+        )
 
     def _in_any_suits(self, order: _Order) -> Trial:
         chance = self._random.random

@@ -26,6 +26,21 @@ function flyFromShoe(card) {
   card.animate({ transform: [start, "none"] }, { duration: 260, easing: "ease-out" });
 }
 
+function placesOfCards() {
+  const cards = [...$("felt").querySelectorAll(".card")];
+  return new Map(cards.map((card) => [card, card.getBoundingClientRect()]));
+}
+
+/** The cards that were already down slide aside for a new one. */
+function slideFrom(places) {
+  for (const [card, to] of placesOfCards()) {
+    const from = places.get(card);
+    if (!from || card.getAnimations().length > 0) continue;
+    const start = `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
+    card.animate({ transform: [start, "none"] }, { duration: 200, easing: "ease-out" });
+  }
+}
+
 function turnOver(card) {
   card.animate({ transform: ["scaleX(0)", "none"] }, { duration: 260, easing: "ease-out" });
 }
@@ -50,9 +65,11 @@ export async function showMove(state, chips) {
     const event = round.events[index];
     const duration = pauseAfter(round, index);
     if (duration === 0) continue;
+    const places = placesOfCards();
     drawFrame(frameOf(state, index + 1), chips);
     say(event.type === "Peeked" ? "The dealer peeks…" : "");
     fit();
+    slideFrom(places);
     animate(event);
     // The player may act again as soon as their card is on its way.
     const isPlayersTurn = event.type === "Dealt" && index === round.events.length - 1;

@@ -11,6 +11,7 @@ import { $ } from "./dom.js";
 const LARGEST_CARD = 124;
 const SMALLEST_ROOMY_CARD = 64;
 const SMALLEST_CARD = 34;
+const CLOSE_ENOUGH = 3; // Each size that is tried costs a layout.
 const ROOMY_HAND = 156;
 const NARROW_HAND = 104;
 const NARROWEST_HAND = 80;
@@ -29,7 +30,7 @@ function fitsWithCards(width) {
 function growCards(least) {
   let fitting = least;
   let tooWide = LARGEST_CARD + 1;
-  while (tooWide - fitting > 1) {
+  while (tooWide - fitting > CLOSE_ENOUGH) {
     const width = Math.floor((fitting + tooWide) / 2);
     if (fitsWithCards(width)) fitting = width;
     else tooWide = width;

@@ -192,11 +192,3 @@ LIMITS = Accepted(
     _are_limits,
 )
 SIDE_BETS = Accepted("a list of SideBets", lambda answer: _is_list_of(SideBet, answer))
-
-
-# TEMPORARY
-def __getattr__(name: str) -> Any:
-    if name != "EXPECTED":
-        raise AttributeError(name)
-    hooks = __import__("cardrules.hooks", fromlist=["_"]).HOOKS.values()
-    return {h.name: type("Expected", (), {"accepts": h.accepts.test}) for h in hooks}

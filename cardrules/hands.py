@@ -21,19 +21,11 @@ from .errors import InputError, quote
 from .hand_facts import Facts, History, contents_of, facts_of, uncounted_facts_of
 from .scoring import USUAL_SCORING, Scoring
 
-BEST_TOTAL = USUAL_SCORING.target
-
 MAX_DOUBLES = 64
 
 _new = object.__new__
 _UNPLAYED = History(False, (), 1, None, False, 0)
 _DEALERS = History(True, (), 0, None, False, 0)
-
-
-def evaluate(values: Iterable[int]) -> tuple[int, bool]:
-    values = tuple(values)
-    total = USUAL_SCORING.usual_total(sum(values), values.count(1))
-    return total, total > sum(values)
 
 
 class Hand:
@@ -114,9 +106,6 @@ class Hand:
         """
         raises = (*self.raises, simplest(amount))
         return self._changed(self._faces, raises=raises, stake=simplest(self.stake + cost))
-
-    def restaked(self, doubled: int, stake: int) -> "Hand":  # TEMPORARY
-        return self._changed(self._faces, raises=_plain_doubles(doubled), stake=stake)
 
     def split(self, cost: Exact) -> tuple["Hand", "Hand"]:
         """A hand for each of two cards. `cost` is the player's own money on the second.

@@ -209,7 +209,7 @@ class Referee:
         """Whether the dealer takes another card."""
         return self.tier(dealer) is Tier.POINTS and self.hooks.dealer_hits(dealer=dealer)
 
-    def surrender(self, hand: Hand, early: bool = False, dealer_natural: bool = False) -> Verdict:
+    def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
         """The verdict on a surrendered hand. An early one never learns of a dealer's natural."""
         loss = self.hooks.surrender_loss(
             hand=hand, early=early, dealer_natural=dealer_natural and not early
@@ -218,7 +218,8 @@ class Referee:
 
     def surrender_waits(self, hand: Hand) -> bool:
         """Whether a dealer's natural would change the verdict on a late surrender."""
-        return self.surrender(hand, False, True) != self.surrender(hand, False, False)
+        against_a_natural = self.surrender(hand, early=False, dealer_natural=True)
+        return against_a_natural != self.surrender(hand, early=False, dealer_natural=False)
 
     def bust(
         self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
@@ -384,7 +385,7 @@ class CachedReferee(Referee):
         draws = self._dealer_draws.by_key.get(dealer._facts)
         return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
 
-    def surrender(self, hand: Hand, early: bool = False, dealer_natural: bool = False) -> Verdict:
+    def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
         return self._surrenders.ask(hand, early, dealer_natural)
 
     def bust(

@@ -348,7 +348,7 @@ class RoundState:
     def _surrender_early(self, action: Action) -> None:
         if action is Action.SURRENDER:
             (hand,) = self.hands[self.seat]
-            self._record_surrender(self.referee.surrender(hand, True, False))
+            self._record_surrender(self.referee.surrender(hand, early=True, dealer_natural=False))
         self._offer_surrender(self.seat + 1)
 
     def _record_surrender(self, verdict: Verdict | None) -> None:
@@ -433,7 +433,7 @@ class RoundState:
         if not (self.opening.peeks or settled_long_ago) and referee.surrender_waits(hand):
             self._record_surrender(None)
         else:
-            self._record_surrender(referee.surrender(hand, False, False))
+            self._record_surrender(referee.surrender(hand, early=False, dealer_natural=False))
         self.index += 1
 
     def _play_on(self) -> None:
@@ -494,7 +494,8 @@ class RoundState:
                 verdict = self.surrendered[seat, index]
                 if verdict is None:
                     dealer = first_two
-                    verdict = referee.surrender(hand, False, referee.tier(dealer) is NATURAL)
+                    natural = referee.tier(dealer) is NATURAL
+                    verdict = referee.surrender(hand, early=False, dealer_natural=natural)
             elif tier is BUST and not referee.bust_waits:
                 verdict = referee.bust(hand)
             else:
@@ -503,7 +504,3 @@ class RoundState:
             settlements.append((seat, hand, tier, verdict, dealer))
         self.phase = OVER
         self.legal = ()
-
-
-# TEMPORARY
-Dealing = RoundState

@@ -387,7 +387,7 @@ class Round:
             # A faulty `surrender_loss` is reported on surrendering, and not on looking.
             with contextlib.suppress(PluginError):
                 early = state.phase is Phase.EARLY_SURRENDER
-                verdict = state.referee.surrender(hand, early, False)
+                verdict = state.referee.surrender(hand, early, dealer_natural=False)
                 return _money(-verdict.net * state.bets[state.seat])
         return None
 

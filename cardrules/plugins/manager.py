@@ -265,13 +265,3 @@ def _for_pluggy(found: Implementation) -> Callable[[Arguments, Trail], Any]:
         return answer
 
     return wrap if found.wrapper else ask
-
-
-# TEMPORARY
-HIDDEN = "<the dealer's hand>"
-
-
-def connect(plugins: Any) -> GameHooks:
-    from .discovery import implementations
-
-    return build_hooks(each for plugin in plugins for each in implementations(plugin))

@@ -191,14 +191,3 @@ def getter(read: Read) -> Callable[[Any], Hashable]:
         return get(held._facts.shown(held._faces)[place])
 
     return of_card
-
-
-# TEMPORARY
-watched = traced
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("Branch", "Memo", "UNKNOWN"):
-        raise AttributeError(name)
-    cache = __import__("cardrules.tracing.cache", fromlist=["_"])
-    return {"Branch": cache.Node, "Memo": cache.DecisionTreeCache, "UNKNOWN": cache.UNKNOWN}[name]

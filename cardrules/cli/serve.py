@@ -4,10 +4,12 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ..errors import CardRulesError, require_extra
+from ..provenance import installed_version
 from ..variant import Variant
 from ..web.catalog import games_to_serve, installed_games
 from .arguments import build_variant, variant_options
@@ -33,14 +35,7 @@ from .output import print_json
     help="Where chips and rounds are kept.",
 )
 def command(
-    games: tuple[str, ...],
-    settings: tuple[str, ...],
-    rules: tuple[str, ...],
-    plugins: tuple[str, ...],
-    as_json: bool,
-    host: str,
-    port: int,
-    database: Path,
+    games: tuple[str, ...], as_json: bool, host: str, port: int, database: Path, **changes: Any
 ) -> None:
     """Play in the browser, with free chips.
 
@@ -55,8 +50,8 @@ def command(
     from ..web.store import Store
 
     installed = installed_games()
-    build = functools.partial(build_variant, settings=settings, rules=rules, plugins=plugins)
-    if games or not (settings or rules or plugins):
+    build = functools.partial(build_variant, **changes)
+    if games or not any(changes.values()):
         served = games_to_serve(map(build, games), installed)
     else:
         served = games_to_serve(_each_that_builds(build, installed), installed)
@@ -69,7 +64,8 @@ def command(
         url = server.url(listener)
         names = [game.name for game in served]
         if as_json:
-            print_json({"url": url, "games": names, "database": str(database.absolute())})
+            about = {"version": installed_version(), "url": url, "games": names}
+            print_json(about | {"database": str(database.absolute())})
         else:
             click.echo(f"The table is open at {url} (Ctrl-C closes it).")
             click.echo(f"Games: {', '.join(names)}.\nChips are kept in {database}.")

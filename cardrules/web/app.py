@@ -1,13 +1,14 @@
 """The routes. Whatever touches the database or a rule runs off the event loop."""
 
+import functools
 import logging
 import mimetypes
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
+from anyio import to_thread
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -72,6 +73,12 @@ def create_app(tables: Tables, hints: HintService, host: str = "localhost") -> A
                 raise IllegalActionError("No round is open, so there is nothing to hint at.")
         return JSONResponse(hints.hint(tables.game(name), view, balance) | {"turn": turn})
 
+    def query(path: str, answer: Callable[[Request], Response]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            return await _in_thread(functools.partial(answer, request))
+
+        return Route(path, endpoint)
+
     def move(
         path: str,
         make: Callable[..., Json],
@@ -85,16 +92,16 @@ def create_app(tables: Tables, hints: HintService, host: str = "localhost") -> A
         async def endpoint(request: Request) -> Response:
             player = security.player(request)
             fields = await security.read_fields(request, _EVERY_MOVE | required, optional)
-            return await run_in_threadpool(play, player, **fields)
+            return await _in_thread(functools.partial(play, player, **fields))
 
         return Route(path, endpoint, methods=["POST"])
 
     routes = [
         Route("/", page),
         Route("/api/games", lobby),
-        Route("/api/table", table),
-        Route("/api/guide", guide),
-        Route("/api/hint", hint),
+        query("/api/table", table),
+        query("/api/guide", guide),
+        query("/api/hint", hint),
         move("/api/deal", Session.deal, required={"bet": str}, optional={"side_bets": dict}),
         move("/api/act", Session.act, required={"action": str}, optional={"amount": str}),
         move("/api/reset", Session.reset, required={}, optional={}),
@@ -102,6 +109,11 @@ def create_app(tables: Tables, hints: HintService, host: str = "localhost") -> A
     ]
     handlers = dict.fromkeys((HTTPException, sqlite3.Error, *_REFUSALS), _refuse)
     return security.SameSiteOnly(Starlette(routes=routes, exception_handlers=handlers), host)
+
+
+async def _in_thread(answer: Callable[[], Response]) -> Response:
+    """The thread is abandoned when the server stops, which a rule that hangs would prevent."""
+    return await to_thread.run_sync(answer, abandon_on_cancel=True)
 
 
 def _game_name(request: Request) -> str:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
+import httpx
 import pytest
 import uvicorn
 from click.testing import CliRunner
@@ -136,3 +137,28 @@ def test_a_killed_server_loses_nothing_and_leaves_no_lock(tmp_path):
     with running(tmp_path) as (_, url):
         after = Player(url, player.http.cookies).look()
     assert (after["round"], after["balance"]) == (before["round"], before["balance"])
+
+
+HANGS = """
+import time
+from cardrules import hookimpl
+
+@hookimpl
+def dealer_peeks():
+    print("hanging", flush=True)
+    time.sleep(1000)
+"""
+
+
+@pytest.mark.slow
+def test_a_server_that_is_stuck_in_a_rule_still_stops_and_closes_its_database(tmp_path):
+    (tmp_path / "hangs.py").write_text(HANGS)
+    with running(tmp_path, "blackjack", "--plugin", "hangs.py") as (process, url):
+        player = Player(url)
+        deal = {"game": player.game, "turn": 0, "bet": "5"}
+        with pytest.raises(httpx.ReadTimeout):
+            player.http.post("api/deal", json=deal, timeout=1)
+        assert "hanging\n" in process.stdout
+        process.terminate()
+        assert process.wait(PATIENCE) == 0
+    assert [file.name for file in tmp_path.glob("*.sqlite*")] == ["cardrules.sqlite"]

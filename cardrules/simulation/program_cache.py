@@ -1,4 +1,4 @@
-"""Keeping a game's last program for the kernel, since building one takes longer than a short run."""
+"""Keeping a game's last program, since building one takes longer than a short run does."""
 
 import weakref
 

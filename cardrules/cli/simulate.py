@@ -165,7 +165,7 @@ def command(
             print_json(summary.to_json())
         else:
             summary.show()
-        for note in result.notes:
+        for note in summary.result.notes:
             click.echo(f"Note: {note}", err=True)
     finally:  # Even if nobody reads the figures to the end.
         if picture and bankroll:

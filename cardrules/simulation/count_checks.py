@@ -8,22 +8,19 @@ from ..analysis.charts.rows import Row, column_of
 from ..analysis.counting import Count
 from ..hooks import Upcards
 from ..variant import Variant
-from .result import Simulation
 
 _NO_HANDS = Row("", "hard", 0)
 
 
-def options_without_effect(game: Variant, result: Simulation) -> Iterator[str]:
+def options_without_effect(game: Variant, count: Count | None) -> Iterator[str]:
     """A sentence for each.
 
     >>> from cardrules import Count, load, simulate
     >>> simulate(load("pontoon"), 1000, count=Count(insure_at=3)).notes
     ('Insuring by the count had no effect: pontoon offers no insurance.',)
     """
-    count = result.count
-    if count is None or not result.rounds:
+    if count is None:
         return
-    reached = {level for level, _ in result.tally.rounds}
     if count.insure_at is not None and not _offers_insurance(game):
         yield f"Insuring by the count had no effect: {game.name} offers no insurance."
     if count.half_decks and not count.true_count:
@@ -31,13 +28,11 @@ def options_without_effect(game: Variant, result: Simulation) -> Iterator[str]:
     whole_tags = all(count.tags[card].denominator == 1 for card in set(game.cards))
     if count.rounding != "down" and whole_tags and not count.true_count:
         yield "The rounding had no effect: this running count is always a whole number."
+    plays_by_count = count.indices or count.insure_at is not None
+    if count.exact_plays and (count.for_plays == count or not plays_by_count):
+        yield "Exact plays had no effect: no play would have gone by another count."
     if game.cut == 1:
         yield f"Counting cannot change the bet: {game.name} is shuffled before every round."
-    elif count.ramp and len(set(map(count.bet, reached))) == 1:
-        yield (
-            f"The ramp never changed the bet: the rounds began at counts from {min(reached)} to "
-            f"{max(reached)}."
-        )
 
 
 def check_index_columns(game: Variant, count: Count | None) -> None:

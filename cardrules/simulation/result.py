@@ -94,8 +94,8 @@ class Simulation:
     """The side bets that were made."""
     about: Mapping[str, Any] = attrs.field(factory=dict)
     """What was simulated: the version, options, plugins and strategy."""
-    notes: tuple[str, ...] = ()
-    """What the caller may not expect, such as an option that had no effect."""
+    run_notes: tuple[str, ...] = ()
+    """The `notes` that hold under any ramp."""
 
     # Exact sums.
 
@@ -364,6 +364,17 @@ class Simulation:
         return self.count
 
     # Output.
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the caller may not expect, such as an option that had no effect."""
+        reached = sorted(self._rounds_by_count)
+        bets = {self._bets[count] for count in reached}
+        ramp_varies = len(set(self._bets.values())) > 1
+        if ramp_varies and len(reached) > 1 and len(bets) == 1:
+            counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
+            return (*self.run_notes, f"The ramp never changed the bet: {counts}.")
+        return self.run_notes
 
     def plot(self, path: str | os.PathLike[str], bankroll: Amount = 1000) -> None:
         """Draw bankroll paths and, if there was counting, the edge by count, to an image file."""

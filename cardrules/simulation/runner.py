@@ -98,7 +98,7 @@ def simulate(
         check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))
         tallies = slow_path.engine_tallies(
-            EngineJob(game, _engine_strategy(chosen, game, why), seed, count, names),
+            EngineJob(game, _engine_strategy(chosen, game, names, why), seed, count, names),
             str(why),
             most or slow_path.DEFAULT_ROUNDS,
             functools.partial(_rounds_needed, result, goal),
@@ -115,10 +115,10 @@ def simulate(
             tallies = on_executor(play, work, workers, executor)
 
     result = _add_up(result, tallies, goal, progress)
-    notes = [*result.notes, *options_without_effect(game, result)]
+    notes = [*result.run_notes, *options_without_effect(game, count)]
     if goal and not result.interrupted and not result.standard_error <= goal:
         notes.append(_short_of_precision(result, goal))
-    return attrs.evolve(result, notes=tuple(notes))
+    return attrs.evolve(result, run_notes=tuple(notes))
 
 
 def _add_up(
@@ -143,7 +143,7 @@ def _add_up(
         if not result.rounds:
             raise CardRulesError(f"The workers played no rounds: {reason}.") from error
         note = f"The run was cut short, and these are the rounds played so far: {reason}."
-        return attrs.evolve(result, interrupted=True, notes=(note,))
+        return attrs.evolve(result, interrupted=True, run_notes=(note,))
     return result
 
 
@@ -170,14 +170,23 @@ def _short_of_precision(result: Simulation, goal: Fraction) -> str:
 
 
 def _engine_strategy(
-    strategy: str | Chart | Function, game: Variant, why: UnsolvableError
+    strategy: str | Chart | Function,
+    game: Variant,
+    side_bets: tuple[str, ...],
+    why: UnsolvableError,
 ) -> Chart | Function:
+    """The game's own chart serves if only its size, or a side bet, keeps it off the kernel."""
     if not isinstance(strategy, str):
         return strategy
-    if isinstance(why, KernelLimitError) and strategy == "basic":
-        return solve(game).chart
-    if isinstance(why, KernelLimitError):
-        raise UnsolvableError(f"{why} Best play needs the kernel: use the basic strategy.")
+    if isinstance(why, KernelLimitError) or side_bets:
+        try:
+            chart = solve(game).chart
+        except UnsolvableError as error:
+            why = error
+        else:
+            if strategy == "basic":
+                return chart
+            raise UnsolvableError(f"{why} Best play needs the kernel: use the basic strategy.")
     raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy)) from None
 
 

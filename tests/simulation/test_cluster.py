@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from cardrules import InputError, load, simulate
 from cardrules.simulation import cluster as cluster_module
 from cardrules.simulation.cluster import dask_executor
-from tests.core.support import run, run_json
+from tests.core.support import ruled, run, run_json
 
 PONTOON = load("pontoon")
 
@@ -64,6 +64,18 @@ def test_a_worker_with_another_cardrules_or_none_is_refused(cluster, client):
             assert f"The worker at {worker} has {message}" in done.stderr
     finally:
         client.run(stop_pretending, workers=[worker])
+
+
+def test_the_ordinary_engine_runs_on_workers_that_lack_the_plugin(cluster, on_engine):
+    game = ruled("blackjack", payout=lambda hand: 2 if hand.total == 20 else None)
+    arguments = {"seed": 1, "strategy": lambda hand, upcards: "stand"}
+    sent = []
+    with dask_executor(cluster.scheduler_address) as (executor, _):
+        submit = executor.submit
+        executor.submit = lambda *job: sent.append(job[1:]) or submit(*job)
+        result = on_engine(game, 3000, executor=executor, **arguments)
+    assert (2, 1000) in sent
+    assert result == on_engine(game, 3000, **arguments)
 
 
 def test_the_command_and_a_worker_killed_midway_change_nothing(cluster, client):

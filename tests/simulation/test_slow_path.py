@@ -19,6 +19,7 @@ from cardrules import (
     Outcome,
     PluginError,
     Shoe,
+    SideBet,
     Table,
     UnsolvableError,
     house_rule,
@@ -64,6 +65,16 @@ def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
     assert result.tally == EngineJob(BLACKJACK, solve(BLACKJACK).chart, 1).play(0, 300)
     with pytest.raises(UnsolvableError, match="use the basic strategy"):
         simulate(BLACKJACK, 300, strategy="best")
+
+
+def test_a_side_bet_that_cannot_be_priced_leaves_the_game_its_chart():
+    def red_finish(dealer):
+        return "red" if all(card.color == "red" for card in dealer.cards[1:]) else None
+
+    game = ruled("blackjack", side_bets=lambda: [SideBet("red", red_finish, {"red": 2})])
+    with pytest.warns(SlowSimulationWarning, match="red"):
+        result = simulate(game, 1000, seed=1, side_bets={"red": 1})
+    assert result.side_bets["red"].hit_rate == pytest.approx(0.3, abs=0.07)
 
 
 def test_the_warning_gives_the_cause_the_default_length_and_the_time(refused_by_the_solver):

@@ -14,9 +14,13 @@ from ..analysis.counting import COUNTS
 from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from .compiler import Compiled
-from .kernel import BATCHES, GENERATORS, LANES, NOT_TALLIED, STEP, Tallies, lane_record, play
+from .kernel import GENERATORS, LANES, NOT_TALLIED, STEP, Tallies, lane_record, play
 from .tally import Tally
 
+_BATCHES = 64
+_FEWER_BATCHES = 16
+_LARGE_CHUNK = 2**22
+"""Counters by count are many, so a large chunk has fewer batches, which keeps them in the cache."""
 _CACHE_LINE = 64
 _NO_TRACE = np.zeros(0, STEP)
 
@@ -48,7 +52,8 @@ def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
 def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Tallies:
     """Run the kernel, and return its counters."""
     program = compiled.program
-    rows = BATCHES * len(_counts(compiled))
+    is_large = program.counting.counts and memory["to_play"].sum() >= _LARGE_CHUNK
+    rows = (_FEWER_BATCHES if is_large else _BATCHES) * len(_counts(compiled))
     tallies = Tallies(
         rounds=np.zeros((rows, len(compiled.columns)), np.uint32),
         split_hands=np.zeros((rows, len(compiled.split_verdicts)), np.uint32),
@@ -56,6 +61,7 @@ def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> T
     )
     play(program, memory, np.tile(program.shoe.cards, LANES), tallies, trace)
     tallies.rounds[:, NOT_TALLIED] = 0
+    tallies.side_bets[:, NOT_TALLIED] = 0
     return tallies
 
 
@@ -95,15 +101,15 @@ class _Cells:
 
     def __init__(self, counters: Array, counts: range) -> None:
         self._counts = counts
+        self._rows = len(counters)
         places = np.flatnonzero(counters.ravel() != 0)
         self._times = counters.ravel()[places]
         self._row, self._column = np.divmod(places, max(counters.shape[1], 1))
 
     def by_batch(self, weights: Array) -> Array:
         """By batch and count, the sum of each column's weight times its counter."""
-        rows = BATCHES * len(self._counts)
-        sums = np.bincount(self._row, self._times * weights[self._column], rows)
-        return sums.reshape(BATCHES, -1)
+        sums = np.bincount(self._row, self._times * weights[self._column], self._rows)
+        return sums.reshape(-1, len(self._counts))
 
     def by_count(self, keys: Sequence[tuple[Hashable, ...] | None]) -> Counter[Any]:
         """The sums by count and then each column's key. A column with no key is left out."""

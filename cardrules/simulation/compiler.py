@@ -9,13 +9,11 @@ import numpy as np
 
 from ..analysis.charts.chart import Chart
 from ..analysis.counting import ROUNDINGS, Count
-from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from ..analysis.tables import Tables, tabulate
 from ..analysis.wishes import Function
-from ..cards import Card
+from ..cards import STANDARD_DECK, Card
 from ..referee import Verdict
-from ..side_bets import SideBet
 from ..variant import Variant
 from . import kernel
 from .hand_automata import DealerAutomaton, PlayerAutomaton
@@ -27,17 +25,9 @@ from .round_automaton import (
     RoundAutomaton,
     Symbol,
 )
-from .side_bets import StakedBets
+from .side_bets import SideLines, StakedBets
 
 __all__ = ["Compiled", "KernelLimitError", "compile_game"]
-
-
-class SideLines(NamedTuple):
-    """What one side bet made of each outcome that the kernel counts."""
-
-    name: str
-    lines: list[str | None]
-    nets: list[Fraction]
 
 
 class Compiled(NamedTuple):
@@ -84,19 +74,19 @@ def _compile(
     dealer = DealerAutomaton(tables, staked.side_column, staked.need)
     player = PlayerAutomaton(tables, bands, dealer)
     automaton = RoundAutomaton(player, dealer, list(symbols), count.insure_at if count else None)
-    layout = Layout(automaton, tables.players.most_hands, staked.side_columns)
+    layout = Layout(automaton, tables.players.most_hands, staked.side_bits)
 
-    # The kernel's symbols: the strategy may tell fewer cards apart than the rules, and bets more.
+    # The kernel's symbols: the strategy may tell fewer cards apart than the rules do.
     columns = [column.tobytes() for column in layout.table.T]
     groups: dict[object, list[Card]] = {}
     for card, symbol in symbol_of.items():
-        key = (columns[symbols.number(symbol)], symbol.tag, staked.look(card))
+        key = (columns[symbols.number(symbol)], symbol.tag)
         groups.setdefault(key, []).append(card)
     members = list(groups.values())
     examples = [cards[0] for cards in members]
 
     lap = kernel.OPENING_CARDS if dealer.has_hole_card else kernel.OPENING_CARDS - 1
-    shoe = _shoe(tables, members, lap)
+    shoe = _shoe(tables, members, lap, by_cards=staked.look_at_cards)
     no_card = max(len(members), len(shoe.totals) + 1)
     kept = [symbols.number(symbol_of[card]) for card in examples]
     table = layout.table.take(_padded(kept, -1, no_card), axis=1)
@@ -105,21 +95,14 @@ def _compile(
         states=layout.states(table, lap),
         shoe=shoe,
         counting=_counting(game, count, scale, symbol_tags),
-        side_bets=staked.for_kernel(examples),
+        side_bets=staked.for_kernel,
     )
-    side_lines = list(map(_side_lines, staked.bets, staked.lines))
-    return Compiled(program, layout.columns, list(layout.split_verdicts), side_lines, members)
+    return Compiled(program, layout.columns, list(layout.split_verdicts), staked.lines, members)
 
 
 def _padded(by_symbol: list[int], for_no_card: int, no_card: int) -> list[int]:
     """The list, up to the symbol of no card. Any symbols on the way to it are never drawn."""
     return by_symbol + [for_no_card] * (no_card + 1 - len(by_symbol))
-
-
-def _side_lines(bet: SideBet, numbers: Array) -> SideLines:
-    names = (None, *bet.pays)
-    lines = [names[number] for number in numbers.tolist()]
-    return SideLines(bet.name, lines, list(map(bet.net, lines)))
 
 
 def _most_pips(tables: Tables) -> int:
@@ -132,7 +115,7 @@ def _most_pips(tables: Tables) -> int:
     return players.most_hands * (in_hand + discarded) + tables.dealers.most_pips
 
 
-def _shoe(tables: Tables, symbols: list[list[Card]], lap: int) -> Shoe:
+def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool) -> Shoe:
     game = tables.game
     size = len(game.cards)
     reserve = size - game.cut
@@ -140,17 +123,21 @@ def _shoe(tables: Tables, symbols: list[list[Card]], lap: int) -> Shoe:
     lowest = sorted(card.value for card in game.cards)[: reserve + 1]
     may_run_out = sum(lowest) <= _most_pips(tables)
 
-    symbol_of = {card: symbol for symbol, members in enumerate(symbols) for card in members}
-    no_card = len(symbols)
-    cards = np.array([no_card, *(symbol_of[card] for card in game.cards)], np.uint8)
-    copies = np.bincount(cards[1:], minlength=kernel.UNROLLED_TOTALS + 1)
+    number_of = {card: number for number, card in enumerate(STANDARD_DECK)}
+    no_card = len(number_of)
+    cards = np.array([no_card, *(number_of[card] for card in game.cards)], np.uint8)
+    symbol_of = np.full(no_card + 1, len(symbols))
+    for symbol, members in enumerate(symbols):
+        symbol_of[[number_of[card] for card in members]] = symbol
+    faces = (np.arange(no_card + 1) << 8 | symbol_of).astype(np.uint16)
+    copies = np.bincount(symbol_of[cards[1:]], minlength=kernel.UNROLLED_TOTALS + 1)
     totals = copies.cumsum()[:-1].astype(np.int16)
-    if len(totals) > kernel.MAX_TOTALS:
+    if by_cards or len(totals) > kernel.MAX_TOTALS:
         totals = totals[:0]
     else:
         cards = cards[:0]
     most_rounds = max(math.ceil(game.cut / lap), 1)
-    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards)
+    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards, faces)
 
 
 def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -> Counting:

@@ -46,8 +46,6 @@ from ..analysis.tables import MAX_HANDS
 
 LANES = 256
 GENERATORS = LANES // 4
-BATCHES = 64
-"""Lanes share this many tallies, which keeps those in the cache."""
 
 NOT_TALLIED, VOID = range(2)
 """The first columns of the tally. The first is a spare, for lanes that have no round to count."""
@@ -104,7 +102,8 @@ STEP = np.dtype(
         ("row", "i8"),  # its row,
         ("skipped", "?"),  # and whether it came before the fair start.
         ("shuffles", "?"),  # Whether a shuffle followed.
-        ("symbol", "i8"),  # The card drawn next, or -1.
+        ("symbol", "i8"),  # The symbol drawn next, or -1,
+        ("card", "i8"),  # and the card's number, if the shoe is kept by cards.
     ]
 )
 
@@ -130,7 +129,7 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("result", state, LANES),  # The result reached in this lap, or else the first other state.
         ("begins", "i2", LANES),  # A mask: this step is the first of a round.
         ("shuffles", "i2", LANES),  # A mask: that round is the first of a shoe.
-        ("entry", "u4", LANES),  # Where in the table the next state is.
+        ("entry", "u4", LANES),  # The place to look up next.
         # The shoe.
         ("left", "i2", LANES),  # The cards not yet dealt.
         ("first_left", "i2", LANES),  # The same, as the round began.
@@ -138,8 +137,10 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("symbol", "i2", LANES),  # That card's symbol.
         ("totals", "i2", (MAX_TOTALS, LANES)),  # By totals: the cards left, up to each symbol.
         ("first_totals", "i2", (MAX_TOTALS, LANES)),  # The same, as the round began.
-        ("picked_at", "u4", LANES),  # By cards: the card's place among all the lanes' cards,
-        ("last_at", "u4", LANES),  # and the place that it moves to.
+        ("no_card_at", "u4", LANES),  # By cards: where the lane's cards begin among all lanes',
+        ("picked_at", "u4", LANES),  # the place of this step's card,
+        ("last_at", "u4", LANES),  # the place that it moves to,
+        ("face", "u2", LANES),  # and its face.
         ("refilled", "i2", LANES),  # Whether the discards have been put back in this round.
         # The tally.
         ("to_skip", "i2", LANES),  # The rounds left before the fair start.
@@ -215,7 +216,9 @@ class Shoe(NamedTuple):
     totals: Array
     """The running totals, for each symbol but the last."""
     cards: Array
-    """The symbol that stands for no card, and then each card's."""
+    """The number that stands for no card, and then each card's: its place in a standard deck."""
+    faces: Array
+    """By a card's number, its face: that number in the high byte, and its symbol in the low."""
 
 
 class TrueCount(NamedTuple):
@@ -245,11 +248,14 @@ class SideBets(NamedTuple):
 
     staked: bool
     strides: Array
-    """The number of an opening is the sum of its cards' symbols, each times its stride."""
+    """The number of an opening is the sum of its cards' numbers, each times its stride."""
     row_of: Array
     """By opening."""
     outcomes: Array
-    """By row and side column, which says what the bets need to know of the dealer's hand."""
+    """By row and side column, which is what the bets need to know of the dealer's hand.
+
+    There is a column for every value of the side bits. No outcome is `NOT_TALLIED`.
+    """
 
 
 class Program(NamedTuple):
@@ -262,7 +268,7 @@ class Program(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """Counters, each with a row for every batch and, within that, every count."""
+    """Counters, with a row for each batch and, within that, each count. Lanes share the batches."""
 
     rounds: Array
     """By column."""
@@ -283,10 +289,12 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
     states = program.states
     shoe = program.shoe
     counting = program.counting
-    levels = len(tallies.rounds) // BATCHES
+    levels = _HIGHEST_COUNT - _LOWEST_COUNT + 1 if counting.counts else 1
+    batches = len(tallies.rounds) // levels
     for lane in range(LANES):
-        lanes.batch_row[lane] = lane % BATCHES * levels
+        lanes.batch_row[lane] = lane % batches * levels
         lanes.row[lane] = lanes.batch_row[lane]
+        lanes.no_card_at[lane] = lane * len(shoe.cards)
         lanes.result[lane] = states.first_draw
         lanes.to_skip[lane] = 1  # Every lane is at a result, with an empty shoe.
 
@@ -309,7 +317,7 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
             _advance(lanes, states.table)
             if counting.counts:
                 _count_cards(lanes, counting)
-            if program.side_bets.staked:
+            if len(program.side_bets.row_of) > 1:
                 _note_openings(lanes, program.side_bets.strides)
             if step < len(trace):
                 _trace(lanes, states.side_bits, trace[step])
@@ -434,9 +442,8 @@ def _note_totals(lanes: Lanes, totals: Array) -> None:
 @inlined
 def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
     """Swap the picked card with the last one left. A lane with no pick swaps its "no card"."""
-    stride = np.uint32(len(shoe.cards))
     for lane in range(LANES):
-        no_card_at = np.uint32(np.uint32(lane) * stride)
+        no_card_at = lanes.no_card_at[lane]
         takes = -np.int16(lanes.pick[lane] != NO_CARD)
         lanes.picked_at[lane] = no_card_at + np.uint16((lanes.pick[lane] + 1) & takes)
         lanes.last_at[lane] = no_card_at + np.uint16((lanes.left[lane] + 1) & takes)
@@ -446,7 +453,9 @@ def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
         card = cards[picked_at]
         cards[picked_at] = cards[last_at]
         cards[last_at] = card
-        lanes.symbol[lane] = card
+        lanes.face[lane] = shoe.faces[card]  # Stores are what this loop waits on, so it makes one.
+    for lane in range(LANES):
+        lanes.symbol[lane] = lanes.face[lane] & 0xFF
 
 
 @inlined
@@ -487,7 +496,7 @@ def _note_openings(lanes: Lanes, strides: Array) -> None:
         for place in range(OPENING_CARDS):
             stride = stride_of[place] if takes & (dealt == place) else stride
         lanes.last_opening[lane] = _choose(begins, opening, lanes.last_opening[lane])
-        lanes.opening[lane] = (opening & ~begins) + stride * lanes.symbol[lane]
+        lanes.opening[lane] = (opening & ~begins) + stride * (lanes.face[lane] >> 8)
         lanes.dealt[lane] = dealt + takes
 
 
@@ -524,7 +533,7 @@ def _restore_discards(lanes: Lanes, lane: int, shoe: Shoe, cards: Array) -> None
         lanes.totals[row, lane] = shoe.totals[row] - lanes.first_totals[row, lane]
     if len(shoe.cards):
         in_play = lanes.first_left[lane]
-        top = lane * len(shoe.cards) + 1
+        top = lanes.no_card_at[lane] + 1
         for place in range(top, top + shoe.size - in_play):
             cards[place], cards[place + in_play] = cards[place + in_play], cards[place]
 
@@ -536,6 +545,7 @@ def _trace(lanes: Lanes, side_bits: int, step: Any) -> None:
     step.skipped = lanes.to_skip[0] > 0
     step.shuffles = lanes.shuffles[0] != 0
     step.symbol = -1 if lanes.pick[0] == NO_CARD else lanes.symbol[0]
+    step.card = lanes.face[0] >> 8
 
 
 # The end of a lap
@@ -570,26 +580,40 @@ def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
         lanes.result[lane] = states.first_draw
         lanes.to_play[lane] -= counted
         most = np.int32(most | lanes.to_play[lane])
-    cells = tally.flat
-    for lane in range(LANES):
-        cells[lanes.cell[lane]] += 1
+    _add_to_cells(lanes, tally)
     return bool(most)
 
 
 @inlined
 def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: Array) -> None:
     """Count the side bets' outcomes, and take the side column out of each result."""
-    first_played = (VOID + 1) << states.side_bits
-    side_mask = (1 << states.side_bits) - 1
+    for lane in range(LANES):
+        lanes.entry[lane] = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
+    side_bits = np.uint16(states.side_bits & 15)
+    for lane in range(LANES):
+        side_column = np.uint32(lanes.result[lane] & ((1 << side_bits) - 1))
+        lanes.entry[lane] = np.uint32(lanes.entry[lane] << side_bits) + side_column
+    outcomes = side_bets.outcomes.flat
+    for lane in range(LANES):
+        lanes.entry[lane] = outcomes[lanes.entry[lane]]
+
+    columns = np.uint32(tally.shape[1])
     for lane in range(LANES):
         result = lanes.result[lane]
-        counted = (result >= first_played) & (result < states.first_draw)
-        counted &= lanes.to_play[lane] > 0
-        row = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
-        outcome = side_bets.outcomes[row, np.uint32(result & side_mask)]
-        tally[lanes.row[lane], outcome] += counted
-        column = result >> states.side_bits
-        lanes.result[lane] = _choose(-np.int64(result < states.first_draw), column, result)
+        ended = result < states.first_draw
+        column = np.uint32(np.uint32(result) >> side_bits)
+        counted = ended & (column > VOID) & (lanes.to_play[lane] > 0)
+        outcome = _choose(-np.int32(counted), lanes.entry[lane], NOT_TALLIED)
+        lanes.cell[lane] = np.uint32(lanes.row[lane] * columns) + outcome
+        lanes.result[lane] = _choose(-np.int32(ended), column, result)
+    _add_to_cells(lanes, tally)
+
+
+@inlined
+def _add_to_cells(lanes: Lanes, tally: Array) -> None:
+    cells = tally.flat
+    for lane in range(LANES):
+        cells[lanes.cell[lane]] += 1
 
 
 @inlined

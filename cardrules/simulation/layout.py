@@ -38,10 +38,10 @@ class Column(NamedTuple):
 class Layout:
     """An automaton's states, numbered in the kernel's order, and the columns of the tally."""
 
-    def __init__(self, automaton: RoundAutomaton, most_hands: int, side_columns: int) -> None:
+    def __init__(self, automaton: RoundAutomaton, most_hands: int, side_bits: int) -> None:
         self._automaton = automaton
         self._most_hands = most_hands
-        self._side_bits = (side_columns - 1).bit_length()
+        self._side_bits = side_bits
         self._groups: dict[type, dict[int, Any]] = {
             group: {} for group in (Result, Draw, CountCheck, Split, HandEnd, Settlement)
         }

@@ -5,15 +5,15 @@ hand. Here a row stands for one row of every bet, a *side column* for one column
 an *outcome* for one line of every bet. Few of the combinations ever come together.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.jit import Array
-from ..analysis.numbering import distinct_rows
 from ..analysis.side_bets.table import SideBetTable, tabulate_side_bet
 from ..analysis.tables import Tables
-from ..cards import STANDARD_DECK, Card
 from .hand_automata import Need
 from .kernel import OPENING_CARDS, SideBets
 from .round_automaton import KernelLimitError
@@ -24,56 +24,55 @@ _ORDER_DEALT = (0, 2, 1, 3)
 """A side bet's table has the seat's two cards first, and then the dealer's."""
 
 
+class SideLines(NamedTuple):
+    """What one side bet makes of each outcome that the kernel counts."""
+
+    name: str
+    lines: list[str | None]
+    nets: list[Fraction]
+
+
 class StakedBets:
     """Some of a game's side bets, or none."""
 
     def __init__(self, tables: Tables, names: Sequence[str]) -> None:
         staked = [tabulate_side_bet(tables.game.side_bets[name], tables) for name in names]
-        self.bets = [table.bet for table in staked]
         self.need = max(map(_need, staked), default=Need.NOTHING)
 
-        self._row, rows = _combined([table.row for table in staked], (1,) * OPENING_CARDS)
-        """By the opening cards, in the order dealt."""
-        self._row = self._row.transpose(_ORDER_DEALT)
+        row, rows = _combined([table.row for table in staked], (1,) * OPENING_CARDS)
         by_node = [_columns(table, tables) for table in staked]
         self.side_column, columns = _combined(by_node, (len(tables.dealers),))
         """By the dealer's node."""
+        self.side_bits = int(self.side_column.max()).bit_length()
         lines = [
             table.lines[np.ix_(its_rows, its_columns)]
             for table, its_rows, its_columns in zip(staked, rows, columns, strict=True)
         ]
-        self._outcomes, self.lines = _combined(lines, (1, 1))
-        """For each bet, its line's number in each outcome."""
-        self.side_columns = self._outcomes.shape[1]
-        if self._outcomes.max() >= MAX_OUTCOMES:
+        outcome, lines = _combined(lines, (1, 1))
+        if max(outcome.max(), row.max(), self.side_column.max()) >= MAX_OUTCOMES:
             raise KernelLimitError(
-                f"The side bets can come out in over {MAX_OUTCOMES:,} ways, the kernel's limit. "
-                "Stake fewer at once."
+                f"The side bets can come out in over {MAX_OUTCOMES:,} ways, the kernel's limit."
             )
 
-    def look(self, card: Card) -> Hashable:
-        """Something that is equal for cards that no bet tells apart."""
-        place = STANDARD_DECK.index(card)
-        axes = [axis for axis, length in enumerate(self._row.shape) if length > 1]
-        return tuple([self._row.take(place, axis).tobytes() for axis in axes])
-
-    def for_kernel(self, examples: Sequence[Card]) -> SideBets:
-        """The bets' arrays, given a card of each symbol."""
-        places = [STANDARD_DECK.index(card) for card in examples]
-        row = self._row
-        strides = np.zeros(OPENING_CARDS, np.int32)
-        stride = 1
-        for axis in reversed(range(OPENING_CARDS)):
-            if row.shape[axis] > 1:
-                row = row.take(places, axis)
-                strides[axis] = stride
-                stride *= len(places)
-        return SideBets(
-            staked=bool(self.bets),
-            strides=strides,
-            row_of=row.astype(np.uint32).ravel(),
-            outcomes=self._outcomes.astype(np.uint16, order="C"),
+        # The kernel's first outcome is a spare.
+        self.lines = list(map(_side_lines, staked, [[0, *each] for each in lines]))
+        outcomes = np.zeros((len(outcome), 1 << self.side_bits), np.uint16)
+        outcomes[:, : outcome.shape[1]] = outcome + 1
+        row_of = row.transpose(_ORDER_DEALT).astype(np.uint16, order="C")
+        strides = [
+            stride // row_of.itemsize if length > 1 else 0
+            for stride, length in zip(row_of.strides, row_of.shape, strict=True)
+        ]
+        self.for_kernel = SideBets(
+            bool(staked), np.array(strides, np.int32), row_of.ravel(), outcomes
         )
+        self.look_at_cards = row_of.size > 1
+
+
+def _side_lines(table: SideBetTable, numbers: Sequence[int]) -> SideLines:
+    names = table.names
+    nets = table.nets
+    return SideLines(table.bet.name, [names[n] for n in numbers], [nets[n] for n in numbers])
 
 
 def _need(table: SideBetTable) -> Need:
@@ -96,7 +95,13 @@ def _columns(table: SideBetTable, tables: Tables) -> Array:
 
 def _combined(arrays: Sequence[Array], least_shape: tuple[int, ...]) -> tuple[Array, list[Array]]:
     """Number each combination of the arrays' items, and give each array's item by that number."""
-    zeros, *arrays = np.broadcast_arrays(np.zeros(least_shape, np.int16), *arrays)
-    combinations = np.stack([zeros, *arrays], axis=-1, dtype=np.int32)
-    distinct, which = distinct_rows(combinations.reshape(zeros.size, -1))
-    return which.reshape(zeros.shape), list(distinct.T[1:])
+    number = np.zeros(least_shape, np.int32)
+    items: list[Array] = []
+    for array in arrays:
+        size = int(array.max()) + 1
+        pair = number * size + array
+        found = np.bincount(pair.ravel()) > 0
+        number = (np.cumsum(found, dtype=np.int32) - 1)[pair]
+        earlier, item = np.divmod(np.flatnonzero(found), size)
+        items = [*(each[earlier] for each in items), item]
+    return number, items

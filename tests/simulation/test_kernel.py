@@ -23,6 +23,7 @@ from cardrules.analysis.charts.rows import Row
 from cardrules.analysis.counting import COUNTS, ROUNDINGS
 from cardrules.analysis.solver import Evaluation, Model
 from cardrules.analysis.tables import tabulate
+from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_tallies, seeded_lanes
@@ -60,7 +61,7 @@ def engines_player(game, strategy, count):
 
 
 def recorded(compiled, seed, rounds):
-    """Lane 0's shoes as lists of symbols, the step after each of its rounds, and its tally."""
+    """Lane 0's shoes as what each card may be, the step after each of its rounds, and its tally."""
     memory = seeded_lanes(compiled, seed, 0)
     memory["to_play"][0, 0] = rounds
     trace = np.zeros(100 * rounds + 20_000, kernel.STEP)
@@ -75,8 +76,12 @@ def recorded(compiled, seed, rounds):
                 return shoes, endings, tally
         if step["shuffles"]:
             shoes.append([])
-        if step["symbol"] >= 0:
-            shoes[-1].append(step["symbol"])
+        if step["symbol"] < 0:
+            continue
+        if len(compiled.program.shoe.cards):
+            shoes[-1].append([STANDARD_DECK[step["card"]]])
+        else:
+            shoes[-1].append(compiled.symbols[step["symbol"]])
     raise AssertionError("The lane did not finish.")
 
 
@@ -92,8 +97,8 @@ def dealing_again(compiled, shoes):
         rest = list(cards)
         top = []
         while drawn and rest:
-            symbol = compiled.symbols[drawn.pop(0)]
-            top.append(next(card for card in rest if card in symbol))
+            choices = drawn.pop(0)
+            top.append(next(card for card in rest if card in choices))
             rest.remove(top[-1])
         return (*top, *rest)
 

@@ -1,0 +1,116 @@
+"""Calling a side bet's function.
+
+Its arguments have two sides: the seat's first two cards, and a `DealerCase`. For one dealer case,
+the bet's line for every two cards is called an *answer*. Both sides are grouped by what the
+function reads (see `cases`), so it is called once for each pair of groups.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import PluginError, UnsolvableError
+from ...hands import Hand
+from ...hooks import Upcards
+from ...side_bets import SideBet
+from ..jit import Array
+from ..numbering import Numbering
+from ..tables import Tables
+from .cases import Cases
+
+MAX_CALLS = 8_000_000
+"""Enough for a bet on the ranks and suits of four cards."""
+
+_LOSS = 0
+_FAULT = -1
+"""In place of a line, where the function failed on cards that the shoe may not have."""
+
+
+class DealerCase(NamedTuple):
+    """A side bet's arguments, but for the seat's hand."""
+
+    upcards: Upcards
+    dealer_natural: bool
+    dealer: Hand = Hand(is_dealer=True)
+
+
+class Answers:
+    """Calls a bet's function, and numbers its distinct answers."""
+
+    def __init__(self, bet: SideBet, tables: Tables) -> None:
+        self.bet = bet
+        self._fault: PluginError | None = None
+        self._copies = tables.classes.copies
+        self._line_numbers = {line: number for number, line in enumerate((None, *bet.pays))}
+        hands = [tables.game.new_hand]
+        if "hand" in bet.arguments:
+            for _ in range(2):
+                hands = [hand.with_card(card) for hand in hands for card in tables.classes.cards]
+        self._every_hand = hands
+        self._hands = Cases([(hand,) for hand in hands], complete=True)
+        self._numbers: dict[tuple[int, ...], int] = {}
+        """The answers so far, each as a line for every group of hands that there then was."""
+        self._distinct: Numbering[bytes] = Numbering()
+
+    def of(self, cases: list[DealerCase], *, complete: bool) -> tuple[Array, Cases]:
+        """The number of each case's answer, and the cases as they came to be grouped."""
+        grouped = Cases(cases, complete=complete)
+
+        def answer(upcards: Upcards, dealer_natural: bool, dealer: Hand) -> int:
+            self.require_within_limit(len(grouped))
+            return self.to(upcards, dealer_natural, dealer)
+
+        numbers = np.array(grouped.answers(answer))
+        return numbers[grouped.group], grouped
+
+    def require_within_limit(self, dealer_cases: float) -> None:
+        if dealer_cases * len(self._hands) > MAX_CALLS:
+            raise UnsolvableError(
+                f"The side bet {self.bet.name} tells more than {MAX_CALLS:,} cases apart, the "
+                "solver's limit. Have it read `values` or `total` in place of some cards."
+            )
+
+    def to(self, upcards: Upcards, dealer_natural: bool, dealer: Hand) -> int:
+        """The number of the answer to one dealer case."""
+        line_numbers = self._line_numbers
+        line_of = self.bet.line
+
+        def line(hand: Hand) -> int:
+            try:
+                name = line_of(
+                    hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
+                )
+            except PluginError as error:
+                return self._put_off(error, hand, upcards)
+            return line_numbers[name]
+
+        lines = tuple(self._hands.answers(line))
+        if lines not in self._numbers:
+            by_hand = np.array(lines, np.int16)[self._hands.group].tobytes()
+            self._numbers[lines] = self._distinct.number(by_hand)
+        return self._numbers[lines]
+
+    def _put_off(self, error: PluginError, hand: Hand, upcards: Upcards) -> int:
+        """A pay table for one deck needs no line for two of one card, so that may be no fault."""
+        if self._can_deal(hand, upcards):
+            raise error
+        self._fault = self._fault or error
+        return _FAULT
+
+    def _can_deal(self, hand: Hand, upcards: Upcards) -> bool:
+        return Counter((*hand.cards, *upcards)) <= self._copies
+
+    def require_no_fault(self, upcards: Upcards, answers: Array) -> None:
+        """Raise a failure that was put off, if it stands for cards that the shoe does have."""
+        if self._fault:
+            for answer in np.unique(answers[answers >= 0]).tolist():
+                failed = np.flatnonzero(np.frombuffer(self._distinct[answer], np.int16) == _FAULT)
+                if any(self._can_deal(self._every_hand[hand], upcards) for hand in failed):
+                    raise self._fault
+
+    def lines(self) -> Array:
+        """By answer and hand."""
+        lines = np.stack([np.frombuffer(answer, np.int16) for answer in self._distinct])
+        lines[lines == _FAULT] = _LOSS
+        return lines

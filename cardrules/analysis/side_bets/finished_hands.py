@@ -213,7 +213,7 @@ class FinishedHands:
     def _in_every_order(
         self, upcards: Upcards, cards: dict[Card, int]
     ) -> Iterator[tuple[int, DealerCase]]:
-        """Each hand that is drawn, with its node. Short hands come first, so a refusal quotes one."""
+        """Each hand that is drawn, with its node. Short ones come first, for a refusal to quote."""
         dealers = self._dealers
         start = dealers.summaries.find(upcards)
         first = self._tables.game.hand(upcards, is_dealer=True)

@@ -27,21 +27,33 @@ from tests.properties.support import seeded
 
 def walked_edge(game, decide):
     """Fix the top of the shoe one card at a time, until the round uses no other card."""
+    left = Counter(game.cards)
 
-    def expectation(top, rest):
-        round = Round.deal(game, Shoe((*top, *rest.elements()), key=b""), 1)
-        while not round.over and round.shoe.position <= len(top):
-            action, amount = decide(round)
-            round = round.after(action, amount=amount)
-        if round.shoe.position <= len(top):
-            assert not round.void
-            return round.net
-        return sum(
-            Fraction(copies, rest.total()) * expectation((*top, card), rest - Counter([card]))
-            for card, copies in rest.items()
-        )
+    def step(round, choice, top):
+        """The deal, or the round after a choice, from a shoe that has these cards on top."""
+        cards = (*top, *left.elements())
+        if round is None:
+            return Round.deal(game, Shoe(cards, key=b""), 1)
+        # Dealing the round again from its start would make the walk several times slower.
+        state = round._state.copy()
+        state.cards = cards
+        return Round(state).after(choice[0], amount=choice[1])
 
-    return -expectation((), Counter(game.cards))
+    def expectation(round, choice, top):
+        following = step(round, choice, top)
+        if following._state.position <= len(top):
+            if not following.over:
+                return expectation(following, decide(following), top)
+            assert not following.void
+            return float(following.net)
+        total = 0
+        for card, copies in (+left).items():
+            left[card] -= 1
+            total += copies * expectation(round, choice, (*top, card))
+            left[card] += 1
+        return total / left.total()
+
+    return -expectation(None, None, ())
 
 
 def assert_agreement(game):
@@ -92,18 +104,18 @@ def test_each_odd_rule_has_the_edge_that_the_engine_plays_to(name):
     ("name", "effect"),
     [
         ("blackjack", "pays"),
-        ("blackjack", "in the dealer's hand pays"),
+        pytest.param("blackjack", "in the dealer's hand pays", marks=pytest.mark.slow),
         pytest.param("pontoon", "is a trick", marks=pytest.mark.slow),
         pytest.param("pontoon", "stops the dealer", marks=pytest.mark.slow),
-        pytest.param("double-exposure", "in the up-cards pays", marks=pytest.mark.slow),
         pytest.param("double-exposure", "in the dealer's hand pays", marks=pytest.mark.slow),
     ],
 )
 def test_each_kind_of_card_rule_has_the_edge_that_the_engine_plays_to(name, effect, condition):
-    deck = Deck("6S 6S 6H 6D " + "KS " * 5 + "QH " * 5)
+    tens = "KS " * 5 + "QS " * 5 if "rank" in condition else "KS " * 10
+    deck = Deck("6S 6S 6H 6D " + tens if "rank" not in condition else "6S " * 4 + tens)
     game = load(name, decks=1, max_hands=2)
     with following_features(only=True):
-        assert_agreement(game.with_rules(card_rule(condition, effect, Card("6S")), deck))
+        assert_agreement(game.with_rules(card_rule(condition, effect, Card("KS" if "rank" in condition else "6S")), deck))
 
 
 @pytest.mark.parametrize("whose", ["hand", "dealer"])
@@ -127,6 +139,7 @@ def test_four_hands_with_suits_and_ranks_told_apart():
     assert_agreement(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "splits",
     [

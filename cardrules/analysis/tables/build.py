@@ -17,7 +17,7 @@ from .domains import ShownCards
 from .fitting import Fit
 from .moves import STAND
 from .payoffs import payoffs
-from .player_graph import MAX_CELLS, PlayerGraph, TooLargeError
+from .player_graph import MAX_CELLS, Given, PlayerGraph, TooLargeError
 from .queries import GapError, Rows
 from .refinement import DetailError, Refinement
 from .rulings import Rulings
@@ -38,7 +38,7 @@ class Tables:
     round, the hands meet in `peeked`.
     """
 
-    def __init__(self, game: Variant, rulings: Rulings, refinement: Refinement) -> None:
+    def __init__(self, game: Variant, rulings: Rulings, refinement: Refinement, given: Given) -> None:
         if len(game.cards) < 4:
             raise UnsolvableError(f"A shoe of {len(game.cards)} cards cannot deal a round.")
         self.game = game
@@ -56,7 +56,7 @@ class Tables:
         self.openings = [list(numbers)[number] for number in opening[:, 0]]
         """By up-card index, what happens before the hands are played."""
 
-        self.players = players = PlayerGraph(game, rulings, shown)
+        self.players = players = PlayerGraph(game, rulings, shown, given)
         self.dealers = dealers = DealerGraph(game, rulings, shown)
         peeks = np.array([each.peeks for each in self.openings])
         self.ends_round = dealers.has_natural & peeks[dealers.up]
@@ -84,7 +84,7 @@ class Tables:
         return self._refinement.rules_needing(lambda need: feature in need.player.features)
 
 
-def tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
+def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
     """Apply `use` to tables that have all the detail that the rules, and `use` itself, read.
 
     `use` may be called more than once, on tables that turn out to lack something.
@@ -93,20 +93,20 @@ def tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
     collects = gc.isenabled()
     gc.disable()
     try:
-        return _tabulate(game, use)
+        return _tabulate(game, use, given)
     finally:
         if collects:
             gc.enable()
 
 
-def _tabulate(game: Variant, use: Callable[[Tables], T]) -> T:
+def _tabulate(game: Variant, use: Callable[[Tables], T], given: Given) -> T:
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
     while True:
         rulings.start_over()
         refinement.require_compatible()
         try:
-            tables = Tables(game, rulings, refinement)
+            tables = Tables(game, rulings, refinement, given)
             if not refinement.fit():
                 continue
             result = use(tables)

@@ -7,6 +7,7 @@ from a split, so it shares its node with the same cards dealt plainly.
 
 import itertools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,11 @@ _LEGAL = np.array(
 """By the mask of moves on offer, the mask of those that are legal."""
 
 
+Given = Sequence[tuple[Hand, int]]
+"""Hands to add to the graph, each with its seat's count of hands. The graph itself doubles only by
+the least and the most, so it lacks a hand that doubled by an amount between them."""
+
+
 class TooLargeError(Exception):
     """The graph would pass `MAX_CELLS`."""
 
@@ -83,9 +89,10 @@ class PlayerGraph:
     `after` gives the nodes that the cards lead to.
     """
 
-    def __init__(self, game: Variant, rulings: Rulings, shown: ShownCards) -> None:
+    def __init__(self, game: Variant, rulings: Rulings, shown: ShownCards, given: Given) -> None:
         self._game = game
         self._rulings = rulings
+        self._given = given
         self._upcards = Rows(shown)
         self._ups = len(shown.tokens)
         self._detail = shown.classes.detail
@@ -247,11 +254,22 @@ class PlayerGraph:
             if not len(rows):
                 return
             self.summaries.expand(rows)
-            hands = self._hands(*self._drawn(levels))
+            hands = self._hands(*self._with_given(*self._drawn(levels)))
             if not self._keeps_busts and hands.bust.any():
                 hands = hands.part(np.flatnonzero(~hands.bust))
             levels = [self._rule_on(hands, _LONG_MOVES)]
             self._refuse_long_redraws(levels[0])
+
+    def _with_given(self, summary: Array, situation: Array) -> tuple[Array, Array]:
+        """Some hands of the longest size yet, with any given hand of that size that they lack."""
+        for hand, hand_count in self._given:
+            row = self.summaries.find(hand.cards)
+            if hand.size == self.summaries.size[-1] and row >= 0:
+                number = self._number(self._when_long(Situation.of(hand, hand_count)))
+                if not ((summary == row) & (situation == number)).any():
+                    summary = np.append(summary, np.int32(row))
+                    situation = np.append(situation, np.int32(number))
+        return summary, situation
 
     def _rule_on(self, hands: Hands, moves: tuple[int, ...]) -> _Level:
         """Add some hands, with their tiers, their legal moves and where their draws lead."""

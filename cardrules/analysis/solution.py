@@ -263,6 +263,7 @@ class Solution:
         bet = view.seats[seat].bet
         legal = view.legal_actions
         by_amount: dict[Fraction, float] = {}
+        is_charted = True
         if Action.RAISE in legal:
             value = float(self._best.first_card_values[self._node(hand, 1, least_cards=1)])
             most = view.amounts[Action.RAISE][1]
@@ -277,21 +278,31 @@ class Solution:
             staying = float(self._best.staying[self._up(view.upcards, hand), node])
             values = {Action.DECLINE: staying, Action.SURRENDER: float(self._best.leaving[node])}
         else:
-            by_move = self._move_values(hand, view.upcards, len(view.seats[seat].hands))
+            hand_count = len(view.seats[seat].hands)
+            is_charted = self.tables.players.find(hand, hand_count) is not None
+            solution = self if is_charted else self._with_hand(hand, hand_count)
+            by_move = solution._move_values(hand, view.upcards, hand_count)
             values = _by_action(by_move)
             if Action.DOUBLE in legal:
                 least, most = view.amounts[Action.DOUBLE]
                 by_amount = {most: by_move[DOUBLE]}
                 by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
 
-        move = self.chart.move(hand, view.upcards, legal, self.game)
         best = max(values, key=values.__getitem__)
         takes_amount = (Action.DOUBLE, Action.RAISE)
+        best_amount = max(by_amount, key=by_amount.__getitem__) if best in takes_amount else None
+        if not is_charted:
+            return Hint(best, best, values, best_amount, best_amount, by_amount)
+        move = self.chart.move(hand, view.upcards, legal, self.game)
         amount = None
         if move.action in takes_amount:
             amount = min(by_amount) if move.least else max(by_amount)
-        best_amount = max(by_amount, key=by_amount.__getitem__) if best in takes_amount else None
         return Hint(move.action, best, values, amount, best_amount, by_amount)
+
+    def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":
+        """The same shoe, solved for a hand that doubled by an amount between the limits."""
+        tables = tabulate(self.game, lambda tables: tables, [(self.game.hand(hand), hand_count)])
+        return Solution(tables, self._shoe)
 
     def _to_act(self, view: View) -> tuple[Hand, int]:
         if not isinstance(view, View):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from unittest import mock
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import Phase, assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Card, Round, Shoe, UnsolvableError, load, solve
@@ -78,7 +78,7 @@ def following_features(only):
     return mock.patch.object(refinement, "FEW_ORDERS", 0 if only else refinement.FEW_ORDERS)
 
 
-@seeded(100)
+@seeded(100, phases=[Phase.generate])
 @given(variants(st.sampled_from(DECKS), max_hands=st.integers(1, 2)), st.booleans())
 def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
     try:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...amounts import Exact
-from ...hooks import Action
 from ..jit import Array
 from ..solver import Evaluation, Policy, forced_moves
 from ..solver.kernels import propagate_reach
@@ -201,13 +200,13 @@ def _choices() -> Array:
 
 @functools.cache
 def _needs() -> list[int]:
-    """By code, the mask of the moves that must be legal somewhere in a cell for it to be written."""
-    moves = [[LETTERS[letter] for letter in code.upper()] for code in _CODES]
-    needed = [
-        [move for move in each if move is each[0] or move.action is not Action.STAND]
-        for each in moves
-    ]
-    return [sum({1 << move_number(move, MASKS - 1) for move in each}) for each in needed]
+    """By code, the moves that must be legal somewhere in a cell for it to be written, as a mask."""
+    masks = []
+    for code in _CODES:
+        # Standing can always be a fallback, since a hand that may not hit may stand.
+        letters = code[0] + code[1:].upper().replace("S", "")
+        masks.append(sum(1 << move_number(LETTERS[letter], MASKS - 1) for letter in letters))
+    return masks
 
 
 def _size_matters(tables: Tables) -> bool:

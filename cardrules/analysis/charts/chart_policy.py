@@ -12,6 +12,12 @@ from .moves import LETTERS
 from .rows import EARLY, FIRST_CARD, Cell
 
 _EVERY_ROW = Shape(sizes=True, raises=True, redrawn=True)
+_OFFERS = (EARLY, FIRST_CARD)
+_LETTERS = {
+    move_number(move, MASKS - 1): letter
+    for letter, move in LETTERS.items()
+    if move.action in ACTIONS
+}
 
 
 def chart_policy(chart: Chart, tables: Tables, decisions: Decisions | None = None) -> Policy:
@@ -68,11 +74,3 @@ def letters_by_size(chart: Chart, tables: Tables) -> dict[Cell, str]:
     for decision in sorted(decisions.all, key=lambda each: each.mask.bit_count()):
         letters[decision.row, decision.column] = _LETTERS[moves[decision.up, decision.node]]
     return letters
-
-
-_OFFERS = (EARLY, FIRST_CARD)
-_LETTERS = {
-    move_number(move, MASKS - 1): letter
-    for letter, move in LETTERS.items()
-    if move.action in ACTIONS
-}

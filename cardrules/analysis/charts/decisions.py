@@ -79,7 +79,7 @@ class Decisions:
         self.number[up, node] = number
         facts = (each[example].tolist() for each in (row, masks, up, node))
         self.all = [
-            Decision(*rows[row], self.columns[up], mask, up, node)
+            Decision(rows[row][0], rows[row][1], self.columns[up], mask, up, node)
             for row, mask, up, node in zip(*facts, strict=True)
         ]
 

@@ -158,7 +158,7 @@ def _families(players: PlayerGraph, choices: list[tuple[int, int]]) -> dict[tupl
 
 
 class _Expansion:
-    """The sums for one family, when the nodes in `chosen` make those moves and no other branches."""
+    """The sums for one family, when just the nodes in `chosen` branch, by those moves."""
 
     def __init__(self, branches: Branches, chosen: dict[int, int]) -> None:
         self._branches = branches
@@ -201,7 +201,7 @@ class _Expansion:
             if self._branches.work > MAX_WORK:
                 raise UnsolvableError(
                     "`allows` or `may_redraw` lets so many different hands split or redraw again "
-                    "that the solver cannot follow them all. Allow fewer hands, as with max_hands=2."
+                    "that the solver cannot follow them all. Allow fewer hands: max_hands=2."
                 )
             terms = {term: weight for term, weight in terms.items() if weight}
             self._queues[key] = _Sum(terms, max([part.hands for _, part in parts]))

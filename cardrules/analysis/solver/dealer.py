@@ -102,7 +102,7 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> list[Steps]:
     """By up-card index."""
     summaries = dealers.summaries
     denomination = summaries.classes.denomination
-    counted = (labels >= 0).any(axis=1)
+    counted = labels.max(axis=1) >= 0
     leads_on = np.zeros(len(dealers), bool)
     for level in reversed(dealers.levels()[dealers.shown + 2 :]):
         leads_on[summaries.parent[level][counted[level] | leads_on[level]]] = True

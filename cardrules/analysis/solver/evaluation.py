@@ -25,8 +25,8 @@ class Evaluation:
 
     `values[up, node, move]` is a move's value, with the policy followed after it. A split or a
     redraw has one only where best play weighed it, where the policy takes it on an opening hand, or
-    once `value_branches` has been called. An earlier evaluation of the model, given as `like`, saves
-    working out the same sums again.
+    once `value_branches` has been called. An earlier evaluation of the model, given as `like`,
+    saves working out the same sums again.
     """
 
     def __init__(
@@ -34,7 +34,7 @@ class Evaluation:
     ) -> None:
         self.model = model
         self._players = players = model.tables.players
-        self._branches = Branches(model) if like is None else like._branches
+        self._branches: Branches = Branches(model) if like is None else like._branches
         choose = policy is None
         moves = np.zeros(players.legal.shape, np.int8) if policy is None else policy.moves
         found = [model.hand_values(up, row, choose=choose) for up, row in enumerate(moves)]
@@ -156,7 +156,8 @@ class Evaluation:
 
         def worth(splitting: Array) -> Array:
             best: Array = np.where(legal, np.maximum(splitting, otherwise), 0)
-            return (chances * best) @ of_first
+            by_family: Array = (chances * best) @ of_first
+            return by_family
 
         margin = _CLOSE / self.model.size
         is_close = (np.abs(gains) < margin) @ of_again
@@ -180,7 +181,7 @@ class Evaluation:
             moves[:, again] = np.where(kept[:, again_family], trial[:, again], moves[:, again])
 
     def _plans(self, again: Array, gains: Array, margin: float) -> Iterator[Array]:
-        """Which nodes resplit: those that gain, those that nearly do, and each up to fewer hands."""
+        """Which nodes resplit: those that gain or nearly do, and each up to fewer hands."""
         most = self._players.most_hands
         counts = np.array([self._players.situation(node).hand_count for node in again.tolist()])
         for limit in (most, *range(3, min(most, _MOST_LIMITS_TRIED + 1))):

@@ -23,7 +23,7 @@ LANES = 128
 VARIES = -3
 """In place of a child, where the classes of one denomination lead to different summaries."""
 EQUAL = 1e-12
-"""Values this close are equal. Rounding must not choose, since a split hand's shoe may part them."""
+"""Values this close are equal. Rounding must not choose, as a split hand's shoe may part them."""
 
 
 class Graph(NamedTuple):
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
     """By node."""
     target: Array
     """By node and move, the situation after a draw."""
-    index: Array
+    node: Array
     """By situation and summary, the node. A negative one is bust."""
     child: Array
     """By summary and class, the summary after a card."""
@@ -201,7 +201,7 @@ def reach(
             for card in range(graph.child.shape[1]):
                 child = graph.child[summary, card]
                 if child >= 0:
-                    child = graph.index[situation, child]
+                    child = graph.node[situation, child]
                     if child >= 0 and seen[child] != case:
                         seen[child] = case
                         visits.node[count] = child
@@ -295,7 +295,7 @@ def _over_bust(graph: Graph, state: Array, situation: int, summary: int, bust: f
     """How much more a hand is worth than a bust would be."""
     if summary < 0:
         return 0.0
-    node = graph.index[situation, summary]
+    node = graph.node[situation, summary]
     if node < 0:
         return 0.0
     return float(state[node, 0] - bust * state[node, 1])
@@ -322,5 +322,5 @@ def propagate_reach(graph: Graph, shoe: Array, shares: Array, draws: Array, mass
                 left = max(shoe[each] - graph.counts[summary, each], 0.0)
                 for card in range(graph.bounds[each], graph.bounds[each + 1]):
                     child = graph.child[summary, card]
-                    if child >= 0 and graph.index[situation, child] >= 0:
-                        mass[graph.index[situation, child]] += flow * left * shares[card]
+                    if child >= 0 and graph.node[situation, child] >= 0:
+                        mass[graph.node[situation, child]] += flow * left * shares[card]

@@ -30,7 +30,7 @@ def graph_of(players: PlayerGraph) -> Graph:
     return Graph(
         summary=players.hands.summary,
         target=players.target,
-        index=players.index,
+        node=players.index,
         child=summaries.child,
         common_child=np.ascontiguousarray(common_child),
         counts=summaries.counts,

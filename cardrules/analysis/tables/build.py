@@ -38,7 +38,9 @@ class Tables:
     round, the hands meet in `peeked`.
     """
 
-    def __init__(self, game: Variant, rulings: Rulings, refinement: Refinement, given: Given) -> None:
+    def __init__(
+        self, game: Variant, rulings: Rulings, refinement: Refinement, given: Given
+    ) -> None:
         if len(game.cards) < 4:
             raise UnsolvableError(f"A shoe of {len(game.cards)} cards cannot deal a round.")
         self.game = game

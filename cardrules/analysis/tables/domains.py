@@ -1,4 +1,4 @@
-"""The hands and up-cards that rules are asked about, as numbered rows with a column for each fact."""
+"""The hands and up-cards that rules are asked about, as rows with a column for each fact."""
 
 import functools
 import itertools
@@ -162,8 +162,7 @@ class Hands:
             return self._lacks_same_rank(rows)
         detail = self.summaries.classes.detail
         if fact == "split_from" and not (self.is_dealer or detail.split_from):
-            lacking = self.size[rows] > 2
-            return lacking
+            return self.size[rows] > 2
         return None
 
     def knows_place(self, place: int, rows: Array) -> Array:
@@ -173,12 +172,14 @@ class Hands:
         if place < summaries.shown:
             upcards = summaries.path[summary, : summaries.shown]
             tokens = np.array(summaries.classes.upcard_tokens)[upcards]
-            known: Array = (tokens[:, 0] == tokens[:, -1]) | summaries.classes.detail.upcard_order
-            return known
+            in_order: Array = (
+                tokens[:, 0] == tokens[:, -1]
+            ) | summaries.classes.detail.upcard_order
+            return in_order
         size = self.size[rows]
         all_alike = summaries.counts[summary].max(axis=1) == size
         only_one_hidden = size == summaries.shown + 1
-        known = summaries.is_ordered(summary) | all_alike | only_one_hidden
+        known: Array = summaries.is_ordered(summary) | all_alike | only_one_hidden
         for feature in _PLACES.keys() & summaries.detail.features:
             known |= _is_at(feature, place, size)
         return known

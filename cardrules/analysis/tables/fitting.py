@@ -14,7 +14,6 @@ case with several outcomes is also tried on the nearest neighbours of hands that
 The arithmetic that follows is exact, but the fit is tested and not proved.
 """
 
-import functools
 import itertools
 import math
 import random
@@ -25,7 +24,7 @@ from ...cards import Card
 from ...tracing.proxies import Read
 from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import SUMMARY, Hands
-from .queries import Leaf, Query, examples_of, replaced
+from .queries import Leaf, Query, examples_of
 from .trial_hands import Trial, TrialHands, Values
 
 MAX_GROWTH = 30

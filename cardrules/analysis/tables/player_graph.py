@@ -146,7 +146,7 @@ class PlayerGraph:
         return [start for hand, count in pairs for start in self.starts(hand, count)]
 
     def situation(self, node: int) -> Situation:
-        return self.situations[self.hands.situation.item(node)]
+        return self.situations[int(self.hands.situation[node])]
 
     def tokens_in(self, node: int) -> Tokens:
         return self.summaries.tokens_in(self.hands.summary.item(node))

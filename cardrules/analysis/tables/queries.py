@@ -13,7 +13,7 @@ detail.
 import itertools
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -157,7 +157,7 @@ class Query(Generic[T]):
             if type(argument) is Rows and not len(argument.index):
                 return []
         found = []
-        pending: list[tuple[dict[Hashable, Any], Hashable, Region]] = [(self._tree, None, whole)]
+        pending = [(self._tree, _root(whole), whole)]
         while pending:
             branches, value, region = pending.pop()
             if value not in branches:
@@ -205,7 +205,7 @@ class Query(Generic[T]):
             )
 
         branches = self._tree
-        key: Hashable = None
+        key: Hashable = _root(region)
         for read, value in reads.items():
             if key not in branches:
                 branches[key] = _Branch(read)
@@ -242,7 +242,7 @@ class Query(Generic[T]):
         """For a rule of one hand, its whole-number answer by row. Other rows get 0."""
         answers = np.zeros(len(region[0].domain), np.int32)
         for part, answer in self.regions(*region):
-            answers[part[0].index] = answer
+            answers[part[0].index] = cast(int, answer)
         return answers
 
     def require_pure(self, tries: int) -> None:
@@ -274,6 +274,12 @@ class Query(Generic[T]):
         except _TripError:
             pass
         return self.name
+
+
+def _root(region: Region) -> Hashable:
+    """The player's hands and the dealer's have a tree each, as a rule may be fitted on just one."""
+    first = region[0] if region else None
+    return type(first) is Rows and type(first.domain) is Hands and first.domain.is_dealer
 
 
 class _TripError(Exception):

@@ -164,7 +164,7 @@ class Refinement:
             )
 
     def fit(self) -> bool:
-        """Test each fitted rule on the tables just built. Returns whether they had enough detail."""
+        """Test each fitted rule on the tables just built, and say if they had enough detail."""
         enough = True
         for key, fitter in list(self._fitters.items()):
             query, is_dealer = key

@@ -170,7 +170,7 @@ class Summaries:
     def tokens_in(self, row: int) -> Tokens:
         """All that is known of each card of a row. They are in order only if the row is."""
         if self._order[row] != _NOT_ORDERED:
-            return self._orders[self._order[row]]
+            return self._orders[int(self._order[row])]
         path = self.path[row, : self.size[row]]
         return tuple(map(self.classes.unknown, self.classes.denomination[path].tolist()))
 
@@ -184,7 +184,7 @@ class Summaries:
         return row
 
     def held(self, rows: Array) -> Array:
-        """By row and class, the cards to take out of the shoe before the next card's class is drawn.
+        """By row and class, the cards out of the shoe when the next card's class is drawn.
 
         Wherever the next card's class matters, all hands of a summary hold as many cards of each
         suit or colour that matters as the one in `path` does. The last card's suit is the

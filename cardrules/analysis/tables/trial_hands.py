@@ -54,7 +54,7 @@ class TrialHands:
         return self._trials[values, fact]
 
     def neighbours(self, trial: Trial) -> Iterator[Trial]:
-        """The hands that differ from a trial by one swap of cards, or in one card's rank or suit."""
+        """The hands that differ from a trial by one swap, or in one card's rank or suit."""
         for one, other in itertools.combinations(range(len(trial)), 2):
             cards = list(trial)
             cards[one], cards[other] = cards[other], cards[one]

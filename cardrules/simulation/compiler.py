@@ -54,12 +54,13 @@ def compile_game(
     >>> sorted({float(column.net) for column in compiled.columns})
     [-2.0, -1.0, 0.0, 1.0, 1.5, 2.0]
     """
-    return tabulate(game, lambda tables: _compile(tables, strategy, count, side_bets))
+    return tabulate(game, lambda tables: compile_tables(tables, strategy, count, side_bets))
 
 
-def _compile(
+def compile_tables(
     tables: Tables, strategy: str | Chart | Function, count: Count | None, side_bets: Sequence[str]
 ) -> Compiled:
+    """Call this inside `tabulate`, since a strategy may read more than the tables carry."""
     game = tables.game
     bands = bands_of(strategy, count.indices if count else None, tables)
     staked = StakedBets(tables, side_bets)

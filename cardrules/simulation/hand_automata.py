@@ -12,7 +12,7 @@ indices, each with a policy of its own.
 """
 
 import enum
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -64,10 +64,10 @@ class ByCount:
 
 @attrs.frozen
 class Splits:
-    """A hand is split. Each new hand's token is its card's class."""
+    """A hand is split into two of the `new_hands`. The one that is kept is played first."""
 
-    kept: NewHand
-    moved: NewHand
+    kept: int
+    moved: int
 
 
 @attrs.frozen(cache_hash=True)
@@ -204,6 +204,10 @@ class PlayerAutomaton:
         """By situation."""
         self._after_move = self._play_longer_hands()
         """By up-card index, node of two cards and band, unless the move is a split or a redraw."""
+        self.new_hands: Numbering[NewHand] = Numbering()
+        """The hands that splits begin. Each one's token is its card's class."""
+        self.split_starts = self._split_starts()
+        """By up-card index, new hand and count of hands, the state at which its turn begins."""
 
     # What the round asks
 
@@ -247,14 +251,24 @@ class PlayerAutomaton:
                 self._known[up, hand] = self._decide(up, hand)
         return self._known[up, hand]
 
-    def split_hands(self, hand: NewHand) -> Iterator[tuple[int, Dealt]]:
-        """Each count of hands at which a split hand's turn may come, and the hand then."""
-        assert hand.token is not None
-        for hand_count in range(2, self._players.most_hands + 1):
-            for node in self._players.starts(hand, hand_count):
-                yield hand_count, Dealt(node, (hand.token,))
-
     # Two cards
+
+    def _split_starts(self) -> Array:
+        players = self._players
+        ups = range(len(self._moves))
+        for up in ups:
+            self.state(up, Dealt(0))
+        # The deals have added the first new hands, and resplits add more while this loop runs.
+        by_hand = []
+        for hand in self.new_hands:
+            assert hand.token is not None
+            starts = np.zeros((players.most_hands + 1, len(ups)), np.int32)
+            for hand_count in range(2, players.most_hands + 1):
+                for node in players.starts(hand, hand_count):
+                    starts[hand_count] = [self.state(up, Dealt(node, (hand.token,))) for up in ups]
+            by_hand.append(starts)
+        shape = (len(by_hand), players.most_hands + 1, len(ups))
+        return np.array(by_hand, np.int32).reshape(shape).transpose(2, 0, 1)
 
     def _decide(self, up: int, hand: Dealt) -> int:
         players = self._players
@@ -262,8 +276,8 @@ class PlayerAutomaton:
         for band, move in enumerate(self._moves[up, hand.node].tolist()):
             if move == SPLIT:
                 halves = zip(hand.classes, players.new_hands(hand.node, SPLIT), strict=True)
-                kept, moved = (NewHand(card, half.situation) for card, half in halves)
-                states[band] = self.states.number(Splits(kept, moved))
+                new = [NewHand(card, half.situation) for card, half in halves]
+                states[band] = self.states.number(Splits(*map(self.new_hands.number, new)))
             elif move == REDRAW:
                 (no_cards,) = players.starts_after(hand.node, REDRAW)
                 states[band] = self.state(up, Dealt(no_cards))

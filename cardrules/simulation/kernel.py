@@ -80,7 +80,7 @@ SPLIT = np.dtype(
     [
         ("kept", "u4"),  # The new hand that is played now,
         ("moved", "u4"),  # and the one that waits.
-        ("situation", "i4"),  # What the deal left behind, or -1 for a resplit.
+        ("plan", "i4"),  # Its row of `split_start` and `dealer_start`, or -1 for a resplit.
     ]
 )
 HAND_END = np.dtype(
@@ -160,7 +160,7 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("slow", "u1", (_SLOW_GROUPS, LANES)),  # For each group of states, the lanes at one,
         ("slow_count", "u8", _SLOW_GROUPS),  # and how many they are.
         # A split.
-        ("situation", "u4", LANES),  # What the deal left behind.
+        ("plan", "u4", LANES),  # That of the round's first split.
         ("hand_count", "u4", LANES),
         ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # A stack of those to be played, from 1 up.
         ("ended", "u4", LANES),  # How many have been played,
@@ -190,9 +190,9 @@ class States(NamedTuple):
     settlements: Array
     """For each state of these four groups, a record of the type named for it above."""
     split_start: Array
-    """By situation, new hand and count of hands, the state at which a split hand begins."""
+    """By plan, new hand and count of hands, the state at which a split hand begins."""
     dealer_start: Array
-    """By situation and need, the state that follows the last split hand."""
+    """By plan and need, the state that follows the last split hand."""
     split_verdicts: Array
     """By the dealer's ending and a split hand's, the hand's verdict."""
     sum_after: Array
@@ -680,16 +680,16 @@ def _split(lanes: Lanes, states: States) -> None:
     for place in range(lanes.slow_count[_SPLITS]):
         lane = lanes.slow[_SPLITS, place]
         split = states.splits[lanes.state[lane] - states.first_split]
-        if split.situation >= 0:
-            lanes.situation[lane] = split.situation
+        if split.plan >= 0:
+            lanes.plan[lane] = split.plan
             lanes.hand_count[lane] = 1
             lanes.ended[lane] = 0
             lanes.need[lane] = 0
         lanes.hand_count[lane] += 1
         waiting = np.uint32(lanes.hand_count[lane] - lanes.ended[lane] - 1)
         lanes.waiting_hands[lane, waiting] = split.moved
-        situation = lanes.situation[lane]
-        lanes.state[lane] = states.split_start[situation, split.kept, lanes.hand_count[lane]]
+        plan = lanes.plan[lane]
+        lanes.state[lane] = states.split_start[plan, split.kept, lanes.hand_count[lane]]
 
 
 @inlined
@@ -701,11 +701,11 @@ def _end_hands(lanes: Lanes, states: States) -> None:
         lanes.ended[lane] += 1
         lanes.need[lane] = max(lanes.need[lane], hand_end.need)
 
-        situation = lanes.situation[lane]
+        plan = lanes.plan[lane]
         waiting = np.uint32(lanes.hand_count[lane] - lanes.ended[lane])
         hand = lanes.waiting_hands[lane, waiting]
-        next_hand = states.split_start[situation, hand, lanes.hand_count[lane]]
-        dealer = states.dealer_start[situation, lanes.need[lane]]
+        next_hand = states.split_start[plan, hand, lanes.hand_count[lane]]
+        dealer = states.dealer_start[plan, lanes.need[lane]]
         lanes.state[lane] = _choose(-np.int32(waiting > 0), next_hand, dealer)
 
 

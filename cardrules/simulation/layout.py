@@ -9,7 +9,7 @@ from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from ..referee import VOID, Verdict
 from . import kernel
-from .hand_automata import Draw, Need
+from .hand_automata import Draw
 from .kernel import States
 from .round_automaton import (
     CountCheck,
@@ -108,11 +108,11 @@ class Layout:
             (each.dealer, self._sums.number(each.insurance_net), each.side_column)
             for each in self._groups[Settlement].values()
         ]
-        shape = (len(automaton.situations), len(automaton.new_hands), self._most_hands + 1)
-        split_start = np.full(shape, number[automaton.void], np.uint32)
-        for place, state in automaton.split_start.items():
-            split_start[place] = number[state]
-        dealer_start = number[np.array(automaton.dealer_start, int).reshape(-1, len(Need))]
+        plans = automaton.plans
+        new_hands = len(plans[0].starts) // (self._most_hands + 1) if plans else 0
+        split_start = number[np.array([plan.starts for plan in plans], int)]
+        split_start = split_start.reshape(len(plans), new_hands, self._most_hands + 1)
+        dealer_start = number[np.array([plan.dealer_starts for plan in plans], int, ndmin=2)]
 
         # A sum that is not listed would take one hand too many.
         sum_number = {total: place for place, total in enumerate(self._sums)}
@@ -131,7 +131,7 @@ class Layout:
             splits=np.array(list(self._groups[Split].values()), kernel.SPLIT),
             hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END),
             settlements=np.array(settlements, kernel.SETTLEMENT),
-            split_start=split_start,
+            split_start=split_start.astype(np.uint32),
             dealer_start=dealer_start.astype(np.uint32),
             split_verdicts=np.array(self._verdict_table, np.uint32, ndmin=2),
             sum_after=np.array(sum_after, np.uint32, ndmin=2),

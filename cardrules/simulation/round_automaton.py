@@ -19,7 +19,6 @@ from typing import Any, NamedTuple
 
 from ..amounts import Exact
 from ..analysis.numbering import Numbering
-from ..analysis.tables import NewHand
 from ..errors import UnsolvableError
 from ..referee import VOID, Verdict
 from .hand_automata import (
@@ -72,11 +71,11 @@ class CountCheck(NamedTuple):
 
 
 class Split(NamedTuple):
-    """Two new hands begin. A resplit has no situation: the kernel keeps the first split's."""
+    """Two new hands begin. A resplit has no plan: the kernel keeps the first split's."""
 
     kept: int
     moved: int
-    situation: int
+    plan: int
 
 
 class HandEnd(NamedTuple):
@@ -111,6 +110,15 @@ class Situation(NamedTuple):
     bet: Exact
     """The opening bet, after any first-card raise."""
     insured: bool
+
+
+class SplitPlan(NamedTuple):
+    """All that a situation means to the rest of a round with a split."""
+
+    starts: tuple[int, ...]
+    """By new hand and then count of hands, the state at which a split hand begins."""
+    dealer_starts: tuple[int, ...]
+    """By need, the state that follows the last split hand."""
 
 
 class Showdown(NamedTuple):
@@ -157,20 +165,12 @@ class RoundAutomaton:
         self.known: dict[Hashable, int] = {}
 
         self._states: Numbering[tuple[type, Any]] = Numbering()
-        self.situations: Numbering[Situation] = Numbering()
-        self.new_hands: Numbering[NewHand] = Numbering()
+        self.plans: Numbering[SplitPlan] = Numbering()
         self.split_endings: Numbering[Ending] = Numbering()
         self.dealer_endings: Numbering[DealerEnding] = Numbering()
 
         self.void = self._state(Result(VOID, 0, 0))
         self.start = self._draw([self._raise(each) for each in self._with_card(Dealt(0))])
-        self.split_start = self._split_starts()
-        """By situation, new hand and count of hands, where a split hand begins."""
-        self.dealer_start = [
-            [self._dealers_turn(None, need, situation) for need in Need]
-            for situation in self.situations
-        ]
-        """By situation and need, what follows the last split hand."""
         self.states = [state for _, state in self._states]
 
     def _state(self, state: Any) -> int:
@@ -278,8 +278,8 @@ class RoundAutomaton:
             case ByCount(states):
                 choices = [self._play(each, situation) for each in states]
                 return self._play_by_count(choices, situation.hidden_tags)
-            case Splits() as splits:
-                return self._split(splits, self.situations.number(situation))
+            case Splits(kept, moved):
+                return self._state(Split(kept, moved, self._plan(situation)))
             case Ending(need):
                 return self._dealers_turn(state, need, situation)
         return self.void
@@ -294,8 +294,8 @@ class RoundAutomaton:
             case ByCount(states):
                 choices = [self._play_split_hand(each, hidden_tags) for each in states]
                 return self._play_by_count(choices, hidden_tags)
-            case Splits() as splits:
-                return self._split(splits, -1)
+            case Splits(kept, moved):
+                return self._state(Split(kept, moved, plan=-1))
             case Ending(need) as ending:
                 return self._state(HandEnd(self.split_endings.number(ending), need))
         return self.void
@@ -303,21 +303,12 @@ class RoundAutomaton:
     def _play_by_count(self, choices: Sequence[int], hidden_tags: int) -> int:
         return self._by_count(self._player.indices, choices, self._dealer.hidden_cards, hidden_tags)
 
-    def _split(self, splits: Splits, situation: int) -> int:
-        kept = self.new_hands.number(splits.kept)
-        moved = self.new_hands.number(splits.moved)
-        return self._state(Split(kept, moved, situation))
-
-    def _split_starts(self) -> dict[tuple[int, int, int], int]:
-        starts = {}
-        # A resplit can add new hands while this loop runs.
-        for hand_number, new_hand in enumerate(self.new_hands):
-            for hand_count, hand in self._player.split_hands(new_hand):
-                for number, situation in enumerate(self.situations):
-                    state = self._player.state(self._dealer.up[situation.dealer], hand)
-                    start = self._play_split_hand(state, situation.hidden_tags)
-                    starts[number, hand_number, hand_count] = start
-        return starts
+    @_remembered
+    def _plan(self, situation: Situation) -> int:
+        states = self._player.split_starts[self._dealer.up[situation.dealer]].ravel().tolist()
+        starts = [self._play_split_hand(state, situation.hidden_tags) for state in states]
+        dealer_starts = [self._dealers_turn(None, need, situation) for need in Need]
+        return self.plans.number(SplitPlan(tuple(starts), tuple(dealer_starts)))
 
     # The dealer's turn
 

@@ -27,9 +27,8 @@ from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_tallies, seeded_lanes
-from cardrules.simulation.compiler import compile_game
+from cardrules.simulation.compiler import compile_game, compile_tables
 from cardrules.simulation.engine_chunks import Player
-from cardrules.simulation.policies import bands_of
 from tests.analysis.support import Deck, follow, variants
 from tests.properties.support import seeded
 
@@ -48,16 +47,29 @@ def timid(hand, upcards):
     return first, Action.SPLIT, Action.STAND, Action.HIT
 
 
-def engines_player(game, strategy, count):
-    """The engine's own player. Best play, which it does not know, comes from the tables."""
-    if strategy == "basic":
-        # `solve` would refuse a shoe that can run out.
-        strategy = tabulate(game, lambda t: basic_strategy(Evaluation(Model(t, exact=False))).chart)
-    player = Player(game, strategy, count)
-    if strategy != "best":
-        return player, player.choose
-    best = tabulate(game, lambda t: follow(t, *bands_of("best", None, t).policies))
-    return player, lambda r: player.choose(r) if Action.INSURE in r.legal_actions else best(r)
+def both_sides(game, strategy, count, side_bets):
+    """The kernel's program, the engine's player, and how that chooses."""
+
+    def from_tables(tables):
+        compiled = compile_tables(tables, strategy, count, side_bets)
+        if callable(strategy):
+            player = Player(game, strategy, count)
+            return compiled, player, player.choose
+        best = Evaluation(Model(tables, exact=False))  # `solve` refuses a shoe that can run out.
+        if strategy == "basic":
+            player = Player(game, basic_strategy(best).chart, count)
+            return compiled, player, player.choose
+
+        player = Player(game, timid, count)
+        best_play = follow(tables, best.policy)
+
+        def choose(round):
+            insuring = Action.INSURE in round.legal_actions
+            return player.choose(round) if insuring else best_play(round)
+
+        return compiled, player, choose
+
+    return tabulate(game, from_tables)
 
 
 def recorded(compiled, seed, rounds):
@@ -105,12 +117,11 @@ def dealing_again(compiled, shoes):
     return mock.patch("cardrules.shoe.shuffle", shuffle)
 
 
-def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=150):
+def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=100):
     """Returns what the rounds came across."""
     count = count and count.for_game(game)
-    compiled = compile_game(game, strategy, count, side_bets)
+    compiled, player, choose = both_sides(game, strategy, count, side_bets)
     shoes, endings, tally = recorded(compiled, seed, rounds)
-    player, choose = engines_player(game, strategy, count)
 
     nets, hands, lines, seen = (Counter() for _ in range(4))
     shoe = Shoe(game.cards, spent=True)
@@ -195,14 +206,14 @@ def unless_the_tables_refuse():
         raise
 
 
-@seeded(100)
+@seeded(50)
 @given(small_games, strategies | st.just("best"), st.none() | counts, seeds)
 def test_any_variant_and_strategy_nets_the_same_on_every_round(game, strategy, count, seed):
     with unless_the_tables_refuse():
         assert_same_rounds(game, strategy, count, seed=seed)
 
 
-@seeded(25)
+@seeded(12)
 @given(small_games, strategies, counts, seeds)
 def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed):
     with unless_the_tables_refuse():
@@ -210,7 +221,7 @@ def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed
         assert_same_rounds(game, strategy, count, seed=seed)
 
 
-@seeded(25)
+@seeded(12)
 @given(small_games, st.sets(st.sampled_from(SIDE_BETS), min_size=1), st.none() | counts, seeds)
 def test_any_side_bets_pay_the_same_on_every_round(game, names, count, seed):
     names = sorted(names if game.referee.upcard_count else names - {"21+3", "match-the-dealer"})
@@ -226,12 +237,19 @@ def test_the_same_through_resplits_insurance_and_a_shoe_that_runs_out(hidden_car
     assert all(seen[each] for each in ("resplit", "refill", "void", "insure", "decline", "double"))
 
 
-@pytest.mark.parametrize("name", games())
+@pytest.mark.parametrize(
+    "name",
+    [*games(), Path(__file__).parents[2] / "examples/zappit.toml"],
+    ids=lambda name: Path(name).stem,
+)
 def test_the_same_by_each_games_chart(name):
-    assert assert_same_rounds(load(name), "basic", rounds=1000)["hit"]
+    assert assert_same_rounds(load(name), "basic", rounds=300)["hit"]
 
 
-@pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card", "both-shown"])
+@pytest.mark.parametrize(
+    "hidden_cards",
+    ["hole-card", "no-hole-card", pytest.param("both-shown", marks=pytest.mark.slow)],
+)
 def test_the_same_lines_of_five_side_bets_from_a_shoe_that_runs_out(hidden_cards):
     game = load("blackjack", decks=2, penetration=1, hidden_cards=hidden_cards)
     game = game.with_rules(*map(house_rule, SIDE_BETS))

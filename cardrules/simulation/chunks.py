@@ -119,7 +119,7 @@ class _Cells:
         sums = np.bincount(level * len(distinct) + key_of[self._column], self._times)
         found: Counter[Any] = Counter()
         for place in np.flatnonzero(sums).tolist():
-            at, key = divmod(place, len(distinct))
-            if distinct[key]:
-                found[self._counts[at], *distinct[key]] = int(sums[place])
+            at, number = divmod(place, len(distinct))
+            if key := distinct[number]:
+                found[self._counts[at], *key] = int(sums[place])
         return found

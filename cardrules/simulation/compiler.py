@@ -20,11 +20,7 @@ from .hand_automata import DealerAutomaton, PlayerAutomaton
 from .kernel import Counting, Program, Shoe, TrueCount
 from .layout import Column, Layout
 from .policies import bands_of
-from .round_automaton import (
-    KernelLimitError,
-    RoundAutomaton,
-    Symbol,
-)
+from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
 from .side_bets import SideLines, StakedBets
 
 __all__ = ["Compiled", "KernelLimitError", "compile_game"]

@@ -1,4 +1,9 @@
-"""Laying out a round's automaton as the arrays that the kernel takes."""
+"""Laying out a round's automaton as the arrays that the kernel takes.
+
+The kernel adds no money. It counts rounds by *column*, and each column stands for an exact net. A
+round of one hand has a column for each verdict and net. A round with a split has one for each *sum*
+that its hands and insurance can come to, which the kernel looks up a verdict at a time.
+"""
 
 from typing import Any, NamedTuple
 
@@ -19,6 +24,7 @@ from .round_automaton import (
     RoundAutomaton,
     Settlement,
     Split,
+    require_few_states,
     verdict_on,
 )
 
@@ -74,6 +80,7 @@ class Layout:
             self._first[group] = total
             self._number[members] = np.arange(total, total + len(members))
             total += len(members)
+        require_few_states(total)
         self.table = self._table(total)
 
     def _split_sums(self) -> Numbering[Exact]:

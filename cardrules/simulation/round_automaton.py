@@ -37,11 +37,18 @@ MAX_STATES = 400_000
 
 
 class KernelLimitError(UnsolvableError):
-    """A game can be tabulated, but is too large for the kernel.
+    """A game can be tabulated, but is too large for the kernel."""
 
-    >>> issubclass(KernelLimitError, UnsolvableError)
-    True
+
+def require_few_states(count: int) -> None:
+    """Refuse a round that has too many states.
+
+    >>> require_few_states(10**6)
+    Traceback (most recent call last):
+    cardrules.simulation.round_automaton.KernelLimitError: A round has over 400,000 states...
     """
+    if count > MAX_STATES:
+        raise KernelLimitError(f"A round has over {MAX_STATES:,} states, the kernel's limit.")
 
 
 class Symbol(NamedTuple):
@@ -174,8 +181,7 @@ class RoundAutomaton:
         self.states = [state for _, state in self._states]
 
     def _state(self, state: Any) -> int:
-        if len(self._states) > MAX_STATES:
-            raise KernelLimitError(f"A round has over {MAX_STATES:,} states, the kernel's limit.")
+        require_few_states(len(self._states))
         # Tuples of two types would otherwise be equal.
         return self._states.number((type(state), state))
 

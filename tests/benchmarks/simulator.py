@@ -18,8 +18,10 @@ from pathlib import Path
 from cardrules import Count, games, house_rule, load, simulate
 
 TRIALS = 5
-ROUNDS = 4 * 10**8
+ROUNDS = 2 * 10**8
 PEER_ROUNDS = 2 * 10**7
+SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
+INDICES = Path(__file__).parents[1] / "simulation" / "illustrious_18.csv"
 
 
 def load_peer(checkout):
@@ -52,12 +54,33 @@ def our_rate(game, clock=time.process_time, workers=1, **more):
         progress=lambda result: marks.append((result.rounds, clock())),
         **more,
     )
-    (first, began), (last, ended) = marks[0], marks[-1]
+    first, began = marks[0]
+    last, ended = marks[-1]
     return (last - first) / (ended - began)
 
 
 def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def other_cases(blackjack):
+    """By name, a game and what else `simulate` is given."""
+    cases = {name: (load(name), {}) for name in games() if name != "blackjack"}
+    for rule in ("charlie", "suited-natural"):
+        cases[rule] = blackjack.with_rules(house_rule(rule)), {}
+    cases["one deck"] = blackjack.with_options(decks=1), {}
+    cases["best play"] = blackjack, {"strategy": "best"}
+    hi_lo = Count(ramp={2: 4}, insure_at=3)
+    cases["Hi-Lo"] = blackjack, {"count": hi_lo}
+    cases["Hi-Lo, index plays"] = blackjack, {"count": Count(insure_at=3, indices=INDICES)}
+
+    offering = blackjack.with_rules(*map(house_rule, SIDE_BETS))
+    for name in SIDE_BETS:
+        cases[name] = offering, {"side_bets": {name: 1}}
+    all_five = {"side_bets": dict.fromkeys(SIDE_BETS, 1)}
+    cases["five side bets"] = offering, all_five
+    cases["five side bets, Hi-Lo"] = offering, all_five | {"count": hi_lo}
+    return cases
 
 
 def main(checkout):
@@ -73,11 +96,7 @@ def main(checkout):
     ratio = statistics.median(mine / other for other, mine in trials)
     print(f"peer {theirs / 1e6:.1f}, simulate {ours / 1e6:.1f} million a second: {ratio:.1f} times")
 
-    others = {name: (load(name), {}) for name in games() if name != "blackjack"}
-    for rule in ("charlie", "suited-natural"):
-        others[f"blackjack, {rule}"] = blackjack.with_rules(house_rule(rule)), {}
-    others["blackjack, best play"] = blackjack, {"strategy": "best"}
-    others["blackjack, Hi-Lo"] = blackjack, {"count": Count(ramp={2: 4}, insure_at=3)}
+    others = other_cases(blackjack)
     for name, (game, more) in others.items():
         print(f"{name:28} {our_rate(game, **more) / our_rate(blackjack):.2f} of blackjack's rate")
 

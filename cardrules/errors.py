@@ -12,7 +12,7 @@ EXTRAS = {
     "analysis": _ANALYSIS,
     "cluster": (*_ANALYSIS, "distributed"),
     "gym": ("gymnasium",),
-    "web": (*_ANALYSIS, "starlette", "uvicorn"),
+    "web": (*_ANALYSIS, "anyio", "starlette", "uvicorn"),
 }
 _IMPORTED_AS = {"beautifulsoup4": "bs4"}
 

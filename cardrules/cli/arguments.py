@@ -10,8 +10,6 @@ from ..errors import InputError, quote
 from ..plugins.loader import load_plugin
 from ..registry import house_rule, load
 from ..variant import Variant
-from .output import console as console
-from .output import print_json as print_json
 from .output import reserve_stdout
 
 F = TypeVar("F", bound=Callable[..., Any])

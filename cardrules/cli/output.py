@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..files import write_file as write_file
-
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table

@@ -11,8 +11,6 @@ from ..hooks import HOOKS
 
 _MARK = "cardrules_impl"
 
-ARGUMENTS = {name: hook.arguments for name, hook in HOOKS.items()}
-
 
 class Implementation(NamedTuple):
     """One plugin's function for one hook."""

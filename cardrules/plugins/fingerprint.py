@@ -57,9 +57,6 @@ def fingerprint(plugin: object) -> dict[str, Any]:
     }
 
 
-identify = fingerprint
-
-
 def attributes(thing: object) -> dict[str, object]:
     """What an object holds in its dict, slots or fields, private names included."""
     kind = type(thing)

@@ -1,3 +1,0 @@
-from .errors import require_extra as require
-
-__all__ = ["require"]

@@ -7,6 +7,7 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import click
@@ -57,10 +58,9 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         _prepare_streams()
-        # As it exits, Python would walk numba's half a million objects to collect garbage.
-        atexit.register(gc.freeze)
         try:
-            return super().main(*args, **kwargs)
+            with _collecting_garbage_seldom():
+                return super().main(*args, **kwargs)
         except OSError as error:
             with contextlib.suppress(OSError):
                 place = f"{error.filename}: " if error.filename else ""
@@ -77,6 +77,18 @@ class _Commands(click.Group):
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
             _exit_without_output(_PIPE_CLOSED)
+
+
+@contextlib.contextmanager
+def _collecting_garbage_seldom() -> Iterator[None]:
+    """Keep Python from walking numba's half a million objects as they load, and again at exit."""
+    atexit.register(gc.freeze)
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _prepare_streams() -> None:

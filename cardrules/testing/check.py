@@ -49,8 +49,8 @@ class Profile(NamedTuple):
 
 
 PROFILES = {
-    "quick": Profile(rounds=40, cases=5_000, calls=5_000, hands=30_000),
-    "default": Profile(rounds=300, cases=25_000, calls=100_000, hands=30_000),
+    "quick": Profile(rounds=40, cases=5_000, calls=5_000, hands=40_000),
+    "default": Profile(rounds=300, cases=25_000, calls=100_000, hands=40_000),
     "thorough": Profile(rounds=5_000, cases=400_000, calls=2_000_000, hands=500_000),
 }
 

@@ -174,6 +174,7 @@ class HookRecorder:
         self.muted: RecordedHook | None = None
         """A function that is no longer called, and is taken to answer None."""
         self._is_tracing = False
+        self._is_forgetting = False
         self._log: list[LoggedCall] | None = None
         stand_ins = [each.found._replace(function=self._stand_in(each)) for each in self.hooks]
         self.game = original.with_hooks(build_hooks(stand_ins))
@@ -223,7 +224,7 @@ class HookRecorder:
     def _ask(self, recorded: RecordedHook, given: Arguments) -> object:
         """Call a function in the engine's place: return what it returns, or raise what it does."""
         answer, result = self.call(recorded, given)
-        if self.strict:
+        if self.strict and (self._is_tracing or not self._is_forgetting):
             self._compare(recorded, given, answer, self.call(recorded, given)[0])
 
         recorded.asked = True
@@ -232,14 +233,16 @@ class HookRecorder:
         if self._log is not None:
             self._log.append(LoggedCall(recorded, given, answer))
 
-        if self._is_tracing:
-            if answer is FAILED:
-                raise _FailedWhileTraced
-        elif self.strict:
+        if self._is_tracing and answer is FAILED:
+            raise _FailedWhileTraced
+        remembers = not (self._is_tracing or self._is_forgetting)
+        if remembers and self.strict:
             if len(recorded.answers) < _MOST_REMEMBERED:
-                recorded.answers.setdefault(given, answer)
-            self._compare(recorded, given, recorded.answers.get(given, answer), answer)
-        elif answer is not FAILED:
+                earlier = recorded.answers.setdefault(given, answer)
+            else:
+                earlier = recorded.answers.get(given, answer)
+            self._compare(recorded, given, earlier, answer)
+        elif remembers and answer is not FAILED:
             return recorded.first_results.setdefault(given, result)
         if answer is FAILED and isinstance(result, Exception):
             raise result
@@ -280,6 +283,15 @@ class HookRecorder:
                 self._is_tracing = False
 
         return ask
+
+    @contextlib.contextmanager
+    def forgetting(self) -> Iterator[None]:
+        """Neither double nor remember untraced calls, while many hands are made and counted."""
+        self._is_forgetting = True
+        try:
+            yield
+        finally:
+            self._is_forgetting = False
 
     @contextlib.contextmanager
     def logging(self) -> Iterator[list[LoggedCall]]:

@@ -40,6 +40,18 @@ from .generators import (
 from .reproduce import installed_bases
 from .script import PlayedRound, Script, play_script
 
+__all__ = [
+    "bets",
+    "cards",
+    "hands",
+    "option_values",
+    "options",
+    "rounds",
+    "shoes",
+    "side_bets",
+    "variants",
+]
+
 T = TypeVar("T")
 
 Game = Variant | st.SearchStrategy[Variant]
@@ -49,6 +61,7 @@ _ODDS = (Fraction(1), Fraction(2), Fraction(3, 2), Fraction(6, 5), Fraction(1, 2
 _SHARES = (Fraction(3, 4), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(19, 20))
 _VALUES = range(1, 11)
 _TRIES_AT_A_HAND = 30
+_DEFAULT_FACTS = {"is_dealer": False, "doubled": 0}
 
 _AIMS: weakref.WeakKeyDictionary[Variant, tuple[Aim, ...]] = weakref.WeakKeyDictionary()
 _DRAWN_FROM: weakref.WeakKeyDictionary[Variant, Variant | None] = weakref.WeakKeyDictionary()
@@ -130,11 +143,8 @@ def hands(
             return st.nothing()
 
     drawn_facts = st.fixed_dictionaries({name: as_strategy(fact) for name, fact in facts.items()})
-    return drawn_facts.map(hands_if_any).filter(lambda found: not found.is_empty).flatmap(_same)
-
-
-def _same(strategy: st.SearchStrategy[T]) -> st.SearchStrategy[T]:
-    return strategy
+    possible = drawn_facts.filter(lambda drawn: not hands_if_any(drawn).is_empty)
+    return possible.flatmap(hands_if_any)
 
 
 @functools.cache
@@ -172,21 +182,25 @@ def _hands_with(**facts: Any) -> st.SearchStrategy[Hand]:
             and split_from in (None, *before_busting)
         )
 
-    by_size = defaultdict(list)
+    fitting: dict[int, dict[int, list[tuple[int, ...]]]] = defaultdict(dict)  # By total and size.
     has_history = doubled or split_from is not None
     if isinstance(doubled, int) and doubled >= 0 and not (facts["is_dealer"] and has_history):
         for total, compositions in _compositions().items():
             for values in compositions if facts["total"] in (None, total) else ():
                 if fits(total, values):
-                    by_size[len(values)].append(values)
-    if not by_size:
+                    fitting[total].setdefault(len(values), []).append(values)
+    if not fitting:
         given = [
-            f"{name}={quote(fact)}" for name, fact in facts.items() if fact != _USUAL.get(name)
+            f"{name}={quote(fact)}"
+            for name, fact in facts.items()
+            if fact != _DEFAULT_FACTS.get(name)
         ]
         raise InputError(f"No hand has {', '.join(given)}.")
 
     @st.composite
     def hand(draw: st.DrawFn) -> Hand:
+        # The total comes first, so that a hand can shrink to fewer cards and keep it.
+        by_size = fitting[draw(st.sampled_from(sorted(fitting)))]
         size = draw(st.sampled_from(sorted(by_size)))
         free = list(draw(st.sampled_from(by_size[size])))
         last = [free.pop()] if sum(free) > USUAL_SCORING.target else []
@@ -199,9 +213,6 @@ def _hands_with(**facts: Any) -> st.SearchStrategy[Hand]:
         return Hand(held, is_dealer=facts["is_dealer"], doubled=doubled, split_from=split_from)
 
     return hand()
-
-
-_USUAL = {"is_dealer": False, "doubled": 0}
 
 
 @st.composite
@@ -367,17 +378,15 @@ def _may_draw_slowly() -> bool:
 def _aimed_round(game: Variant, aims: Sequence[Aim], choose: Choose) -> PlayedRound | None:
     """An aim's shortest round, a variation on an aim, or None for a random round.
 
-    Hypothesis never repeats an example, and a shortest round takes no further choice. So it is
-    drawn only once, and its share of the examples passes to the aims that have not been met.
+    Hypothesis never repeats an example, and a shortest round takes no choice but the first. So
+    each is drawn just once, and one that is not yet met is as likely as all other rounds together.
     """
-    kind = choose(("shortest", "shortest", "shortest", "varied", "random", "random"))
-    if kind == "random":
-        return None
     # The plainest round of all comes first, as the one that every other shrinks toward.
-    aim = choose([(Script(),), *aims])
-    if kind == "shortest":
-        return play_script(game, aim[0])
-    script = choose(aim).with_bet(choose(BETS))
+    if shortest := choose([Script(), *(aim[0] for aim in aims), None]):
+        return play_script(game, shortest)
+    if choose(("random", "random", "varied")) == "random":
+        return None
+    script = choose(choose(aims)).with_bet(choose(BETS))
     stakes = [*choose_side_bets(game, 1, choose), *script.side_bets]
     side_bets = ({name: stake for each in stakes for name, stake in each.items()},)
     return play_script(game, attrs.evolve(script, seed=choose(SEEDS), side_bets=side_bets))

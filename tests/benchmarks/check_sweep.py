@@ -3,32 +3,42 @@
 python tests/benchmarks/check_sweep.py [RANDOM_VARIANTS]
 """
 
+import contextlib
 import sys
 import time
 import warnings
 
 from hypothesis import HealthCheck, given, settings
 
-from cardrules import games, house_rule, house_rules, load
+from cardrules import InputError, games, house_rule, house_rules, load
+from cardrules.options import Flag, Odds, Range, Share, Words
 from cardrules.testing import InvariantError, SlipWarning, check_variant, strategies
 
 
 def corners(option):
-    if isinstance(option.value, bool | str):
-        return option.accepts.split(", ")
-    if isinstance(option.value, int):
-        return option.accepts.replace("-", ", ").split(", ")
-    return ["1/1000", "1000000"] if option.accepts.startswith("odds") else ["0", "1"]
+    match option.domain:
+        case Flag():
+            return [True, False]
+        case Words(words):
+            return words
+        case Range(least, most, or_zero):
+            return [0, least, most] if or_zero else [least, most]
+        case Odds():
+            return ["1/1000", "1000000"]
+        case Share(most):
+            return [0, most]
 
 
 def variants(count):
     for name in ("blackjack", "pontoon"):
         for key, option in load(name).options.items():
-            for value in set(corners(option)) - {option.text}:
-                yield f"{name} {key}={value}", load(name, **{key: value})
+            for value in corners(option):
+                if value != option.value:
+                    yield f"{name} {key}={value}", load(name, **{key: value})
     for name in games():
         for rule in house_rules():
-            yield f"{name} {rule}", load(name).with_rules(house_rule(rule))
+            with contextlib.suppress(InputError):  # A side bet may need an up-card.
+                yield f"{name} {rule}", load(name).with_rules(house_rule(rule))
     drawn = []
 
     @settings(
@@ -48,7 +58,8 @@ def main():
         start = time.process_time()
         check_variant(load(name))
         print(f"{name}: {time.process_time() - start:.1f} s at default settings", flush=True)
-    checked = faults = 0
+    checked = 0
+    faults = 0
     for label, game in variants(int(sys.argv[1]) if sys.argv[1:] else 60):
         checked += 1
         try:

@@ -37,7 +37,31 @@ EVIDENCE = {
 }
 
 
-@pytest.mark.parametrize("case", broken.BROKEN, ids=lambda case: case.plugin.__name__)
+# The fewest cards that can show the fault. The exhaustive pass deals its shortest suspect first.
+SHORTEST = {
+    "FiveCardSoft20": 7,
+    "SevensOfHearts": 5,
+    "PinochleAgainstASix": 4,
+    "NineCardDealer": 11,
+    "PaysAFloat": 4,
+    "PaysLessThanNothing": 9,
+    "LosesADecimal": 5,
+    "RoundsThePayoutDown": 10,
+    "SurrenderInPercent": 4,
+    "LineMissingFromThePayTable": 4,
+}
+
+
+def with_marks(cases):
+    """Every run tries the first plugin for each hook. The others are marked slow."""
+    hooks = set()
+    for case in cases:
+        marks = [pytest.mark.slow] if case.hook in hooks else []
+        hooks.add(case.hook)
+        yield pytest.param(case, id=case.plugin.__name__, marks=marks)
+
+
+@pytest.mark.parametrize("case", list(with_marks(broken.BROKEN)))
 def test_it_is_caught_and_reproduced(case):
     name = case.plugin.__name__
     status, fault = check(case.game, "--plugin", f"{broken.__file__}:{name}")
@@ -48,6 +72,8 @@ def test_it_is_caught_and_reproduced(case):
         return
 
     assert fault["round"]["bets"] == ["1"]
+    if name in SHORTEST:
+        assert len(fault["round"]["cards"].split()) == SHORTEST[name]
     if case.invariant == "hooks-answer":
         result = run_line(fault["command"])
         assert result.exit_code == 2

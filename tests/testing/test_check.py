@@ -1,28 +1,29 @@
 """`check_variant` and `cardrules check`: no false alarms, slips, and users' own invariants."""
 
 import json
+import os
+import random
 import re
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import pytest
-from hypothesis import given
 
 from cardrules import (
     Action,
     CardRulesError,
     InputError,
     Outcome,
-    Table,
     Tier,
     games,
+    hookimpl,
     house_rule,
     load,
     load_plugin,
     parse_cards,
 )
+from cardrules.hooks import HOOKS
 from cardrules.testing import (
     INVARIANTS,
     InvariantError,
@@ -30,8 +31,9 @@ from cardrules.testing import (
     check_round,
     check_variant,
 )
-from cardrules.testing import strategies as cr
-from tests.properties.support import seeded
+from cardrules.testing.check import SETTINGS
+from cardrules.testing.exhaustive.cases import CaseSearch
+from cardrules.testing.purity import HookRecorder
 from tests.testing import broken
 from tests.testing.support import check, rule, run, run_line
 
@@ -40,26 +42,122 @@ ROOT = Path(__file__).parents[2]
 # Pontoon has the fewest hands, so it is the quickest to check.
 PONTOON = load("pontoon", max_hands=1)
 
-# These read the cards of long hands.
-SAMPLED = {"spanish-21": ("payout",), "pontoon-australian": ("hand_total", "payout")}
+# Two games read the cards of long hands, and buys of every size make too many hands in the third.
+SAMPLED = {
+    "spanish-21": ("payout",),
+    "pontoon-australian": ("hand_total", "payout"),
+    "pontoon-home": ("the search for hands",),
+}
 
 pytestmark = pytest.mark.filterwarnings("error::cardrules.testing.SlipWarning")
 
 
-@pytest.mark.parametrize("name", games())
+SLOW_TO_CHECK = ("double-exposure", "european", "free-bet", "pontoon-australian", "pontoon-online")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.slow) if name in SLOW_TO_CHECK else name
+        for name in games()
+    ],
+)
 def test_a_shipped_game_passes_without_a_warning(name):
     report = check_variant(load(name), profile="quick")
     assert (report.warnings, report.sampled) == ((), SAMPLED.get(name, ()))
     assert report.invariants == tuple(INVARIANTS)
 
 
-@seeded(3)
-@given(cr.variants())
-def test_options_and_house_rules_raise_no_false_alarm(game):
-    with warnings.catch_warnings(action="ignore", category=SlipWarning):
+def aces_by_size(hand):
+    """An ace counts 11 in two cards, 10 in three, and 1 in more."""
+    adds = {2: 10, 3: 9}.get(hand.size, 0)
+    fits = 1 in hand.values and hand.hard_total + adds <= hand.target
+    return hand.hard_total + adds if fits else hand.hard_total
+
+
+def bust_pushes(hand, dealer):
+    return 0 if dealer.total == hand.total else None
+
+
+UNUSUAL = {
+    "target 24": rule(target=lambda: 24),
+    "a king worth 12": rule(card_value=lambda card: 12 if card.rank == "K" else None),
+    "aces by size": rule(hand_total=aces_by_size),
+    "triple down": rule(raise_limits=lambda hand: (0, 2 * hand.bet)),
+    "a bust that pushes": rule(bust_loss=bust_pushes),
+    "three redraws": rule(may_redraw=lambda hand: hand.values == (6, 10) and hand.redrawn < 3),
+    "target 31": rule(target=lambda: 31),
+}
+
+
+@pytest.mark.parametrize(
+    "base", [PONTOON, pytest.param(load("blackjack"), marks=pytest.mark.slow)], ids=lambda g: g.name
+)
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_unusual_scoring_and_stakes_raise_no_false_alarm(base, name):
+    assert check_variant(base.with_rules(UNUSUAL[name]), profile="quick").warnings == ()
+
+
+@pytest.mark.slow
+def test_zappit_passes_without_a_warning():
+    report = check_variant(load(ROOT / "examples/zappit.toml"))
+    assert (report.warnings, report.sampled) == ((), ())
+
+
+def test_the_check_leaves_out_no_hook():
+    search = CaseSearch(HookRecorder(PONTOON), 100, 100, random.Random(0))
+    assert set(SETTINGS) == {name for name, hook in HOOKS.items() if not hook.arguments}
+    assert set(search.domains) == {name for name, hook in HOOKS.items() if hook.arguments}
+
+
+def test_the_exhaustive_pass_has_cases_for_every_hook():
+    game = load("european", max_hands=2, surrender="late").with_rules(
+        house_rule("redraw"), rule(bust_loss=bust_pushes, dealer_peeks=lambda: False)
+    )
+    game = game.with_options(hidden_cards="hole-card")
+    search = CaseSearch(HookRecorder(game, strict=False), 3_000, 100, random.Random(0))
+    for hook, domain in search.domains.items():
+        found = next(search.classes(domain, lambda case: None), None)
+        assert found, hook
+        arguments = domain.arguments(domain.case(found.simplest))
+        assert tuple(arguments) == HOOKS[hook].arguments
+
+
+def test_rare_lines_of_the_shipped_side_bets_are_reached():
+    names = ["perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster"]
+    game = load("blackjack", max_hands=1, max_doubles=0).with_rules(*map(house_rule, names))
+    report = check_variant(game, profile="quick")
+    assert report.warnings == ()
+    assert not [name for name in report.sampled if "buster" in name or "ladies" in name]
+
+
+@pytest.mark.parametrize(
+    ("game", "unreached"),
+    [
+        # A single deck has no two cards alike, and a banker with five cards has a trick.
+        (PONTOON.with_options(decks=1).with_rules(house_rule("perfect-pairs")), 1),
+        (PONTOON.with_rules(house_rule("buster")), 3),
+    ],
+    ids=["one deck", "short busts"],
+)
+def test_a_line_that_no_cards_reach_is_pointed_out(game, unreached):
+    with pytest.warns(SlipWarning, match="has the line .* in its pay table, but no cards reach it"):
         report = check_variant(game, profile="quick")
-    # Rules drawn at random may truly cancel one another, or be switched off by an option.
-    assert all(re.search("never counts|changes nothing|vetoes", str(s)) for s in report.warnings)
+    assert [slip.hook for slip in report.warnings] == ["side_bets"] * unreached
+
+
+def test_state_that_changes_no_answer_is_pointed_out():
+    class Counts:
+        def __init__(self):
+            self._seen = {"wins": 0}
+
+        @hookimpl
+        def payout(self):
+            self._seen["wins"] += 1
+            return 2
+
+    with pytest.warns(SlipWarning, match="Counts.payout keeps state that changes"):
+        check_variant(PONTOON.with_rules(Counts()), profile="quick")
 
 
 def test_a_hook_may_fail_where_it_is_never_asked():
@@ -145,16 +243,6 @@ def test_an_invariant_of_ones_own_is_shrunk_and_can_be_skipped():
     check_round(fault.script.play(game), invariants=[never_wins_three_bets], skip=[fault.invariant])
 
 
-def test_a_full_table_shrinks_to_one_seat_and_four_cards():
-    table = Table(load("blackjack"), seed=3)
-    round = table.deal(*[25] * 7)
-    while not round.over:
-        round = table.act(round.legal_actions[0])
-    with pytest.raises(InvariantError, match="returned False") as caught:
-        check_round(round, invariants=[lambda round: all(r.net >= 0 for r in round.results)])
-    assert (caught.value.script.bets, len(caught.value.script.cards)) == ((1,), 4)
-
-
 @pytest.mark.parametrize(
     ("plugin", "skip"),
     [(broken.RoundsThePayoutDown, "winner-paid"), (broken.DealerOnAWhim, "hooks_pure")],
@@ -164,12 +252,6 @@ def test_a_game_may_break_an_invariant_on_purpose(plugin, skip):
     report = check_variant(game, skip=[skip], profile="quick")
     assert report.skipped[0] == skip.replace("_", "-")
     assert report.skipped[0] not in report.invariants
-
-
-def test_a_class_that_no_argument_can_name_is_said_to_need_a_file():
-    game = PONTOON.with_rules(broken.ExpectsAnUpcard())
-    with pytest.raises(InvariantError, match=r"--plugin ExpectsAnUpcard.py .*# Write the hooks"):
-        check_variant(game)
 
 
 @pytest.mark.parametrize(
@@ -189,14 +271,27 @@ def test_bad_arguments(game, more, message):
 
 def test_the_command_shows_progress_and_slips_and_leaves_no_file(tmp_path):
     plugin = tmp_path / "noisy.py"
-    plugin.write_text("from cardrules import *\n@hookimpl\ndef payout(): print('[red]paid')")
+    plugin.write_text("from cardrules import *\n@hookimpl\ndef payout(): print('[red]♠')", "utf-8")
     command = "-m cardrules check pontoon --set max_hands=1 --profile quick --plugin noisy.py"
+    # A locale that has no suit symbols must not make the plugin's print fail.
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = subprocess.run(
-        [sys.executable, *command.split()], cwd=tmp_path, capture_output=True, text=True, check=True
+        [sys.executable, *command.split()],
+        cwd=tmp_path,
+        env=os.environ | ascii_locale,
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert re.fullmatch(r"OK pontoon: 14 .*\nWarning: noisy.payout answers None.*\n", done.stdout)
     assert "Playing rounds" in done.stderr
     assert list(tmp_path.iterdir()) == [plugin]
+
+
+def test_an_interrupted_check_does_not_exit_as_for_a_fault(tmp_path):
+    plugin = tmp_path / "impatient.py"
+    plugin.write_text("from cardrules import *\n@hookimpl\ndef payout(): raise KeyboardInterrupt")
+    assert run("check", "seventeen-and-four", "--plugin", plugin).exit_code == 130
 
 
 def test_the_command_gives_2_for_bad_input_and_for_a_plugin_that_is_refused(tmp_path):
@@ -220,6 +315,7 @@ def test_the_buggy_example_is_caught_as_the_guide_shows_and_then_fixed(monkeypat
     assert caught.value.command in result.stdout  # Seeded, and the same from Python.
     status, report = check("blackjack", "--plugin", "examples/buggy_rule_fixed.py")
     assert (status, report["ok"], report["warnings"]) == (0, True, [])
+    assert (report["seed"], report["plugins"][-1]) == (0, "buggy_rule_fixed")
 
 
 def test_the_guide_states_every_invariant():

@@ -7,7 +7,8 @@ from cardrules import Action, InputError, Reason, Tier, events, hookimpl, load, 
 from cardrules.testing import strategies as cr
 from tests.properties.support import seeded
 
-BLACKJACK, PONTOON = load("blackjack"), load("pontoon")
+BLACKJACK = load("blackjack")
+PONTOON = load("pontoon")
 
 
 def resplit_aces(round):
@@ -30,6 +31,14 @@ def is_void(round):
     return round.void
 
 
+def buys_for_less(round):
+    return any(hand.raises[:1] == (1,) for hands in round.hands for hand in hands)
+
+
+def raises_for_less(round):
+    return round.first_bets[0] < round.bets[0] < 2 * round.first_bets[0]
+
+
 @pytest.mark.parametrize(
     ("game", "corner"),
     [
@@ -38,6 +47,8 @@ def is_void(round):
         (BLACKJACK, insurance_wins),
         (BLACKJACK, refills_the_shoe),
         (BLACKJACK, is_void),
+        (load("pontoon-home"), buys_for_less),
+        (load("pontoon-home"), raises_for_less),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
@@ -58,15 +69,26 @@ def test_a_round_shrinks_to_one_seat_and_one_action():
         {"pair": True},
         {"pair": False, "total": 20, "size": 2},
         {"bust": True, "is_dealer": True},
+        {"doubled": 2, "total": 21},
+        {"split_from": 8, "bust": True},
     ],
     ids=str,
 )
-@seeded(15)
+@seeded()
 @given(data=st.data())
 def test_hands_have_the_facts_asked_for(facts, data):
     hand = data.draw(cr.hands(**facts))
     assert {name: getattr(hand, name.replace("pair", "same_rank")) for name in facts} == facts
     assert sum(card.value for card in hand.cards[:-1]) <= 21
+    assert hand.size >= 2 + hand.doubled
+    assert hand.split_from in (None, hand.cards[0].value)
+
+
+@seeded()
+@given(cr.hands(total=st.integers(4, 14), soft=st.booleans(), doubled=st.integers(0, 1)))
+def test_hands_take_strategies_and_pass_over_what_cannot_be(hand):
+    assert 4 <= hand.total <= 14
+    assert hand.bet == 2**hand.doubled <= 2
 
 
 def test_a_hand_shrinks_to_the_fewest_cards():
@@ -78,9 +100,15 @@ def test_what_cannot_be_is_refused():
         cr.hands(total=5, soft=True)
     with pytest.raises(InputError, match="No card has rank='K'"):
         cr.cards(rank="K", value=9)
+    with pytest.raises(InputError, match="No hand has size=2, doubled=1"):
+        cr.hands(size=2, doubled=1)
+    with pytest.raises(InputError, match="No round of pontoon was found that deals"):
+        cr.rounds(PONTOON, "2 2 2 2 2 2")
+    with pytest.raises(InputError, match="ask for 2 of AS"):
+        cr.rounds(PONTOON.with_options(decks=1), cards="AS AS")
 
 
-@seeded(10)
+@seeded()
 @given(cr.shoes(PONTOON), cr.cards(suit="H", value=10))
 def test_shoes_and_cards(shoe, card):
     assert sorted(map(str, shoe.cards)) == sorted(map(str, PONTOON.cards))
@@ -103,7 +131,7 @@ class ThirdParty:
 def test_a_third_partys_options_vary_and_are_accepted():
     seen = []
 
-    @seeded(40)
+    @seeded()
     @given(cr.options(PONTOON.with_rules(ThirdParty())))
     def draw(changes):
         own = {name: changes[name] for name in attrs.fields_dict(ThirdParty) if name in changes}

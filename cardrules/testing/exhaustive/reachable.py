@@ -109,11 +109,12 @@ class ReachableHands:
         self.offered: dict[Action, list[Hand]] = {action: [] for action in HAND_ACTIONS}
         self.dealer_final: list[Hand] = []
 
-        self.openings = self._dealt_two_cards([game.new_hand])
-        self.dealer_openings = self._dealt_two_cards([game.new_dealer])
-        self._walk_dealer()
-        self.has_every_dealer = self.is_complete
-        self._walk_players()
+        with recorder.forgetting():
+            self.openings = self._dealt_two_cards([game.new_hand])
+            self.dealer_openings = self._dealt_two_cards([game.new_dealer])
+            self._walk_dealer()
+            self.has_every_dealer = self.is_complete
+            self._walk_players()
         self.most_hands, self.resplitting = self._count_hands()
         for hands in (self.hands, self.live, self.standing, *self.offered.values()):
             hands.sort(key=simplicity)
@@ -209,22 +210,29 @@ class ReachableHands:
         if hand.hard_total > 2 * hand.target:  # A `hand_total` may never let a hand bust.
             self._left_out = True
             return
-        keeps_busts = (
-            hand.is_dealer or self._referee.has_bust_rule or self._game.scoring.has_own_total
-        )
         history = hand.is_dealer, hand.raises, hand.stake, hand.split_from, hand.redrawn
         if double:
             raises = (*hand.raises, double.amount)
             history = False, raises, hand.stake + double.cost, hand.split_from, hand.redrawn
-        room = hand.target - hand.hard_total
+        highest = self._highest_card_for(hand, is_plain(hand) and not double)
         for value, cards in self._by_value.items():
-            if value > room and not keeps_busts:
+            if value > highest:
                 continue
             held = values.count(value)
             key = tuple(sorted((*values, value))), history
             if held < len(cards) and key not in self._seen:
                 self._seen.add(key)
                 yield from self._drawn(hand, cards[held], double)
+
+    def _highest_card_for(self, hand: Hand, stays_plain: bool) -> int:
+        """The highest value that a hand is dealt. A bust hand matters only if a hook sees it."""
+        if hand.is_dealer or self._referee.has_bust_rule:
+            return hand.target
+        if self._game.scoring.has_own_total and stays_plain:
+            return hand.target
+        room = hand.target - min(hand.hard_total, hand.total)
+        # `hand_total` sees busts too. Hands with a history are so many that they get only one.
+        return room + 1 if self._game.scoring.has_own_total else room
 
     def _thinned(self, level: Iterable[Hand]) -> list[Hand]:
         """The hands of a level that there is room for."""
@@ -233,8 +241,8 @@ class ReachableHands:
             by_kind[hand.is_dealer, is_plain(hand)].append(hand)
         kept = []
         for kind, hands in by_kind.items():
-            # Each level takes at most a third of what is left, so that long hands get some too.
-            room = max(1, self._room[kind] // 3)
+            # Each level takes at most half of what is left, so that long hands get some too.
+            room = max(1, self._room[kind] // 2)
             if len(hands) > room:
                 self._left_out = True
                 typical = {_outline(hand): hand for hand in hands}.values()

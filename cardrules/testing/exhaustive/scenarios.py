@@ -11,6 +11,7 @@ import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from ...cards import Card
 from ...errors import PluginError
@@ -25,10 +26,22 @@ from .reachable import distinct_cards
 
 _MOST_ROUTES = 6
 _MOST_DEALER_PAIRS = 150
+_CHANCE_OF_FIRST = 0.7
 _SHOE_KEY = bytes(32)
 
 Route = Sequence[Move]
 """A hand's moves from its second card on. Amounts are in opening bets."""
+
+
+class _Origin(NamedTuple):
+    """The cards that lead to a split or redrawn hand, but are not in it."""
+
+    discards: Sequence[Card] = ()
+    """What its redraws throw away, in the order dealt."""
+    partner: Card | None = None
+    """The card that it is split from."""
+    splits_first: bool = False
+    """Whether the split comes before the redraws, which then throw away the split card too."""
 
 
 def round_reaching(game: Variant, case: Case, rng: random.Random) -> PlayedRound:
@@ -50,14 +63,11 @@ def round_reaching(game: Variant, case: Case, rng: random.Random) -> PlayedRound
     if hand is None:
         hand = filler.hand([case["card"]] if "card" in case else [])
 
+    origin = filler.origin(hand, upcards)
     for route in itertools.islice(_routes(hand), _MOST_ROUTES):
-        if "action" in case:
-            route = [*route, Move(case["action"])]
-        plan = _Plan(game, case, hand, route, rng)
-        plan.take_cards(
-            dealer_cards, filler.split_partner(hand, upcards), filler.discards(hand, upcards)
-        )
-        played = plan.play()
+        last_move = [Move(case["action"])] if "action" in case else []
+        plan = _Plan(game, case, hand, [*route, *last_move], origin, rng)
+        played = plan.play(dealer_cards)
         if played.error or not hand.doubled or holds(played.finished(), hand):
             break
     return played
@@ -100,15 +110,15 @@ class _Filler:
         self,
         start: Hand,
         first_cards: Sequence[Card],
-        suits: Callable[[Hand], object],
+        fits: Callable[[Hand], object],
         tries: int | None = None,
     ) -> tuple[Card, ...] | None:
-        """Two cards that begin with `first_cards`, and make a hand that suits."""
+        """Two cards that begin with `first_cards`, and make a hand that fits."""
         endings = itertools.product(self._cards, repeat=2 - len(first_cards))
         for ending in itertools.islice(endings, tries):
             first, second = (*first_cards, *ending)
             with contextlib.suppress(PluginError):
-                if suits(start.with_card(first).with_card(second)):
+                if fits(start.with_card(first).with_card(second)):
                     return first, second
         return None
 
@@ -134,64 +144,90 @@ class _Filler:
         found = self._pair(start, upcards, stands, _MOST_DEALER_PAIRS)
         return found or self._pair(start, upcards, self._is_points) or upcards
 
-    def split_partner(self, hand: Hand, upcards: Upcards) -> Card | None:
-        """A card that the hand's first may be split from, if the hand came of a split."""
+    def origin(self, hand: Hand, upcards: Upcards) -> _Origin:
+        """A way to split and redraw to a hand."""
         if hand.split_from is None:
-            return None
+            return _Origin(self._discards(hand, upcards))
         first = hand.cards[0]
-        start = self._game.hand(redrawn=hand.redrawn)
+        if self._game.scoring.card(first).value == hand.split_from:
+            discards = self._discards(hand, upcards)
+            if discards or not hand.redrawn:
+                return _Origin(discards, self._partner(first, hand.redrawn, upcards))
+        first = next((card for card in self._cards if card.value == hand.split_from), first)
+        discards = self._discards(hand, upcards, split_card=first)
+        return _Origin(discards, self._partner(first, 0, upcards), splits_first=bool(discards))
+
+    def _partner(self, first: Card, redrawn: int, upcards: Upcards) -> Card:
+        start = self._game.hand(redrawn=redrawn)
         # A card of the same rank can go on being split, where the case needs more hands.
-        for partner in sorted(
-            self._cards, key=lambda card: (card.rank != first.rank, card == first)
-        ):
-            if self._pair(start, [first, partner], self._offering(Action.SPLIT, upcards)):
-                return partner
+        for card in sorted(self._cards, key=lambda card: (card.rank != first.rank, card == first)):
+            if self._pair(start, [first, card], self._offering(Action.SPLIT, upcards)):
+                return card
         return first
 
-    def discards(self, hand: Hand, upcards: Upcards) -> list[Card]:
-        """The cards that the hand's redraws throw away."""
+    def _discards(self, hand: Hand, upcards: Upcards, split_card: Card | None = None) -> list[Card]:
+        """A pair of cards for each of the hand's redraws, or none if it cannot make them."""
+        split_from = split_card.value if split_card else None
         cards: list[Card] = []
         for earlier in range(hand.redrawn):
-            start = self._game.hand(redrawn=earlier)
-            cards += self._pair(start, [], self._offering(Action.REDRAW, upcards)) or ()
+            start = self._game.hand(redrawn=earlier, split_from=split_from)
+            first_cards = [split_card] if split_card and not earlier else []
+            pair = self._pair(start, first_cards, self._offering(Action.REDRAW, upcards))
+            if pair is None:
+                return []
+            cards += pair
         return cards
 
     def _offering(self, action: Action, upcards: Upcards) -> Callable[[Hand], bool]:
-        return lambda hand: action in self._referee.decision(hand, upcards, 1)
+        referee = self._referee
+
+        def offers(hand: Hand) -> bool:
+            hand_count = 1 if hand.split_from is None else 2
+            is_offered = referee.offers(action, hand, upcards, hand_count)
+            return is_offered and referee.is_live(hand, referee.tier(hand))
+
+        return offers
 
 
 class _Plan:
-    """The cards and moves that should bring about one hand: redraws, then splits, then a route."""
+    """The cards and moves that should bring about one hand: its origin, and then its route."""
 
     def __init__(
-        self, game: Variant, case: Case, hand: Hand, route: Route, rng: random.Random
+        self,
+        game: Variant,
+        case: Case,
+        hand: Hand,
+        route: Route,
+        origin: _Origin,
+        rng: random.Random,
     ) -> None:
         self._game = game
         self._hand = hand
         self._route = route
+        self._origin = origin
         self._side_bets = ({case["side_bet"]: 1},) if "side_bet" in case else ()
         self._hand_count = 1 if hand.split_from is None else max(2, case.get("hand_count", 2))
         # The first of split hands keeps the player's stake; only a later one can carry the house's.
-        is_first = self._hand_count == 1 or (hand.stake and rng.random() < 0.7)
+        is_first = self._hand_count == 1 or origin.splits_first
+        is_first |= bool(hand.stake) and rng.random() < _CHANCE_OF_FIRST
         self._place = 0 if is_first else self._hand_count - 1
         self._spare = rng.sample(game.cards, len(game.cards))
-        self._queues: dict[int | None, list[Card]] = {}
-        """The cards still to come, by the index of the player's hand, or None for the dealer."""
 
-    def take_cards(
-        self, dealer: Iterable[Card], partner: Card | None, discards: list[Card]
-    ) -> None:
-        """Set aside the cards that each hand should get."""
+    def _queues(self, dealer: Iterable[Card]) -> dict[int | None, list[Card]]:
+        """The cards that each hand should get, by its index at the seat, or None for the dealer."""
+        origin = self._origin
         own = self._take(self._hand.cards)
-        self._queues[None] = self._take(dealer)
-        partners = self._take([partner] * (self._hand_count - 1) if partner else [])
-        first = own[:1]
-        rest = own[1:]
-        if self._place:
-            self._queues[0] = self._take(discards) + partners[:1] + first + partners[1:]
-            self._queues[self._place] = rest
+        queues: dict[int | None, list[Card]] = {None: self._take(dealer)}
+        partners = self._take([origin.partner] * (self._hand_count - 1) if origin.partner else [])
+        discards = self._take(origin.discards)
+        if origin.splits_first:
+            queues[0] = discards[:1] + partners + discards[1:] + own
+        elif self._place:
+            queues[0] = discards + partners[:1] + own[:1] + partners[1:]
+            queues[self._place] = own[1:]
         else:
-            self._queues[0] = self._take(discards) + first + partners + rest
+            queues[0] = discards + own[:1] + partners + own[1:]
+        return queues
 
     def _take(self, cards: Iterable[Card]) -> list[Card]:
         """These cards out of the spare ones, or where one has run short, the most like it."""
@@ -206,14 +242,16 @@ class _Plan:
             taken.append(self._spare.pop(self._spare.index(card)))
         return taken
 
-    def play(self) -> PlayedRound:
+    def play(self, dealer: Iterable[Card]) -> PlayedRound:
+        """Play the plan against these cards of the dealer's."""
+        queues = self._queues(dealer)
         fixed: list[Card] = []
         while True:
-            waiting = itertools.chain.from_iterable(self._queues.values())
+            waiting = itertools.chain.from_iterable(queues.values())
             shoe = Shoe((*fixed, *self._spare, *waiting), key=_SHOE_KEY)
             played = play_round(self._game, shoe, (1,), self._choose, self._side_bets)
             for deal in played.deals[len(fixed) :]:
-                queue = self._queues.get(None if deal.seat is None else deal.hand_index)
+                queue = queues.get(None if deal.seat is None else deal.hand_index)
                 if queue:
                     fixed.append(queue.pop(0))
                     break
@@ -229,10 +267,12 @@ class _Plan:
         assert acting is not None
         step = acting.size - 2
         move = None
-        if acting.redrawn < self._hand.redrawn:
-            move = Move(Action.REDRAW)
-        elif len(hands) < self._hand_count:
+        must_split = len(hands) < self._hand_count
+        must_redraw = acting.redrawn < self._hand.redrawn and acting is hands[0]
+        if must_split and (self._origin.splits_first or not must_redraw):
             move = Move(Action.SPLIT)
+        elif must_redraw:
+            move = Move(Action.REDRAW)
         elif self._is_on_route(hands, acting) and 0 <= step < len(self._route):
             move = self._route[step]
         if move and move.action in round.legal_actions:

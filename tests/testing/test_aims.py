@@ -1,0 +1,174 @@
+"""`strategies.rounds` reaches the rules that were added to a game, and the hands asked for."""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import find, given, settings
+from hypothesis import strategies as st
+
+from cardrules import Action, Hand, Outcome, PluginError, Tier, house_rule, load, parse_cards
+from cardrules.testing import check_round
+from cardrules.testing import strategies as cr
+from tests.properties.support import seeded
+from tests.testing.support import rule
+
+BLACKJACK = load("blackjack")
+PONTOON = load("pontoon")
+
+
+def suited_678(hand):
+    ranks = sorted(card.rank for card in hand.cards)
+    return 200 if ranks == ["6", "7", "8"] and len({c.suit for c in hand.cards}) == 1 else None
+
+
+def sevens_by_suit(hand):
+    if hand.values != (7, 7, 7):
+        return None
+    return 100 if hand.suits == {"S"} else 50 if len(hand.suits) == 1 else 10
+
+
+def flush_by_length(hand):
+    return hand.size if hand.size in (4, 5) and len(hand.suits) == 1 else None
+
+
+def ace_drawn_last(hand):
+    return 7 if hand.total == 21 and hand.size > 2 and hand.cards[-1].rank == "A" else None
+
+
+def jack_queen_ace(hand):
+    return 9 if [card.rank for card in hand.cards] == ["J", "Q", "A"] else None
+
+
+def red_queen_up(dealer):
+    return Fraction(7, 4) if str(dealer.cards[0]) in ("QH", "QD") else None
+
+
+def dealer_busts_in_clubs(dealer):
+    return 30 if dealer.bust and dealer.size == 5 and dealer.suits == {"C"} else None
+
+
+def drawn_rounds(strategy):
+    """The examples of a run with Hypothesis' default number of them."""
+    rounds = []
+
+    @settings(derandomize=True, database=None, deadline=None, max_examples=100)
+    @given(strategy)
+    def collect(round):
+        rounds.append(round)
+
+    collect()
+    return rounds
+
+
+def odds_paid(rounds):
+    return {result.odds for round in rounds for result in round.results}
+
+
+@pytest.mark.parametrize(
+    "base", [PONTOON, pytest.param(BLACKJACK, marks=pytest.mark.slow)], ids=lambda game: game.name
+)
+@pytest.mark.parametrize(
+    ("payout", "odds"),
+    [
+        (suited_678, {200}),
+        (sevens_by_suit, {100, 50, 10}),
+        (flush_by_length, {4, 5}),
+        pytest.param(ace_drawn_last, {7}, marks=pytest.mark.slow),
+        pytest.param(jack_queen_ace, {9}, marks=pytest.mark.slow),
+        pytest.param(red_queen_up, {Fraction(7, 4)}, marks=pytest.mark.slow),
+        (dealer_busts_in_clubs, {30}),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_default_run_meets_every_payout(base, payout, odds):
+    rounds = drawn_rounds(cr.rounds(base.with_rules(rule(payout=payout))))
+    assert odds <= odds_paid(rounds)
+    assert sum(len(round.bets) > 1 for round in rounds) > 3  # Random rounds are still drawn.
+
+
+def test_a_default_run_meets_every_line_of_several_side_bets():
+    game = BLACKJACK.with_rules(*map(house_rule, ["perfect-pairs", "lucky-ladies", "buster"]))
+    rounds = drawn_rounds(cr.rounds(game))
+    met = {(result.name, result.line) for round in rounds for result in round.side_results}
+    assert {(name, line) for name, bet in game.side_bets.items() for line in bet.pays} <= met
+
+
+def test_a_new_action_is_taken_and_a_new_outcome_given():
+    def allows(action, hand):
+        return True if action is Action.SPLIT and hand.values == (2, 9) else None
+
+    def showdown(tier, dealer_tier):
+        return Outcome.WIN if tier is dealer_tier is Tier.TRICK else None
+
+    rounds = drawn_rounds(cr.rounds(PONTOON.with_rules(rule(allows=allows, showdown=showdown))))
+    assert any({hand.split_from for hand in round.hands[0]} == {2, 9} for round in rounds)
+    assert any(
+        round.dealer.size == 5 and not round.dealer.bust and round.net > 0 for round in rounds
+    )
+
+
+def test_a_bonus_shrinks_to_its_shortest_round():
+    game = PONTOON.with_rules(rule(payout=suited_678))
+    round = find(
+        cr.rounds(game), lambda round: round.net > 100 * sum(round.bets), settings=seeded()
+    )
+    assert (round.bets, round.hands[0][0].size, round.dealer.size) == ((1,), 3, 2)
+
+
+def test_a_rule_that_fails_on_a_rare_hand_is_met():
+    game = PONTOON.with_rules(rule(payout=lambda hand: 1 // 0 if suited_678(hand) else None))
+    with pytest.raises(PluginError, match="ZeroDivisionError"):
+        drawn_rounds(cr.rounds(game))
+
+
+def test_variants_of_a_game_borrow_its_aims():
+    game = PONTOON.with_rules(house_rule("triple-seven", pays=77))
+    rounds = drawn_rounds(cr.rounds(cr.variants(game, rules=[])))
+    assert any(round.hands[0][0].values == (7, 7, 7) for round in rounds)
+
+
+@pytest.mark.parametrize(("deadline", "searches"), [(10_000, 0), (None, 1)])
+def test_a_running_test_searches_for_aims_only_if_it_may_be_slow(deadline, searches, monkeypatch):
+    searched = []
+    monkeypatch.setattr(cr, "find_aims", lambda game, own_plugins: searched.append(game) or ())
+    game = PONTOON.copy()
+
+    @settings(deadline=deadline, suppress_health_check=[], database=None)
+    @given(st.data())
+    def draw(data):
+        data.draw(cr.rounds(game))
+
+    draw()
+    assert len(searched) == searches
+
+
+@pytest.mark.parametrize(
+    ("game", "hand"),
+    [
+        (BLACKJACK, Hand("6H 7H 8H")),
+        (BLACKJACK, Hand("8S 3D KC", doubled=1, split_from=8)),
+        (BLACKJACK, Hand("2S 2H 3D 5C AS 3C 9C", is_dealer=True)),
+        (load("pontoon-home"), Hand("2S 3H 4D 5C 6S", raises=(2, 1))),
+        (BLACKJACK.with_rules(house_rule("redraw")), Hand("AS KS", redrawn=1)),
+    ],
+    ids=lambda value: repr(value) if isinstance(value, Hand) else value.name,
+)
+def test_every_round_deals_the_hand_asked_for(game, hand):
+    rounds = drawn_rounds(cr.rounds(game, hand))
+    for round in rounds:
+        assert game.hand(hand) in (round.dealer, *round.hands[0])
+    assert len({(round.dealer.values, round.hands[0][0].values) for round in rounds}) > 10
+    check_round(rounds[-1])
+
+
+@seeded()
+@given(cr.rounds(BLACKJACK, cr.hands(total=21, size=5)))
+def test_a_strategy_of_hands_is_aimed_at(round):
+    assert (round.hands[0][0].total, round.hands[0][0].size) == (21, 5)
+
+
+@seeded()
+@given(cr.rounds(BLACKJACK, cards="8S AD 8H 6C"))
+def test_cards_are_dealt_from_the_top(round):
+    assert round.dealer.cards[:2] == parse_cards("AD 6C")
+    assert str(round.hands[0][0].cards[0]) == "8S"

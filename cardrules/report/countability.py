@@ -76,6 +76,7 @@ def count_the_game(
     return {
         "rounds": result.rounds,
         "count": result.count.to_json(),
+        "initial_count": float(result.count.initial(solution.game)),
         "betting_correlation": solution.effects_of_removal().betting_correlation(count),
         "by_count": [row.to_json() for row in result.by_count],
         "spreads": [_at_spread(result, spread) for spread in SPREADS],

@@ -17,7 +17,7 @@ from ...scoring import TARGETS
 from ...variant import Variant
 from .layout import COLORS, NEVER, Layout, Section
 from .moves import LETTERS, Move, first_legal, never_allowed
-from .rows import EARLY, Cell, Row, cell_name, column_of, rows_of
+from .rows import ACE, EARLY, NUMBERS_FOR_ACE, Cell, Row, cell_name, column_of, rows_of
 
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
 """The codes of a row of hits, and of a row of stands. Either may surrender some hands."""
@@ -146,6 +146,9 @@ class Chart:
             for totals, code in self._beyond.get((stand_in.section, row.kind, column), ()):
                 if row.total in totals:
                     return stand_in, code
+        if row.kind == "pair" and row.total in NUMBERS_FOR_ACE:
+            # In the chart of a game whose aces never split, this row is read as the aces'.
+            return self._look_up(row._replace(total=ACE), column)
         return None
 
     @functools.cached_property

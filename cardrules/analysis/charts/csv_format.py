@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...errors import InputError, quote
 from .chart import Chart
+from .grid import Entry, find_grid
 from .notation import (
     code_for,
     name_columns,
@@ -18,7 +19,7 @@ from .notation import (
     with_size,
 )
 from .rows import Cell, cell_name
-from .sheet import Entry, Line, check_size, find_grid, read_sheet
+from .sheet import Line, check_size, read_sheet
 
 
 def chart_to_csv(chart: Chart) -> str:
@@ -67,6 +68,7 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
     rows = dict(zip(labels, rows_from(list(labels.values())), strict=True))
 
     codes: dict[Cell, str] = {}
+    first_lines: dict[Cell, int] = {}
     surrenders: list[Cell] = []
     for entry in entries:
         column = columns[headings[entry.heading]]
@@ -75,7 +77,7 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
             for row in rows[entry.line, id(entry.label)]
             for size in sizes[entry.heading] or (None,)
         }
-        letters = legend.get(entry.text) or read_letters(entry.text)
+        letters = _letters(entry.text, legend)
         advice = None if entry.text in legend else ambiguous.get(entry.text)
         for cell in cells:
             if entry.label.surrender_only and letters in ("Y", "R", "N"):
@@ -88,11 +90,21 @@ def _codes(lines: list[Line]) -> dict[Cell, str]:
             elif codes.setdefault(cell, code) != code:
                 raise InputError(
                     f"line {entry.line} gives {code} for {cell_name(*cell)}, which already has "
-                    f"{codes[cell]}.{_advice_on_repeats(entry)}"
+                    f"{codes[cell]}.{_advice_on_repeats(entry, first_lines[cell])}"
                 )
+            first_lines.setdefault(cell, entry.line)
 
     chart = Chart("", codes)
     return codes | {cell: _surrender_first(chart, cell) for cell in surrenders}
+
+
+def _letters(text: str, legend: dict[str, str]) -> str | None:
+    """A code's moves. A legend may give it another first move, or a second one to a D or an R."""
+    usual = read_letters(text)
+    given = legend.get(text)
+    if usual and given and usual[0] == given[0] and usual not in ("D", "R"):
+        return usual
+    return given or usual
 
 
 def _ambiguous_codes(texts: set[str]) -> dict[str, str]:
@@ -121,7 +133,9 @@ def _code(entry: Entry, cell: Cell, letters: str | None, advice: str | None) -> 
         raise InputError(f"{where} is {quote(entry.text)}, {error}") from None
 
 
-def _advice_on_repeats(entry: Entry) -> str:
+def _advice_on_repeats(entry: Entry, first_line: int) -> str:
+    if entry.line == first_line:
+        return " Cards of one value share a column, so their cells must agree."
     if entry.label.kind:
         return ""
     return " A bare number is a hard total: put soft totals and pairs under Soft and Pairs."

@@ -241,10 +241,11 @@ def _indices(lines: list[Line]) -> Indices:
     records = _records(lines)
     insurance = [record for record in records if plain(record.hand) in ("insurance", "insure")]
     records = [record for record in records if record not in insurance]
-    columns = name_columns({_column(record) for record in records})
+    written = {_column(record) for record in (*records, *insurance)}
+    columns = name_columns(written)
     labels = [_label(record) for record in records]
     check_size(labels)
-    rows = rows_from(labels, whole_chart=False)
+    rows = rows_from(labels, whole_chart=False, names_the_ace="A" in written)
 
     plays: dict[tuple[Row, str, frozenset[Action]], IndexPlay] = {}
     for record, its_rows in zip(records, rows, strict=True):

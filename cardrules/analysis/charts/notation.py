@@ -22,7 +22,7 @@ from typing import NamedTuple
 from ...errors import InputError, quote
 from ...scoring import TARGETS
 from .moves import LETTERS
-from .rows import ACE, EARLY, FIRST_CARD, Row, split_row, value_name
+from .rows import ACE, EARLY, FIRST_CARD, NUMBERS_FOR_ACE, Row, split_row, value_name
 
 HIGHEST = TARGETS[-1]
 """Where an open range such as "17+" ends."""
@@ -258,10 +258,13 @@ def _hand(text: str, kind: str) -> tuple[str, int] | None:
     return None
 
 
-def rows_from(labels: Sequence[Label], whole_chart: bool = True) -> list[list[Row]]:
+def rows_from(
+    labels: Sequence[Label], *, whole_chart: bool = True, names_the_ace: bool = False
+) -> list[list[Row]]:
     """Each label's rows, with the numbers that depend on the rest of the file settled.
 
-    An index file is no `whole_chart`, so the rows that it lacks tell nothing.
+    An index file is no `whole_chart`, so the rows that it lacks tell nothing. If it
+    `names_the_ace` somewhere, then its 1 and 11 are other cards.
 
     >>> [rows[0].label() for rows in rows_from([read_label("22"), read_label("21")])]
     ['pair 2', 'hard 21']
@@ -273,7 +276,7 @@ def rows_from(labels: Sequence[Label], whole_chart: bool = True) -> list[list[Ro
     pairs = numbers_of("pair") - {ACE}
     pairs_by_total = len(pairs) > 5 and all(number % 2 == 0 for number in pairs)
     soft_by_other_card = whole_chart and max(numbers_of("soft"), default=0) <= 11
-    has_aces = ACE in numbers_of("pair")
+    has_aces = names_the_ace or ACE in numbers_of("pair") or pairs >= set(NUMBERS_FOR_ACE)
 
     def row_of(label: Label, number: int) -> Row:
         kind = label.kind or "hard"
@@ -282,7 +285,7 @@ def rows_from(labels: Sequence[Label], whole_chart: bool = True) -> list[list[Ro
             number = 2
         elif kind == "pair":
             number = number // 2 if pairs_by_total else number
-            number = ACE if number in (1, 11) and not has_aces else number
+            number = ACE if number in NUMBERS_FOR_ACE and not has_aces else number
         elif kind == "soft" and soft_by_other_card:
             number += 11
         return Row(label.section, kind, number)

@@ -14,6 +14,9 @@ from ...variant import Variant
 ACE = 0
 """Stands for an ace among card values, since a chart calls it A whatever it is worth."""
 
+NUMBERS_FOR_ACE = (1, 11)
+"""What a file with no A in it calls the ace."""
+
 EARLY = "early"
 FIRST_CARD = "first card"
 KINDS = ("hard", "soft", "pair", "split", "card")

@@ -1,6 +1,7 @@
 """What a chart's cells mean, and how a chart is printed."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -11,6 +12,7 @@ from cardrules.analysis.charts.html_format import chart_to_html
 from cardrules.analysis.charts.moves import Move
 from cardrules.analysis.charts.rows import ACE, Row, section_of, split_row
 from tests.analysis.charts.support import HERE, solved
+from tests.core.support import rule
 
 HIT, STAND, DOUBLE, SPLIT = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT
 RELEASED = json.loads((HERE / "released" / "edges.json").read_text())
@@ -32,6 +34,28 @@ def test_a_chart_written_by_version_0_1_0_keeps_its_edge(name):
 )
 def test_a_chart_reads_back_from_csv(file_of, name, options):
     solution = solved(name, **options)
+    assert solution.edge_of(file_of(chart_to_csv(solution.chart))) == solution.basic_house_edge
+
+
+ODD_RULES = {
+    "a target of 24": {"target": lambda: 24},
+    "a target of 13": {"target": lambda: 13},
+    "cards worth 11 and 12": {"card_value": lambda card: {"Q": 11, "K": 12}.get(card.rank)},
+    "an ace of 11, a jack of 1": {"card_value": lambda card: {"A": 11, "J": 1}.get(card.rank)},
+    "doubling for less": {"raise_limits": lambda: (Fraction(1, 2), 2)},
+    "a first-card raise": {"first_card_raise": lambda: 1},
+    "a redraw": {"may_redraw": lambda hand: (hand.total, hand.size, hand.redrawn) == (16, 2, 0)},
+    "any 16 splits": {
+        "allows": lambda action, hand: (action is SPLIT and hand.total == 16) or None
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["blackjack", "double-exposure", "pontoon"])
+@pytest.mark.parametrize("odd", ODD_RULES)
+def test_a_chart_under_odd_rules_reads_back_from_csv(file_of, name, odd):
+    solution = solve(load(name, max_hands=2).with_rules(rule(**ODD_RULES[odd])))
     assert solution.edge_of(file_of(chart_to_csv(solution.chart))) == solution.basic_house_edge
 
 

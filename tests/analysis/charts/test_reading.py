@@ -110,6 +110,10 @@ FORMS = {
         text, H="Hit", S="Stay", D="Double Down", Ds="double or stand", P="split"
     ),
     "a legend": lambda text: text + "\nKey\nH,Hit\nDs,Double if allowed otherwise stand\nS = Stand",
+    "a legend backwards": lambda text: text + "Hit,H,Stand,S,Double,D",
+    "a legend that says less": lambda text: text + "Ds = Double\nP = Split if allowed or else hit",
+    "a key to colours": lambda text: cells_as(text, H="Hit", S="Stand") + "Key,Hit,Stand,Split",
+    "an x in the corner": lambda text: text.replace("hand", "x"),
     "a legend on the right": lambda text: text.replace("H\n", "H,,H,Hit\n", 1),
     "codes that only a legend gives": lambda text: (
         cells_as(text, S="ST", P="S", Ds="B") + '"S = Split, B = Double (if not allowed, stand)"'
@@ -178,6 +182,11 @@ def test_a_cell(file_of, cells, code):
         assert read_back(file_of, f"hand\t2\t3\n88\t{cell}\tH") == [f"pair 8,{code},H"], cell
 
 
+def test_a_legend_says_what_a_double_falls_back_on(file_of):
+    text = "hand,2,3\nA7,D,d\nD = Double or hit\nd = Double or stand"
+    assert read_back(file_of, text) == ["soft 18,Dh,Ds"]
+
+
 def test_a_table_of_surrenders_goes_before_the_other_moves(file_of):
     surrenders = "Late surrender,8,9,10,A\n16,,SUR,SUR,SUR\n15,N,N,Y,N\n"
     edge = solved(surrender="late").edge_of(file_of(CLEAN + surrenders))
@@ -231,7 +240,7 @@ def test_a_refusal_names_its_cause(file_of, old, new, message):
 
 
 def test_pictures_that_disagree_with_the_ten_are_refused(file_of):
-    with pytest.raises(InputError, match="gives S for hard 16 against T, which already has H"):
+    with pytest.raises(InputError, match="gives S for hard 16 against T, .* H. Cards of one value"):
         read_chart(file_of(",9,10,J\n16,H,H,S"))
 
 

@@ -1,0 +1,279 @@
+"""Finding a chart's grid among the titles, margins, headings and legend of its file.
+
+A *header* is a line of column headings. It holds for the lines below it, as does a *heading* such
+as "Soft totals". Below a header, a line is a *row* if it starts with a label that names hands, and
+otherwise a *note*, which may hold a heading or some of the legend.
+
+Three other layouts are first brought to that one: a list with a line for each cell, a grid with
+its hands along the top, and tables that stand side by side.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...errors import InputError, quote
+from .layout import NEVER
+from .notation import (
+    Heading,
+    Label,
+    no_hands,
+    plain,
+    read_column,
+    read_heading,
+    read_label,
+    read_letters,
+    read_sizes,
+)
+from .sheet import MAX_COLUMNS, Line
+
+_LONGEST_CODE = 5
+_LINES_OF_TITLE = 20
+_PAIRS = Heading(kind="pair")
+
+_LEGEND_ENTRY = re.compile(r"(?:^|[,;|] *|\. +|: +| {2,})([\w/*+]{1,5}) *(?:=|:| - ) *")
+_WORD = re.compile("[A-Za-z]{3}")
+_DEALER = re.compile(r"dealer|up.?card|^up$|^against$|^vs\b")
+_ACTION = re.compile(r"(?:action|move|decision|play|strategy)$")
+_HAND = re.compile(r"player|hand|type|kind|total|pair|soft|category")
+
+
+class Entry(NamedTuple):
+    """A cell of the grid that is not empty, under its column's heading as written.
+
+    >>> entries, _ = find_grid([Line(1, ["", "2", "3"]), Line(2, ["A7", "S", "Ds"])])
+    >>> entries[1].heading, entries[1].text
+    ('3', 'Ds')
+    """
+
+    line: int
+    label: Label
+    heading: str
+    text: str
+
+
+def find_grid(lines: list[Line]) -> tuple[list[Entry], dict[str, str]]:
+    """The cells of the grid, and the letters that the file's legend gives to its own codes.
+
+    >>> find_grid([Line(1, ["", "2", "3"]), Line(2, ["16", "X", "H"]), Line(3, ["X = Stand"])])[1]
+    {'X': 'S'}
+    """
+    lines = _hands_down_the_side(_as_grid(lines))
+    headers = [_headings(line) for line in lines]
+    widest = max(headers, key=_width, default={})
+    if not widest:
+        raise InputError(
+            "no line has headings for the columns, such as 2 to 9, T and A. Start from the file "
+            "that `cardrules chart GAME --csv FILE` writes."
+        )
+    grid = _Grid(widest)
+    for strip in _side_by_side(lines, widest):
+        grid.read(strip)
+    if not grid.entries:
+        raise InputError("no line under the columns' headings starts with a hand, such as hard 16.")
+    return grid.entries, grid.legend
+
+
+def _is_blank(cell: str) -> bool:
+    return not plain(cell).strip(NEVER + ":")
+
+
+def _headings(line: Line) -> dict[int, str]:
+    """The cells of a line that could head a column, by their place. A row of codes has none."""
+    found = {
+        place: cell
+        for place, cell in enumerate(line.cells)
+        if read_column(cell) or read_sizes(cell)
+    }
+    if plain(line.cell(0)) == "x":
+        del found[0]  # It marks the corner, though elsewhere it is a ten.
+    if found and read_letters(line.cell(max(found) + 1)) and len(found) < 3:
+        return {}
+    return found
+
+
+def _width(headings: dict[int, str]) -> int:
+    # "3 cards" can only be a heading, unlike a number in a title.
+    return sum(2 if read_sizes(heading) else 1 for heading in set(headings.values()))
+
+
+def _as_grid(lines: list[Line]) -> list[Line]:
+    """Lay out a list with a line for each hand and up-card as a grid. Leave other lines alone."""
+    for start, line in enumerate(lines[:_LINES_OF_TITLE]):
+        names = [plain(cell) for cell in line.cells]
+        dealer = [place for place, name in enumerate(names) if _DEALER.search(name)]
+        action = [place for place, name in enumerate(names) if _ACTION.search(name)]
+        hand = [place for place, name in enumerate(names) if _HAND.search(name)]
+        hand = [place for place in hand if place not in dealer + action]
+        if len(dealer) != 1 or len(action) != 1 or not hand or _headings(line):
+            continue
+        body = lines[start + 1 :]
+        columns = list(dict.fromkeys(each.cell(dealer[0]) for each in body))
+        if len(columns) > MAX_COLUMNS:
+            break
+        grid = [Line(line.number, ["", *columns])]
+        for each in body:
+            label = " ".join(_label_part(names[place], each.cell(place)) for place in hand)
+            gap = [""] * columns.index(each.cell(dealer[0]))
+            grid.append(Line(each.number, [label, *gap, each.cell(action[0])]))
+        return grid
+    return lines
+
+
+def _label_part(heading: str, cell: str) -> str:
+    """A cell's share of a label. A column such as "is_soft" says true or false."""
+    if plain(cell) in ("true", "yes"):
+        return heading.removeprefix("is")
+    return "" if plain(cell) in ("false", "no", "na") else cell
+
+
+def _hands_down_the_side(lines: list[Line]) -> list[Line]:
+    """Turn a grid that has its hands along the top. Leave other lines alone."""
+    for start, line in enumerate(lines[:_LINES_OF_TITLE]):
+        labels = [read_label(cell) for cell in line.cells if not read_column(cell)]
+        if sum(label is not None and label.kind == "pair" for label in labels) > 5:
+            body = [each.cells for each in lines[start:] if len(each.cells) == len(line.cells)]
+            return [Line(line.number, list(cells)) for cells in zip(*body, strict=True)]
+    return lines
+
+
+def _side_by_side(lines: list[Line], headings: dict[int, str]) -> Iterator[list[Line]]:
+    """Cut the sheet into a strip for each table that stands beside another."""
+    first = next(iter(headings.values()))
+    starts = [place for place, heading in headings.items() if heading == first]
+    left = 0
+    for start in starts[1:]:
+        right = max(place for place in headings if place < start) + 1
+        if right < start:
+            yield [Line(number, cells[left:right]) for number, cells in lines]
+            left = right
+    yield [Line(number, cells[left:]) for number, cells in lines]
+
+
+class _Grid:
+    """Reads lines from the top, keeping the column headings and the heading that are in force."""
+
+    def __init__(self, widest: dict[int, str]) -> None:
+        self.entries: list[Entry] = []
+        self.legend: dict[str, str] = {}
+        self._all_headings = set(widest.values())
+        self._codes: set[str] = set()
+        self._header = Line(0, [])
+        self._headings: dict[int, str] = {}
+        self._heading = Heading()
+
+    def read(self, lines: list[Line]) -> None:
+        self._headings = {}
+        self._heading = Heading()
+        for line in lines:
+            headings = _headings(line)
+            if self._is_header(line, headings):
+                self._read_header(line, headings)
+            elif not (self._headings and self._read_row(line)):
+                self._read_note(line.cells)
+
+    def _is_header(self, line: Line, headings: dict[int, str]) -> bool:
+        written = list(headings.values())
+        if set(written) == self._all_headings:
+            return True
+        # A table further down, such as the one for surrender, may have fewer columns.
+        if not written or len(set(written)) < len(written):
+            return False
+        if any(map(read_letters, line.cells[min(headings) : max(self._headings, default=0) + 1])):
+            return False
+        return len(written) > 1 or read_heading(line.cells[0]) is not None
+
+    def _read_header(self, line: Line, headings: dict[int, str]) -> None:
+        self._header = line
+        self._headings = headings
+        self._read_note(line.cells[: min(headings)])
+        self._read_legend(line.cells[max(headings) + 1 :])
+
+    def _read_note(self, cells: list[str]) -> None:
+        """Take what a line that is no row says: the kind of the rows below, or a legend."""
+        texts = [cell for cell in cells if cell]
+        if not self._read_legend(texts) and texts:
+            self._heading = read_heading(texts[0]) or self._heading
+
+    def _read_legend(self, cells: list[str]) -> bool:
+        """Take entries such as "X = Surrender", or a code and its meaning in two cells."""
+        texts = [cell for cell in cells if cell]
+        parts = _LEGEND_ENTRY.split(", ".join(texts))[1:]
+        parts = parts or [text for text in texts if plain(text).strip(":") not in ("key", "legend")]
+        found = {}
+        for code, meaning in zip(parts[::2], parts[1::2], strict=False):
+            # A key to a chart's colours is all words, and defines nothing.
+            is_word = len(code) > 2 and code[1:].islower() and read_letters(code) is not None
+            is_entry = len(code) <= _LONGEST_CODE and not is_word and _WORD.search(meaning)
+            if is_entry and (letters := read_letters(meaning)):
+                found[code] = letters
+        self.legend |= found
+        return bool(found)
+
+    def _read_row(self, line: Line) -> bool:
+        """Take the line's cells, if it is a row of the grid."""
+        left, spilled, cells, right = self._parts(line)
+        # A column on either side may name the kind of hand.
+        kinds = [read_heading(cell) for cell in (*left, *right[:1])]
+        heading = next(filter(None, kinds), self._heading)
+        # The label is next to the grid. Anything further left is a margin.
+        text = " ".join([cell for cell in left if not read_heading(cell)][-1:] + spilled)
+        label = read_label(text, heading)
+
+        if len(cells) == 1 and text in self._codes:
+            return False  # A line of the legend, such as "2, Double" if the codes are numbers.
+        if label is None:
+            if self._is_meant_as_row(text, list(cells.values())):
+                raise InputError(f"line {line.number} starts with {quote(text)}, {no_hands(text)}")
+            return False
+
+        self._heading = heading
+        # One more code means that the row has slipped. Anything else there is a note.
+        if len(right) == 1 and not kinds[-1] and read_letters(right[0]):
+            cells[max(self._headings) + 1] = right[0]
+        else:
+            self._read_legend(right)
+        self._codes.update(cells.values())
+        for place, cell in cells.items():
+            self.entries.append(Entry(line.number, label, self._heading_over(place, line), cell))
+        return True
+
+    def _is_meant_as_row(self, label: str, cells: list[str]) -> bool:
+        """Whether a line that names no hands has too much of a row about it to be a note."""
+        codes = sum(bool(read_letters(cell)) for cell in cells)
+        if not codes or read_letters(label):
+            return False
+        has_number = any(character.isdecimal() for character in label)
+        return codes > len(self._headings) / 2 or (has_number and codes == len(cells))
+
+    def _parts(self, line: Line) -> tuple[list[str], list[str], dict[int, str], list[str]]:
+        """The cells left of the grid, those of a label that spills into it, the grid's own that
+        are not blank, by their heading's place, and those on its right."""
+        first = min(self._headings)
+        last = max(self._headings)
+        # A label with a delimiter in it, such as A,7, pushes its row to the right. So does any
+        # label, if the header has no cell for the corner.
+        shift = 0
+        while len(line.cells) > last + shift + 1 and _may_be_label(line.cell(first + shift)):
+            shift += 1
+        cells = {place: line.cell(place + shift) for place in range(first, last + 1)}
+        return (
+            [cell for cell in line.cells[:first] if cell],
+            line.cells[first : first + shift],
+            {place: cell for place, cell in cells.items() if not _is_blank(cell)},
+            line.cells[last + shift + 1 :],
+        )
+
+    def _heading_over(self, place: int, line: Line) -> str:
+        if place in self._headings:
+            return self._headings[place]
+        if written := self._header.cell(place):
+            raise InputError(
+                f"the heading {quote(written)} is not a column. Write an up-card (2 to 9, T, A), "
+                "a dealer's total (16, S17) or a number of cards (3 cards)."
+            )
+        raise InputError(f"line {line.number} has a code in a column with no heading.")
+
+
+def _may_be_label(cell: str) -> bool:
+    return bool(read_label(cell, _PAIRS) or read_heading(cell)) and not read_letters(cell)

@@ -87,6 +87,7 @@ def _example_json(example: "Difference", before: "Variant", after: "Variant") ->
 def _summary(play: "Play", game: "Variant") -> str:
     """A finished round in one line."""
     round = play.round
+    assert round.net is not None
     parts = [f"dealer {round.view().dealer}"]
     for result in round.results:
         parts.append(f"player {result.hand}: {result.outcome} ({explain(game, result)})")

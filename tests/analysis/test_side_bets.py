@@ -85,17 +85,30 @@ WITH_UPCARDS = {
     ),
 }
 
+_NO_SPLITS = load("blackjack", max_hands=1)
 _NEEDS_A_KING = rule(is_natural=lambda hand: None if hand.size != 2 or "K" in hand else False)
 TINY_GAMES = {
-    "hole card": load("blackjack", max_hands=1),
+    "hole card": _NO_SPLITS,
     "no hole card": load("european", max_hands=1, dealer_hits_soft_17=True),
     "both shown": load("double-exposure", max_hands=1),
     "both hidden": load("pontoon", max_hands=1),
-    "a natural needs a king": load("blackjack", max_hands=1).with_rules(_NEEDS_A_KING),
-    "other scoring": load("blackjack", max_hands=1).with_rules(
+    "a natural needs a king": _NO_SPLITS.with_rules(_NEEDS_A_KING),
+    "other scoring": _NO_SPLITS.with_rules(
         rule(card_value=lambda card: 12 if card.rank == "Q" else None, target=lambda: 22)
     ),
+    "its own total": load("seventeen-and-four"),
+    "a raise first": load("pontoon", max_hands=1, first_card_raise=1),
+    "the dealer stands on a six": _NO_SPLITS.with_rules(
+        rule(dealer_hits=lambda dealer: False if dealer.cards[-1].value == 6 else None)
+    ),
+    "the dealer stands on two hearts": _NO_SPLITS.with_rules(
+        rule(dealer_hits=lambda dealer: False if dealer.suits == {"H"} else None)
+    ),
+    "the up-card's suit pays": load("double-exposure", max_hands=1).with_rules(
+        rule(payout=lambda upcards: 2 if upcards[1].suit == "H" else None)
+    ),
 }
+QUICK_GAMES = ("both shown", "a natural needs a king")
 
 
 def walked_chances(game, cards):
@@ -124,7 +137,13 @@ def walked_chances(game, cards):
     return chances
 
 
-@pytest.mark.parametrize("name", TINY_GAMES)
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name in QUICK_GAMES else pytest.param(name, marks=pytest.mark.slow)
+        for name in TINY_GAMES
+    ],
+)
 def test_prices_agree_with_every_deal_of_a_tiny_shoe(name):
     game = TINY_GAMES[name].with_options(decks=1)
     functions = WITHOUT_UPCARDS | (WITH_UPCARDS if game.referee.upcard_count else {})
@@ -191,11 +210,11 @@ def test_what_cannot_be_priced_is_refused_by_name(function, message):
 
 
 def test_too_many_cases_are_refused():
-    def everything(hand, dealer):
-        return line(hash((*hand, dealer.values)) % 2)
+    def everything(hand, upcards, dealer):
+        return line(hash((*hand, upcards[0].rank, dealer.values)) % 2)
 
     with refused(UnsolvableError, "The side bet mine tells more than 8,000,000 cases apart..."):
-        price_of(lambda hand, upcards, dealer: upcards[0].rank and everything(hand, dealer))
+        price_of(everything)
 
 
 def test_suits_that_a_bet_reads_are_never_guessed():

@@ -18,8 +18,6 @@ from ..tables import ACTIONS, Tables
 from .shoes import CountedShoes
 
 _SOLVES = 9
-_NEUTRAL = _SOLVES // 2
-"""Which of the solved shoes has no skew."""
 _DECLINING = 0
 _TAKING = 1
 """The columns of an offer's values."""
@@ -48,6 +46,8 @@ class _Decision(NamedTuple):
 class _Solved(NamedTuple):
     """By decision, for one shoe or for several."""
 
+    comes_up: Array
+    """False where the shoe lacks the cards for it."""
     weight: Array
     skew: Array
     values: Array
@@ -123,7 +123,8 @@ class Gains:
             weight[-1] += model.chance[up]
             skew_sum[-1] += model.chance[up] * skews[up, 0]
             worth[-1, _TAKING] += model.chance[up] * insurance.value(up)
-        return _Solved(weight, skew_sum / (reach + _TINY), worth / (weight[:, None] + _TINY))
+        values = worth / (weight[:, None] + _TINY)
+        return _Solved(reach > 0, weight, skew_sum / (reach + _TINY), values)
 
     def _skews_left(self, model: Model, tags: Array) -> Array:
         """By up-card index and node, the skew once those cards are seen. `tags` is by class."""
@@ -144,7 +145,7 @@ class Gains:
         for cell, numbers in by_cell.items():
             usual = [_usual_move(chart, self._decisions[number]) for number in numbers]
             best = [self._best_moves(number) for number in numbers]
-            if any(moves != {move} for move, moves in zip(usual, best, strict=True)):
+            if any(moves - {move} for move, moves in zip(usual, best, strict=True)):
                 choices = [
                     Choice(self._decisions[number].legal, move, self._worth_by_move(number))
                     for number, move in zip(numbers, usual, strict=True)
@@ -153,7 +154,8 @@ class Gains:
 
     def _best_moves(self, number: int) -> set[Move]:
         moves = self._decisions[number].moves
-        best = self._solved.values[:, number, list(moves.values())].argmax(axis=1)
+        values = self._solved.values[self._solved.comes_up[:, number], number]
+        best = values[:, list(moves.values())].argmax(axis=1)
         return {list(moves)[place] for place in best.tolist()}
 
     def _worth_by_move(self, number: int) -> dict[Move, Array]:
@@ -168,9 +170,14 @@ class Gains:
         """The skew before the deal gives a hand's weight, and the skew after it the value."""
         solved = self._solved
         shoes = self._shoes
+        comes_up = solved.comes_up[:, number]
+        if not comes_up.any():
+            return np.zeros(len(self.levels))
+        before = self._solved_skews[comes_up]
+        after = solved.skew[comes_up, number]
+        skews = shoes.skews_after(float(np.interp(0, before, after - before)))
         weight = np.interp(shoes.skews, self._solved_skews, solved.weight[:, number])
-        skews = shoes.skews_after(solved.skew[_NEUTRAL, number])
-        value = np.interp(skews, solved.skew[:, number], solved.values[:, number, move])
+        value = np.interp(skews, after, solved.values[comes_up, number, move])
         return shoes.by_level(weight * value, skews)
 
 

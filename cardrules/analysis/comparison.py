@@ -1,6 +1,7 @@
 """What sets two variants apart: in the edge, rule by rule, and in the chart."""
 
 import functools
+import inspect
 import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -135,7 +136,15 @@ def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[objec
 
 
 def _same_rule(one: object, other: object) -> bool:
-    return type(one) is type(other) and plugin_name(one) == plugin_name(other)
+    if plugin_name(one) != plugin_name(other):
+        return False
+    if type(one) is type(other):
+        return True
+    # A file that is loaded twice makes each of its classes twice.
+    ours = inspect.getmodule(type(one))
+    theirs = inspect.getmodule(type(other))
+    file = getattr(ours, "__file__", None)
+    return ours is not theirs and file is not None and file == getattr(theirs, "__file__", None)
 
 
 def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] | None:

@@ -29,6 +29,7 @@ from .jit import Array
 from .removal import EffectsOfRemoval
 from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
+from .symmetry import alike_classes
 from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
 from .tags import GivenTags
 from .wishes import Function
@@ -157,15 +158,15 @@ class Solution:
         return self._effects[side_bet]
 
     def _game_effects(self) -> dict[Card, float]:
-        classes = self.tables.classes
-        by_class = {}
-        for card_class in np.flatnonzero(self._model.counts).tolist():
+        @functools.cache
+        def effect(card_class: int) -> float:
             counts = self._model.counts.copy()
             counts[card_class] -= 1
-            by_class[card_class] = (
-                self.house_edge - Evaluation(Model(self.tables, counts)).house_edge
-            )
-        return {card: by_class[classes.class_of[card]] for card in sorted(set(self.cards))}
+            return self.house_edge - Evaluation(Model(self.tables, counts)).house_edge
+
+        alike = alike_classes(self._model).tolist()
+        class_of = self.tables.classes.class_of
+        return {card: effect(alike[class_of[card]]) for card in sorted(set(self.cards))}
 
     def _side_effects(self, name: str) -> dict[Card, float]:
         house_edge = self.side_bets[name].house_edge

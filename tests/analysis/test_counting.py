@@ -10,7 +10,7 @@ import pytest
 from cardrules import Card, Count, InputError, house_rule, load, simulate, solve
 from cardrules.analysis.charts.indices import read_indices
 from tests.analysis.support import Deck
-from tests.core.support import refused
+from tests.core.support import refused, ruled
 
 TESTS = Path(__file__).parents[1]
 REFERENCE = json.loads((TESTS / "analysis" / "removal.json").read_text())
@@ -55,6 +55,23 @@ def test_an_effect_is_the_change_when_that_card_is_dealt():
     edges = [each.side_bets["lucky-ladies"].house_edge for each in (before, after)]
     of_ladies = before.effects_of_removal("lucky-ladies")
     assert of_ladies.by_card[Card("QH")] == pytest.approx(edges[0] - edges[1])
+
+
+@pytest.mark.parametrize(
+    ("payout", "alike"),
+    [
+        (lambda hand: 2 if len(hand.suits) == 1 else None, 1),
+        (lambda hand: {"S": 3}.get(hand.cards[0].suit, 2) if len(hand.suits) == 1 else None, 2),
+    ],
+)
+def test_suits_are_solved_once_only_where_the_rules_favour_none(payout, alike):
+    game = ruled("seventeen-and-four", payout=lambda hand: payout(hand) if hand.size == 2 else None)
+    solution = solve(game)
+    by_card = solution.effects_of_removal().by_card
+    assert len({by_card[Card("9", suit)] for suit in "SHDC"}) == alike
+    for card in ("9S", "9C"):
+        after = solve(game, dealt=card).house_edge
+        assert by_card[Card(card)] == pytest.approx(solution.house_edge - after, abs=1e-12)
 
 
 def test_no_balanced_tags_beat_the_best():

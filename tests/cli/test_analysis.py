@@ -129,7 +129,9 @@ def test_compare():
 
 
 def test_compare_gives_each_rule_a_round_that_plays_as_printed():
-    command = "compare seventeen-and-four --set natural_pays=3:2 --set decks=2 --rule charlie,size=3"
+    command = (
+        "compare seventeen-and-four --set natural_pays=3:2 --set decks=2 --rule charlie,size=3"
+    )
     text = run(command)
     examples = {step["rule"]: step["example"] for step in run_json(command)["steps"]}
     assert examples.pop("decks: 1 to 2") is None
@@ -139,6 +141,16 @@ def test_compare_gives_each_rule_a_round_that_plays_as_printed():
         for play in example.values():
             assert play["command"] in text
             assert run_json(play["command"].removeprefix("cardrules "))["net"] == play["net"]
+
+
+def test_a_game_in_a_python_file_differs_from_itself_only_as_changed(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from cardrules import *\n"
+        "class Ties:\n    @hookimpl\n    def resolve_tie(self): return Outcome.WIN\n"
+        "game = load('seventeen-and-four').with_rules(Ties())\n"
+    )
+    found = run_json("compare mine.py:game --set natural_pays=3:1")
+    assert [step["rule"] for step in found["steps"]] == ["natural_pays: 2:1 to 3:1"]
 
 
 @pytest.mark.parametrize(

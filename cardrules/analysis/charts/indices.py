@@ -114,11 +114,25 @@ class Indices:
         return next(filter(None, found), [])
 
     def choose(
-        self, row: Row, column: str, legal: Collection[Action], *, count: Exact, usual: Move
+        self,
+        row: Row,
+        column: str,
+        legal: Collection[Action],
+        *,
+        count: Exact,
+        usual: Move,
+        by_total: Row | None = None,
     ) -> Move:
-        """The move at a count, for hands whose move would otherwise be `usual`."""
+        """The move at a count, for hands whose move would otherwise be `usual`.
+
+        A pair that is played on, and has no play of its own, takes those of its `by_total` row.
+        """
+        plays = self.plays_for(row, column)
+        is_played_on = Action.SPLIT in legal and usual.action not in (*_FIRST_CHOICES, Action.SPLIT)
+        if not plays and by_total and is_played_on:
+            plays = self.plays_for(by_total, column)
         move = usual
-        for play in self.plays_for(row, column):
+        for play in plays:
             wanted = play.at_or_above if count >= play.index else play.below
             if wanted.action not in legal:
                 continue
@@ -142,8 +156,9 @@ class Indices:
         """`choose` for a hand at the table. Insurance is left as `usual`: see `insure_at`."""
         if Action.INSURE in legal:
             return usual
-        row, _ = rows_of(hand, legal)
-        return self.choose(row, column_of(upcards, game), legal, count=count, usual=usual)
+        row, by_total = rows_of(hand, legal)
+        column = column_of(upcards, game)
+        return self.choose(row, column, legal, count=count, usual=usual, by_total=by_total)
 
     def chart_at(self, chart: Chart, count: Exact) -> Chart:
         """The chart as a counter plays it at one count."""
@@ -192,7 +207,9 @@ class _ChartAtCount(Chart):
         usual = super().choose(
             row, column, legal, by_total=by_total, double_after_split=double_after_split
         )
-        return self.indices.choose(row, column, legal, count=self.count, usual=usual)
+        return self.indices.choose(
+            row, column, legal, count=self.count, usual=usual, by_total=by_total
+        )
 
     def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
         super().check(legal_in, game_name)

@@ -68,11 +68,20 @@ class _IndexPlays:
         self._indices.check(self._legal_in, self._tables.game.name)
         return policies
 
-    def _choices(self, row: Row, column: str, legal: Collection[Action], usual: Move) -> list[Move]:
+    def _choices(
+        self,
+        row: Row,
+        column: str,
+        legal: Collection[Action],
+        usual: Move,
+        by_total: Row | None = None,
+    ) -> list[Move]:
         """By band, the move. It is the very object `usual` where no play applies."""
         self._legal_in.setdefault((row, column), set()).update(legal)
-        choose = self._indices.choose
-        return [choose(row, column, legal, count=count, usual=usual) for count in self.counts]
+        return [
+            self._indices.choose(row, column, legal, count=count, usual=usual, by_total=by_total)
+            for count in self.counts
+        ]
 
     def _change_moves(self, usual: Policy, policies: list[Policy]) -> None:
         decisions = self._decisions
@@ -80,13 +89,13 @@ class _IndexPlays:
         changed = np.zeros((len(policies), len(decisions.all) + 1, len(ACTIONS)), np.int8)
         changed[:] = np.arange(len(ACTIONS))
         for number, decision in enumerate(decisions.all):
-            row, _, column, mask, _, _ = decision
+            row, by_total, column, mask, _, _ = decision
             self._legal_in.setdefault((row, column), set()).update(decision.legal)
-            if not self._indices.plays_for(row, column):
+            if not any(self._indices.plays_for(each, column) for each in (row, by_total)):
                 continue
             for before in moves_in(mask):
                 move = Move(ACTIONS[before], least=before == DOUBLE_LEAST)
-                choices = self._choices(row, column, decision.legal, move)
+                choices = self._choices(row, column, decision.legal, move, by_total)
                 changed[:, number, before] = [move_number(each, mask) for each in choices]
         for policy, change in zip(policies, changed, strict=True):
             policy.moves[:] = change[decisions.number, usual.moves]

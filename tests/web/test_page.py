@@ -541,10 +541,14 @@ def test_a_window_too_small_for_the_round_scrolls_to_the_hand_in_play(visit):
 @slow
 @pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
 def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
-    names = ["spanish-21", "double-exposure", "pontoon-home"]
+    names = {
+        "spanish-21": "Dealer's up-card",
+        "double-exposure": "Dealer's total",
+        "pontoon-home": "Cards in the hand",
+    }
     screen = visit(games=[*map(load, names)], hints=HintService(), viewport=viewport)
     scrolled = "pages => pages.scrollTop"
-    for name in names:
+    for name, columns in names.items():
         screen.choose(name)
         screen.press("?")
         expect(screen["#chart table"].first).to_be_attached()
@@ -552,7 +556,7 @@ def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
         screen.press("PageDown")
         screen.page.wait_for_function("() => document.getElementById('pages').scrollTop > 100")
 
-        assert "" not in screen.texts("#chart .title span")[:3]
+        assert f"Hard totals {columns}" in screen.text("#chart")
         for table in range(1, screen["#chart table"].count() + 1):
             selector = f"#chart table:nth-child({table})"
             last_row = f"{selector} tbody tr:last-child"

@@ -216,7 +216,8 @@ def test_the_guide_prices_the_side_bets_that_it_can(sit):
 
 
 def test_play_goes_on_while_a_game_is_solved(sit):
-    release, calls = threading.Event(), []
+    release = threading.Event()
+    calls = []
 
     def slow(game):
         calls.append(game.name)

@@ -15,10 +15,11 @@ function move(tag, code, chart) {
   return element;
 }
 
-/** "hard 14 (4+ cards)" has its last part on a line of its own. */
+/** "doubled hard 14 (4+ cards)" is "hard 14" over "(4+ cards)". The title says the rest. */
 function rowLabel(hand) {
   const [name, cards] = hand.split(/ (?=\()/);
-  const label = html("th", { scope: "row" }, name);
+  const lastWords = name.split(" ").slice(-2).join(" ");
+  const label = html("th", { scope: "row" }, lastWords);
   if (cards) label.append(html("small", {}, ` ${cards}`));
   return label;
 }

@@ -184,7 +184,7 @@ def test_index_plays_win_what_an_independent_simulator_finds(options, won_in_100
     error = math.hypot(100 * result.win_rate_error, 0.005)
     assert 100 * result.win_rate == pytest.approx(won_in_100_rounds, abs=3 * error)
     if not options:
-        assert result.standard_deviation == pytest.approx(2.961, abs=0.004)
+        assert result.standard_deviation == pytest.approx(2.961, abs=0.002)
         assert result.score == pytest.approx(13.1, abs=3 * result.score_error)
         best = result.best_ramp(12)
         assert best.score == pytest.approx(20.5, abs=3 * best.score_error)

@@ -110,6 +110,9 @@ class Gains:
         worth = np.zeros((length, len(ACTIONS)))
         in_play = slice(len(self._cells.masks))
         weight[in_play], worth[in_play] = self._cells.totals(best)
+        # A hand that surrenders early is never played, so a play gains nothing on it.
+        played = 1 - total(numbers[0], best.policy.early) / (reach + _TINY)
+
         worth[:, _DECLINING] += total(self._early, best.staying)
         worth[:, _TAKING] += total(self._early, best.leaving)
         raising = np.zeros(len(best.leaving))
@@ -124,7 +127,7 @@ class Gains:
             skew_sum[-1] += model.chance[up] * skews[up, 0]
             worth[-1, _TAKING] += model.chance[up] * insurance.value(up)
         values = worth / (weight[:, None] + _TINY)
-        return _Solved(reach > 0, weight, skew_sum / (reach + _TINY), values)
+        return _Solved(reach > 0, weight * played, skew_sum / (reach + _TINY), values)
 
     def _skews_left(self, model: Model, tags: Array) -> Array:
         """By up-card index and node, the skew once those cards are seen. `tags` is by class."""

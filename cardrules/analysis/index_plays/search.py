@@ -26,9 +26,8 @@ class RankedPlay(NamedTuple):
     """An index play, and the opening bets that it gains over the chart in an average round.
 
     >>> from cardrules import load, solve
-    >>> best = solve(load("blackjack")).indices("hi-lo").plays[0]
-    >>> print(best.hand, best.upcard, best.at_or_above, best.below, f"{100 * best.gain:.2f}")
-    hard 16 T stand hit 0.0...
+    >>> solve(load("pontoon")).indices("hi-lo").plays[0]
+    RankedPlay(hand='hard 11 (2 cards)', upcard='', index=-2, at_or_above='double', below='hit', ...
     """
 
     hand: str

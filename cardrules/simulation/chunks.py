@@ -14,7 +14,7 @@ from ..analysis.counting import COUNTS
 from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from .compiler import Compiled
-from .kernel import GENERATORS, LANES, NOT_TALLIED, STEP, Tallies, lane_record, play
+from .kernel import GENERATORS, LANES, NOT_TALLIED, STEP_RECORD, Counters, lane_record, play
 from .tally import Tally
 
 _BATCHES = 64
@@ -22,7 +22,7 @@ _FEWER_BATCHES = 16
 _LARGE_CHUNK = 2**22
 """Counters by count are many, so a large chunk has fewer batches, which keeps them in the cache."""
 _CACHE_LINE = 64
-_NO_TRACE = np.zeros(0, STEP)
+_NO_TRACE = np.zeros(0, STEP_RECORD)
 
 
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
@@ -35,7 +35,7 @@ def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tall
     """
     memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
-    return read_tallies(compiled, play_lanes(compiled, memory))
+    return read_counters(compiled, play_lanes(compiled, memory))
 
 
 def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
@@ -49,31 +49,31 @@ def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
     return memory
 
 
-def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Tallies:
+def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Counters:
     """Run the kernel, and return its counters."""
     program = compiled.program
     is_large = program.counting.counts and memory["to_play"].sum() >= _LARGE_CHUNK
     rows = (_FEWER_BATCHES if is_large else _BATCHES) * len(_counts(compiled))
-    tallies = Tallies(
+    counters = Counters(
         rounds=np.zeros((rows, len(compiled.columns)), np.uint32),
         split_hands=np.zeros((rows, len(compiled.split_verdicts)), np.uint32),
         side_bets=np.zeros((rows, program.side_bets.outcomes.max() + 1), np.uint32),
     )
-    play(program, memory, np.tile(program.shoe.cards, LANES), tallies, trace)
-    tallies.rounds[:, NOT_TALLIED] = 0
-    tallies.side_bets[:, NOT_TALLIED] = 0
-    return tallies
+    play(program, memory, np.tile(program.shoe.cards, LANES), counters, trace)
+    counters.rounds[:, NOT_TALLIED] = 0
+    counters.side_bets[:, NOT_TALLIED] = 0
+    return counters
 
 
 def _counts(compiled: Compiled) -> range:
     return COUNTS if compiled.program.counting.counts else range(1)
 
 
-def read_tallies(compiled: Compiled, tallies: Tallies) -> Tally:
+def read_counters(compiled: Compiled, counters: Counters) -> Tally:
     """What the kernel's counters stand for."""
     counts = _counts(compiled)
-    rounds = _Cells(tallies.rounds, counts)
-    split_hands = _Cells(tallies.split_hands, counts)
+    rounds = _Cells(counters.rounds, counts)
+    split_hands = _Cells(counters.split_hands, counts)
     nets = [Fraction(column.net) for column in compiled.columns]
     verdicts = [column.verdict for column in compiled.columns]
     hands = rounds.by_count([each and (each.outcome, each.reason) for each in verdicts])
@@ -81,7 +81,7 @@ def read_tallies(compiled: Compiled, tallies: Tallies) -> Tally:
 
     floats = np.array(nets, float)
     sums = [rounds.by_batch(weights) for weights in (np.ones(len(nets)), floats, floats**2)]
-    outcomes = _Cells(tallies.side_bets, counts)
+    outcomes = _Cells(counters.side_bets, counts)
     side_bets: Counter[tuple[int, str, str | None]] = Counter()
     for bet in compiled.side_bets:
         side_bets += outcomes.by_count([(bet.name, line) for line in bet.lines])

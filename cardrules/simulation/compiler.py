@@ -17,7 +17,7 @@ from ..referee import Verdict
 from ..variant import Variant
 from . import kernel
 from .hand_automata import DealerAutomaton, PlayerAutomaton
-from .kernel import Counting, Program, Shoe, TrueCount
+from .kernel import Counting, FullShoe, Program, TrueCount
 from .layout import Column, Layout
 from .policies import bands_of
 from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
@@ -112,7 +112,7 @@ def _most_pips(tables: Tables) -> int:
     return players.most_hands * (in_hand + discarded) + tables.dealers.most_pips
 
 
-def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool) -> Shoe:
+def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool) -> FullShoe:
     game = tables.game
     size = len(game.cards)
     reserve = size - game.cut
@@ -134,7 +134,7 @@ def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool
     else:
         cards = cards[:0]
     most_rounds = max(math.ceil(game.cut / lap), 1)
-    return Shoe(size, reserve, most_rounds, may_run_out, totals, cards, faces)
+    return FullShoe(size, reserve, most_rounds, may_run_out, totals, cards, faces)
 
 
 def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -> Counting:

@@ -5,7 +5,7 @@ those hands have the same future: every hard 14 against a ten may hit to the sam
 its cards. A *state* is such a future. It is described only by what follows it, so working from the
 longest hands to the shortest, and giving equal states one number, merges all that can be merged.
 
-State 0 stands for whatever cannot happen, such as a fifth ace from one deck.
+The state `NEVER` stands for whatever cannot happen, such as a fifth ace from one deck.
 
 Where index plays make the strategy depend on the count, the counts fall into *bands* between the
 indices, each with a policy of its own.
@@ -37,7 +37,7 @@ from ..hooks import Insurance, Tier
 from ..referee import VOID, Verdict
 from .policies import Bands
 
-IMPOSSIBLE = 0
+NEVER = 0
 
 
 class Need(enum.IntEnum):
@@ -161,7 +161,7 @@ class DealerAutomaton:
         for level in reversed(dealers.levels()[2:]):
             nodes = level.start + np.flatnonzero(dealers.draws[level])
             after = dealers.after[nodes]
-            state[nodes] = _draws(np.where(after < 0, IMPOSSIBLE, state[after]), self.states)
+            state[nodes] = _draws(np.where(after < 0, NEVER, state[after]), self.states)
         return state
 
     def _first_cards(self) -> list[list[int]]:
@@ -242,7 +242,7 @@ class PlayerAutomaton:
     def state(self, up: int, hand: Dealt | None) -> int:
         """The state of a hand of up to two cards, whose turn it is."""
         if hand is None:
-            return IMPOSSIBLE
+            return NEVER
         if (up, hand) not in self._known:
             if self._players.size[hand.node] < 2:
                 after = tuple([self.state(up, each) for each in self.after_card(hand)])
@@ -333,7 +333,7 @@ class PlayerAutomaton:
             drawing = (moves == move).any(axis=1)
             after = players.after(nodes[drawing], move)
             bust = self._busts[players.target[nodes[drawing], move], None]
-            over = np.where(after == BUST, bust, IMPOSSIBLE)
+            over = np.where(after == BUST, bust, NEVER)
             rows = np.where(after < 0, over, state[ups[drawing, None], after])
             by_move[drawing, move] = _draws(rows, self.states)
         return np.take_along_axis(by_move, moves, axis=1)
@@ -341,7 +341,7 @@ class PlayerAutomaton:
     # Endings. In an array of them, the last place is for nodes that have none.
 
     def _numbered(self, endings: Sequence[Ending]) -> Array:
-        return np.array([*map(self.states.number, endings), IMPOSSIBLE], np.int32)
+        return np.array([*map(self.states.number, endings), NEVER], np.int32)
 
     def _at_once(self, verdicts: Sequence[Verdict]) -> Array:
         return self._numbered([Ending(Need.NOTHING, (verdict,)) for verdict in verdicts])

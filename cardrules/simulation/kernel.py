@@ -1,14 +1,14 @@
 """The compiled loop, which plays many shoes side by side. It knows no rule of any game.
 
 **Lanes.** A *lane* is one seat with a shoe of its own. At each *step*, every lane takes one card
-and looks up its next state. Each part of a step is a plain loop over the lanes, with no branch,
-which the compiler turns into vector instructions. Only the look-ups cannot be.
+and looks up its next state. Each part of a step is a plain loop over the lanes with no branch in
+it, so that the compiler can use vector instructions for all but the look-ups.
 
 **States.** The rules and the strategy come as an automaton (see `round_automaton`), whose states
 are numbered in this order:
 
-1. *Results*, at which a round is over. A result steps as the start of a round does, so the next
-   round begins at once.
+1. *Terminal* states, each of which is a round's *result*. One steps as the start of a round does,
+   so the next round begins at once.
 2. States that take a card.
 3. *Count checks*, at which the count decides where to go.
 4. *Splits*, the *ends* of split hands, and their *settlements*. Split hands would multiply the
@@ -17,9 +17,9 @@ are numbered in this order:
 The last two groups are the *slow path*. A lane there takes no card, and waits to be dealt with on
 its own. So does a lane whose random bits could not give a fair pick, for one step.
 
-**Laps.** Rounds are tallied, and the slow path is cleared, once a *lap* of a few steps. A lap is no
-longer than the shortest round, so a lane ends at most one round in it. The round also began in an
-earlier lap, so its row of the tally is known by then.
+**Laps.** Rounds are tallied, and the slow path is cleared, after every *lap* of a few steps. A lap
+is no longer than the shortest round, so a lane ends at most one round in it. That round began in an
+earlier lap, so its row of the tally, which goes by the count, is already known.
 
 **Shoes.** No shoe is shuffled ahead: each card is picked at random from those left. The automaton
 sees only a card's *symbol*, which stands for all the cards that nothing tells apart. A lane keeps
@@ -30,8 +30,8 @@ any number of symbols, so it serves rules and side bets that look at suits.
 
 **A fair start.** A lane that began at the top of a shoe and stopped anywhere would see too many
 early rounds. So it first skips a random number of rounds, below the most that a shoe can deal. If
-the shoe ends first, it draws the number again. Every round of every shoe is then as likely as any
-other to be the first that is tallied, and so is each later one, however short the run.
+the shoe ends first, it draws another number for the next shoe. Every round of every shoe is then
+as likely as any other to be tallied first, or second, and so on, however short the run.
 """
 
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ from ..analysis.tables import MAX_HANDS
 LANES = 256
 GENERATORS = LANES // 4
 
-NOT_TALLIED, VOID = range(2)
+NOT_TALLIED, VOID_ROUNDS = range(2)
 """The first columns of the tally. The first is a spare, for lanes that have no round to count."""
 
 UNROLLED_TOTALS = 9
@@ -67,7 +67,7 @@ _HIGHEST_COUNT = COUNTS[-1]
 _TRUNCATED = ROUNDINGS.index("truncated")
 _NEAREST = ROUNDINGS.index("nearest")
 
-COUNT_CHECK = np.dtype(
+COUNT_CHECK_RECORD = np.dtype(
     [
         ("index", "i4"),  # The count from which the lane goes to `at_or_above`.
         ("below", "u4"),
@@ -76,27 +76,27 @@ COUNT_CHECK = np.dtype(
         ("hidden_tags", "i4"),  # and the sum of their tags.
     ]
 )
-SPLIT = np.dtype(
+SPLIT_RECORD = np.dtype(
     [
         ("kept", "u4"),  # The new hand that is played now,
         ("moved", "u4"),  # and the one that waits.
         ("plan", "i4"),  # Its row of `split_start` and `dealer_start`, or -1 for a resplit.
     ]
 )
-HAND_END = np.dtype(
+HAND_END_RECORD = np.dtype(
     [
         ("ending", "u4"),  # How the hand ended.
         ("need", "u4"),  # How much of the dealer's hand it waits for.
     ]
 )
-SETTLEMENT = np.dtype(
+SETTLEMENT_RECORD = np.dtype(
     [
         ("dealer", "u4"),  # How the dealer's hand ended.
         ("first_sum", "u4"),  # What insurance netted, which the hands' nets are added to.
         ("side_column", "u4"),
     ]
 )
-STEP = np.dtype(
+STEP_RECORD = np.dtype(
     [
         ("column", "i8"),  # The tally's column for the round that has just ended, or -1,
         ("row", "i8"),  # its row,
@@ -204,7 +204,7 @@ class States(NamedTuple):
     lap: int
 
 
-class Shoe(NamedTuple):
+class FullShoe(NamedTuple):
     """A full shoe. One of `totals` and `cards` is empty."""
 
     size: int
@@ -262,12 +262,12 @@ class Program(NamedTuple):
     """All that the kernel is given. It holds no plugin, so any worker can run it."""
 
     states: States
-    shoe: Shoe
+    shoe: FullShoe
     counting: Counting
     side_bets: SideBets
 
 
-class Tallies(NamedTuple):
+class Counters(NamedTuple):
     """Counters, with a row for each batch and, within that, each count. Lanes share the batches."""
 
     rounds: Array
@@ -279,18 +279,18 @@ class Tallies(NamedTuple):
 
 
 @in_place
-def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace: Array) -> None:
+def play(program: Program, memory: Array, cards: Array, counters: Counters, trace: Array) -> None:
     """Play each lane's `to_play` rounds.
 
     `memory` is one `lane_record` with its generators seeded, and `cards` is `shoe.cards` once for
-    each lane. As far as it has room, `trace` gets a `STEP` for each of lane 0's steps.
+    each lane. As far as it has room, `trace` gets a `STEP_RECORD` for each of lane 0's steps.
     """
     lanes = memory[0]
     states = program.states
     shoe = program.shoe
     counting = program.counting
     levels = _HIGHEST_COUNT - _LOWEST_COUNT + 1 if counting.counts else 1
-    batches = len(tallies.rounds) // levels
+    batches = len(counters.rounds) // levels
     for lane in range(LANES):
         lanes.batch_row[lane] = lane % batches * levels
         lanes.row[lane] = lanes.batch_row[lane]
@@ -326,15 +326,15 @@ def play(program: Program, memory: Array, cards: Array, tallies: Tallies, trace:
         if skipping:
             skipping = _skip_rounds(lanes, states.first_draw, shoe)
         if program.side_bets.staked:
-            _tally_side_bets(lanes, states, program.side_bets, tallies.side_bets)
-        playing = _tally_rounds(lanes, states, tallies.rounds)
+            _tally_side_bets(lanes, states, program.side_bets, counters.side_bets)
+        playing = _tally_rounds(lanes, states, counters.rounds)
         if counting.counts:
             _point_at_counts(lanes, counting.for_bets)
         _list_slow_lanes(lanes, states)
         _check_counts(lanes, states, counting.for_plays)
         _split(lanes, states)
         _end_hands(lanes, states)
-        _settle(lanes, states, tallies.split_hands)
+        _settle(lanes, states, counters.split_hands)
 
 
 # One step
@@ -347,7 +347,7 @@ def _choose(mask: Any, if_set: Any, otherwise: Any) -> Any:
 
 
 @inlined
-def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: Shoe) -> None:
+def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> None:
     """Note each result, and shuffle where the cut card has come out."""
     size = np.int16(shoe.size)
     reserve = np.int16(shoe.reserve)
@@ -440,7 +440,7 @@ def _note_totals(lanes: Lanes, totals: Array) -> None:
 
 
 @inlined
-def _draw_by_cards(lanes: Lanes, shoe: Shoe, cards: Array) -> None:
+def _draw_by_cards(lanes: Lanes, shoe: FullShoe, cards: Array) -> None:
     """Swap the picked card with the last one left. A lane with no pick swaps its "no card"."""
     for lane in range(LANES):
         no_card_at = lanes.no_card_at[lane]
@@ -501,7 +501,7 @@ def _note_openings(lanes: Lanes, strides: Array) -> None:
 
 
 @inlined
-def _refill(lanes: Lanes, states: States, shoe: Shoe, initial: int, cards: Array) -> None:
+def _refill(lanes: Lanes, states: States, shoe: FullShoe, initial: int, cards: Array) -> None:
     """Put the discards back in each shoe that is empty mid-round, or else void its round."""
     due = False
     for lane in range(LANES):
@@ -518,7 +518,7 @@ def _refill(lanes: Lanes, states: States, shoe: Shoe, initial: int, cards: Array
             in_play = lanes.first_left[lane]
             if lanes.refilled[lane] or in_play == shoe.size:
                 lanes.refilled[lane] = 0
-                lanes.state[lane] = VOID << states.side_bits
+                lanes.state[lane] = VOID_ROUNDS << states.side_bits
                 continue
             _restore_discards(lanes, lane, shoe, cards)
             lanes.refilled[lane] = 1
@@ -527,7 +527,7 @@ def _refill(lanes: Lanes, states: States, shoe: Shoe, initial: int, cards: Array
 
 
 @inlined
-def _restore_discards(lanes: Lanes, lane: int, shoe: Shoe, cards: Array) -> None:
+def _restore_discards(lanes: Lanes, lane: int, shoe: FullShoe, cards: Array) -> None:
     """Make the cards of earlier rounds the ones that are left."""
     for row in range(len(shoe.totals)):
         lanes.totals[row, lane] = shoe.totals[row] - lanes.first_totals[row, lane]
@@ -552,7 +552,7 @@ def _trace(lanes: Lanes, side_bits: int, step: Any) -> None:
 
 
 @inlined
-def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: Shoe) -> bool:
+def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> bool:
     """Drop the results that come before a fair start. Returns whether any lane has more to skip."""
     _generate(lanes)
     skipping = False
@@ -602,7 +602,7 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: A
         result = lanes.result[lane]
         ended = result < states.first_draw
         column = np.uint32(np.uint32(result) >> side_bits)
-        counted = ended & (column > VOID) & (lanes.to_play[lane] > 0)
+        counted = ended & (column > VOID_ROUNDS) & (lanes.to_play[lane] > 0)
         outcome = _choose(-np.int32(counted), lanes.entry[lane], NOT_TALLIED)
         lanes.cell[lane] = np.uint32(lanes.row[lane] * columns) + outcome
         lanes.result[lane] = _choose(-np.int32(ended), column, result)

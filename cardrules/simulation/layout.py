@@ -20,10 +20,10 @@ from .round_automaton import (
     CountCheck,
     HandEnd,
     KernelLimitError,
-    Result,
     RoundAutomaton,
-    Settlement,
     Split,
+    SplitSettlement,
+    Terminal,
     require_few_states,
     verdict_on,
 )
@@ -49,7 +49,7 @@ class Layout:
         self._most_hands = most_hands
         self._side_bits = side_bits
         self._groups: dict[type, dict[int, Any]] = {
-            group: {} for group in (Result, Draw, CountCheck, Split, HandEnd, Settlement)
+            group: {} for group in (Terminal, Draw, CountCheck, Split, HandEnd, SplitSettlement)
         }
         for number, state in enumerate(automaton.states):
             self._groups[type(state)][number] = state
@@ -67,7 +67,7 @@ class Layout:
         # Each state's number in the kernel, by its number in the automaton.
         self._number = np.zeros(len(automaton.states), np.int64)
         single_hands = Numbering([Column(0, None), Column(0, VOID)])
-        for number, result in self._groups[Result].items():
+        for number, result in self._groups[Terminal].items():
             column = single_hands.number(Column(result.net, result.verdict))
             self._number[number] = (column << self._side_bits) + result.side_column
         self._first_sum_column = len(single_hands)
@@ -75,7 +75,7 @@ class Layout:
 
         self._first: dict[type, int] = {}
         total = len(self.columns) << self._side_bits
-        for group in (Draw, CountCheck, Split, HandEnd, Settlement):
+        for group in (Draw, CountCheck, Split, HandEnd, SplitSettlement):
             members = list(self._groups[group])
             self._first[group] = total
             self._number[members] = np.arange(total, total + len(members))
@@ -86,7 +86,7 @@ class Layout:
     def _split_sums(self) -> Numbering[Exact]:
         """All that insurance and any number of split hands can net."""
         nets = {verdict.net for verdict in self.split_verdicts}
-        latest = {each.insurance_net for each in self._groups[Settlement].values()}
+        latest = {each.insurance_net for each in self._groups[SplitSettlement].values()}
         sums = set(latest)
         for _ in range(self._most_hands):
             latest = {total + net for total in latest for net in nets} - sums
@@ -108,12 +108,12 @@ class Layout:
     def states(self, table: Array, lap: int) -> States:
         automaton = self._automaton
         number = self._number
-        count_checks = np.array(list(self._groups[CountCheck].values()), kernel.COUNT_CHECK)
+        count_checks = np.array(list(self._groups[CountCheck].values()), kernel.COUNT_CHECK_RECORD)
         for field in ("below", "at_or_above"):
             count_checks[field] = number[count_checks[field]]
         settlements = [
             (each.dealer, self._sums.number(each.insurance_net), each.side_column)
-            for each in self._groups[Settlement].values()
+            for each in self._groups[SplitSettlement].values()
         ]
         plans = automaton.plans
         new_hands = len(plans[0].starts) // (self._most_hands + 1) if plans else 0
@@ -133,11 +133,11 @@ class Layout:
             first_count_check=table.dtype.type(self._first[CountCheck]),
             first_split=table.dtype.type(self._first[Split]),
             first_hand_end=table.dtype.type(self._first[HandEnd]),
-            first_settlement=table.dtype.type(self._first[Settlement]),
+            first_settlement=table.dtype.type(self._first[SplitSettlement]),
             count_checks=count_checks,
-            splits=np.array(list(self._groups[Split].values()), kernel.SPLIT),
-            hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END),
-            settlements=np.array(settlements, kernel.SETTLEMENT),
+            splits=np.array(list(self._groups[Split].values()), kernel.SPLIT_RECORD),
+            hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END_RECORD),
+            settlements=np.array(settlements, kernel.SETTLEMENT_RECORD),
             split_start=split_start.astype(np.uint32),
             dealer_start=dealer_start.astype(np.uint32),
             split_verdicts=np.array(self._verdict_table, np.uint32, ndmin=2),

@@ -10,7 +10,7 @@ equal states get one number, so whatever no longer matters is forgotten and the 
 small as it can be. That keeps the kernel's table in the processor's cache.
 
 Split hands would multiply the states past use. So each is played as if it were alone, from `Split`
-to `HandEnd`, while the kernel remembers the rest. The dealer then plays on to a `Settlement`.
+to `HandEnd`, while the kernel remembers the rest. The dealer then plays on to a `SplitSettlement`.
 """
 
 import functools
@@ -58,7 +58,7 @@ class Symbol(NamedTuple):
     tag: int
 
 
-class Result(NamedTuple):
+class Terminal(NamedTuple):
     """A round of one hand is over."""
 
     verdict: Verdict
@@ -100,7 +100,7 @@ class DealerEnding(NamedTuple):
     bet: Exact
 
 
-class Settlement(NamedTuple):
+class SplitSettlement(NamedTuple):
     """The dealer has finished, after a split."""
 
     dealer: int
@@ -108,7 +108,7 @@ class Settlement(NamedTuple):
     side_column: int
 
 
-class Situation(NamedTuple):
+class InitialDeal(NamedTuple):
     """What the deal leaves behind, apart from the player's hand."""
 
     dealer: int
@@ -120,7 +120,7 @@ class Situation(NamedTuple):
 
 
 class SplitPlan(NamedTuple):
-    """All that a situation means to the rest of a round with a split."""
+    """All that the initial deal means to the rest of a round with a split."""
 
     starts: tuple[int, ...]
     """By new hand and then count of hands, the state at which a split hand begins."""
@@ -168,7 +168,7 @@ class RoundAutomaton:
         self._classes = [symbol.card_class for symbol in symbols]
         self._insure_at = insure_at
         self._checks_counts = insure_at is not None or bool(player.indices)
-        self._dealt_to_dealer: dict[Situation, list[Situation | None]] = {}
+        self._dealt_to_dealer: dict[InitialDeal, list[InitialDeal | None]] = {}
         self.known: dict[Hashable, int] = {}
 
         self._states: Numbering[tuple[type, Any]] = Numbering()
@@ -176,7 +176,7 @@ class RoundAutomaton:
         self.split_endings: Numbering[Ending] = Numbering()
         self.dealer_endings: Numbering[DealerEnding] = Numbering()
 
-        self.void = self._state(Result(VOID, 0, 0))
+        self.void = self._state(Terminal(VOID, 0, 0))
         self.start = self._draw([self._raise(each) for each in self._with_card(Dealt(0))])
         self.states = [state for _, state in self._states]
 
@@ -205,22 +205,22 @@ class RoundAutomaton:
         by_class = self._player.after_card(hand)
         return [by_class[each] for each in self._classes]
 
-    def _with_dealers_card(self, situation: Situation) -> list[Situation | None]:
-        """By symbol, the situation once the dealer has that card, as the first or the second."""
-        if situation not in self._dealt_to_dealer:
+    def _with_dealers_card(self, deal: InitialDeal) -> list[InitialDeal | None]:
+        """By symbol, the deal once the dealer has that card, as the first or the second."""
+        if deal not in self._dealt_to_dealer:
             dealer = self._dealer
-            place = 1 if situation.dealer else 0
+            place = 1 if deal.dealer else 0
             hidden = dealer.has_hole_card and place >= dealer.upcard_count
-            following: list[Situation | None] = []
+            following: list[InitialDeal | None] = []
             for symbol in self._symbols:
-                node = dealer.after[situation.dealer][symbol.card_class]
-                hidden_tags = situation.hidden_tags
+                node = dealer.after[deal.dealer][symbol.card_class]
+                hidden_tags = deal.hidden_tags
                 if hidden and self._checks_counts:
                     hidden_tags += symbol.tag
-                after = situation._replace(dealer=node, hidden_tags=hidden_tags)
+                after = deal._replace(dealer=node, hidden_tags=hidden_tags)
                 following.append(None if node < 0 else after)
-            self._dealt_to_dealer[situation] = following
-        return self._dealt_to_dealer[situation]
+            self._dealt_to_dealer[deal] = following
+        return self._dealt_to_dealer[deal]
 
     def _raise(self, hand: Dealt | None) -> int:
         if hand is None:
@@ -230,64 +230,62 @@ class RoundAutomaton:
 
     @_remembered
     def _dealers_first_card(self, hand: Dealt, bet: Exact) -> int:
-        situations = self._with_dealers_card(Situation(0, 0, bet, insured=False))
-        return self._draw([self._second_card(hand, each) for each in situations])
+        deals = self._with_dealers_card(InitialDeal(0, 0, bet, insured=False))
+        return self._draw([self._second_card(hand, each) for each in deals])
 
     @_remembered
-    def _second_card(self, hand: Dealt, situation: Situation | None) -> int:
-        if situation is None:
+    def _second_card(self, hand: Dealt, deal: InitialDeal | None) -> int:
+        if deal is None:
             return self.void
         then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
-        return self._draw([then(each, situation) for each in self._with_card(hand)])
+        return self._draw([then(each, deal) for each in self._with_card(hand)])
 
     @_remembered
-    def _dealers_second_card(self, hand: Dealt | None, situation: Situation) -> int:
-        situations = self._with_dealers_card(situation)
-        return self._draw([self._early_surrender(hand, each) for each in situations])
+    def _dealers_second_card(self, hand: Dealt | None, deal: InitialDeal) -> int:
+        deals = self._with_dealers_card(deal)
+        return self._draw([self._early_surrender(hand, each) for each in deals])
 
     # Between the deal and play
 
     @_remembered
-    def _early_surrender(self, hand: Dealt | None, situation: Situation | None) -> int:
-        if hand is None or situation is None:
+    def _early_surrender(self, hand: Dealt | None, deal: InitialDeal | None) -> int:
+        if hand is None or deal is None:
             return self.void
-        endings = self._player.early_surrenders(self._dealer.up[situation.dealer], hand)
+        endings = self._player.early_surrenders(self._dealer.up[deal.dealer], hand)
         state_of = {
-            ending: self._insurance(hand, situation)
-            if ending is None
-            else self._play(ending, situation)
+            ending: self._insurance(hand, deal) if ending is None else self._play(ending, deal)
             for ending in dict.fromkeys(endings)
         }
-        return self._play_by_count([state_of[each] for each in endings], situation.hidden_tags)
+        return self._play_by_count([state_of[each] for each in endings], deal.hidden_tags)
 
-    def _insurance(self, hand: Dealt, situation: Situation) -> int:
-        declined = self._peek(hand, situation)
-        if self._insure_at is None or not self._dealer.insurance(situation.dealer):
+    def _insurance(self, hand: Dealt, deal: InitialDeal) -> int:
+        declined = self._peek(hand, deal)
+        if self._insure_at is None or not self._dealer.insurance(deal.dealer):
             return declined
-        insured = self._peek(hand, situation._replace(insured=True))
+        insured = self._peek(hand, deal._replace(insured=True))
         hidden_cards = self._dealer.hidden_cards
         choices = [declined, insured]
-        return self._by_count([self._insure_at], choices, hidden_cards, situation.hidden_tags)
+        return self._by_count([self._insure_at], choices, hidden_cards, deal.hidden_tags)
 
-    def _peek(self, hand: Dealt, situation: Situation) -> int:
-        if self._dealer.ends_round[situation.dealer]:
-            return self._play(self._player.peeked(hand), situation)
-        return self._play(self._player.state(self._dealer.up[situation.dealer], hand), situation)
+    def _peek(self, hand: Dealt, deal: InitialDeal) -> int:
+        if self._dealer.ends_round[deal.dealer]:
+            return self._play(self._player.peeked(hand), deal)
+        return self._play(self._player.state(self._dealer.up[deal.dealer], hand), deal)
 
     # The player's turn
 
     @_remembered
-    def _play(self, state: int, situation: Situation) -> int:
+    def _play(self, state: int, deal: InitialDeal) -> int:
         match self._player.states[state]:
             case Draw(after):
-                return self._draw([self._play(after[each], situation) for each in self._classes])
+                return self._draw([self._play(after[each], deal) for each in self._classes])
             case ByCount(states):
-                choices = [self._play(each, situation) for each in states]
-                return self._play_by_count(choices, situation.hidden_tags)
+                choices = [self._play(each, deal) for each in states]
+                return self._play_by_count(choices, deal.hidden_tags)
             case Splits(kept, moved):
-                return self._state(Split(kept, moved, self._plan(situation)))
+                return self._state(Split(kept, moved, self._plan(deal)))
             case Ending(need):
-                return self._dealers_turn(state, need, situation)
+                return self._dealers_turn(state, need, deal)
         return self.void
 
     @_remembered
@@ -310,33 +308,33 @@ class RoundAutomaton:
         return self._by_count(self._player.indices, choices, self._dealer.hidden_cards, hidden_tags)
 
     @_remembered
-    def _plan(self, situation: Situation) -> int:
-        states = self._player.split_starts[self._dealer.up[situation.dealer]].ravel().tolist()
-        starts = [self._play_split_hand(state, situation.hidden_tags) for state in states]
-        dealer_starts = [self._dealers_turn(None, need, situation) for need in Need]
+    def _plan(self, deal: InitialDeal) -> int:
+        states = self._player.split_starts[self._dealer.up[deal.dealer]].ravel().tolist()
+        starts = [self._play_split_hand(state, deal.hidden_tags) for state in states]
+        dealer_starts = [self._dealers_turn(None, need, deal) for need in Need]
         return self.plans.number(SplitPlan(tuple(starts), tuple(dealer_starts)))
 
     # The dealer's turn
 
     @_remembered
-    def _dealers_turn(self, hand: int | None, need: Need, situation: Situation) -> int:
+    def _dealers_turn(self, hand: int | None, need: Need, deal: InitialDeal) -> int:
         dealer = self._dealer
         need = max(need, dealer.side_bets_need)
-        if not dealer.has_two_cards[situation.dealer]:
-            if need is Need.NOTHING and not situation.insured:
-                return self._settle(Showdown(hand, 0, situation.bet, 0), 0, 0)
+        if not dealer.has_two_cards[deal.dealer]:
+            if need is Need.NOTHING and not deal.insured:
+                return self._settle(Showdown(hand, 0, deal.bet, 0), 0, 0)
             return self._draw(
                 [
                     self.void if each is None else self._dealers_turn(hand, need, each)
-                    for each in self._with_dealers_card(situation)
+                    for each in self._with_dealers_card(deal)
                 ]
             )
 
-        insurance_net = dealer.insurance_net(situation.dealer) if situation.insured else 0
-        showdown = Showdown(hand, dealer.first_two[situation.dealer], situation.bet, insurance_net)
+        insurance_net = dealer.insurance_net(deal.dealer) if deal.insured else 0
+        showdown = Showdown(hand, dealer.first_two[deal.dealer], deal.bet, insurance_net)
         if need is Need.WHOLE_HAND:
-            return self._dealer_plays(dealer.state[situation.dealer], showdown)
-        return self._settle(showdown, 0, dealer.side_column[situation.dealer])
+            return self._dealer_plays(dealer.state[deal.dealer], showdown)
+        return self._settle(showdown, 0, dealer.side_column[deal.dealer])
 
     @_remembered
     def _dealer_plays(self, state: int, showdown: Showdown) -> int:
@@ -355,11 +353,11 @@ class RoundAutomaton:
         insurance_net = showdown.insurance_net * showdown.bet
         if showdown.hand is None:
             number = self.dealer_endings.number(dealer)
-            return self._state(Settlement(number, insurance_net, side_column))
+            return self._state(SplitSettlement(number, insurance_net, side_column))
         ending = self._player.states[showdown.hand]
         assert isinstance(ending, Ending)
         verdict = verdict_on(ending, dealer)
-        return self._state(Result(verdict, verdict.net + insurance_net, side_column))
+        return self._state(Terminal(verdict, verdict.net + insurance_net, side_column))
 
 
 def verdict_on(ending: Ending, dealer: DealerEnding) -> Verdict:

@@ -26,7 +26,7 @@ from cardrules.analysis.tables import tabulate
 from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
-from cardrules.simulation.chunks import play_lanes, read_tallies, seeded_lanes
+from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
 from cardrules.simulation.compiler import compile_game, compile_tables
 from cardrules.simulation.engine_chunks import Player
 from tests.analysis.support import Deck, follow, variants
@@ -76,8 +76,8 @@ def recorded(compiled, seed, rounds):
     """Lane 0's shoes as what each card may be, the step after each of its rounds, and its tally."""
     memory = seeded_lanes(compiled, seed, 0)
     memory["to_play"][0, 0] = rounds
-    trace = np.zeros(100 * rounds + 20_000, kernel.STEP)
-    tally = read_tallies(compiled, play_lanes(compiled, memory, trace))
+    trace = np.zeros(100 * rounds + 20_000, kernel.STEP_RECORD)
+    tally = read_counters(compiled, play_lanes(compiled, memory, trace))
     shoes = []
     endings = []
     for step in trace:

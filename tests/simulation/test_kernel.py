@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -27,7 +28,7 @@ from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
-from cardrules.simulation.compiler import compile_game, compile_tables
+from cardrules.simulation.compiler import KernelLimitError, compile_game, compile_tables
 from cardrules.simulation.engine_chunks import Player
 from tests.analysis.support import Deck, follow, variants
 from tests.properties.support import seeded
@@ -198,25 +199,25 @@ def random_indices(game, seed):
 
 
 @contextlib.contextmanager
-def unless_the_tables_refuse():
+def unless_the_solver_refuses():
     try:
         yield
     except UnsolvableError as error:
-        assume("suits of both" not in str(error))
+        assume(not re.search("suits of both|cannot follow", str(error)))
         raise
 
 
 @seeded(50)
 @given(small_games, strategies | st.just("best"), st.none() | counts, seeds)
 def test_any_variant_and_strategy_nets_the_same_on_every_round(game, strategy, count, seed):
-    with unless_the_tables_refuse():
+    with unless_the_solver_refuses():
         assert_same_rounds(game, strategy, count, seed=seed)
 
 
 @seeded(12)
 @given(small_games, strategies, counts, seeds)
 def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed):
-    with unless_the_tables_refuse():
+    with unless_the_solver_refuses():
         count = attrs.evolve(count, indices=random_indices(game, seed))
         assert_same_rounds(game, strategy, count, seed=seed)
 
@@ -225,7 +226,7 @@ def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed
 @given(small_games, st.sets(st.sampled_from(SIDE_BETS), min_size=1), st.none() | counts, seeds)
 def test_any_side_bets_pay_the_same_on_every_round(game, names, count, seed):
     names = sorted(names if game.referee.upcard_count else names - {"21+3", "match-the-dealer"})
-    with unless_the_tables_refuse():
+    with unless_the_solver_refuses():
         assert_same_rounds(game.with_rules(*map(house_rule, names)), reckless, count, names, seed)
 
 
@@ -280,3 +281,20 @@ def test_a_function_must_answer_for_the_hands_that_an_index_play_leads_to():
     compile_game(load("blackjack"), two_cards_only, Count())
     with pytest.raises(InputError, match="answered None"):
         compile_game(load("blackjack"), two_cards_only, Count(indices=Indices([hitting])))
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("round_automaton.MAX_STATES", "over 5 states"),
+        ("layout.MAX_SUMS", "over 5 amounts"),
+        ("side_bets.MAX_OUTCOMES", "over 5 ways"),
+    ],
+)
+def test_a_game_past_a_limit_is_refused(limit, words):
+    game = load("blackjack", max_hands=2).with_rules(house_rule("buster"))
+    with (
+        mock.patch(f"cardrules.simulation.{limit}", 5),
+        pytest.raises(KernelLimitError, match=words),
+    ):
+        compile_game(game, reckless, side_bets=["buster"])

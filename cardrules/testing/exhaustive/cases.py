@@ -81,7 +81,8 @@ class CaseSearch:
         """The boxes with samples of the hands in `groups` as one argument, the shortest first."""
         models = {id(hand): hand for group in groups for hand in group.members}
         count = self.limit // _BATCHES_OF_SAMPLES // 2
-        samples = self._sampler.suit_and_order_samples(list(models.values()), variation, count)
+        with self.recorder.forgetting():
+            samples = self._sampler.suit_and_order_samples(list(models.values()), variation, count)
         sampled: dict[Group, dict[Any, Group]] = {}
         by_size = defaultdict(list)
         for box in boxes if samples else ():

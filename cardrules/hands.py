@@ -97,6 +97,15 @@ class Hand:
         hand._cards = None
         return hand
 
+    def with_cards(self, cards: Iterable[Card]) -> "Hand":
+        """A hand of other cards, with which all the same has been done.
+
+        >>> Hand("5S 6S 9S", doubled=1).with_cards(parse_cards("9H 2H KH"))
+        Hand('9H 2H KH', doubled=1, stake=2)
+        """
+        scored = self._facts.scoring.faces
+        return self._changed(tuple([scored[card._face.index] for card in cards]))
+
     def doubled_by(self, amount: Exact, cost: Exact) -> "Hand":
         """The same cards with `amount` added to the bet, of which `cost` is the player's own.
 

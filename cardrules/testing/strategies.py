@@ -433,11 +433,13 @@ def _script_holding(game: Variant, wanted: Hand, opposite: Hand | None, seed: in
 def _rounds_from(
     game: Variant, cards: Cards | st.SearchStrategy[Cards]
 ) -> st.SearchStrategy[Round]:
-    if not isinstance(cards, st.SearchStrategy):
-        cards = cards if isinstance(cards, str) else tuple(cards)
-        Shoe.new(game.cards, seed=0).stacked(cards)  # Cards that it lacks are refused at once.
-
-    stacks: st.SearchStrategy[Cards] = as_strategy(cards)
+    stacks: st.SearchStrategy[Cards]
+    if isinstance(cards, st.SearchStrategy):
+        stacks = cards
+    else:
+        stack = cards if isinstance(cards, str) else tuple(cards)
+        Shoe.new(game.cards, seed=0).stacked(stack)  # Cards that it lacks are refused at once.
+        stacks = st.just(stack)
 
     @st.composite
     def round_from(draw: st.DrawFn) -> Round:

@@ -46,7 +46,7 @@ class CaseSearch:
         self.domains = hook_domains(self.game, self.reachable)
         self.sampled: dict[str, None] = {}
         """The hooks whose cases were not all covered, in order."""
-        self._sampler = Sampler(self.game, self.reachable, rng)
+        self._sampler = Sampler(self.reachable, rng)
 
     def classes(
         self, domain: HookDomain, rule: Rule, taken: Iterable[str] | None = None

@@ -14,8 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ...cards import SUITS, Card
 from ...errors import PluginError
 from ...hands import Hand
-from ...scoring import USUAL_SCORING, Scoring
-from ...variant import Variant
+from ...scoring import USUAL_SCORING
 from .reachable import ReachableHands, is_plain
 
 _WEIGHT_BY_SIZE = {3: 16, 4: 4, 5: 2}
@@ -39,8 +38,7 @@ class Variation(enum.Enum):
 class Sampler:
     """Makes samples that a game's shoe can deal."""
 
-    def __init__(self, game: Variant, reachable: ReachableHands, rng: random.Random) -> None:
-        self._scoring = game.scoring
+    def __init__(self, reachable: ReachableHands, rng: random.Random) -> None:
         self._reachable = reachable
         self._rng = rng
         self._fewest_copies = min(reachable.copies.values())
@@ -84,9 +82,9 @@ class Sampler:
             misses = 0
             seen.add(cards)
             try:
-                yield _with_history_of(model, cards, self._scoring)
+                yield model.with_cards(cards)
             except PluginError:
-                self._reachable.unscored.append(_with_history_of(model, cards, USUAL_SCORING))
+                self._reachable.unscored.append(model.scored_by(USUAL_SCORING).with_cards(cards))
 
     def _is_in_shoe(self, cards: tuple[Card, ...]) -> bool:
         if len(cards) <= self._fewest_copies:
@@ -172,16 +170,3 @@ def _is_shortest(model: Hand) -> bool:
 def _weight(model: Hand) -> int:
     weight = _WEIGHT_BY_SIZE.get(model.size, 1)
     return weight * _PLAIN_WEIGHT if is_plain(model) else weight
-
-
-def _with_history_of(model: Hand, cards: Sequence[Card], scoring: Scoring) -> Hand:
-    return Hand(
-        cards,
-        is_dealer=model.is_dealer,
-        raises=model.raises,
-        stake=model.stake,
-        split_from=model.split_from,
-        split_ace=model.split_ace,
-        redrawn=model.redrawn,
-        scoring=scoring,
-    )

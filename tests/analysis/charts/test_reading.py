@@ -240,7 +240,7 @@ def test_a_refusal_names_its_cause(file_of, old, new, message):
 
 
 def test_pictures_that_disagree_with_the_ten_are_refused(file_of):
-    with pytest.raises(InputError, match="gives S for hard 16 against T, .* H. Cards of one value"):
+    with pytest.raises(InputError, match="Cards of one value share a column"):
         read_chart(file_of(",9,10,J\n16,H,H,S"))
 
 

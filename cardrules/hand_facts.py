@@ -8,7 +8,7 @@ import functools
 from typing import Any, NamedTuple, NoReturn
 
 from .amounts import Exact
-from .cards import Face, Rank, face_of
+from .cards import Card, Face, Rank, face_of
 from .errors import InputError
 from .scoring import Scoring
 
@@ -114,6 +114,10 @@ class Facts:
     def shown(self, faces: tuple[Face, ...]) -> tuple[Face, ...]:
         """The faces as a rule may see them. Tracing answers with ones that record their reads."""
         return faces
+
+    def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        """All of a hand's cards. Tracing counts their number as read."""
+        return cards
 
     def untraced(self) -> "Facts":
         """These facts. Tracing answers with the true ones, and counts the whole hand as read."""

@@ -170,7 +170,7 @@ class Hand:
     @property
     def cards(self) -> tuple[Card, ...]:
         """The cards, in the order dealt."""
-        return self.first_cards(self._facts.size)
+        return self._facts.whole(self.first_cards(len(self._faces)))
 
     @property
     def ranks(self) -> tuple[Rank, ...]:

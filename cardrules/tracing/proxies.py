@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from ..cards import Face, card_with
+from ..cards import Card, Face, card_with
 from ..hand_facts import FACTS, Facts, History
 from ..hands import Hand, hand_with
 from ..scoring import Scoring
@@ -117,6 +117,10 @@ class _TracedFacts:
             for place, face in enumerate(self._facts.shown(faces))
         ]
 
+    def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        _read(self, "size")
+        return cards
+
     def untraced(self) -> Facts:
         _read(self, "size", *History._fields)
         for face in self.shown(self._faces):
@@ -124,16 +128,71 @@ class _TracedFacts:
         return self._facts.untraced()
 
 
+def _reading_size(name: str) -> Callable[..., Any]:
+    method = getattr(tuple, name)
+
+    def call(cards: "_DealersCards", *arguments: Any) -> Any:
+        _read(cards.facts, "size")
+        return method(cards, *arguments)
+
+    return call
+
+
+class _DealersCards(tuple[Card, ...]):
+    """A dealer's cards, of which the first can be taken without reading how many there are."""
+
+    facts: _TracedFacts
+
+    def __getitem__(self, place: Any) -> Any:
+        if place != 0:
+            _read(self.facts, "size")
+        return super().__getitem__(place)
+
+    def __radd__(self, other: tuple[Any, ...]) -> tuple[Any, ...]:
+        return other + self[:]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self[:],)
+
+    __add__ = _reading_size("__add__")
+    __contains__ = _reading_size("__contains__")
+    __eq__ = _reading_size("__eq__")
+    __ge__ = _reading_size("__ge__")
+    __gt__ = _reading_size("__gt__")
+    __hash__ = _reading_size("__hash__")
+    __iter__ = _reading_size("__iter__")
+    __le__ = _reading_size("__le__")
+    __len__ = _reading_size("__len__")
+    __lt__ = _reading_size("__lt__")
+    __mul__ = __rmul__ = _reading_size("__mul__")
+    __ne__ = _reading_size("__ne__")
+    __repr__ = _reading_size("__repr__")
+    count = _reading_size("count")
+    index = _reading_size("index")
+
+
+class _TracedDealerFacts(_TracedFacts):
+    __slots__ = ()
+
+    def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        dealers = _DealersCards(cards)
+        dealers.facts = self
+        return dealers
+
+
 def _read(stand_in: object, *facts: str) -> None:
     for fact in facts:
         getattr(stand_in, fact)
 
 
-def traced(arguments: Sequence[Any], note: Note) -> list[Any]:
+def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) -> list[Any]:
     """Stand-ins for hands and tuples of cards, which call `note` with each fact that is read.
 
     Any other argument counts as read already. The length of a tuple is not recorded, since a game
     always shows the same number of up-cards.
+
+    `dealer.cards[0]` reads the dealer's size too, unless `upcard_alone` is set. Then a rule reads
+    the player's cards and the dealer's in different ways, so their reads must be kept apart.
 
     >>> (hand,) = traced([Hand("T 6")], print)
     >>> hand.total
@@ -144,7 +203,8 @@ def traced(arguments: Sequence[Any], note: Note) -> list[Any]:
     recorder: Any
     for index, argument in enumerate(arguments):
         if isinstance(argument, Hand):
-            recorder = _TracedFacts(argument, index, note)
+            is_apart = upcard_alone and argument.is_dealer
+            recorder = (_TracedDealerFacts if is_apart else _TracedFacts)(argument, index, note)
             stand_ins[index] = hand_with(argument._faces, recorder)
         elif isinstance(argument, tuple):
             cards = []

@@ -26,7 +26,7 @@ from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
 from .kernels import Visits
 from .model import Model
 
-MAX_WORK = 2_500_000
+MAX_WORK = 1_000_000
 """How many terms may be added up, over all the queues of one policy."""
 
 _NO_CARD = -1

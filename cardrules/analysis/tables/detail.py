@@ -87,7 +87,7 @@ class HandDetail:
         return bool(self.suit_features) or any(fact == "suit" for _, fact in self.card_facts)
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Detail:
     """All that the tables remember. With none, hands are told apart by values and aces alone."""
 

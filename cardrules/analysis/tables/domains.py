@@ -13,11 +13,11 @@ from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
 from .card_classes import CardClasses, Tokens
-from .detail import Feature
+from .detail import Detail, Feature
 from .summaries import KEYS, Summaries, upcard_key
 
 SUMMARY = "summary"
-"""Stands for any read of a hand's cards by a rule that has been fitted: see `fitting`."""
+"""Stands for any read of a hand's cards by a fitted rule. Its `place` is the fitted `Detail`."""
 
 _PLACES = {
     Feature.FIRST: Feature.FIRST_SUIT,
@@ -90,6 +90,7 @@ class Hands:
         self.is_dealer = summaries.is_dealer
         self.size = summaries.size.take(summary)
         self.hard_total = summaries.hard_total.take(summary)
+        self._keys: dict[Detail, Array] = {}
 
     def __len__(self) -> int:
         return len(self.summary)
@@ -127,9 +128,17 @@ class Hands:
             redrawn=situation.redrawn,
         )
 
-    def column(self, fact: str, place: int | None, rows: Array) -> Column:
+    def keys(self, detail: Detail) -> Array:
+        """By row, a key that is equal for hands that a coarser detail does not tell apart."""
+        if detail not in self._keys:
+            self._keys[detail] = self.summaries.keys_under(detail, self.summary)
+        return self._keys[detail]
+
+    def column(self, fact: str, place: Any, rows: Array) -> Column:
         """A fact of the hands, or of their cards in one place."""
         summaries = self.summaries
+        if fact == SUMMARY:
+            return _plain(self.keys(place).take(rows))
         if place is not None:
             facts = [getattr(card, fact) for card in summaries.classes.examples]
             return _looked_up(facts, summaries.path[self.summary[rows], place])
@@ -139,8 +148,6 @@ class Hands:
             shared = self.is_dealer if fact == "is_dealer" else self.game.scoring.target
             return Column(rows[:1], lambda _: shared)
         summary = self.summary.take(rows)
-        if fact == SUMMARY:
-            return _plain(summary)
         if fact == "low_aces":
             return _plain(summaries.low_aces(summary))
         if fact == "values":
@@ -155,6 +162,8 @@ class Hands:
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> Array | None:
         """Which rows stand for hands that differ in a fact, or None if none can."""
+        if fact == SUMMARY:
+            return None
         if place is not None:
             lacking: Array = ~self._knows(fact, place, rows)
             return lacking

@@ -69,24 +69,13 @@ class _Case(NamedTuple):
         return hands
 
     @property
-    def shown(self) -> int:
-        """How many of the cards are up-cards, which the trials leave as they are."""
-        return self.hands.summaries.shown
-
-    @property
     def values(self) -> Values:
-        return tuple(sorted([card.value for card in self.cards[self.shown :]]))
+        return tuple(sorted([card.value for card in self.cards]))
 
     def identity(self) -> Hashable:
-        """Another hand's summary is known by its cards, as the numbers change with the tables."""
-        region = self.leaf.region
-        others = [
-            (read, region[read[0]].example.cards if read[1] == SUMMARY else value)
-            for read, value in self.leaf.reads.items()
-            if read != (self.argument, SUMMARY, None)
-        ]
-        upcards = tuple([card.value for card in self.cards[: self.shown]])
-        return upcards, self.values, *others
+        reads = self.leaf.reads.items()
+        own = self.argument, SUMMARY
+        return self.values, *[(read, value) for read, value in reads if read[:2] != own]
 
 
 class Fitter:
@@ -98,10 +87,10 @@ class Fitter:
         self._cards = cards
         self._name = name
         self._random = random.Random(0)
-        self._trial_hands: dict[Values, TrialHands] = {}
+        self._trial_hands = TrialHands(cards, ())
         self._evidence: dict[Hashable, Evidence] = {}
         """By case."""
-        self._facts = {"value"}
+        self._facts: set[str] = set()
         """What the rule has been seen to read of the cards."""
         self._varied: list[Evidence] = []
         """The evidence of each case whose trials have more than one outcome."""
@@ -111,8 +100,9 @@ class Fitter:
 
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
-        self._trial_hands.clear()  # Other hands may be drawn to now.
         cases = self._cases()
+        for first, *_ in itertools.islice(cases.values(), 1):
+            self._trial_hands = TrialHands(self._cards, first.hands.summaries.values_drawn_to)
         share = MAX_CASES / max(len(cases.keys() - self._evidence.keys()), 1)
         for key, alike in cases.items():
             evidence = self._evidence.setdefault(key, [])
@@ -160,18 +150,19 @@ class Fitter:
         return cases
 
     def _try(self, case: _Case, share: float) -> Evidence:
-        """Vary the order, and then the ranks and the suits if the rule is seen to read them."""
-        trial_hands = self._trial_hands_after(case)
-        facts = {"value"}
-        evidence = self._outcomes(case, [case.cards[case.shown :]], facts)
+        """Vary the order of the values, the ranks and the suits, as far as they are read."""
+        facts: set[str] = set()
+        evidence = self._outcomes(case, [case.cards], facts)
         varied: set[str] = set()
         while facts - varied:
             fact = max(facts - varied)
             varied.add(fact)
-            trials = trial_hands.of(case.values, fact)
+            trials = self._trial_hands.of(case.values, fact)
             if share < 1:
                 trials = self._random.sample(trials, math.ceil(share * len(trials)))
             evidence += self._outcomes(case, trials, facts)
+            if "rank" in facts:
+                facts.add("value")
         self._facts |= facts
         return evidence
 
@@ -179,36 +170,25 @@ class Fitter:
         """Try the neighbours of a few trials of each outcome."""
         by_outcome: dict[Hashable, list[Trial]] = {}
         for cards, outcome in evidence:
-            by_outcome.setdefault(outcome, []).append(cards[case.shown :])
-        trial_hands = self._trial_hands_after(case)
+            by_outcome.setdefault(outcome, []).append(cards)
         chosen = [trial for trials in by_outcome.values() for trial in trials[-_TRIALS_PROBED:]]
-        neighbours = [each for trial in chosen for each in trial_hands.neighbours(trial)]
+        neighbours = [each for trial in chosen for each in self._trial_hands.neighbours(trial)]
         return self._outcomes(case, list(dict.fromkeys(neighbours)), self._facts)
-
-    def _trial_hands_after(self, case: _Case) -> TrialHands:
-        values = tuple([card.value for card in case.cards[: case.shown]])
-        if values not in self._trial_hands:
-            drawn_to = case.hands.summaries.values_drawn_to
-            self._trial_hands[values] = TrialHands(self._cards, values, drawn_to)
-        return self._trial_hands[values]
 
     def _outcomes(self, case: _Case, trials: list[Trial], facts: set[str]) -> Evidence:
         """Ask about some trials. `facts` gains those that are read of the cards that vary."""
         _, argument, leaf = case
-        rows = leaf.region[argument]
+        row = leaf.region[argument].index[0]
         hands = case.hands
-        shown = case.shown
         arguments = list(examples_of(leaf.region))
         evidence: Evidence = []
-        for trial in trials:
-            cards = case.cards[:shown] + trial
-            arguments[argument] = hands.hand(rows.index[0], cards)
+        for cards in trials:
+            arguments[argument] = hands.hand(row, cards)
             answer, reads = self._query.trace(tuple(arguments))
             unfixed = []
             for read, value in reads.items():
-                read_argument, fact, place = read
-                if read_argument == argument and place is not None and place >= shown:
-                    facts.add(fact)
+                if read[0] == argument and read[2] is not None:
+                    facts.add(read[1])
                 elif read not in leaf.reads:
                     if _can_vary(read, case):
                         unfixed.append(read)
@@ -250,9 +230,7 @@ def _can_vary(read: Read, case: _Case) -> bool:
     """
     argument, fact, place = read
     if place is not None:
-        rows = case.leaf.region[argument]
-        is_summed_up = (argument, SUMMARY, None) in case.leaf.reads
-        return not (is_summed_up and place >= rows.domain.summaries.shown)
+        return not any(other[:2] == (argument, SUMMARY) for other in case.leaf.reads)
     return argument != case.argument or fact not in _FOLLOW_FROM_VALUES
 
 
@@ -262,7 +240,7 @@ def ladder(is_dealer: bool, cards: list[Card], facts: set[str]) -> Iterator[Deta
     if "rank" in facts:
         plain.append((_RANKS_GROWTH, Detail(ranks=True)))
     denominations = plain[:]
-    for rank in dict.fromkeys(card.rank for card in cards if "suit" in facts):
+    for rank in dict.fromkeys(card.rank for card in cards if "suit" in facts and len(facts) > 1):
         of_rank = [card for card in cards if card.rank == rank]
         for card in of_rank:
             denominations.append((_NAMED_GROWTH, Detail(named=frozenset([card]))))

@@ -20,6 +20,7 @@ import numpy as np
 from ...errors import PluginError, UnsolvableError
 from ...tracing.proxies import Read, traced
 from ..jit import Array
+from .detail import Detail
 from .domains import SUMMARY, Hands, ShownCards
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ class Rows:
         self.domain = domain
         self.index = np.arange(len(domain)) if index is None else index
         self._example: Any = None
-        self._parts: dict[tuple[str, int | None], tuple[Parts, Rows | None]] = {}
+        self._parts: dict[tuple[str, Any], tuple[Parts, Rows | None]] = {}
 
     @property
     def example(self) -> Any:
@@ -47,7 +48,7 @@ class Rows:
             self._example = self.domain.example(self.index[0])
         return self._example
 
-    def split(self, fact: str, place: int | None) -> tuple[Parts, "Rows | None"]:
+    def split(self, fact: str, place: Any) -> tuple[Parts, "Rows | None"]:
         """The rows by the value of a fact, and any rows that lack it."""
         if (fact, place) not in self._parts:
             lacks = self.domain.lacks(fact, place, self.index)
@@ -59,9 +60,9 @@ class Rows:
                 self._parts[fact, place] = parts, Rows(self.domain, self.index[lacks])
         return self._parts[fact, place]
 
-    def _grouped(self, fact: str, place: int | None) -> Parts:
+    def _grouped(self, fact: str, place: Any) -> Parts:
         codes, fact_at = self.domain.column(fact, place, self.index)
-        if not np.count_nonzero(codes != codes[0]):
+        if len(codes) == 1 or not np.count_nonzero(codes != codes[0]):
             return [(fact_at(0), self)]
         order = codes.argsort(kind="stable")
         codes = codes.take(order)
@@ -132,12 +133,12 @@ class Query(Generic[T]):
     def __init__(self, function: Callable[..., T], name: str) -> None:
         self.function = function
         self.name = name
-        self.fitted: set[bool] = set()
-        """For which values of `is_dealer` a hand's summary is taken to stand for its cards."""
+        self.fitted: dict[bool | None, Detail] = {}
+        """By `is_dealer`, the detail that is taken to stand for a hand's cards: see `fitting`."""
         self.forget()
 
     def forget(self) -> None:
-        """Start afresh, as a fitted rule must whenever the summaries are numbered anew."""
+        """Start afresh, as a fitted rule must whenever its detail changes."""
         self.leaves: list[Leaf] = []
         self._tree: dict[Hashable, Any] = {}
         self._questions = 0
@@ -187,7 +188,8 @@ class Query(Generic[T]):
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read."""
         reads: Reads = {}
-        return self.function(*traced(arguments, reads.__setitem__)), reads
+        stand_ins = traced(arguments, reads.__setitem__, upcard_alone=True)
+        return self.function(*stand_ins), reads
 
     def _learn(self, region: Region) -> None:
         example = examples_of(region)
@@ -222,8 +224,10 @@ class Query(Generic[T]):
         for read, value in reads.items():
             argument, _, place = read
             rows = region[argument]
-            if place is not None and is_hidden_card(rows, place, self.fitted):
-                merged[argument, SUMMARY, None] = rows.domain.summary.item(rows.index[0])
+            detail = None if place is None else self.fitted.get(_side(rows))
+            if detail is not None:
+                if (argument, SUMMARY, detail) not in merged:
+                    merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index[0])
             else:
                 merged[read] = value
         if merged.keys() != reads.keys():
@@ -278,15 +282,15 @@ class Query(Generic[T]):
 
 def _root(region: Region) -> Hashable:
     """The player's hands and the dealer's have a tree each, as a rule may be fitted on just one."""
-    first = region[0] if region else None
-    return type(first) is Rows and type(first.domain) is Hands and first.domain.is_dealer
+    return _side(region[0]) if region else None
+
+
+def _side(argument: object) -> bool | None:
+    """Whether some rows are the dealer's hands, or None if they are no hands."""
+    if type(argument) is Rows and type(argument.domain) is Hands:
+        return argument.domain.is_dealer
+    return None
 
 
 class _TripError(Exception):
     pass
-
-
-def is_hidden_card(rows: Rows, place: int, sides: set[bool]) -> bool:
-    """Whether a card is in a hand of one of these sides, and is not an up-card."""
-    domain = rows.domain
-    return type(domain) is Hands and domain.is_dealer in sides and place >= domain.summaries.shown

@@ -14,8 +14,6 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...cards import Card
 from ...errors import UnsolvableError
 from .card_classes import CardClasses
@@ -31,6 +29,7 @@ MAX_ORDERS = 60_000
 _MAX_PROVED_GROWTH = 12
 _SAMPLES = 12
 _SETTLEMENT = ("showdown", "resolve_tie", "payout", "loss", "bust_loss")
+_OF_FIRST_TWO = {Feature.FIRST, Feature.SECOND, Feature.FIRST_SUIT, Feature.SECOND_SUIT}
 _SUIT_OF = {
     Feature.FIRST: Feature.FIRST_SUIT,
     Feature.SECOND: Feature.SECOND_SUIT,
@@ -73,6 +72,9 @@ class Refinement:
         # Without ranks, a player who saw one could tell something of the dealer's suits.
         if whole.dealer.has_suits:
             whole |= Detail(ranks=True)
+        # A player sees which of two up-cards came first.
+        if whole.dealer.features & _OF_FIRST_TWO:
+            whole |= Detail(upcard_order=True)
         return whole
 
     @property
@@ -122,8 +124,6 @@ class Refinement:
                 self.add(Detail(split_from=True))
             elif place is None:
                 self.add(_for_same_rank(gap, hands))
-            elif place < hands.summaries.shown:
-                self.add(_for_upcard(gap, hands, place), _culprit(gap))
             else:
                 of_cards.setdefault((gap.query, hands.is_dealer), []).append(gap)
         for key, group in of_cards.items():
@@ -134,20 +134,29 @@ class Refinement:
         name = self._names[key] = _culprit(gaps[0])
         samples = _sample_reads(gaps)
         had = self._needs.get(key, Detail())
-        in_order = had | _in_order(gaps, samples, is_dealer)
+        upcards = had
+        for gap in gaps:
+            upcards |= _for_upcard(gap)
+        if not any(sample.reads for sample in samples) and all(map(_is_of_upcard, gaps)):
+            self._needs[key] = upcards
+            return
+
+        in_order = upcards | _in_order(gaps, samples, is_dealer)
         orders = count_orders(CardClasses(self._cards, in_order), is_dealer)
-        by_place = had | _by_place(samples, is_dealer)
+        of_places = _by_place(samples, is_dealer)
+        by_place = upcards | of_places
         features = by_place.side(is_dealer).features
         growth = math.prod(DEFINITIONS[feature].growth for feature in features)
 
-        is_by_place = by_place != had and growth <= _MAX_PROVED_GROWTH
+        is_by_place = by_place != had and of_places != Detail() and growth <= _MAX_PROVED_GROWTH
         # A rule that comes back for longer and longer hands is better served by a feature.
         if orders <= FEW_ORDERS and in_order != had and not (is_by_place and key in self._needs):
             self._needs[key] = in_order
         elif is_by_place:
             self._needs[key] = by_place
         elif key not in self._unfit:
-            query.fitted.add(is_dealer)
+            query.fitted[is_dealer] = Detail()
+            query.forget()
             cards = list(dict.fromkeys(self._cards))
             self._fitters[key] = Fitter(query, is_dealer, cards, name)
             self._needs[key] = Detail()
@@ -171,12 +180,14 @@ class Refinement:
             if not fitter.fit():
                 del self._fitters[key]
                 self._unfit.add(key)
-                query.fitted.remove(is_dealer)
+                del query.fitted[is_dealer]
                 query.forget()
                 self._needs[key] = Detail()
                 return False
-            enough &= fitter.rung == self._needs[key]
-            self._needs[key] = fitter.rung
+            if fitter.rung != self._needs[key]:
+                self._needs[key] = query.fitted[is_dealer] = fitter.rung
+                query.forget()
+                enough = False
         return enough
 
 
@@ -197,12 +208,23 @@ def _for_same_rank(gap: Gap, hands: Hands) -> Detail:
     return Detail(player=HandDetail(ordered=frozenset(pairs), card_facts=facts))
 
 
-def _for_upcard(gap: Gap, hands: Hands, place: int) -> Detail:
+def _is_of_upcard(gap: Gap) -> bool:
+    hands = gap.rows.domain
+    assert isinstance(hands, Hands) and gap.read.place is not None
+    return gap.read.place < hands.summaries.shown
+
+
+def _for_upcard(gap: Gap) -> Detail:
+    """The detail that closes a gap in an up-card. For another card, none."""
+    if not _is_of_upcard(gap):
+        return Detail()
+    hands = gap.rows.domain
+    place = gap.read.place
+    assert isinstance(hands, Hands) and place is not None
     if not hands.knows_place(place, gap.rows.index).all():
         return Detail(upcard_order=True)
-    values = np.unique(hands.column("value", place, gap.rows.index).codes, return_index=True)[1]
-    value_at = hands.column("value", place, gap.rows.index).fact_at
-    facts: Any = frozenset((value_at(position), gap.read.fact) for position in values)
+    by_value, _ = gap.rows.split("value", place)
+    facts: Any = frozenset((value, gap.read.fact) for value, _ in by_value)
     return Detail(upcard_facts=facts)
 
 

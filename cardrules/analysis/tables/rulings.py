@@ -194,6 +194,3 @@ class Rulings:
         """Drop what holds only for the tables that were last built."""
         for hook in self._hooks.values():
             hook.start_over()
-        for query in self.queries:
-            if query.fitted:
-                query.forget()

@@ -19,11 +19,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from ...cards import Card
+from ...cards import SUITS, Card
 from ...errors import UnsolvableError
 from ..jit import Array
 from .card_classes import CardClasses, Tokens
-from .detail import Feature
+from .detail import DEFINITIONS, Detail, Feature
 
 BUST = -1
 IMPOSSIBLE = -2
@@ -145,6 +145,30 @@ class Summaries:
         """Whether each row is followed card by card."""
         ordered: Array = self._order[rows] != _NOT_ORDERED
         return ordered
+
+    def keys_under(self, detail: Detail, rows: Array) -> Array:
+        """For each row, a key for its summary under a coarser detail. Any tables give the same."""
+        classes = self.classes
+        denominations = sorted(set(map(detail.denomination, classes.cards)))
+        numbers = {
+            "denomination": [denominations.index(detail.denomination(c)) for c in classes.examples],
+            "suit": [SUITS.index(card.suit) for card in classes.examples],
+            "color": [card.color == "red" for card in classes.examples],
+        }
+        path = self.path[rows, : self.size[-1]]
+        dealt = path >= 0
+        keys: Array = (KEYS[np.array(numbers["denomination"])[path]] * dealt).sum(axis=1)
+        places = np.arange(path.shape[1])
+        for feature in sorted(detail.side(self.is_dealer).features):
+            cards, fact, _ = DEFINITIONS[feature]
+            by_size = [np.isin(places, places[:size][cards]) for size in range(len(places) + 1)]
+            counted = np.array(by_size)[self.size[rows]]
+            facts = np.array(numbers[fact], np.int8)[path]
+            lowest = facts.min(axis=1, where=counted, initial=len(KEYS))
+            highest = facts.max(axis=1, where=counted, initial=-1)
+            shared = np.where(lowest == highest, lowest + 1, 0).astype(np.uint64)
+            keys = keys * (_RANDOM[0] | np.uint64(1)) + shared * _RANDOM[1]
+        return keys
 
     def low_aces(self, rows: Array) -> Array:
         """How many aces of value 1 each row holds."""

@@ -24,12 +24,10 @@ _Order = tuple[tuple[int, str], ...]
 class TrialHands:
     """Makes the same trials each time, from the cards of one shoe.
 
-    A short hand's cards follow the `upcards`, and come only in orders that can be dealt: each hand
-    on the way must be one of `drawn_to`.
+    A short hand comes only in orders that can be dealt: each hand on the way is one of `drawn_to`.
     """
 
-    def __init__(self, cards: Sequence[Card], upcards: Values, drawn_to: Container[Values]) -> None:
-        self._upcards = upcards
+    def __init__(self, cards: Sequence[Card], drawn_to: Container[Values]) -> None:
         self._drawn_to = drawn_to
         self._random = random.Random(0)
         self._suits_of: dict[tuple[int, str], dict[str, Card]] = {}
@@ -75,7 +73,7 @@ class TrialHands:
             yield sum(parts, ())
 
     def _orders(self, held: _Order) -> list[_Order]:
-        if len(self._upcards) + len(held) <= EVERY_ORDER:
+        if len(held) <= EVERY_ORDER:
             return self._every_order(held)
         cards = list(dict.fromkeys(held))
         # Each card comes first, second and last in some order.
@@ -98,7 +96,7 @@ class TrialHands:
             for last in dict.fromkeys(held):
                 place = held.index(last)
                 before = held[:place] + held[place + 1 :]
-                values = tuple(sorted([*self._upcards, *[value for value, _ in before]]))
+                values = tuple([value for value, _ in before])
                 if len(values) < 2 or values in self._drawn_to:
                     orders += [(*order, last) for order in self._every_order(before)]
         return self._short_orders[held]

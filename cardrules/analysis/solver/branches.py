@@ -15,7 +15,6 @@ value over the deals in which it does not branch. A seen card's class is left un
 hand's branching turns on it, which keeps the terms few.
 """
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +47,9 @@ class _Sum(NamedTuple):
     terms: dict[_Term, int]
     hands: int
     """The most hands that are dealt to, those that are redrawn included."""
+
+
+_NOTHING = _Sum({}, 0)
 
 
 class Branches:
@@ -164,6 +166,7 @@ class _Expansion:
         self._branches = branches
         self._players = players = branches.players
         self._classes = players.summaries.classes
+        self._supply = self._classes.token_supply.tolist()
         self._chosen = chosen
         self._situations = list(branches.situations)
         self._queues: dict[tuple[tuple[_Waiting, ...], int, Tokens], _Sum] = {}
@@ -188,10 +191,10 @@ class _Expansion:
 
     def _sum(self, queue: tuple[_Waiting, ...], count: int, seen: Tokens) -> _Sum:
         """The sum for the hands in a queue, at a seat of `count` hands, with these cards seen."""
-        if not queue or not self._can_come(seen):
-            return _Sum({}, 0)
         key = queue, count, seen
         if key not in self._queues:
+            if not queue or not self._can_come(seen):
+                return _NOTHING
             parts = self._parts(queue, count, seen)
             terms: dict[_Term, int] = {}
             for sign, part in parts:
@@ -228,8 +231,7 @@ class _Expansion:
         return parts
 
     def _can_come(self, seen: Tokens) -> bool:
-        supply = self._classes.token_supply
-        return all(copies <= supply[token] for token, copies in Counter(seen).items())
+        return all(seen.count(token) <= self._supply[token] for token in set(seen))
 
     def _hand(self, hand: _Waiting, count: int) -> tuple[list[int], list[_Deal] | None]:
         """A new hand's nodes, and the deals on which it branches, unless they turn on its class."""

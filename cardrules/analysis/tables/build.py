@@ -1,7 +1,7 @@
 """A variant as finite tables: all that the solver and the simulator know of its rules."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from .fitting import Fit
 from .moves import STAND
 from .payoffs import payoffs
 from .player_graph import MAX_CELLS, Given, PlayerGraph, TooLargeError
-from .queries import GapError, Rows
+from .queries import Gap, GapError, Rows
 from .refinement import DetailError, Refinement
 from .rulings import Rulings
 from .upcard_rules import by_upcards
@@ -104,7 +104,10 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
 def _tabulate(game: Variant, use: Callable[[Tables], T], given: Given) -> T:
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
+    gaps: Sequence[Gap] = ()
     while True:
+        refinement.close(gaps)
+        gaps = ()
         rulings.start_over()
         refinement.require_compatible()
         try:
@@ -115,7 +118,7 @@ def _tabulate(game: Variant, use: Callable[[Tables], T], given: Given) -> T:
             if not refinement.fit():
                 continue
         except GapError as error:
-            refinement.close(error.gaps)
+            gaps = error.gaps
         except DetailError as error:
             refinement.add(error.detail, error.rule)
         except TooLargeError:
@@ -123,6 +126,8 @@ def _tabulate(game: Variant, use: Callable[[Tables], T], given: Given) -> T:
         else:
             for query in rulings.queries:
                 query.require_pure(_RECHECKS)
+            rulings.forget()
+            refinement.forget()
             return result
 
 

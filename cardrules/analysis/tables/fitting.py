@@ -29,7 +29,7 @@ from .trial_hands import Trial, TrialHands, Values
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
-MAX_CASES = 10_000
+MAX_CASES = 7_000
 """With more, each case gets a random share of its trials."""
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
@@ -87,16 +87,20 @@ class Fitter:
         self._cards = cards
         self._name = name
         self._random = random.Random(0)
-        self._trial_hands = TrialHands(cards, ())
-        self._evidence: dict[Hashable, Evidence] = {}
-        """By case."""
         self._facts: set[str] = set()
         """What the rule has been seen to read of the cards."""
+        self.rung = Detail()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the evidence."""
+        self._trial_hands = TrialHands(self._cards, ())
+        self._evidence: dict[Hashable, Evidence] = {}
+        """By case."""
         self._varied: list[Evidence] = []
         """The evidence of each case whose trials have more than one outcome."""
         self._seen_leaves: list[Leaf] = []
         self._seen_count = 0
-        self.rung = Detail()
 
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
@@ -151,18 +155,20 @@ class Fitter:
 
     def _try(self, case: _Case, share: float) -> Evidence:
         """Vary the order of the values, the ranks and the suits, as far as they are read."""
-        facts: set[str] = set()
-        evidence = self._outcomes(case, [case.cards], facts)
+        facts = set(case.leaf.facts)
+        evidence: Evidence = []
         varied: set[str] = set()
         while facts - varied:
+            if "rank" in facts:
+                facts.add("value")
             fact = max(facts - varied)
             varied.add(fact)
             trials = self._trial_hands.of(case.values, fact)
             if share < 1:
-                trials = self._random.sample(trials, math.ceil(share * len(trials)))
-            evidence += self._outcomes(case, trials, facts)
-            if "rank" in facts:
-                facts.add("value")
+                count = int(share * len(trials) + self._random.random())
+                trials = self._random.sample(trials, count)
+            if trials:
+                evidence += self._outcomes(case, trials, facts)
         self._facts |= facts
         return evidence
 

@@ -34,13 +34,15 @@ Parts = list[tuple[Hashable, "Rows"]]
 class Rows:
     """Some rows of a domain: all of them, unless `index` picks some."""
 
-    __slots__ = ("_example", "_parts", "domain", "index")
+    __slots__ = ("_example", "_parts", "_shared", "domain", "index")
 
     def __init__(self, domain: Hands | ShownCards, index: Array | None = None) -> None:
         self.domain = domain
         self.index = np.arange(len(domain)) if index is None else index
         self._example: Any = None
         self._parts: dict[tuple[str, Any], tuple[Parts, Rows | None]] = {}
+        self._shared: dict[tuple[str, Any], Hashable] = {}
+        """The facts that all the rows share."""
 
     @property
     def example(self) -> Any:
@@ -50,20 +52,24 @@ class Rows:
 
     def split(self, fact: str, place: Any) -> tuple[Parts, "Rows | None"]:
         """The rows by the value of a fact, and any rows that lack it."""
-        if (fact, place) not in self._parts:
+        read = fact, place
+        if read in self._shared:
+            return [(self._shared[read], self)], None
+        if read not in self._parts:
             lacks = self.domain.lacks(fact, place, self.index)
-            if lacks is None or not lacks.any():
-                self._parts[fact, place] = self._grouped(fact, place), None
-            else:
-                knowing = Rows(self.domain, self.index[~lacks])
-                parts = knowing._grouped(fact, place) if len(knowing.index) else []
-                self._parts[fact, place] = parts, Rows(self.domain, self.index[lacks])
-        return self._parts[fact, place]
+            if lacks is not None and lacks.any():
+                knowing = self.index[~lacks]
+                parts = Rows(self.domain, knowing).split(fact, place)[0] if len(knowing) else []
+                self._parts[read] = parts, Rows(self.domain, self.index[lacks])
+                return self._parts[read]
+            codes, fact_at = self.domain.column(fact, place, self.index)
+            if len(codes) == 1 or not np.count_nonzero(codes != codes[0]):
+                self._shared[read] = fact_at(0)
+                return [(self._shared[read], self)], None
+            self._parts[read] = self._grouped(codes, fact_at), None
+        return self._parts[read]
 
-    def _grouped(self, fact: str, place: Any) -> Parts:
-        codes, fact_at = self.domain.column(fact, place, self.index)
-        if len(codes) == 1 or not np.count_nonzero(codes != codes[0]):
-            return [(fact_at(0), self)]
+    def _grouped(self, codes: Array, fact_at: Callable[[int], Hashable]) -> Parts:
         order = codes.argsort(kind="stable")
         codes = codes.take(order)
         index = self.index.take(order)
@@ -117,6 +123,8 @@ class Leaf(NamedTuple):
     region: Region
     reads: Reads
     answer: Any
+    facts: set[str]
+    """What it read of those cards."""
 
 
 class _Branch:
@@ -221,17 +229,19 @@ class Query(Generic[T]):
     def _by_summary(self, reads: Reads, region: Region, answer: T) -> Reads:
         """The reads, with one read of a hand's summary in place of all those of its cards."""
         merged: Reads = {}
+        facts = set()
         for read, value in reads.items():
-            argument, _, place = read
+            argument, fact, place = read
             rows = region[argument]
             detail = None if place is None else self.fitted.get(_side(rows))
             if detail is not None:
+                facts.add(fact)
                 if (argument, SUMMARY, detail) not in merged:
                     merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index[0])
             else:
                 merged[read] = value
-        if merged.keys() != reads.keys():
-            self.leaves.append(Leaf(region, merged, answer))
+        if facts:
+            self.leaves.append(Leaf(region, merged, answer, facts))
         return merged
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:

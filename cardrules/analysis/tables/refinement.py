@@ -81,6 +81,10 @@ class Refinement:
     def fits(self) -> tuple[Fit, ...]:
         return tuple(fitter.describe() for fitter in self._fitters.values())
 
+    def forget(self) -> None:
+        for fitter in self._fitters.values():
+            fitter.forget()
+
     def rules_needing(self, test: Callable[[Detail], bool] = bool) -> str:
         """The names of the rules whose needs pass a test."""
         names = [self._names.get(key) for key, need in self._needs.items() if test(need)]

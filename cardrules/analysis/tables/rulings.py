@@ -190,6 +190,13 @@ class Rulings:
         """The hooks and other functions. The rulings themselves never look at cards."""
         return [*self._hooks.values(), *[query for _, query in self._functions]]
 
+    def forget(self) -> None:
+        """Drop all that was learnt, which takes much room and is no use to finished tables."""
+        self.start_over()
+        rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
+        for query in (*self.queries, *rulings):
+            query.forget()
+
     def start_over(self) -> None:
         """Drop what holds only for the tables that were last built."""
         for hook in self._hooks.values():

@@ -6,7 +6,7 @@ from fractions import Fraction
 from unittest import mock
 
 import pytest
-from hypothesis import Phase, assume, given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Card, Round, Shoe, UnsolvableError, load, solve
@@ -78,7 +78,7 @@ def following_features(only):
     return mock.patch.object(refinement, "FEW_ORDERS", 0 if only else refinement.FEW_ORDERS)
 
 
-@seeded(100, phases=[Phase.generate])
+@seeded(100)
 @given(variants(st.sampled_from(DECKS), max_hands=st.integers(1, 2)), st.booleans())
 def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
     try:
@@ -111,11 +111,13 @@ def test_each_odd_rule_has_the_edge_that_the_engine_plays_to(name):
     ],
 )
 def test_each_kind_of_card_rule_has_the_edge_that_the_engine_plays_to(name, effect, condition):
-    tens = "KS " * 5 + "QS " * 5 if "rank" in condition else "KS " * 10
-    deck = Deck("6S 6S 6H 6D " + tens if "rank" not in condition else "6S " * 4 + tens)
+    if "rank" in condition:
+        card, deck = Card("KS"), Deck("6S " * 4 + "KS " * 5 + "QS " * 5)
+    else:
+        card, deck = Card("6S"), Deck("6S 6S 6H 6D " + "KS " * 10)
     game = load(name, decks=1, max_hands=2)
     with following_features(only=True):
-        assert_agreement(game.with_rules(card_rule(condition, effect, Card("KS" if "rank" in condition else "6S")), deck))
+        assert_agreement(game.with_rules(card_rule(condition, effect, card), deck))
 
 
 @pytest.mark.parametrize("whose", ["hand", "dealer"])

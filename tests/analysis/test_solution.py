@@ -1,3 +1,5 @@
+import itertools
+import pickle
 import random
 import subprocess
 import sys
@@ -7,9 +9,11 @@ import pytest
 
 from cardrules import (
     Action,
+    Card,
     Hand,
     InputError,
     PluginError,
+    Staker,
     Table,
     Tier,
     UnsolvableError,
@@ -134,47 +138,83 @@ def test_bad_questions_are_refused(solution, ask, message):
         ask(solution)
 
 
+def test_best_play_resplits_only_where_that_gains():
+    first_is_free = rule(
+        stake_for=lambda action, hand: (
+            Staker.HOUSE if action is Action.SPLIT and hand.split_from is None else None
+        )
+    )
+    edges = [
+        solve(load("blackjack", max_hands=hands).with_rules(first_is_free)).house_edge
+        for hands in (2, 3, 4, 5)
+    ]
+    assert edges[0] == pytest.approx(-0.01986, abs=1e-5)
+    assert edges == sorted(edges, reverse=True)
+    assert edges[-1] < edges[0]
+
+
+@pytest.mark.parametrize("name", ["blackjack", "pontoon", "free-bet"])
+def test_more_hands_never_help_the_house_in_one_deck(name):
+    edges = [solve(load(name, decks=1, max_hands=hands)).house_edge for hands in (1, 2, 3, 4)]
+    assert all(more <= fewer + 1e-15 for fewer, more in itertools.pairwise(edges))
+
+
 @pytest.mark.parametrize(
-    ("hooks", "message"),
+    ("counts", "cards"),
     [
-        (
-            {"payout": lambda hand: 2 if len({c.suit for c in hand.cards}) == 1 else None},
-            "Rule.payout reads the suits of the cards of too many hands",
-        ),
-        (
-            {"payout": lambda hand: 2 if hand.cards[-1].value == 7 else None},
-            "Rule.payout reads the order of the cards of too many hands",
-        ),
-        (
-            {"payout": lambda dealer: 2 if dealer.cards[0].suit == "S" else None},
-            "Rule.payout reads the suits of the dealer's cards",
-        ),
-        (
-            {"dealer_hits": lambda dealer: False if dealer.cards[-1].value == 5 else None},
-            "Rule.dealer_hits reads the order of the dealer's cards",
-        ),
-        (
-            {"dealer_peeks": lambda upcards: upcards[0].rank == "K"},
-            "Rule.dealer_peeks reads the rank of an up-card",
-        ),
-        (
-            {"forbids": lambda action, upcards: action == "double" and upcards[0].suit == "H"},
-            "Rule.forbids reads the suit of an up-card",
-        ),
-        ({"allows": lambda action: action == "split" or None}, "equal value"),
-        (
-            {
-                "allows": lambda action, hand: (
-                    hand.same_rank if action == "split" and hand.split_from == 10 else None
-                )
-            },
-            "different cards resplit different hands",
-        ),
+        ({"5": 4}, "5 5 5 5"),
+        ({5: 2, "AS": 3}, "5 5 AS AS AS"),
+        ({Card("KH"): 2, 1: 1}, "KH KH A"),
+        ({"T": 30}, "T " * 15 + "K " * 15),
+        ({10: 30}, "T " * 15 + "K " * 15),
     ],
 )
-def test_what_the_tables_do_not_carry_is_refused(hooks, message):
-    with pytest.raises(UnsolvableError, match=message):
-        solve(BLACKJACK.with_rules(rule(**hooks)))
+def test_cards_may_be_given_as_counts(counts, cards):
+    expected = solve(BLACKJACK, dealt=cards).house_edge
+    assert solve(BLACKJACK, dealt=counts).house_edge == expected
+
+
+def test_counts_of_what_remains():
+    one_deck = dict.fromkeys("A23456789", 4) | {"T": 16}
+    assert solve(BLACKJACK, remaining=one_deck).house_edge == pytest.approx(-0.001819343, abs=1e-9)
+    with pytest.raises(InputError, match="30 of T, but the shoe holds 24"):
+        solve(BLACKJACK, remaining={"T": 30, "K": 1})
+
+
+def test_a_hint_refuses_a_view_whose_rules_differ_only_in_a_payout(solution):
+    for other in (
+        load("blackjack", natural_pays="6:5"),
+        BLACKJACK.with_rules(rule(loss=lambda: 2)),
+    ):
+        with pytest.raises(InputError, match="other rules"):
+            solution.hint(view(other, "T 9 6 2"))
+
+
+def test_a_hint_gives_the_amount_to_raise():
+    game = load("pontoon-home")
+    solution = solve(game)
+    on_an_ace = solution.hint(view(game, "A"))
+    assert (on_an_ace.action, on_an_ace.amount) == (Action.RAISE, 10)
+    assert on_an_ace.values[Action.RAISE] == 2 * on_an_ace.values[Action.DECLINE]
+    on_eleven = solution.hint(view(game, "5 9 6 8", "decline"))
+    assert (on_eleven.action, on_eleven.amount) == (Action.DOUBLE, 20)
+    assert on_eleven.amount_values[20] > on_eleven.amount_values[10]
+
+
+def test_a_hint_follows_a_buy_of_any_amount():
+    game = load("pontoon-home")
+    solution = solve(game)
+    twisting = []
+    for amount in (10, 15, 20):
+        round = Table(game, stack="5 9 4 8 2").deal(10).after("decline").after("buy", amount=amount)
+        twisting.append(solution.hint(round.view()).values[Action.HIT])
+    assert twisting[1] == pytest.approx((twisting[0] + twisting[2]) / 2)
+
+
+def test_a_solution_can_be_pickled():
+    original = solve(BLACKJACK, dealt={"5": 4})
+    copy = pickle.loads(pickle.dumps(original))
+    assert (copy.house_edge, copy.chart) == (original.house_edge, original.chart)
 
 
 @pytest.mark.parametrize("cards", ["", "A K", "A K Q J 5", "8 8 8 8 T J Q K 9 9"])
@@ -238,7 +278,7 @@ def test_without_the_extra_a_call_says_how_to_install_it(name):
     code += f"from cardrules import {name}; print('imported'); {name}(None)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "imported\n"
-    assert 'pip install -e ".[analysis]"' in done.stderr
+    assert "from cardrules' analysis extra" in done.stderr
 
 
 def test_a_hook_that_tosses_a_coin_gets_no_figure():

@@ -77,6 +77,7 @@ class Branches:
                 self._later.setdefault(family, []).append(node)
         self._expansions: dict[tuple[int, bytes], _Expansion] = {}
         self.work = 0
+        self.rules = model.tables.rulings.implementers("may_redraw", "allows")
 
     def values(self, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
         """By up-card index and place in `nodes`, the value of branching where it is `wanted`.
@@ -203,8 +204,8 @@ class _Expansion:
                 self._branches.work += len(part.terms) + 10
             if self._branches.work > MAX_WORK:
                 raise UnsolvableError(
-                    "`allows` or `may_redraw` lets so many different hands split or redraw again "
-                    "that the solver cannot follow them all. Allow fewer hands: max_hands=2."
+                    f"{self._branches.rules} lets so many different hands split again that the "
+                    "solver cannot follow them all. Allow fewer hands, as with max_hands=2."
                 )
             terms = {term: weight for term, weight in terms.items() if weight}
             self._queues[key] = _Sum(terms, max([part.hands for _, part in parts]))

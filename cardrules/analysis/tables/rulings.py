@@ -172,10 +172,10 @@ class Rulings:
 
         return call
 
-    def implementers(self, hook: str) -> str:
-        """The plugins that implement a hook, by name."""
-        found = [each for each in self._game.implementations if each.hook == hook]
-        return " or ".join(f"{each.plugin}.{hook}" for each in found)
+    def implementers(self, *hooks: str) -> str:
+        """The plugins that implement some hooks, by name, the last added first."""
+        found = [each for each in reversed(self._game.implementations) if each.hook in hooks]
+        return " or ".join(f"{each.plugin}.{each.hook}" for each in found)
 
     def query(self, key: object, function: Callable[..., T], name: str) -> Query[T]:
         """A query for some other function, such as a strategy, to be refined along with these."""

@@ -1,0 +1,144 @@
+"""Rules that look at the cards themselves, on real shoes: their figures, fits and refusals."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from cardrules import Action, InputError, Outcome, Tier, UnsolvableError, house_rule, load, solve
+from tests.core.support import rule
+
+CASES = json.loads(Path(__file__).with_name("wider_edges.json").read_text())["cases"]
+BLACKJACK = load("blackjack")
+
+
+def pays_double(test):
+    return rule(payout=lambda hand: 2 if test(hand) else None)
+
+
+def pays_double_on_dealers(test):
+    return rule(payout=lambda dealer: 2 if test(dealer) else None)
+
+
+def takes_even_money(tier, dealer):
+    return tier is Tier.NATURAL and dealer.cards[0].rank == "A"
+
+
+PLUGINS = {
+    "even_money": rule(
+        showdown=lambda tier, dealer: Outcome.WIN if takes_even_money(tier, dealer) else None,
+        payout=lambda tier, dealer: 1 if takes_even_money(tier, dealer) else None,
+    ),
+    "suited_678": pays_double(lambda hand: hand.ranks == ("6", "7", "8") and len(hand.suits) == 1),
+    "one_colour_21": pays_double(
+        lambda hand: hand.total == 21 and len({card.color for card in hand}) == 1
+    ),
+    "two_sevens": pays_double(lambda hand: [card.rank for card in hand].count("7") > 1),
+    "red_queen_up": rule(
+        payout=lambda dealer: Fraction(3, 2) if str(dealer.cards[0]) in ("QH", "QD") else None
+    ),
+    "ace_last": pays_double(
+        lambda hand: len(hand) > 2 and hand.total == 21 and hand.cards[-1].rank == "A"
+    ),
+    "split_any_16": rule(
+        allows=lambda action, hand: (action is Action.SPLIT and hand.hard_total == 16) or None
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.get("plugin", case["game"]))
+def test_the_edge_is_that_of_an_independent_enumeration(case):
+    rules = [house_rule(name) for name in case.get("rules", [])]
+    if "plugin" in case:
+        rules.append(PLUGINS[case["plugin"]])
+    edge = solve(load(case["game"], **case["options"]).with_rules(*rules)).house_edge
+    assert 100 * edge == pytest.approx(case["percent"], abs=case.get("within", 1e-5))
+
+
+def test_a_loop_gives_the_figure_of_the_same_rule_by_values_and_says_that_it_was_fitted():
+    looping = pays_double(lambda hand: hand.total == 21 and sum(c.value == 7 for c in hand) == 3)
+    fitted = solve(BLACKJACK.with_rules(looping))
+    proved = solve(BLACKJACK.with_rules(pays_double(lambda hand: hand.values == (7, 7, 7))))
+    assert fitted.house_edge == pytest.approx(proved.house_edge, abs=1e-14)
+    assert proved.fits == ()
+    assert [str(fit) for fit in fitted.fits] == [
+        "Rule.payout loops over the player's cards. In every order and suit that was tried, its "
+        "answer turned only on the cards' values."
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("plugin", "found"),
+    [
+        (pays_double(lambda hand: "K" in hand), "the cards' ranks"),
+        (pays_double(lambda hand: "QH" in hand), "how many are QH"),
+        (pays_double(lambda hand: hand.suits == {"H"}), "the suit that all its cards share"),
+        (pays_double(lambda hand: [c.value for c in hand][-1] == 5), "its last card"),
+        (pays_double_on_dealers(lambda dealer: "J" in dealer), "the cards' ranks"),
+    ],
+)
+@pytest.mark.parametrize("name", ["blackjack", "pontoon"])
+def test_a_loop_is_fitted_to_the_least_that_explains_it(name, plugin, found):
+    (fit,) = solve(load(name).with_rules(plugin)).fits
+    assert fit.depends_on[-1] == found
+    assert len(fit.depends_on) == 1 + ("ranks" not in found)
+
+
+def test_a_rule_that_reads_cards_only_by_place_is_proved():
+    assert solve(BLACKJACK.with_rules(PLUGINS["ace_last"], PLUGINS["red_queen_up"])).fits == ()
+
+
+def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
+    solution = solve(BLACKJACK.with_rules(PLUGINS["red_queen_up"]))
+    red, black = (solution.values("T 9", up)[Action.STAND] for up in ("QH", "QS"))
+    assert black == pytest.approx(solve(BLACKJACK).values("T 9", "T")[Action.STAND])
+    assert red > black + 0.2
+    with pytest.raises(InputError, match="read the suit of each Q"):
+        solution.values("T 9", "Q")
+
+
+@pytest.mark.parametrize(
+    ("plugin", "message"),
+    [
+        (
+            pays_double(lambda hand: [card.value for card in hand] == [2, 3, 4, 5, 6]),
+            "Rule.payout turns on more of the order or suits of the player's cards",
+        ),
+        (
+            pays_double_on_dealers(lambda dealer: len(dealer.suits) == 3),
+            "Rule.payout turns on more of the order or suits of the dealer's cards",
+        ),
+        (
+            pays_double(lambda hand: hand.cards[-1].suit == "S"),
+            "Rule.payout makes it worth drawing or not by the suit of a hand's last card",
+        ),
+        (
+            rule(dealer_hits=lambda dealer: False if dealer.cards[-1].suit == "S" else None),
+            "Rule.dealer_hits turns on the suit of the dealer's last card",
+        ),
+        (
+            rule(
+                is_natural=lambda hand: (hand.size == 2 and hand.suits == {"S"}) or None,
+            ),
+            "Rule.is_natural turn on the suits of both",
+        ),
+        (
+            rule(may_redraw=lambda hand: not hand.redrawn),
+            "Rule.may_redraw lets .* be redrawn, but the solver follows only redraws of two cards",
+        ),
+        (
+            rule(may_redraw=lambda hand: hand.size == 2),
+            "Rule.may_redraw lets a hand be redrawn over 4 times",
+        ),
+        (
+            rule(allows=lambda action: action is Action.SPLIT or None),
+            "Rule.allows .* so many different hands split",
+        ),
+    ],
+)
+def test_what_the_solver_cannot_follow_is_refused_by_name(plugin, message):
+    with pytest.raises(UnsolvableError, match=message) as refusal:
+        solve(BLACKJACK.with_rules(plugin))
+    assert refusal.value.__context__ is None or refusal.value.__suppress_context__

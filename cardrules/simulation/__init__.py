@@ -2,10 +2,10 @@
 
 from .. import analysis  # noqa: F401 (first, since it says how to install the extra)
 from ..analysis.counting import Count
+from .engine_run import SlowSimulationWarning
 from .figures import CountRow, SideBetFigures
 from .result import BestRamp, Simulation
 from .runner import simulate
-from .slow_path import SlowSimulationWarning
 
 __all__ = [
     "BestRamp",

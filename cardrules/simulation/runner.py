@@ -20,7 +20,7 @@ from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play.bets import read_side_bets
 from ..provenance import provenance
 from ..variant import Variant, require_variant
-from . import slow_path
+from . import engine_run
 from .chunks import kernel_chunk
 from .compiler import KernelLimitError
 from .count_checks import check_index_columns, options_without_effect
@@ -97,10 +97,10 @@ def simulate(
     except UnsolvableError as why:
         check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))
-        tallies = slow_path.engine_tallies(
+        tallies = engine_run.engine_tallies(
             EngineJob(game, _engine_strategy(chosen, game, names, why), seed, count, names),
             str(why),
-            most or slow_path.DEFAULT_ROUNDS,
+            most or engine_run.DEFAULT_ROUNDS,
             functools.partial(_rounds_needed, result, goal),
             workers,
             executor,

@@ -27,7 +27,7 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.simulation import SlowSimulationWarning, runner, slow_path
+from cardrules.simulation import SlowSimulationWarning, engine_run, runner
 from cardrules.simulation.compiler import KernelLimitError
 from cardrules.simulation.engine_chunks import EngineJob, Player
 from tests.core.support import rule, ruled
@@ -210,8 +210,8 @@ def test_what_cannot_be_sent_to_the_workers_is_played_here():
 
 
 def test_a_plugins_fault_in_a_worker_is_not_taken_for_a_lost_worker(on_engine, monkeypatch):
-    monkeypatch.setattr(slow_path, "_TIMED_CHUNKS", 1)
-    monkeypatch.setattr(slow_path, "_SMALLEST_CHUNK", 1)
+    monkeypatch.setattr(engine_run, "_TIMED_CHUNKS", 1)
+    monkeypatch.setattr(engine_run, "_SMALLEST_CHUNK", 1)
     game = load("blackjack", penetration=0).with_rules(
         rule(payout=lambda hand: 1 / 0 if hand.size > 4 else None)
     )
@@ -223,7 +223,7 @@ SCRIPT = """
 import json, os, pathlib, warnings
 import attrs
 from cardrules import UnsolvableError, hookimpl, load, load_plugin, options, simulate
-from cardrules.simulation import processes, runner, slow_path
+from cardrules.simulation import processes, runner, engine_run
 
 @attrs.frozen
 class Bonus:
@@ -238,7 +238,7 @@ def refuse(*_):
     raise UnsolvableError("No table fits.")
 
 runner.program_for = refuse
-slow_path._START_SECONDS = 0
+engine_run._START_SECONDS = 0
 processes.usable_cores = lambda: 2
 module = load_plugin("rules.py")
 module.ODDS = 5

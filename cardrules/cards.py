@@ -247,19 +247,20 @@ def take_cards(wanted: Cards, source: Iterable[Card]) -> tuple[tuple[Card, ...],
     patterns = card_patterns(wanted)
     held = tuple(source)
     left = list(held)
-    left_names = [str(card) for card in held]
+    left_indexes = [card._face.index for card in held]
     taken = {}
     # Named suits go first, so that a bare rank never takes a card that is asked for by name.
     for place, (rank, suit) in sorted(enumerate(patterns), key=lambda item: not item[1][1]):
         suits = (suit,) if suit else SUITS[place % 4 :] + SUITS[: place % 4]
-        name = next((rank + each for each in suits if rank + each in left_names), None)
-        if name is None:
+        indexes = (_BY_NAME[rank, each]._face.index for each in suits)
+        index = next((each for each in indexes if each in left_indexes), None)
+        if index is None:
             asked = sum(r == rank and suit in (None, s) for r, s in patterns)
             copies = sum(c.rank == rank and suit in (None, c.suit) for c in held)
             raise InputError(
                 f"The cards ask for {asked} of {rank}{suit or ''}, but the shoe holds {copies}."
             )
-        found = left_names.index(name)
-        del left_names[found]
+        found = left_indexes.index(index)
+        del left_indexes[found]
         taken[place] = left.pop(found)
     return tuple(taken[place] for place in sorted(taken)), tuple(left)

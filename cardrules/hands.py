@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
 
 from .amounts import Exact, simplest
 from .cards import (
@@ -38,8 +38,8 @@ class Hand:
     (17, True, 7)
     >>> len(hand), "A" in hand, "AH" in hand, [card.color for card in hand]
     (2, True, False, ['black', 'red'])
-    >>> Hand([10, 6]).ranks
-    ('6', 'T')
+    >>> Hand([10, 6]).ranks, hand[-1]
+    (('6', 'T'), Card('6', 'H'))
     """
 
     __slots__ = ("_cards", "_faces", "_facts")
@@ -274,6 +274,15 @@ class Hand:
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self.cards)
+
+    @overload
+    def __getitem__(self, place: int) -> Card: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> tuple[Card, ...]: ...
+
+    def __getitem__(self, place: int | slice) -> Card | tuple[Card, ...]:
+        return self.cards[place]
 
     def __contains__(self, wanted: Card | str | int) -> bool:
         rank, suit = read_pattern(wanted)

@@ -7,7 +7,7 @@ well as its tags follow those effects. That is its *betting correlation*.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,10 @@ from ..amounts import whole
 from ..cards import RANKS, Card
 from ..variant import Variant
 from .counting import Count
+from .solver import Evaluation, Model
+from .symmetry import alike_classes
 from .tags import GivenTags, read_tags
+from .threads import for_each_shoe
 
 MAX_LEVEL = 4
 
@@ -118,6 +121,28 @@ class EffectsOfRemoval(Mapping[str, float]):
             "betting_correlation": self.betting_correlation(count),
             "best_tags": best,
         }
+
+
+def effects_on_game(best: Evaluation, cards: Iterable[Card]) -> dict[Card, float]:
+    """The effect of each card of a solved shoe, with best play chosen afresh.
+
+    >>> from cardrules import load, solve
+    >>> best = Evaluation(Model(solve(load("blackjack")).tables))
+    >>> print(f"{effects_on_game(best, [Card('5', 'S')])[Card('5', 'S')]:+.4%}")
+    +0.1263%
+    """
+    model = best.model
+
+    def effect(card_class: int) -> float:
+        counts = model.counts.copy()
+        counts[card_class] -= 1
+        return best.house_edge - Evaluation(Model(model.tables, counts)).house_edge
+
+    alike = alike_classes(model).tolist()
+    class_of = {card: alike[model.tables.classes.class_of[card]] for card in sorted(set(cards))}
+    classes = sorted(set(class_of.values()))
+    effects = dict(zip(classes, for_each_shoe(effect, classes), strict=True))
+    return {card: effects[card_class] for card, card_class in class_of.items()}
 
 
 def _counted_as(card: Card, game: Variant) -> str:

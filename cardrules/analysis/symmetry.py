@@ -1,7 +1,7 @@
 """Which suits a game treats alike, so that one solve can serve for each of them.
 
 A rule such as "all of one suit" makes the tables tell suits apart, though it favours none. Every
-move's value is a ratio of polynomials in the shoe's counts. So two suits are alike if swapping them
+move's value is a ratio of polynomials in the shoe's counts. So suits are alike if exchanging them
 in a random shoe changes no value, since unequal polynomials all but never agree at a random point.
 """
 
@@ -15,7 +15,9 @@ from .solver import Evaluation, Model
 from .tables import CardClasses, Tables
 
 _LEAST_SAVING = 12
-"""Finding out takes up to seven solves, so it is skipped where few could be saved."""
+"""Finding out takes from two to eight solves, so it is skipped where few could be saved."""
+_EXCHANGES = (tuple(SUITS), *itertools.combinations(SUITS, 2))
+"""Each suit in one of these takes the next one's place. Most games need only the first."""
 _ROUNDING_NOISE = 1e-12
 
 
@@ -29,20 +31,21 @@ def alike_classes(model: Model) -> Array:
 
     shoe = classes.supply * np.random.default_rng(0).uniform(0.5, 1, len(classes))
     values = _all_values(tables, shoe)
-    for one, other in itertools.combinations(SUITS, 2):
-        swapped = _swapped(classes, one, other)
+    for suits in _EXCHANGES:
+        swapped = _swapped(classes, suits)
         if swapped is None or (first[swapped] == first).all():
             continue
         if (model.counts[swapped] != model.counts).any():
             continue
         if np.abs(_all_values(tables, shoe[swapped]) - values).max() < _ROUNDING_NOISE:
-            first = np.minimum(first, first[swapped])
+            for _ in suits:
+                first = np.minimum(first, first[swapped])
     return first
 
 
-def _swapped(classes: CardClasses, one: str, other: str) -> Array | None:
-    """By class, the class with two suits swapped, if there is one of the same denomination."""
-    suit_after = {one: other, other: one}
+def _swapped(classes: CardClasses, suits: tuple[str, ...]) -> Array | None:
+    """By class, the class with these suits exchanged, if there is one of the same denomination."""
+    suit_after = dict(itertools.pairwise([*suits, suits[0]]))
     numbers = {frozenset(cards): number for number, cards in enumerate(classes.members)}
     swapped = []
     for number, cards in enumerate(classes.members):

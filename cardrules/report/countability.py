@@ -70,7 +70,12 @@ def count_the_game(
         runs.progress("Finding the index plays")
         count = attrs.evolve(count, indices=solution.indices(count).top(INDEX_PLAYS).indices)
     result = runs.play(
-        "Playing as a counter", solution.game, _ROUNDS, strategy=strategy, count=count
+        "Playing as a counter",
+        solution.game,
+        _ROUNDS,
+        strategy=strategy,
+        count=count,
+        tables=solution.tables,
     )
     assert result.count is not None
     return {
@@ -124,6 +129,7 @@ def count_a_side_bet(solution: Solution, name: str, runs: Runs) -> dict[str, Any
         _SIDE_BET_ROUNDS,
         count=Count(tags),
         side_bets={name: 1},
+        tables=solution.tables,
     )
     rows = result.side_bets[name].by_count
     played = _best_top_rows(rows)

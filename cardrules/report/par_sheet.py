@@ -1,5 +1,6 @@
 """Gathering a par sheet's figures from the solver and the simulator."""
 
+import copy
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -120,7 +121,11 @@ class _Gatherer:
         self._add_edges(solution)
         strategy = self._strategy or "basic"
         real_shoe = self._runs.play(
-            "Playing from the game's shoe", self._game, _ROUNDS, strategy=strategy
+            "Playing from the game's shoe",
+            self._game,
+            _ROUNDS,
+            strategy=strategy,
+            tables=solution.tables,
         )
         self._add(SIMULATED, real_shoe=_summary(real_shoe, self._game))
         if real_shoe.slow_because:
@@ -129,7 +134,7 @@ class _Gatherer:
                 f"Counting would take too long to study. {real_shoe.slow_because}"
             )
         else:
-            self._add_fresh_shoe()
+            self._add_fresh_shoe(solution)
             if not self._game.penetration:
                 self._left_out["counting"] = (
                     "The cards are shuffled before every round, so a count has nothing to follow."
@@ -180,10 +185,14 @@ class _Gatherer:
         if not isinstance(own, str):
             self._add(EXACT, strategy_house_edge=solution.edge_of(own))
 
-    def _add_fresh_shoe(self) -> None:
+    def _add_fresh_shoe(self, solution: Solution) -> None:
         game = self._game.with_rules(FreshShoe())
+        tables = copy.copy(solution.tables)  # Nothing in them turns on the cut card.
+        tables.game = game
         strategy = self._strategy or "best"
-        result = self._runs.play("Playing from a fresh shoe", game, _ROUNDS, strategy=strategy)
+        result = self._runs.play(
+            "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=tables
+        )
         figure = {"best": "house_edge", "basic": "basic_house_edge"}.get(strategy_name(strategy))
         exact = {"exact_house_edge": self._figures[figure or "strategy_house_edge"]}
         self._add(SIMULATED, fresh_shoe=_summary(result, game) | exact)

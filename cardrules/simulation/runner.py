@@ -15,6 +15,7 @@ from ..amounts import LIMIT, Amount, read_number, whole
 from ..analysis.charts.chart import Chart
 from ..analysis.counting import COUNTS, Count
 from ..analysis.solution import solve
+from ..analysis.tables import Tables
 from ..analysis.wishes import Function
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play.bets import read_side_bets
@@ -62,11 +63,13 @@ def simulate(
     precision: Amount | None = None,
     executor: Executor | None = None,
     progress: Callable[[Simulation], object] | None = None,
+    tables: Tables | None = None,
 ) -> Simulation:
     """Play one seat for some `rounds`, or until the standard error is down to `precision`.
 
     One seed gives one result, whatever the `workers` (by default, one for each core) and whatever
-    `executor` runs them. `progress` gets the result so far, and so does Ctrl-C.
+    `executor` runs them. `progress` gets the result so far, and so does Ctrl-C. The `tables` of
+    the game's `Solution` save reading its rules again.
 
     >>> from cardrules import load
     >>> simulate(load("pontoon"), rounds=10**6, seed=1)
@@ -87,13 +90,15 @@ def simulate(
         )
     if not (progress is None or callable(progress)):
         raise InputError(f"progress is {quote(progress)}, but must be a function of the result.")
+    if not (tables is None or (isinstance(tables, Tables) and tables.game is game)):
+        raise InputError("tables must be those of this very game: solve(game).tables.")
     chosen = read_strategy(strategy)
 
     about = provenance(game, strategy=strategy_name(strategy), seed=seed)
     result = Simulation(game.name, seed, Tally(), count, stakes=stakes, about=about)
     names = tuple(stake.name for stake in stakes)
     try:
-        compiled = program_for(game, chosen, count, names)
+        compiled = program_for(game, chosen, count, names, tables)
     except UnsolvableError as why:
         check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))

@@ -15,6 +15,7 @@ from ..insurance import InsuranceValues
 from ..jit import Array
 from ..solver import Evaluation, Model
 from ..tables import ACTIONS, Tables
+from ..threads import for_each_shoe
 from .shoes import CountedShoes
 
 _SOLVES = 9
@@ -72,7 +73,7 @@ class Gains:
 
         self.levels = shoes.levels
         self._solved_skews = np.linspace(shoes.skews[0], shoes.skews[-1], _SOLVES)
-        by_shoe = [self._solve(skew) for skew in self._solved_skews]
+        by_shoe = for_each_shoe(self._solve, self._solved_skews)
         self._solved = _Solved(*map(np.array, zip(*by_shoe, strict=True)))
 
     def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: Move) -> Array:

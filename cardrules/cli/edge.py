@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..amounts import odds_text
-from ..errors import InputError
+from ..errors import CardRulesError, InputError
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
 from .fits import fits_of, print_fits
@@ -14,6 +14,7 @@ from .progress import showing_compilation
 
 if TYPE_CHECKING:
     from ..analysis import Solution
+    from ..analysis.side_bets.prices import SideBetPrice
     from ..analysis.tags import Tags
 
 _EDGE_LABELS = {
@@ -79,21 +80,39 @@ def command(
     if dealer or as_json:
         figures["dealer"] = _dealer_outcomes(solution)
 
+    prices, failures = _price_side_bets(solution)
     if as_json:
         about = provenance(variant, strategy="best", count=None if tags is None else str(tags))
         shoe = {"dealt": dealt, "remaining": remaining}
-        print_json(about | shoe | figures | _prices_and_effects(solution, tags))
-        return
-    _print_edges(solution, figures, chart)
-    if hand is not None:
-        _print_values(solution, figures["values"], f"{hand} against {up}" if up else hand)
-    if dealer:
-        _print_outcomes(figures["dealer"])
-    print_fits(solution)
-    _print_side_bets(solution)
-    if tags is not None:
-        for side_bet in (None, *solution.side_bets):
-            _print_effects(solution, side_bet, tags)
+        unpriced = {"side_bets_not_priced": {name: str(error) for name, error in failures.items()}}
+        print_json(about | shoe | figures | _prices_and_effects(solution, prices, tags) | unpriced)
+    else:
+        _print_edges(solution, figures, chart)
+        if hand is not None:
+            _print_values(solution, figures["values"], f"{hand} against {up}" if up else hand)
+        if dealer:
+            _print_outcomes(figures["dealer"])
+        print_fits(solution)
+        _print_side_bets(prices)
+        if tags is not None:
+            for side_bet in (None, *prices):
+                _print_effects(solution, side_bet, tags)
+    if failures:
+        raise CardRulesError("\n".join(map(str, failures.values())))
+
+
+def _price_side_bets(
+    solution: "Solution",
+) -> tuple[dict[str, "SideBetPrice"], dict[str, CardRulesError]]:
+    """The prices by name, and the error of each bet that has none, so that it hides no other."""
+    prices = {}
+    failures = {}
+    for name in solution.side_bets:
+        try:
+            prices[name] = solution.side_bets[name]
+        except CardRulesError as error:
+            failures[name] = error
+    return prices, failures
 
 
 def _dealer_outcomes(solution: "Solution") -> dict[str, dict[str, float]]:
@@ -105,9 +124,12 @@ def _dealer_outcomes(solution: "Solution") -> dict[str, dict[str, float]]:
     }
 
 
-def _prices_and_effects(solution: "Solution", tags: "Tags | None") -> dict[str, Any]:
-    side_bets = {name: price.to_json() for name, price in solution.side_bets.items()}
-    found: dict[str, Any] = {"side_bets": side_bets, "fits": fits_of(solution)}
+def _prices_and_effects(
+    solution: "Solution", prices: dict[str, "SideBetPrice"], tags: "Tags | None"
+) -> dict[str, Any]:
+    side_bets = {name: price.to_json() for name, price in prices.items()}
+    fits = fits_of(solution) + [str(price.fit) for price in prices.values() if price.fit]
+    found: dict[str, Any] = {"side_bets": side_bets, "fits": fits}
     if tags is not None:
         found |= solution.effects_of_removal().to_json(tags)
         for name, figures in side_bets.items():
@@ -139,9 +161,9 @@ def _print_outcomes(outcomes: dict[str, dict[str, float]]) -> None:
     console().print(grid(("", *endings), rows, "The dealer's outcomes"))
 
 
-def _print_side_bets(solution: "Solution") -> None:
+def _print_side_bets(prices: dict[str, "SideBetPrice"]) -> None:
     out = console()
-    for name, price in solution.side_bets.items():
+    for name, price in prices.items():
         rows = [
             (line, odds_text(figures.pays), f"{figures.chance:.6%}", f"{figures.returns:.6%}")
             for line, figures in price.lines.items()
@@ -152,6 +174,8 @@ def _print_side_bets(solution: "Solution") -> None:
             f"House edge {price.house_edge:.6%}, hit rate {price.hit_rate:.4%}, "
             f"standard deviation {price.standard_deviation:.4f}"
         )
+        if price.fit:
+            out.print(f"Tested, not proved: {price.fit}")
 
 
 def _print_effects(solution: "Solution", side_bet: str | None, tags: "Tags") -> None:

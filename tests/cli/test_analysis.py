@@ -1,5 +1,7 @@
 """`cardrules edge`, `chart`, `compare` and `indices`."""
 
+import json
+
 import pytest
 
 from cardrules import house_rule, load, solve
@@ -86,6 +88,19 @@ def test_edge_prices_side_bets_and_removals():
     text = " ".join(run(command).split())
     assert "mixed pair 6:1 6.451613% 45.161290%" in text
     assert f"correlation of zen is {found['betting_correlation']:.3f}" in text
+
+
+def test_a_side_bet_with_no_price_hides_no_other_figure():
+    command = "edge blackjack --rule perfect-pairs --rule buster --dealt 5:4"
+    printed = support.run(command)
+    as_json = support.run(f"{command} --json")
+    found = json.loads(as_json.stdout)
+    assert found["house_edge"] == solve(load("blackjack"), dealt="5:4").house_edge
+    assert list(found["side_bets"]) == ["buster"]
+    assert "Side bet buster" in printed.stdout
+    for result in (printed, as_json):
+        assert result.exit_code == 2
+        assert found["side_bets_not_priced"]["perfect-pairs"] in result.stderr
 
 
 def test_a_solutions_record_is_flat():

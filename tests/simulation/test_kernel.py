@@ -31,6 +31,7 @@ from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
 from cardrules.simulation.compiler import KernelLimitError, compile_game, compile_tables
 from cardrules.simulation.engine_chunks import Player
 from tests.analysis.support import Deck, follow, variants
+from tests.analysis.test_card_rules import PLUGINS
 from tests.properties.support import seeded
 
 SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
@@ -245,6 +246,19 @@ def test_the_same_through_resplits_insurance_and_a_shoe_that_runs_out(hidden_car
 )
 def test_the_same_by_each_games_chart(name):
     assert assert_same_rounds(load(name), "basic", rounds=300)["hit"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PLUGINS)
+def test_the_same_under_each_kind_of_rule_that_looks_at_cards(name):
+    # A deck of few ranks, so that even the rarest of these rules decides some rounds.
+    deck = Deck("AS AH 4D 6H 6S 7H 7S 8H 8S 9D TC QH QS")
+    plain = load("blackjack", max_hands=2).with_rules(deck)
+    game = plain.with_rules(PLUGINS[name])
+    assert_same_rounds(game, reckless, rounds=3000)
+    assert_same_rounds(game, "basic", rounds=1000)
+    nets = [recorded(compile_game(each, reckless), 0, 3000)[2].rounds for each in (plain, game)]
+    assert nets[0] != nets[1]
 
 
 @pytest.mark.parametrize(

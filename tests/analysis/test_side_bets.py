@@ -209,6 +209,34 @@ def test_what_cannot_be_priced_is_refused_by_name(function, message):
         solve(with_bets(game, mine=function)).side_bets["mine"]
 
 
+def test_a_loop_is_proved_on_every_order_or_says_that_it_was_not(monkeypatch):
+    def looping(hand, dealer):
+        return line(sum(card.value in hand.values for card in dealer))
+
+    def by_values(hand, dealer):
+        return line(sum(value in hand.values for value in dealer.values))
+
+    game = load("blackjack").with_rules(Deck("AS 4S 6H 8D TS KC"))
+    game = with_bets(game, looping=looping, by_values=by_values)
+    expected = solve(game).side_bets["by_values"]
+    proved = solve(game).side_bets["looping"]
+    monkeypatch.setattr("cardrules.analysis.side_bets.orders.MAX_TRIALS", 20)
+    tested = solve(game).side_bets["looping"]
+    assert proved.house_edge == pytest.approx(expected.house_edge, abs=1e-14)
+    assert tested.house_edge == pytest.approx(expected.house_edge, abs=1e-14)
+    assert proved.fit is None
+    assert str(tested.fit).startswith("The side bet looping loops over the dealer's cards.")
+
+
+def test_an_order_that_matters_to_only_one_hand_of_the_seats_is_refused():
+    def rare(hand, dealer):
+        return line([card.value for card in dealer] == [6, 8, 1, 6] and hand.values == (8, 10))
+
+    game = load("blackjack").with_rules(Deck("AS 6H 8D TS KC"))
+    with refused(UnsolvableError, "The side bet mine tells the dealer's ... their order..."):
+        solve(with_bets(game, mine=rare)).side_bets["mine"]
+
+
 def test_too_many_cases_are_refused():
     def everything(hand, upcards, dealer):
         return line(hash((*hand, upcards[0].rank, dealer.values)) % 2)

@@ -5,7 +5,9 @@ the bet's line for every two cards is called an *answer*. Both sides are grouped
 function reads (see `cases`), so it is called once for each pair of groups.
 """
 
+import functools
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +54,8 @@ class Answers:
         self._numbers: dict[tuple[int, ...], int] = {}
         """The answers so far, each as a line for every group of hands that there then was."""
         self._distinct: Numbering[bytes] = Numbering()
+        self._lines: list[Array] = []
+        """By answer and hand."""
 
     def of(self, cases: list[DealerCase], *, complete: bool) -> tuple[Array, Cases]:
         """The number of each case's answer, and the cases as they came to be grouped."""
@@ -59,37 +63,51 @@ class Answers:
 
         def answer(upcards: Upcards, dealer_natural: bool, dealer: Hand) -> int:
             self.require_within_limit(len(grouped))
-            return self.to(upcards, dealer_natural, dealer)
+            return self.to(DealerCase(upcards, dealer_natural, dealer))
 
         numbers = np.array(grouped.answers(answer))
         return numbers[grouped.group], grouped
 
-    def require_within_limit(self, dealer_cases: float) -> None:
+    def require_within_limit(self, dealer_cases: int) -> None:
         if dealer_cases * len(self._hands) > MAX_CALLS:
             raise UnsolvableError(
                 f"The side bet {self.bet.name} tells more than {MAX_CALLS:,} cases apart, the "
                 "solver's limit. Have it read `values` or `total` in place of some cards."
             )
 
-    def to(self, upcards: Upcards, dealer_natural: bool, dealer: Hand) -> int:
+    def hand_groups(self) -> int:
+        """How many groups of the seat's hands the bet has been seen to tell apart."""
+        self._hands.split()
+        return len(self._hands)
+
+    def agrees(self, case: DealerCase, answer: int, groups: Iterable[int]) -> bool:
+        """Whether a dealer case has the lines of this answer, for these groups of hands."""
+        lines = self._lines[answer]
+        hands = self._hands
+        for group in groups:
+            if self._line(case, *hands.examples[group]) != lines.item(hands.first_of(group)):
+                return False
+        return True
+
+    def to(self, case: DealerCase) -> int:
         """The number of the answer to one dealer case."""
-        line_numbers = self._line_numbers
-        line_of = self.bet.line
-
-        def line(hand: Hand) -> int:
-            try:
-                name = line_of(
-                    hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
-                )
-            except PluginError as error:
-                return self._put_off(error, hand, upcards)
-            return line_numbers[name]
-
-        lines = tuple(self._hands.answers(line))
+        lines = tuple(self._hands.answers(functools.partial(self._line, case)))
         if lines not in self._numbers:
-            by_hand = np.array(lines, np.int16)[self._hands.group].tobytes()
-            self._numbers[lines] = self._distinct.number(by_hand)
+            by_hand = np.array(lines, np.int16)[self._hands.group]
+            self._numbers[lines] = self._distinct.number(by_hand.tobytes())
+            if len(self._distinct) > len(self._lines):
+                self._lines.append(by_hand)
         return self._numbers[lines]
+
+    def _line(self, case: DealerCase, hand: Hand) -> int:
+        upcards, dealer_natural, dealer = case
+        try:
+            name = self.bet.line(
+                hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
+            )
+        except PluginError as error:
+            return self._put_off(error, hand, upcards)
+        return self._line_numbers[name]
 
     def _put_off(self, error: PluginError, hand: Hand, upcards: Upcards) -> int:
         """A pay table for one deck needs no line for two of one card, so that may be no fault."""
@@ -105,12 +123,12 @@ class Answers:
         """Raise a failure that was put off, if it stands for cards that the shoe does have."""
         if self._fault:
             for answer in np.unique(answers[answers >= 0]).tolist():
-                failed = np.flatnonzero(np.frombuffer(self._distinct[answer], np.int16) == _FAULT)
+                failed = np.flatnonzero(self._lines[answer] == _FAULT)
                 if any(self._can_deal(self._every_hand[hand], upcards) for hand in failed):
                     raise self._fault
 
     def lines(self) -> Array:
         """By answer and hand."""
-        lines = np.stack([np.frombuffer(answer, np.int16) for answer in self._distinct])
+        lines = np.stack(self._lines)
         lines[lines == _FAULT] = _LOSS
         return lines

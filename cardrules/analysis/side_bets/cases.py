@@ -35,18 +35,23 @@ class Cases:
         self._complete = complete
         self._new_reads: dict[Any, Hashable] = {}
         self._members = [list(range(len(cases)))]
-        self._examples = [self._example(self._members[0])]
+        self.examples = [self._example(self._members[0])]
+        """By group, the arguments of its first case, which record what is read of them."""
 
     def __len__(self) -> int:
         """How many groups there are."""
         return len(self._members)
 
+    def first_of(self, group: int) -> int:
+        """The number of a group's first case."""
+        return self._members[group][0]
+
     def answers(self, function: Callable[..., T]) -> list[T]:
         """The function's answer for each group."""
         answers: list[T] = []
         while len(answers) < len(self):
-            answers += [function(*example) for example in self._examples[len(answers) :]]
-            self._split()
+            answers += [function(*example) for example in self.examples[len(answers) :]]
+            self.split()
         return answers
 
     def _example(self, members: list[int]) -> Sequence[Any]:
@@ -55,7 +60,7 @@ class Cases:
             return case
         return traced(case, self._new_reads.__setitem__)
 
-    def _split(self) -> None:
+    def split(self) -> None:
         """Split by each new read. A group's first case keeps its number, and so its answer."""
         reads = [Read(*read) for read in self._new_reads if read not in self.reads]
         self._new_reads.clear()
@@ -71,7 +76,7 @@ class Cases:
                     self._members += others
         for group in range(known, len(self)):
             self.group[self._members[group]] = group
-            self._examples.append(self._example(self._members[group]))
+            self.examples.append(self._example(self._members[group]))
 
     def _parts(self, members: list[int], read: Read) -> list[list[int]]:
         get = getter(read)

@@ -5,13 +5,14 @@ they have the same up-card index, values and total, and are alike in being a nat
 is asked about one example of each ending, after one example of each set of up-cards that it tells
 apart. When it reads more of the up-cards, there are more examples, and it is asked again.
 
-If it read a later card, as a loop does, it is then tried on every order of the cards, and on every
-rank if it read one. A single exception refuses the bet.
+A bet that reads a later card, as a loop does, is asked about the `orders` of the cards instead, and
+about their ranks if it reads one. The first hand of each ending is then its example, and a single
+hand that differs from it refuses the bet.
 """
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,15 +20,14 @@ from ...cards import Card, format_cards
 from ...errors import UnsolvableError
 from ...hands import Hand
 from ...hooks import Upcards
-from ...tracing.proxies import traced
 from ..jit import Array
 from ..numbering import Numbering, distinct_rows
-from ..tables import Tables
+from ..tables import Fit, Tables
 from .answers import Answers, DealerCase
-
-MAX_ORDERS = 600_000
+from .orders import Order, Orders
 
 _NEVER = -1
+_PROBE_STEP = 50
 
 
 class _Facts(NamedTuple):
@@ -63,16 +63,20 @@ class FinishedHands:
         self._example[ending] = final
         self._up = dealers.up[self._example]
         self._facts = _Facts()
+        self.fit: Fit | None = None
+        """Set by `columns`, if the bet was tried on only some of the orders."""
 
     def columns(self) -> tuple[Array, Array]:
         """The answer by `all_upcards` and column, and the column by the dealer's node."""
+        # A few examples show most of what the bet reads, which saves asking about all of them twice.
+        shown, _ = self._upcards_told_apart()
+        self._ask_examples(shown, self._no_answers(shown), step=_PROBE_STEP)
         asked = None
         while asked != self._facts:
             asked = self._facts
             shown, example_of = self._upcards_told_apart()
-            answer = self._ask_examples(shown)
-            if asked == self._facts and asked.later:
-                self._try_every_order(shown, answer)
+            answer = self._ask_orders(shown) if asked.later else self._no_answers(shown)
+            self._ask_examples(shown, answer)
         for upcards, example in zip(all_upcards(self._tables), example_of, strict=True):
             self._answers.require_no_fault(upcards, answer[example])
 
@@ -106,27 +110,30 @@ class FinishedHands:
                 examples.append(upcards)
         return examples, example_of
 
-    def _ask_examples(self, shown: list[Upcards]) -> Array:
-        """The answer by up-cards and ending."""
+    def _no_answers(self, shown: list[Upcards]) -> Array:
+        """By up-cards and ending."""
+        return np.full((len(shown), len(self._example)), _NEVER)
+
+    def _ask_examples(self, shown: list[Upcards], answer: Array, step: int = 1) -> None:
+        """Fill in the answers that are missing, by up-cards and ending, or one in `step`."""
         cases = []
         cells = []
         for number, upcards in enumerate(shown):
-            for ending, case in self._examples_after(upcards).items():
-                cases.append(case)
-                cells.append(number * len(self._example) + ending)
-        found, grouped = self._answers.of(cases, complete=False)
-        self._note(grouped.reads)
-        answer = np.full((len(shown), len(self._example)), _NEVER)
-        answer.put(cells, found)
-        return answer
+            start = self._dealers.summaries.find(upcards)
+            if start < 0:
+                continue
+            is_missing = (self._up == self._dealers.up[start]) & (answer[number] == _NEVER)
+            endings = np.flatnonzero(is_missing)[::step]
+            cases += self._examples_after(upcards, endings)
+            cells += (number * len(self._example) + endings).tolist()
+        if cases:
+            found, grouped = self._answers.of(cases, complete=False)
+            self._note(grouped.reads)
+            answer.put(cells, found)
 
-    def _examples_after(self, upcards: Upcards) -> dict[int, DealerCase]:
-        """By ending."""
+    def _examples_after(self, upcards: Upcards, endings: Array) -> list[DealerCase]:
         dealers = self._dealers
         summaries = dealers.summaries
-        start = summaries.find(upcards)
-        if start < 0:
-            return {}
         first = self._tables.game.hand(upcards, is_dealer=True)
         hands: dict[int, Hand] = {}
 
@@ -140,11 +147,10 @@ class FinishedHands:
                 hands[node] = hand_at(summaries.parent.item(node)).with_card(card)
             return hands[node]
 
-        endings = np.flatnonzero(self._up == dealers.up[start])
-        return {
-            ending: DealerCase(upcards, dealers.has_natural.item(node), hand_at(node))
-            for ending, node in zip(endings.tolist(), self._example[endings].tolist(), strict=True)
-        }
+        return [
+            DealerCase(upcards, dealers.has_natural.item(node), hand_at(node))
+            for node in self._example[endings].tolist()
+        ]
 
     def _note(self, reads: Iterable[tuple[int, str, int | None]]) -> None:
         """Add the facts in some reads of a `DealerCase`."""
@@ -163,73 +169,47 @@ class FinishedHands:
         shown -= {(place, "value") for place in range(count)}
         self._facts = _Facts(self._facts.shown | shown, self._facts.later | later)
 
-    def _try_every_order(self, shown: list[Upcards], answer: Array) -> None:
-        """Refuse a bet whose answer for some hand is not that of its ending's example."""
-        cards = self._cards_to_try()
-        orders = sum(self._count_orders(upcards, cards) for upcards in shown)
-        if orders > MAX_ORDERS:
-            raise UnsolvableError(
-                f"The side bet {self._answers.bet.name} loops over the dealer's cards, which can "
-                f"come in more than {MAX_ORDERS:,} ways, the solver's limit. Have it read "
-                "`dealer.values`."
-            )
-        self._answers.require_within_limit(orders)
-
-        reads: dict[Any, Hashable] = {}
-        for upcards, by_ending in zip(shown, answer, strict=True):
-            for node, case in self._in_every_order(upcards, cards):
-                ending = self._ending.item(node)
-                if self._answers.to(*traced(case, reads.__setitem__)) != by_ending.item(ending):
-                    self._note(reads)
-                    example = self._examples_after(upcards)[ending].dealer
+    def _ask_orders(self, shown: list[Upcards]) -> Array:
+        """The answer by up-cards and ending, for the endings that some order came to."""
+        answers = self._answers
+        ending_of = self._ending.tolist()
+        examples: dict[tuple[int, int], tuple[Order, int]] = {}
+        groups = 0
+        # An order may lead the bet to read more of the seat's cards, which makes more groups.
+        while groups < answers.hand_groups():
+            groups = answers.hand_groups()
+            orders = Orders(self._tables, shown, self._cards_to_try())
+            for order, tried in orders.trials(groups):
+                cell = order.start, ending_of[order.node]
+                case = orders.case(order)
+                if cell not in examples:
+                    answers.require_within_limit(len(examples))
+                    examples[cell] = order, answers.to(case)
+                elif not answers.agrees(case, examples[cell][1], tried):
+                    self._note(orders.reads)
+                    one = format_cards(orders.plain_hand(order))
+                    other = format_cards(orders.plain_hand(examples[cell][0]))
                     raise self._refusal(
-                        f"tells the dealer's {format_cards(case.dealer)} from "
-                        f"{format_cards(example)}, by their ranks or their order"
+                        f"tells the dealer's {one} from {other}, by their ranks or their order"
                     )
-        self._note(reads)
+            self._note(orders.reads)
+            if not orders.is_complete:
+                depends_on = ("their values", "the cards of the deal")
+                self.fit = Fit(f"The side bet {answers.bet.name}", "the dealer's cards", depends_on)
 
-    def _cards_to_try(self) -> dict[Card, int]:
-        """One card of each denomination, or of each rank in it, with its class."""
+        answer = self._no_answers(shown)
+        for cell, (_, number) in examples.items():
+            answer[cell] = number
+        return answer
+
+    def _cards_to_try(self) -> list[Card]:
+        """One card of each denomination, or of each rank in it."""
         classes = self._tables.classes
         cards: dict[Hashable, Card] = {}
         for card, card_class in classes.class_of.items():
             rank = card.rank if "rank" in self._facts.later else None
             cards.setdefault((classes.denomination[card_class], rank), card)
-        return {card: classes.class_of[card] for card in cards.values()}
-
-    def _count_orders(self, upcards: Upcards, cards: dict[Card, int]) -> float:
-        dealers = self._dealers
-        start = dealers.summaries.find(upcards)
-        reached = np.array([start] if start >= 0 else [], np.intp)
-        ways: Array = np.ones(len(reached))
-        count = 0.0
-        while len(reached):
-            count += ways[~dealers.draws[reached]].sum()
-            after = dealers.after[reached][:, list(cards.values())]
-            reached, same = np.unique(after[after >= 0], return_inverse=True)
-            ways = np.bincount(same, ways[np.nonzero(after >= 0)[0]])
-        return count
-
-    def _in_every_order(
-        self, upcards: Upcards, cards: dict[Card, int]
-    ) -> Iterator[tuple[int, DealerCase]]:
-        """Each hand that is drawn, with its node. Short ones come first, for a refusal to quote."""
-        dealers = self._dealers
-        start = dealers.summaries.find(upcards)
-        first = self._tables.game.hand(upcards, is_dealer=True)
-        # Two up-cards that do not draw are the example of their ending.
-        drawing = [(start, first)] if start >= 0 and dealers.draws[start] else []
-        for node, hand in drawing:
-            after = dealers.after[node].tolist()
-            for card, card_class in cards.items():
-                child = after[card_class]
-                if child < 0:
-                    continue
-                if dealers.draws.item(child):
-                    drawing.append((child, hand.with_card(card)))
-                else:
-                    is_natural = dealers.has_natural.item(child)
-                    yield child, DealerCase(upcards, is_natural, hand.with_card(card))
+        return list(cards.values())
 
     def _refusal(self, reason: str) -> UnsolvableError:
         return UnsolvableError(

@@ -12,7 +12,7 @@ from ...amounts import odds_text
 from ...cards import Card
 from ...errors import InputError, quote, suggest
 from ..given_cards import GivenShoe
-from ..tables import Tables
+from ..tables import Fit, Tables
 from .chances import LineChances
 from .table import SideBetTable, tabulate_side_bet
 
@@ -44,6 +44,8 @@ class SideBetPrice:
 
     name: str
     lines: Mapping[str, Line]
+    fit: Fit | None = None
+    """Set if the bet was tested, and not proved, to ignore the order of the dealer's cards."""
 
     @property
     def house_edge(self) -> float:
@@ -126,7 +128,8 @@ class SideBetPrices(Mapping[str, SideBetPrice]):
             self._chances[name] = LineChances(table, self._tables)
         _, *chances = self._chances[name].of(copies).tolist()
         pays = self._bets[name].pays
-        return SideBetPrice(name, dict(zip(pays, map(Line, pays.values(), chances), strict=True)))
+        lines = dict(zip(pays, map(Line, pays.values(), chances), strict=True))
+        return SideBetPrice(name, lines, self._chances[name].table.fit)
 
     def _require_suits(self, table: SideBetTable) -> None:
         for rank in self._shoe.guessed:

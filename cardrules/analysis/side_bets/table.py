@@ -1,7 +1,7 @@
 """A side bet as arrays, which both its exact price and the compiled simulator use.
 
-The function is asked about every case that it can tell apart, so the table is proved and not
-sampled. `answers` defines the terms.
+The function is asked about every case that it can tell apart, so the table is proved, unless it
+has a `fit` (see `orders`). `answers` defines the terms.
 """
 
 import math
@@ -14,9 +14,10 @@ import numpy as np
 from ...cards import STANDARD_DECK, Card
 from ...hooks import Upcards
 from ...side_bets import SideBet
+from ..garbage import collector_paused
 from ..jit import Array
 from ..numbering import distinct_rows
-from ..tables import Tables
+from ..tables import Fit, Tables
 from .answers import Answers, DealerCase
 from .finished_hands import FinishedHands, all_upcards
 
@@ -34,6 +35,7 @@ class SideBetTable(NamedTuple):
     row: Array
     lines: Array
     column: Array | None
+    fit: Fit | None
 
     @property
     def names(self) -> tuple[str | None, ...]:
@@ -55,6 +57,7 @@ class SideBetTable(NamedTuple):
         )
 
 
+@collector_paused()
 def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
     """Ask a side bet about all the cards that a game can deal.
 
@@ -66,8 +69,11 @@ def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
     """
     answers = Answers(bet, tables)
     column = None
+    fit = None
     if "dealer" in bet.arguments:
-        answer, column = FinishedHands(answers, tables).columns()
+        finished_hands = FinishedHands(answers, tables)
+        answer, column = finished_hands.columns()
+        fit = finished_hands.fit
     else:
         answer = _by_first_cards(answers, tables)
     row, lines = _compressed(answers.lines(), answer, tables)
@@ -78,7 +84,7 @@ def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
     for axis, length in enumerate(row.shape):
         if length > 1:
             row = row.take(places, axis)
-    return SideBetTable(bet, row.astype(np.int32), lines, column)
+    return SideBetTable(bet, row.astype(np.int32), lines, column, fit)
 
 
 def _by_first_cards(answers: Answers, tables: Tables) -> Array:

@@ -286,6 +286,10 @@ class Hand:
 
     def __contains__(self, wanted: Card | str | int) -> bool:
         rank, suit = read_pattern(wanted)
+        value = self._facts.scoring.unique_values.get(rank)
+        if value and not suit:
+            # The solver can prove what a read of the values does, but only test a loop.
+            return value in self.values
         return any(card.rank == rank and (not suit or card.suit == suit) for card in self.cards)
 
     def _identity(self) -> tuple[object, ...]:

@@ -1,9 +1,10 @@
 """How a game counts: each card's value, the target, and the total of a hand."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from .cards import STANDARD_DECK, Card, card_with, face_of
+from .cards import STANDARD_DECK, Card, Face, Rank, card_with, face_of
 
 USUAL_TARGET = 21
 TARGETS = range(12, 32)
@@ -40,6 +41,8 @@ class Scoring:
         self._cards = tuple(map(card_with, self.faces))
         self.ace_values = frozenset(face.value for face in self.faces if face.rank == "A")
         self.other_values = frozenset(face.value for face in self.faces if face.rank != "A")
+        self.unique_values = _unique_values(self.faces)
+        """By rank, its value, if a card has that value exactly when it has that rank."""
 
     def card(self, card: Card) -> Card:
         """The card, with the value that it has in this game."""
@@ -59,6 +62,13 @@ class Scoring:
         if self.has_own_total:
             return getattr, (self._game, "scoring")
         return Scoring, (self.target, {card: card.value for card in self._cards})
+
+
+def _unique_values(faces: Iterable[Face]) -> dict[Rank, int]:
+    pairs = {(face.rank, face.value) for face in faces}
+    ranks = Counter(rank for rank, _ in pairs)
+    values = Counter(value for _, value in pairs)
+    return {rank: value for rank, value in pairs if ranks[rank] == values[value] == 1}
 
 
 USUAL_SCORING = Scoring()

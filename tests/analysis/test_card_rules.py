@@ -90,6 +90,19 @@ def test_a_rule_that_reads_cards_only_by_place_is_proved():
     assert solve(BLACKJACK.with_rules(PLUGINS["ace_last"], PLUGINS["red_queen_up"])).fits == ()
 
 
+@pytest.mark.slow
+def test_asking_for_a_rank_is_proved_where_its_value_tells_it():
+    def ten_in_three_cards(hand):
+        return hand.hard_total + 9 if "A" in hand and len(hand) == 3 else None
+
+    assert (
+        solve(load("blackjack", max_hands=1).with_rules(rule(hand_total=ten_in_three_cards))).fits
+        == ()
+    )
+    low_twos = BLACKJACK.with_rules(rule(card_value=lambda card: {"2": 1}.get(card.rank)))
+    assert [rank in low_twos.hand("2 7") for rank in "A278"] == [False, True, True, False]
+
+
 def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
     solution = solve(BLACKJACK.with_rules(PLUGINS["red_queen_up"]))
     red, black = (solution.values("T 9", up)[Action.STAND] for up in ("QH", "QS"))

@@ -68,7 +68,7 @@ class FinishedHands:
 
     def columns(self) -> tuple[Array, Array]:
         """The answer by `all_upcards` and column, and the column by the dealer's node."""
-        # A few examples show most of what the bet reads, which saves asking about all of them twice.
+        # A few examples show most of what the bet reads, which saves asking about all twice.
         shown, _ = self._upcards_told_apart()
         self._ask_examples(shown, self._no_answers(shown), step=_PROBE_STEP)
         asked = None

@@ -39,6 +39,15 @@ def jack_queen_ace(hand):
     return 9 if [card.rank for card in hand.cards] == ["J", "Q", "A"] else None
 
 
+def ace_to_five_in_order(hand):
+    return 50 if [card.rank for card in hand] == list("A2345") else None
+
+
+def two_to_six_of_spades(hand):
+    # The suits are read first, so every hand is a candidate.
+    return 60 if all(card.suit == "S" for card in hand) and hand.values == (2, 3, 4, 5, 6) else None
+
+
 def red_queen_up(dealer):
     return Fraction(7, 4) if str(dealer.cards[0]) in ("QH", "QD") else None
 
@@ -75,6 +84,8 @@ def odds_paid(rounds):
         (flush_by_length, {4, 5}),
         pytest.param(ace_drawn_last, {7}, marks=pytest.mark.slow),
         pytest.param(jack_queen_ace, {9}, marks=pytest.mark.slow),
+        pytest.param(ace_to_five_in_order, {50}, marks=pytest.mark.slow),
+        pytest.param(two_to_six_of_spades, {60}, marks=pytest.mark.slow),
         pytest.param(red_queen_up, {Fraction(7, 4)}, marks=pytest.mark.slow),
         (dealer_busts_in_clubs, {30}),
     ],

@@ -4,11 +4,16 @@ The search goes by the hands that `reachable` found. Where the hook read the sui
 cards, it is asked again about samples of that hand in other suits; where it read their ranks or
 values, in other orders and ranks. A sample may lead the hook to read the other of the two, as when
 it looks at the last card of a flush, and is then varied that way too.
+
+Samples can miss a jackpot that is paid on one hand alone. So where they change no answer, the hook
+is also *screened*: it is called, with no tracing, on every order of the plain hands of up to five
+cards, or on every plain hand in each suit and colour. Those that it answers differently become
+samples.
 """
 
 import itertools
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -16,7 +21,7 @@ from ...hands import Hand
 from ...tracing.partition import Box, Budget, EquivalenceClass, Group, partition, replaced
 from ..purity import FAILED, HookRecorder, LoggedCall
 from .domains import SHOWDOWN, Case, HookDomain, hook_domains
-from .reachable import ReachableHands, simplicity
+from .reachable import ReachableHands, is_plain, simplicity
 from .samples import Sampler, Variation
 
 Rule = Callable[[Case], object]
@@ -25,9 +30,17 @@ TRIES = 8
 _MOST_SETTLEMENTS = 500
 _BATCHES_OF_SAMPLES = 4
 """How many batches a hand can lead to: each variation alone, and each after the other."""
+_SCREENED_PER_CASE = 2
+"""How many hands are screened for each class that the limit allows. They cost far less."""
+_MOST_SCREENED_ALIKE = 4
+"""How many screened hands are kept for one answer."""
 
-_CardReads = dict[tuple[int, Variation], dict[Group, None]]
-"""For an argument and a variation, the groups of hands in which a rule read what that varies."""
+_Readers = dict[Group, EquivalenceClass]
+"""Groups of hands whose cards a rule read, each with the first class in which it did."""
+_CardReads = dict[tuple[int, Variation], _Readers]
+"""For an argument and a variation, the groups in which a rule read what that varies."""
+_Samples = dict[int, list[Hand]]
+"""Hands by the id of their model."""
 
 
 class CaseSearch:
@@ -56,43 +69,69 @@ class CaseSearch:
         unused = () if taken is None else domain.unused(set(taken))
         budget = Budget(self.limit)
         reads: _CardReads = defaultdict(dict)
+        usual_answers = set()
         for found in budget.spend(partition(ask, domain.boxes, unused)):
             _note_card_reads(found, reads)
+            usual_answers.add(found.answer)
             yield found
         if budget.exceeded:
             self.sampled[domain.hook] = None
             yield from _each_hand_once(domain, ask)
 
         for (index, variation), groups in reads.items():
-            boxes = self._sample_boxes(domain.boxes, index, variation, groups)
+            boxes = _with_samples(domain.boxes, index, self._samples(groups, variation))
             if boxes:
                 self.sampled[domain.hook] = None
             further_reads: _CardReads = defaultdict(dict)
+            has_new_answer = False
             for found in self._partition_samples(ask, boxes, unused):
                 _note_card_reads(found, further_reads)
+                has_new_answer |= found.answer not in usual_answers
                 yield found
             (other,) = set(Variation) - {variation}
-            boxes = self._sample_boxes(boxes, index, other, further_reads[index, other])
+            boxes = _with_samples(boxes, index, self._samples(further_reads[index, other], other))
             yield from self._partition_samples(ask, boxes, unused)
+            if not has_new_answer:
+                if budget.exceeded:  # The rule may also read the hands that it was not traced on.
+                    first = next(iter(groups.values()))
+                    for box in domain.boxes:
+                        groups.setdefault(box[index], first)
+                screened = self._screened(ask, index, variation, groups)
+                boxes = _with_samples(domain.boxes, index, screened)
+                yield from self._partition_samples(ask, boxes, unused)
 
-    def _sample_boxes(
-        self, boxes: list[Box], index: int, variation: Variation, groups: Iterable[Group]
-    ) -> list[Box]:
-        """The boxes with samples of the hands in `groups` as one argument, the shortest first."""
+    def _samples(self, groups: Iterable[Group], variation: Variation) -> _Samples:
         models = {id(hand): hand for group in groups for hand in group.members}
         count = self.limit // _BATCHES_OF_SAMPLES // 2
         with self.recorder.forgetting():
-            samples = self._sampler.suit_and_order_samples(list(models.values()), variation, count)
-        sampled: dict[Group, dict[Any, Group]] = {}
-        by_size = defaultdict(list)
-        for box in boxes if samples else ():
-            group = box[index]
-            if group not in sampled:
-                hands = [each for hand in group.members for each in samples.get(id(hand), ())]
-                sampled[group] = Group(hands).parts("size", None)
-            for size, part in sampled[group].items():
-                by_size[size].append(replaced(box, index, part))
-        return [box for size in sorted(by_size) for box in by_size[size]]
+            return self._sampler.suit_and_order_samples(list(models.values()), variation, count)
+
+    def _screened(
+        self, ask: Callable[..., Any], index: int, variation: Variation, groups: _Readers
+    ) -> _Samples:
+        """Variations of plain hands that change a rule's answer, the shortest first."""
+        models: dict[int, tuple[Hand, EquivalenceClass]] = {}
+        for group, found in groups.items():
+            for hand in group.members:
+                if hand.size > 2 and is_plain(hand):
+                    models.setdefault(id(hand), (hand, found))
+        samples = defaultdict(list)
+        kept: Counter[object] = Counter()
+        calls_left = _SCREENED_PER_CASE * self.limit
+        with self.recorder.forgetting():
+            for model, found in sorted(models.values(), key=lambda pair: pair[0].size):
+                before = found.simplest[:index]
+                after = found.simplest[index + 1 :]
+                usual_answer = ask(*before, model, *after)
+                for hand in self._sampler.hands_to_screen(model, variation):
+                    calls_left -= 1
+                    answer = ask(*before, hand, *after)
+                    if answer != usual_answer and kept[answer] < _MOST_SCREENED_ALIKE:
+                        kept[answer] += 1
+                        samples[id(model)].append(hand)
+                if calls_left <= 0:
+                    break
+        return samples
 
     def _partition_samples(
         self, ask: Callable[..., Any], boxes: list[Box], unused: Container[int]
@@ -151,7 +190,21 @@ def _note_card_reads(found: EquivalenceClass, reads: _CardReads) -> None:
         group = found.box[index]
         if place is not None and isinstance(group.members[0], Hand):
             variation = Variation.SUITS if fact == "suit" else Variation.ORDERS_AND_RANKS
-            reads[index, variation][group] = None
+            reads[index, variation].setdefault(group, found)
+
+
+def _with_samples(boxes: list[Box], index: int, samples: _Samples) -> list[Box]:
+    """The boxes with samples in place of one argument's hands, the shortest first."""
+    sampled: dict[Group, dict[Any, Group]] = {}
+    by_size = defaultdict(list)
+    for box in boxes if samples else ():
+        group = box[index]
+        if group not in sampled:
+            hands = [each for hand in group.members for each in samples.get(id(hand), ())]
+            sampled[group] = Group(hands).parts("size", None)
+        for size, part in sampled[group].items():
+            by_size[size].append(replaced(box, index, part))
+    return [box for size in sorted(by_size) for box in by_size[size]]
 
 
 def _each_hand_once(domain: HookDomain, ask: Callable[..., Any]) -> Iterator[EquivalenceClass]:

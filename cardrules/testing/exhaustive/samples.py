@@ -26,6 +26,8 @@ _MOST_MISSES = 30
 """How many samples in a row may be repeats or impossible before a model is taken to be used up."""
 _LONGEST_LISTED = 4
 """Up to this size, every order and choice of suits is listed. Longer hands get random ones."""
+_LONGEST_SCREENED = 5
+"""Up to this size, every order is screened."""
 
 
 class Variation(enum.Enum):
@@ -70,6 +72,26 @@ class Sampler:
                 samples[id(model)] = list(itertools.islice(found, min(share, _MOST_SAMPLES)))
         return samples
 
+    def hands_to_screen(self, model: Hand, variation: Variation) -> Iterator[Hand]:
+        """A model in each suit and each colour, or else in every order and rank if it is short."""
+        if variation is Variation.SUITS:
+            choices = (*SUITS, "HD", "SC")
+            return self._samples(model, (self._in_suits(model, suits) for suits in choices))
+        if model.size > _LONGEST_SCREENED:
+            return iter(())
+        values = [card.value for card in model.cards]
+        # One order of the cards is kept for each order of their values.
+        orders = dict(
+            zip(itertools.permutations(values), itertools.permutations(model.cards), strict=True)
+        )
+        candidates = (
+            cards
+            for order in orders.values()
+            if self._reachable.can_be_drawn(order, model.is_dealer)
+            for cards in self._in_every_rank(order)
+        )
+        return self._samples(model, candidates)
+
     def _samples(self, model: Hand, candidates: Iterable[tuple[Card, ...]]) -> Iterator[Hand]:
         seen = {model.cards}
         misses = 0
@@ -99,8 +121,12 @@ class Sampler:
 
     def _other_suits(self, model: Hand) -> Iterator[tuple[Card, ...]]:
         for suits in self._choices_of_suits(model.size):
-            pairs = zip(model.cards, suits, strict=True)
-            yield tuple([self._changed(card, suit=suit) for card, suit in pairs])
+            yield self._in_suits(model, suits)
+
+    def _in_suits(self, cards: Iterable[Card], suits: Iterable[str]) -> tuple[Card, ...]:
+        """The cards with these suits, which are taken in turn."""
+        pairs = zip(cards, itertools.cycle(suits))
+        return tuple([self._changed(card, suit=suit) for card, suit in pairs])
 
     def _choices_of_suits(self, size: int) -> Iterator[Sequence[str]]:
         rng = self._rng
@@ -128,8 +154,11 @@ class Sampler:
 
     def _every_order_and_rank(self, model: Hand) -> Iterator[tuple[Card, ...]]:
         for order in (model.cards, *self._other_orders(model)):
-            for ranks in itertools.product(*(self._ranks[card.value] for card in order)):
-                yield tuple(map(self._changed, order, ranks))
+            yield from self._in_every_rank(order)
+
+    def _in_every_rank(self, cards: tuple[Card, ...]) -> Iterator[tuple[Card, ...]]:
+        for ranks in itertools.product(*(self._ranks[card.value] for card in cards)):
+            yield tuple(map(self._changed, cards, ranks))
 
     def _other_orders(self, model: Hand) -> Iterator[tuple[Card, ...]]:
         seen = {tuple(card.value for card in model.cards)}

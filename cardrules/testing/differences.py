@@ -1,8 +1,9 @@
 """A short real round that two variants play or pay differently.
 
 Candidates come from random rounds, which soon show a common difference, and then from the
-exhaustive search, which finds the cases on which the two referees rule differently. Each candidate
-is dealt at both tables from the same cards. The one that differs most plainly is then shrunk.
+exhaustive search, which finds the cases on which the two referees rule differently. That search
+is first made with few hands, which is enough for most rules. Each candidate is dealt at both tables
+from the same cards. The one that differs most plainly is then shrunk.
 """
 
 import enum
@@ -16,6 +17,7 @@ import attrs
 from ..hooks import Action
 from ..play.events import Settled, Shuffled
 from ..play.round import Round
+from ..plugins.discovery import plugin_name
 from ..referee import Referee
 from ..variant import Variant
 from .exhaustive.cases import CaseSearch, length
@@ -29,8 +31,8 @@ from .script import PlayedRound, Script, history, play_script
 from .shrinker import SMALL_EFFORT, shrink, size
 
 _RANDOM_ROUNDS = 30
-_CASES = 8_000
-_ROOM = 6_000
+_SEARCHES = ((1_000, 300), (20_000, 6_000))
+"""The limit on cases and the room for hands, as `CaseSearch` takes them, of each search in turn."""
 _MOST_DEALS = 24
 """How many rounds are dealt for one ruling."""
 
@@ -73,7 +75,7 @@ def _settle(referee: Referee, case: Case) -> object:
     return referee.settle(**case).net
 
 
-# By the hook whose domain has the ruling's cases.
+# Keyed by the hook whose domain has the ruling's cases.
 _RULINGS: dict[str, Callable[[Referee, Case], object]] = {
     "payout": _settle,
     "bust_loss": _settle,
@@ -189,12 +191,21 @@ def _candidates(before: Variant, after: Variant) -> Iterator[tuple[Variant, Scri
         if not played.error:
             yield game, played.script()
     # Each variant has hands that the other lacks.
-    for game, other in ((after, before), (before, after)):
-        search = CaseSearch(HookRecorder(game, strict=False), _CASES, _ROOM, rng)
+    sides = ((after, before), (before, after))
+    searches = _SEARCHES[:1] if _is_change_of_shoe(before, after) else _SEARCHES
+    for (cases, room), (game, other) in itertools.product(searches, sides):
+        search = CaseSearch(HookRecorder(game, strict=False), cases, room, rng)
         for case in _differing_cases(search, other):
             played = round_reaching(game, case, rng)
             if not played.error:
                 yield game, played.script()
+
+
+def _is_change_of_shoe(before: Variant, after: Variant) -> bool:
+    """Whether the same plugins deal more or fewer of the same cards, which changes no one round."""
+    if list(map(plugin_name, before.plugins)) != list(map(plugin_name, after.plugins)):
+        return False
+    return set(before.cards) == set(after.cards) and before.cut != after.cut
 
 
 def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Case]:

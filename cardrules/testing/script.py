@@ -194,10 +194,16 @@ def play_round(
 def play_script(game: Variant, script: Script) -> PlayedRound | None:
     """Play a script to the end of its round; None if the game's shoe lacks its cards."""
     try:
-        shoe = Table(game, seed=script.seed, stack=script.cards).shoe
+        shoe = _first_shoe(game, script.seed).stacked(script.cards)
     except InputError:
         return None
     return play_round(game, shoe, script.bets, follow(script.moves), script.side_bets)
+
+
+# Shrinking plays thousands of scripts of one seed, at one table or two.
+@functools.lru_cache(maxsize=2)
+def _first_shoe(game: Variant, seed: int) -> Shoe:
+    return Table(game, seed=seed).shoe
 
 
 def history(round: Round) -> tuple[Round, ...]:

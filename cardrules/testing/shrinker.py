@@ -42,10 +42,11 @@ def shrink(
         tried.add(candidate)
         effort -= len(candidate.cards)
         attempt = play_script(game, candidate)
-        if not attempt or not shows(attempt):
+        # Writing down a round that failed is slow, so that waits until it shows the thing.
+        if not attempt or (attempt.error and not shows(attempt)):
             continue
         script = attempt.script()
-        if size(script) < size(best_script):
+        if size(script) < size(best_script) and (attempt.error or shows(attempt)):
             best = attempt
             best_script = script
             candidates = _simpler_scripts(best, best_script)

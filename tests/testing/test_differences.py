@@ -4,9 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import house_rule, load
+from cardrules import Action, Insurance, Outcome, Staker, house_rule, load
+from cardrules.hooks import HOOKS
+from cardrules.testing import differences
 from cardrules.testing.differences import find_difference
-from tests.testing.support import played
+from tests.testing.support import played, rule
 
 BLACKJACK = load("blackjack", max_hands=2)
 
@@ -29,6 +31,58 @@ def test_the_same_cards_come_to_different_nets(after, most_cards):
     assert found.before.round.net != found.after.round.net
     for side in found:
         assert Fraction(played(side.command)["net"]) == side.round.net
+
+
+def is_rare(hand):
+    return hand.values == (3, 4)
+
+
+def shows_four_of_clubs(upcards):
+    return str(upcards[0]) == "4C"
+
+
+def answering(hook, answer, when=is_rare):
+    """A plugin that gives an answer in a rare case of a hook's one argument."""
+    if when is is_rare:
+        return rule(**{hook: lambda hand: answer if is_rare(hand) else None})
+    return rule(**{hook: lambda upcards: answer if when(upcards) else None})
+
+
+RARE_RULES = {
+    "card_value": rule(card_value=lambda card: 5 if str(card) == "4C" else None),
+    "hand_total": answering("hand_total", 20),
+    "surrenders_early": answering("surrenders_early", True, shows_four_of_clubs),
+    "insurance": answering("insurance", Insurance(1, 2), shows_four_of_clubs),
+    "dealer_peeks": rule(dealer_peeks=lambda upcards: False if str(upcards[0]) == "KC" else None),
+    "is_natural": answering("is_natural", True),
+    "is_card_trick": answering("is_card_trick", True),
+    "ends_hand": answering("ends_hand", True),
+    "allows": rule(allows=lambda action, hand: (action is Action.SPLIT and is_rare(hand)) or None),
+    "may_redraw": rule(may_redraw=lambda hand: is_rare(hand) and not hand.redrawn),
+    "forbids": rule(forbids=lambda action, hand: action is Action.DOUBLE and is_rare(hand)),
+    "raise_limits": answering("raise_limits", (3, 3)),
+    "stake_for": answering("stake_for", Staker.HOUSE),
+    "surrender_loss": answering("surrender_loss", 0),
+    "dealer_hits": rule(dealer_hits=lambda dealer: False if is_rare(dealer) else None),
+    "showdown": answering("showdown", Outcome.PUSH),
+    "resolve_tie": rule(resolve_tie=lambda hand: Outcome.WIN if hand.values == (8, 9) else None),
+    "payout": answering("payout", 5),
+    "loss": answering("loss", 0),
+    "bust_loss": rule(bust_loss=lambda hand: 0 if hand.values == (8, 8, 8) else None),
+}
+
+
+def test_every_hook_that_rules_on_cards_has_a_rare_rule():
+    with_arguments = {name for name, hook in HOOKS.items() if hook.arguments}
+    assert set(RARE_RULES) == with_arguments - {"action_name", "tier_name"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hook", RARE_RULES)
+def test_the_search_finds_a_rare_answer_of_each_hook(hook, monkeypatch):
+    monkeypatch.setattr(differences, "_RANDOM_ROUNDS", 0)
+    before = BLACKJACK.with_options(surrender="late")
+    assert find_difference(before, before.with_rules(RARE_RULES[hook]))
 
 
 def test_rules_that_change_no_round_have_none():

@@ -57,7 +57,8 @@ class Variant:
     """The rules as a save names them."""
     digest: str
     """A short text that differs between rules that differ, in their options or their code."""
-    _snapshots: tuple[Snapshot, ...]
+    snapshots: tuple[Snapshot, ...]
+    """The plugins as they were when it was built. Another variant can be made of these."""
 
     def __init__(
         self, name: str, *plugins: object, _hooks: GameHooks | None = None, _cached: bool = True
@@ -97,7 +98,7 @@ class Variant:
         >>> load("blackjack").with_rules(house_rule("charlie"))
         <Variant 'blackjack': Basics, Blackjack, Charlie>
         """
-        return Variant(self.name, *self._snapshots, *plugins)
+        return Variant(self.name, *self.snapshots, *plugins)
 
     def with_options(self, /, **options: object) -> "Variant":
         """This variant with options changed, each in the plugin that declares it.
@@ -120,12 +121,10 @@ class Variant:
                     f"The option {name} is ambiguous: {' and '.join(owners)} each have one. "
                     "Set it where the rule is added, as in --rule NAME,OPTION=VALUE."
                 )
-        snapshots = list(self._snapshots)
+        snapshots = list(self.snapshots)
         for place, own in enumerate(declared):
             if changes := {name: options[name] for name in own if name in options}:
-                plugin: Any = self.plugins[place]
-                changed = attrs.evolve(plugin, **changes)
-                snapshots[place] = Snapshot(changed, snapshots[place].constants)
+                snapshots[place] = snapshots[place].with_options(changes)
         return Variant(self.name, *snapshots)
 
     def named(self, name: str) -> "Variant":
@@ -135,7 +134,7 @@ class Variant:
         >>> load("blackjack").named("club").name
         'club'
         """
-        return Variant(name, *self._snapshots)
+        return Variant(name, *self.snapshots)
 
     def copy(self) -> "Variant":
         """The same rules, with no answer remembered yet.
@@ -144,7 +143,7 @@ class Variant:
         >>> load("pontoon").copy()
         <Variant 'pontoon': Basics, Pontoon>
         """
-        return Variant(self.name, *self._snapshots)
+        return Variant(self.name, *self.snapshots)
 
     def uncached(self) -> "Variant":
         """The same rules with no answer remembered, so that every ruling reaches the hooks.
@@ -163,18 +162,18 @@ class Variant:
         >>> game.with_hooks(build_hooks(game.implementations)).cut
         234
         """
-        return Variant(self.name, *self._snapshots, _hooks=hooks, _cached=False)
+        return Variant(self.name, *self.snapshots, _hooks=hooks, _cached=False)
 
     @property
     def implementations(self) -> tuple[Implementation, ...]:
         """Every plugin's function for every hook, in the order of the plugins."""
-        return _implementations(self._snapshots)
+        return _implementations(self.snapshots)
 
     def plugin_of(self, implementation: Implementation) -> object:
         """The plugin that one of `implementations` belongs to, or that a stand-in wraps."""
         function = implementation.function
         functions = (function, getattr(function, "__wrapped__", None))
-        for snapshot in self._snapshots:
+        for snapshot in self.snapshots:
             if any(each.function in functions for each in snapshot.implementations):
                 return snapshot.plugin
         return None
@@ -246,7 +245,7 @@ class Variant:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The hooks cannot be pickled, so the recipe travels instead.
-        return Variant, (self.name, *self._snapshots)
+        return Variant, (self.name, *self.snapshots)
 
     def __repr__(self) -> str:
         return f"<Variant {self.name!r}: {', '.join(map(plugin_name, self.plugins))}>"

@@ -4,14 +4,14 @@ import functools
 import inspect
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
 from ..errors import InputError, PluginError, UnsolvableError
 from ..options import options_of
 from ..plugins.discovery import plugin_name
-from ..plugins.fingerprint import fingerprint
+from ..plugins.snapshot import Snapshot
 from ..variant import Variant
 from .charts.chart_policy import letters_by_size
 from .charts.rows import column_order
@@ -91,10 +91,11 @@ def compare(first: Variant, second: Variant) -> Comparison:
     variants = [first]
     edge = start.house_edge
     pending = []
-    for rule, plugins in _changes(first, second):
+    for rule, snapshots in _changes(first, second):
         pending.append(rule)
         try:
-            now = end if plugins == second.plugins else solve(Variant(second.name, *plugins))
+            game = Variant(second.name, *snapshots)
+            now = end if game.digest == second.digest else solve(game)
         except (InputError, PluginError, UnsolvableError):
             continue  # Half of a change may be no game, so it goes with the next.
         steps.append(Step("; ".join(pending), now.house_edge - edge, now.house_edge))
@@ -102,37 +103,38 @@ def compare(first: Variant, second: Variant) -> Comparison:
         edge = now.house_edge
         pending = []
     if pending or abs(end.house_edge - edge) > _ROUNDING_NOISE:
-        rest = "; ".join(pending) or "the order or the code of the plugins"
+        rest = "; ".join(pending) or "the order of the plugins"
         steps.append(Step(rest, end.house_edge - edge, end.house_edge))
         variants.append(second)
     return Comparison(start, end, tuple(steps), _changed_cells(start, end), tuple(variants))
 
 
-def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[object, ...]]]:
+def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[Snapshot, ...]]]:
     """Each difference, with the plugins as they stand after it: options, additions, removals."""
-    plugins: list[Any] = list(first.plugins)
-    unmatched = dict(enumerate(plugins))
+    stack = list(first.snapshots)
+    unmatched = dict(enumerate(first.plugins))
     added = []
-    for theirs in second.plugins:
-        places = (place for place, ours in unmatched.items() if _same_rule(ours, theirs))
+    for theirs in second.snapshots:
+        places = (place for place, ours in unmatched.items() if _same_rule(ours, theirs.plugin))
         place = next(places, None)
         if place is None:
             added.append(theirs)
             continue
         was = options_of(unmatched.pop(place))
-        for name, option in options_of(theirs).items():
-            if option.value != was[name].value:
-                plugins[place] = attrs.evolve(plugins[place], **{name: option.value})
-                yield f"{name}: {was[name].text} to {option.text}", tuple(plugins)
-        if fingerprint(plugins[place]) != fingerprint(theirs):
-            plugins[place] = theirs
-            yield f"{plugin_name(theirs)}'s parameters", tuple(plugins)
-    for plugin in added:
-        plugins.append(plugin)
-        yield f"with {plugin_name(plugin)}", tuple(plugins)
+        for name, option in options_of(theirs.plugin).items():
+            if name in was and option.value != was[name].value:
+                stack[place] = stack[place].with_options({name: option.value})
+                yield f"{name}: {was[name].text} to {option.text}", tuple(stack)
+        if stack[place].digest != theirs.digest:
+            part = "code" if stack[place].fingerprint == theirs.fingerprint else "parameters"
+            stack[place] = theirs
+            yield f"{plugin_name(theirs.plugin)}'s {part}", tuple(stack)
+    for snapshot in added:
+        stack.append(snapshot)
+        yield f"with {plugin_name(snapshot.plugin)}", tuple(stack)
     for place in reversed(unmatched):
-        removed = plugins.pop(place)
-        yield f"without {plugin_name(removed)}", tuple(plugins)
+        del stack[place]
+        yield f"without {plugin_name(unmatched[place])}", tuple(stack)
 
 
 def _same_rule(one: object, other: object) -> bool:

@@ -10,7 +10,10 @@ import contextlib
 import inspect
 import pickle
 import types
+from collections.abc import Mapping
 from typing import Any
+
+import attrs
 
 from .copying import Copier, members_of, names_used, shallow_copy
 from .digest import digest_plugin
@@ -42,13 +45,18 @@ class Snapshot:
         home = plugin.__name__ if inspect.ismodule(plugin) else type(plugin).__module__
         copier = Copier(home, dict(constants or {}))
 
-        self.plugin = plugin if is_module else copier.record(plugin)
-        """The module, or the copy of the instance."""
-        called = self.plugin if is_module else _with_own_class(self.plugin, copier)
+        self.plugin = plugin if is_module else Copier(home, {}).record(plugin)
+        """The module, or a copy of the instance to look at. Changing it changes no ruling."""
+        called = plugin if is_module else _with_own_class(copier.record(plugin), copier)
         self.implementations = tuple(_bound_to(called, each, copier) for each in found)
         self.constants = copier.constants
         self.fingerprint = fingerprint(called)
         self.digest = digest_plugin(called, self.implementations)
+
+    def with_options(self, changes: Mapping[str, object]) -> "Snapshot":
+        """The same plugin with options changed, and with its constants as they were."""
+        plugin: Any = self.plugin
+        return Snapshot(attrs.evolve(plugin, **changes), self.constants)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process imports the plugin afresh, so constants that were set since travel too.

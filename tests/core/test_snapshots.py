@@ -213,6 +213,22 @@ def test_a_variants_plugins_equal_those_that_it_was_given():
     assert BLACKJACK.with_rules(house_rule("charlie")).plugins[-1] == house_rule("charlie")
 
 
+def test_changing_a_plugin_that_a_variant_shows_changes_no_ruling():
+    class Bonus:
+        def __init__(self):
+            self.pays = 2
+            self.factors = [1]
+
+        @hookimpl
+        def payout(self):
+            return self.pays * self.factors[0]
+
+    game = BLACKJACK.with_rules(Bonus())
+    game.plugins[-1].pays = 5
+    game.plugins[-1].factors[0] = 3
+    assert nets(game) == [2, 2]
+
+
 def paying(odds):
     return rule(payout=lambda: odds)
 

@@ -83,8 +83,9 @@ def _game_in_file(reference: str) -> Variant:
         )
     game = find_in_file(reference, lambda found: isinstance(found, Variant))
     if not isinstance(game, Variant):
+        what = "a class" if isinstance(game, type) else quote(game)
         raise InputError(
-            f"{reference} is {quote(game)}, but must be a Variant, such as "
+            f"{reference} is {what}, but must be a Variant, such as "
             'load("blackjack").with_rules(...). A plugin is added to a game with --plugin.'
         )
     return game

@@ -55,13 +55,26 @@ def implementations(plugin: object) -> list[Implementation]:
                 attribute,
             )
     if not found:
-        what = name if isinstance(plugin, ModuleType) else quote(plugin)
-        raise PluginError(
-            f"{what} implements no hook. A plugin is an instance with @hookimpl methods, or a "
-            "module with @hookimpl functions at its top level.",
-            name,
-        )
+        raise PluginError(_why_no_hook(plugin), name)
     return found
+
+
+def has_hooks(thing: object) -> bool:
+    """Whether a class, an instance or a module has a member that is marked with `@hookimpl`."""
+    return any(_is_marked(inspect.getattr_static(thing, name, None)) for name in dir(thing))
+
+
+def _why_no_hook(plugin: object) -> str:
+    what = quote(plugin)
+    advice = ""
+    if isinstance(plugin, ModuleType):
+        what = plugin_name(plugin)
+        if inside := [name for name, member in vars(plugin).items() if has_hooks(member)]:
+            advice = f" Name one of the plugins in it, as in {what}.py:{inside[0]}."
+    return (
+        f"{what} implements no hook. A plugin is an instance with @hookimpl methods, or a "
+        f"module with @hookimpl functions at its top level.{advice}"
+    )
 
 
 def _is_marked(raw: object) -> bool:

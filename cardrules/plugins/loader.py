@@ -18,6 +18,7 @@ from ..calls import parameters_of
 from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..files import read_text
 from ..options import Flag, option_fields
+from .discovery import has_hooks
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 
@@ -44,7 +45,7 @@ def load_plugin(path: str | os.PathLike[str], /, **parameters: object) -> Any:
     reference = os.fspath(path)
     if reference.lower().endswith(".toml"):
         raise InputError(f"{path} is a variant file, not a plugin. Give it as the game.")
-    found = find_in_file(reference, lambda found: isinstance(found, type))
+    found = find_in_file(reference, has_hooks)
     if hasattr(type(found), "with_rules"):
         raise InputError(f"{path} is a game, not a plugin. Give it as the game.")
     return build_plugin(found, reference, parameters)

@@ -256,3 +256,20 @@ def test_a_type_checker_finds_the_installed_package(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "use.py"]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert "tuple[int, str]" in output.replace("builtins.", "")
+
+
+def test_a_file_of_plugin_classes_is_answered_with_their_names(tmp_path):
+    file = tmp_path / "house.py"
+    file.write_text(
+        "from cardrules import Hand, hookimpl\n"
+        "class Bonus:\n"
+        "    @hookimpl\n"
+        "    def payout(self):\n"
+        "        return 2\n"
+    )
+    with pytest.raises(PluginError, match=r"as in house\.py:Bonus\.$"):
+        load("blackjack").with_rules(load_plugin(file))
+    with pytest.raises(InputError, match=r"Choose from: Bonus\.$"):
+        load_plugin(f"{file}:Other")
+    with pytest.raises(InputError, match="Bonus is a class, but must be a Variant"):
+        load(f"{file}:Bonus")

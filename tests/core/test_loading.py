@@ -20,6 +20,7 @@ from cardrules import (
     hookimpl,
     house_rule,
     load,
+    load_plugin,
     options,
     registry,
 )

@@ -142,7 +142,8 @@ class DealerAutomaton:
 
     def insurance(self, node: int) -> Insurance | None:
         """The insurance that is offered against a node's up-card."""
-        return self._tables.openings[self.up[node]].insurance
+        insurance: Insurance | None = self._tables.openings[self.up[node]].insurance
+        return insurance
 
     def insurance_net(self, node: int) -> Exact:
         """What that insurance wins, against a node of two cards."""

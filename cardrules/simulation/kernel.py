@@ -645,8 +645,8 @@ def _point_at_counts(lanes: Lanes, true_count: TrueCount) -> None:
 
 @inlined
 def _list_slow_lanes(lanes: Lanes, states: States) -> None:
-    for group in range(_SLOW_GROUPS):
-        lanes.slow_count[group] = 0
+    for number in range(_SLOW_GROUPS):
+        lanes.slow_count[number] = 0
     for first_lane in range(0, LANES, _WORD):
         slow_bits = np.uint64(0)
         for place in range(_WORD):

@@ -89,7 +89,7 @@ def _columns(table: SideBetTable, tables: Tables) -> Array:
     if table.column is not None:
         return np.where(dealers.draws, table.column[-1], table.column)
     if _need(table) is Need.SECOND_CARD:
-        return dealers.has_natural.astype(int)
+        return np.where(dealers.has_natural, 1, 0)
     return np.zeros(len(dealers), int)
 
 

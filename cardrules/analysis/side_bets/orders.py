@@ -11,7 +11,7 @@ import random
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from ...cards import Card
+from ...cards import Card, face_of
 from ...hands import Hand, hand_with
 from ...hooks import Upcards
 from ...tracing.proxies import traced
@@ -23,27 +23,27 @@ T = TypeVar("T")
 MAX_TRIALS = 40_000
 """For each size of hand. It is enough for every order of ranks in blackjack."""
 
-_UPCARDS = DealerCase._fields.index("upcards")
 _DEALER = DealerCase._fields.index("dealer")
 _FOLLOWS_FROM = {"index": ("rank", "suit"), "rank_and_value": ("rank", "value")}
 
 
 class _WatchedFace:
-    """A card's face that records only the first read of each fact, so thousands of hands can share
-    it at no cost."""
+    """A card's face that records only the first read of each fact, so later reads cost nothing."""
 
-    def __init__(self, card: Card, argument: int, place: int, reads: dict[Any, Hashable]) -> None:
+    def __init__(self, card: Card, place: int, reads: dict[Any, Hashable]) -> None:
         self._face = card._face
-        self._argument = argument
         self._place = place
         self._reads = reads
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._face, name)
         for fact in _FOLLOWS_FROM.get(name, (name,)):
-            self._reads[self._argument, fact, self._place] = getattr(self._face, fact)
+            self._reads[_DEALER, fact, self._place] = getattr(self._face, fact)
         setattr(self, name, found)
         return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return face_of, (self.index, self.value)
 
 
 class Order(NamedTuple):
@@ -66,23 +66,21 @@ class Orders:
         self._shown = shown
         self._cards = cards
         self._random = random.Random(0)
-        self._watched_upcards = [self._watch(upcards) for upcards in shown]
+        self._watched_upcards = [traced([each], self.reads.__setitem__)[0] for each in shown]
         self._hands: dict[int, Hand] = {}
         """By node, a hand whose facts are those of its every order."""
         self._draws = tables.dealers.draws.tolist()
         self._has_natural = tables.dealers.has_natural.tolist()
-
-    def _watch(self, upcards: Upcards) -> Upcards:
-        watched: Upcards = traced([upcards], self.reads.__setitem__)[_UPCARDS]
-        return watched
 
     def trials(self, groups: int) -> Iterator[tuple[Order, Sequence[int]]]:
         """Each order, with the groups of the seat's hands to try it with. Short ones come first."""
         drawing: Sequence[Order] = self._first_hands()
         while drawing:
             drawn = self._draw(drawing)
-            finished = self._at_most(MAX_TRIALS, [o for o in drawn if not self._draws[o.node]])
-            drawing = self._at_most(MAX_TRIALS, [o for o in drawn if self._draws[o.node]])
+            finished = self._at_most(
+                MAX_TRIALS, [each for each in drawn if not self._draws[each.node]]
+            )
+            drawing = self._at_most(MAX_TRIALS, [each for each in drawn if self._draws[each.node]])
             share = MAX_TRIALS // max(len(finished), 1)
             for order in finished:
                 yield order, self._at_most(share, range(groups))
@@ -110,13 +108,14 @@ class Orders:
             node = self._tables.dealers.summaries.find(upcards)
             if node >= 0 and self._draws[node]:
                 self._hands[node] = self._tables.game.hand(upcards, is_dealer=True)
-                faces = [self._face(card, place) for place, card in enumerate(upcards)]
+                faces = [_WatchedFace(card, at, self.reads) for at, card in enumerate(upcards)]
                 orders.append(Order(start, node, tuple(faces)))
         return orders
 
     def _draw(self, drawing: Sequence[Order]) -> list[Order]:
         """Hands of one size, each after every card that it can draw."""
-        faces = [self._face(card, len(drawing[0].faces)) for card in self._cards]
+        place = len(drawing[0].faces)
+        faces = [_WatchedFace(card, place, self.reads) for card in self._cards]
         nodes = dict.fromkeys(order.node for order in drawing)
         children = {node: self._children(node) for node in nodes}
         return [
@@ -134,9 +133,6 @@ class Orders:
             if child >= 0 and child not in self._hands:
                 self._hands[child] = self._hands[node].with_card(card)
         return children
-
-    def _face(self, card: Card, place: int) -> _WatchedFace:
-        return _WatchedFace(card, _DEALER, place, self.reads)
 
     def _at_most(self, count: int, items: Sequence[T]) -> Sequence[T]:
         if len(items) <= count:

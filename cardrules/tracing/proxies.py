@@ -149,7 +149,8 @@ class _DealersCards(tuple[Card, ...]):
         return super().__getitem__(place)
 
     def __radd__(self, other: tuple[Any, ...]) -> tuple[Any, ...]:
-        return other + self[:]
+        cards: tuple[Card, ...] = self[:]
+        return other + cards
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tuple, (self[:],)

@@ -150,8 +150,8 @@ class Basics:
         if self.trick_size:
             sheet.add(
                 Topic.TRICK,
-                f"A trick is {self.trick_size} cards that are not bust. It ends the hand, and "
-                f"beats any total but a {sheet.word(Topic.NATURAL)}.",
+                f"A {sheet.word(Topic.TRICK)} is {self.trick_size} cards that are not bust. It "
+                f"ends the hand, and beats any total but a {sheet.word(Topic.NATURAL)}.",
             )
             sheet.add(Topic.TRICK, "The dealer can make one too. Two tricks tie.", about="dealer")
 
@@ -198,11 +198,13 @@ class Basics:
 
     def _write_results(self, sheet: RuleSheet) -> None:
         natural = sheet.word(Topic.NATURAL)
+        ranking = f"the higher total, or a {natural} over any other hand"
+        if self.trick_size:
+            ranking = f"first a {natural}, then a {sheet.word(Topic.TRICK)}, then the higher total"
         sheet.add(
             Topic.RESULT,
             "If you are bust, you lose, whatever the dealer draws. If not, you win when the "
-            "dealer is bust, and otherwise the better hand wins: the higher total, or a "
-            f"{natural} over any other hand.",
+            f"dealer is bust, and otherwise the better hand wins: {ranking}.",
         )
         sheet.add(Topic.TIES, f"If neither hand is better, {_TIES_IN_WORDS[self.ties]}.")
         sheet.add(Topic.PAYOUTS, f"A winning {natural} pays {odds_text(self.natural_pays)}.")

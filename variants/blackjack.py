@@ -106,7 +106,10 @@ class Blackjack:
         if totals := _HARD_TOTALS.get(self.double_totals):
             sheet.add(Topic.DOUBLE, f"Its total must be a hard {totals[0]} to {totals[-1]}.")
         sheet.add(Topic.SPLIT, "The two cards must count the same.")
-        sheet.add(Topic.SURRENDER, _SURRENDER_IN_WORDS[self.surrender].format(natural=natural))
+        surrender = self.surrender
+        if surrender == "early-ten" and not sheet.game.referee.upcard_count:
+            surrender = "early"  # No ace is ever shown.
+        sheet.add(Topic.SURRENDER, _SURRENDER_IN_WORDS[surrender].format(natural=natural))
 
 
 blackjack = Variant(

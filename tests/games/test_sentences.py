@@ -52,9 +52,15 @@ CLAIMS = [
     ),
     (
         "pontoon",
-        "A trick is 5 cards that are not bust. It ends the hand, and beats any total but a "
+        "A card trick is 5 cards that are not bust. It ends the hand, and beats any total but a "
         "pontoon. The dealer can make one too. Two tricks tie.",
         ["2 T 2 T 2 2 2: hit hit hit: 2", "2 3 2 3 2 2 2 3 3 3: hit hit hit: -1"],
+    ),
+    (
+        "pontoon",
+        "If not, you win when the dealer is bust, and otherwise the better hand wins: first a "
+        "pontoon, then a card trick, then the higher total.",
+        ["2 T 2 T 2 2 2: hit hit hit: 2", "T 2 T 3 2 2 2: stand: -1", "T T T 9: stand: 1"],
     ),
     ("blackjack trick_size=5", "The dealer cannot make one.", ["T 2 T 3 4 5 3: stand: 1"]),
     (
@@ -192,6 +198,12 @@ CLAIMS = [
         "Before anything else, you may give up your first two cards and lose half your bet, even "
         "if the dealer has a blackjack. Not if the dealer shows an ace.",
         ["T K 6 A: surrender: -1/2", f"T A 6 9: decline: {ALL}"],
+    ),
+    (
+        "blackjack surrender=early-ten hidden_cards=both-hidden",
+        "Before anything else, you may give up your first two cards and lose half your bet, even "
+        "if the dealer has a blackjack.",
+        ["T A 6 K: surrender: -1/2"],
     ),
     (
         "spanish-21",

@@ -74,7 +74,10 @@ class TableEnv(gymnasium.Env[Observation, int]):
     (1.0, True)
     """
 
-    def __init__(self, game: Variant | str) -> None:
+    def __init__(self, game: Variant | str, render_mode: None = None) -> None:
+        if render_mode is not None:
+            # Training libraries try a mode, and take a TypeError to mean that there is none.
+            raise TypeError("TableEnv has no render_mode. For the cards, use env.view().")
         self.game = load(game) if isinstance(game, str) else require_variant(game)
         self._target = self.game.scoring.target
         values = self._target + 1

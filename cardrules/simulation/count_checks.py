@@ -4,12 +4,14 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from ..analysis.charts.rows import Row, column_of
+from ..analysis.charts.rows import Row, cell_name, column_of, value_of
 from ..analysis.counting import Count
+from ..errors import InputError
 from ..hooks import Upcards
 from ..variant import Variant
 
 _NO_HANDS = Row("", "hard", 0)
+_LEAST_SOFT = 12
 
 
 def options_without_effect(game: Variant, count: Count | None) -> Iterator[str]:
@@ -44,6 +46,33 @@ def check_index_columns(game: Variant, count: Count | None) -> None:
     if count and count.indices:
         columns = {column_of(upcards, game) for upcards in _possible_upcards(game)}
         count.indices.check({(_NO_HANDS, column): () for column in columns}, game.name)
+
+
+def check_index_rows(game: Variant, count: Count | None) -> None:
+    """Refuse an index play that would never apply, as its label cannot mean what it says.
+
+    >>> from cardrules import load
+    >>> check_index_rows(load("blackjack"), Count("hi-lo"))
+    """
+    if not (count and count.indices):
+        return
+    values = {value_of(card) for card in game.cards}
+    for play in count.indices.plays:
+        row = play.row
+        where = f"The index play for {cell_name(row, play.column)} does not fit {game.name}"
+        if row.kind == "pair" and row.total > max(10, *values):
+            raise InputError(
+                f"{where}, where no card counts {row.total}. Name a pair by one card, as in "
+                "pair 8 or pair A."
+            )
+        # A range such as "soft 17 or less" takes in such totals too.
+        is_range = count.indices.plays_for(row._replace(total=_LEAST_SOFT), play.column)
+        is_too_low = row.kind == "soft" and row.total < _LEAST_SOFT
+        if is_too_low and not is_range and not game.scoring.has_own_total:
+            raise InputError(
+                f"{where}, where no soft total is under {_LEAST_SOFT}. Name a soft hand by its "
+                "total or its cards, as in soft 19 or A8."
+            )
 
 
 def _offers_insurance(game: Variant) -> bool:

@@ -24,7 +24,7 @@ from ..variant import Variant, require_variant
 from . import engine_run
 from .chunks import kernel_chunk
 from .compiler import KernelLimitError
-from .count_checks import check_index_columns, options_without_effect
+from .count_checks import check_index_columns, check_index_rows, options_without_effect
 from .engine_chunks import EngineJob
 from .figures import Stake
 from .program_cache import program_for
@@ -217,6 +217,7 @@ def _read_count(given: Count | None, game: Variant, goal: Fraction | None) -> Co
         raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
     if goal and not any(map(given.bet, COUNTS)):
         raise InputError("The ramp never bets, so there is no edge to find to a precision.")
+    check_index_rows(game, given)
     return given.for_game(game)
 
 

@@ -126,3 +126,9 @@ def test_the_example_learns(monkeypatch):
     trained = runpy.run_path(str(EXAMPLE))
     # An agent that always stands gives the house 16%.
     assert trained["solution"].house_edge < trained["edge"] < 0.12
+
+
+def test_it_is_made_as_training_scripts_make_one():
+    assert gymnasium.make("cardrules/Table-v0", render_mode=None).render_mode is None
+    with pytest.raises(TypeError, match="no render_mode"):
+        TableEnv("blackjack", render_mode="rgb_array")

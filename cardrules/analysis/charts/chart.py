@@ -113,7 +113,10 @@ class Chart:
             wanted = wanted._replace(size=row.size)
         if wanted.section == EARLY and not self._has_early_rows:
             wanted = wanted._replace(section="")
-        raise InputError(f"The chart {self.game!r} has no action for {cell_name(wanted, column)}.")
+        missing = f"The chart {self.game!r} has no action for {cell_name(wanted, column)}."
+        if wanted.kind == "pair":
+            missing += " Write N where a pair is not split, to play it by its total."
+        raise InputError(missing)
 
     def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
         """Refuse a cell none of whose moves the game ever allows there.

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from ...errors import InputError, quote
 from .layout import NEVER
 from .notation import (
+    KIND_LETTERS,
     Heading,
     Label,
     no_hands,
@@ -31,7 +32,10 @@ _LONGEST_CODE = 5
 _LINES_OF_TITLE = 20
 _PAIRS = Heading(kind="pair")
 
-_LEGEND_ENTRY = re.compile(r"(?:^|[,;|] *|\. +|: +| {2,})([\w/*+]{1,5}) *(?:=|:| - ) *")
+_LEGEND_ENTRY = re.compile(
+    r"(?:^|[,;|] *|\. +|: +| (?=\S+ ?=|[A-Z]\w?:))"  # What parts it from the entry before.
+    r"([\w/*+]{1,5}) *(?:=|:| - ) *"
+)
 _WORD = re.compile("[A-Za-z]{3}")
 _DEALER = re.compile(r"dealer|up.?card|^up$|^against$|^vs\b")
 _ACTION = re.compile(r"(?:action|move|decision|play|strategy)$")
@@ -213,6 +217,8 @@ class _Grid:
     def _read_row(self, line: Line) -> bool:
         """Take the line's cells, if it is a row of the grid."""
         left, spilled, cells, right = self._parts(line)
+        if len(left) > 1:
+            left = [KIND_LETTERS.get(plain(cell), cell) for cell in left]
         # A column on either side may name the kind of hand.
         kinds = [read_heading(cell) for cell in (*left, *right[:1])]
         heading = next(filter(None, kinds), self._heading)

@@ -43,6 +43,7 @@ _FIELD_NAMES = {
     "at_or_above": r"(at or )?above|>=",
     "below": r"below|<",
 }
+_NO_INSURANCE = re.compile(r"(no|don't|do not) (take|insure|insurance)")
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,2}|/[1-9]\d?)?")
 
 _FIRST_CHOICES = (Action.SURRENDER, Action.REDRAW)
@@ -363,7 +364,8 @@ def _move(record: _Record, row: Row, column: str, text: str) -> Move:
 def _insure_at(records: list[_Record]) -> Exact | None:
     for record in records:
         takes = plain(record.at_or_above) in ("insure", "insurance", "take", "y", "yes")
-        if not takes or read_letters(record.below) != "N":
+        declines = read_letters(record.below) == "N" or _NO_INSURANCE.fullmatch(plain(record.below))
+        if not (takes and declines):
             raise InputError(
                 f"line {record.line} must be written as: insurance,A,3,insure,decline."
             )

@@ -5,7 +5,7 @@ Case, spaces and brackets never matter. In outline:
     label   = [section] [kind] hands [sizes]       doubled hard 12-16 (3+ cards)
     kind    = hard | soft | pair | ... | H | S | P  before or after the hands
     hands   = hand | hand-hand | hand+ | <=hand    A,8+     8 or less
-    hand    = number | card card                   16     A7     10,10
+    hand    = number | card card | total/total     16     A7     10,10     8/18
     heading = card | dealer's total | sizes        Jack     S17     3 cards
     cell    = move move ...                        Ds     double or stand
 
@@ -37,18 +37,18 @@ _CARDS |= {"a": ACE, "ace": ACE, "deuce": 2}
 
 _KINDS = {"hard": "hard", "soft": "soft", "pair": "pair", "split": "split", "splitting": "split"}
 _KINDS |= {"pairs": "pair", "splits": "split", "doubles": "pair", "surrender": SURRENDER}
-_KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
+KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
 
 _MOVES = {
     "H": "h hit twist draw",
     "S": "s st std stand stay stick",
-    "D": "d dd dbl double doubledown buy",
+    "D": "d db dd dbl double doubledown buy",
     "L": "l",
     "P": "p sp spl split",
     "R": "r u sr su sur surr surrender rescue",
     "Z": "z zap redraw",
-    "Y": "y yes raise",
-    "N": "n no decline nosplit dontsplit donotsplit",
+    "Y": "y yes true raise",
+    "N": "n no false decline nosplit dontsplit donotsplit",
 }
 _LETTER_OF = {word: letter for letter, words in _MOVES.items() for word in words.split()}
 
@@ -66,7 +66,17 @@ _SECTION = re.compile(
 )
 _SIZES = re.compile(r"(?<!\d)(\d\d?(?: ?- ?\d\d?|\+| or more)?)[ -]?cards?$")
 _KIND = re.compile(rf"(?<![a-z])({_any_of(_KINDS)})(?: of)?")
-_KIND_LETTER = re.compile(rf"([hsp])[ _:-]?({_CARD}(?![a-z]).*|aa|tt)|(\d\d) ?([hs])|(\d) ?(h)")
+_KIND_LETTER = re.compile(
+    rf"([hsp])[ _:-]?({_CARD}(?![a-z]).*|aa|tt)"
+    r"|(\d\d) ?([hsp])"
+    r"|(\d|a) ?([hp])"  # An s here makes a plural, as in "8s".
+)
+_WRAPPED = re.compile(r'\*\*(.+)\*\*|="(.+)"')
+"""Markdown's bold, and the formula that keeps a spreadsheet from making a date of 2-2."""
+_LIST_OF_TOTALS = re.compile(r"\d\d?(?: ?, ?\d\d?){2,}|\d\d?(?: ?/ ?\d\d?){2,}")
+_SOFT_BY_NUMBERS = re.compile(r"11? ?[,:] ?([2-9t])|1 ?[,:] ?(10)")
+_BOTH_TOTALS = re.compile(r"(\d\d?) ?(?:/|or) ?(\d\d)")
+_LABEL_AND_GLOSS = re.compile(r"([^()]+)\(([^()]+)\)")
 _AND_UP = re.compile(r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|above|over|higher))|>(=?) ?(.+)")
 _AND_DOWN = re.compile(r"(.+?) ?(?:-|(?:or|and|&) (?:less|under|below|lower))|<(=?) ?(.+)")
 _RANGE_MARK = re.compile(r" ?(-|\.\.|to|through|/|&|or|and|,| ) ?")
@@ -96,6 +106,8 @@ def plain(text: str) -> str:
     >>> plain(" Hard  16 (3+ Cards)")
     'hard 16 3+ cards'
     """
+    if found := _WRAPPED.fullmatch(text):
+        text = found[1] or found[2]
     return " ".join(text.translate(_SYMBOLS).lower().split()).strip("'")
 
 
@@ -157,6 +169,27 @@ def read_label(text: str, heading: Heading | None = None) -> Label | None:
     ([13, 14, 15, 16], 'hard')
     """
     heading = heading or Heading()
+    return _read_label(text, heading) or _read_glossed_label(text, heading)
+
+
+def _read_glossed_label(text: str, heading: Heading) -> Label | None:
+    """A label that names its hand twice, as "A,7 (18)" and "16 (8,8)" do."""
+    found = _LABEL_AND_GLOSS.fullmatch(text)
+    if not found:
+        return None
+    for one, other in ((found[1], found[2]), (found[2], found[1])):
+        label = _read_label(one, heading)
+        total = _read_label(other, Heading())
+        if label and total and label.kind in ("soft", "pair") and total.kind in ("", label.kind):
+            totals = label.numbers
+            if label.kind == "pair":
+                totals = [12 if value == ACE else 2 * value for value in label.numbers]
+            if total.numbers == totals:
+                return label
+    return None
+
+
+def _read_label(text: str, heading: Heading) -> Label | None:
     text = plain(text).replace("_", " ")
     section, text = _take_section(text)
     sizes: Sequence[int | None] = [None]
@@ -169,7 +202,7 @@ def read_label(text: str, heading: Heading | None = None) -> Label | None:
     surrender_only = SURRENDER in (*kinds, heading.kind)
     kinds = [kind for kind in kinds if kind != SURRENDER]
     if not kinds and (found := _KIND_LETTER.fullmatch(text)):
-        kinds = [_KIND_LETTERS[found[1] or found[4] or found[6]]]
+        kinds = [KIND_LETTERS[found[1] or found[4] or found[6]]]
         text = found[2] or found[3] or found[5]
     if len(set(kinds)) > 1 or not sizes:
         return None
@@ -208,6 +241,12 @@ def _hands(text: str, kind: str, may_be_unequal: bool) -> tuple[str, list[int]] 
     kind = "pair" if kind == "split" else kind
     if hand := _hand(text, kind):
         return hand[0], [hand[1]]
+    if _LIST_OF_TOTALS.fullmatch(text):
+        numbers = sorted(map(int, re.findall(r"\d+", text)))
+        # "2,4,10" is three cards, and no list of totals.
+        is_run = numbers == list(range(numbers[0], numbers[-1] + 1))
+        if is_run and 0 < numbers[0] <= numbers[-1] <= HIGHEST:
+            return kind, numbers
     for pattern, step in ((_AND_UP, 1), (_AND_DOWN, -1)):
         found = pattern.fullmatch(text)
         if found and (hand := _hand(found[1] or found[3], kind)) and hand[0] != "pair":
@@ -239,6 +278,11 @@ def _hand(text: str, kind: str) -> tuple[str, int] | None:
     """One hand's kind, and its total or its cards' value."""
     text = re.sub(r"^(\d+)\.0+$", r"\1", text)
     text = "at" if text in ("bj", "blackjack") else text
+    if kind in ("", "soft") and (found := _SOFT_BY_NUMBERS.fullmatch(text)):
+        text = "a" + (found[1] or found[2])
+    found = _BOTH_TOTALS.fullmatch(text)
+    if kind in ("", "soft") and found and 11 < int(found[1]) + 10 == int(found[2]) <= HIGHEST:
+        return "soft", int(found[2])
     if (found := _ONE_CARD.fullmatch(text)) and not _is_zero(found[1]):
         number = _card(found[1])
         if text.isdecimal() and len(set(text)) == 1 and number > 22:
@@ -351,6 +395,8 @@ def read_column(text: str) -> str | None:
         if int(found[2]) > HIGHEST:
             return None
         return f"S{found[2]}" if found[1] else found[2]
+    if re.fullmatch(r"1 ?(?:/|or) ?11|11 ?(?:/|or) ?1", text):
+        return value_name(ACE)
     # R writes a numeric heading with an X before it.
     if found := re.fullmatch(r"x(\d\d?)", text):
         return read_column(found[1])

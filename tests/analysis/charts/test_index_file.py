@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import Action, Hand, InputError, read_chart
+from cardrules import Action, Count, Hand, InputError, load, read_chart, simulate
 from cardrules.analysis.charts.indices import indices_to_csv, read_indices
 from tests.analysis.charts.support import HERE, solved
 
@@ -100,6 +100,20 @@ def test_a_play_is_worth_what_the_same_edit_to_the_chart_is(file_of):
 def test_a_refusal_names_its_cause(file_of, line, message):
     with pytest.raises(InputError, match=message):
         solved().edge_of(read_indices(file_of(CLEAN + line)).chart_at(solved().chart, 0))
+
+
+@pytest.mark.parametrize(
+    ("hand", "message"),
+    [("soft 8", "no soft total is under 12"), ("P11", "counts 11"), ("pair 20", "counts 20")],
+)
+def test_a_play_for_a_hand_that_cannot_be_is_refused(file_of, hand, message):
+    count = Count("hi-lo", indices=file_of(f"{CLEAN}{hand},6,1,stand,hit"))
+    with pytest.raises(InputError, match=message):
+        simulate(load("blackjack"), 1, count=count)
+
+
+def test_insurance_may_be_declined_in_words(file_of):
+    assert read_indices(file_of(f"{HEADER}\nInsurance,,+3,take,don't take")).insure_at == 3
 
 
 def test_a_chart_is_no_index_file():

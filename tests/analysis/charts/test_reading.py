@@ -87,6 +87,7 @@ FORMS = {
     "lower case": str.lower,
     "1 for A": lambda text: text.replace(",T,A", ",10,1").replace("pair A", "pair 1"),
     "long headings": lambda text: text.replace(",T,A", ",10/J/Q/K,Dealer Ace"),
+    "both values of an ace": lambda text: text.replace(",T,A", ",10,1/11"),
     "section headings": lambda text: under_headings(
         text, "HARD TOTALS", "Soft (ace is 11)", "Pair splitting"
     ),
@@ -101,6 +102,10 @@ FORMS = {
     ),
     "kinds on the right": lambda text: re.sub(r"(hard|soft|pair) (.*)", r"\2,\1", text),
     "letters for kinds": lambda text: re.sub(r"\n(h|s|p)\w+ ", r"\n\1", text),
+    "a column of letters for kinds": lambda text: "type," + re.sub(r"\n(.)\w+ ", r"\n\1,", text),
+    "a legend with only spaces between entries": lambda text: (
+        cells_as(text, P="V", Ds="B") + "H: Hit  V: Split  B = Double or stand"
+    ),
     "unquoted pairs": lambda text: pairs_as(text, lambda card: f"{card},{card}"),
     "plural pairs": lambda text: pairs_as(text, lambda card: f"{card}s"),
     "pairs by total": lambda text: pairs_as(
@@ -143,6 +148,9 @@ def read_back(file_of, text):
     [
         ("16|H16|Hard16|hard_16|16 hard|16H|16.0|Hard total 16", "hard 16", "hard 16"),
         ("A7|A,7|A:7|a-7|7,A|Ace 7|A+7|S18|18s|Soft 18|soft A7|(A, 7)", "soft 18", "soft 18"),
+        ("A,7 (18)|Soft 18 (A7)|18 (A-7)|8/18|8 or 18|1,7|11:7|**A7**", "soft 18", "soft 18"),
+        ('8P|16 (8,8)|8,8 (16)|="8-8"', "pair 8", "pair 8"),
+        ("14,15,16|16, 15, 14|14/15/16", "hard 14", "hard 16"),
         ("AT|A10|A,K|BJ", "soft 21", "soft 21"),
         ("88|8,8|8-8|8/8|P8|Pair8|pair of 8s|8's|split8|Eights|P8,8", "pair 8", "pair 8"),
         ("22|2,2|twos", "pair 2", "pair 2"),
@@ -154,7 +162,7 @@ def read_back(file_of, text):
         ("8 or less|<9|\u22648|8-", "hard 2", "hard 8"),
         ("A2-A3|A,2 / A,3|soft 13-14|A,2-3", "soft 13", "soft 14"),
         ("A,8-10|A8-A10", "soft 19", "soft 21"),
-        ("2,2 3,3|2-2 & 3-3", "pair 2", "pair 3"),
+        ("2,2 3,3|2,2 / 3,3|2-2 & 3-3", "pair 2", "pair 3"),
     ],
 )
 def test_a_label(file_of, labels, first, last):
@@ -166,15 +174,15 @@ def test_a_label(file_of, labels, first, last):
 @pytest.mark.parametrize(
     ("cells", "code"),
     [
-        ("SP|Sp|split|Y|yes", "P"),
+        ("SP|Sp|split|Y|yes|TRUE", "P"),
         ("Sr|SU|Sur|surrender", "R"),
         ("Rh|R/H|Uh|SRH|Surrender if allowed, otherwise hit", "Rh"),
         ("Rp|Usp|R/SP", "Rp"),
         ("DS|D/S|ds|double down/stand", "Ds"),
-        ("DD|dbl|Double", "D"),
+        ("DD|DB|dbl|Double", "D"),
         ("Ph|P/H|Split if double after split is allowed, otherwise hit", "Ph"),
         ("Y/N|split if DAS", "Pn"),
-        ("N|No|Don't split|no split", "N"),
+        ("N|No|FALSE|Don't split|no split", "N"),
     ],
 )
 def test_a_cell(file_of, cells, code):
@@ -207,7 +215,7 @@ def test_an_edit_changes_the_edge(file_of):
     ("old", "new", "message"),
     [
         ("hard 12,H,", "hard 12,,", "no action for hard 12 against 2"),
-        ("pair 9,P,P,P,P,P,S,P,P,S,S\n", "", "no action for pair 9 against"),
+        ("pair 9,P,P,P,P,P,S,P,P,S,S\n", "", "no action for pair 9 against .*Write N"),
         ("hard 12,H,", "hard 12,P,", "P for hard 12 against 2, but blackjack never allows a split"),
         ("hard 12,H,", "hard 12,R,", "never allows a surrender there. Choose from: H, S, D"),
         ("hard 12,H,", "hard 12,X,", "line 10, hard 12 against 2, is 'X', which is no code"),
@@ -223,6 +231,8 @@ def test_an_edit_changes_the_edge(file_of):
         ("hard 12,H,", "hard 12,H,H,", "line 10 has a code in a column with no heading"),
         ("hard 12,", "firm 12,", "line 10 starts with 'firm 12', which names no hands"),
         ("hard 12,", '"9,3",', "names two unequal cards"),
+        ("hard 12,", '"2,4,6",', "which names no hands"),
+        ("soft 18,", "A7 (17),", "which names no hands"),
         ("pair 2,", "2-Feb,", "turned into a date"),
         ("pair 2,", "2/2/2024,", "turned into a date"),
         ("pair 2,", "2024-02-02 00:00:00,", "turned into a date"),

@@ -231,3 +231,12 @@ def test_lost_workers_give_the_result_so_far():
     assert result.tally == simulate(PONTOON, result.rounds, seed=1).tally
     with BreaksAt(0) as executor, pytest.raises(CardRulesError, match="no rounds: a worker died"):
         simulate(PONTOON, executor=executor)
+
+
+def test_a_solutions_tables_give_the_same_rounds():
+    game = load("pontoon")
+    tables = solve(game).tables
+    expected = simulate(load("pontoon"), 10**4, seed=1).results
+    assert simulate(game, 10**4, seed=1, tables=tables).results == expected
+    with pytest.raises(InputError, match="this very game"):
+        simulate(load("blackjack"), 10**4, tables=tables)

@@ -11,12 +11,15 @@ CHART_STYLE = """
 .chart table { border-collapse: collapse; break-inside: avoid }
 .chart caption { font-weight: bold; text-align: left; padding-bottom: .4em }
 .chart td, .chart th { padding: .2em .4em; text-align: center; white-space: nowrap }
+.chart .many-columns :is(td, thead th) { padding: .2em }
 .chart td, .legend b { border: 1px solid #999; min-width: 1.4em }
 .chart tbody th { text-align: right; font-weight: normal }
 .chart th[colspan] { font-weight: normal; color: #555 }
 .legend b { padding: .1em .5em; margin-right: .4em }
 .legend span { display: inline-block; margin: .4em 1.5em .4em 0 }
 """
+_MOST_ROOMY_COLUMNS = 16
+"""A table with more is set tighter, so that it fits a printed page."""
 
 
 def chart_to_html(chart: Chart) -> str:
@@ -64,8 +67,9 @@ def _table(section: Section) -> str:
         + "</tr>\n"
         for label, cells in section.rows
     )
+    tight = ' class="many-columns"' if len(section.columns) > _MOST_ROOMY_COLUMNS else ""
     return (
-        f"<table><caption>{escape(section.title)}</caption>\n"
+        f"<table{tight}><caption>{escape(section.title)}</caption>\n"
         f"<thead><tr><th></th>{over}</tr><tr><th></th>{headings}</tr></thead>\n"
         f"<tbody>{rows}</tbody></table>\n"
     )

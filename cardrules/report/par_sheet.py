@@ -227,12 +227,15 @@ class _Gatherer:
             self._runs.progress(f"Pricing the side bet {name}")
             figures = self._figures["side_bets"][name] = self._pay_table(name)
             try:
-                figures |= solution.side_bets[name].to_json()
+                price = solution.side_bets[name]
             except UnsolvableError as error:
                 figures["not_exact_because"] = str(error)
                 refused.append(name)
                 continue
+            figures |= price.to_json()
             figures["method"] = EXACT
+            if price.fit:
+                self._figures["fits"].append(str(price.fit))
             figures["effects_of_removal"] = dict(solution.effects_of_removal(name))
             if "counting" not in self._left_out:
                 figures["counting"] = count_a_side_bet(solution, name, self._runs)

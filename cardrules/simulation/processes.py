@@ -17,6 +17,7 @@ import attrs
 import cloudpickle
 import loky
 
+from ..plugins.snapshot import Snapshot
 from ..variant import Variant
 from .engine_chunks import EngineJob
 from .tally import Tally
@@ -72,7 +73,9 @@ class PackedJob:
         fields = attrs.asdict(job, recurse=False)
         game = fields.pop("game")
         with _sent_whole(_users_modules([*game.plugins, job.strategy])):
-            return cls(cloudpickle.dumps((game.name, game.plugins, fields)))
+            # The constants travel too, since a class's or a module's may have changed since.
+            plugins = [(each.plugin, each.constants) for each in game.snapshots]
+            return cls(cloudpickle.dumps((game.name, plugins, fields)))
 
     def check(self) -> None:
         """Raise whatever keeps this process from unpacking the job."""
@@ -86,7 +89,8 @@ class PackedJob:
 @functools.lru_cache(maxsize=1)  # A game remembers its rulings from one chunk to the next.
 def _unpack(data: bytes) -> EngineJob:
     name, plugins, fields = pickle.loads(data)
-    return EngineJob(Variant(name, *plugins), **fields)
+    snapshots = [Snapshot(plugin, constants) for plugin, constants in plugins]
+    return EngineJob(Variant(name, *snapshots), **fields)
 
 
 def _users_modules(things: Iterable[object]) -> set[ModuleType]:

@@ -181,3 +181,19 @@ def test_every_game_has_a_sheet(name):
     check = json.loads(json.dumps(sheet.to_json(), allow_nan=False))["fresh_shoe"]
     assert abs(check["house_edge"] - check["exact_house_edge"]) < 4 * check["standard_error"]
     assert f"<h1>{name}</h1>" in par_sheet_to_html(sheet)
+
+
+@pytest.mark.slow
+def test_a_side_bet_that_was_only_tested_is_named(monkeypatch):
+    def matches(hand, dealer):
+        return "match" if sum(card.value in hand.values for card in dealer) > 1 else None
+
+    class Matches:
+        @hookimpl
+        def side_bets(self):
+            return [SideBet("matches", matches, {"match": 5})]
+
+    monkeypatch.setattr("cardrules.analysis.side_bets.orders.MAX_TRIALS", 20)
+    game = load("blackjack", penetration=0).with_rules(Matches())
+    (fit,) = par_sheet(game, rounds=1000).to_json()["fits"]
+    assert fit.startswith("The side bet matches loops over the dealer's cards.")

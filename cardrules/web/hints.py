@@ -7,17 +7,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from .. import Action, InputError, PluginError, UnsolvableError, Variant, View
+from .. import InputError, PluginError, UnsolvableError, Variant, View
 from ..rulesheet import rule_sheet
-from .chips import affordable, affordable_amounts
+from .advice import advice
 from .serializers import Json, plugin_location
 
 if TYPE_CHECKING:
-    from ..analysis import Hint, Solution
+    from ..analysis import Solution
 
 Solver = Callable[[Variant], "Solution"]
-
-_ROUNDING_ERROR = 1e-9
 
 _log = logging.getLogger(__name__)
 
@@ -52,12 +50,12 @@ class HintService:
         return {"rules": _rules(game)} | status | self._figures.get(game.name, {})
 
     def hint(self, game: Variant, view: View, balance: Fraction) -> Json:
-        """The chart's action, or the best of the rest if the player cannot pay for it."""
+        """Advice for the hand that is to act, once its game is solved."""
         status = self._status(game)
         if status["status"] != "ready":
             return status
         try:
-            return status | _advice(self._solutions[game.name], view, balance)
+            return status | advice(self._solutions[game.name], view, balance)
         except (InputError, PluginError, UnsolvableError) as error:
             return _unavailable(game, error)
 
@@ -82,53 +80,6 @@ class HintService:
                 self._statuses[game.name] = _unavailable(game, error)
 
 
-def _advice(solution: "Solution", view: View, balance: Fraction) -> Json:
-    hint = solution.hint(view)
-    values = dict(hint.values)
-    amounts = {}
-    choices = affordable(view, balance)
-    for action, (_, most) in affordable_amounts(view, balance).items():
-        by_amount = _values_by_amount(hint, view, action, most)
-        amounts[action] = max(by_amount, key=by_amount.__getitem__)
-        values[action] = by_amount[amounts[action]]
-        choices.append(action)
-
-    best = max(choices, key=values.__getitem__)
-    can_follow_chart = hint.action in affordable(view, balance) or (
-        hint.action in amounts and hint.amount is not None and hint.amount <= balance
-    )
-    action = hint.action if can_follow_chart else best
-    amount = hint.amount if can_follow_chart else amounts.get(action)
-    if values[best] - values[action] < _ROUNDING_ERROR:
-        best = action
-    return {
-        "action": action,
-        "amount": None if amount is None else str(amount),
-        "chart_action": hint.action,
-        "best": best,
-        "values": values,
-    }
-
-
-def _values_by_amount(
-    hint: "Hint", view: View, action: Action, most_affordable: Fraction
-) -> dict[Fraction, float]:
-    """An action's value at the most that the player can stake, and at a double's least.
-
-    The solver gives the value at each limit, and this reads between them on a straight line. That
-    is exact unless the amount changes how the hand is played afterwards.
-    """
-    least, most = view.amounts[action]
-    at_most = hint.amount_values.get(most, hint.values[action])
-    is_double = action is Action.DOUBLE
-    at_least = hint.amount_values[least] if is_double else hint.values[Action.DECLINE]
-    share = float((most_affordable - least) / (most - least))
-    values = {most_affordable: at_least + share * (at_most - at_least)}
-    if is_double:
-        values[least] = at_least
-    return values
-
-
 @functools.cache
 def _rules(game: Variant) -> list[tuple[str, str]]:
     try:
@@ -143,6 +94,7 @@ def _figures(solution: "Solution") -> Json:
         "basic_house_edge": solution.basic_house_edge,
         "side_bet_edges": _side_bet_edges(solution),
         "chart": solution.chart.to_json(),
+        "fits": [str(fit) for fit in solution.fits],
     }
 
 

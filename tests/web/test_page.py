@@ -1,5 +1,7 @@
 """The real page, in Chromium. The tests that are not marked slow touch each part of it once."""
 
+from fractions import Fraction
+
 import pytest
 from playwright.sync_api import expect
 
@@ -373,6 +375,23 @@ def test_a_hint_gives_its_reason_when_another_action_is_worth_more(visit):
     expect(screen["#advice strong"]).to_have_text("Hit")
     assert screen.texts("#advice small span")[0].startswith("Hit")
     assert screen.text(".exception").startswith("Stand is better for just these cards")
+
+
+class DoubleForLess:
+    @hookimpl
+    def raise_limits(self):
+        return Fraction(1, 100), 1
+
+
+@slow
+def test_a_hint_says_which_amount_a_value_is_for(visit):
+    game = load("blackjack").with_rules(DoubleForLess())
+    screen = visit("6 K 5 9", games=[game], hints=HintService(), viewport=PHONE)
+    screen.type("5 4 4 4 4 3 3 Enter t")
+    expect(screen["#advice strong"]).to_have_text("Hit")
+    assert screen.text("#advice").startswith("Too few chips to double in full.")
+    assert screen.texts("#advice small span")[1].startswith("Double 50: +")
+    assert not screen.covered()
 
 
 @slow

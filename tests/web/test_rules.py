@@ -10,12 +10,14 @@ from cardrules import (
     Outcome,
     SideBet,
     Staker,
+    Table,
     UnsolvableError,
     hookimpl,
     house_rule,
     load,
     solve,
 )
+from cardrules.web.advice import advice
 from cardrules.web.hints import HintService
 from tests.web.support import audit, ledger, query
 
@@ -205,6 +207,45 @@ def test_a_hint_doubles_for_less_where_that_is_best(sit, bet, action, amount):
     player.deal(bet)
     hint = player.solved("hint")
     assert (hint["action"], hint["amount"]) == (action, amount)
+
+
+class DoubleForAQuarter:
+    @hookimpl
+    def raise_limits(self):
+        return Fraction(1, 4), Fraction(1, 4)
+
+
+@pytest.mark.slow
+def test_a_hint_values_a_double_for_less_with_the_rescues_that_suit_its_amount(sit):
+    game = load("spanish-21")
+    player = sit("5 9 6 8", games=[game.with_rules(DoubleForLess())])
+    player.deal(800)
+    hint = player.solved("hint")
+    right = solve(game.with_rules(DoubleForAQuarter())).values("5 6", "9")["double"]
+    assert hint["amounts"] == {"double": "200"}
+    assert hint["values"]["double"] == pytest.approx(right, abs=1e-12)
+
+
+def test_a_hint_values_a_buy_for_less_after_another():
+    game = load("pontoon-home")
+    solution = solve(game)
+    view = (
+        Table(game, stack="2 9 3 8 4").deal(10).after("decline").after("double", amount=17).view()
+    )
+    at_limits = solution.hint(view).amount_values
+    given = advice(solution, view, balance=Fraction("13.37"))
+    assert (given["action"], given["amount"]) == ("double", "1337/100")
+    assert at_limits[10] < given["values"]["double"] < at_limits[17]
+
+
+@pytest.mark.slow
+def test_the_guide_says_which_rules_were_tested_and_not_proved(sit):
+    def payout(self, hand):
+        return 2 if sum(card.value == 7 for card in hand.cards) >= 3 else None
+
+    game = with_hook("payout", payout)
+    (fit,) = sit(games=[game]).solved("guide")["fits"]
+    assert fit.startswith("Rule.payout loops over")
 
 
 def test_the_guide_prices_the_side_bets_that_it_can(sit):

@@ -25,28 +25,32 @@ function valueText(value, places) {
 }
 
 /** The advised action first, and then the others from best to worst. */
-function valuesLine({ action, values }, name) {
+function valuesLine({ action, values, amounts }, name) {
   const others = Object.keys(values).filter((other) => other !== action);
   others.sort((first, second) => values[second] - values[first]);
   const isClose = others.some((other) => Math.abs(values[other] - values[action]) < 0.01);
   const places = isClose ? 3 : 2;
   const items = [action, ...others].map((each) => {
-    const item = `${name(each)} ${valueText(values[each], places)}`;
+    const label = each in amounts ? `${name(each)} ${moneyText(amounts[each])}:` : name(each);
+    const item = `${label} ${valueText(values[each], places)}`;
     return html("span", {}, item);
   });
   const spaced = items.flatMap((item) => [" · ", item]).slice(1);
   return html("small", {}, " Average in bets: ", ...spaced);
 }
 
+function lead({ action, chart_action, amounts }, name) {
+  if (action === chart_action) return "Basic strategy: ";
+  const wanted = name(chart_action).toLowerCase();
+  const howMuch = chart_action in amounts ? " in full" : "";
+  return `Too few chips to ${wanted}${howMuch}. Next best: `;
+}
+
 function advise(hint, state) {
   const name = (action) => actionName(action, state);
   const hasAmount = hint.action === amountAction() && hint.amount !== null;
   const advice = hasAmount ? `${name(hint.action)} ${moneyText(hint.amount)}` : name(hint.action);
-  const isChartAction = hint.action === hint.chart_action;
-  const lead = isChartAction
-    ? "Basic strategy: "
-    : `Too few chips to ${name(hint.chart_action).toLowerCase()}. Next best: `;
-  tell(html("span", {}, lead, html("strong", {}, advice)), valuesLine(hint, name));
+  tell(html("span", {}, lead(hint, name), html("strong", {}, advice)), valuesLine(hint, name));
   if (hint.best !== hint.action) {
     const reason = ` ${name(hint.best)} is better for just these cards, but not for all such hands.`;
     $("advice").append(html("small", { class: "exception" }, reason));

@@ -71,6 +71,8 @@ DECKS = [
     "7S " * 8 + "7H " * 6 + "9S " * 14,
     "5S " * 4 + "6H " * 4 + "TS " * 18,
 ]
+SMALL_DECKS = ["AS " * 3 + "KS " * 12, "8S 8H 8H " + "KS " * 12, "6H " * 3 + "KS QH " * 6]
+"""With few ways to deal, these are quick to walk."""
 
 
 def following_features(only):
@@ -78,9 +80,7 @@ def following_features(only):
     return mock.patch.object(refinement, "FEW_ORDERS", 0 if only else refinement.FEW_ORDERS)
 
 
-@seeded(100)
-@given(variants(st.sampled_from(DECKS), max_hands=st.integers(1, 2)), st.booleans())
-def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
+def assert_agreement_or_stated_limit(game, only_features):
     try:
         with following_features(only_features):
             assert_agreement(game)
@@ -88,6 +88,19 @@ def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
         # The stated limits, which random rules run into now and then.
         assume(not re.search("might run out|suits of both", str(error)))
         raise
+
+
+@seeded(100)
+@given(variants(st.sampled_from(SMALL_DECKS), max_hands=st.just(1)), st.booleans())
+def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):
+    assert_agreement_or_stated_limit(game, only_features)
+
+
+@pytest.mark.slow
+@seeded(150)
+@given(variants(st.sampled_from(DECKS), max_hands=st.just(2)), st.booleans())
+def test_so_does_any_variant_that_splits(game, only_features):
+    assert_agreement_or_stated_limit(game, only_features)
 
 
 @pytest.mark.parametrize("name", ODD_RULES)
@@ -130,6 +143,15 @@ def test_the_suit_of_a_last_card(whose):
     with following_features(only=True):
         deck = Deck("5S 5S 5H 5H 6S 6H " + "KS " * 8)
         assert_agreement(game.with_rules(rule(payout=payout), deck))
+
+
+def test_a_loop_that_compares_each_suit_with_the_up_card():
+    def payout(hand, dealer):
+        return 3 if all(card.suit == dealer.cards[0].suit for card in hand.cards) else None
+
+    game = load("blackjack", decks=1, max_hands=1)
+    with following_features(only=True):
+        assert_agreement(game.with_rules(rule(payout=payout), Deck("6S 6H 6H " + "KS KH " * 5)))
 
 
 def test_four_hands_with_suits_and_ranks_told_apart():

@@ -79,6 +79,7 @@ def test_every_flag_is_documented(name):
     assert missing(flags, "".join(page(path.name) for path in PAGES[1:])) == []
 
 
+@pytest.mark.slow
 def test_the_page_of_edges_is_current():
     assert page("edges.md") == runpy.run_path(str(ROOT / "docs" / "make_edges.py"))["page"]()
 

@@ -160,7 +160,7 @@ class Evaluation:
             return by_family
 
         margin = _CLOSE / self.model.size
-        is_close = (np.abs(gains) < margin) @ of_again
+        is_close = (np.abs(gains) < margin) @ of_again & self.model.exact
         playing = moves[:, again]
         tried = [np.zeros(gains.shape, bool)]
         for number, plan in enumerate(self._plans(again, gains, margin)):

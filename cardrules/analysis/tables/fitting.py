@@ -17,6 +17,7 @@ The arithmetic that follows is exact, but the fit is tested and not proved.
 import itertools
 import math
 import random
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
@@ -25,12 +26,12 @@ from ...tracing.proxies import Read
 from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import SUMMARY, Hands
 from .queries import Leaf, Query, examples_of
-from .trial_hands import Trial, TrialHands, Values
+from .trial_hands import EVERY_ORDER, Trial, TrialHands, Values
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
-MAX_CASES = 7_000
-"""With more, each case gets a random share of its trials."""
+MAX_CASES = 2_500
+"""With more short hands' cases than this, or more long ones', each gets a share of its trials."""
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
 _CASES_PROBED = 50
@@ -72,6 +73,10 @@ class _Case(NamedTuple):
     def values(self) -> Values:
         return tuple(sorted([card.value for card in self.cards]))
 
+    @property
+    def is_short(self) -> bool:
+        return len(self.cards) <= EVERY_ORDER
+
     def identity(self) -> Hashable:
         reads = self.leaf.reads.items()
         own = self.argument, SUMMARY
@@ -107,14 +112,15 @@ class Fitter:
         cases = self._cases()
         for first, *_ in itertools.islice(cases.values(), 1):
             self._trial_hands = TrialHands(self._cards, first.hands.summaries.values_drawn_to)
-        share = MAX_CASES / max(len(cases.keys() - self._evidence.keys()), 1)
+        new = [alike[0] for key, alike in cases.items() if key not in self._evidence]
+        counts = Counter(case.is_short for case in new)
         for key, alike in cases.items():
             evidence = self._evidence.setdefault(key, [])
             is_new = not evidence
             was_varied = _is_varied(evidence)
             evidence += [(case.cards, (case.leaf.answer, frozenset())) for case in alike]
             if is_new:
-                evidence += self._try(alike[0], share)
+                evidence += self._try(alike[0], MAX_CASES / counts[alike[0].is_short])
             if not _is_varied(evidence):
                 continue
             if not was_varied:

@@ -50,6 +50,10 @@ class Rows:
             self._example = self.domain.example(self.index[0])
         return self._example
 
+    def first(self) -> "Rows":
+        """Just the row that `example` is of."""
+        return Rows(self.domain, self.index[:1])
+
     def split(self, fact: str, place: Any) -> tuple[Parts, "Rows | None"]:
         """The rows by the value of a fact, and any rows that lack it."""
         read = fact, place
@@ -108,6 +112,11 @@ class Gap(NamedTuple):
     def rows(self) -> Rows:
         rows: Rows = self.region[self.read.argument]
         return rows
+
+    @property
+    def hands(self) -> Hands:
+        """Exact up-cards lack nothing, so a gap is always in hands."""
+        return cast(Hands, self.rows.domain)
 
 
 class GapError(Exception):
@@ -199,9 +208,12 @@ class Query(Generic[T]):
         stand_ins = traced(arguments, reads.__setitem__, upcard_alone=True)
         return self.function(*stand_ins), reads
 
+    def _trace_example(self, region: Region) -> tuple[T, Reads]:
+        return self.trace(examples_of(region))
+
     def _learn(self, region: Region) -> None:
         example = examples_of(region)
-        answer, reads = self.trace(example)
+        answer, reads = self._trace_example(region)
         if self.fitted:
             reads = self._by_summary(reads, region, answer)
         if len(self._asked) < _KEPT_FOR_RECHECK:

@@ -121,8 +121,7 @@ class Refinement:
         """Add the detail that some gaps call for."""
         of_cards: dict[tuple[Query[Any], bool], list[Gap]] = {}
         for gap in gaps:
-            hands = gap.rows.domain
-            assert isinstance(hands, Hands)
+            hands = gap.hands
             place = gap.read.place
             if gap.read.fact == "split_from":
                 self.add(Detail(split_from=True))
@@ -213,18 +212,16 @@ def _for_same_rank(gap: Gap, hands: Hands) -> Detail:
 
 
 def _is_of_upcard(gap: Gap) -> bool:
-    hands = gap.rows.domain
-    assert isinstance(hands, Hands) and gap.read.place is not None
-    return gap.read.place < hands.summaries.shown
+    return gap.read.place is not None and gap.read.place < gap.hands.summaries.shown
 
 
 def _for_upcard(gap: Gap) -> Detail:
     """The detail that closes a gap in an up-card. For another card, none."""
     if not _is_of_upcard(gap):
         return Detail()
-    hands = gap.rows.domain
+    hands = gap.hands
     place = gap.read.place
-    assert isinstance(hands, Hands) and place is not None
+    assert place is not None
     if not hands.knows_place(place, gap.rows.index).all():
         return Detail(upcard_order=True)
     by_value, _ = gap.rows.split("value", place)
@@ -236,8 +233,7 @@ def _sample_reads(gaps: list[Gap]) -> list[_CardReads]:
     """All that the rule reads of the cards, past the gap, for some of the hands that have it."""
     samples = []
     for gap in gaps[:: max(1, len(gaps) // _SAMPLES)]:
-        hands = gap.rows.domain
-        assert isinstance(hands, Hands)
+        hands = gap.hands
         argument = gap.read.argument
         index = gap.rows.index
         for position in {0, len(index) // 2, len(index) - 1}:

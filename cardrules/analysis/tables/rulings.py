@@ -14,9 +14,9 @@ from ...calls import parameters_of
 from ...hands import Hand
 from ...hooks import HOOKS, Action
 from ...referee import Verdict
-from ...tracing.proxies import traced
+from ...tracing.proxies import Read, traced
 from ...variant import Variant
-from .queries import Gap, Query, Reads, Region, Rows, replaced
+from .queries import Gap, Query, Reads, Region, Rows, examples_of, replaced
 
 T = TypeVar("T")
 
@@ -57,6 +57,14 @@ class _Hook(Query[Any]):
             self._answers[region] = found
         return self._answers[region]
 
+    def answer_for_example(self, region: Region) -> Any:
+        """Until a fit is tested, the example's own answer may not be the one that stands for it."""
+        if self.fitted:
+            firsts = tuple([each.first() if type(each) is Rows else each for each in region])
+            for _, answer in self.walk(firsts, gaps=[]):
+                return answer
+        return self.function(*examples_of(region))
+
     def start_over(self) -> None:
         self._answers.clear()
 
@@ -83,10 +91,15 @@ class _Call(NamedTuple):
 
 class _Ruling(Query[T]):
     def __init__(self, function: Callable[..., T], rulings: "Rulings") -> None:
-        super().__init__(function, "The referee")
+        super().__init__(function, "A hook")
         self._rulings = rulings
 
-    def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
+    def culprit(self, example: tuple[Any, ...], is_meant: Callable[[Read], bool]) -> str:
+        self._rulings.on_call = lambda hook, given: hook.function(*given)
+        return super().culprit(example, is_meant)
+
+    def _trace_example(self, region: Region) -> tuple[T, Reads]:
+        arguments = examples_of(region)
         reads: Reads = {}
         stand_ins = traced(arguments, reads.__setitem__)
         places = {
@@ -99,8 +112,8 @@ class _Ruling(Query[T]):
             where = tuple([places.get(id(each)) for each in given])
             pairs = list(zip(where, given, strict=True))
             fixed = tuple([each if place is None else None for place, each in pairs])
-            plain = [each if place is None else arguments[place] for place, each in pairs]
-            answer = reads[_Call(hook, where, fixed)] = hook.function(*plain)
+            asked = [each if place is None else region[place] for place, each in pairs]
+            answer = reads[_Call(hook, where, fixed)] = hook.answer_for_example(tuple(asked))
             return answer
 
         self._rulings.on_call = call

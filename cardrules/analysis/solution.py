@@ -26,10 +26,9 @@ from .given_cards import CardCounts, GivenShoe, named_enough, read_shoe
 from .index_plays import FoundIndices, find_indices
 from .insurance import InsuranceValues
 from .jit import Array
-from .removal import EffectsOfRemoval
+from .removal import EffectsOfRemoval, effects_on_game
 from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
-from .symmetry import alike_classes
 from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
 from .tags import GivenTags
 from .wishes import Function
@@ -153,20 +152,12 @@ class Solution:
         In the game, best play is chosen afresh for each card.
         """
         if side_bet not in self._effects:
-            by_card = self._game_effects() if side_bet is None else self._side_effects(side_bet)
+            if side_bet is None:
+                by_card = effects_on_game(self._best, self.cards)
+            else:
+                by_card = self._side_effects(side_bet)
             self._effects[side_bet] = EffectsOfRemoval(self.game, by_card)
         return self._effects[side_bet]
-
-    def _game_effects(self) -> dict[Card, float]:
-        @functools.cache
-        def effect(card_class: int) -> float:
-            counts = self._model.counts.copy()
-            counts[card_class] -= 1
-            return self.house_edge - Evaluation(Model(self.tables, counts)).house_edge
-
-        alike = alike_classes(self._model).tolist()
-        class_of = self.tables.classes.class_of
-        return {card: effect(alike[class_of[card]]) for card in sorted(set(self.cards))}
 
     def _side_effects(self, name: str) -> dict[Card, float]:
         house_edge = self.side_bets[name].house_edge

@@ -1,6 +1,5 @@
 """A variant as finite tables: all that the solver and the simulator know of its rules."""
 
-import gc
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ from ...errors import UnsolvableError
 from ...hooks import Tier
 from ...referee import Opening
 from ...variant import Variant
+from ..garbage import collector_paused
 from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
 from .detail import Feature
@@ -86,22 +86,12 @@ class Tables:
         return self._refinement.rules_needing(lambda need: feature in need.player.features)
 
 
+@collector_paused()
 def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
     """Apply `use` to tables that have all the detail that the rules, and `use` itself, read.
 
     `use` may be called more than once, on tables that turn out to lack something.
     """
-    # Asking makes many small objects, and each pass of the collector also walks all of numba's.
-    collects = gc.isenabled()
-    gc.disable()
-    try:
-        return _tabulate(game, use, given)
-    finally:
-        if collects:
-            gc.enable()
-
-
-def _tabulate(game: Variant, use: Callable[[Tables], T], given: Given) -> T:
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
     gaps: Sequence[Gap] = ()

@@ -52,6 +52,22 @@ class _Sum(NamedTuple):
 _NOTHING = _Sum({}, 0)
 
 
+class _Work:
+    """Counts the terms that one policy adds up, and refuses rules that need too many."""
+
+    def __init__(self, rules: str) -> None:
+        self._rules = rules
+        self.done = 0
+
+    def add(self, terms: int) -> None:
+        self.done += terms
+        if self.done > MAX_WORK:
+            raise UnsolvableError(
+                f"{self._rules} lets so many different hands split again that the "
+                "solver cannot follow them all. Allow fewer hands, as with max_hands=2."
+            )
+
+
 class Branches:
     """Values the splits and redraws of one model.
 
@@ -76,8 +92,7 @@ class Branches:
             if players.hands.situation[node]:
                 self._later.setdefault(family, []).append(node)
         self._expansions: dict[tuple[int, bytes], _Expansion] = {}
-        self.work = 0
-        self.rules = model.tables.rulings.implementers("may_redraw", "allows")
+        self.work = _Work(model.tables.rulings.implementers("may_redraw", "allows"))
 
     def values(self, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
         """By up-card index and place in `nodes`, the value of branching where it is `wanted`.
@@ -89,7 +104,7 @@ class Branches:
         wanted = wanted & (model.chance > 0)[:, None]
         if not wanted.any():
             return values
-        self.work = 0
+        self.work.done = 0
         sums, which = self._sums(moves, nodes, move, wanted)
         terms = sorted({term for each in sums for term in each.terms})
         cases = {gone: None for gone, _ in terms}
@@ -164,7 +179,9 @@ class _Expansion:
     """The sums for one family, when just the nodes in `chosen` branch, by those moves."""
 
     def __init__(self, branches: Branches, chosen: dict[int, int]) -> None:
-        self._branches = branches
+        # It keeps no link to `branches`. That cycle would hold on to the model's large arrays.
+        self._begun = branches.begun
+        self._work = branches.work
         self._players = players = branches.players
         self._classes = players.summaries.classes
         self._supply = self._classes.token_supply.tolist()
@@ -177,7 +194,7 @@ class _Expansion:
         """The sum for a split or a redraw of this node."""
         cards = self._players.tokens_in(node)
         count = self._players.situation(node).hand_count
-        return self._after(_Deal(cards, self._branches.begun[node, move]), (), (), count, ())
+        return self._after(_Deal(cards, self._begun[node, move]), (), (), count, ())
 
     def _after(
         self, deal: _Deal, held: Tokens, queue: tuple[_Waiting, ...], count: int, seen: Tokens
@@ -201,12 +218,7 @@ class _Expansion:
             for sign, part in parts:
                 for term, weight in part.terms.items():
                     terms[term] = terms.get(term, 0) + sign * weight
-                self._branches.work += len(part.terms) + 10
-            if self._branches.work > MAX_WORK:
-                raise UnsolvableError(
-                    f"{self._branches.rules} lets so many different hands split again that the "
-                    "solver cannot follow them all. Allow fewer hands, as with max_hands=2."
-                )
+                self._work.add(len(part.terms) + 10)
             terms = {term: weight for term, weight in terms.items() if weight}
             self._queues[key] = _Sum(terms, max([part.hands for _, part in parts]))
         return self._queues[key]
@@ -263,7 +275,7 @@ class _Expansion:
         for denomination in dict.fromkeys(classes.denomination[branching].tolist()):
             unknown = classes.unknown(denomination)
             begun = {
-                card: self._branches.begun.get((after[card], self._chosen.get(after[card], HIT)))
+                card: self._begun.get((after[card], self._chosen.get(after[card], HIT)))
                 for card in classes.classes_of(unknown)
                 if after[card] >= 0
             }

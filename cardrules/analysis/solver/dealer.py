@@ -16,6 +16,7 @@ from ..tables import MAX_SIZE, DealerGraph
 from .kernels import LANES, Steps, dealer_chances, find_shoes
 
 _FEWEST_ROWS = 1 << 15
+_CACHE_LINE = 64
 
 
 class DealerChances:
@@ -39,7 +40,7 @@ class DealerChances:
         self, up: int, shoes: Array, shoe: Array, held: Array, hand: Array, chances: Array
     ) -> None:
         """Fill `chances[i]` for the cards `shoes[shoe[i]] - held[hand[i]]`."""
-        work = np.empty((self._denominations + self.width + 2 * MAX_SIZE, LANES))
+        work = _aligned(self._denominations + self.width + 2 * MAX_SIZE, LANES)
         dealer_chances(self._steps[up], shoes, shoe, held, hand, work, chances)
 
 
@@ -71,6 +72,13 @@ class ChanceCache:
             raise
         self._count = count
         return rows
+
+
+def _aligned(rows: int, columns: int) -> Array:
+    """An empty table that begins at a cache line, so that no vector straddles two."""
+    spare = np.empty(rows * columns + _CACHE_LINE)
+    first = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[first : first + rows * columns].reshape(rows, columns)
 
 
 def _weights(dealers: DealerGraph, counts: Array) -> Array:

@@ -8,18 +8,20 @@ The next card's denomination is drawn from the cards left. Its class is then dra
 `class_shoes[c]`, which lacks only the cards whose class is known. That is exact, since a card whose
 class nobody has looked at changes nobody's chance of a class within its denomination.
 
-Each loop is plain, calls no other, and is given its arrays, since that compiles fastest.
+Each loop is plain and is given its arrays, since that compiles fastest. An unsigned index saves
+numba's test for a negative one.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, compiled, inlined
+from ..jit import Array, in_place, inlined
 from ..tables import DRAWS, HIT, MAX_SIZE, SPLIT, STAND, SURRENDER
 
-LANES = 128
-"""How many shoes `dealer_chances` works on side by side."""
+LANES = 224
+"""How many shoes `dealer_chances` works on side by side. With a power of two, its rows would
+crowd into a few sets of the processor's cache."""
 VARIES = -3
 """In place of a child, where the classes of one denomination lead to different summaries."""
 EQUAL = 1e-12
@@ -82,7 +84,7 @@ class Steps(NamedTuple):
     weight: Array
 
 
-@compiled
+@in_place
 def dealer_chances(
     steps: Steps, shoes: Array, shoe: Array, held: Array, hand: Array, work: Array, chances: Array
 ) -> None:
@@ -142,7 +144,7 @@ def dealer_chances(
                 chances[first + lane, label] = work[sums + label, lane]
 
 
-@compiled
+@in_place
 def find_shoes(keys: Array, slots: Array, known: Array, count: int, rows: Array, new: Array) -> int:
     """Look keys up in a hash table that has `count` of them, adding those that it lacks.
 
@@ -165,7 +167,7 @@ def find_shoes(keys: Array, slots: Array, known: Array, count: int, rows: Array,
     return count
 
 
-@compiled
+@in_place
 def reach(
     graph: Graph,
     moves: Array,
@@ -209,7 +211,7 @@ def reach(
     return count, first
 
 
-@compiled
+@in_place
 def backward_induction(
     graph: Graph,
     nets: Nets,
@@ -233,29 +235,30 @@ def backward_induction(
     """
     denominations = shoes.shape[1]
     for visit in range(len(visits.node) - 1, -1, -1):
-        node = visits.node[visit]
-        case = visits.case[visit]
-        row = rows[visit]
+        node = np.uint32(visits.node[visit])
+        case = np.uint32(visits.case[visit])
+        row = np.uint32(rows[visit])
         mask = wanted[node]
         alive = 1.0
         for label in range(nets.natural_label + 1, chances.shape[1]):
             alive -= chances[row, label]
 
         if mask >> STAND & 1:
+            standing = np.uint32(nets.row[node])
             value = 0.0
             for label in range(chances.shape[1]):
-                value += chances[row, label] * nets.standing[nets.row[node], label]
+                value += chances[row, label] * nets.standing[standing, label]
             move_values[node, STAND] = value
         if mask >> SURRENDER & 1:
             natural = chances[row, nets.natural_label]
             value = (alive - natural) * nets.surrendering[node, 0]
             move_values[node, SURRENDER] = value + natural * nets.surrendering[node, 1]
 
-        summary = graph.summary[node]
+        summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
             if not mask >> move & 1:
                 continue
-            situation = graph.target[node, move]
+            situation = np.uint32(graph.target[node, move])
             bust = nets.busting[situation]
             gained = 0.0
             size = 0.0
@@ -291,7 +294,9 @@ def backward_induction(
 
 
 @inlined
-def _over_bust(graph: Graph, state: Array, situation: int, summary: int, bust: float) -> float:
+def _over_bust(
+    graph: Graph, state: Array, situation: np.uint32, summary: int, bust: float
+) -> float:
     """How much more a hand is worth than a bust would be."""
     if summary < 0:
         return 0.0
@@ -301,7 +306,7 @@ def _over_bust(graph: Graph, state: Array, situation: int, summary: int, bust: f
     return float(state[node, 0] - bust * state[node, 1])
 
 
-@compiled
+@in_place
 def propagate_reach(graph: Graph, shoe: Array, shares: Array, draws: Array, mass: Array) -> None:
     """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
 

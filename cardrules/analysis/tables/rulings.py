@@ -89,13 +89,17 @@ class _Call(NamedTuple):
     fixed: tuple[Any, ...]
 
 
+def _ask_directly(hook: _Hook, given: list[Any]) -> Any:
+    return hook.function(*given)
+
+
 class _Ruling(Query[T]):
     def __init__(self, function: Callable[..., T], rulings: "Rulings") -> None:
         super().__init__(function, "A hook")
         self._rulings = rulings
 
     def culprit(self, example: tuple[Any, ...], is_meant: Callable[[Read], bool]) -> str:
-        self._rulings.on_call = lambda hook, given: hook.function(*given)
+        self._rulings.on_call = _ask_directly
         return super().culprit(example, is_meant)
 
     def _trace_example(self, region: Region) -> tuple[T, Reads]:
@@ -206,6 +210,7 @@ class Rulings:
     def forget(self) -> None:
         """Drop all that was learnt, which takes much room and is no use to finished tables."""
         self.start_over()
+        self.on_call = _ask_directly
         rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
         for query in (*self.queries, *rulings):
             query.forget()

@@ -57,6 +57,7 @@ def check_index_rows(game: Variant, count: Count | None) -> None:
     if not (count and count.indices):
         return
     values = {value_of(card) for card in game.cards}
+    target = game.scoring.target
     for play in count.indices.plays:
         row = play.row
         where = f"The index play for {cell_name(row, play.column)} does not fit {game.name}"
@@ -65,6 +66,11 @@ def check_index_rows(game: Variant, count: Count | None) -> None:
                 f"{where}, where no card counts {row.total}. Name a pair by one card, as in "
                 "pair 8 or pair A."
             )
+        if row.kind in ("hard", "soft") and row.total > target:
+            # A range such as "hard 17+" runs on past the target.
+            row_before = row._replace(total=row.total - 1)
+            if not count.indices.plays_for(row_before, play.column):
+                raise InputError(f"{where}, where a total over {target} is bust.")
         # A range such as "soft 17 or less" takes in such totals too.
         is_range = count.indices.plays_for(row._replace(total=_LEAST_SOFT), play.column)
         is_too_low = row.kind == "soft" and row.total < _LEAST_SOFT

@@ -12,6 +12,7 @@ import pytest
 from cardrules import Action, Count, Hand, InputError, load, read_chart, simulate
 from cardrules.analysis.charts.indices import indices_to_csv, read_indices
 from tests.analysis.charts.support import HERE, solved
+from tests.core.support import rule
 
 CLEAN = (HERE / "illustrious_18.csv").read_text()
 HEADER = CLEAN.splitlines()[0]
@@ -104,12 +105,26 @@ def test_a_refusal_names_its_cause(file_of, line, message):
 
 @pytest.mark.parametrize(
     ("hand", "message"),
-    [("soft 8", "no soft total is under 12"), ("P11", "counts 11"), ("pair 20", "counts 20")],
+    [
+        ("soft 8", "no soft total is under 12"),
+        ("P11", "counts 11"),
+        ("pair 20", "counts 20"),
+        ("hard 25", "hard 25 against 6 does not fit blackjack, where a total over 21 is bust"),
+        ("soft 22", "over 21 is bust"),
+        ("hard 22+", "over 21 is bust"),
+    ],
 )
 def test_a_play_for_a_hand_that_cannot_be_is_refused(file_of, hand, message):
     count = Count("hi-lo", indices=file_of(f"{CLEAN}{hand},6,1,stand,hit"))
     with pytest.raises(InputError, match=message):
         simulate(load("blackjack"), 1, count=count)
+
+
+@pytest.mark.parametrize(("hand", "target"), [("hard 17+", 21), ("soft 19+", 21), ("hard 25", 25)])
+def test_a_play_that_reaches_a_live_total_is_accepted(file_of, hand, target):
+    game = load("blackjack", max_hands=1).with_rules(rule(target=lambda: target))
+    count = Count("hi-lo", indices=file_of(f"{HEADER}\n{hand},6,0,stand,stand"))
+    assert simulate(game, 1, count=count).rounds == 1
 
 
 def test_insurance_may_be_declined_in_words(file_of):

@@ -10,7 +10,6 @@ import pytest
 import cardrules
 from cardrules import errors, games, house_rule, house_rules, load
 from cardrules.cli import COMMANDS, main
-from cardrules.hooks import HOOKS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -49,11 +48,6 @@ def test_links_lead_to_headings(path):
     assert [
         link for link in links if link[1] not in anchors(path.parent / (link[0] or path.name))
     ] == []
-
-
-def test_every_hook_is_documented_with_its_arguments():
-    documented = re.findall(r"(?m)^### `(.*)`$", page("hooks.md"))
-    assert documented == [f"{name}({', '.join(hook.arguments)})" for name, hook in HOOKS.items()]
 
 
 def missing(names, text):

@@ -22,6 +22,7 @@ PUBLIC_MODULES = [
     "cardrules.gym",
     "cardrules.options",
     "cardrules.play.events",
+    "cardrules.report",
     "cardrules.simulation",
     "cardrules.testing",
     "cardrules.testing.machine",

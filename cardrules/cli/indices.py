@@ -18,7 +18,7 @@ from .progress import solve_showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import FoundIndices
-    from ..analysis.charts.moves import Move
+    from ..analysis.charts.moves import ChartMove
 
 
 @click.command()
@@ -98,7 +98,7 @@ def command(
 
 
 def _print_plays(game: Variant, found: "FoundIndices") -> None:
-    def name(move: "Move") -> str:
+    def name(move: "ChartMove") -> str:
         word = game.action_name(move.action)
         return f"{word} least" if move.least else word
 

@@ -64,9 +64,9 @@ def command(
     advise = _adviser(variant)
     if actions is None and not as_json:
         from .display import Display  # It imports rich, which JSON has no need of.
-        from .prompt import Session
+        from .prompt import Prompt
 
-        Session(table, Display(variant, console()), advise, hints).run(amounts, side_stakes)
+        Prompt(table, Display(variant, console()), advise, hints).run(amounts, side_stakes)
         return
 
     view = _play_script(table.deal(*amounts, side_bets=side_stakes), actions or "").view()

@@ -47,7 +47,7 @@ def _ask(prompt: str) -> str:
     return typed
 
 
-class Session:
+class Prompt:
     """A table, a prompt and a running total."""
 
     def __init__(

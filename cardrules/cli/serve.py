@@ -46,7 +46,7 @@ def command(
     from ..web import server
     from ..web.app import create_app
     from ..web.hints import HintService
-    from ..web.sessions import Tables
+    from ..web.sessions import TableService
     from ..web.store import Store
 
     installed = installed_games()
@@ -69,7 +69,7 @@ def command(
         else:
             click.echo(f"The table is open at {url} (Ctrl-C closes it).")
             click.echo(f"Games: {', '.join(names)}.\nChips are kept in {database}.")
-        app = create_app(Tables(store, served), HintService(), host)
+        app = create_app(TableService(store, served), HintService(), host)
         server.create_server(app).run([listener])
 
 

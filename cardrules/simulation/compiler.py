@@ -18,7 +18,7 @@ from ..variant import Variant
 from . import kernel
 from .hand_automata import DealerAutomaton, PlayerAutomaton
 from .kernel import Counting, FullShoe, Program, TrueCount
-from .layout import Column, Layout
+from .layout import KernelLayout, TallyColumn
 from .policies import bands_of
 from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
 from .side_bets import SideLines, StakedBets
@@ -30,7 +30,7 @@ class Compiled(NamedTuple):
     """A program and the meaning of its tallies."""
 
     program: Program
-    columns: list[Column]
+    columns: list[TallyColumn]
     split_verdicts: list[Verdict]
     side_bets: list[SideLines]
     symbols: list[list[Card]]
@@ -71,7 +71,7 @@ def compile_tables(
     dealer = DealerAutomaton(tables, staked.side_column, staked.need)
     player = PlayerAutomaton(tables, bands, dealer)
     automaton = RoundAutomaton(player, dealer, list(symbols), count.insure_at if count else None)
-    layout = Layout(automaton, tables.players.most_hands, staked.side_bits)
+    layout = KernelLayout(automaton, tables.players.most_hands, staked.side_bits)
 
     # The kernel's symbols: the strategy may tell fewer cards apart than the rules do.
     columns = [column.tobytes() for column in layout.table.T]

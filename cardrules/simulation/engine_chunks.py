@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 from ..analysis.charts.chart import Chart
-from ..analysis.charts.moves import Move
+from ..analysis.charts.moves import ChartMove
 from ..analysis.counting import COUNTS, Count
 from ..analysis.wishes import Function, Wish, complaint, granted, out_of_range, wishes_of
 from ..cards import Card
@@ -113,7 +113,7 @@ class Player:
             move = self._strategy.move(hand, round.upcards, legal, self._game)
         else:
             wish = self._wish(self._strategy, round, hand)
-            move = Move(wish.action)
+            move = ChartMove(wish.action)
             amount = self._money(wish, round, hand)
 
         if self._indices and self._counter:

@@ -98,7 +98,7 @@ class FirstTwo(NamedTuple):
     is_natural: bool
 
 
-class Dealt(NamedTuple):
+class FirstCards(NamedTuple):
     """A hand of up to two cards. A node may forget their classes, which a split needs."""
 
     node: int
@@ -178,7 +178,7 @@ class DealerAutomaton:
 
 
 class PlayerAutomaton:
-    """A player's hand, played by a strategy. Up to two cards it is `Dealt`, and then a state."""
+    """A player's hand, played by a strategy. Up to two cards it is `FirstCards`, then a state."""
 
     def __init__(self, tables: Tables, bands: Bands, dealer: DealerAutomaton) -> None:
         self._tables = tables
@@ -188,8 +188,8 @@ class PlayerAutomaton:
         self.states: Numbering[Draw | ByCount | Splits | Ending | None] = Numbering([None])
         self._moves = np.stack([policy.moves for policy in bands.policies], axis=2)
         """By up-card index, node and band."""
-        self._known: dict[tuple[int, Dealt], int] = {}
-        self._dealt: dict[Dealt, list[Dealt | None]] = {}
+        self._known: dict[tuple[int, FirstCards], int] = {}
+        self._dealt: dict[FirstCards, list[FirstCards | None]] = {}
 
         # One class stands for all that make the same hand of one card.
         first_nodes = players.after(0, HIT).tolist()
@@ -212,35 +212,35 @@ class PlayerAutomaton:
 
     # What the round asks
 
-    def after_card(self, hand: Dealt) -> list[Dealt | None]:
+    def after_card(self, hand: FirstCards) -> list[FirstCards | None]:
         """By class, a hand of under two cards with one more, or None if there is no such card."""
         if hand not in self._dealt:
             players = self._players
-            following: list[Dealt | None] = []
+            following: list[FirstCards | None] = []
             for card, node in zip(self._alone, players.after(hand.node, HIT).tolist(), strict=True):
                 may_split = not hand.classes or players.ever_legal[node] >> SPLIT & 1
                 classes = (*hand.classes, card) if may_split else ()
-                following.append(None if node < 0 else Dealt(node, classes))
+                following.append(None if node < 0 else FirstCards(node, classes))
             self._dealt[hand] = following
         return self._dealt[hand]
 
-    def bets(self, first_card: Dealt) -> list[Exact]:
+    def bets(self, first_card: FirstCards) -> list[Exact]:
         """By band, the opening bet after any first-card raise."""
         return [1 + policy.raises.get(first_card.node, 0) for policy in self._policies]
 
-    def early_surrenders(self, up: int, hand: Dealt) -> list[int | None]:
+    def early_surrenders(self, up: int, hand: FirstCards) -> list[int | None]:
         """By band, the hand's ending if it surrenders early."""
         return [
             self._early.item(hand.node) if policy.early.item(up, hand.node) else None
             for policy in self._policies
         ]
 
-    def peeked(self, hand: Dealt) -> int:
+    def peeked(self, hand: FirstCards) -> int:
         """The hand's ending if the peek ends the round."""
         ending: int = self._peeked.item(hand.node)
         return ending
 
-    def state(self, up: int, hand: Dealt | None) -> int:
+    def state(self, up: int, hand: FirstCards | None) -> int:
         """The state of a hand of up to two cards, whose turn it is."""
         if hand is None:
             return NEVER
@@ -258,7 +258,7 @@ class PlayerAutomaton:
         players = self._players
         ups = range(len(self._moves))
         for up in ups:
-            self.state(up, Dealt(0))
+            self.state(up, FirstCards(0))
         # The deals have added the first new hands, and resplits add more while this loop runs.
         by_hand = []
         for hand in self.new_hands:
@@ -266,12 +266,14 @@ class PlayerAutomaton:
             starts = np.zeros((players.most_hands + 1, len(ups)), np.int32)
             for hand_count in range(2, players.most_hands + 1):
                 for node in players.starts(hand, hand_count):
-                    starts[hand_count] = [self.state(up, Dealt(node, (hand.token,))) for up in ups]
+                    starts[hand_count] = [
+                        self.state(up, FirstCards(node, (hand.token,))) for up in ups
+                    ]
             by_hand.append(starts)
         shape = (len(by_hand), players.most_hands + 1, len(ups))
         return np.array(by_hand, np.int32).reshape(shape).transpose(2, 0, 1)
 
-    def _decide(self, up: int, hand: Dealt) -> int:
+    def _decide(self, up: int, hand: FirstCards) -> int:
         players = self._players
         states = self._after_move[up, hand.node].tolist()
         for band, move in enumerate(self._moves[up, hand.node].tolist()):
@@ -281,7 +283,7 @@ class PlayerAutomaton:
                 states[band] = self.states.number(Splits(*map(self.new_hands.number, new)))
             elif move == REDRAW:
                 (no_cards,) = players.starts_after(hand.node, REDRAW)
-                states[band] = self.state(up, Dealt(no_cards))
+                states[band] = self.state(up, FirstCards(no_cards))
         return self._by_count(states)
 
     def _by_count(self, states: Sequence[int]) -> int:

@@ -33,7 +33,7 @@ NARROW_STATES = 2**16
 """With fewer states than this, the table takes half the room."""
 
 
-class Column(NamedTuple):
+class TallyColumn(NamedTuple):
     """What a column of the kernel's tally counts."""
 
     net: Exact
@@ -41,7 +41,7 @@ class Column(NamedTuple):
     """Of a round's only hand. The hands of a split are counted apart."""
 
 
-class Layout:
+class KernelLayout:
     """An automaton's states, numbered in the kernel's order, and the columns of the tally."""
 
     def __init__(self, automaton: RoundAutomaton, most_hands: int, side_bits: int) -> None:
@@ -66,12 +66,12 @@ class Layout:
 
         # Each state's number in the kernel, by its number in the automaton.
         self._number = np.zeros(len(automaton.states), np.int64)
-        single_hands = Numbering([Column(0, None), Column(0, VOID)])
+        single_hands = Numbering([TallyColumn(0, None), TallyColumn(0, VOID)])
         for number, result in self._groups[Terminal].items():
-            column = single_hands.number(Column(result.net, result.verdict))
+            column = single_hands.number(TallyColumn(result.net, result.verdict))
             self._number[number] = (column << self._side_bits) + result.side_column
         self._first_sum_column = len(single_hands)
-        self.columns = [*single_hands, *(Column(net, None) for net in self._sums)]
+        self.columns = [*single_hands, *(TallyColumn(net, None) for net in self._sums)]
 
         self._first: dict[type, int] = {}
         total = len(self.columns) << self._side_bits

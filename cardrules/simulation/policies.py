@@ -11,7 +11,7 @@ from ..analysis.charts.chart import Chart
 from ..analysis.charts.chart_policy import chart_policy, every_decision
 from ..analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
 from ..analysis.charts.indices import Indices
-from ..analysis.charts.moves import Move
+from ..analysis.charts.moves import ChartMove
 from ..analysis.charts.rows import Cell, Row
 from ..analysis.counting import COUNTS
 from ..analysis.function_policy import function_policy
@@ -73,9 +73,9 @@ class _IndexPlays:
         row: Row,
         column: str,
         legal: Collection[Action],
-        usual: Move,
+        usual: ChartMove,
         by_total: Row | None = None,
-    ) -> list[Move]:
+    ) -> list[ChartMove]:
         """By band, the move. It is the very object `usual` where no play applies."""
         self._legal_in.setdefault((row, column), set()).update(legal)
         return [
@@ -94,7 +94,7 @@ class _IndexPlays:
             if not any(self._indices.plays_for(each, column) for each in (row, by_total)):
                 continue
             for before in moves_in(mask):
-                move = Move(ACTIONS[before], least=before == DOUBLE_LEAST)
+                move = ChartMove(ACTIONS[before], least=before == DOUBLE_LEAST)
                 choices = self._choices(row, column, decision.legal, move, by_total)
                 changed[:, number, before] = [move_number(each, mask) for each in choices]
         for policy, change in zip(policies, changed, strict=True):
@@ -103,7 +103,7 @@ class _IndexPlays:
     def _change_early_surrenders(self, usual: Policy, policies: list[Policy]) -> None:
         for up, node in np.argwhere(self._tables.players.early).tolist():
             row, _ = self._decisions.rows(node, EARLY_ACTIONS)
-            move = Move(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
+            move = ChartMove(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
             choices = self._choices(row, self._decisions.columns[up], EARLY_ACTIONS, move)
             for policy, choice in zip(policies, choices, strict=True):
                 policy.early[up, node] = choice.action is Action.SURRENDER
@@ -114,7 +114,7 @@ class _IndexPlays:
             return
         for node in self._tables.players.first_cards.tolist():
             row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
-            move = Move(Action.RAISE if node in usual.raises else Action.DECLINE)
+            move = ChartMove(Action.RAISE if node in usual.raises else Action.DECLINE)
             choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
             for policy, choice in zip(policies, choices, strict=True):
                 if choice.action is Action.DECLINE:

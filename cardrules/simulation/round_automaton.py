@@ -24,10 +24,10 @@ from ..referee import VOID, Verdict
 from .hand_automata import (
     ByCount,
     DealerAutomaton,
-    Dealt,
     Draw,
     Ending,
     Finished,
+    FirstCards,
     Need,
     PlayerAutomaton,
     Splits,
@@ -177,7 +177,7 @@ class RoundAutomaton:
         self.dealer_endings: Numbering[DealerEnding] = Numbering()
 
         self.void = self._state(Terminal(VOID, 0, 0))
-        self.start = self._draw([self._raise(each) for each in self._with_card(Dealt(0))])
+        self.start = self._draw([self._raise(each) for each in self._with_card(FirstCards(0))])
         self.states = [state for _, state in self._states]
 
     def _state(self, state: Any) -> int:
@@ -200,7 +200,7 @@ class RoundAutomaton:
 
     # The deal
 
-    def _with_card(self, hand: Dealt) -> list[Dealt | None]:
+    def _with_card(self, hand: FirstCards) -> list[FirstCards | None]:
         """By symbol, the player's hand with that card."""
         by_class = self._player.after_card(hand)
         return [by_class[each] for each in self._classes]
@@ -222,33 +222,33 @@ class RoundAutomaton:
             self._dealt_to_dealer[deal] = following
         return self._dealt_to_dealer[deal]
 
-    def _raise(self, hand: Dealt | None) -> int:
+    def _raise(self, hand: FirstCards | None) -> int:
         if hand is None:
             return self.void
         choices = [self._dealers_first_card(hand, bet) for bet in self._player.bets(hand)]
         return self._by_count(self._player.indices, choices, hidden_cards=0, hidden_tags=0)
 
     @_remembered
-    def _dealers_first_card(self, hand: Dealt, bet: Exact) -> int:
+    def _dealers_first_card(self, hand: FirstCards, bet: Exact) -> int:
         deals = self._with_dealers_card(InitialDeal(0, 0, bet, insured=False))
         return self._draw([self._second_card(hand, each) for each in deals])
 
     @_remembered
-    def _second_card(self, hand: Dealt, deal: InitialDeal | None) -> int:
+    def _second_card(self, hand: FirstCards, deal: InitialDeal | None) -> int:
         if deal is None:
             return self.void
         then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
         return self._draw([then(each, deal) for each in self._with_card(hand)])
 
     @_remembered
-    def _dealers_second_card(self, hand: Dealt | None, deal: InitialDeal) -> int:
+    def _dealers_second_card(self, hand: FirstCards | None, deal: InitialDeal) -> int:
         deals = self._with_dealers_card(deal)
         return self._draw([self._early_surrender(hand, each) for each in deals])
 
     # Between the deal and play
 
     @_remembered
-    def _early_surrender(self, hand: Dealt | None, deal: InitialDeal | None) -> int:
+    def _early_surrender(self, hand: FirstCards | None, deal: InitialDeal | None) -> int:
         if hand is None or deal is None:
             return self.void
         endings = self._player.early_surrenders(self._dealer.up[deal.dealer], hand)
@@ -258,7 +258,7 @@ class RoundAutomaton:
         }
         return self._play_by_count([state_of[each] for each in endings], deal.hidden_tags)
 
-    def _insurance(self, hand: Dealt, deal: InitialDeal) -> int:
+    def _insurance(self, hand: FirstCards, deal: InitialDeal) -> int:
         declined = self._peek(hand, deal)
         if self._insure_at is None or not self._dealer.insurance(deal.dealer):
             return declined
@@ -267,7 +267,7 @@ class RoundAutomaton:
         choices = [declined, insured]
         return self._by_count([self._insure_at], choices, hidden_cards, deal.hidden_tags)
 
-    def _peek(self, hand: Dealt, deal: InitialDeal) -> int:
+    def _peek(self, hand: FirstCards, deal: InitialDeal) -> int:
         if self._dealer.ends_round[deal.dealer]:
             return self._play(self._player.peeked(hand), deal)
         return self._play(self._player.state(self._dealer.up[deal.dealer], hand), deal)

@@ -21,7 +21,7 @@ from . import security
 from .chips import CHIPS, MAX_BET
 from .hints import HintService
 from .serializers import Json
-from .sessions import Session, StaleError, Tables
+from .sessions import Session, StaleError, TableService
 
 _STATIC = Path(__file__).with_name("static")
 _EVERY_MOVE: security.Fields = {"game": str, "turn": int}
@@ -38,13 +38,13 @@ _log = logging.getLogger(__name__)
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(tables: Tables, hints: HintService, host: str = "localhost") -> ASGIApp:
+def create_app(tables: TableService, hints: HintService, host: str = "localhost") -> ASGIApp:
     """The page and its API. `host` is the name that the server listens on.
 
     >>> from cardrules import load
     >>> from cardrules.web.store import Store
     >>> with Store.temporary() as store:
-    ...     create_app(Tables(store, [load("pontoon")]), HintService())
+    ...     create_app(TableService(store, [load("pontoon")]), HintService())
     <cardrules.web.security.SameSiteOnly object at ...>
     """
 

@@ -32,19 +32,19 @@ class StaleError(CardRulesError):
 
     >>> from cardrules import load
     >>> with Store.temporary() as store:
-    ...     with Tables(store, [load("pontoon")]).session("a player", "pontoon", turn=7):
+    ...     with TableService(store, [load("pontoon")]).session("a player", "pontoon", turn=7):
     ...         pass
     Traceback (most recent call last):
     cardrules.web.sessions.StaleError: The table had moved on, so that was not played.
     """
 
 
-class Tables:
+class TableService:
     """Serves games by name. `new_table` makes a player's first table of each.
 
     >>> from cardrules import load
     >>> with Store.temporary() as store:
-    ...     with Tables(store, [load("pontoon")]).session("a player", "pontoon") as session:
+    ...     with TableService(store, [load("pontoon")]).session("a player", "pontoon") as session:
     ...         session.look()["balance"]
     '1000'
     """

@@ -19,7 +19,7 @@ from cardrules.analysis.charts.basic_strategy import basic_strategy
 from cardrules.analysis.charts.chart_policy import every_decision
 from cardrules.analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
 from cardrules.analysis.charts.indices import IndexPlay, Indices
-from cardrules.analysis.charts.moves import LETTERS, Move
+from cardrules.analysis.charts.moves import LETTERS, ChartMove
 from cardrules.analysis.charts.rows import Row
 from cardrules.analysis.counting import COUNTS, ROUNDINGS
 from cardrules.analysis.solver import Evaluation, Model
@@ -193,7 +193,7 @@ def random_indices(game, seed):
 
     plays = {}
     for row, column, legal in tabulate(game, cells):
-        moves = [Move(generator.choice(legal)) for _ in range(2)]
+        moves = [ChartMove(generator.choice(legal)) for _ in range(2)]
         index = Fraction(generator.randint(-12, 12), 2)
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())

@@ -12,7 +12,7 @@ from cardrules import Table, UnsolvableError, house_rule, load
 from cardrules.web import server
 from cardrules.web.app import create_app
 from cardrules.web.hints import HintService
-from cardrules.web.sessions import Tables
+from cardrules.web.sessions import TableService
 from cardrules.web.store import Store
 
 PATIENCE = 120  # Seconds. A loaded machine may be compiling the solver.
@@ -48,7 +48,7 @@ def serving(database, *stacks, games=None, hints=None, port=0):
     hints = hints or (HintService() if games else STOCK_HINTS)
     with server.listen("127.0.0.1", port) as listener, contextlib.closing(Store(database)) as store:
         running = server.create_server(
-            create_app(Tables(store, games or STOCK, stacking(*stacks)), hints)
+            create_app(TableService(store, games or STOCK, stacking(*stacks)), hints)
         )
         thread = threading.Thread(target=running.run, args=([listener],))
         url = server.url(listener)

@@ -16,7 +16,7 @@ from ...hooks import Action, Upcards
 from ...scoring import TARGETS
 from ...variant import Variant
 from .layout import COLORS, NEVER, Layout, Section
-from .moves import LETTERS, Move, first_legal, never_allowed
+from .moves import LETTERS, ChartMove, first_legal, never_allowed
 from .rows import ACE, EARLY, NUMBERS_FOR_ACE, Cell, Row, cell_name, column_of, rows_of
 
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
@@ -62,7 +62,7 @@ class Chart:
 
     def move(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
-    ) -> Move:
+    ) -> ChartMove:
         """What the chart does with a hand. It never insures.
 
         `game` scores two up-cards, and says whether a split hand may double.
@@ -88,7 +88,7 @@ class Chart:
         *,
         by_total: Row,
         double_after_split: bool,
-    ) -> Move:
+    ) -> ChartMove:
         """The move for a decision in this row and column. `rows_for` gives `row` and `by_total`."""
         if row.kind == "split" and self._look_up(row, column) is None:
             code = "N"

@@ -19,7 +19,7 @@ from .notation import (
     with_size,
 )
 from .rows import Cell, cell_name
-from .sheet import Line, check_size, read_sheet
+from .sheet import SheetLine, check_size, read_sheet
 
 
 def chart_to_csv(chart: Chart) -> str:
@@ -57,7 +57,7 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
     return Chart(Path(path).stem, codes)
 
 
-def _codes(lines: list[Line]) -> dict[Cell, str]:
+def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
     entries, legend = find_grid(lines)
     headings = {entry.heading: read_column(entry.heading) or "" for entry in entries}
     columns = name_columns(set(headings.values()))

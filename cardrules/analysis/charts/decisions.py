@@ -8,7 +8,7 @@ import numpy as np
 from ...hooks import Action
 from ..jit import Array
 from ..tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in
-from .moves import Move
+from .moves import ChartMove
 from .rows import Row, column_of, rows_for, section_of, value_of
 
 EARLY_ACTIONS = (Action.DECLINE, Action.SURRENDER)
@@ -38,7 +38,7 @@ class Shape(NamedTuple):
     redrawn: bool
 
 
-def move_number(move: Move, mask: int) -> int:
+def move_number(move: ChartMove, mask: int) -> int:
     """A chart's move as the tables number it."""
     if move.least and mask >> DOUBLE_LEAST & 1:
         return DOUBLE_LEAST

@@ -26,7 +26,7 @@ from .notation import (
     read_letters,
     read_sizes,
 )
-from .sheet import MAX_COLUMNS, Line
+from .sheet import MAX_COLUMNS, SheetLine
 
 _LONGEST_CODE = 5
 _LINES_OF_TITLE = 20
@@ -45,7 +45,7 @@ _HAND = re.compile(r"player|hand|type|kind|total|pair|soft|category")
 class Entry(NamedTuple):
     """A cell of the grid that is not empty, under its column's heading as written.
 
-    >>> entries, _ = find_grid([Line(1, ["", "2", "3"]), Line(2, ["A7", "S", "Ds"])])
+    >>> entries, _ = find_grid([SheetLine(1, ["", "2", "3"]), SheetLine(2, ["A7", "S", "Ds"])])
     >>> entries[1].heading, entries[1].text
     ('3', 'Ds')
     """
@@ -56,10 +56,11 @@ class Entry(NamedTuple):
     text: str
 
 
-def find_grid(lines: list[Line]) -> tuple[list[Entry], dict[str, str]]:
+def find_grid(lines: list[SheetLine]) -> tuple[list[Entry], dict[str, str]]:
     """The cells of the grid, and the letters that the file's legend gives to its own codes.
 
-    >>> find_grid([Line(1, ["", "2", "3"]), Line(2, ["16", "X", "H"]), Line(3, ["X = Stand"])])[1]
+    >>> table = [SheetLine(1, ["", "2", "3"]), SheetLine(2, ["16", "X", "H"])]
+    >>> find_grid([*table, SheetLine(3, ["X = Stand"])])[1]
     {'X': 'S'}
     """
     lines = _hands_down_the_side(_as_grid(lines))
@@ -82,7 +83,7 @@ def _is_blank(cell: str) -> bool:
     return not plain(cell).strip(NEVER + ":")
 
 
-def _headings(line: Line) -> dict[int, str]:
+def _headings(line: SheetLine) -> dict[int, str]:
     """The cells of a line that could head a column, by their place. A row of codes has none."""
     found = {
         place: cell
@@ -101,7 +102,7 @@ def _width(headings: dict[int, str]) -> int:
     return sum(2 if read_sizes(heading) else 1 for heading in set(headings.values()))
 
 
-def _as_grid(lines: list[Line]) -> list[Line]:
+def _as_grid(lines: list[SheetLine]) -> list[SheetLine]:
     """Lay out a list with a line for each hand and up-card as a grid. Leave other lines alone."""
     for start, line in enumerate(lines[:_LINES_OF_TITLE]):
         names = [plain(cell) for cell in line.cells]
@@ -115,11 +116,11 @@ def _as_grid(lines: list[Line]) -> list[Line]:
         columns = list(dict.fromkeys(each.cell(dealer[0]) for each in body))
         if len(columns) > MAX_COLUMNS:
             break
-        grid = [Line(line.number, ["", *columns])]
+        grid = [SheetLine(line.number, ["", *columns])]
         for each in body:
             label = " ".join(_label_part(names[place], each.cell(place)) for place in hand)
             gap = [""] * columns.index(each.cell(dealer[0]))
-            grid.append(Line(each.number, [label, *gap, each.cell(action[0])]))
+            grid.append(SheetLine(each.number, [label, *gap, each.cell(action[0])]))
         return grid
     return lines
 
@@ -131,17 +132,17 @@ def _label_part(heading: str, cell: str) -> str:
     return "" if plain(cell) in ("false", "no", "na") else cell
 
 
-def _hands_down_the_side(lines: list[Line]) -> list[Line]:
+def _hands_down_the_side(lines: list[SheetLine]) -> list[SheetLine]:
     """Turn a grid that has its hands along the top. Leave other lines alone."""
     for start, line in enumerate(lines[:_LINES_OF_TITLE]):
         labels = [read_label(cell) for cell in line.cells if not read_column(cell)]
         if sum(label is not None and label.kind == "pair" for label in labels) > 5:
             body = [each.cells for each in lines[start:] if len(each.cells) == len(line.cells)]
-            return [Line(line.number, list(cells)) for cells in zip(*body, strict=True)]
+            return [SheetLine(line.number, list(cells)) for cells in zip(*body, strict=True)]
     return lines
 
 
-def _side_by_side(lines: list[Line], headings: dict[int, str]) -> Iterator[list[Line]]:
+def _side_by_side(lines: list[SheetLine], headings: dict[int, str]) -> Iterator[list[SheetLine]]:
     """Cut the sheet into a strip for each table that stands beside another."""
     first = next(iter(headings.values()))
     starts = [place for place, heading in headings.items() if heading == first]
@@ -149,9 +150,9 @@ def _side_by_side(lines: list[Line], headings: dict[int, str]) -> Iterator[list[
     for start in starts[1:]:
         right = max(place for place in headings if place < start) + 1
         if right < start:
-            yield [Line(number, cells[left:right]) for number, cells in lines]
+            yield [SheetLine(number, cells[left:right]) for number, cells in lines]
             left = right
-    yield [Line(number, cells[left:]) for number, cells in lines]
+    yield [SheetLine(number, cells[left:]) for number, cells in lines]
 
 
 class _Grid:
@@ -162,11 +163,11 @@ class _Grid:
         self.legend: dict[str, str] = {}
         self._all_headings = set(widest.values())
         self._codes: set[str] = set()
-        self._header = Line(0, [])
+        self._header = SheetLine(0, [])
         self._headings: dict[int, str] = {}
         self._heading = Heading()
 
-    def read(self, lines: list[Line]) -> None:
+    def read(self, lines: list[SheetLine]) -> None:
         self._headings = {}
         self._heading = Heading()
         for line in lines:
@@ -176,7 +177,7 @@ class _Grid:
             elif not (self._headings and self._read_row(line)):
                 self._read_note(line.cells)
 
-    def _is_header(self, line: Line, headings: dict[int, str]) -> bool:
+    def _is_header(self, line: SheetLine, headings: dict[int, str]) -> bool:
         written = list(headings.values())
         if set(written) == self._all_headings:
             return True
@@ -187,7 +188,7 @@ class _Grid:
             return False
         return len(written) > 1 or read_heading(line.cells[0]) is not None
 
-    def _read_header(self, line: Line, headings: dict[int, str]) -> None:
+    def _read_header(self, line: SheetLine, headings: dict[int, str]) -> None:
         self._header = line
         self._headings = headings
         self._read_note(line.cells[: min(headings)])
@@ -214,7 +215,7 @@ class _Grid:
         self.legend |= found
         return bool(found)
 
-    def _read_row(self, line: Line) -> bool:
+    def _read_row(self, line: SheetLine) -> bool:
         """Take the line's cells, if it is a row of the grid."""
         left, spilled, cells, right = self._parts(line)
         if len(left) > 1:
@@ -252,7 +253,7 @@ class _Grid:
         has_number = any(character.isdecimal() for character in label)
         return codes > len(self._headings) / 2 or (has_number and codes == len(cells))
 
-    def _parts(self, line: Line) -> tuple[list[str], list[str], dict[int, str], list[str]]:
+    def _parts(self, line: SheetLine) -> tuple[list[str], list[str], dict[int, str], list[str]]:
         """The cells left of the grid, those of a label that spills into it, the grid's own that
         are not blank, by their heading's place, and those on its right."""
         first = min(self._headings)
@@ -270,7 +271,7 @@ class _Grid:
             line.cells[last + shift + 1 :],
         )
 
-    def _heading_over(self, place: int, line: Line) -> str:
+    def _heading_over(self, place: int, line: SheetLine) -> str:
         if place in self._headings:
             return self._headings[place]
         if written := self._header.cell(place):

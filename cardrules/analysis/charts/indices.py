@@ -17,7 +17,7 @@ from ...hands import Hand
 from ...hooks import Action, Upcards
 from ...variant import Variant
 from .chart import Chart
-from .moves import LETTERS, Move, never_allowed
+from .moves import LETTERS, ChartMove, never_allowed
 from .notation import (
     Label,
     code_for,
@@ -31,7 +31,7 @@ from .notation import (
     rows_from,
 )
 from .rows import Cell, Row, cell_name, column_of, rows_of
-from .sheet import Line, check_size, read_sheet
+from .sheet import SheetLine, check_size, read_sheet
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 1000
@@ -62,8 +62,8 @@ class IndexPlay:
     row: Row
     column: str
     index: Exact
-    at_or_above: Move
-    below: Move
+    at_or_above: ChartMove
+    below: ChartMove
 
     @property
     def actions(self) -> frozenset[Action]:
@@ -121,9 +121,9 @@ class Indices:
         legal: Collection[Action],
         *,
         count: Exact,
-        usual: Move,
+        usual: ChartMove,
         by_total: Row | None = None,
-    ) -> Move:
+    ) -> ChartMove:
         """The move at a count, for hands whose move would otherwise be `usual`.
 
         A pair that is played on, and has no play of its own, takes those of its `by_total` row.
@@ -152,8 +152,8 @@ class Indices:
         game: Variant | None,
         *,
         count: Exact,
-        usual: Move,
-    ) -> Move:
+        usual: ChartMove,
+    ) -> ChartMove:
         """`choose` for a hand at the table. Insurance is left as `usual`: see `insure_at`."""
         if Action.INSURE in legal:
             return usual
@@ -204,7 +204,7 @@ class _ChartAtCount(Chart):
         *,
         by_total: Row,
         double_after_split: bool,
-    ) -> Move:
+    ) -> ChartMove:
         usual = super().choose(
             row, column, legal, by_total=by_total, double_after_split=double_after_split
         )
@@ -255,7 +255,7 @@ class _Record(NamedTuple):
     below: str
 
 
-def _indices(lines: list[Line]) -> Indices:
+def _indices(lines: list[SheetLine]) -> Indices:
     records = _records(lines)
     insurance = [record for record in records if plain(record.hand) in ("insurance", "insure")]
     records = [record for record in records if record not in insurance]
@@ -280,7 +280,7 @@ def _indices(lines: list[Line]) -> Indices:
     return Indices(plays.values(), _insure_at(insurance))
 
 
-def _records(lines: list[Line]) -> list[_Record]:
+def _records(lines: list[SheetLine]) -> list[_Record]:
     """The lines under the header, but for notes, which have one cell."""
     start = next((place for place, line in enumerate(lines) if _places(line)), None)
     if start is None:
@@ -300,14 +300,14 @@ def _records(lines: list[Line]) -> list[_Record]:
         hand = places[0]
         joined = " ".join(line.cells[hand : hand + 2])
         if len(line.cells) == len(header.cells) + 1 and read_label(joined):
-            line = Line(line.number, [*line.cells[:hand], joined, *line.cells[hand + 2 :]])
+            line = SheetLine(line.number, [*line.cells[:hand], joined, *line.cells[hand + 2 :]])
         if len(line.cells) > len(header.cells):
             raise InputError(f"line {line.number} has a cell in a column with no heading.")
         records.append(_Record(line.number, *map(line.cell, places)))
     return records
 
 
-def _places(line: Line) -> list[int]:
+def _places(line: SheetLine) -> list[int]:
     """Where each field is, if the line is a header."""
     names = [re.sub("[_-]", " ", plain(cell)) for cell in line.cells]
     places = [
@@ -347,7 +347,7 @@ def _index(record: _Record) -> Exact:
     return int(index) if index.denominator == 1 else index
 
 
-def _move(record: _Record, row: Row, column: str, text: str) -> Move:
+def _move(record: _Record, row: Row, column: str, text: str) -> ChartMove:
     where = f"line {record.line}, {cell_name(row, column)},"
     letters = "L" if plain(text) == str(LETTERS["L"]) else read_letters(text)
     if letters is None:

@@ -7,10 +7,10 @@ from ...hooks import Action
 from ...variant import Variant
 
 
-class Move(NamedTuple):
+class ChartMove(NamedTuple):
     """An action. A double adds the most that is allowed, unless `least` is set.
 
-    >>> Move(Action.DOUBLE, least=True) == LETTERS["L"]
+    >>> ChartMove(Action.DOUBLE, least=True) == LETTERS["L"]
     True
     """
 
@@ -22,19 +22,19 @@ class Move(NamedTuple):
 
 
 LETTERS = {
-    "H": Move(Action.HIT),
-    "S": Move(Action.STAND),
-    "D": Move(Action.DOUBLE),
-    "L": Move(Action.DOUBLE, least=True),
-    "P": Move(Action.SPLIT),
-    "R": Move(Action.SURRENDER),
-    "Z": Move(Action.REDRAW),
-    "Y": Move(Action.RAISE),
-    "N": Move(Action.DECLINE),
+    "H": ChartMove(Action.HIT),
+    "S": ChartMove(Action.STAND),
+    "D": ChartMove(Action.DOUBLE),
+    "L": ChartMove(Action.DOUBLE, least=True),
+    "P": ChartMove(Action.SPLIT),
+    "R": ChartMove(Action.SURRENDER),
+    "Z": ChartMove(Action.REDRAW),
+    "Y": ChartMove(Action.RAISE),
+    "N": ChartMove(Action.DECLINE),
 }
 
 
-def first_legal(code: str, legal: Collection[Action]) -> Move:
+def first_legal(code: str, legal: Collection[Action]) -> ChartMove:
     """The first of a code's moves that is legal; failing those, a hit, a stand or a decline.
 
     >>> first_legal("Ds", [Action.HIT, Action.STAND]).action
@@ -66,7 +66,7 @@ def words_of(game: Variant) -> dict[str, str]:
     return words
 
 
-def never_allowed(move: Move, legal: Collection[Action], game_name: str) -> str:
+def never_allowed(move: ChartMove, legal: Collection[Action], game_name: str) -> str:
     """The end of a refusal for a move that a game does not have in some cell.
 
     >>> never_allowed(LETTERS["P"], [Action.HIT, Action.STAND], "blackjack")

@@ -20,10 +20,10 @@ _LONGEST_CELL = 200
 _Content = TypeVar("_Content")
 
 
-class Line(NamedTuple):
+class SheetLine(NamedTuple):
     """A line of a file, with no empty cells at its end.
 
-    >>> Line(1, ["hand", "2"]).cell(5)
+    >>> SheetLine(1, ["hand", "2"]).cell(5)
     ''
     """
 
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 
 def read_sheet(
-    path: str | os.PathLike[str], what: str, read: Callable[[list[Line]], _Content]
+    path: str | os.PathLike[str], what: str, read: Callable[[list[SheetLine]], _Content]
 ) -> _Content:
     """Give `read` the lines of a file as a spreadsheet saves it, and name the file in any error.
 
@@ -55,7 +55,7 @@ def read_sheet(
         raise InputError(f"{file}: {error}") from error
 
 
-def _lines(text: str) -> list[Line]:
+def _lines(text: str) -> list[SheetLine]:
     """The lines, split at whichever of the usual delimiters parts most of them most finely."""
     texts = text.split("\n")
 
@@ -73,7 +73,7 @@ def _lines(text: str) -> list[Line]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            lines.append(Line(reader.line_num, cells))
+            lines.append(SheetLine(reader.line_num, cells))
     if len(lines) > MAX_LINES or any(len(line.cells) > MAX_COLUMNS for line in lines):
         raise InputError(f"it is over the limit of {MAX_LINES:,} lines or {MAX_COLUMNS} columns.")
     return lines

@@ -9,7 +9,7 @@ from ...hooks import Action
 from ..charts.basic_strategy import Cells, node_weights
 from ..charts.chart import Chart
 from ..charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
-from ..charts.moves import LETTERS, Move
+from ..charts.moves import LETTERS, ChartMove
 from ..charts.rows import Cell, Row
 from ..insurance import InsuranceValues
 from ..jit import Array
@@ -29,9 +29,9 @@ class Choice(NamedTuple):
     """The hands of one cell that have the same legal actions."""
 
     legal: tuple[Action, ...]
-    usual: Move
+    usual: ChartMove
     """The chart's move."""
-    worth: dict[Move, Array]
+    worth: dict[ChartMove, Array]
     """By level, for each move that is legal."""
 
 
@@ -40,7 +40,7 @@ class _Decision(NamedTuple):
     by_total: Row
     column: str
     legal: tuple[Action, ...]
-    moves: dict[Move, int]
+    moves: dict[ChartMove, int]
     """Where each legal move is among the decision's values."""
 
 
@@ -76,7 +76,7 @@ class Gains:
         by_shoe = for_each_shoe(self._solve, self._solved_skews)
         self._solved = _Solved(*map(np.array, zip(*by_shoe, strict=True)))
 
-    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: Move) -> Array:
+    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: ChartMove) -> Array:
         """List the decisions to take an offer or decline it, and number them by up and node."""
         decisions = self._cells.decisions
         moves = {LETTERS["N"]: _DECLINING, taking: _TAKING}
@@ -140,7 +140,7 @@ class Gains:
         skews: Array = ((model.shoes @ tags)[:, None] - held) / np.maximum(unseen, 1)
         return skews
 
-    def changing_cells(self, chart: Chart) -> Iterator[tuple[Cell, set[Move], list[Choice]]]:
+    def changing_cells(self, chart: Chart) -> Iterator[tuple[Cell, set[ChartMove], list[Choice]]]:
         """Each cell whose best move is not always the chart's, with the moves ever best there."""
         by_cell: dict[Cell, list[int]] = {}
         for number, decision in enumerate(self._decisions):
@@ -156,13 +156,13 @@ class Gains:
                 ]
                 yield cell, set(usual).union(*best), choices
 
-    def _best_moves(self, number: int) -> set[Move]:
+    def _best_moves(self, number: int) -> set[ChartMove]:
         moves = self._decisions[number].moves
         values = self._solved.values[self._solved.comes_up[:, number], number]
         best = values[:, list(moves.values())].argmax(axis=1)
         return {list(moves)[place] for place in best.tolist()}
 
-    def _worth_by_move(self, number: int) -> dict[Move, Array]:
+    def _worth_by_move(self, number: int) -> dict[ChartMove, Array]:
         moves = self._decisions[number].moves
         return {move: self._worth(number, place) for move, place in moves.items()}
 
@@ -185,13 +185,13 @@ class Gains:
         return shoes.by_level(weight * value, skews)
 
 
-def _moves_in(mask: int) -> dict[Move, int]:
+def _moves_in(mask: int) -> dict[ChartMove, int]:
     """A double for the least comes after one for the most, so that it never wins a tie."""
     moves = [move for move in LETTERS.values() if move.action in ACTIONS]
     numbers = {move: move_number(move, mask) for move in moves}
     return {move: number for move, number in numbers.items() if mask >> number & 1}
 
 
-def _usual_move(chart: Chart, decision: _Decision) -> Move:
+def _usual_move(chart: Chart, decision: _Decision) -> ChartMove:
     row, by_total, column, legal, _ = decision
     return chart.choose(row, column, legal, by_total=by_total, double_after_split=False)

@@ -10,7 +10,7 @@ import numpy as np
 from ...amounts import whole
 from ..charts.chart import Chart
 from ..charts.indices import MAX_INDEX, IndexPlay, Indices, indices_to_csv
-from ..charts.moves import Move
+from ..charts.moves import ChartMove
 from ..charts.rows import Cell
 from ..counting import COUNTS, Count
 from ..jit import Array
@@ -121,7 +121,7 @@ def _insurance(gains: Gains) -> tuple[int | None, float]:
 
 
 def _plays_in(
-    cell: Cell, moves: set[Move], choices: list[Choice], levels: Array
+    cell: Cell, moves: set[ChartMove], choices: list[Choice], levels: Array
 ) -> Iterator[tuple[IndexPlay, float]]:
     """A cell's best play, then the best to add to that, and so on, each with what it adds."""
     plays: list[IndexPlay] = []

@@ -119,10 +119,10 @@ class FinishedHands:
         cases = []
         cells = []
         for number, upcards in enumerate(shown):
-            start = self._dealers.summaries.find(upcards)
-            if start < 0:
+            node = self._dealers.summaries.find(upcards)
+            if node < 0:
                 continue
-            is_missing = (self._up == self._dealers.up[start]) & (answer[number] == _NEVER)
+            is_missing = (self._up == self._dealers.up[node]) & (answer[number] == _NEVER)
             endings = np.flatnonzero(is_missing)[::step]
             cases += self._examples_after(upcards, endings)
             cells += (number * len(self._example) + endings).tolist()
@@ -180,7 +180,7 @@ class FinishedHands:
             groups = answers.hand_groups()
             orders = Orders(self._tables, shown, self._cards_to_try())
             for order, tried in orders.trials(groups):
-                cell = order.start, ending_of[order.node]
+                cell = order.upcards_number, ending_of[order.node]
                 case = orders.case(order)
                 if cell not in examples:
                     answers.require_within_limit(len(examples))

@@ -49,7 +49,7 @@ class _WatchedFace:
 class Order(NamedTuple):
     """A hand of the dealer's: which up-cards it began with, its node, and its cards as drawn."""
 
-    start: int
+    upcards_number: int
     node: int
     faces: tuple[Any, ...]
 
@@ -87,10 +87,10 @@ class Orders:
 
     def case(self, order: Order) -> DealerCase:
         """The arguments for a trial, which record what is read of their cards."""
-        upcards = self._watched_upcards[order.start]
+        upcards = self._watched_upcards[order.upcards_number]
         if len(order.faces) == 2:
             # Two cards have a fact, `same_rank`, that the others at their node may not share.
-            case = DealerCase(self._shown[order.start], False, self.plain_hand(order))
+            case = DealerCase(self._shown[order.upcards_number], False, self.plain_hand(order))
             dealer = traced(case, self.reads.__setitem__)[_DEALER]
         else:
             dealer = hand_with(order.faces, self._hands[order.node]._facts)
@@ -104,12 +104,12 @@ class Orders:
     def _first_hands(self) -> list[Order]:
         """The up-cards that are drawn to. Two that are not are the example of their ending."""
         orders = []
-        for start, upcards in enumerate(self._shown):
+        for upcards_number, upcards in enumerate(self._shown):
             node = self._tables.dealers.summaries.find(upcards)
             if node >= 0 and self._draws[node]:
                 self._hands[node] = self._tables.game.hand(upcards, is_dealer=True)
                 faces = [_WatchedFace(card, at, self.reads) for at, card in enumerate(upcards)]
-                orders.append(Order(start, node, tuple(faces)))
+                orders.append(Order(upcards_number, node, tuple(faces)))
         return orders
 
     def _draw(self, drawing: Sequence[Order]) -> list[Order]:
@@ -119,8 +119,8 @@ class Orders:
         nodes = dict.fromkeys(order.node for order in drawing)
         children = {node: self._children(node) for node in nodes}
         return [
-            Order(start, child, (*held, face))
-            for start, node, held in drawing
+            Order(upcards_number, child, (*held, face))
+            for upcards_number, node, held in drawing
             for child, face in zip(children[node], faces, strict=True)
             if child >= 0
         ]

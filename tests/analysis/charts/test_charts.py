@@ -9,7 +9,7 @@ from cardrules import Action, Hand, InputError, games, load, read_chart, solve
 from cardrules.analysis.charts.chart import Chart
 from cardrules.analysis.charts.csv_format import chart_to_csv
 from cardrules.analysis.charts.html_format import chart_to_html
-from cardrules.analysis.charts.moves import Move
+from cardrules.analysis.charts.moves import ChartMove
 from cardrules.analysis.charts.rows import ACE, Row, section_of, split_row
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule
@@ -132,24 +132,25 @@ def choose(codes, row, legal, double_after_split=True):
 def test_a_pairs_code(code, double_after_split, action):
     pair = Row("", "pair", 5)
     codes = {pair: code, Row("", "hard", 10): "D"}
-    assert choose(codes, pair, [HIT, STAND, DOUBLE, SPLIT], double_after_split) == Move(action)
+    assert choose(codes, pair, [HIT, STAND, DOUBLE, SPLIT], double_after_split) == ChartMove(action)
 
 
 def test_a_narrow_row_comes_before_the_wider_ones_that_stand_in_for_it():
     row = Row(section_of((2,), 3, redrawn=True), "hard", 10, 3)
     codes = {}
     for section, code, move in [
-        ("doubled", "H", Move(HIT)),
-        ("doubled 2", "S", Move(STAND)),
-        ("redrawn doubled", "L", Move(DOUBLE, least=True)),
-        ("redrawn doubled 2", "D", Move(DOUBLE)),
+        ("doubled", "H", ChartMove(HIT)),
+        ("doubled 2", "S", ChartMove(STAND)),
+        ("redrawn doubled", "L", ChartMove(DOUBLE, least=True)),
+        ("redrawn doubled 2", "D", ChartMove(DOUBLE)),
     ]:
         codes[Row(section, "hard", 10)] = code
         assert choose(codes, row, [HIT, STAND, DOUBLE]) == move
 
 
 def test_unequal_cards_with_no_row_go_by_their_total():
-    assert choose({Row("", "hard", 10): "S"}, split_row("", [4, 6]), [STAND, SPLIT]) == Move(STAND)
+    move = choose({Row("", "hard", 10): "S"}, split_row("", [4, 6]), [STAND, SPLIT])
+    assert move == ChartMove(STAND)
 
 
 def test_only_an_all_hit_first_row_and_an_all_stand_last_row_cover_more(file_of):

@@ -92,7 +92,8 @@ class Branches:
             if players.hands.situation[node]:
                 self._later.setdefault(family, []).append(node)
         self._expansions: dict[tuple[int, bytes], _Expansion] = {}
-        self.work = _Work(model.tables.rulings.implementers("may_redraw", "allows"))
+        rules = model.tables.rulings.implementers("may_redraw", "allows")
+        self.work = _Work(" or ".join(filter(None, [model.tables.rules_reading_suits(), rules])))
 
     def values(self, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
         """By up-card index and place in `nodes`, the value of branching where it is `wanted`.
@@ -227,7 +228,8 @@ class _Expansion:
         self, queue: tuple[_Waiting, ...], count: int, seen: Tokens
     ) -> list[tuple[int, _Sum]]:
         """The sums that make up a queue's, each with its sign."""
-        (token, situation), later = queue[0], queue[1:]
+        token, situation = queue[0]
+        later = queue[1:]
         held = () if token == _NO_CARD else (token,)
         gone = _without(seen, held)
         starts, deals = self._hand(queue[0], count)

@@ -202,7 +202,7 @@ class Evaluation:
         raises = np.isin(np.arange(len(players)), list(self.policy.raises))
         choices = np.vstack([moves, self.policy.early, raises])
         if (choices != choices[:, example[group]]).any():
-            rules = self.model.tables.rules_reading(Feature.LAST_SUIT)
+            rules = self.model.tables.rules_reading_suits()
             raise UnsolvableError(
                 f"{rules} makes it worth drawing or not by the suit of a hand's last card, which "
                 "the solver cannot follow. It can if the rule applies only to hands that take no "

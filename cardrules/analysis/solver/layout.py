@@ -43,7 +43,9 @@ def labels_of(tables: Tables) -> Labels:
     """A label for each column of the payoffs, and before the peeked ones, one for a natural."""
     players = tables.players
     dealers = tables.dealers
-    played, naturals, peeked = tables.played, tables.naturals, tables.peeked
+    played = tables.played
+    naturals = tables.naturals
+    peeked = tables.peeked
     natural_label = played.table.shape[1] + naturals.table.shape[1]
     first_labels = (0, played.table.shape[1], natural_label + 1)
     width = natural_label + 1 + peeked.table.shape[1]

@@ -12,7 +12,6 @@ from ...variant import Variant
 from ..garbage import collector_paused
 from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
-from .detail import Feature
 from .domains import ShownCards
 from .fitting import Fit
 from .moves import STAND
@@ -81,9 +80,9 @@ class Tables:
         """The rules that were tested, and not proved, to need no more than the tables carry."""
         return self._refinement.fits
 
-    def rules_reading(self, feature: Feature) -> str:
-        """The names of the rules that need a feature of the player's hands."""
-        return self._refinement.rules_needing(lambda need: feature in need.player.features)
+    def rules_reading_suits(self) -> str:
+        """The names of the rules that need the suits of the player's cards."""
+        return self._refinement.rules_needing(lambda need: need.player.has_suits)
 
 
 @collector_paused()

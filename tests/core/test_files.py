@@ -126,7 +126,8 @@ def test_a_name_that_is_not_what_is_wanted(file):
         load(f"{file}:gam")
     with refused(InputError, f"{file}:big is ..., but must be a Variant, ..."):
         load(f"{file}:big")
-    with refused(InputError, f"{file} has no 'Bonsu'. Did you mean 'Bonus'? Choose from: Bonus."):
+    choices = "Choose from: Bonus, big."
+    with refused(InputError, f"{file} has no 'Bonsu'. Did you mean 'Bonus'? {choices}"):
         load_plugin(f"{file}:Bonsu")
     with refused(InputError, f"{file}:game is a game, not a plugin. Give it as the game."):
         load_plugin(f"{file}:game")

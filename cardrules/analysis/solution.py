@@ -22,6 +22,7 @@ from .charts.chart_policy import chart_policy
 from .charts.csv_format import read_chart
 from .counting import Count
 from .function_policy import function_policy
+from .garbage import collector_paused
 from .given_cards import CardCounts, GivenShoe, named_enough, read_shoe
 from .index_plays import FoundIndices, find_indices
 from .insurance import InsuranceValues
@@ -57,6 +58,7 @@ class Hint:
     """The value of a legal double or raise, by the most that it may add and by the least."""
 
 
+@collector_paused()
 def solve(
     game: Variant, *, dealt: CardCounts | None = None, remaining: CardCounts | None = None
 ) -> "Solution":

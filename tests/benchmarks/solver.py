@@ -38,7 +38,7 @@ def peer_seconds(program):
 
 def our_seconds(name, chart=False):
     """From a variant that has never been asked anything, so tabulating is counted."""
-    game = load(name)
+    game = load(name).with_rules()  # `load` alone gives the same variant each time.
     before = time.process_time()
     solution = solve(game)
     if chart:

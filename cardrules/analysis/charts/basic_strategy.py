@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...amounts import Exact
+from ..garbage import collector_paused
 from ..jit import Array
 from ..solver import Evaluation, Policy, forced_moves
 from ..solver.kernels import propagate_reach
@@ -26,6 +27,7 @@ from ..tables import (
     SURRENDER,
     Tables,
     actions_in,
+    moves_in,
 )
 from .chart import Chart
 from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
@@ -53,6 +55,7 @@ class BasicStrategy(NamedTuple):
     evaluation: Evaluation
 
 
+@collector_paused()
 def basic_strategy(best: Evaluation) -> BasicStrategy:
     """From best play, improve each cell for the hands that reach it, until none changes."""
     tables = best.model.tables
@@ -115,9 +118,11 @@ class Cells:
         weights[resplits] = _STRAY**5
         number = self.decisions.number.ravel() + 1
         length = len(self.masks) + 1
-        values = evaluation.values.reshape(-1, len(ACTIONS))
-        worth = [np.bincount(number, weights.ravel() * each, length)[1:] for each in values.T]
-        return np.bincount(number, weights.ravel(), length)[1:], np.stack(worth, axis=1)
+        worth = np.zeros((length, len(ACTIONS)))
+        for move in moves_in(int(np.bitwise_or.reduce(players.ever_legal))):
+            weighted = weights * evaluation.values[:, :, move]
+            worth[:, move] = np.bincount(number, weighted.ravel(), length)
+        return np.bincount(number, weights.ravel(), length)[1:], worth[1:]
 
     def improve(self, evaluation: Evaluation) -> tuple[dict[Cell, str], Policy]:
         """The best code for each cell, if play elsewhere stays as evaluated, and their policy."""
@@ -248,8 +253,8 @@ def node_weights(evaluation: Evaluation) -> Array:
                 mass[:, players.starts(new, count)[0]] += share
 
     shares = model.tables.classes.shares(model.counts)
-    drawing = (policy.moves[:, :, None] == np.arange(DRAWS)) & ~policy.early[:, :, None]
-    draws = drawing + _STRAY
+    draws_by_move = np.eye(len(ACTIONS), DRAWS) + _STRAY
+    draws = draws_by_move.take(np.where(policy.early, STAND, policy.moves), axis=0)
     for up, row in enumerate(mass):
         propagate_reach(model.graph, model.shoes[up], shares, draws[up], row)
     return mass

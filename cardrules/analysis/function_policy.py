@@ -10,6 +10,7 @@ from ..errors import CardRulesError, UnsolvableError
 from ..hands import Hand
 from ..hooks import Action
 from .jit import Array
+from .numbering import Numbering
 from .solver import Policy, forced_moves, reached_nodes
 from .tables import (
     ACTIONS,
@@ -41,12 +42,9 @@ def function_policy(
     query = tables.rulings.query(function, functools.partial(wishes_of, function), "The strategy")
     decides = (players.size >= 2) & (players.legal != 1 << STAND)
     asked = Rows(players.hands, np.flatnonzero((decides | players.early).any(axis=0)))
-    numbers: dict[Wishes, int] = {(): 0}
-    answer = by_upcards(
-        query, asked, Rows(tables.shown), encode=lambda each: numbers.setdefault(each, len(numbers))
-    )
+    answers: Numbering[Wishes] = Numbering([()])
+    answer = by_upcards(query, asked, Rows(tables.shown), encode=answers.number)
     query.require_pure(_RECHECKS)
-    answers = list(numbers)
 
     moves = forced_moves(players)
     decisions = answer * MASKS + players.legal

@@ -14,6 +14,7 @@ import numpy as np
 from ...amounts import Exact
 from ..garbage import collector_paused
 from ..jit import Array
+from ..numbering import Numbering
 from ..solver import Evaluation, Policy, forced_moves
 from ..solver.kernels import propagate_reach
 from ..tables import (
@@ -100,11 +101,11 @@ class Cells:
         amounts_vary = bool((players.ever_legal >> DOUBLE_LEAST & 1).any())
         shape = Shape(sizes=_size_matters(tables), raises=amounts_vary, redrawn=False)
         self.decisions = decisions = Decisions(tables, shape)
-        numbers: dict[Cell, int] = {}
-        cell_of = [numbers.setdefault((d.row, d.column), len(numbers)) for d in decisions.all]
+        cells: Numbering[Cell] = Numbering()
+        cell_of = [cells.number((each.row, each.column)) for each in decisions.all]
         self.cell_of = np.array(cell_of, np.intp)
         """By decision, its place in `cells`."""
-        self.cells = list(numbers)
+        self.cells = list(cells)
         self.masks = np.array([decision.mask for decision in decisions.all], np.intp)
         """By decision."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...hooks import Action
 from ..jit import Array
+from ..numbering import Numbering
 from ..tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in
 from .moves import ChartMove
 from .rows import Row, column_of, rows_for, section_of, value_of
@@ -93,15 +94,13 @@ class Decisions:
         keys = np.ravel_multi_index(facts, [int(each.max()) + 1 for each in facts])
         _, examples, group = np.unique(keys, return_index=True, return_inverse=True)
 
-        numbers: dict[tuple[Row, Row], int] = {}
-        plain = [
-            numbers.setdefault(self.rows(node, ()), len(numbers)) for node in examples.tolist()
-        ]
+        rows: Numbering[tuple[Row, Row]] = Numbering()
+        plain = [rows.number(self.rows(node, ())) for node in examples.tolist()]
         by_total = np.array(plain)[group]
         by_pair = by_total.copy()
         for node in np.flatnonzero(players.ever_legal >> SPLIT & 1).tolist():
-            by_pair[node] = numbers.setdefault(self.rows(node, [Action.SPLIT]), len(numbers))
-        return list(numbers), by_total, by_pair
+            by_pair[node] = rows.number(self.rows(node, [Action.SPLIT]))
+        return list(rows), by_total, by_pair
 
     def rows(self, node: int, legal: Collection[Action]) -> tuple[Row, Row]:
         """A node's row when these actions are legal, and the row of its total."""

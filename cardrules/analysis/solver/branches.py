@@ -21,6 +21,7 @@ import numpy as np
 
 from ...errors import UnsolvableError
 from ..jit import Array
+from ..numbering import Numbering
 from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
 from .kernels import Visits
 from .model import Model
@@ -77,14 +78,13 @@ class Branches:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.players = players = model.tables.players
-        self.situations: dict[Situation, int] = {}
+        self.situations: Numbering[Situation] = Numbering()
         self.begun: dict[tuple[int, int], tuple[int, ...]] = {}
         """By node and move, the numbers of the new hands' situations."""
         for move in (SPLIT, REDRAW):
             for node in np.flatnonzero(players.ever_legal >> move & 1).tolist():
                 situations = [hand.situation for hand in players.new_hands(node, move)]
-                numbers = [self.situations.setdefault(s, len(self.situations)) for s in situations]
-                self.begun[node, move] = tuple(numbers)
+                self.begun[node, move] = tuple(map(self.situations.number, situations))
         self.family = _families(players, list(self.begun))
         """By node and move."""
         self._later: dict[int, list[int]] = {}
@@ -187,7 +187,7 @@ class _Expansion:
         self._classes = players.summaries.classes
         self._supply = self._classes.token_supply.tolist()
         self._chosen = chosen
-        self._situations = list(branches.situations)
+        self._situations = branches.situations
         self._queues: dict[tuple[tuple[_Waiting, ...], int, Tokens], _Sum] = {}
         self._hands: dict[tuple[_Waiting, int], tuple[list[int], list[_Deal] | None]] = {}
 

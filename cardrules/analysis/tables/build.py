@@ -10,6 +10,7 @@ from ...hooks import Tier
 from ...referee import Opening
 from ...variant import Variant
 from ..garbage import collector_paused
+from ..numbering import Numbering
 from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
 from .domains import ShownCards
@@ -50,11 +51,9 @@ class Tables:
         if len(shown.tokens) > MAX_UPCARD_INDICES:
             raise TooLargeError
 
-        numbers: dict[Opening, int] = {}
-        opening = by_upcards(
-            rulings.opening, Rows(shown), encode=lambda each: numbers.setdefault(each, len(numbers))
-        )
-        self.openings = [list(numbers)[number] for number in opening[:, 0]]
+        openings: Numbering[Opening] = Numbering()
+        opening = by_upcards(rulings.opening, Rows(shown), encode=openings.number)
+        self.openings = [openings[number] for number in opening[:, 0]]
         """By up-card index, what happens before the hands are played."""
 
         self.players = players = PlayerGraph(game, rulings, shown, given)

@@ -12,6 +12,7 @@ from ...hands import Hand
 from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
+from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
 from .detail import Detail, Feature
 from .summaries import KEYS, Summaries, upcard_key
@@ -39,8 +40,8 @@ def _plain(column: Array) -> Column:
 
 def _looked_up(facts: list[Any], which: Array) -> Column:
     """The column of `facts[which]`."""
-    numbers: dict[Hashable, int] = {}
-    codes = np.array([numbers.setdefault(fact, len(numbers)) for fact in facts], np.int16)
+    distinct: Numbering[Hashable] = Numbering()
+    codes = np.array([distinct.number(fact) for fact in facts], np.int16)
     return Column(codes.take(which), lambda position: facts[which[position]])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...hooks import Tier
 from ...referee import Verdict
 from ..jit import Array
+from ..numbering import Numbering
 from .dealer_graph import DealerGraph
 from .player_graph import PlayerGraph
 from .queries import Rows
@@ -44,15 +45,15 @@ def payoffs(
     row, rows_of = _groups(len(hands), [block[0] for block in blocks])
     column, columns_of = _groups(len(against), [block[1] for block in blocks])
 
-    numbers: dict[Verdict, int] = {}
+    verdicts: Numbering[Verdict] = Numbering()
     table = np.zeros((row.max() + 1, column.max() + 1), np.int32)
     for rows, dealer_rows, verdict in blocks:
         cells = rows_of[rows][:, None], columns_of[dealer_rows]
-        table[cells] = numbers.setdefault(verdict, len(numbers))
+        table[cells] = verdicts.number(verdict)
 
     row, table = _merged(row, table)
     column, table = _merged(column, table.T)
-    return Payoffs(row, column, table.T, list(numbers))
+    return Payoffs(row, column, table.T, list(verdicts))
 
 
 def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:
@@ -77,6 +78,6 @@ def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:
 
 def _merged(groups: Array, table: Array) -> tuple[Array, Array]:
     """The groups with one number for all whose rows of the table are alike, and those rows."""
-    numbers: dict[bytes, int] = {}
-    renamed = np.array([*(numbers.setdefault(row.tobytes(), len(numbers)) for row in table), -1])
+    distinct: Numbering[bytes] = Numbering()
+    renamed = np.array([*(distinct.number(row.tobytes()) for row in table), -1])
     return renamed[groups], table[np.unique(renamed[:-1], return_index=True)[1]]

@@ -20,6 +20,7 @@ import numpy as np
 from ...errors import PluginError, UnsolvableError
 from ...tracing.proxies import Read, traced
 from ..jit import Array
+from ..numbering import Numbering
 from .detail import Detail
 from .domains import SUMMARY, Hands, ShownCards
 
@@ -259,10 +260,10 @@ class Query(Generic[T]):
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""
         places = np.full(len(region[argument].domain), -1, np.int32)
-        numbers: dict[T, int] = {}
+        answers: Numbering[T] = Numbering()
         for part, answer in self.regions(*region):
-            places[part[argument].index] = numbers.setdefault(answer, len(numbers))
-        return places, list(numbers)
+            places[part[argument].index] = answers.number(answer)
+        return places, list(answers)
 
     def column(self, *region: Any) -> Array:
         """For a rule of one hand, its whole-number answer by row. Other rows get 0."""

@@ -22,6 +22,7 @@ import numpy as np
 from ...cards import SUITS, Card
 from ...errors import UnsolvableError
 from ..jit import Array
+from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
 from .detail import DEFINITIONS, Detail, Feature
 
@@ -239,7 +240,7 @@ def _extended(column: Array, more: Array) -> Array:
 def _state_machine(classes: CardClasses, describe: Callable[[Tokens], Hashable]) -> Array:
     """By state and class, the next state. Hands that are described alike are in one state, and
     those described as None cannot be dealt."""
-    numbers = {describe(()): 0}
+    states = Numbering([describe(())])
     examples: list[Tokens] = [()]
     table = []
     for dealt in examples:
@@ -249,7 +250,7 @@ def _state_machine(classes: CardClasses, describe: Callable[[Tokens], Hashable])
             if description is None:
                 table.append(IMPOSSIBLE)
                 continue
-            state = numbers.setdefault(description, len(numbers))
+            state = states.number(description)
             if state == len(examples):
                 examples.append(grown)
             table.append(state)

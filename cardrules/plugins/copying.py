@@ -5,68 +5,28 @@ import collections
 import contextlib
 import copy
 import dataclasses
-import dis
 import enum
-import functools
-import itertools
+from collections.abc import Set
 from numbers import Number
-from types import CodeType, FunctionType, MethodType, ModuleType, NoneType, SimpleNamespace
-from typing import Any, NamedTuple
+from types import CellType, FunctionType, MethodType, ModuleType, NoneType, SimpleNamespace
+from typing import Any
 
 import attrs
 
 from ..cards import Card
 from .fingerprint import attributes
+from .inspection import ATTRIBUTE_READS, names_used
 
 _CONTAINERS = (dict, list, set, bytearray, collections.deque)
 _SCALARS = (int, float, str, Card)
 _IMMUTABLE_DATA = (*_SCALARS, Number, enum.Enum, tuple, frozenset, range, NoneType)
 _COMPARISONS = {"IS_OP", "COMPARE_OP"}
-_ATTRIBUTE_READS = {"LOAD_ATTR", "LOAD_METHOD"}
 
+Constants = dict[tuple[str, str], Any]
+"""Values that a plugin's code reads, by their owner (a module, class or closure) and name."""
 
-class NamesUsed(NamedTuple):
-    """What some code does with names."""
-
-    globals_read: dict[str, set[str]]
-    """For each global that it reads, the operations that come next."""
-    assigns_a_global: bool
-    attributes_assigned: set[str]
-
-
-@functools.lru_cache(maxsize=4096)
-def names_used(code: CodeType) -> NamesUsed:
-    """The names that some code reads and assigns, with those of the functions inside it.
-
-    >>> list(names_used((lambda hand: len(hand.cards)).__code__).globals_read)
-    ['len']
-    """
-    read: dict[str, set[str]] = {}
-    assigned: dict[str, set[str]] = {"STORE_GLOBAL": set(), "STORE_ATTR": set()}
-    pending = [code]
-    while pending:
-        part = pending.pop()
-        pending += [inner for inner in part.co_consts if isinstance(inner, CodeType)]
-        for instruction, following in itertools.pairwise(dis.get_instructions(part)):
-            if instruction.opname == "LOAD_GLOBAL":
-                read.setdefault(instruction.argval, set()).add(following.opname)
-            elif instruction.opname in assigned:
-                assigned[instruction.opname].add(instruction.argval)
-    return NamesUsed(read, bool(assigned["STORE_GLOBAL"]), assigned["STORE_ATTR"])
-
-
-def members_of(kind: type) -> dict[str, Any]:
-    """A class's members, inherited ones too, but for Python's special ones.
-
-    >>> "globals_read" in members_of(NamesUsed)
-    True
-    """
-    return {
-        name: member
-        for base in reversed(kind.__mro__)
-        for name, member in vars(base).items()
-        if not name.startswith("__")
-    }
+CLOSURE = "closure of "
+"""Begins the name of an owner that is a closure."""
 
 
 def shallow_copy(value: Any) -> Any:
@@ -101,7 +61,8 @@ class Copier:
     """Copies what one plugin can reach. An object that is reached twice is copied once.
 
     `home` is the name of the plugin's module. `constants` gives values to use in place of the
-    present ones, by owner and name, and gains each constant that is copied.
+    present ones, and gains each constant that is copied. `written` holds the names that the
+    plugin's own code writes to.
 
     >>> table = {21: [3, 2]}
     >>> copied = Copier("rules", {}).data(table)
@@ -110,9 +71,11 @@ class Copier:
     {21: [3, 2]}
     """
 
-    def __init__(self, home: str, constants: dict[tuple[str, str], Any]) -> None:
+    def __init__(self, home: str, constants: Constants, written: Set[str] = frozenset()) -> None:
         self._home = home
         self.constants = constants
+        self._written = written
+        self._closures_met: collections.Counter[str] = collections.Counter()
         # Each original is kept beside its copy, so that its id is not used again.
         self._copies: dict[int, tuple[object, Any]] = {}
 
@@ -164,11 +127,12 @@ class Copier:
         return copied
 
     def constant(self, owner: str, name: str, value: Any) -> Any:
-        """A copy of a class's or a module's constant.
+        """A copy of a constant of a module, a class or a closure.
 
-        Machinery is shared, and so is an empty container, which is a log or a cache and no rule.
+        Machinery is shared. So is an empty container that the plugin fills, which is a log or a
+        cache and no rule.
         """
-        if isinstance(value, _CONTAINERS) and not value:
+        if isinstance(value, _CONTAINERS) and not value and name in self._written:
             return value
         if (owner, name) not in self.constants:
             copied = self.data(value)
@@ -178,7 +142,7 @@ class Copier:
         return self.constants[owner, name]
 
     def code(self, value: Any) -> Any:
-        """A function, or a class's member that wraps one, with copies of the globals that it reads.
+        """A function, or a class's member that wraps one, with copies of the variables it reads.
 
         A function that assigns a global keeps state there, and is left as it is.
         """
@@ -194,31 +158,59 @@ class Copier:
         if used.assigns_a_global:
             return value
         live = value.__globals__
-        if not any(_may_change(live, name) for name in used.globals_read):
+        if not (value.__closure__ or any(_may_change(live, name) for name in used.globals_read)):
             return value
+
+        # The copy is remembered before it is filled in, since a function may refer to itself.
         frozen = _Globals(live)
+        cells = {
+            name: CellType() if name in used.closure_read and self._can_copy(name, cell) else cell
+            for name, cell in _closure_of(value).items()
+        }
         copied = FunctionType(
-            value.__code__, frozen, value.__name__, value.__defaults__, value.__closure__
+            value.__code__, frozen, value.__name__, value.__defaults__, tuple(cells.values())
         )
         copied.__kwdefaults__ = value.__kwdefaults__
         vars(copied).update(vars(value))
         self.remember(value, copied)
+        module = live.get("__name__", "")
         for name, uses in used.globals_read.items():
             if name in live:
-                frozen[name] = self._global(live, name, uses)
+                frozen[name] = self._variable(value, module, name, live[name], uses)
             elif name in vars(builtins):
                 frozen[name] = vars(builtins)[name]
+        self._fill_closure(value, cells)
         return copied
 
-    def _global(self, live: dict[str, Any], name: str, uses: set[str]) -> Any:
+    def _can_copy(self, name: str, cell: CellType) -> bool:
+        """Whether a closure's variable has a value yet, and the plugin keeps no state in it."""
+        is_set = cell != CellType()  # An empty cell equals only another that is empty.
+        return is_set and name not in self._written
+
+    def _fill_closure(self, function: FunctionType, cells: dict[str, CellType]) -> None:
+        # Closures that one function made share a name, so they are numbered.
+        self._closures_met[function.__qualname__] += 1
+        owner = f"{CLOSURE}{function.__qualname__} {self._closures_met[function.__qualname__]}"
+        for name, cell in _closure_of(function).items():
+            if cells[name] is not cell:
+                uses = names_used(function.__code__).closure_read[name]
+                value = cell.cell_contents
+                cells[name].cell_contents = self._variable(function, owner, name, value, uses)
+
+    def _variable(
+        self, reader: FunctionType, owner: str, name: str, value: Any, uses: set[str]
+    ) -> Any:
         # Where a function or a class may be compared with another, a copy of it would not do.
-        value = live[name]
         if isinstance(value, FunctionType):
-            is_helper = value.__globals__ is live and uses.isdisjoint(_COMPARISONS)
-            return self.code(value) if is_helper else value
+            is_helper = value.__globals__ is reader.__globals__ or value.__module__ == self._home
+            return self.code(value) if is_helper and uses.isdisjoint(_COMPARISONS) else value
         if isinstance(value, type):
-            return self.data(value) if uses <= _ATTRIBUTE_READS else value
-        return self.constant(live.get("__name__", ""), name, value)
+            return self.data(value) if uses <= ATTRIBUTE_READS else value
+        return self.constant(owner, name, value)
+
+
+def _closure_of(function: FunctionType) -> dict[str, CellType]:
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
 
 def _may_change(live: dict[str, Any], name: str) -> bool:

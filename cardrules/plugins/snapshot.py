@@ -2,8 +2,11 @@
 
 A variant remembers its hooks' answers, so a plugin that changed afterwards would give a mixture of
 its old rule and its new. The variant therefore calls a copy, which has its own attributes, its own
-class constants, and its own copies of the globals that its code reads. What a function holds in a
-closure, or reaches through another module, is not copied.
+class constants, and its own copies of the globals and closure variables that its code reads.
+
+What that code reaches through another module or class is not copied, since a setting there cannot
+be told from a library's working state. Nor is a function that is held as data, which may be
+compared with the original.
 """
 
 import contextlib
@@ -15,13 +18,12 @@ from typing import Any
 
 import attrs
 
-from .copying import Copier, members_of, names_used, shallow_copy
+from .copying import CLOSURE, Constants, Copier, shallow_copy
 from .digest import digest_plugin
 from .discovery import Implementation, implementations
-from .fingerprint import class_constants, fingerprint
+from .fingerprint import attributes, class_constants, fingerprint
+from .inspection import members_of, names_used, names_written
 from .loader import portable
-
-Constants = dict[tuple[str, str], Any]
 
 
 class Snapshot:
@@ -43,7 +45,7 @@ class Snapshot:
         found = implementations(plugin)
         is_module = inspect.ismodule(plugin)
         home = plugin.__name__ if inspect.ismodule(plugin) else type(plugin).__module__
-        copier = Copier(home, dict(constants or {}))
+        copier = Copier(home, dict(constants or {}), names_written(plugin, found))
 
         self.plugin = plugin if is_module else Copier(home, {}).record(plugin)
         """The module, or a copy of the instance to look at. Changing it changes no ruling."""
@@ -56,7 +58,11 @@ class Snapshot:
     def with_options(self, changes: Mapping[str, object]) -> "Snapshot":
         """The same plugin with options changed, and with its constants as they were."""
         plugin: Any = self.plugin
-        return Snapshot(attrs.evolve(plugin, **changes), self.constants)
+        constants = self.constants
+        if any(map(inspect.isfunction, attributes(plugin).values())):
+            # A function that the instance made for itself may hold an option in its closure.
+            constants = {key: constants[key] for key in constants if not key[0].startswith(CLOSURE)}
+        return Snapshot(attrs.evolve(plugin, **changes), constants)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process imports the plugin afresh, so constants that were set since travel too.

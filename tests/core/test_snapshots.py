@@ -1,14 +1,18 @@
 """A variant keeps its plugins as they were when it was built, and its digest tells them apart."""
 
 import dataclasses
+import functools
 import pickle
 import subprocess
 import sys
 import threading
+from typing import ClassVar
 
+import attrs
 import pytest
 
 from cardrules import Table, hookimpl, house_rule, load, load_plugin
+from cardrules.options import number
 from tests.core.support import play, rule
 
 BLACKJACK = load("blackjack")
@@ -20,9 +24,25 @@ from cardrules.options import number
 
 ODDS = {"win": [2]}
 EXTRA = 0
+BY_NAME = {}
+
+def make_bonus(amount):
+    more = []
+    def bonus():
+        return amount + sum(more)
+    def change(new):
+        nonlocal amount
+        amount = new
+    return bonus, change, more
+
+bonus, change_bonus, more_bonus = make_bonus(1)
+penalty, _, _ = make_bonus(-1)
 
 def helper():
-    return ODDS["win"][0] + EXTRA
+    return ODDS["win"][0] + EXTRA + BY_NAME.get("win", 0) + bonus() + penalty()
+
+def decorated(function):
+    return lambda self: function(self)
 
 @hookimpl
 def payout(hand):
@@ -35,6 +55,7 @@ class Terms:
 class Plain:
     MORE = 0
     TABLE = {"more": 0}
+    EMPTY = []
 
     def __init__(self):
         self.pays = 0
@@ -43,8 +64,9 @@ class Plain:
         self._hidden = 0
 
     @property
+    @decorated
     def constants(self):
-        return self.MORE + Plain.TABLE["more"] + helper()
+        return self.MORE + Plain.TABLE["more"] + sum(self.EMPTY) + helper()
 
     @hookimpl
     def payout(self, hand):
@@ -64,6 +86,10 @@ class Slotted:
 CHANGES = [
     ("module", "module.EXTRA = 1"),
     ("module", "module.ODDS['win'][0] = 3"),
+    ("module", "module.BY_NAME['win'] = 1"),
+    ("module", "module.change_bonus(2)"),
+    ("module", "module.more_bonus.append(1)"),
+    ("Plain", "module.Plain.EMPTY.append(1)"),
     ("Plain", "plugin.pays = 1"),
     ("Plain", "plugin._hidden = 1"),
     ("Plain", "plugin.lines['win'][0] = 1"),
@@ -71,6 +97,7 @@ CHANGES = [
     ("Plain", "module.Plain.MORE = 1"),
     ("Plain", "module.Plain.TABLE['more'] = 1"),
     ("Plain", "module.EXTRA = 1"),
+    ("Slotted", "module.change_bonus(2)"),
     ("Slotted", "module.Slotted.MORE = 1"),
     ("Slotted", "module.ODDS['win'][0] = 3"),
 ]
@@ -108,12 +135,72 @@ def test_a_change_reaches_only_variants_built_from_the_plugin_later(module, kind
 
 
 def test_another_process_gets_the_constants_that_the_variant_has(module):
-    module.EXTRA = 5
+    module.EXTRA = 3
+    module.change_bonus(3)
     game = BLACKJACK.with_rules(module)
     script = "import pickle, sys; g = pickle.load(sys.stdin.buffer); "
     script += "print(g.hooks.payout(hand=g.hand('T')), g.digest, g.copy().named(g.name).digest)"
     printed = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(game))
     assert printed.decode().split() == ["7", game.digest, game.digest]
+
+
+def test_a_class_made_in_a_function_keeps_that_functions_variables():
+    odds = 2
+
+    class Bonus:
+        MORE = 0
+
+        @hookimpl
+        def payout(self, hand):
+            return odds + Bonus.MORE if hand.total else None
+
+    game = BLACKJACK.with_rules(Bonus())
+    assert play(game, "T 9 T 9", "stand").net == 2
+    odds = Bonus.MORE = 3
+    assert nets(game) == [2, 2]
+    assert nets(BLACKJACK.with_rules(Bonus())) == [6, 6]
+
+
+def test_a_closure_that_an_instance_makes_follows_its_options():
+    @attrs.define(slots=False)
+    class Bonus:
+        pays: int = number("What a win pays.", 1, 9, default=2)
+
+        def __attrs_post_init__(self):
+            pays = self.pays
+            self.payout = hookimpl(lambda: pays)
+
+    assert nets(BLACKJACK.with_rules(Bonus()).with_options(pays=4)) == [4, 4]
+
+
+TOTALS_SEEN = []
+ODDS_BY_TOTAL = {}
+
+
+def test_what_the_plugin_itself_writes_to_is_shared():
+    calls = 0
+    sizes = {"seen": []}
+
+    @functools.cache
+    def work_out(total):
+        ODDS_BY_TOTAL[total] = total - 15
+
+    class Logging:
+        STAKES: ClassVar = set()
+
+        @hookimpl
+        def payout(self, hand):
+            nonlocal calls
+            calls += 1
+            TOTALS_SEEN.append(hand.total)
+            sizes["seen"].append(hand.size)
+            self.STAKES.add(hand.stake)
+            work_out(hand.total)
+            return ODDS_BY_TOTAL[hand.total]
+
+    hooks = BLACKJACK.with_rules(Logging()).hooks
+    assert hooks.payout(hand=BLACKJACK.hand("T 9")) == 4
+    assert (calls, TOTALS_SEEN, sizes, Logging.STAKES) == (1, [19], {"seen": [2]}, {1})
 
 
 def test_what_cannot_be_copied_is_shared():
@@ -184,6 +271,12 @@ def test_a_name_may_be_defined_after_the_variant(tmp_path):
         "def odds(): return 5\n"
     )
     assert nets(load(f"{tmp_path / 'late.py'}:GAME")) == [5, 5]
+
+
+def test_a_closures_variable_may_be_set_after_the_variant():
+    game = BLACKJACK.with_rules(rule(payout=lambda: odds))
+    odds = 5
+    assert nets(game) == [5, 5]
 
 
 def test_inherited_and_class_methods_are_still_called():

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..files import write_file
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
+from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
 from .fits import fits_of, print_fits
 from .output import console, print_json
 from .progress import solve_showing_progress
@@ -17,22 +17,11 @@ from .progress import solve_showing_progress
 if TYPE_CHECKING:
     from ..analysis.charts.chart import Chart
 
-STANDARD_OUTPUT = Path("-")
-OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-
 
 @click.command()
 @click.argument("game")
-@click.option(
-    "--csv", type=OUTPUT_FILE, is_flag=False, flag_value="-", help="Write CSV, here or to a file."
-)
-@click.option(
-    "--html",
-    type=OUTPUT_FILE,
-    is_flag=False,
-    flag_value="-",
-    help="Write a page to print, here or to a file.",
-)
+@destination_option("--csv", "Write CSV, here or to a file.")
+@destination_option("--html", "Write a page to print, here or to a file.")
 @click.option("--force", is_flag=True, help="Write over a file that is already there.")
 @variant_options
 def command(
@@ -48,18 +37,13 @@ def command(
     if csv and csv == html:
         raise click.UsageError("Give --csv and --html different files.")
     for path, _ in outputs:
-        # The file may be a chart that the user has edited.
-        if path.exists() and not force:
-            raise click.UsageError(f"{path} is already there. Add --force to write over it.")
+        check_destination(path, may_replace=force)
     with contextlib.redirect_stdout(sys.stderr):  # A plugin's prints are no part of the chart.
         variant = build_variant(game, **changes)
         solution = solve_showing_progress(variant)
     chart = solution.chart
     for path, form in outputs:
-        if path == STANDARD_OUTPUT:
-            click.echo(form(chart).encode(), nl=False)
-        else:
-            write_file(path, form(chart).encode())
+        write_to(path, form(chart))
     if as_json:
         fits = {"fits": fits_of(solution)}
         print_json(provenance(variant, strategy="basic") | chart.to_json() | fits)

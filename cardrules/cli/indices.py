@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..files import write_file
 from ..provenance import provenance
 from ..variant import Variant
 from .arguments import build_variant, variant_options
-from .chart import OUTPUT_FILE, STANDARD_OUTPUT
+from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
 from .fits import fits_of, print_fits
 from .output import console, grid, print_json
 from .progress import solve_showing_progress
@@ -50,9 +49,7 @@ if TYPE_CHECKING:
     help='Rank the plays for these bets: "2:2 3:4 4:8".  [default: flat bets]',
 )
 @click.option("--top", type=click.IntRange(0), metavar="N", help="Keep only the N best plays.")
-@click.option(
-    "--csv", type=OUTPUT_FILE, is_flag=False, flag_value="-", help="Write CSV, here or to a file."
-)
+@destination_option("--csv", "Write CSV, here or to a file.")
 @click.option("--force", is_flag=True, help="Write over a file that is already there.")
 @variant_options
 def command(
@@ -73,9 +70,8 @@ def command(
     prints_csv = csv == STANDARD_OUTPUT
     if as_json and prints_csv:
         raise click.UsageError("With --json, give --csv a file to write.")
-    # The file may hold plays that the user has edited.
-    if csv and csv.exists() and not force:
-        raise click.UsageError(f"{csv} is already there. Add --force to write over it.")
+    if csv:
+        check_destination(csv, may_replace=force)
     count = Count(tags, ramp, true_count=true_count, rounding=rounding)
     with contextlib.redirect_stdout(sys.stderr):  # A plugin's prints are no part of the CSV.
         variant = build_variant(game, **changes)
@@ -84,10 +80,8 @@ def command(
     if top is not None:
         found = found.top(top)
 
-    if prints_csv:
-        click.echo(found.to_csv(), nl=False)
-    elif csv:
-        write_file(csv, found.to_csv().encode())
+    if csv:
+        write_to(csv, found.to_csv())
     if as_json:
         about = provenance(variant, strategy="basic", count=found.count.to_json())
         print_json(about | found.to_json() | {"fits": fits_of(solution)})

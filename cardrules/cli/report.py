@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import InputError
-from ..files import write_file
 from .arguments import build_variant, variant_options
-from .chart import OUTPUT_FILE, STANDARD_OUTPUT
+from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
 from .output import console, grid, print_json
 from .progress import showing_compilation
 
@@ -22,13 +20,7 @@ _BYTES_OF_HEAD = 200
 
 @click.command()
 @click.argument("game")
-@click.option(
-    "--html",
-    type=OUTPUT_FILE,
-    is_flag=False,
-    flag_value="-",
-    help="Write the whole sheet as a page to print, here or to a file.",
-)
+@destination_option("--html", "Write the whole sheet as a page to print, here or to a file.")
 @click.option("--force", is_flag=True, help="Write over a file that is not an earlier report.")
 @click.option("--rounds", metavar="N", help="The length of each simulation, such as 1e9.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The simulations' seed.")
@@ -56,8 +48,8 @@ def command(
 
     if as_json and html == STANDARD_OUTPUT:
         raise click.UsageError("With --json, give --html a file to write.")
-    if html and html != STANDARD_OUTPUT:
-        _check_destination(html, force)
+    if html:
+        check_destination(html, may_replace=force or _is_empty_or_a_report(html))
     # A plugin's prints are no part of the page.
     with contextlib.redirect_stdout(sys.stderr), showing_compilation():
         sheet = par_sheet(
@@ -70,11 +62,9 @@ def command(
         )
     if html:
         _announce("Drawing the page")
-        page = par_sheet_to_html(sheet).encode(errors="replace")
-        if html == STANDARD_OUTPUT:
-            click.echo(page, nl=False)
-            return
-        write_file(html, page)
+        write_to(html, par_sheet_to_html(sheet))
+    if html == STANDARD_OUTPUT:
+        return
     if as_json:
         print_json(sheet.to_json())
     else:
@@ -85,17 +75,14 @@ def _announce(step: str) -> None:
     click.echo(f"{step}...", err=True)
 
 
-def _check_destination(path: Path, force: bool) -> None:
-    """Refuse a file that cannot or should not be written, before any work is done."""
+def _is_empty_or_a_report(path: Path) -> bool:
     from ..report.page import GENERATOR
 
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.is_file() and not force:
-        with path.open("rb") as file:
-            head = file.read(_BYTES_OF_HEAD)
-        if head and GENERATOR.encode() not in head:
-            raise click.UsageError(f"{path} is already there. Add --force to write over it.")
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(_BYTES_OF_HEAD)
+    return not head or GENERATOR.encode() in head
 
 
 def _show(sheet: "ParSheet", html: Path | None) -> None:

@@ -1,6 +1,7 @@
 """`cardrules edge`, `chart`, `compare` and `indices`."""
 
 import json
+import os
 
 import pytest
 
@@ -62,6 +63,13 @@ def test_chart():
         "hand": "hard 4",
         "cells": [*"H--"],
     }
+
+
+def test_only_a_real_file_needs_force(tmp_path):
+    (tmp_path / "-").write_text("kept")
+    assert "hard 17" in run("chart seventeen-and-four --csv")
+    assert (tmp_path / "-").read_text() == "kept"
+    assert run(f"chart seventeen-and-four --csv {os.devnull}") == ""
 
 
 def test_edge_takes_counts():

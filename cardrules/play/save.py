@@ -16,11 +16,11 @@ import cattrs.preconf.json
 from ..cards import Card, format_cards, parse_cards
 from ..errors import IllegalActionError, InputError, SaveError, quote
 from ..hooks import Action
-from ..plugins.fingerprint import rules_difference
 from ..shoe import Shoe
 from ..variant import Variant
 from .engine import Migrated
 from .round import Move, Round, resume
+from .saved_rules import rules_difference
 
 FORMAT_VERSION = 2
 MAX_SAVE_SIZE = 1_000_000

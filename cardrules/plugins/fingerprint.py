@@ -1,11 +1,9 @@
-"""What a save records of a game's plugins, and whether a saved record fits a game.
+"""What a save records of a game's plugins.
 
 A plugin's *fingerprint* is JSON data that is the same in every process: its name, its `version`
 attribute, its *parameters* (an instance's attributes, or a module's upper-case names) and its
 class's *constants*. Only public data counts. A name with a leading underscore is left out, and so
 is machinery such as a logger or a path, which changes from run to run with no change of rule.
-
-Version 1 saves hold no constants, and do hold private names and machinery.
 """
 
 import enum
@@ -14,32 +12,21 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
 from ..cards import Card, format_cards
-from ..errors import quote
 from ..hands import Hand
-from ..options import options_of
 from .discovery import plugin_name
+
+CONSTANTS = "class constants"
 
 _SCALARS = int | float | str | Fraction | Decimal | enum.Enum | Card | range | bytes
 _DEPTH = 8
-_CONSTANTS = "class constants"
 _LIBRARIES = {*sys.stdlib_module_names, "cardrules"} - {"abc", "builtins", "functools", "typing"}
-
-
-class Rules(Protocol):
-    """What this module needs of a `Variant`."""
-
-    @property
-    def plugins(self) -> Sequence[object]: ...
-
-    @property
-    def identity(self) -> dict[str, Any]: ...
 
 
 def fingerprint(plugin: object) -> dict[str, Any]:
@@ -52,8 +39,8 @@ def fingerprint(plugin: object) -> dict[str, Any]:
     return {
         "name": plugin_name(plugin),
         "parameters": _public_data(parameters, _DEPTH),
-        _CONSTANTS: _public_data(constants, _DEPTH),
-        "version": _as_data(getattr(plugin, "version", None), _DEPTH),
+        CONSTANTS: _public_data(constants, _DEPTH),
+        "version": as_data(getattr(plugin, "version", None), _DEPTH),
     }
 
 
@@ -90,7 +77,7 @@ def class_constants(thing: object) -> dict[str, object]:
 
 def _public_data(named: Mapping[str, object], depth: int) -> dict[str, Any]:
     return {
-        name: _as_data(value, depth - 1)
+        name: as_data(value, depth - 1)
         for name, value in named.items()
         if not name.startswith("_") and not _is_machinery(value)
     }
@@ -106,7 +93,12 @@ def _is_machinery(value: object) -> bool:
     return any(base.__module__.partition(".")[0] in _LIBRARIES for base in kind.__mro__)
 
 
-def _as_data(value: object, depth: int) -> Any:
+def as_data(value: object, depth: int) -> Any:
+    """A value as JSON data, in which objects are followed `depth` levels down.
+
+    >>> as_data({"pays": Fraction(3, 2)}, depth=1)
+    {'pays': '3/2'}
+    """
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, _SCALARS):
@@ -120,71 +112,14 @@ def _as_data(value: object, depth: int) -> Any:
     if depth <= 0:
         return type(value).__name__
     if isinstance(value, Mapping):
-        return {str(_as_data(key, 1)): _as_data(item, depth - 1) for key, item in value.items()}
+        return {str(as_data(key, 1)): as_data(item, depth - 1) for key, item in value.items()}
     if isinstance(value, Set):
-        return sorted((_as_data(item, depth - 1) for item in value), key=json.dumps)
+        return sorted((as_data(item, depth - 1) for item in value), key=json.dumps)
     if isinstance(value, list | tuple):
-        return [_as_data(item, depth - 1) for item in value]
+        return [as_data(item, depth - 1) for item in value]
     if isinstance(value, type | ModuleType) or inspect.isroutine(value):
         return getattr(value, "__name__", type(value).__name__)
     data = {type(value).__name__: _public_data(attributes(value), depth - 1)}
     if constants := _public_data(class_constants(value), depth - 1):
-        data[_CONSTANTS] = constants
+        data[CONSTANTS] = constants
     return data
-
-
-def rules_difference(saved: Mapping[str, Any], game: Rules) -> str | None:
-    """How the rules that a save records differ from a game's, or None if they are the same.
-
-    An option that the save lacks was added since, so it is taken at its default.
-    """
-    given = game.identity
-    if saved["game"] != given["game"]:
-        return f"it is of {quote(saved['game'])}, not {quote(given['game'])}"
-    saved_names = ", ".join(plugin["name"] for plugin in saved["plugins"])
-    given_names = ", ".join(plugin["name"] for plugin in given["plugins"])
-    if saved_names != given_names:
-        return f"its plugins were {saved_names}, not {given_names}"
-    for old, new, plugin in zip(saved["plugins"], given["plugins"], game.plugins, strict=True):
-        if change := _plugin_difference(old, new, plugin):
-            return f"{new['name']}'s {change}"
-    return None
-
-
-def _plugin_difference(old: Mapping[str, Any], new: Mapping[str, Any], plugin: object) -> str:
-    defaults = {name: _as_data(option.default, 1) for name, option in options_of(plugin).items()}
-    was = {**defaults, **old["parameters"], "version": old["version"]}
-    now = {**new["parameters"], "version": new["version"]}
-    if _CONSTANTS in old:
-        was = {**old[_CONSTANTS], **was}
-        now = {**new[_CONSTANTS], **now}
-        changed = [name for name in was | now if was.get(name) != now.get(name)]
-    else:
-        changed = _changed_since_version_1(was, now)
-    if not changed:
-        return ""
-    name = changed[0]
-    return f"{name} was {quote(was.get(name))}, not {quote(now.get(name))}"
-
-
-def _changed_since_version_1(was: dict[str, Any], now: dict[str, Any]) -> list[str]:
-    """The names whose data differs, apart from what only one of the two formats records."""
-    return [
-        name
-        for name in was | now
-        if name != _CONSTANTS
-        and (name in now or not name.startswith("_"))
-        and not _fits_version_1(was.get(name), now.get(name))
-    ]
-
-
-def _fits_version_1(was: Any, now: Any) -> bool:
-    if isinstance(was, dict) and any(key.endswith(": 'dict'}") for key in was):
-        return True  # Version 1 wrote all objects alike as keys, so there is nothing to compare.
-    if isinstance(was, dict) and isinstance(now, dict):
-        return not _changed_since_version_1(was, now)
-    if isinstance(was, list) and isinstance(now, list):
-        return len(was) == len(now) and all(map(_fits_version_1, was, now))
-    # Version 1 wrote machinery as it wrote any object: {its class's name: its attributes}.
-    was_object = isinstance(was, dict) and [type(part) for part in was.values()] == [dict]
-    return bool(was == now or (was_object and now is None))

@@ -8,7 +8,8 @@ import attrs
 import pytest
 
 from cardrules import Hand, SaveError, Table, hookimpl, load, load_plugin, options
-from cardrules.plugins.fingerprint import fingerprint, rules_difference
+from cardrules.play.saved_rules import rules_difference
+from cardrules.plugins.fingerprint import fingerprint
 from tests.core.support import refused
 
 BLACKJACK = load("blackjack")

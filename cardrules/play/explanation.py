@@ -56,8 +56,10 @@ def deciding_rule(
     return None
 
 
-def explain(game: Variant, result: Result) -> str:
+def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
     """A short phrase, in the game's words, for why a hand came out as it did, and at what odds.
+
+    The odds of an ordinary win at 1:1 are given only with `even_money`.
 
     >>> from cardrules import Table, load
     >>> game = load("blackjack")
@@ -74,7 +76,9 @@ def explain(game: Variant, result: Result) -> str:
         return words
     if result.rule or result.reason in (Reason.NATURAL, Reason.TRICK):
         return f"{words} pays {odds_text(result.odds)}"
-    return words if result.odds == 1 else f"{words}, pays {odds_text(result.odds)}"
+    if result.odds == 1 and not even_money:
+        return words
+    return f"{words}, pays {odds_text(result.odds)}"
 
 
 def _usual_reason(game: Variant, result: Result) -> str:

@@ -36,7 +36,7 @@ def round_json(game: Variant, view: View) -> Json:
         }
     if not view.void:
         for index, result in enumerate(view.results):
-            data["results"][index]["why"] = explain(game, result)
+            data["results"][index]["why"] = explain(game, result, even_money=True)
 
     side_bets = _side_bets(game, view)
     settled = [bet for bet in side_bets if bet["net"] is not None]
@@ -128,7 +128,7 @@ def _surrender_loss_to_natural(game: Variant, view: View) -> str | None:
     with contextlib.suppress(PluginError):
         tiers = {game.referee.tier(view.dealer.with_card(card)) for card in set(game.cards)}
         if not view.upcards or Tier.NATURAL in tiers:
-            verdict = game.referee.surrender(view.hand, False, True)
+            verdict = game.referee.surrender(view.hand, early=False, dealer_natural=True)
             return str(-verdict.net * view.seats[0].bet)
     return None
 

@@ -12,6 +12,8 @@ from tests.web.support import ledger, no_hints, with_side_bets
 
 slow = pytest.mark.slow
 
+NOT_PLAYED = "That move was not played. Try again."
+
 # Playing
 
 
@@ -63,7 +65,7 @@ def test_every_control(visit, game, hit, stand, double):
     assert screen.texts(".total") == ["Dealer 17", "Total 20", "Total 18"]
     assert screen.texts(".stake > :last-child") == ["Bet 300", "Bet 150"]
     assert screen.texts(".result b") == ["Win +300", "Win +150"]
-    assert screen.texts(".why") == ["Higher than the dealer"] * 2
+    assert screen.texts(".why") == ["Higher than the dealer, pays 1:1"] * 2
     assert (screen.text("#message"), screen.text("#balance")) == ("You win 450", "1,450")
 
     screen.click("Repeat bet", "Deal", hit)
@@ -169,9 +171,22 @@ def test_a_lost_answer_is_made_good(visit):
     screen.click("Hit")
     assert "cannot be reached" in screen.text("#notices")
     screen.page.unroute_all()
-    expect(screen["#notices"]).to_be_empty()
+    expect(screen["#notices"]).to_have_text(NOT_PLAYED)
     screen.click("Hit")
-    assert len(screen.cards("#hands")) == 4
+    assert (len(screen.cards("#hands")), screen.text("#notices")) == (4, "")
+
+
+@slow
+def test_a_move_that_was_played_as_the_server_went_is_shown_when_it_is_back(visit):
+    screen = visit("2 7 2 K 2")
+    screen.deal(5)
+    screen.page.route("**/api/*", lambda route: route.abort())
+    screen.page.route("**/api/act", lambda route: (route.fetch(), route.abort()))
+    screen.click("Hit")
+    assert len(screen.cards("#hands")) == 2
+    screen.page.unroute_all()
+    expect(screen["#notices"]).to_have_text("The table had moved on. This is how it stands now.")
+    assert len(screen.at_rest().cards("#hands")) == 3
 
 
 RECORD_FRAMES = """() => {
@@ -485,7 +500,8 @@ def test_a_server_that_hangs_is_reported_until_it_is_back(visit):
     assert "Hit" in screen.at_rest().offered()
     assert screen.covered() == []
     screen.page.unroute_all()
-    expect(screen["#notices"]).to_be_empty()
+    expect(screen["#notices"]).to_have_text(NOT_PLAYED)
+    assert len(screen.cards("#hands")) == 2
 
 
 @slow

@@ -26,6 +26,7 @@ import { recall, remember } from "./storage.js";
 import { headline, outOfChips, tableInWords } from "./words.js";
 
 const MOVED_ON = "The table had moved on. This is how it stands now.";
+const NOT_PLAYED = "That move was not played. Try again.";
 
 let lobby = null; // The answer to GET games.
 let state = null; // The answer to GET table, or to a move.
@@ -34,6 +35,7 @@ let chosenCircle = MAIN;
 let isFeltCleared = false; // Whether the last round has been put away, for the next bet.
 let isBusy = false;
 let isBehind = false; // Whether to catch up as soon as the page is not busy.
+let unanswered = null; // The game and turn of a move that got no answer, until its fate is known.
 
 const isInRound = () => Boolean(state.round && !state.round.over);
 const showsRound = () => isInRound() || Boolean(state.round && !isFeltCleared && !state.was_reset);
@@ -184,19 +186,27 @@ async function whileBusy(work) {
   if (isBehind) catchUp();
 }
 
+/** Tell the player what became of a move that got no answer, once the table is known again. */
+function reportUnanswered(fresh) {
+  if (fresh.game === unanswered?.game && fresh.notices.length === 0) {
+    notify(fresh.turn === unanswered.turn ? NOT_PLAYED : MOVED_ON);
+  }
+  unanswered = null;
+}
+
 /** A move that failed may have been played all the same, here or in another tab. */
 async function recoverFrom(error) {
-  if (error.timedOut) throw error;
   const { turn, game } = state;
+  if (error instanceof NoAnswer) unanswered = { game, turn };
+  if (error.timedOut) throw error;
   adopt(await watched(get("table", { game })));
-  if (state.notices.length > 0) return;
-  if (state.turn !== turn) notify(MOVED_ON);
-  else if (error instanceof NoAnswer) notify("That did not reach the table. Try again.");
-  else notify(error.message);
+  if (unanswered) reportUnanswered(state);
+  else if (state.notices.length === 0) notify(state.turn === turn ? error.message : MOVED_ON);
 }
 
 function play(path, fields = {}) {
   if (isBusy) return;
+  unanswered = null;
   notify();
   whileBusy(async () => {
     let fresh;
@@ -257,6 +267,7 @@ async function catchUp() {
   // The server says each notice only once.
   if (fresh.notices.length > 0) notify(...fresh.notices);
   if (isBusy || state !== before) return;
+  reportUnanswered(fresh);
   if (fresh.game === state.game) loadGuide(state.game);
   if (lasting(fresh) !== lasting(before)) await whileBusy(() => adopt(fresh));
 }

@@ -21,7 +21,6 @@ from .side_bets import SideBet
 
 __all__ = [
     "HOOKS",
-    "HOOK_NAMES",
     "Action",
     "GameHooks",
     "HiddenCards",
@@ -240,6 +239,3 @@ class GameHooks(Hooks, Protocol):
 
     def attribute(self, hook: str, **arguments: Any) -> tuple[Any, Any]:
         """A first-answer hook's answer, and the plugin's `Implementation` that gave it, if any."""
-
-
-HOOK_NAMES = tuple(HOOKS)

@@ -82,8 +82,8 @@ def _each_that_builds(build: Callable[[str], Variant], names: Iterable[str]) -> 
             built.append(build(name))
         except CardRulesError as error:
             refusals[name] = error
+    if refusals and not built:
+        raise next(iter(refusals.values()))
     for name, refusal in refusals.items():
-        if not built:
-            raise refusal
         click.echo(f"No custom {name}: {refusal}", err=True)
     return built

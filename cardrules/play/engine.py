@@ -429,8 +429,8 @@ class RoundState:
     def _surrender_late(self, hand: Hand) -> None:
         referee = self.referee
         migrated = self.setup.migrated
-        settled_long_ago = migrated and len(self.surrendered) < migrated.surrenders
-        if not (self.opening.peeks or settled_long_ago) and referee.surrender_waits(hand):
+        settled_in_format_1 = migrated and len(self.surrendered) < migrated.surrenders
+        if not (self.opening.peeks or settled_in_format_1) and referee.surrender_waits(hand):
             self._record_surrender(None)
         else:
             self._record_surrender(referee.surrender(hand, early=False, dealer_natural=False))

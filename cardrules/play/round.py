@@ -218,7 +218,7 @@ class Round:
 
     @property
     def first_bets(self) -> tuple[Fraction, ...]:
-        """Each seat's bet as it was dealt to, before any first-card raise."""
+        """Each seat's bet before any first-card raise."""
         return tuple(map(_money, self._state.setup.bets))
 
     @property

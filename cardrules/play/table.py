@@ -55,12 +55,12 @@ class Table:
 
     @property
     def min_bet(self) -> Fraction | None:
-        """The least that a seat may be dealt to for, if there is a limit."""
+        """The smallest bet that a seat may make, if there is a limit."""
         return self._min_bet
 
     @property
     def max_bet(self) -> Fraction | None:
-        """The most that a seat may be dealt to for, if there is a limit."""
+        """The largest bet that a seat may make, if there is a limit."""
         return self._max_bet
 
     @property

@@ -119,8 +119,7 @@ def _event_data(event: Event) -> dict[str, Any]:
 
 @functools.cache
 def _converter() -> Any:
-    # Importing cattrs would add a third to the time that `import cardrules` takes.
-    import cattrs.preconf.json
+    import cattrs.preconf.json  # It is slow to load, and most play has no need of it.
 
     converter = cattrs.preconf.json.make_converter(unstruct_collection_overrides={tuple: list})
     converter.register_unstructure_hook(Fraction, str)

@@ -27,7 +27,7 @@ from cardrules import (
     load_plugin,
     parse_cards,
 )
-from cardrules.hooks import HOOK_NAMES, HOOKS
+from cardrules.hooks import HOOKS
 from tests.core.support import play, refused, rule, ruled, state, table
 
 BLACKJACK = load("blackjack")
@@ -147,7 +147,7 @@ def ask(game, hook):
 @pytest.mark.parametrize(
     ("hook", "answer"),
     [
-        *((hook, 1.5) for hook in HOOK_NAMES),
+        *((hook, 1.5) for hook in HOOKS),
         *(("payout", odds) for odds in (-1, True, 10**6 + 1, "3:2")),
         *(("deck_count", count) for count in (0, 101, True)),
         *(("deck", cards) for cards in ([], ["AS"], parse_cards("A") * 105)),

@@ -5,9 +5,8 @@ the bet's line for every two cards is called an *answer*. Both sides are grouped
 function reads (see `cases`), so it is called once for each pair of groups.
 """
 
-import functools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -84,14 +83,15 @@ class Answers:
         """Whether a dealer case has the lines of this answer, for these groups of hands."""
         lines = self._lines[answer]
         hands = self._hands
+        line_of = self._lines_against(case)
         for group in groups:
-            if self._line(case, *hands.examples[group]) != lines.item(hands.first_of(group)):
+            if line_of(*hands.examples[group]) != lines.item(hands.first_of(group)):
                 return False
         return True
 
     def to(self, case: DealerCase) -> int:
         """The number of the answer to one dealer case."""
-        lines = tuple(self._hands.answers(functools.partial(self._line, case)))
+        lines = tuple(self._hands.answers(self._lines_against(case)))
         if lines not in self._numbers:
             by_hand = np.array(lines, np.int16)[self._hands.group]
             self._numbers[lines] = self._distinct.number(by_hand.tobytes())
@@ -99,14 +99,28 @@ class Answers:
                 self._lines.append(by_hand)
         return self._numbers[lines]
 
-    def _line(self, case: DealerCase, hand: Hand) -> int:
-        upcards, dealer_natural, dealer = case
+    def _lines_against(self, case: DealerCase) -> Callable[[Hand], int]:
+        """A faster `_checked_line` for one dealer case. It may be called millions of times."""
+        function = self.bet.function
+        line_numbers = self._line_numbers
+        given = {name: getattr(case, name, None) for name in self.bet.arguments}
+        takes_hand = "hand" in given
+
+        def line_of(hand: Hand) -> int:
+            if takes_hand:
+                given["hand"] = hand
+            try:
+                return line_numbers[function(**given)]
+            except (Exception, SystemExit):
+                return self._checked_line(case, hand)
+
+        return line_of
+
+    def _checked_line(self, case: DealerCase, hand: Hand) -> int:
         try:
-            name = self.bet.line(
-                hand=hand, upcards=upcards, dealer_natural=dealer_natural, dealer=dealer
-            )
+            name = self.bet.line(hand=hand, **case._asdict())
         except PluginError as error:
-            return self._put_off(error, hand, upcards)
+            return self._put_off(error, hand, case.upcards)
         return self._line_numbers[name]
 
     def _put_off(self, error: PluginError, hand: Hand, upcards: Upcards) -> int:

@@ -59,12 +59,13 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
 
 def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
     entries, legend = find_grid(lines)
-    headings = {entry.heading: read_column(entry.heading) or "" for entry in entries}
+    written = {entry.heading for entry in entries}
+    headings = {heading: read_column(heading) or "" for heading in written}
     columns = name_columns(set(headings.values()))
     sizes = {heading: read_sizes(heading) for heading in headings}
     check_size((entry.label for entry in entries), max(1, *map(len, sizes.values())))
     ambiguous = _ambiguous_codes({entry.text for entry in entries})
-    labels = {(entry.line, id(entry.label)): entry.label for entry in entries}
+    labels = {id(entry.label): entry.label for entry in entries}
     rows = dict(zip(labels, rows_from(list(labels.values())), strict=True))
 
     codes: dict[Cell, str] = {}
@@ -74,7 +75,7 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
         column = columns[headings[entry.heading]]
         cells = {
             (with_size(row, size), "" if row.kind == "card" else column): None
-            for row in rows[entry.line, id(entry.label)]
+            for row in rows[id(entry.label)]
             for size in sizes[entry.heading] or (None,)
         }
         letters = _letters(entry.text, legend)
@@ -122,15 +123,16 @@ def _ambiguous_codes(texts: set[str]) -> dict[str, str]:
 
 def _code(entry: Entry, cell: Cell, letters: str | None, advice: str | None) -> str:
     row, column = cell
-    where = f"line {entry.line}, {cell_name(row, column)},"
     if letters is None:
-        raise InputError(f"{where} {no_code(entry.text)}")
-    if advice:
-        raise InputError(f"{where} is {entry.text!r}, which charts use in two ways. {advice}")
-    try:
-        return code_for(letters, row, has_upcards=bool(column))
-    except InputError as error:
-        raise InputError(f"{where} is {quote(entry.text)}, {error}") from None
+        problem = no_code(entry.text)
+    elif advice:
+        problem = f"is {entry.text!r}, which charts use in two ways. {advice}"
+    else:
+        try:
+            return code_for(letters, row, has_upcards=bool(column))
+        except InputError as error:
+            problem = f"is {quote(entry.text)}, {error}"
+    raise InputError(f"line {entry.line}, {cell_name(row, column)}, {problem}")
 
 
 def _advice_on_repeats(entry: Entry, first_line: int) -> str:

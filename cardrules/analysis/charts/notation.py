@@ -99,7 +99,11 @@ _SYMBOLS = str.maketrans(
     | {"\N{RIGHT SINGLE QUOTATION MARK}": "'"}
 )
 
+_remembered = functools.lru_cache(maxsize=1024)
+"""A file holds the same few texts many times, and each is tried in several roles."""
 
+
+@_remembered
 def plain(text: str) -> str:
     """Text in lower case, with single spaces, ordinary dashes and no brackets.
 
@@ -130,6 +134,7 @@ class Heading(NamedTuple):
     kind: str = ""
 
 
+@_remembered
 def read_heading(text: str) -> Heading | None:
     """The kind of hand that a heading names, if it names nothing else.
 
@@ -162,6 +167,7 @@ class Label(NamedTuple):
     surrender_only: bool
 
 
+@_remembered
 def read_label(text: str, heading: Heading | None = None) -> Label | None:
     """The hands that a label names, under a heading; None if it names none.
 
@@ -372,6 +378,7 @@ def no_hands(text: str) -> str:
     )
 
 
+@_remembered
 def read_sizes(text: str) -> list[int]:
     """The numbers of cards that a text such as "3-5 cards" gives, if it is one.
 
@@ -383,7 +390,7 @@ def read_sizes(text: str) -> list[int]:
     return hands[1] if hands and hands[0] == "hard" else []
 
 
-@functools.lru_cache(maxsize=1024)
+@_remembered
 def read_column(text: str) -> str | None:
     """The column that a heading names, with a number left as it is; None if it names none.
 
@@ -423,7 +430,7 @@ def name_columns(columns: Collection[str]) -> dict[str, str]:
     return {column: renamed.get(column, column) for column in columns}
 
 
-@functools.lru_cache(maxsize=1024)
+@_remembered
 def read_letters(text: str) -> str | None:
     """The letters of the moves that a cell names, in order; None if it is not made of moves.
 

@@ -1,5 +1,6 @@
 """Where a decision falls in a chart: the row of the hand, and the column of the dealer's cards."""
 
+import functools
 import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -68,15 +69,16 @@ class Row(NamedTuple):
             self.size or 0,
         )
 
-    def stand_ins(self) -> list["Row"]:
+    @functools.lru_cache(maxsize=4096)  # noqa: B019 (a row is a small value)
+    def stand_ins(self) -> tuple["Row", ...]:
         """This row, and then the wider rows that serve its hands in a chart that lacks it."""
         sections = [self.section, _RAISES.sub("", self.section)]
         sections += [section.removeprefix("redrawn").strip() for section in sections]
-        return [
+        return tuple(
             self._replace(section=section, size=size)
             for section in dict.fromkeys(sections)
             for size in dict.fromkeys((self.size, None))
-        ]
+        )
 
 
 Cell = tuple[Row, str]

@@ -1,6 +1,7 @@
 """The kernel against the table: one lane's cards are recorded, and dealt again by the engine."""
 
 import contextlib
+import itertools
 import random
 import re
 from collections import Counter
@@ -14,7 +15,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cardrules import Action, Count, Round, Shoe, events, games, house_rule, load
+from cardrules import Action, Card, Count, Round, Shoe, events, games, house_rule, load
 from cardrules.analysis.charts.basic_strategy import basic_strategy
 from cardrules.analysis.charts.chart_policy import every_decision
 from cardrules.analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
@@ -30,8 +31,9 @@ from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
 from cardrules.simulation.compiler import KernelLimitError, compile_game, compile_tables
 from cardrules.simulation.engine_chunks import Player
-from tests.analysis.support import Deck, follow, variants
+from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
 from tests.analysis.test_card_rules import PLUGINS
+from tests.core.support import rule
 from tests.properties.support import seeded
 
 SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
@@ -120,7 +122,7 @@ def dealing_again(compiled, shoes):
 
 
 def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=100):
-    """Returns what the rounds came across."""
+    """Returns what the rounds came across: actions, hands' nets, side bets won, and rare events."""
     count = count and count.for_game(game)
     compiled, player, choose = both_sides(game, strategy, count, side_bets)
     shoes, endings, tally = recorded(compiled, seed, rounds)
@@ -148,6 +150,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
             if not round.void:
                 lines.update((level, side.name, side.line) for side in round.side_results)
             seen.update(round.actions)
+            seen.update(result.net for result in round.results)
             seen.update(side.name for side in round.side_results if side.line)
             seen.update(void=round.void, refill=events.Shuffled(False) in round.events)
             seen.update(resplit=len(round.hands[0]) > 2)
@@ -157,7 +160,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
 
 DECKS = [
     "AS AH AS 8S 8H 8S 8H KS KH QS 5S 6H",
-    "AS AS 2S 2H 2S 3S 7S 7H 7S 6S 8S 8S KS KS QH 9D " * 2,
+    "AS AS 2S 2H 7S 7H 7S 6S 8S 8S KS KS QH " * 2,
     "AS AS 8S 8S 8H KS 4S",
 ]
 small_games = variants(
@@ -208,14 +211,14 @@ def unless_the_solver_refuses():
         raise
 
 
-@seeded(50)
+@seeded()
 @given(small_games, strategies | st.just("best"), st.none() | counts, seeds)
 def test_any_variant_and_strategy_nets_the_same_on_every_round(game, strategy, count, seed):
     with unless_the_solver_refuses():
         assert_same_rounds(game, strategy, count, seed=seed)
 
 
-@seeded(12)
+@seeded()
 @given(small_games, strategies, counts, seeds)
 def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed):
     with unless_the_solver_refuses():
@@ -223,12 +226,42 @@ def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed
         assert_same_rounds(game, strategy, count, seed=seed)
 
 
-@seeded(12)
+@seeded()
 @given(small_games, st.sets(st.sampled_from(SIDE_BETS), min_size=1), st.none() | counts, seeds)
 def test_any_side_bets_pay_the_same_on_every_round(game, names, count, seed):
     names = sorted(names if game.referee.upcard_count else names - {"21+3", "match-the-dealer"})
     with unless_the_solver_refuses():
         assert_same_rounds(game.with_rules(*map(house_rule, names)), reckless, count, names, seed)
+
+
+# The properties draw rules of the next two tests' kinds, but no one run is sure to draw them all.
+@pytest.mark.parametrize(
+    ("whose", "condition"),
+    [
+        *itertools.product(["hand", "dealer"], CONDITIONS),
+        *itertools.product(["upcards"], ["the first rank", "a named suit", "the first card"]),
+    ],
+)
+def test_the_same_under_each_condition_on_cards(whose, condition):
+    def odds(cards):
+        return 7 if CONDITIONS[condition](tuple(cards), Card("KS")) else None
+
+    payouts = {
+        "hand": lambda hand: odds(hand),
+        "dealer": lambda dealer: odds(dealer),
+        "upcards": lambda upcards: odds(upcards),
+    }
+    game = load("blackjack", decks=2, max_hands=2)
+    game = game.with_rules(rule(payout=payouts[whose]), Deck("6S 6H 9S 9D KS KS QH"))
+    seen = assert_same_rounds(game, reckless, rounds=300)
+    assert seen[7], "No hand won the bonus."
+    assert seen[1], "No hand won without it."
+
+
+def test_the_same_when_unequal_cards_split():
+    # One of each value, so that no pair is dealt.
+    game = load("blackjack", decks=1).with_rules(Deck("AS 2S 5H 6H 7S 8S 9D KS"))
+    assert assert_same_rounds(game.with_rules(ODD_RULES["any 18 splits"]), reckless)["split"]
 
 
 @pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card"])

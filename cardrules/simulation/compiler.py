@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.charts.chart import Chart
+from ..analysis.charts.indices import IndexPlay
 from ..analysis.counting import ROUNDINGS, Count
 from ..analysis.numbering import Numbering
 from ..analysis.tables import Tables, tabulate
@@ -35,6 +36,8 @@ class Compiled(NamedTuple):
     side_bets: list[SideLines]
     symbols: list[list[Card]]
     """The cards that each symbol stands for."""
+    unused_plays: list[IndexPlay]
+    """The count's index plays for decisions that the game does not have."""
 
 
 def compile_game(
@@ -94,7 +97,8 @@ def compile_tables(
         counting=_counting(game, count, scale, symbol_tags),
         side_bets=staked.for_kernel,
     )
-    return Compiled(program, layout.columns, list(layout.split_verdicts), staked.lines, members)
+    verdicts = list(layout.split_verdicts)
+    return Compiled(program, layout.columns, verdicts, staked.lines, members, bands.unused_plays)
 
 
 def _padded(by_symbol: list[int], for_no_card: int, no_card: int) -> list[int]:

@@ -2,16 +2,20 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ..analysis.charts.indices import IndexPlay
 from ..analysis.charts.rows import Row, cell_name, column_of, value_of
 from ..analysis.counting import Count
 from ..errors import InputError
 from ..hooks import Upcards
+from ..scoring import Scoring
 from ..variant import Variant
 
 _NO_HANDS = Row("", "hard", 0)
+"""No play is for this row, so checking against it checks only the columns."""
 _LEAST_SOFT = 12
+_MOST_NAMED = 3
 
 
 def options_without_effect(game: Variant, count: Count | None) -> Iterator[str]:
@@ -37,6 +41,20 @@ def options_without_effect(game: Variant, count: Count | None) -> Iterator[str]:
         yield f"Counting cannot change the bet: {game.name} is shuffled before every round."
 
 
+def plays_without_effect(game: Variant, plays: Sequence[IndexPlay]) -> Iterator[str]:
+    """One sentence for all the index plays that never apply, if there are any.
+
+    >>> from cardrules import load
+    >>> list(plays_without_effect(load("pontoon"), []))
+    []
+    """
+    if plays:
+        names = ", ".join(cell_name(play.row, play.column) for play in plays[:_MOST_NAMED])
+        if len(plays) > _MOST_NAMED:
+            names += f" and {len(plays) - _MOST_NAMED:,} more"
+        yield f"Some index plays had no effect: {game.name} has no decision for {names}."
+
+
 def check_index_columns(game: Variant, count: Count | None) -> None:
     """Refuse index plays for up-cards that the game never shows. It takes no tables.
 
@@ -56,29 +74,45 @@ def check_index_rows(game: Variant, count: Count | None) -> None:
     """
     if not (count and count.indices):
         return
-    values = {value_of(card) for card in game.cards}
+    indices = count.indices
+    highest_value = max(10, *(value_of(card) for card in game.cards))
     target = game.scoring.target
-    for play in count.indices.plays:
+    least_totals = _least_totals(game.scoring)
+
+    def has_play_at(total: int, play: IndexPlay) -> bool:
+        """A range, such as "hard 17+" or "soft 17 or less", runs on past the totals that can be."""
+        return bool(indices.plays_for(play.row._replace(total=total), play.column))
+
+    for play in indices.plays:
         row = play.row
         where = f"The index play for {cell_name(row, play.column)} does not fit {game.name}"
-        if row.kind == "pair" and row.total > max(10, *values):
+        if row.kind == "pair" and row.total > highest_value:
             raise InputError(
                 f"{where}, where no card counts {row.total}. Name a pair by one card, as in "
                 "pair 8 or pair A."
             )
-        if row.kind in ("hard", "soft") and row.total > target:
-            # A range such as "hard 17+" runs on past the target.
-            row_before = row._replace(total=row.total - 1)
-            if not count.indices.plays_for(row_before, play.column):
-                raise InputError(f"{where}, where a total over {target} is bust.")
-        # A range such as "soft 17 or less" takes in such totals too.
-        is_range = count.indices.plays_for(row._replace(total=_LEAST_SOFT), play.column)
-        is_too_low = row.kind == "soft" and row.total < _LEAST_SOFT
-        if is_too_low and not is_range and not game.scoring.has_own_total:
+        if row.kind not in least_totals:
+            continue
+        if row.total > target and not has_play_at(row.total - 1, play):
+            raise InputError(f"{where}, where a total over {target} is bust.")
+        least = least_totals[row.kind]
+        if row.total < least and not has_play_at(row.total + 1, play):
             raise InputError(
-                f"{where}, where no soft total is under {_LEAST_SOFT}. Name a soft hand by its "
-                "total or its cards, as in soft 19 or A8."
+                f"{where}, where no {row.kind} total is under {least}. Name a hand with an ace by "
+                "its soft total or its cards, as in soft 19 or A8."
             )
+
+
+def _least_totals(scoring: Scoring) -> dict[str, int]:
+    """By kind of row, a total that no hand of two cards or more is under."""
+    if scoring.has_own_total:
+        return {"hard": 0, "soft": 0}
+    # A hard hand has no ace that counts 1, or else is too high for one to count more.
+    with_no_low_ace = 2 * min(scoring.other_values | (scoring.ace_values - {1}))
+    with_a_low_ace = next(
+        total for total in itertools.count(2) if scoring.usual_total(total, low_aces=1) == total
+    )
+    return {"hard": min(with_no_low_ace, with_a_low_ace), "soft": _LEAST_SOFT}
 
 
 def _offers_insurance(game: Variant) -> bool:

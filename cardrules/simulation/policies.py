@@ -10,7 +10,7 @@ from ..analysis.charts.basic_strategy import basic_strategy
 from ..analysis.charts.chart import Chart
 from ..analysis.charts.chart_policy import chart_policy, every_decision
 from ..analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
-from ..analysis.charts.indices import Indices
+from ..analysis.charts.indices import IndexPlay, Indices
 from ..analysis.charts.moves import ChartMove
 from ..analysis.charts.rows import Cell, Row
 from ..analysis.counting import COUNTS
@@ -26,6 +26,7 @@ class Bands(NamedTuple):
 
     indices: list[int]
     policies: list[Policy]
+    unused_plays: list[IndexPlay]
 
 
 def bands_of(strategy: str | Chart | Function, indices: Indices | None, tables: Tables) -> Bands:
@@ -40,8 +41,9 @@ def bands_of(strategy: str | Chart | Function, indices: Indices | None, tables: 
         best = Evaluation(Model(tables, exact=False))
         usual = best.policy if strategy == "best" else basic_strategy(best).evaluation.policy
     if plays is None:
-        return Bands([], [usual])
-    return Bands(plays.counts[1:], plays.policies(usual))
+        return Bands([], [usual], [])
+    policies = plays.policies(usual)
+    return Bands(plays.counts[1:], policies, plays.unused())
 
 
 class _IndexPlays:
@@ -67,6 +69,11 @@ class _IndexPlays:
         self._change_raises(usual, policies)
         self._indices.check(self._legal_in, self._tables.game.name)
         return policies
+
+    def unused(self) -> list[IndexPlay]:
+        """The plays for decisions that the game does not have. Call `policies` first."""
+        by_total = {(each.by_total, each.column) for each in self._decisions.all}
+        return self._indices.unused(by_total.union(self._legal_in))
 
     def _choices(
         self,

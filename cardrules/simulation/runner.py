@@ -24,7 +24,12 @@ from ..variant import Variant, require_variant
 from . import engine_run
 from .chunks import kernel_chunk
 from .compiler import KernelLimitError
-from .count_checks import check_index_columns, check_index_rows, options_without_effect
+from .count_checks import (
+    check_index_columns,
+    check_index_rows,
+    options_without_effect,
+    plays_without_effect,
+)
 from .engine_chunks import EngineJob
 from .figures import Stake
 from .program_cache import program_for
@@ -111,6 +116,8 @@ def simulate(
             executor,
         )
     else:
+        unused = plays_without_effect(game, compiled.unused_plays)
+        result = attrs.evolve(result, run_notes=tuple(unused))
         play = functools.partial(kernel_chunk, compiled, seed)
         work = chunks(most or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
         workers = workers or os.cpu_count() or 1
@@ -148,7 +155,7 @@ def _add_up(
         if not result.rounds:
             raise CardRulesError(f"The workers played no rounds: {reason}.") from error
         note = f"The run was cut short, and these are the rounds played so far: {reason}."
-        return attrs.evolve(result, interrupted=True, run_notes=(note,))
+        return attrs.evolve(result, interrupted=True, run_notes=(*result.run_notes, note))
     return result
 
 

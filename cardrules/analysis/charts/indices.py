@@ -85,6 +85,11 @@ def _as_tuple(plays: Iterable[IndexPlay]) -> tuple[IndexPlay, ...]:
     return tuple(plays)
 
 
+def _range_of(play: IndexPlay) -> IndexPlay:
+    """What all the plays that come from one line of a file have in common."""
+    return attrs.evolve(play, row=play.row._replace(total=0, size=None))
+
+
 def _rank(play: IndexPlay) -> int:
     return next((place for place, a in enumerate(_ORDER) if a in play.actions), len(_ORDER))
 
@@ -181,6 +186,15 @@ class Indices:
                 if play in ever_legal and move.action not in ever_legal[play]:
                     why = never_allowed(move, ever_legal[play], game_name)
                     raise InputError(f"{where} says {move}, but {why}")
+
+    def unused(self, cells: Iterable[Cell]) -> list[IndexPlay]:
+        """The plays that cover none of these cells. A range, such as "hard 17+", counts as one."""
+        used = {_range_of(play) for row, column in cells for play in self.plays_for(row, column)}
+        unused: dict[IndexPlay, IndexPlay] = {}
+        for play in self.plays:
+            if _range_of(play) not in used:
+                unused.setdefault(_range_of(play), play)
+        return list(unused.values())
 
     def to_json(self) -> list[dict[str, Any]]:
         """The lines of the file, with insurance first."""

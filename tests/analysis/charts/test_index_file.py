@@ -107,6 +107,8 @@ def test_a_refusal_names_its_cause(file_of, line, message):
     ("hand", "message"),
     [
         ("soft 8", "no soft total is under 12"),
+        ("hard 3", "hard 3 against 6 does not fit blackjack, where no hard total is under 4"),
+        ("hard 3 or less", "no hard total is under 4"),
         ("P11", "counts 11"),
         ("pair 20", "counts 20"),
         ("hard 25", "hard 25 against 6 does not fit blackjack, where a total over 21 is bust"),
@@ -120,11 +122,39 @@ def test_a_play_for_a_hand_that_cannot_be_is_refused(file_of, hand, message):
         simulate(load("blackjack"), 1, count=count)
 
 
-@pytest.mark.parametrize(("hand", "target"), [("hard 17+", 21), ("soft 19+", 21), ("hard 25", 25)])
+@pytest.mark.parametrize(
+    ("hand", "target"),
+    [
+        ("hard 17+", 21),
+        ("soft 19+", 21),
+        ("hard 8 or less", 21),
+        ("soft 15 or less", 21),
+        ("hard 4", 21),
+        ("hard 24", 25),
+        ("hard 3", 12),
+    ],
+)
 def test_a_play_that_reaches_a_live_total_is_accepted(file_of, hand, target):
     game = load("blackjack", max_hands=1).with_rules(rule(target=lambda: target))
     count = Count("hi-lo", indices=file_of(f"{HEADER}\n{hand},6,0,stand,stand"))
-    assert simulate(game, 1, count=count).rounds == 1
+    result = simulate(game, 1, count=count)
+    assert (result.rounds, result.notes) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("hand", "named"),
+    [
+        ("hard 21", "hard 21"),
+        ("hard 5 (3+ cards)", "hard 5 (3 cards)"),
+        ("doubled hard 12-16", "doubled hard 12"),
+        ("early hard 16", "early hard 16"),
+    ],
+)
+def test_a_play_for_a_decision_that_the_game_lacks_is_noted(file_of, hand, named):
+    count = Count("hi-lo", indices=file_of(f"{CLEAN}{hand},6,1,stand,hit"))
+    assert simulate(load("blackjack", max_hands=2), 1, count=count).notes == (
+        f"Some index plays had no effect: blackjack has no decision for {named} against 6.",
+    )
 
 
 def test_insurance_may_be_declined_in_words(file_of):

@@ -32,6 +32,7 @@ from ..play.round import Round
 from ..play.table import Table
 from ..play.view import View
 from ..referee import Reason
+from ..scoring import USUAL_TARGET
 from ..shoe import Shoe
 from ..variant import Variant
 from .exhaustive.reachable import distinct_cards, possible_upcards
@@ -218,6 +219,11 @@ def dealer_stops(round: Round) -> None:
     # Under a `hand_total`, a card may lower even a hard total.
     if all(before.with_card(card).bust for card in distinct_cards(game)):
         problem = f"The dealer draws to {before}, and so can only bust."
+        if before.target < USUAL_TARGET:
+            problem += (
+                f" The target is {before.target}, but a lower target does not lower the total that "
+                "the dealer stands on. Add a dealer_hits that stands sooner."
+            )
         raise Violation(problem, ("dealer_hits",), {"dealer": before})
 
 

@@ -342,3 +342,11 @@ def test_a_rule_whose_suits_are_only_sampled_is_not_called_idle():
     )
     report = check_variant(PONTOON.with_rules(rare), profile="quick")
     assert (report.warnings, report.sampled) == ((), ("payout",))
+
+
+def test_a_target_under_the_dealers_17_needs_a_dealer_who_stands_sooner():
+    game = PONTOON.with_rules(rule(target=lambda: 12))
+    with pytest.raises(InvariantError, match=r"(?s)dealer-stops.*The target is 12.*Add a dealer_h"):
+        check_variant(game, profile="quick")
+    mended = game.with_rules(rule(dealer_hits=lambda dealer: dealer.total < 9))
+    assert check_variant(mended, profile="quick").warnings == ()

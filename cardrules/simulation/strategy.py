@@ -48,7 +48,7 @@ def _is_users_function(thing: object) -> bool:
 
 
 def strategy_name(strategy: Strategy) -> str:
-    """What a result calls a strategy.
+    """What a result calls a strategy. Only the game's own are called "basic" and "best".
 
     >>> strategy_name("mine.csv"), strategy_name(lambda hand, upcards: "stand")
     ('mine.csv', '<lambda>')
@@ -57,4 +57,5 @@ def strategy_name(strategy: Strategy) -> str:
         return os.fspath(strategy)
     if isinstance(strategy, Chart):
         return f"chart: {strategy.game}"
-    return getattr(strategy, "__name__", type(strategy).__name__)
+    name: str = getattr(strategy, "__name__", type(strategy).__name__)
+    return f"function: {name}" if name in _NAMES else name

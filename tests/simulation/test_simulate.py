@@ -21,6 +21,7 @@ from cardrules import (
     solve,
 )
 from cardrules.analysis.charts.chart import Chart
+from cardrules.report import par_sheet
 from tests.core.support import rule
 
 BLACKJACK = load("blackjack")
@@ -240,3 +241,13 @@ def test_a_solutions_tables_give_the_same_rounds():
     assert simulate(game, 10**4, seed=1, tables=tables).results == expected
     with pytest.raises(InputError, match="this very game"):
         simulate(load("blackjack"), 10**4, tables=tables)
+
+
+def test_a_function_named_basic_is_not_taken_for_the_games_own_strategy():
+    def basic(hand, upcards):
+        return "hit" if hand.total < 17 else "stand"
+
+    game = load("blackjack", max_hands=1, penetration=0)
+    assert simulate(game, 1, strategy=basic).about["strategy"] == "function: basic"
+    figures = par_sheet(game, rounds=1000, strategy=basic).figures
+    assert figures["fresh_shoe"]["exact_house_edge"] == solve(game).edge_of(basic)

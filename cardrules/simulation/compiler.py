@@ -21,10 +21,8 @@ from .hand_automata import DealerAutomaton, PlayerAutomaton
 from .kernel import Counting, FullShoe, Program, TrueCount
 from .layout import KernelLayout, TallyColumn
 from .policies import bands_of
-from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
+from .round_automaton import RoundAutomaton, Symbol
 from .side_bets import SideLines, StakedBets
-
-__all__ = ["Compiled", "KernelLimitError", "compile_game"]
 
 
 class Compiled(NamedTuple):

@@ -23,7 +23,6 @@ from ..provenance import provenance
 from ..variant import Variant, require_variant
 from . import engine_run
 from .chunks import kernel_chunk
-from .compiler import KernelLimitError
 from .count_checks import (
     check_index_columns,
     check_index_rows,
@@ -34,6 +33,7 @@ from .engine_chunks import EngineJob
 from .figures import Stake
 from .program_cache import program_for
 from .result import Simulation
+from .round_automaton import KernelLimitError
 from .scheduling import Tallies, chunks, on_executor, on_threads
 from .strategy import Strategy, read_strategy, strategy_name
 from .tally import Tally

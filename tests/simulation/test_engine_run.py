@@ -29,9 +29,10 @@ from cardrules import (
     solve,
 )
 from cardrules.simulation import SlowSimulationWarning, engine_run, runner
-from cardrules.simulation.compiler import KernelLimitError
-from cardrules.simulation.engine_chunks import EngineJob, Player
+from cardrules.simulation.engine_chunks import EngineJob
+from cardrules.simulation.engine_player import Player
 from cardrules.simulation.processes import PackedJob
+from cardrules.simulation.round_automaton import KernelLimitError
 from tests.core.support import rule, ruled
 
 BLACKJACK = load("blackjack")

@@ -29,8 +29,9 @@ from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
-from cardrules.simulation.compiler import KernelLimitError, compile_game, compile_tables
-from cardrules.simulation.engine_chunks import Player
+from cardrules.simulation.compiler import compile_game, compile_tables
+from cardrules.simulation.engine_player import Player
+from cardrules.simulation.round_automaton import KernelLimitError
 from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
 from tests.analysis.test_card_rules import PLUGINS
 from tests.core.support import rule

@@ -151,11 +151,11 @@ class Hand:
         faces = tuple([scoring.faces[face.index] for face in self._faces])
         if faces and history.split_from == self._faces[0].value:
             history = history._replace(split_from=faces[0].value)
-        return hand_with(faces, _count(faces, history, scoring))
+        return hand_of(faces, history, scoring)
 
     def _changed(self, faces: tuple[Face, ...], **changes: Any) -> "Hand":
         facts = self._facts.untraced()
-        return hand_with(faces, _count(faces, facts.history._replace(**changes), facts.scoring))
+        return hand_of(faces, facts.history._replace(**changes), facts.scoring)
 
     def first_cards(self, count: int) -> tuple[Card, ...]:
         """The first cards of a hand that has at least so many. It does not read `size`.
@@ -337,6 +337,11 @@ def hand_with(faces: tuple[Face, ...], facts: Facts) -> Hand:
     hand._facts = facts
     hand._cards = None
     return hand
+
+
+def hand_of(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Hand:
+    """A hand of these parts, which are not checked. The faces must be the scoring's own."""
+    return hand_with(faces, _count(faces, history, scoring))
 
 
 def usual_total(hand: Hand) -> int:

@@ -79,16 +79,6 @@ _SETTLING_HOOKS = ("showdown", "resolve_tie", "payout", "loss")
 _UNSEEN_DEALER = Hand(is_dealer=True)
 
 
-def with_standing(offered: Iterable[Action]) -> tuple[Action, ...]:
-    """The legal actions, in alphabetical order: a hand that may not hit may always stand.
-
-    >>> print(*with_standing([Action.SPLIT]))
-    split stand
-    """
-    actions = set(offered)
-    return tuple(sorted(actions if Action.HIT in actions else actions | {Action.STAND}))
-
-
 class Referee:
     """Rules on hands by asking the hooks, every time. The hands must be scored by its game.
 
@@ -187,10 +177,22 @@ class Referee:
 
     def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Action, ...]:
         """The actions that a hand is asked to choose from; none if it stands by itself."""
-        if not self.is_live(hand, self.tier(hand)):
-            return ()
-        legal = with_standing(a for a in HAND_ACTIONS if self.offers(a, hand, upcards, hand_count))
+        legal = self.legal_actions(hand, self.tier(hand), upcards, hand_count)
         return () if legal == (Action.STAND,) else legal
+
+    def legal_actions(
+        self,
+        hand: Hand,
+        tier: Tier,
+        upcards: Upcards,
+        hand_count: int,
+        among: Iterable[Action] = HAND_ACTIONS,
+    ) -> tuple[Action, ...]:
+        """A hand's actions, in alphabetical order. One that may not hit may always stand."""
+        if not self.is_live(hand, tier):
+            return (Action.STAND,)
+        actions = {action for action in among if self.offers(action, hand, upcards, hand_count)}
+        return tuple(sorted(actions if Action.HIT in actions else actions | {Action.STAND}))
 
     def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
         """The least and the most that a double may add, in opening bets."""
@@ -237,7 +239,7 @@ class Referee:
         if tier is Tier.BUST:
             return self.bust(hand, dealer, dealer_tier)
         case = self._showdown(hand, tier, dealer, dealer_tier)
-        outcome, reason = _ranking(hand, tier, dealer, dealer_tier)
+        outcome, reason = self.ranking(hand, tier, dealer, dealer_tier)
         ruled = self.hooks.showdown(**case)
         if ruled is not None and ruled is not outcome:
             outcome = ruled
@@ -251,6 +253,21 @@ class Referee:
         elif outcome is Outcome.LOSE:
             net = -self.hooks.loss(**case)
         return Verdict(outcome, reason, simplest(net))
+
+    def ranking(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Outcome | None, Reason]:
+        """The outcome by tiers and totals alone, which is None for a tie, and its reason."""
+        if tier > dealer_tier:
+            return Outcome.WIN, _WINS_BY[tier]
+        if tier < dealer_tier:
+            return Outcome.LOSE, _LOSES_TO[dealer_tier]
+        if tier is not Tier.POINTS:
+            return None, Reason.TIE
+        lead = hand.total - dealer.total
+        if lead > 0:
+            return Outcome.WIN, Reason.HIGHER
+        return (Outcome.LOSE, Reason.LOWER) if lead else (None, Reason.TIE)
 
     def settle_and_attribute(
         self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
@@ -297,20 +314,6 @@ class _DeciderRecorder:
 @functools.lru_cache
 def _lost_stake(stake: Exact) -> Verdict:
     return Verdict(Outcome.LOSE, Reason.BUST, -stake)
-
-
-def _ranking(
-    hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
-) -> tuple[Outcome | None, Reason]:
-    if tier > dealer_tier:
-        return Outcome.WIN, _WINS_BY[tier]
-    if tier < dealer_tier:
-        return Outcome.LOSE, _LOSES_TO[dealer_tier]
-    if tier is not Tier.POINTS or hand.total == dealer.total:
-        return None, Reason.TIE
-    if hand.total > dealer.total:
-        return Outcome.WIN, Reason.HIGHER
-    return Outcome.LOSE, Reason.LOWER
 
 
 def _offered_side_bets(hooks: GameHooks, upcard_count: int) -> dict[str, SideBet]:

@@ -35,21 +35,16 @@ _CHECKSUM_SIZE = hashlib.sha256().digest_size
 def compiled(function: F) -> F:
     """Compile on first use, and keep the code beside the source or else in the user's cache.
 
-    >>> compiled(lambda number: 2 * number)(21)
+    The function and its parts may make and return no array. numba then counts no references to
+    arrays, which saves time both in compiling and in loops.
+
+    >>> compiled(lambda array: array[0] + array[1])(np.array([20, 22]))
     42
     """
-    return _cached(function, _OPTIONS)
-
-
-def in_place(function: F) -> F:
-    """As `compiled`, for a function that makes and returns no array, and nor do its parts.
-
-    numba then counts no references to arrays, which saves time both in compiling and in loops.
-
-    >>> in_place(lambda array: array[0] + array[1])(np.array([20, 22]))
-    42
-    """
-    return _cached(function, _OPTIONS | {"_nrt": False})
+    dispatcher = _Dispatcher(function, locals={}, targetoptions=_OPTIONS | {"_nrt": False})
+    with contextlib.suppress(RuntimeError):  # There is no folder that can be written to.
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
 
 
 def inlined(function: F) -> F:
@@ -87,13 +82,6 @@ def on_compiling(notify: Callable[[str], object]) -> Iterator[None]:
         yield
 
 
-def _cached(function: F, options: dict[str, Any]) -> F:
-    dispatcher = _Dispatcher(function, locals={}, targetoptions=dict(options))
-    with contextlib.suppress(RuntimeError):  # There is no folder that can be written to.
-        dispatcher.enable_caching()
-    return cast(F, dispatcher)
-
-
 class _Part(registry.CPUDispatcher):  # type: ignore[misc]
     def __call__(self, *arguments: Any) -> Any:
         # numba would jump to an entry point that was never built.
@@ -104,19 +92,19 @@ class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     def enable_caching(self) -> None:
         self._cache = _Cache(self.py_func, self.targetoptions)
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        """Hold Ctrl-C back until the call is over.
+    def compile(self, signature: Any) -> Any:
+        """Hold Ctrl-C back until the code is loaded or compiled.
 
-        numba calls into Python to load code and to return arrays. An interrupt that is raised
-        there is lost, or comes out as a `SystemError`.
+        LLVM calls into Python on the way. An interrupt that is raised there is lost, or comes out
+        as a `SystemError`.
         """
         in_main_thread = threading.current_thread() is threading.main_thread()
         if not (in_main_thread and callable(signal.getsignal(signal.SIGINT))):
-            return super().__call__(*arguments, **keywords)
+            return super().compile(signature)
         interrupts = []
         handler = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
         try:
-            return super().__call__(*arguments, **keywords)
+            return super().compile(signature)
         finally:
             signal.signal(signal.SIGINT, handler)
             if interrupts:

@@ -31,6 +31,10 @@ class Numbering(Generic[T]):
             self._things.append(thing)
         return number
 
+    def find(self, thing: T) -> int | None:
+        """The thing's number, if it has one."""
+        return self._numbers.get(thing)
+
     def __getitem__(self, number: int) -> T:
         return self._things[number]
 

@@ -41,7 +41,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ..analysis.counting import COUNTS, DECK, HALF_DECK, ROUNDINGS
-from ..analysis.jit import Array, in_place, inlined
+from ..analysis.jit import Array, compiled, inlined
 from ..analysis.tables import MAX_HANDS
 
 LANES = 256
@@ -278,7 +278,7 @@ class Counters(NamedTuple):
     """By outcome."""
 
 
-@in_place
+@compiled
 def play(program: Program, memory: Array, cards: Array, counters: Counters, trace: Array) -> None:
     """Play each lane's `to_play` rounds.
 

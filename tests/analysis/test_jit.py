@@ -3,9 +3,7 @@
 import importlib
 import signal
 import sys
-from collections import namedtuple
 
-import numpy as np
 import pytest
 
 from cardrules.analysis.jit import compiled, inlined, on_compiling
@@ -99,22 +97,15 @@ def test_a_file_that_cannot_be_read_or_written_only_costs_a_compilation(run, tmp
     assert run() == (1111, ["total"])
 
 
-class Interrupting(namedtuple("Interrupting", "first second")):
-    """Presses Ctrl-C in the Python code that numba calls to return one."""
-
-    def __new__(cls, first, second):
-        signal.raise_signal(signal.SIGINT)
-        cls.finished = True
-        return super().__new__(cls, first, second)
-
-
-def test_ctrl_c_is_raised_once_the_call_is_over():
-    pair = compiled(lambda array: (Interrupting(1, 2), array))
+def test_ctrl_c_is_raised_once_the_code_is_compiled(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    double = compiled(lambda number: 2 * number)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
-            pair(np.zeros(1))
-        assert Interrupting.finished
+        with on_compiling(lambda name: signal.raise_signal(signal.SIGINT)):
+            with pytest.raises(KeyboardInterrupt):
+                double(1)
+            assert double(2) == 4  # To compile again would interrupt again.
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, handler)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cardrules import Action, Count, load
-from cardrules.analysis.jit import in_place
+from cardrules.analysis.jit import compiled
 from cardrules.simulation import kernel
 from cardrules.simulation.chunks import kernel_chunk, seeded_lanes
 from cardrules.simulation.compiler import compile_game
@@ -17,12 +17,12 @@ def stand(hand, upcards):
     return Action.STAND, Action.HIT
 
 
-@in_place
+@compiled
 def generate(memory):
     kernel._generate(memory[0])
 
 
-@in_place
+@compiled
 def pick_with_every_pattern(bound, picks):
     for bits in range(len(picks)):
         picks[bits] = kernel._pick_below(np.uint16(bits), np.int16(bound))

@@ -15,6 +15,7 @@ value over the deals in which it does not branch. A seen card's class is left un
 hand's branching turns on it, which keeps the terms few.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,13 @@ from ...errors import UnsolvableError
 from ..jit import Array
 from ..numbering import Numbering
 from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
-from .kernels import Visits
+from .kernels import Starts
 from .model import Model
 
 MAX_WORK = 1_000_000
 """How many terms may be added up, over all the queues of one policy."""
 
+_WORK_OF_A_PART = 10
 _NO_CARD = -1
 
 _Waiting = tuple[int, int]
@@ -87,11 +89,15 @@ class Branches:
                 self.begun[node, move] = tuple(map(self.situations.number, situations))
         self.family = _families(players, list(self.begun))
         """By node and move."""
-        self._later: dict[int, list[int]] = {}
+        later = sorted({node for node, _ in self.begun if players.hands.situation[node]})
+        self._later = np.array(later, np.intp)
+        """The branching nodes that only a split or a redraw leads to."""
+        self._later_places: dict[int, list[int]] = {family: [] for family in self.family.values()}
+        """By family, its places in `_later`."""
         for (node, _), family in self.family.items():
-            if players.hands.situation[node]:
-                self._later.setdefault(family, []).append(node)
-        self._expansions: dict[tuple[int, bytes], _Expansion] = {}
+            if node in later:
+                self._later_places[family].append(later.index(node))
+        self._expansions: dict[tuple[int, tuple[int, ...]], _Expansion] = {}
         rules = model.tables.rulings.implementers("may_redraw", "allows")
         self.work = _Work(" or ".join(filter(None, [model.tables.rules_reading_suits(), rules])))
 
@@ -107,33 +113,45 @@ class Branches:
             return values
         self.work.done = 0
         sums, which = self._sums(moves, nodes, move, wanted)
-        terms = sorted({term for each in sums for term in each.terms})
-        cases = {gone: None for gone, _ in terms}
-        case_of = {gone: number for number, gone in enumerate(cases)}
-        place_of = {term: place for place, term in enumerate(terms)}
-        start = np.array([node for _, node in terms], np.int32)
-        case = np.array([case_of[gone] for gone, _ in terms], np.int32)
-        gone = model.cards_gone(list(cases))
-        chances = model.chances_of([cards + self.players.tokens_in(node) for cards, node in terms])
-
-        sum_of = np.repeat(np.arange(len(sums)), [len(each.terms) for each in sums])
-        term_of = np.array([place_of[term] for each in sums for term in each.terms], np.intp)
-        weights = np.array([weight for each in sums for weight in each.terms.values()], float)
-        hands = np.array([each.hands for each in sums])[sum_of]
-        for up in np.flatnonzero(wanted.any(axis=1)).tolist():
-            in_use = np.zeros(len(sums), bool)
-            in_use[which[up, wanted[up]]] = True
-            used = np.flatnonzero(in_use[sum_of] & (chances[up, term_of] > 0))
-            needed = np.unique(term_of[used])
-            worth = np.zeros(len(terms))
-            starts = Visits(start[needed], case[needed])
-            worth[needed], pips = model.start_values(up, moves[up], starts, gone)
-            model.require_pips((hands[used] * pips[case[term_of[used]]]).max(initial=0))
-            totals = np.bincount(sum_of, weights * (worth * chances[up])[term_of], len(sums))
-            values[up, wanted[up]] = totals[which[up, wanted[up]]]
-
+        values[wanted] = self._add_up(moves, sums, np.nonzero(wanted)[0], which[wanted])
         own = model.chances_of([self.players.tokens_in(node) for node in nodes.tolist()])
         return values / np.where(own > 0, own, np.inf)
+
+    def _add_up(self, moves: Array, sums: list[_Sum], ups: Array, which: Array) -> Array:
+        """The value of each of `sums[which]`, against each of `ups`."""
+        model = self._model
+        terms = sorted({term for each in sums for term in each.terms})
+        place_of = {term: place for place, term in enumerate(terms)}
+        gone: Numbering[Tokens] = Numbering()
+        gone_of = np.array([gone.number(cards) for cards, _ in terms])
+        node_of = np.array([node for _, node in terms], np.int32)
+        chances = model.chances_of([cards + self.players.tokens_in(node) for cards, node in terms])
+
+        # An entry is one term of one of the sums that are asked for.
+        lengths = np.array([len(each.terms) for each in sums])
+        asked, entry = _ranges((lengths.cumsum() - lengths)[which], lengths[which])
+        term = np.array([place_of[term] for each in sums for term in each.terms])[entry]
+        weight = np.array([weight for each in sums for weight in each.terms.values()])[entry]
+        up = ups[asked]
+
+        needed = np.zeros(chances.shape, bool)
+        needed[up, term] = True
+        needed &= chances > 0
+        start_up, start_term = np.nonzero(needed)
+        keys = start_up * len(gone) + gone_of[start_term]
+        is_first = np.diff(keys, prepend=-1) > 0
+        first = is_first.nonzero()[0]
+        case = is_first.cumsum() - 1
+        cases = model.cases(start_up[first], list(gone), gone_of[start_term[first]])
+        starts = Starts(node_of[start_term], case.astype(np.int32))
+
+        worth = np.zeros(chances.shape)
+        pips = np.zeros(chances.shape, int)
+        worth[needed], pips_by_case = model.start_values(moves, cases, starts)
+        pips[needed] = pips_by_case[case]
+        hands = np.array([each.hands for each in sums])[which]
+        model.require_pips((hands[asked] * pips[up, term]).max())
+        return np.bincount(asked, weight * (worth * chances)[up, term], len(which))
 
     def _sums(
         self, moves: Array, nodes: Array, move: int, wanted: Array
@@ -141,24 +159,33 @@ class Branches:
         """The distinct sums, and by up-card index and place in `nodes` which one applies."""
         sums: list[_Sum] = []
         which = np.zeros(wanted.shape, np.intp)
-        patterns: dict[int, list[bytes]] = {}
-        for place, node in enumerate(nodes.tolist()):
+        later_moves = moves[:, self._later]
+        branching = np.where(later_moves >= SPLIT, later_moves, 0).tolist()
+        for place, (node, is_wanted) in enumerate(zip(nodes.tolist(), wanted.T.tolist(), strict=True)):
             family = self.family[node, move]
-            later = self._later.get(family, [])
-            if family not in patterns:
-                branching = moves[:, later] * (moves[:, later] >= SPLIT)
-                patterns[family] = [row.tobytes() for row in branching]
-            numbers: dict[bytes, int] = {}
-            for up in np.flatnonzero(wanted[:, place]).tolist():
-                pattern = patterns[family][up]
+            later = self._later_places[family]
+            numbers: dict[tuple[int, ...], int] = {}
+            for up in itertools.compress(itertools.count(), is_wanted):
+                pattern = tuple(map(branching[up].__getitem__, later))
                 if pattern not in numbers:
                     numbers[pattern] = len(sums)
-                    if (family, pattern) not in self._expansions:
-                        chosen = {each: m for each, m in zip(later, pattern, strict=True) if m}
-                        self._expansions[family, pattern] = _Expansion(self, chosen)
-                    sums.append(self._expansions[family, pattern].of(node, move))
+                    sums.append(self._expansion(family, pattern).of(node, move))
                 which[up, place] = numbers[pattern]
         return sums, which
+
+    def _expansion(self, family: int, pattern: tuple[int, ...]) -> "_Expansion":
+        """`pattern` has the move of each of the family's later nodes, or 0 if it does not branch."""
+        if (family, pattern) not in self._expansions:
+            nodes = self._later[self._later_places[family]].tolist()
+            chosen = {node: move for node, move in zip(nodes, pattern, strict=True) if move}
+            self._expansions[family, pattern] = _Expansion(self, chosen)
+        return self._expansions[family, pattern]
+
+
+def _ranges(firsts: Array, lengths: Array) -> tuple[Array, Array]:
+    """For some ranges laid end to end: which range each place is of, and its number there."""
+    owner = np.arange(len(lengths)).repeat(lengths)
+    return owner, np.arange(len(owner)) + (firsts - lengths.cumsum() + lengths)[owner]
 
 
 def _families(players: PlayerGraph, choices: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
@@ -186,6 +213,7 @@ class _Expansion:
         self._players = players = branches.players
         self._classes = players.summaries.classes
         self._supply = self._classes.token_supply.tolist()
+        self._least_supply = min(self._supply)
         self._chosen = chosen
         self._situations = branches.situations
         self._queues: dict[tuple[tuple[_Waiting, ...], int, Tokens], _Sum] = {}
@@ -210,18 +238,25 @@ class _Expansion:
 
     def _sum(self, queue: tuple[_Waiting, ...], count: int, seen: Tokens) -> _Sum:
         """The sum for the hands in a queue, at a seat of `count` hands, with these cards seen."""
+        if not queue:
+            return _NOTHING
         key = queue, count, seen
         if key not in self._queues:
-            if not queue or not self._can_come(seen):
+            if not self._can_come(seen):
                 return _NOTHING
             parts = self._parts(queue, count, seen)
             terms: dict[_Term, int] = {}
-            for sign, part in parts:
-                for term, weight in part.terms.items():
+            hands = 0
+            work = 0
+            for sign, (part, part_hands) in parts:
+                for term, weight in part.items():
                     terms[term] = terms.get(term, 0) + sign * weight
-                self._work.add(len(part.terms) + 10)
-            terms = {term: weight for term, weight in terms.items() if weight}
-            self._queues[key] = _Sum(terms, max([part.hands for _, part in parts]))
+                hands = max(hands, part_hands)
+                work += len(part) + _WORK_OF_A_PART
+            self._work.add(work)
+            if 0 in terms.values():
+                terms = {term: weight for term, weight in terms.items() if weight}
+            self._queues[key] = _Sum(terms, hands)
         return self._queues[key]
 
     def _parts(
@@ -246,6 +281,8 @@ class _Expansion:
         return parts
 
     def _can_come(self, seen: Tokens) -> bool:
+        if len(seen) <= self._least_supply:
+            return True
         return all(seen.count(token) <= self._supply[token] for token in set(seen))
 
     def _hand(self, hand: _Waiting, count: int) -> tuple[list[int], list[_Deal] | None]:

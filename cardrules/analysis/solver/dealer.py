@@ -7,15 +7,13 @@ That does not depend on the player's cards, so the weights hold for every shoe.
 """
 
 import itertools
-from collections.abc import Callable
 
 import numpy as np
 
 from ..jit import Array
-from ..tables import MAX_SIZE, DealerGraph
-from .kernels import LANES, Steps, dealer_chances, find_shoes
+from ..tables import MAX_SIZE, DealerGraph, Summaries
+from .kernels import LANES, Cases, Lanes, ShoeTable, Steps, Visits, dealer_chances, find_shoes
 
-_FEWEST_ROWS = 1 << 15
 _CACHE_LINE = 64
 
 
@@ -27,48 +25,60 @@ class DealerChances:
         """How many labels there are."""
         self._steps = _steps(dealers, labels, _weights(dealers, counts))
         self._denominations = dealers.summaries.counts.shape[1]
+        self._depths = dealers.size.item(-1)
 
     def of(self, up: int, shoes: Array) -> Array:
         """By shoe and label. A shoe is counts by denomination, without the up-cards."""
         chances = np.empty((len(shoes), self.width))
         every = np.arange(len(shoes), dtype=np.int32)
+        ups = np.full_like(every, up)
         nothing = np.zeros((1, self._denominations), np.int8)
-        self.fill(up, np.ascontiguousarray(shoes, float), every, nothing, 0 * every, chances)
+        self.fill(ups, np.ascontiguousarray(shoes, float), every, nothing, 0 * every, chances)
         return chances
 
     def fill(
-        self, up: int, shoes: Array, shoe: Array, held: Array, hand: Array, chances: Array
+        self, ups: Array, shoes: Array, case: Array, counts: Array, held: Array, chances: Array
     ) -> None:
-        """Fill `chances[i]` for the cards `shoes[shoe[i]] - held[hand[i]]`."""
-        work = _aligned(self._denominations + self.width + 2 * MAX_SIZE, LANES)
-        dealer_chances(self._steps[up], shoes, shoe, held, hand, work, chances)
+        """As `dealer_chances`."""
+        rows = (1, self._denominations, self.width, self._depths, self._depths)
+        table = _aligned(sum(rows), LANES)
+        bounds = itertools.pairwise(itertools.accumulate(rows, initial=0))
+        room = Lanes(*[table[low:high] for low, high in bounds])
+        dealer_chances(self._steps, ups, shoes, case, counts, held, room, chances)
 
 
 class ChanceCache:
-    """Rows of `chances`, by the key of the cards that are gone. Splits come to many of the same."""
+    """The dealer's `chances` for up to `most` shoes, a row for each. Splits come to many of the
+    same shoes."""
 
-    def __init__(self, width: int) -> None:
-        self._width = width
-        self._clear(0)
+    def __init__(self, dealer: DealerChances, summaries: Summaries, most: int) -> None:
+        self._dealer = dealer
+        self._summaries = summaries
+        self.chances = np.empty((most, dealer.width))
+        self._clear()
 
-    def _clear(self, rows: int) -> None:
-        self.chances = np.empty((rows, self._width))
-        self._keys = np.empty(rows, np.uint64)
-        self._slots = np.zeros(2 * rows, np.int32)
+    def _clear(self) -> None:
+        most = len(self.chances)
+        slots = np.zeros(1 << (most + most // 4).bit_length(), np.int32)
+        self._table = ShoeTable(slots, np.empty(most, np.uint64))
         self._count = 0
 
-    def rows(self, keys: Array, fill: Callable[[Array, Array], None]) -> Array:
-        """Each key's row. `fill` is given the positions of the new keys, and their rows to fill."""
-        if self._count + len(keys) > len(self._keys):
-            self._clear(max(_FEWEST_ROWS, 2 << len(keys).bit_length()))
-        rows = np.empty(len(keys), np.int32)
-        new = np.empty(len(keys), np.int32)
+    def rows(self, cases: Cases, visits: Visits) -> Array:
+        """Each visit's row, which holds until the next call."""
+        if self._count + len(visits.node) > len(self.chances):
+            self._clear()
+        summaries = self._summaries
+        rows = np.empty_like(visits.node)
+        new = np.empty_like(visits.node)
         had = self._count
         try:
-            count = find_shoes(keys, self._slots, self._keys, had, rows, new)
-            fill(new[: count - had], self.chances[had:count])
+            count = find_shoes(visits, cases.key, summaries.key, self._table, had, rows, new)
+            case = visits.case.take(new[: count - had])
+            held = visits.held.take(new[: count - had])
+            chances = self.chances[had:count]
+            self._dealer.fill(cases.up, cases.shoes, case, summaries.counts, held, chances)
         except BaseException:  # Ctrl-C must not leave keys without their rows.
-            self._clear(0)
+            self._clear()
             raise
         self._count = count
         return rows
@@ -84,18 +94,18 @@ def _aligned(rows: int, columns: int) -> Array:
 def _weights(dealers: DealerGraph, counts: Array) -> Array:
     """By node, given its up-cards."""
     summaries = dealers.summaries
-    weights = np.zeros(len(dealers))
+    # The last two places take what flows to `BUST` and `IMPOSSIBLE`.
+    weights = np.zeros(len(dealers) + 2)
     weights[0] = 1
     drawing = np.flatnonzero(dealers.draws)
     shares = summaries.classes.shares(counts - summaries.held(drawing))
+    after = dealers.after[drawing]
     bounds = np.searchsorted(dealers.size[drawing], np.arange(dealers.size[-1] + 1)).tolist()
     for size, (low, high) in enumerate(itertools.pairwise(bounds)):
-        nodes = drawing[low:high]
         if size == dealers.shown:
             _rescale(weights, dealers)
-        after = dealers.after[nodes]
-        flow = weights[nodes, None] * shares[low:high]
-        weights += np.bincount(after[after >= 0], flow[after >= 0], len(weights))
+        flow = weights[drawing[low:high], None] * shares[low:high]
+        np.add.at(weights, after[low:high].ravel(), flow.ravel())
     return weights
 
 
@@ -106,34 +116,36 @@ def _rescale(weights: Array, dealers: DealerGraph) -> None:
     weights[nodes] /= np.where(totals > 0, totals, 1)
 
 
-def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> list[Steps]:
-    """By up-card index."""
+def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
     summaries = dealers.summaries
     denomination = summaries.classes.denomination
-    counted = labels.max(axis=1) >= 0
+    counted = np.any([column >= 0 for column in labels.T], axis=0)
     leads_on = np.zeros(len(dealers), bool)
-    for level in reversed(dealers.levels()[dealers.shown + 2 :]):
+    for level in reversed(dealers.levels()[dealers.shown + 1 :]):
         leads_on[summaries.parent[level][counted[level] | leads_on[level]]] = True
 
+    # Paths in alphabetical order are those of a depth-first walk.
     nodes = np.flatnonzero(counted | leads_on)
-    paths = summaries.path[nodes, : dealers.size[-1]]
-    nodes = nodes[np.lexsort((*paths.T[::-1], dealers.up[nodes]))]
+    paths = summaries.path.take(nodes, axis=0) + np.int8(1)
+    nodes = nodes[paths.view(f"S{MAX_SIZE}").ravel().argsort(kind="stable")]
+    nodes = nodes[dealers.up[nodes].astype(np.int16).argsort(kind="stable")]
+    # A node has a step for each of its labels, and one more if it leads on.
     ends = np.column_stack([labels[nodes], np.full(len(nodes), -1)])
-    place, end = np.nonzero(np.column_stack([labels[nodes] >= 0, leads_on[nodes]]))
-    nodes = nodes[place]
+    is_step = ends >= 0
+    is_step[:, -1] = leads_on[nodes]
+    steps = np.flatnonzero(is_step)
+    nodes = nodes[steps // ends.shape[1]]
 
     size = dealers.size[nodes]
     drawn = denomination[summaries.path[nodes, size - 1]]
-    upcards = denomination[summaries.path[nodes, : dealers.shown]]
-    earlier = summaries.counts[nodes, drawn] - 1.0 - (upcards == drawn[:, None]).sum(axis=1)
-    columns = (
-        (size - dealers.shown).astype(np.int32),
-        drawn.astype(np.int32),
-        earlier,
-        ends[place, end].astype(np.int32),
-        weights[nodes],
+    earlier = summaries.counts[nodes, drawn] - 1.0
+    for place in range(dealers.shown):
+        earlier -= denomination[summaries.path[nodes, place]] == drawn
+    return Steps(
+        bounds=np.searchsorted(dealers.up[nodes], np.arange(dealers.up.max() + 2)),
+        depth=(size - dealers.shown).astype(np.int32),
+        denomination=drawn.astype(np.int32),
+        earlier=earlier,
+        label=ends.take(steps).astype(np.int32),
+        weight=weights[nodes],
     )
-    bounds = np.searchsorted(dealers.up[nodes], np.arange(dealers.up.max() + 2)).tolist()
-    return [
-        Steps(*(each[low:high] for each in columns)) for low, high in itertools.pairwise(bounds)
-    ]

@@ -37,8 +37,7 @@ class Evaluation:
         self._branches: Branches = Branches(model) if like is None else like._branches
         choose = policy is None
         moves = np.zeros(players.legal.shape, np.int8) if policy is None else policy.moves
-        found = [model.hand_values(up, row, choose=choose) for up, row in enumerate(moves)]
-        self.values, self.alive, peeked = map(np.array, zip(*found, strict=True))
+        self.values, self.alive, peeked = model.hand_values(moves, choose=choose)
         self.policy = policy or Policy(moves, np.zeros(moves.shape, bool), {})
 
         openings = players.openings
@@ -67,6 +66,8 @@ class Evaluation:
         The play after it is the policy's, unless other `moves` are given.
         """
         some = wanted.any(axis=0)
+        if not some.any():
+            return
         nodes = nodes[some]
         wanted = wanted[:, some]
         found = self._branches.values(
@@ -86,8 +87,9 @@ class Evaluation:
         return float(self._branches.values(moves, np.array([node]), SPLIT, wanted)[up, 0])
 
     def _value_of_move(self, nodes: Array) -> Array:
-        chosen = self.policy.moves[:, nodes, None]
-        return np.take_along_axis(self.values[:, nodes], chosen, axis=2)[:, :, 0]
+        ups = np.arange(len(self.values))[:, None]
+        values: Array = self.values[ups, nodes, self.policy.moves[:, nodes]]
+        return values
 
     def _value_first_cards(self, choose: bool) -> None:
         """Equal play follows any first-card raise, so a raise only scales that card's value."""

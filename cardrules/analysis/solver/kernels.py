@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, in_place, inlined
-from ..tables import DRAWS, HIT, MAX_SIZE, SPLIT, STAND, SURRENDER
+from ..jit import Array, compiled
+from ..tables import DRAWS, HIT, SPLIT, STAND, SURRENDER
 
-LANES = 224
+LANES = 352
 """How many shoes `dealer_chances` works on side by side. With a power of two, its rows would
 crowd into a few sets of the processor's cache."""
 VARIES = -3
@@ -33,6 +33,8 @@ class Graph(NamedTuple):
 
     summary: Array
     """By node."""
+    situation: Array
+    """By node."""
     target: Array
     """By node and move, the situation after a draw."""
     node: Array
@@ -41,6 +43,10 @@ class Graph(NamedTuple):
     """By summary and class, the summary after a card."""
     common_child: Array
     """By summary and denomination, the child that all its classes lead to, or `VARIES`."""
+    varies: Array
+    """By summary, whether any of those is `VARIES`."""
+    pips: Array
+    """By summary, what its cards add up to."""
     counts: Array
     """By summary and denomination, the cards held."""
     held: Array
@@ -64,9 +70,47 @@ class Nets(NamedTuple):
     """By node: without a dealer's natural, and with one."""
 
 
+class Cases(NamedTuple):
+    """Each is an up-card index, with perhaps some more cards gone from the shoe."""
+
+    up: Array
+    shoes: Array
+    class_shoes: Array
+    key: Array
+    """Equal for cases that have the same up-card index and `shoes`."""
+
+
+class Starts(NamedTuple):
+    """New hands, sorted by case and then node."""
+
+    node: Array
+    case: Array
+
+
 class Visits(NamedTuple):
     node: Array
     case: Array
+    held: Array
+    """The summary of the cards that the dealer's shoe lacks, besides the case's."""
+
+
+class ShoeTable(NamedTuple):
+    """A hash table that gives each shoe a row, by its key."""
+
+    slots: Array
+    """Rows, plus one."""
+    keys: Array
+    """By row."""
+
+
+class Results(NamedTuple):
+    """By visit."""
+
+    value: Array
+    """That of the node's own move, or 0 if that is to branch."""
+    alive: Array
+    by_move: Array
+    """By move and then visit. It has just one column if nobody is to read it."""
 
 
 class Steps(NamedTuple):
@@ -77,6 +121,8 @@ class Steps(NamedTuple):
     `label`, or if that is -1 it keeps the chance for the longer hands that follow.
     """
 
+    bounds: Array
+    """By up-card index, its first step."""
     depth: Array
     denomination: Array
     earlier: Array
@@ -84,107 +130,137 @@ class Steps(NamedTuple):
     weight: Array
 
 
-@in_place
+class Lanes(NamedTuple):
+    """Room for `dealer_chances` to work in, with a column for each shoe."""
+
+    size: Array
+    """One row: how many cards the shoe holds."""
+    left: Array
+    """By denomination."""
+    sums: Array
+    """By label."""
+    per_card: Array
+    """By depth, the chance of one card of the shoe being drawn next."""
+    so_far: Array
+    """By depth, that times the chance of the cards drawn so far."""
+
+
+@compiled
 def dealer_chances(
-    steps: Steps, shoes: Array, shoe: Array, held: Array, hand: Array, work: Array, chances: Array
+    steps: Steps,
+    ups: Array,
+    shoes: Array,
+    case: Array,
+    counts: Array,
+    held: Array,
+    room: Lanes,
+    chances: Array,
 ) -> None:
-    """Fill `chances[i, label]` for the cards `shoes[shoe[i]] - held[hand[i]]`.
-
-    `work` has `LANES` columns, and a row for each denomination and label, and two for each depth.
-    """
-    denominations = shoes.shape[1]
-    labels = chances.shape[1]
-    sums = denominations
-    per_card = sums + labels
-    so_far = per_card + MAX_SIZE
-    deepest = 0
-    for step in range(len(steps.depth)):
-        deepest = max(deepest, steps.depth[step])
-
-    for first in range(0, len(shoe), LANES):
-        lanes = min(LANES, len(shoe) - first)
-        for lane in range(lanes):
-            size = 0.0
-            for each in range(denominations):
-                left = shoes[shoe[first + lane], each] - held[hand[first + lane], each]
-                work[each, lane] = left
-                size += left
-            work[so_far, lane] = size
-        for depth in range(deepest + 1):
+    """Fill `chances[i, label]` for the cards `shoes[case[i]] - counts[held[i]]`, after the
+    up-cards `ups[case[i]]`."""
+    size, left, sums, per_card, so_far = room
+    first = 0
+    while first < len(case):
+        up = ups[case[first]]
+        lanes = 0
+        while lanes < min(LANES, len(case) - first) and ups[case[first + lanes]] == up:
+            shoe = np.uint32(case[first + lanes])
+            hand = np.uint32(held[first + lanes])
+            total = 0.0
+            for each in range(shoes.shape[1]):
+                copies = shoes[shoe, each] - counts[hand, each]
+                left[each, np.uint32(lanes)] = copies
+                total += copies
+            size[0, np.uint32(lanes)] = total
+            lanes += 1
+        for label in range(len(sums)):
             for lane in range(lanes):
-                work[per_card + depth, lane] = 1 / max(work[so_far, lane] - depth, 1.0)
-        for lane in range(lanes):
-            work[so_far, lane] = work[per_card, lane]
-        for label in range(labels):
-            for lane in range(lanes):
-                work[sums + label, lane] = 0
+                sums[label, lane] = 0
 
-        for step in range(len(steps.depth)):
-            depth = steps.depth[step]
+        deepest = -1
+        for step in range(steps.bounds[up], steps.bounds[up + 1]):
+            depth = np.uint32(steps.depth[step])
+            before = np.uint32(depth - 1)
+            drawn = np.uint32(steps.denomination[step])
             earlier = steps.earlier[step]
             weight = steps.weight[step]
-            before = np.uint32(so_far + depth - 1)
-            cards = np.uint32(steps.denomination[step])
-            total = np.uint32(sums + steps.label[step])
-            if depth == 0:
+            label = np.uint32(steps.label[step])
+            if steps.label[step] >= 0 and depth == 0:
                 for lane in range(lanes):
-                    work[total, lane] += weight
+                    sums[label, lane] += weight
             elif steps.label[step] >= 0:
                 for lane in range(lanes):
-                    work[total, lane] += weight * work[before, lane] * (work[cards, lane] - earlier)
+                    sums[label, lane] += weight * so_far[before, lane] * (left[drawn, lane] - earlier)
             else:
-                share = np.uint32(per_card + depth)
-                after = np.uint32(so_far + depth)
-                for lane in range(lanes):
-                    chance = work[before, lane] * (work[cards, lane] - earlier)
-                    work[after, lane] = chance * work[share, lane]
+                if depth > deepest:
+                    deepest = depth
+                    for lane in range(lanes):
+                        per_card[depth, lane] = 1 / max(size[0, lane] - depth, 1.0)
+                        so_far[depth, lane] = per_card[depth, lane]
+                for lane in range(lanes if depth else 0):
+                    chance = so_far[before, lane] * (left[drawn, lane] - earlier)
+                    so_far[depth, lane] = chance * per_card[depth, lane]
 
         for lane in range(lanes):
-            for label in range(labels):
-                chances[first + lane, label] = work[sums + label, lane]
+            for label in range(len(sums)):
+                chances[np.uint32(first + lane), label] = sums[label, lane]
+        first += lanes
 
 
-@in_place
-def find_shoes(keys: Array, slots: Array, known: Array, count: int, rows: Array, new: Array) -> int:
-    """Look keys up in a hash table that has `count` of them, adding those that it lacks.
+@compiled
+def find_shoes(
+    visits: Visits,
+    case_keys: Array,
+    summary_keys: Array,
+    table: ShoeTable,
+    count: int,
+    rows: Array,
+    new: Array,
+) -> int:
+    """Look up each visit's shoe in a table that has `count` of them, adding those that it lacks.
 
-    `slots` holds places in `known`, plus one. `rows` gets each key's place, and `new` gets the
-    positions of the keys that were added. Returns how many the table now has.
+    `rows` gets each visit's row, and `new` gets the visits that added one. Returns how many shoes
+    the table now has.
     """
-    mask = np.uint64(len(slots) - 1)
+    mask = np.uint64(len(table.slots) - 1)
     had = count
-    for position in range(len(keys)):
-        key = keys[position]
+    for visit in range(len(rows)):
+        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
         slot = key & mask
-        while slots[slot] and known[slots[slot] - 1] != key:
+        while table.slots[slot] and table.keys[np.uint32(table.slots[slot] - 1)] != key:
             slot = (slot + np.uint64(1)) & mask
-        if not slots[slot]:
-            known[count] = key
-            new[count - had] = position
+        if not table.slots[slot]:
+            table.keys[count] = key
+            new[count - had] = visit
             count += 1
-            slots[slot] = count
-        rows[position] = slots[slot] - 1
+            table.slots[slot] = count
+        rows[visit] = table.slots[slot] - 1
     return count
 
 
-@in_place
+@compiled
 def reach(
     graph: Graph,
+    ups: Array,
     moves: Array,
-    starts: Visits,
+    starts: Starts,
     first: int,
     visits: Visits,
     placed: Array,
     seen: Array,
+    pips: Array,
+    top_value: int,
 ) -> tuple[int, int]:
     """List the visits that `moves` lead to from `starts`, for as many cases as there is room.
 
     It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
-    node, and holds no case yet. Returns the number of visits, and the first start not done.
+    node, and holds no case yet. `pips` gets the most that a case's hand can add up to. Returns the
+    number of visits, and the first start not done.
     """
     count = 0
     while first < len(starts.node) and count + len(seen) <= len(visits.node):
         case = starts.case[first]
+        up = np.uint32(ups[case])
         done = count
         while first < len(starts.node) and starts.case[first] == case:
             seen[starts.node[first]] = case
@@ -192,121 +268,158 @@ def reach(
             placed[first] = count
             count += 1
             first += 1
+        drawn_to = count
+        most = 0
         while done < count:
-            node = visits.node[done]
-            visits.case[done] = case
+            visit = np.uint32(done)
+            node = np.uint32(visits.node[visit])
+            move = moves[up, node]
+            summary = np.uint32(graph.summary[node])
+            visits.case[visit] = case
+            # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
+            # share one shoe, but for those whose own value is wanted.
+            visits.held[visit] = 0 if move == HIT and done >= drawn_to else summary
+            most = max(most, graph.pips[summary] + (top_value if move < DRAWS else 0))
             done += 1
-            if moves[node] >= DRAWS:
+            if move >= DRAWS:
                 continue
-            summary = graph.summary[node]
-            situation = graph.target[node, moves[node]]
+            situation = np.uint32(graph.target[node, move])
             for card in range(graph.child.shape[1]):
                 child = graph.child[summary, card]
                 if child >= 0:
-                    child = graph.node[situation, child]
-                    if child >= 0 and seen[child] != case:
-                        seen[child] = case
-                        visits.node[count] = child
+                    child = graph.node[situation, np.uint32(child)]
+                    if child >= 0 and seen[np.uint32(child)] != case:
+                        seen[np.uint32(child)] = case
+                        visits.node[np.uint32(count)] = child
                         count += 1
+        pips[case] = most
     return count, first
 
 
-@in_place
+@compiled
 def backward_induction(
     graph: Graph,
     nets: Nets,
+    cases: Cases,
     visits: Visits,
-    shoes: Array,
-    class_shoes: Array,
     chances: Array,
     rows: Array,
     wanted: Array,
     choose: bool,
     moves: Array,
-    move_values: Array,
-    state: Array,
-    values: Array,
+    over_bust: Array,
+    results: Results,
+    first: int,
 ) -> None:
-    """Value the moves in the mask `wanted[node]`, with `moves` followed after them.
+    """Value the moves in the mask `wanted[up, node]`, with `moves` followed after them.
 
     `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
-    `values[visit]` gets the value of the node's own move, or 0 if that is to branch. By node,
-    `state` gets that value and `alive`.
+    `over_bust[situation, summary]` gets how much more a hand is worth than a bust would be. It must
+    begin as 0, and have spare last columns, which the negative summaries pick.
     """
-    denominations = shoes.shape[1]
-    for visit in range(len(visits.node) - 1, -1, -1):
+    by_move = results.by_move
+    for backward in range(len(rows)):
+        visit = np.uint32(len(rows) - 1 - backward)
         node = np.uint32(visits.node[visit])
         case = np.uint32(visits.case[visit])
+        up = np.uint32(cases.up[case])
         row = np.uint32(rows[visit])
-        mask = wanted[node]
+        place = np.uint32(min(first + visit, by_move.shape[1] - 1))
+        mask = wanted[up, node]
         alive = 1.0
         for label in range(nets.natural_label + 1, chances.shape[1]):
-            alive -= chances[row, label]
+            alive -= chances[row, np.uint32(label)]
 
         if mask >> STAND & 1:
             standing = np.uint32(nets.row[node])
             value = 0.0
             for label in range(chances.shape[1]):
                 value += chances[row, label] * nets.standing[standing, label]
-            move_values[node, STAND] = value
+            by_move[STAND, place] = value
         if mask >> SURRENDER & 1:
             natural = chances[row, nets.natural_label]
             value = (alive - natural) * nets.surrendering[node, 0]
-            move_values[node, SURRENDER] = value + natural * nets.surrendering[node, 1]
+            by_move[SURRENDER, place] = value + natural * nets.surrendering[node, 1]
 
         summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
             if not mask >> move & 1:
                 continue
             situation = np.uint32(graph.target[node, move])
-            bust = nets.busting[situation]
             gained = 0.0
             size = 0.0
-            for each in range(denominations):
-                left = shoes[case, each] - graph.counts[summary, each]
+            for each in range(cases.shoes.shape[1]):
+                left = cases.shoes[case, each] - graph.counts[summary, each]
                 size += left
-                child = graph.common_child[summary, each]
-                if child != VARIES:
-                    gained += max(left, 0.0) * _over_bust(graph, state, situation, child, bust)
+                gained += max(left, 0.0) * over_bust[situation, graph.common_child[summary, each]]
+            for each in range(cases.shoes.shape[1] if graph.varies[summary] else 0):
+                left = cases.shoes[case, each] - graph.counts[summary, each]
+                if graph.common_child[summary, each] != VARIES or left <= 0:
                     continue
                 total = 0.0
                 cards = 0.0
-                for card in range(graph.bounds[each], graph.bounds[each + 1]):
-                    copies = class_shoes[case, card] - graph.held[summary, card]
-                    child = graph.child[summary, card]
-                    total += copies * _over_bust(graph, state, situation, child, bust)
+                for card in range(np.uint32(graph.bounds[each]), np.uint32(graph.bounds[each + 1])):
+                    copies = cases.class_shoes[case, card] - graph.held[summary, card]
+                    total += copies * over_bust[situation, graph.child[summary, card]]
                     cards += copies
-                if left > 0 and cards > 0:
+                if cards > 0:
                     gained += left * total / cards
             # Every card is first taken for a bust, which needs no node to know its `alive`.
-            move_values[node, move] = bust * alive + gained / max(size, 1.0)
+            by_move[move, place] = nets.busting[situation] * alive + gained / max(size, 1.0)
 
-        best = moves[node]
+        best = moves[up, node]
         if choose:
             best = STAND if mask >> STAND & 1 else HIT
             for move in range(SPLIT):
-                if mask >> move & 1 and move_values[node, move] > move_values[node, best] + EQUAL:
+                if mask >> move & 1 and by_move[move, place] > by_move[best, place] + EQUAL:
                     best = move
-            moves[node] = best
-        values[visit] = move_values[node, best] if best < SPLIT else 0.0
-        state[node, 0] = values[visit]
-        state[node, 1] = alive
+            moves[up, node] = best
+        value = by_move[np.uint32(best), place] if best < SPLIT else 0.0
+        results.value[visit] = value
+        results.alive[visit] = alive
+        situation = np.uint32(graph.situation[node])
+        over_bust[situation, summary] = value - nets.busting[situation] * alive
 
 
-@inlined
-def _over_bust(
-    graph: Graph, state: Array, situation: np.uint32, summary: int, bust: float
-) -> float:
-    """How much more a hand is worth than a bust would be."""
-    if summary < 0:
-        return 0.0
-    node = graph.node[situation, summary]
-    if node < 0:
-        return 0.0
-    return float(state[node, 0] - bust * state[node, 1])
+@compiled
+def sequence_chances(
+    tokens: Array, denominations: Array, bounds: Array, shoes: Array, class_shoes: Array, chances: Array
+) -> None:
+    """Fill in, by shoe and row of `tokens`, the chance of drawing those cards in that order.
+
+    A row ends at its first -1. `denominations` is by token.
+    """
+    classes = class_shoes.shape[1]
+    for shoe in range(len(shoes)):
+        size = 0.0
+        for each in range(shoes.shape[1]):
+            size += shoes[shoe, each]
+        for row in range(len(tokens)):
+            chance = 1.0
+            for place in range(tokens.shape[1]):
+                token = tokens[row, place]
+                if token < 0:
+                    break
+                denomination = denominations[token]
+                left = shoes[shoe, denomination]
+                known = 0
+                twins = 0
+                for earlier in range(place):
+                    if denominations[tokens[row, earlier]] == denomination:
+                        left -= 1
+                        known += tokens[row, earlier] < classes
+                        twins += tokens[row, earlier] == token
+                chance *= max(left, 0.0) / max(size - place, 1.0)
+                if token < classes:
+                    unknown = -float(known)
+                    for card in range(bounds[denomination], bounds[denomination + 1]):
+                        unknown += class_shoes[shoe, card]
+                    copies = max(class_shoes[shoe, token] - twins, 0.0)
+                    chance *= copies / unknown if unknown > 0 else 0.0
+            chances[shoe, row] = chance
 
 
-@in_place
+@compiled
 def propagate_reach(graph: Graph, shoe: Array, shares: Array, draws: Array, mass: Array) -> None:
     """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
 

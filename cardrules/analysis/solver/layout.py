@@ -23,16 +23,21 @@ def graph_of(players: PlayerGraph) -> Graph:
     summaries = players.summaries
     bounds = summaries.classes.bounds
     common_child = summaries.child
+    varies = np.zeros(len(summaries), bool)
     if len(summaries.classes) > len(bounds) - 1:
         lowest = np.minimum.reduceat(summaries.child, bounds[:-1], axis=1)
         highest = np.maximum.reduceat(summaries.child, bounds[:-1], axis=1)
         common_child = np.where(lowest == highest, lowest, np.int32(VARIES))
+        varies = (lowest != highest).any(axis=1)
     return Graph(
         summary=players.hands.summary,
+        situation=players.hands.situation,
         target=players.target,
         node=players.index,
         child=summaries.child,
         common_child=np.ascontiguousarray(common_child),
+        varies=varies,
+        pips=summaries.hard_total,
         counts=summaries.counts,
         held=summaries.held(np.arange(len(summaries))),
         bounds=bounds,

@@ -10,14 +10,17 @@ from ...errors import UnsolvableError
 from ..jit import Array
 from ..tables import ACTIONS, DRAWS, HIT, KEYS, CardClasses, Tables, Tokens
 from .dealer import ChanceCache, DealerChances
-from .kernels import Visits, backward_induction, reach
+from .kernels import VARIES, Cases, Results, Starts, Visits, backward_induction, reach, sequence_chances
 from .layout import graph_of, labels_of
 
-_FEWEST_VISITS = 1 << 15
+_FEWEST_VISITS = 1 << 16
+"""Visits are valued in batches, with room for at least so many."""
+_SHOES_KEPT = 3
+"""How many shoes the dealer's chances are kept for, as a multiple of those that no split needs."""
 
 
 class HandValues(NamedTuple):
-    """Against one up-card index, with no other card gone."""
+    """By up-card index, with no other card gone."""
 
     moves: Array
     """By node and move, the value of each legal move that does not branch."""
@@ -41,7 +44,7 @@ class Model:
         players = tables.players
         self.counts = classes.supply if counts is None else counts
         self._top_value = int(classes.value.max())
-        draws = players.target.max(axis=1) >= 0
+        draws = players.ever_legal & (1 << DRAWS) - 1 > 0
         self.require_pips(int((players.hands.hard_total + draws * self._top_value).max()))
 
         shoe = classes.by_denomination(self.counts)
@@ -57,8 +60,12 @@ class Model:
 
         self.graph = graph_of(players)
         self._labels = labels_of(tables)
-        self._dealer = self.dealer_chances(self._labels.of_node, self._labels.peeked.shape[1])
-        self._caches = [ChanceCache(self._dealer.width) for _ in self.chance]
+        dealer = self.dealer_chances(self._labels.of_node, self._labels.peeked.shape[1])
+        situations, summaries = players.index.shape
+        self._over_bust = np.zeros((situations, summaries - VARIES))
+        self._room = max(_FEWEST_VISITS, 2 * len(players))
+        unsplit = len(self.chance) * summaries
+        self._cache = ChanceCache(dealer, players.summaries, self._room + _SHOES_KEPT * unsplit)
 
     @property
     def size(self) -> float:
@@ -96,97 +103,89 @@ class Model:
                 "solver does not follow. Use more cards, or allow fewer split hands."
             )
 
-    def hand_values(self, up: int, moves: Array, *, choose: bool) -> HandValues:
+    def hand_values(self, moves: Array, *, choose: bool) -> HandValues:
         """The values of every node. With `choose`, `moves` gets each one's best but to branch."""
         players = self.tables.players
-        nodes = np.arange(len(players), dtype=np.int32)
-        visits = Visits(nodes, np.zeros_like(nodes))
-        nothing_gone = _counted(self.tables.classes, _padded([()]))
-        found = self._induce(up, visits, nothing_gone, players.legal[up], moves, choose)
-        chances = self._caches[up].chances[found.rows[players.openings]]
-        peeked = (chances * self._labels.peeked).sum(axis=1)
-        return HandValues(found.moves, found.alive, peeked)
+        ups = np.arange(len(moves), dtype=np.int32)
+        cases = self.cases(ups, [()], np.zeros_like(ups))
+        by_move = np.zeros((len(ACTIONS), moves.size))
+        alive = np.empty(moves.shape)
+        peeked = np.empty((len(ups), len(players.openings)))
 
-    def start_values(
-        self, up: int, moves: Array, starts: Visits, gone: tuple[Array, Array]
-    ) -> tuple[Array, Array]:
+        step = self._room // len(players)
+        for first in range(0, len(ups), step):
+            some = slice(first, first + step)
+            count = len(ups[some])
+            nodes = np.tile(np.arange(len(players), dtype=np.int32), count)
+            held = np.tile(players.hands.summary, count)
+            visits = Visits(nodes, ups[some].repeat(len(players)), held)
+            results = Results(np.empty(len(nodes)), alive[some].ravel(), by_move)
+            rows = self._induce(cases, visits, players.legal, moves, results, choose=choose, first=first*len(players))
+            chances = self._cache.chances[rows.reshape(count, -1)[:, players.openings]]
+            peeked[some] = (chances * self._labels.peeked).sum(axis=2)
+        return HandValues(by_move.T.reshape(*moves.shape, -1), alive, peeked)
+
+    def start_values(self, moves: Array, cases: Cases, starts: Starts) -> tuple[Array, Array]:
         """The values of new hands, over the deals in which they do not branch, and by case the
-        most that a hand's cards can add up to.
-
-        `starts` is sorted by case and then node. `gone` is from `cards_gone`.
-        """
-        players = self.tables.players
-        room = max(_FEWEST_VISITS, 2 * len(players))
-        listed = Visits(np.empty(room, np.int32), np.empty(room, np.int32))
-        placed = np.empty(len(starts.node), np.int32)
-        seen = np.full(len(players), -1, np.int32)
+        most that a hand's cards can add up to."""
+        listed = Visits(*np.empty((3, self._room), np.int32))
+        results = Results(*np.empty((2, self._room)), np.empty((len(ACTIONS), 1)))
+        placed = np.empty_like(starts.node)
+        seen = np.full(moves.shape[1], -1, np.int32)
         only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint8)
-        pips_at = players.hands.hard_total + (moves < DRAWS) * self._top_value
 
         values = np.empty(len(starts.node))
-        pips = np.zeros(len(gone[0]), int)
+        pips = np.zeros(len(cases.up), int)
         first = 0
         while first < len(starts.node):
-            count, following = reach(self.graph, moves, starts, first, listed, placed, seen)
-            visits = Visits(listed.node[:count], listed.case[:count])
-            found = self._induce(up, visits, gone, only, moves, choose=False)
-            values[first:following] = found.values[placed[first:following]]
-            cases, begin = np.unique(starts.case[first:following], return_index=True)
-            pips[cases] = np.maximum.reduceat(pips_at[visits.node], placed[first + begin])
+            count, following = reach(
+                self.graph, cases.up, moves, starts, first, listed, placed, seen, pips, self._top_value
+            )
+            visits = Visits(*(column[:count] for column in listed))
+            self._induce(cases, visits, only, moves, results, choose=False)
+            values[first:following] = results.value[placed[first:following]]
             first = following
         return values, pips
 
-    def cards_gone(self, cases: Sequence[Tokens]) -> tuple[Array, Array]:
-        """Each case's cards, counted by denomination, and by class where that is known."""
-        return _counted(self.tables.classes, _padded(cases))
+    def cases(self, ups: Array, gone: Sequence[Tokens], which: Array) -> Cases:
+        """A case for each of `ups`, with the cards `gone[which[case]]` out of the shoe too."""
+        by_denomination, by_class = _counted(self.tables.classes, _padded(gone))
+        keys = by_denomination.astype(np.uint64) @ KEYS[: by_denomination.shape[1]]
+        return Cases(
+            up=ups.astype(np.int32),
+            shoes=self.shoes[ups] - by_denomination[which],
+            class_shoes=self.class_shoes[ups] - by_class[which],
+            key=keys[which] + ups.astype(np.uint64) * KEYS[-1],
+        )
 
     def _induce(
         self,
-        up: int,
+        cases: Cases,
         visits: Visits,
-        gone: tuple[Array, Array],
         wanted: Array,
         moves: Array,
+        results: Results,
+        *,
         choose: bool,
-    ) -> "_Induction":
-        graph = self.graph
-        by_denomination, by_class = gone
-        shoes = self.shoes[up] - by_denomination
-        summary = graph.summary.take(visits.node)
-        case_keys = by_denomination.astype(np.uint64) @ KEYS[: shoes.shape[1]]
-        keys = self.tables.players.summaries.key.take(summary) + case_keys.take(visits.case)
-
-        def fill(new: Array, chances: Array) -> None:
-            self._dealer.fill(up, shoes, visits.case[new], graph.counts, summary[new], chances)
-
-        cache = self._caches[up]
-        rows = cache.rows(keys, fill)
-        move_values = np.zeros((len(moves), len(ACTIONS)))
-        state = np.empty((len(moves), 2))
-        values = np.empty(len(rows))
+        first: int = 0,
+    ) -> Array:
+        """Fill in `results`, and return each visit's row of the dealer's chances."""
+        rows = self._cache.rows(cases, visits)
         backward_induction(
-            graph,
+            self.graph,
             self._labels.nets,
+            cases,
             visits,
-            shoes,
-            self.class_shoes[up] - by_class,
-            cache.chances,
+            self._cache.chances,
             rows,
             wanted,
             choose,
             moves,
-            move_values,
-            state,
-            values,
+            self._over_bust,
+            results,
+            first,
         )
-        return _Induction(move_values, state[:, 1], values, rows)
-
-
-class _Induction(NamedTuple):
-    moves: Array
-    alive: Array
-    values: Array
-    rows: Array
+        return rows
 
 
 def _padded(sequences: Sequence[Tokens]) -> Array:
@@ -207,21 +206,6 @@ def _sequence_chances(
     classes: CardClasses, shoes: Array, class_shoes: Array, tokens: Array
 ) -> Array:
     """By shoe and row of tokens, the chance of drawing those cards in that order."""
-    dealt = tokens >= 0
-    known = dealt & (tokens < len(classes))
-    denomination = classes.token_denomination[tokens]
-    before = np.tri(tokens.shape[1], k=-1, dtype=bool)
-    same_denomination = before & (denomination[:, :, None] == denomination[:, None, :])
-    same_class = before & (tokens[:, :, None] == tokens[:, None, :])
-
-    left = shoes[:, denomination] - same_denomination.sum(axis=2)
-    size = shoes.sum(axis=1)[:, None, None] - np.arange(tokens.shape[1])
-    chances = np.maximum(left, 0) / np.maximum(size, 1)
-    if known.any():
-        of_class = class_shoes[:, np.where(known, tokens, 0)] - same_class.sum(axis=2)
-        known_before = (same_denomination & known[:, None, :]).sum(axis=2)
-        of_denomination = classes.by_denomination(class_shoes)[:, denomination] - known_before
-        shares = np.maximum(of_class, 0) / np.where(of_denomination > 0, of_denomination, np.inf)
-        chances *= np.where(known, shares, 1)
-    product: Array = np.where(dealt, chances, 1).prod(axis=2)
-    return product
+    chances = np.empty((len(shoes), len(tokens)))
+    sequence_chances(tokens, classes.token_denomination, classes.bounds, shoes, class_shoes, chances)
+    return chances

@@ -26,7 +26,6 @@ from .build import Tables, tabulate
 from .card_classes import CardClasses, Tokens
 from .dealer_graph import DealerGraph
 from .detail import Feature
-from .domains import Situation
 from .fitting import Fit
 from .moves import (
     ACTIONS,
@@ -44,8 +43,10 @@ from .moves import (
 )
 from .payoffs import Payoffs
 from .player_graph import MAX_HANDS, NewHand, PlayerGraph
-from .queries import Rows
-from .summaries import BUST, IMPOSSIBLE, KEYS, MAX_SIZE
+from .rows import Rows
+from .situations import Situation
+from .summaries import Summaries
+from .summary_columns import BUST, IMPOSSIBLE, KEYS, MAX_SIZE
 from .upcard_rules import by_upcards
 
 __all__ = [
@@ -73,6 +74,7 @@ __all__ = [
     "PlayerGraph",
     "Rows",
     "Situation",
+    "Summaries",
     "Tables",
     "Tokens",
     "actions_in",

@@ -18,8 +18,9 @@ from .fitting import Fit
 from .moves import STAND
 from .payoffs import payoffs
 from .player_graph import MAX_CELLS, Given, PlayerGraph, TooLargeError
-from .queries import Gap, GapError, Rows
+from .queries import Gap, GapError
 from .refinement import DetailError, Refinement
+from .rows import Rows
 from .rulings import Rulings
 from .upcard_rules import by_upcards
 

@@ -8,11 +8,12 @@ import numpy as np
 from ...hooks import Tier
 from ...variant import Variant
 from ..jit import Array
-from .domains import Hands, ShownCards, Situation
+from .domains import Hands, ShownCards
 from .player_graph import TooLargeError
-from .queries import Rows
+from .rows import Rows
 from .rulings import Rulings
 from .scored_hands import scored
+from .situations import Situation, Situations
 from .summaries import Summaries
 
 MAX_NODES = 500_000
@@ -29,28 +30,35 @@ class DealerGraph:
         self.shown = shown.count
         self.summaries = summaries = Summaries(shown.classes, True, shown.count, math.inf)
 
-        def hands_of(rows: Array) -> Hands:
-            situation = np.zeros(len(rows), np.int32)
-            return Hands(game, summaries, rows, [Situation(stake=0)], situation)
+        situations = Situations(Situation(stake=0))
 
-        first = scored(hands_of(np.flatnonzero(summaries.size < 2)), rulings)
+        def hands_of(rows: Array) -> Hands:
+            return Hands(game, summaries, rows, situations, np.zeros_like(rows))
+
+        rows = np.arange(len(summaries), dtype=np.int32)
+        first = scored(hands_of(rows[summaries.size < 2]), rulings)
         totals = [first.total]
+        tiers = [np.zeros(len(first), np.int32)]
         draws = [np.ones(len(first), bool)]
-        rows = np.flatnonzero(summaries.size == 2)
+        rows = rows[len(first) :]
         while len(rows):
             hands = scored(hands_of(rows), rulings)
             totals.append(hands.total)
-            draws.append(rulings.dealer_draws.column(Rows(hands)).astype(bool))
+            tiers.append(np.empty(len(rows), np.int32))
+            draws.append(np.empty(len(rows), bool))
+            for (part,), (tier, is_drawing) in rulings.dealer_turn.regions(Rows(hands)):
+                tiers[-1][part.index] = tier.value
+                draws[-1][part.index] = is_drawing
             rows = summaries.expand(rows[draws[-1]])
             if len(summaries) > MAX_NODES:
                 raise TooLargeError
 
-        self.hands = hands_of(np.arange(len(summaries)))
+        self.hands = hands_of(np.arange(len(summaries), dtype=np.int32))
         self.hands.total = np.concatenate(totals)
+        self.tier = np.concatenate(tiers)
         self.draws = np.concatenate(draws)
         self.size = summaries.size
         self.after = summaries.child
-        self.tier = rulings.tier.column(Rows(self.hands, np.flatnonzero(self.size >= 2)))
         self.has_natural = (self.size == 2) & (self.tier == Tier.NATURAL)
         self.most_pips = int(summaries.hard_total[self.draws | (self.size == 2)].max())
         """The most that the dealer's cards add up to while anyone still needs a card."""

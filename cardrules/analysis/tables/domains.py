@@ -2,20 +2,23 @@
 
 import functools
 import itertools
+import operator
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...amounts import Exact
-from ...hands import Hand
+from ...cards import Face
+from ...hand_facts import History
+from ...hands import Hand, hand_of
 from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
-from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
 from .detail import Detail, Feature
-from .summaries import KEYS, Summaries, upcard_key
+from .situations import Situations
+from .summaries import Summaries, upcard_key
+from .summary_columns import KEYS
 
 SUMMARY = "summary"
 """Stands for any read of a hand's cards by a fitted rule. Its `place` is the fitted `Detail`."""
@@ -28,50 +31,21 @@ _PLACES = {
 
 
 class Column(NamedTuple):
-    """A fact of some rows. Rows of one code share it, and `fact_at` gives it for a position."""
+    """A fact of every row, as small whole numbers that `value_of` turns into its values."""
 
     codes: Array
-    fact_at: Callable[[int], Hashable]
+    value_of: Callable[[int], Hashable]
 
 
-def _plain(column: Array) -> Column:
-    return Column(column, column.item)
-
-
-def _looked_up(facts: list[Any], which: Array) -> Column:
-    """The column of `facts[which]`."""
-    distinct: Numbering[Hashable] = Numbering()
-    codes = np.array([distinct.number(fact) for fact in facts], np.int16)
-    return Column(codes.take(which), lambda position: facts[which[position]])
-
-
-class Situation(NamedTuple):
-    """All of a hand but its cards."""
-
-    raises: tuple[Exact, ...] = ()
-    stake: Exact = 1
-    split_from: int | None = None
-    split_ace: bool = False
-    redrawn: int = 0
-    hand_count: int = 1
-
-    @property
-    def doubled(self) -> int:
-        return len(self.raises)
-
-    @property
-    def bet(self) -> Exact:
-        return 1 + sum(self.raises)
-
-    @staticmethod
-    def of(hand: Hand, hand_count: int) -> "Situation":
-        return Situation(
-            hand.raises, hand.stake, hand.split_from, hand.split_ace, hand.redrawn, hand_count
-        )
+def _looked_up(values: list[Any], which: Array) -> Column:
+    """The column of `values[which]`."""
+    codes = np.array(list(map(values.index, values)))
+    return Column(codes.take(which), values.__getitem__)
 
 
 class Hands:
-    """Each row is a summary in a situation. `total` is filled in once the hands are scored."""
+    """Each row is a summary in a situation, and rows are in order of size. `total` is filled in
+    once the hands are scored."""
 
     total: Array
 
@@ -80,7 +54,7 @@ class Hands:
         game: Variant,
         summaries: Summaries,
         summary: Array,
-        situations: list[Situation],
+        situations: Situations,
         situation: Array,
     ) -> None:
         self.game = game
@@ -91,16 +65,29 @@ class Hands:
         self.is_dealer = summaries.is_dealer
         self.size = summaries.size.take(summary)
         self.hard_total = summaries.hard_total.take(summary)
+        self.shared: dict[tuple[str, Any], Hashable] = {
+            ("target", None): game.scoring.target,
+            ("is_dealer", None): self.is_dealer,
+            **situations.shared_by(tuple(np.bincount(situation).nonzero()[0].tolist())),
+        }
+        """Some facts that all the rows share."""
+        if len(summary) and self.size.item(0) == self.size.item(-1):
+            self.shared["size", None] = self.size.item(0)
         self._keys: dict[Detail, Array] = {}
+        self._columns: dict[tuple[str, Any], Column] = {}
 
     def __len__(self) -> int:
         return len(self.summary)
 
-    def part(self, rows: Array) -> "Hands":
-        """Some of these scored hands, numbered afresh."""
-        summary = self.summary[rows]
-        hands = Hands(self.game, self.summaries, summary, self.situations, self.situation[rows])
-        hands.total = self.total[rows]
+    def without_busts(self) -> "Hands":
+        """Those of these scored hands that are not bust, numbered afresh."""
+        hands = self
+        rows = (~self.bust).nonzero()[0]
+        if len(rows) < len(self):
+            summary = self.summary[rows]
+            hands = Hands(self.game, self.summaries, summary, self.situations, self.situation[rows])
+            hands.total = self.total[rows]
+        hands.shared["bust", None] = False
         return hands
 
     @property
@@ -114,20 +101,13 @@ class Hands:
         return soft
 
     def example(self, row: int) -> Hand:
-        return self.hand(row, self.summaries.cards(self.summary[row]))
+        return self.hand(row, self.summaries.faces(self.summary.item(row)))
 
-    def hand(self, row: int, cards: Any) -> Hand:
-        """A hand of these cards, in a row's situation."""
-        situation = self.situations[self.situation[row]]
-        return self.game.hand(
-            cards,
-            is_dealer=self.is_dealer,
-            raises=situation.raises,
-            stake=situation.stake,
-            split_from=situation.split_from,
-            split_ace=situation.split_ace,
-            redrawn=situation.redrawn,
-        )
+    def hand(self, row: int, faces: tuple[Face, ...]) -> Hand:
+        """A hand of other cards, in a row's situation."""
+        raises, stake, split_from, split_ace, redrawn, _ = self.situations[self.situation.item(row)]
+        history = History(self.is_dealer, raises, stake, split_from, split_ace, redrawn)
+        return hand_of(faces, history, self.game.scoring)
 
     def keys(self, detail: Detail) -> Array:
         """By row, a key that is equal for hands that a coarser detail does not tell apart."""
@@ -135,31 +115,40 @@ class Hands:
             self._keys[detail] = self.summaries.keys_under(detail, self.summary)
         return self._keys[detail]
 
-    def column(self, fact: str, place: Any, rows: Array) -> Column:
+    def column(self, fact: str, place: Any) -> Column:
         """A fact of the hands, or of their cards in one place."""
+        column = self._columns.get((fact, place))
+        if column is None:
+            column = self._columns[fact, place] = self._make_column(fact, place)
+        return column
+
+    def _make_column(self, fact: str, place: Any) -> Column:
         summaries = self.summaries
+        summary = self.summary
         if fact == SUMMARY:
-            return _plain(self.keys(place).take(rows))
+            keys, codes = np.unique(self.keys(place), return_inverse=True)
+            return Column(codes, keys.item)
         if place is not None:
-            facts = [getattr(card, fact) for card in summaries.classes.examples]
-            return _looked_up(facts, summaries.path[self.summary[rows], place])
-        if fact in ("size", "hard_total", "total", "soft", "bust"):
-            return _plain(getattr(self, fact).take(rows))
-        if fact in ("target", "is_dealer"):
-            shared = self.is_dealer if fact == "is_dealer" else self.game.scoring.target
-            return Column(rows[:1], lambda _: shared)
-        summary = self.summary.take(rows)
-        if fact == "low_aces":
-            return _plain(summaries.low_aces(summary))
-        if fact == "values":
-            keys = summaries.counts[summary].astype(np.uint64) @ KEYS[summaries.classes.value]
-            return Column(keys, lambda position: summaries.values(summary[position]))
-        if fact == "same_rank":
-            ranks = np.array([ord(card.rank) for card in summaries.classes.examples])
-            first, second = ranks[summaries.path[summary, :2]].T
-            return _plain((first == second) & (self.size[rows] == 2))
-        facts = [getattr(situation, fact) for situation in self.situations]
-        return _looked_up(facts, self.situation.take(rows))
+            values = [getattr(card, fact) for card in summaries.classes.examples]
+            return _looked_up(values, summaries.path[summary, place])
+        match fact:
+            case "size" | "hard_total" | "total":
+                return Column(getattr(self, fact), int)
+            case "soft" | "bust":
+                return Column(getattr(self, fact).view(np.uint8), bool)
+            case "low_aces":
+                return Column(summaries.low_aces.take(summary), int)
+            case "values":
+                keys = summaries.counts[summary].astype(np.uint64) @ KEYS[summaries.classes.value]
+                _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+                examples = summary[first]
+                return Column(codes, lambda code: summaries.values(examples.item(code)))
+            case "same_rank":
+                ranks = np.array([ord(card.rank) for card in summaries.classes.examples])
+                first, second = ranks[summaries.path[summary, :2]].T
+                is_pair = (first == second) & (self.size == 2)
+                return Column(is_pair.view(np.uint8), bool)
+        return _looked_up(list(map(operator.attrgetter(fact), self.situations)), self.situation)
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> Array | None:
         """Which rows stand for hands that differ in a fact, or None if none can."""
@@ -231,9 +220,13 @@ def _is_at(feature: Feature, place: int, size: Array) -> Array:
 class ShownCards:
     """Each row is some exact up-cards. `up[row]` numbers those that the tables tell apart."""
 
+    is_dealer = None
+    """They are neither side's hands."""
+
     def __init__(self, classes: CardClasses, count: int) -> None:
         self.classes = classes
         self.count = count
+        self.shared: dict[tuple[str, Any], Hashable] = {}
         cards = classes.cards
         pairs = itertools.product(range(len(cards)), repeat=count)
         self._cards = np.array([*pairs], np.intp).reshape(len(cards) ** count, count)
@@ -270,9 +263,9 @@ class ShownCards:
     def example(self, row: int) -> Upcards:
         return tuple([self.classes.cards[each] for each in self._cards[row].tolist()])
 
-    def column(self, fact: str, place: int | None, rows: Array) -> Column:
-        facts = [getattr(card, fact) for card in self.classes.cards]
-        return _looked_up(facts, self._cards[rows, place])
+    def column(self, fact: str, place: int | None) -> Column:
+        values = [getattr(card, fact) for card in self.classes.cards]
+        return _looked_up(values, self._cards[:, place])
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> None:
         return None

@@ -195,7 +195,7 @@ class Fitter:
         arguments = list(examples_of(leaf.region))
         evidence: Evidence = []
         for cards in trials:
-            arguments[argument] = hands.hand(row, cards)
+            arguments[argument] = hands.hand(row, tuple([card._face for card in cards]))
             answer, reads = self._query.trace(tuple(arguments))
             unfixed = []
             for read, value in reads.items():

@@ -29,6 +29,12 @@ def moves_in(mask: int) -> list[int]:
 
 
 @functools.cache
+def mask_of(actions: tuple[Action, ...]) -> int:
+    """The mask of some actions, in which a double adds the most."""
+    return sum(1 << ACTIONS.index(action) for action in actions)
+
+
+@functools.cache
 def actions_in(mask: int) -> tuple[Action, ...]:
     """The actions of a mask, in the order that a round lists them."""
     return tuple(sorted({ACTIONS[move] for move in moves_in(mask)}))

@@ -10,7 +10,7 @@ from ..jit import Array
 from ..numbering import Numbering
 from .dealer_graph import DealerGraph
 from .player_graph import PlayerGraph
-from .queries import Rows
+from .rows import Rows
 from .rulings import Rulings
 
 
@@ -35,8 +35,8 @@ def payoffs(
     rulings: Rulings, players: PlayerGraph, hands: Array, dealers: DealerGraph, against: Array
 ) -> Payoffs:
     """Settle the player's nodes marked in `hands` against the dealer's marked in `against`."""
-    own = {t: Rows(players.hands, np.flatnonzero(hands & (players.tier == t))) for t in Tier}
-    other = {t: Rows(dealers.hands, np.flatnonzero(against & (dealers.tier == t))) for t in Tier}
+    own = _by_tier(players, hands)
+    other = _by_tier(dealers, against)
     blocks: list[tuple[Rows, Rows, Verdict]] = []
     for tier, rows in own.items():
         for dealer_tier, dealer_rows in other.items():
@@ -54,6 +54,13 @@ def payoffs(
     row, table = _merged(row, table)
     column, table = _merged(column, table.T)
     return Payoffs(row, column, table.T, list(verdicts))
+
+
+def _by_tier(graph: PlayerGraph | DealerGraph, marked: Array) -> dict[Tier, Rows]:
+    nodes = marked.nonzero()[0]
+    tiers = graph.tier.take(nodes)
+    present = np.bincount(tiers).nonzero()[0].tolist()
+    return {Tier(tier): Rows(graph.hands, nodes[tiers == tier]) for tier in present}
 
 
 def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:

@@ -5,9 +5,10 @@ Longer hands then follow a size at a time. Unless a rule looks, a longer hand fo
 from a split, so it shares its node with the same cards dealt plainly.
 """
 
+import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,44 +17,38 @@ from ...amounts import Exact
 from ...cards import format_cards
 from ...errors import UnsolvableError
 from ...hands import Hand
-from ...hooks import Action, Tier
-from ...referee import VOID, Verdict, with_standing
+from ...hooks import Tier
+from ...referee import VOID, Verdict
 from ...variant import Variant
 from ..jit import Array
 from .card_classes import Tokens
 from .detail import Detail, HandDetail
-from .domains import Hands, ShownCards, Situation
+from .domains import Hands, ShownCards
 from .moves import (
-    ACTIONS,
     DOUBLE,
     DOUBLE_LEAST,
     DRAWS,
     HIT,
-    MASKS,
     REDRAW,
     SPLIT,
-    STAND,
     SURRENDER,
-    actions_in,
+    mask_of,
 )
-from .queries import Rows
+from .rows import Rows
 from .refinement import DetailError
-from .rulings import Rulings
+from .rulings import Choices, Rulings
 from .scored_hands import scored
-from .summaries import BUST, Summaries
+from .situations import Situation, Situations
+from .summaries import Summaries
+from .summary_columns import BUST
 from .upcard_rules import by_upcards
 
 MAX_HANDS = 16
 MAX_REDRAWS = 4
 MAX_CELLS = 5_000_000
 
-_LONG_MOVES = (HIT, DOUBLE, STAND, SURRENDER, REDRAW)
-_LEGAL = np.array(
-    [mask | (Action.STAND in with_standing(actions_in(mask))) << STAND for mask in range(MASKS)],
-    np.uint8,
-)
-"""By the mask of moves on offer, the mask of those that are legal."""
-
+_TIER_SHIFT = 8
+"""A hand's tier and its mask of legal moves are tabulated as one number."""
 
 Given = Sequence[tuple[Hand, int]]
 """Hands to add to the graph, each with its seat's count of hands. The graph itself doubles only by
@@ -79,6 +74,8 @@ class _Level(NamedTuple):
     tier: Array
     legal: Array
     target: Array
+    moves: int
+    """The mask of the moves that any of them has."""
 
 
 class PlayerGraph:
@@ -100,8 +97,9 @@ class PlayerGraph:
         knows_busts = not (self._keeps_busts or game.scoring.has_own_total)
         limit = game.scoring.target if knows_busts else math.inf
         self.summaries = Summaries(shown.classes, is_dealer=False, shown=0, limit=limit)
-        self.situations = [Situation()]
-        self._numbers = {Situation(): 0}
+        self.situations = Situations(Situation())
+        self._long_numbers: list[int] = []
+        self._node_count = 0
         self._new_hands: dict[tuple[int, int, int], tuple[NewHand, ...]] = {}
         self._levels: list[_Level] = []
         self.most_hands = 1
@@ -128,7 +126,7 @@ class PlayerGraph:
 
     def starts(self, hand: NewHand, hand_count: int) -> list[int]:
         """The nodes that a new hand may be at: one, unless its card's class is left unknown."""
-        number = self._numbers.get(hand.situation._replace(hand_count=hand_count))
+        number = self.situations.find(hand.situation._replace(hand_count=hand_count))
         if number is None:
             return []
         summaries = [0]
@@ -146,7 +144,7 @@ class PlayerGraph:
         return [start for hand, count in pairs for start in self.starts(hand, count)]
 
     def situation(self, node: int) -> Situation:
-        return self.situations[int(self.hands.situation[node])]
+        return self.situations[self.hands.situation.item(node)]
 
     def tokens_in(self, node: int) -> Tokens:
         return self.summaries.tokens_in(self.hands.summary.item(node))
@@ -154,7 +152,7 @@ class PlayerGraph:
     def find(self, hand: Hand, hand_count: int) -> int | None:
         """The node of a hand, if these rules can lead to it."""
         situation = Situation.of(hand, hand_count)
-        number = self._numbers.get(situation if hand.size <= 2 else self._when_long(situation))
+        number = self.situations.find(situation if hand.size <= 2 else self._when_long(situation))
         summary = self.summaries.find(hand.cards)
         if number is None or summary < 0 or self.index[number, summary] < 0:
             return None
@@ -168,19 +166,14 @@ class PlayerGraph:
             return situation._replace(hand_count=min(situation.hand_count, 2))
         return situation._replace(split_from=None, hand_count=1)
 
-    def _number(self, situation: Situation) -> int:
-        if situation not in self._numbers:
-            self._numbers[situation] = len(self.situations)
-            self.situations.append(situation)
-        return self._numbers[situation]
-
     def _hands(self, summary: Array, situation: Array) -> Hands:
         hands = Hands(self._game, self.summaries, summary, self.situations, situation)
         return scored(hands, self._rulings)
 
     def _add_level(self, level: _Level) -> None:
         self._levels.append(level)
-        if self._ups * sum([len(each.hands) for each in self._levels]) > MAX_CELLS:
+        self._node_count += len(level.hands)
+        if self._ups * self._node_count > MAX_CELLS:
             raise TooLargeError
 
     def _add_short_hands(self) -> list[_Level]:
@@ -192,7 +185,7 @@ class PlayerGraph:
             waiting = {hand for hand in beginning if hand.token is not None}
             while beginning:
                 hands = self._deal_two(beginning)
-                level = self._rule_on(hands, (*_LONG_MOVES, SPLIT))
+                level = self._rule_on(hands, is_long=False)
                 levels.append(level)
                 splits |= self._begin_hands(level, SPLIT)
                 beginning = self._begin_hands(level, REDRAW)
@@ -220,7 +213,7 @@ class PlayerGraph:
         empty = []
         singles: list[tuple[int, int]] = []
         for token, situation in sorted(beginning, key=repr):
-            number = self._number(situation._replace(hand_count=self.most_hands))
+            number = self.situations.number(situation._replace(hand_count=self.most_hands))
             if token is None:
                 empty.append((0, number))
             cards = range(len(classes)) if token is None else classes.classes_of(token)
@@ -232,88 +225,86 @@ class PlayerGraph:
             target[:, HIT] = situation_numbers
             tier = np.full(len(summary), Tier.POINTS, np.int32)
             legal = np.full((self._ups, len(summary)), 1 << HIT, np.uint8)
-            level = _Level(self._hands(summary, situation_numbers), tier, legal, target)
+            level = _Level(self._hands(summary, situation_numbers), tier, legal, target, 1 << HIT)
             self._add_level(level)
-        return self._hands(*self._drawn([level]))
+        return self._hands(*self._drawn(summary, situation_numbers))
 
-    def _drawn(self, levels: list[_Level]) -> tuple[Array, Array]:
-        """The summary and situation of each hand that some hands of one size can draw to."""
-        summary = np.concatenate([level.hands.summary for level in levels])
-        target = np.concatenate([level.target for level in levels])
-        node, move = np.nonzero(target >= 0)
-        child = self.summaries.child[summary[node]]
+    def _drawn(self, summary: Array, situation: Array) -> tuple[Array, Array]:
+        """The summary and situation of each hand that one more card can make of some."""
         count = len(self.summaries)
-        cells = (target[node, move, None].astype(np.int64) * count + child)[child >= 0]
-        situation, summary = np.divmod(np.unique(cells), count)
-        return summary.astype(np.int32), situation.astype(np.int32)
+        # The last two columns take the cards that are `BUST` or `IMPOSSIBLE`.
+        is_drawn = np.zeros((len(self.situations), count + 2), bool)
+        is_drawn[situation[:, None], self.summaries.child.take(summary, axis=0)] = True
+        is_drawn[:, count:] = False
+        situation, summary = np.divmod(is_drawn.ravel().nonzero()[0].astype(np.int32), count + 2)
+        return summary, situation
 
     def _add_longer_hands(self, levels: list[_Level]) -> None:
+        summary = np.concatenate([level.hands.summary for level in levels])
+        target = np.concatenate([level.target for level in levels])
         while True:
-            drawing = [level.hands.summary[level.target.max(axis=1) >= 0] for level in levels]
-            rows = np.unique(np.concatenate(drawing))
-            if not len(rows):
+            drawing, situation = _draws(summary, target)
+            if not len(drawing):
                 return
-            self.summaries.expand(rows)
-            hands = self._hands(*self._with_given(*self._drawn(levels)))
-            if not self._keeps_busts and hands.bust.any():
-                hands = hands.part(np.flatnonzero(~hands.bust))
-            levels = [self._rule_on(hands, _LONG_MOVES)]
-            self._refuse_long_redraws(levels[0])
+            self.summaries.expand(drawing)
+            hands = self._hands(*self._with_given(*self._drawn(drawing, situation)))
+            if not self._keeps_busts:
+                hands = hands.without_busts()
+            level = self._rule_on(hands, is_long=True)
+            self._refuse_long_redraws(level)
+            summary = hands.summary
+            target = level.target
 
     def _with_given(self, summary: Array, situation: Array) -> tuple[Array, Array]:
         """Some hands of the longest size yet, with any given hand of that size that they lack."""
         for hand, hand_count in self._given:
             row = self.summaries.find(hand.cards)
             if hand.size == self.summaries.size[-1] and row >= 0:
-                number = self._number(self._when_long(Situation.of(hand, hand_count)))
+                number = self.situations.number(self._when_long(Situation.of(hand, hand_count)))
                 if not ((summary == row) & (situation == number)).any():
                     summary = np.append(summary, np.int32(row))
                     situation = np.append(situation, np.int32(number))
         return summary, situation
 
-    def _rule_on(self, hands: Hands, moves: tuple[int, ...]) -> _Level:
+    def _rule_on(self, hands: Hands, *, is_long: bool) -> _Level:
         """Add some hands, with their tiers, their legal moves and where their draws lead."""
-        tier = self._rulings.tier.column(Rows(hands))
-        live = self._live(hands, tier)
-        offered = np.zeros((self._ups, len(hands)), np.uint8)
-        if len(live.index):
-            for count, rows in live.split("hand_count", None)[0]:
-                offered |= self._offers(rows, moves, count)
-        legal = _LEGAL.take(offered)
-        level = _Level(hands, tier, legal, self._targets(hands, legal))
+        found = np.zeros((self._ups, len(hands)), np.int32)
+        for hand_count, rows in Rows(hands).by("hand_count"):
+            found |= self._choices(rows, hand_count, is_long=is_long)
+        tier = found[0] >> _TIER_SHIFT
+        legal = found.astype(np.uint8)
+        ever_legal = np.bitwise_or.reduce(legal, axis=0)
+        target = np.full((len(hands), DRAWS), -1, np.int32)
+        long = np.array(self._when_long_numbers(), np.int32).take(hands.situation)
+        np.copyto(target[:, HIT], long, where=ever_legal & 1 << HIT > 0)
+        level = _Level(hands, tier, legal, target, int(np.bitwise_or.reduce(ever_legal)))
+        if level.moves >> DOUBLE & 1:
+            self._add_doubles(level, np.flatnonzero(ever_legal >> DOUBLE & 1), long)
         self._add_level(level)
         return level
 
-    def _live(self, hands: Hands, tier: Array) -> Rows:
-        points = Rows(hands, np.flatnonzero(tier == Tier.POINTS))
-        return Rows(hands, np.flatnonzero(self._rulings.is_live.column(points, Tier.POINTS)))
+    def _when_long_numbers(self) -> list[int]:
+        """By situation, the number of what a longer hand remembers of it."""
+        numbers = self._long_numbers
+        while len(numbers) < len(self.situations):
+            numbers.append(self.situations.number(self._when_long(self.situations[len(numbers)])))
+        return numbers
 
-    def _offers(self, hands: Rows, moves: tuple[int, ...], hand_count: object) -> Array:
-        masks = np.zeros((self._ups, len(hands.domain)), np.uint8)
-        for move in moves:
-            region = ACTIONS[move], hands, self._upcards, hand_count
-            masks |= by_upcards(self._rulings.offers, *region).astype(np.uint8) << move
-        return masks
+    def _choices(self, rows: Rows, hand_count: Hashable, *, is_long: bool) -> Array:
+        """By up-card index and hand, its tier and legal moves as one number. Other hands get 0."""
+        region = rows, self._upcards, hand_count, is_long
+        return by_upcards(self._rulings.choices, *region, encode=_encode_choices)
 
-    def _targets(self, hands: Hands, legal: Array) -> Array:
-        """The situation after each draw. Where a double has two sizes, both become legal."""
-        ever = np.bitwise_or.reduce(legal, axis=0)
-        target = np.full((len(hands), DRAWS), -1, np.int32)
-        long = np.zeros(len(self.situations), np.int32)
-        for number in np.unique(hands.situation).tolist():
-            long[number] = self._number(self._when_long(self.situations[number]))
-        before = long[hands.situation]
-        target[:, HIT] = np.where(ever >> HIT & 1, before, -1)
-
-        doubling = Rows(hands, np.flatnonzero(ever >> DOUBLE & 1))
-        for (rows,), doubles in self._rulings.doubles.regions(doubling):
-            for number in np.unique(before[rows.index]).tolist():
+    def _add_doubles(self, level: _Level, doubling: Array, before: Array) -> None:
+        """Fill in the situation after each double. Where one has two sizes, both become legal."""
+        target = level.target
+        for (rows,), doubles in self._rulings.doubles.regions(Rows(level.hands, doubling)):
+            for number in np.bincount(before[rows.index]).nonzero()[0].tolist():
                 alike = rows.index[before[rows.index] == number]
                 for move, (amount, cost) in zip((DOUBLE, DOUBLE_LEAST), doubles, strict=False):
-                    target[alike, move] = self._number(self._doubled(number, amount, cost))
+                    target[alike, move] = self.situations.number(self._doubled(number, amount, cost))
         has_least = (target[:, DOUBLE_LEAST] >= 0).astype(np.uint8)
-        legal |= (legal >> DOUBLE & has_least) << DOUBLE_LEAST
-        return target
+        level.legal[:] |= (level.legal >> DOUBLE & has_least) << DOUBLE_LEAST
 
     def _doubled(self, number: int, amount: Exact, cost: Exact) -> Situation:
         was = self.situations[number]
@@ -321,6 +312,8 @@ class PlayerGraph:
 
     def _begin_hands(self, level: _Level, move: int) -> set[NewHand]:
         """Note the hands that each split, or each redraw, begins."""
+        if not level.moves >> move & 1:
+            return set()
         hands = level.hands
         rows = np.flatnonzero((level.legal >> move & 1).any(axis=0))
         self._require_known_cards(hands, rows, move)
@@ -360,8 +353,8 @@ class PlayerGraph:
             raise DetailError(Detail(player=HandDetail(ordered=frozenset(unknown))))
 
     def _refuse_long_redraws(self, level: _Level) -> None:
-        for row in np.flatnonzero((level.legal >> REDRAW & 1).any(axis=0))[:1]:
-            hand = level.hands.example(row)
+        if level.moves >> REDRAW & 1:
+            hand = level.hands.example(int((level.legal >> REDRAW).any(axis=0).argmax()))
             raise UnsolvableError(
                 f"{self._rulings.implementers('may_redraw')} lets {format_cards(hand.cards)} be "
                 "redrawn, but the solver follows only redraws of two cards."
@@ -396,11 +389,10 @@ class PlayerGraph:
         if self._detail.split_from:
             counts = np.array([each.hand_count for each in self.situations])
             forgetful &= counts[self.hands.situation] > 1
-        live = self._live(self.hands, np.where(forgetful, self.tier, Tier.BUST))
-        legal = self.legal[:, live.index] & ~np.uint8(1 << DOUBLE_LEAST)
+        rows = Rows(self.hands, np.flatnonzero(forgetful))
+        legal = (self.legal & ~np.uint8(1 << DOUBLE_LEAST)) * forgetful
         for count in range(2 + self._detail.split_from, self.most_hands + 1):
-            offered = self._offers(live, _LONG_MOVES, count)[:, live.index]
-            if (_LEGAL.take(offered) != legal).any():
+            if (self._choices(rows, count, is_long=True).astype(np.uint8) != legal).any():
                 raise DetailError(Detail(split_from=True, hand_count=True))
 
     def _add_surrenders(self) -> None:
@@ -414,10 +406,22 @@ class PlayerGraph:
         late = Rows(self.hands, np.flatnonzero(self.ever_legal >> SURRENDER & 1))
         self.late_surrender, self.late_verdicts = rulings.late_surrender.numbered(late)
         """Likewise. Each is a pair of verdicts: without a dealer's natural, and with one."""
-        self.bust_verdicts = [self._bust_verdict(each) for each in self.situations]
+        bust_verdict = functools.cache(self._bust_verdict)
+        self.bust_verdicts = [bust_verdict(each.stake) for each in self.situations]
         """By situation, the verdict on a draw that leads to `BUST`."""
 
-    def _bust_verdict(self, situation: Situation) -> Verdict:
+    def _bust_verdict(self, stake: Exact) -> Verdict:
         if self._keeps_busts:
             return VOID  # Every bust hand has a node.
-        return self._game.referee.bust(self._game.hand(stake=situation.stake))
+        return self._game.referee.bust(self._game.hand(stake=stake))
+
+
+def _draws(summary: Array, target: Array) -> tuple[Array, Array]:
+    """For each draw that some hands can make, the hand's summary and its situation afterwards."""
+    draws = (target.ravel() >= 0).nonzero()[0]
+    return summary.take(draws // DRAWS), target.take(draws)
+
+
+def _encode_choices(choices: Choices) -> int:
+    tier, actions = choices
+    return tier << _TIER_SHIFT | mask_of(actions)

@@ -4,14 +4,12 @@ A rule is asked about one example, and tracing shows which facts it read. Its an
 every case that agrees on those facts. The reads are kept as a decision tree. A *region* gives each
 argument either some rows of a domain or one fixed value, and stands for every combination of them.
 Walking the tree cuts a region by one fact after another, and wherever the tree has no branch yet,
-the rule is asked about an example of that part.
+the rule is asked about an example of that part. Parts that come to the same answer stay together.
 
 A read of a fact that the rows do not carry is a *gap*. The tables are then built again, with more
 detail.
 """
 
-import itertools
-import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -22,72 +20,14 @@ from ...tracing.proxies import Read, traced
 from ..jit import Array
 from ..numbering import Numbering
 from .detail import Detail
-from .domains import SUMMARY, Hands, ShownCards
+from .domains import SUMMARY, Hands
+from .rows import Rows
 
 T = TypeVar("T")
 
 MAX_QUESTIONS = 120_000
 _KEPT_FOR_RECHECK = 1_000
-
-Parts = list[tuple[Hashable, "Rows"]]
-
-
-class Rows:
-    """Some rows of a domain: all of them, unless `index` picks some."""
-
-    __slots__ = ("_example", "_parts", "_shared", "domain", "index")
-
-    def __init__(self, domain: Hands | ShownCards, index: Array | None = None) -> None:
-        self.domain = domain
-        self.index = np.arange(len(domain)) if index is None else index
-        self._example: Any = None
-        self._parts: dict[tuple[str, Any], tuple[Parts, Rows | None]] = {}
-        self._shared: dict[tuple[str, Any], Hashable] = {}
-        """The facts that all the rows share."""
-
-    @property
-    def example(self) -> Any:
-        if self._example is None:
-            self._example = self.domain.example(self.index[0])
-        return self._example
-
-    def first(self) -> "Rows":
-        """Just the row that `example` is of."""
-        return Rows(self.domain, self.index[:1])
-
-    def split(self, fact: str, place: Any) -> tuple[Parts, "Rows | None"]:
-        """The rows by the value of a fact, and any rows that lack it."""
-        read = fact, place
-        if read in self._shared:
-            return [(self._shared[read], self)], None
-        if read not in self._parts:
-            lacks = self.domain.lacks(fact, place, self.index)
-            if lacks is not None and lacks.any():
-                knowing = self.index[~lacks]
-                parts = Rows(self.domain, knowing).split(fact, place)[0] if len(knowing) else []
-                self._parts[read] = parts, Rows(self.domain, self.index[lacks])
-                return self._parts[read]
-            codes, fact_at = self.domain.column(fact, place, self.index)
-            if len(codes) == 1 or not np.count_nonzero(codes != codes[0]):
-                self._shared[read] = fact_at(0)
-                return [(self._shared[read], self)], None
-            self._parts[read] = self._grouped(codes, fact_at), None
-        return self._parts[read]
-
-    def _grouped(self, codes: Array, fact_at: Callable[[int], Hashable]) -> Parts:
-        order = codes.argsort(kind="stable")
-        codes = codes.take(order)
-        index = self.index.take(order)
-        starts = (codes[1:] != codes[:-1]).nonzero()[0] + 1
-        bounds = itertools.pairwise([0, *starts.tolist(), len(index)])
-        return [(fact_at(order[low]), Rows(self.domain, index[low:high])) for low, high in bounds]
-
-    @staticmethod
-    def joined(parts: Sequence["Rows"]) -> "Rows":
-        if len(parts) == 1:
-            return parts[0]
-        return Rows(parts[0].domain, np.concatenate([part.index for part in parts]))
-
+_VARIES = object()
 
 Region = tuple[Any, ...]
 Reads = dict[Any, Hashable]
@@ -137,11 +77,15 @@ class Leaf(NamedTuple):
     """What it read of those cards."""
 
 
-class _Branch:
-    __slots__ = ("next", "read")
+class Branch:
+    """A read in a tree. Each value that it can find leads to a further read, or to an answer."""
+
+    __slots__ = ("argument", "fact", "next", "read")
 
     def __init__(self, read: Any) -> None:
         self.read = read
+        self.argument = read[0]
+        self.fact = read[1:] if type(read) is tuple else None
         self.next: dict[Hashable, Any] = {}
 
 
@@ -164,6 +108,8 @@ class Query(Generic[T]):
 
     def regions(self, *region: Any) -> list[tuple[Region, T]]:
         """A region, cut into parts that each have one answer."""
+        if any(type(each) is Rows and not len(each.index) for each in region):
+            return []
         gaps: list[Gap] = []
         found = self.walk(region, gaps)
         if gaps:
@@ -172,36 +118,50 @@ class Query(Generic[T]):
 
     def walk(self, whole: Region, gaps: list[Gap]) -> list[tuple[Region, T]]:
         """As `regions`, but the parts that lack a fact are left out, and added to `gaps`."""
-        for argument in whole:
-            if type(argument) is Rows and not len(argument.index):
-                return []
+        root = _root(whole)
+        if root not in self._tree:
+            self._learn(whole)
         found = []
-        pending = [(self._tree, _root(whole), whole)]
+        pending = [(self._tree[root], whole)]
         while pending:
-            branches, value, region = pending.pop()
-            if value not in branches:
-                self._learn(region)
-                if value not in branches:
-                    raise self._impure()
-            node = branches[value]
-            if type(node) is _Branch:
-                for value, part in self._split(node.read, region, gaps):
-                    pending.append((node.next, value, part))
+            node, region = pending.pop()
+            # Most reads find a value that the whole region is known to have.
+            while type(node) is Branch and node.fact:
+                value = region[node.argument].shared.get(node.fact, _VARIES)
+                if value is _VARIES:
+                    break
+                if value not in node.next:
+                    self._learn_at(node, value, region)
+                node = node.next[value]
+            if type(node) is Branch:
+                pending += self._follow(node, region, gaps)
             else:
                 found.append((region, node))
         return found
 
-    def _split(self, read: Any, region: Region, gaps: list[Gap]) -> list[tuple[Hashable, Region]]:
-        argument, fact, place = read
-        rows = region[argument]
-        if type(rows) is not Rows:
-            return [(rows, region)]
-        parts, lacking = rows.split(fact, place)
-        if lacking is not None:
-            gaps.append(Gap(self, Read(*read), replaced(region, argument, lacking)))
-        before = region[:argument]
-        after = region[argument + 1 :]
-        return [(value, (*before, part, *after)) for value, part in parts]
+    def _follow(self, node: Branch, region: Region, gaps: list[Gap]) -> list[tuple[Any, Region]]:
+        """The parts that a read cuts a region into, each with where it leads."""
+        argument, fact, place = node.read
+        cut = region[argument].cut(fact, place)
+        following = node.next
+        for number, value in enumerate(cut.values):
+            if value not in following:
+                self._learn_at(node, value, replaced(region, argument, cut.example(number)))
+        if cut.lacking is not None:
+            gaps.append(Gap(self, Read(*node.read), replaced(region, argument, cut.lacking)))
+
+        places: dict[Any, int] = {}
+        groups = tuple([places.setdefault(following[each], len(places)) for each in cut.values])
+        if len(places) == 1 and cut.lacking is None:
+            return [(following[value], region)]
+        parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
+        return list(zip(places, parts, strict=True))
+
+    def _learn_at(self, node: Branch, value: Hashable, region: Region) -> None:
+        """Ask about a region that has come to a node, and has this value there."""
+        self._learn(region)
+        if value not in node.next:
+            raise self._impure()
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read."""
@@ -209,12 +169,12 @@ class Query(Generic[T]):
         stand_ins = traced(arguments, reads.__setitem__, upcard_alone=True)
         return self.function(*stand_ins), reads
 
-    def _trace_example(self, region: Region) -> tuple[T, Reads]:
-        return self.trace(examples_of(region))
+    def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
+        return self.trace(example)
 
     def _learn(self, region: Region) -> None:
         example = examples_of(region)
-        answer, reads = self._trace_example(region)
+        answer, reads = self._trace_example(region, example)
         if self.fitted:
             reads = self._by_summary(reads, region, answer)
         if len(self._asked) < _KEPT_FOR_RECHECK:
@@ -230,10 +190,12 @@ class Query(Generic[T]):
         branches = self._tree
         key: Hashable = _root(region)
         for read, value in reads.items():
+            if read[1] == "":
+                continue  # A fixed argument is part of the root.
             if key not in branches:
-                branches[key] = _Branch(read)
+                branches[key] = Branch(read)
             node = branches[key]
-            if type(node) is not _Branch or node.read != read:
+            if type(node) is not Branch or node.read != read:
                 raise self._impure()
             branches = node.next
             key = value
@@ -246,11 +208,11 @@ class Query(Generic[T]):
         for read, value in reads.items():
             argument, fact, place = read
             rows = region[argument]
-            detail = None if place is None else self.fitted.get(_side(rows))
+            detail = None if place is None else self.fitted.get(rows.domain.is_dealer)
             if detail is not None:
                 facts.add(fact)
                 if (argument, SUMMARY, detail) not in merged:
-                    merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index[0])
+                    merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index.item(0))
             else:
                 merged[read] = value
         if facts:
@@ -274,7 +236,8 @@ class Query(Generic[T]):
 
     def require_pure(self, tries: int) -> None:
         """Ask some cases again. This shows only blatant chance or state."""
-        cases = random.Random(0).choices(self._asked, k=tries) if self._asked else []
+        asked = self._asked
+        cases = [asked[number * len(asked) // tries] for number in range(tries)] if asked else []
         if any(self.function(*example) != answer for example, answer in cases):
             raise self._impure()
 
@@ -304,15 +267,9 @@ class Query(Generic[T]):
 
 
 def _root(region: Region) -> Hashable:
-    """The player's hands and the dealer's have a tree each, as a rule may be fitted on just one."""
-    return _side(region[0]) if region else None
-
-
-def _side(argument: object) -> bool | None:
-    """Whether some rows are the dealer's hands, or None if they are no hands."""
-    if type(argument) is Rows and type(argument.domain) is Hands:
-        return argument.domain.is_dealer
-    return None
+    """There is a tree for each value of the fixed arguments. The player's hands and the dealer's
+    have their own too, as a rule may be fitted on just one."""
+    return tuple([each.domain.is_dealer if type(each) is Rows else each for each in region])
 
 
 class _TripError(Exception):

@@ -20,7 +20,8 @@ from .card_classes import CardClasses
 from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import Hands
 from .fitting import Fit, Fitter
-from .queries import Gap, Query, Rows, examples_of, replaced
+from .queries import Gap, Query, examples_of, replaced
+from .rows import Rows
 from .summaries import count_orders
 
 FEW_ORDERS = 4_000
@@ -199,8 +200,7 @@ def _culprit(gap: Gap) -> str:
 
 
 def _values_in(gap: Gap) -> set[tuple[int, ...]]:
-    parts, _ = gap.rows.split("values", None)
-    return {values for values, _ in parts if isinstance(values, tuple)}
+    return {values for values in gap.rows.cut("values").values if isinstance(values, tuple)}
 
 
 def _for_same_rank(gap: Gap, hands: Hands) -> Detail:
@@ -224,8 +224,8 @@ def _for_upcard(gap: Gap) -> Detail:
     assert place is not None
     if not hands.knows_place(place, gap.rows.index).all():
         return Detail(upcard_order=True)
-    by_value, _ = gap.rows.split("value", place)
-    facts: Any = frozenset((value, gap.read.fact) for value, _ in by_value)
+    values = gap.rows.cut("value", place).values
+    facts: Any = frozenset((value, gap.read.fact) for value in values)
     return Detail(upcard_facts=facts)
 
 

@@ -12,50 +12,31 @@ from typing import Any, NamedTuple, TypeVar, cast
 from ...amounts import Exact
 from ...calls import parameters_of
 from ...hands import Hand
-from ...hooks import HOOKS, Action
-from ...referee import Verdict
+from ...hooks import HOOKS, Action, Outcome, Tier, Upcards
+from ...referee import HAND_ACTIONS, Reason, Referee, Verdict
 from ...tracing.proxies import Read, traced
 from ...variant import Variant
-from .queries import Gap, Query, Reads, Region, Rows, examples_of, replaced
+from .queries import Branch, Gap, Query, Reads, Region, examples_of, replaced
+from .rows import Rows
 
 T = TypeVar("T")
 
 
-class _Hook(Query[Any]):
-    """A hook, as a function of just the arguments that some plugin takes."""
+class _Subquery(Query[Any]):
+    """A function that rulings call, and that is tabulated apart from them."""
 
-    def __init__(self, game: Variant, name: str) -> None:
-        caller = getattr(game.hooks, name)
-        hook = HOOKS[name]
-        taken = set(game.hooks.declared.get(name, ()))
-        taken.update(parameters_of(hook.default) if hook.default else ())
-        shown = game.referee.upcard_count
-        # Beside the dealer's hand, the up-cards are no argument of their own, but its first cards.
-        from_dealer = "upcards" in taken and "dealer" in hook.arguments
-        if from_dealer:
-            taken = taken - {"upcards"} | {"dealer"}
-        self.parameters = [each for each in hook.arguments if each in taken]
-        unused = dict.fromkeys(hook.arguments)
-
-        def ask(*given: Any) -> Hashable:
-            arguments = unused | dict(zip(self.parameters, given, strict=True))
-            if from_dealer:
-                arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
-            answer = caller(**arguments)
-            return tuple(answer) if type(answer) is list else cast(Hashable, answer)
-
-        super().__init__(ask, f"The hook {name}")
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        super().__init__(function, name)
         self._answers: dict[Region, list[tuple[Region, Any]]] = {}
 
     def answers(self, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
         """As `walk`, with parts of one answer joined where they differ in only one argument."""
-        if region not in self._answers:
+        found = self._answers.get(region)
+        if found is None:
             found = self.walk(region, gaps)
-            for argument, rows in enumerate(region):
-                if type(rows) is Rows and len(found) > 1:
-                    found = _joined(found, argument, rows)
-            self._answers[region] = found
-        return self._answers[region]
+            if len(found) > 1:
+                self._answers[region] = found = _joined(found, region)
+        return found
 
     def answer_for_example(self, region: Region) -> Any:
         """Until a fit is tested, the example's own answer may not be the one that stands for it."""
@@ -69,27 +50,62 @@ class _Hook(Query[Any]):
         self._answers.clear()
 
 
-def _joined(found: list[tuple[Region, T]], argument: int, whole: Rows) -> list[tuple[Region, T]]:
-    alike: dict[tuple[Region, T], list[Rows]] = {}
-    for region, answer in found:
-        alike.setdefault((replaced(region, argument, None), answer), []).append(region[argument])
-    joined = []
-    for (others, answer), parts in alike.items():
-        is_whole = sum([len(part.index) for part in parts]) == len(whole.index)
-        rows = whole if is_whole else Rows.joined(parts)
-        joined.append((replaced(others, argument, rows), answer))
-    return joined
+class _Hook(_Subquery):
+    """A hook, as a function of just the arguments that some plugin takes."""
+
+    def __init__(self, game: Variant, name: str) -> None:
+        caller = getattr(game.hooks, name)
+        hook = HOOKS[name]
+        taken = _taken_by_default(name).union(game.hooks.declared.get(name, ()))
+        shown = game.referee.upcard_count
+        # Beside the dealer's hand, the up-cards are no argument of their own, but its first cards.
+        from_dealer = "upcards" in taken and "dealer" in hook.arguments
+        if from_dealer:
+            taken = taken - {"upcards"} | {"dealer"}
+        self.parameters = parameters = [each for each in hook.arguments if each in taken]
+
+        def ask(*given: Any) -> Hashable:
+            arguments = dict.fromkeys(hook.arguments)
+            arguments.update(zip(parameters, given, strict=True))
+            if from_dealer:
+                arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
+            answer = caller(**arguments)
+            return tuple(answer) if type(answer) is list else cast(Hashable, answer)
+
+        super().__init__(ask, f"The hook {name}")
+
+
+@functools.cache
+def _taken_by_default(hook: str) -> frozenset[str]:
+    default = HOOKS[hook].default
+    return frozenset(parameters_of(default) if default else ())
+
+
+def _joined(found: list[tuple[Region, T]], whole: Region) -> list[tuple[Region, T]]:
+    for argument, rows in enumerate(whole):
+        if type(rows) is Rows and len(found) > len({answer for _, answer in found}):
+            alike: dict[tuple[Region, T], list[Rows]] = {}
+            for region, answer in found:
+                others = replaced(region, argument, None)
+                alike.setdefault((others, answer), []).append(region[argument])
+            found = [
+                (replaced(others, argument, rows.joined(parts)), answer)
+                for (others, answer), parts in alike.items()
+            ]
+    return found
 
 
 class _Call(NamedTuple):
-    """A ruling's call of a hook. Each argument is one of the ruling's own, or else fixed."""
+    """A ruling's call of a subquery. Each argument is one of the ruling's own, or else fixed."""
 
-    hook: _Hook
-    places: tuple[int | None, ...]
+    hook: _Subquery
+    places: tuple[tuple[int, int], ...]
+    """For each of the ruling's own: its position in the call, and among the ruling's arguments."""
     fixed: tuple[Any, ...]
+    """The call's arguments, with None for the ruling's own."""
 
 
-def _ask_directly(hook: _Hook, given: list[Any]) -> Any:
+def _ask_directly(hook: _Subquery, given: list[Any]) -> Any:
     return hook.function(*given)
 
 
@@ -102,43 +118,82 @@ class _Ruling(Query[T]):
         self._rulings.on_call = _ask_directly
         return super().culprit(example, is_meant)
 
-    def _trace_example(self, region: Region) -> tuple[T, Reads]:
-        arguments = examples_of(region)
+    def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
         reads: Reads = {}
-        stand_ins = traced(arguments, reads.__setitem__)
+        stand_ins = traced(example, reads.__setitem__)
         places = {
             id(stand_in): place
             for place, stand_in in enumerate(stand_ins)
             if isinstance(stand_in, Hand | tuple)
         }
 
-        def call(hook: _Hook, given: list[Any]) -> Any:
-            where = tuple([places.get(id(each)) for each in given])
-            pairs = list(zip(where, given, strict=True))
-            fixed = tuple([each if place is None else None for place, each in pairs])
-            asked = [each if place is None else region[place] for place, each in pairs]
-            answer = reads[_Call(hook, where, fixed)] = hook.answer_for_example(tuple(asked))
+        def call(hook: _Subquery, given: list[Any]) -> Any:
+            own = []
+            fixed = list(given)
+            asked = list(given)
+            for position, each in enumerate(given):
+                if (place := places.get(id(each))) is not None:
+                    own.append((position, place))
+                    fixed[position] = None
+                    asked[position] = region[place]
+            answer = hook.answer_for_example(tuple(asked))
+            reads[_Call(hook, tuple(own), tuple(fixed))] = answer
             return answer
 
         self._rulings.on_call = call
         return self.function(*stand_ins), reads
 
-    def _split(self, read: Any, region: Region, gaps: list[Gap]) -> list[tuple[Hashable, Region]]:
-        if type(read) is not _Call:
-            return super()._split(read, region, gaps)
-        hook, places, fixed = read
-        pairs = zip(places, fixed, strict=True)
-        asked = tuple([value if place is None else region[place] for place, value in pairs])
+    def _follow(self, node: Branch, region: Region, gaps: list[Gap]) -> list[tuple[Any, Region]]:
+        if type(node.read) is not _Call:
+            return super()._follow(node, region, gaps)
+        hook, places, fixed = node.read
+        asked = list(fixed)
+        for position, place in places:
+            asked[position] = region[place]
+        whole = tuple(asked)
         parts = []
-        for part, answer in hook.answers(asked, gaps):
-            narrowed = list(region)
-            for place, rows in zip(places, part, strict=True):
-                if place is not None:
-                    narrowed[place] = rows
-            parts.append((answer, tuple(narrowed)))
+        for part, answer in hook.answers(whole, gaps):
+            narrowed = region
+            if part is not whole:
+                for position, place in places:
+                    narrowed = replaced(narrowed, place, part[position])
+            if answer not in node.next:
+                self._learn_at(node, answer, narrowed)
+            parts.append((node.next[answer], narrowed))
         return parts
 
 
+class _Referee(Referee):
+    """A referee that makes each call of a subquery through `rulings.on_call`."""
+
+    def __init__(self, game: Variant, hooks: dict[str, _Hook], rulings: "Rulings") -> None:
+        super().__init__(game.hooks)
+        self._rulings = rulings
+        self.rankings = _Subquery(game.referee.ranking, "The ranking")
+        stand_ins = {name: self._stand_in(hook) for name, hook in hooks.items()}
+        self.hooks = cast(Any, SimpleNamespace(**stand_ins))
+
+    def _stand_in(self, hook: _Hook) -> Callable[..., Any]:
+        if not hook.parameters:
+            return lambda **_: hook.function()
+
+        def call(**arguments: Any) -> Any:
+            return self._rulings.on_call(hook, [arguments[name] for name in hook.parameters])
+
+        return call
+
+    def ranking(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Outcome | None, Reason]:
+        ranked = self._rulings.on_call(self.rankings, [hand, tier, dealer, dealer_tier])
+        return cast(tuple[Outcome | None, Reason], ranked)
+
+
+_LONG_ACTIONS = [action for action in HAND_ACTIONS if action is not Action.SPLIT]
+"""To ask about splitting a long hand would tell all of its sizes apart."""
+
+Choices = tuple[Tier, tuple[Action, ...]]
+"""A hand's tier, and its legal actions."""
 Doubles = tuple[tuple[Exact, Exact], ...]
 """The amount and cost of the most that a double may add, and then of the least, if it is less."""
 
@@ -146,15 +201,23 @@ Doubles = tuple[tuple[Exact, Exact], ...]
 class Rulings:
     """What is asked of one variant. What is learnt lasts while the tables are refined."""
 
-    on_call: Callable[[_Hook, list[Any]], Any]
+    on_call: Callable[[_Subquery, list[Any]], Any]
     """Takes the calls of hooks for the ruling that is being traced."""
 
     def __init__(self, game: Variant) -> None:
         self._game = game
         self._hooks = {name: _Hook(game, name) for name in HOOKS}
         self._functions: list[tuple[object, Query[Any]]] = []
-        stand_ins = {name: self._stand_in(hook) for name, hook in self._hooks.items()}
-        referee = game.referee.with_hooks(SimpleNamespace(**stand_ins))
+        referee = _Referee(game, self._hooks, self)
+        self._subqueries = [*self._hooks.values(), referee.rankings]
+
+        def choices(hand: Hand, upcards: Upcards, hand_count: int, is_long: bool) -> Choices:
+            tier = referee.tier(hand)
+            among = _LONG_ACTIONS if is_long else HAND_ACTIONS
+            return tier, referee.legal_actions(hand, tier, upcards, hand_count, among)
+
+        def dealer_turn(dealer: Hand) -> tuple[Tier, bool]:
+            return referee.tier(dealer), referee.dealer_draws(dealer)
 
         def doubles(hand: Hand) -> Doubles:
             amounts = dict.fromkeys(reversed(referee.raise_limits(hand)))
@@ -169,25 +232,14 @@ class Rulings:
 
         self.total: Query[int] = self._hooks["hand_total"]
         self.opening = _Ruling(referee.opening, self)
-        self.tier = _Ruling(referee.tier, self)
-        self.is_live = _Ruling(referee.is_live, self)
-        self.offers = _Ruling(referee.offers, self)
+        self.choices = _Ruling(choices, self)
         self.may_surrender_early = _Ruling(referee.may_surrender_early, self)
         self.doubles = _Ruling(doubles, self)
         self.split_cost = _Ruling(functools.partial(referee.cost, Action.SPLIT), self)
         self.early_surrender = _Ruling(early_surrender, self)
         self.late_surrender = _Ruling(late_surrender, self)
-        self.dealer_draws = _Ruling(referee.dealer_draws, self)
+        self.dealer_turn = _Ruling(dealer_turn, self)
         self.settle = _Ruling(referee.settle, self)
-
-    def _stand_in(self, hook: _Hook) -> Callable[..., Any]:
-        if not hook.parameters:
-            return lambda **_: hook.function()
-
-        def call(**arguments: Any) -> Any:
-            return self.on_call(hook, [arguments[name] for name in hook.parameters])
-
-        return call
 
     def implementers(self, *hooks: str) -> str:
         """The plugins that implement some hooks, by name, the last added first."""
@@ -212,10 +264,10 @@ class Rulings:
         self.start_over()
         self.on_call = _ask_directly
         rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
-        for query in (*self.queries, *rulings):
+        for query in (*self.queries, *self._subqueries, *rulings):
             query.forget()
 
     def start_over(self) -> None:
         """Drop what holds only for the tables that were last built."""
-        for hook in self._hooks.values():
-            hook.start_over()
+        for subquery in self._subqueries:
+            subquery.start_over()

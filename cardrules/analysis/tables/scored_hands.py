@@ -7,7 +7,7 @@ import numpy as np
 from ...scoring import Scoring
 from ..jit import Array
 from .domains import Hands
-from .queries import Rows
+from .rows import Rows
 from .rulings import Rulings
 
 _MOST_HIGH_ACES = 3
@@ -20,7 +20,7 @@ def scored(hands: Hands, rulings: Rulings) -> Hands:
     if scoring.has_own_total:
         hands.total = rulings.total.column(Rows(hands, np.flatnonzero(hands.size)))
         return hands
-    aces = hands.summaries.low_aces(hands.summary)
+    aces = hands.summaries.low_aces.take(hands.summary)
     hands.total = _usual_totals(scoring)[hands.hard_total, np.minimum(aces, _MOST_HIGH_ACES)]
     return hands
 

@@ -5,10 +5,6 @@ A summary has three parts, and a card moves each on by a table of its own:
 - the composition, which is how many cards of each denomination the hand holds;
 - its features, such as its last card, and for the dealer the up-cards;
 - its cards in order, while it can still become one of the hands that are followed card by card.
-
-A composition is known by its key, the sum of a random 64-bit number for each card (Zobrist
-hashing). Sums make the key of a hand with some more cards cheap to find. Among a million
-compositions, the chance that any two share a key is 1 in 37 million.
 """
 
 import functools
@@ -19,23 +15,17 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from ...cards import SUITS, Card
+from ...cards import SUITS, Card, Face
 from ...errors import UnsolvableError
 from ..jit import Array
 from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
 from .detail import DEFINITIONS, Detail, Feature
-
-BUST = -1
-IMPOSSIBLE = -2
-"""What a card leads to, in place of a summary or a node."""
-
-MAX_SIZE = 40
+from .summary_columns import IMPOSSIBLE, KEYS, MAX_SIZE, MIXERS, Steps, add_cards, no_cards, with_room
 
 _NOT_ORDERED = 0
-_RANDOM = np.random.SeedSequence(0).generate_state(64, np.uint64)
-KEYS = _RANDOM[2:]
-"""By denomination, what a card adds to a key."""
+_SPARE_ROWS = 8_000
+"""Enough for most games, whose columns are then made just once."""
 
 
 class Summaries:
@@ -52,24 +42,43 @@ class Summaries:
         """How many of the first cards are up-cards."""
         self.detail = classes.detail.side(is_dealer)
         self.tokens = classes.side_tokens(is_dealer)
-        self._limit = limit
-        self._next_state = _state_machine(classes, self._describe_state())
-        self._orders, self._next_order = _orders(classes, self.tokens, self.detail.ordered)
+        self._limit = float(limit)
+        self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
 
-        self.size = np.zeros(1, np.int8)
-        self.hard_total = np.zeros(1, np.int16)
-        self.counts = np.zeros((1, len(classes.value)), np.int8)
-        self.key = np.zeros(1, np.uint64)
-        self.parent = np.zeros(1, np.int32)
-        """The row of the hand in `path`, less its last card."""
-        self.path = np.full((1, MAX_SIZE), -1, np.int8)
-        self.child = np.full((1, len(classes)), IMPOSSIBLE, np.int32)
-        self._state = np.zeros(1, np.int32)
-        self._order = np.ones(1, np.int32)
-        self.expand(self.expand(np.arange(1)))
+        first_cards = [classes.examples[each] for each in classes.bounds[:-1].tolist()]
+        is_low_ace = np.array([card.rank == "A" and card.value == 1 for card in first_cards])
+        denomination = classes.denomination
+        self._steps = Steps(
+            denomination=denomination,
+            value=classes.value[denomination],
+            is_low_ace=is_low_ace[denomination],
+            supply=classes.token_supply[len(classes) + denomination],
+            key=KEYS[denomination],
+            state=_state_machine(classes, self._describe_state()),
+            order=next_order,
+        )
+        self._faces = [card._face for card in classes.examples]
+        self._unknown = list(map(classes.unknown, denomination.tolist()))
+        self._columns = no_cards(len(classes), len(classes.value))
+        self._show(1)
+        self.expand(self.expand(np.zeros(1, np.int32)))
 
     def __len__(self) -> int:
         return len(self.size)
+
+    def _show(self, count: int) -> None:
+        """Make the first rows of the columns public."""
+        columns = self._columns
+        self.size = columns.size[:count]
+        self.hard_total = columns.hard_total[:count]
+        self.low_aces = columns.low_aces[:count]
+        """How many aces of value 1 it holds."""
+        self.counts = columns.counts[:count]
+        self.key = columns.key[:count]
+        self.parent = columns.parent[:count]
+        """The row of the hand in `path`, less its last card."""
+        self.path = columns.path[:count]
+        self.child = columns.child[:count]
 
     def _describe_state(self) -> Callable[[Tokens], Hashable]:
         classes = self.classes
@@ -87,53 +96,18 @@ class Summaries:
 
     def expand(self, rows: Array) -> Array:
         """Deal every class of card to some of the longest hands, and return the new rows."""
-        classes = self.classes
-        denomination = classes.denomination
-        size = int(self.size[-1])
+        had = len(self)
+        size = self.size.item(-1)
         if size == MAX_SIZE:
             raise UnsolvableError(f"A hand can hold over {MAX_SIZE} cards, the solver's limit.")
-
-        hard_total = self.hard_total[rows, None] + classes.value[denomination]
-        key = self.key[rows, None] + KEYS[denomination]
-        state = self._next_state[self._state[rows]]
-        order = self._next_order[self._order[rows]]
-        supply = classes.token_supply[len(classes) + denomination]
-        possible = (self.counts[rows][:, denomination] < supply) & (order != IMPOSSIBLE)
-        possible &= state != IMPOSSIBLE
+        most = len(rows) * len(self.classes)
+        if had + most > len(self._columns.size):
+            self._columns = with_room(self._columns, had, 2 * (had + most) + _SPARE_ROWS)
         # The first two cards get a row even if they are bust, since they are dealt regardless.
-        kept = possible & (hard_total <= self._limit) if size >= 2 else possible
-
-        cells = np.flatnonzero(kept)
-        state = state.take(cells)
-        order = order.take(cells)
-        identity = key.take(cells) + state.astype(np.uint64) * _RANDOM[0]
-        identity += order.astype(np.uint64) * _RANDOM[1]
-        distinct, number = np.unique(identity, return_inverse=True)
-        first = np.empty(len(distinct), np.intp)
-        first[number[::-1]] = np.arange(len(cells))[::-1]
-
-        child = np.where(possible, BUST, IMPOSSIBLE)
-        child.put(cells, len(self) + number)
-        self.child[rows] = child
-
-        new = np.arange(len(first))
-        place, card = np.divmod(cells[first], len(classes))
-        parent = rows[place]
-        counts = self.counts[parent]
-        counts[new, denomination[card]] += 1
-        path = self.path[parent]
-        path[:, size] = card
-        added: Array = len(self) + new
-        self.size = _extended(self.size, np.full(len(new), size + 1))
-        self.hard_total = _extended(self.hard_total, hard_total[place, card])
-        self.counts = _extended(self.counts, counts)
-        self.key = _extended(self.key, key[place, card])
-        self.parent = _extended(self.parent, parent)
-        self.path = _extended(self.path, path)
-        self.child = _extended(self.child, np.full((len(new), len(classes)), IMPOSSIBLE))
-        self._state = _extended(self._state, state[first])
-        self._order = _extended(self._order, order[first])
-        return added
+        limit = self._limit if size >= 2 else math.inf
+        slots = np.zeros(1 << (most + most // 2).bit_length(), np.int32)
+        self._show(add_cards(self._columns, self._steps, rows, had, limit, slots))
+        return np.arange(had, len(self), dtype=np.int32)
 
     @functools.cached_property
     def values_drawn_to(self) -> set[tuple[int, ...]]:
@@ -144,7 +118,7 @@ class Summaries:
 
     def is_ordered(self, rows: Array) -> Array:
         """Whether each row is followed card by card."""
-        ordered: Array = self._order[rows] != _NOT_ORDERED
+        ordered: Array = self._columns.order[rows] != _NOT_ORDERED
         return ordered
 
     def keys_under(self, detail: Detail, rows: Array) -> Array:
@@ -168,15 +142,8 @@ class Summaries:
             lowest = facts.min(axis=1, where=counted, initial=len(KEYS))
             highest = facts.max(axis=1, where=counted, initial=-1)
             shared = np.where(lowest == highest, lowest + 1, 0).astype(np.uint64)
-            keys = keys * (_RANDOM[0] | np.uint64(1)) + shared * _RANDOM[1]
+            keys = keys * (MIXERS[0] | np.uint64(1)) + shared * MIXERS[1]
         return keys
-
-    def low_aces(self, rows: Array) -> Array:
-        """How many aces of value 1 each row holds."""
-        firsts = [self.classes.examples[each] for each in self.classes.bounds[:-1].tolist()]
-        are_low_aces = [card.rank == "A" and card.value == 1 for card in firsts]
-        aces: Array = self.counts[rows] @ np.array(are_low_aces, np.int8)
-        return aces
 
     def follows_suits(self, row: int) -> bool:
         """Whether a hand of this row's values might have another summary in other suits."""
@@ -184,20 +151,27 @@ class Summaries:
             return True
         return self.detail.has_suits and self.values(row) in with_parts(self.detail.ordered)
 
+    def _path(self, row: int) -> list[int]:
+        path: list[int] = self.path[row, : self.size.item(row)].tolist()
+        return path
+
     def cards(self, row: int) -> list[Card]:
         """One hand that has this summary."""
-        examples = self.classes.examples
-        return [examples[each] for each in self.path[row, : self.size[row]].tolist()]
+        return list(map(self.classes.examples.__getitem__, self._path(row)))
+
+    def faces(self, row: int) -> tuple[Face, ...]:
+        """The faces of those cards."""
+        return tuple(map(self._faces.__getitem__, self._path(row)))
 
     def values(self, row: int) -> tuple[int, ...]:
-        return tuple(sorted([card.value for card in self.cards(row)]))
+        return tuple(sorted([face.value for face in self.faces(row)]))
 
     def tokens_in(self, row: int) -> Tokens:
         """All that is known of each card of a row. They are in order only if the row is."""
-        if self._order[row] != _NOT_ORDERED:
-            return self._orders[int(self._order[row])]
-        path = self.path[row, : self.size[row]]
-        return tuple(map(self.classes.unknown, self.classes.denomination[path].tolist()))
+        order = self._columns.order.item(row)
+        if order != _NOT_ORDERED:
+            return self._orders[order]
+        return tuple([self._unknown[each] for each in self._path(row)])
 
     def find(self, cards: Iterable[Card]) -> int:
         """The row of some cards, dealt in this order. It is negative if there is none."""
@@ -231,10 +205,6 @@ def upcard_key(classes: CardClasses, dealt: Sequence[int]) -> Tokens:
     """What the tables know of up-cards of these classes."""
     tokens = [classes.upcard_tokens[each] for each in dealt]
     return tuple(tokens if classes.detail.upcard_order else sorted(tokens))
-
-
-def _extended(column: Array, more: Array) -> Array:
-    return np.concatenate([column, more], dtype=column.dtype, casting="unsafe")
 
 
 def _state_machine(classes: CardClasses, describe: Callable[[Tokens], Hashable]) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 from ..jit import Array
 from .detail import Detail
 from .domains import Hands, ShownCards
-from .queries import Query, Region, Rows, examples_of
+from .queries import Query, Region, examples_of
+from .rows import Rows
 from .refinement import DetailError
 
 
@@ -24,13 +25,13 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
     shown: ShownCards = region[up_at].domain
     width = 1 if hand_at is None else len(region[hand_at].domain)
     answers = np.zeros((len(shown.tokens), width), np.int32)
+    at_every_up = np.zeros(width, np.int32)
     filled = None
     for part, answer in query.regions(*region):
         code = encode(answer)
         hands = np.arange(1) if hand_at is None else part[hand_at].index
         if len(part[up_at].index) == len(shown):
-            if code:
-                answers[:, hands] = code
+            at_every_up[hands] = code
             continue
         if filled is None:
             filled = np.zeros(answers.shape, bool)
@@ -41,6 +42,7 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
             raise _clash(query, part, up_at, ups[clashes.any(axis=1)])
         answers[block] = code
         filled[block] = True
+    answers |= at_every_up
     return answers
 
 

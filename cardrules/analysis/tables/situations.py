@@ -1,0 +1,57 @@
+"""All of a hand but its cards."""
+
+import operator
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from ...amounts import Exact
+from ...hands import Hand
+from ..numbering import Numbering
+
+
+class Situation(NamedTuple):
+    """A hand's raises and stake, and whether it was split or redrawn."""
+
+    raises: tuple[Exact, ...] = ()
+    stake: Exact = 1
+    split_from: int | None = None
+    split_ace: bool = False
+    redrawn: int = 0
+    hand_count: int = 1
+
+    @property
+    def doubled(self) -> int:
+        return len(self.raises)
+
+    @property
+    def bet(self) -> Exact:
+        return 1 + sum(self.raises)
+
+    @staticmethod
+    def of(hand: Hand, hand_count: int) -> "Situation":
+        return Situation(
+            hand.raises, hand.stake, hand.split_from, hand.split_ace, hand.redrawn, hand_count
+        )
+
+
+# A long hand may have forgotten what it was split from, so that is never taken as known.
+_KNOWN_FACTS = ("raises", "doubled", "bet", "stake", "split_ace", "redrawn", "hand_count")
+
+
+class Situations(Numbering[Situation]):
+    """The situations that one side's hands come to."""
+
+    def __init__(self, first: Situation) -> None:
+        super().__init__([first])
+        self._shared: dict[tuple[int, ...], dict[tuple[str, Any], Hashable]] = {}
+
+    def shared_by(self, numbers: tuple[int, ...]) -> dict[tuple[str, Any], Hashable]:
+        """The facts in which some situations agree, with their values."""
+        if numbers not in self._shared:
+            shared = self._shared[numbers] = {}
+            situations = [self[number] for number in numbers]
+            for fact in _KNOWN_FACTS:
+                values = set(map(operator.attrgetter(fact), situations))
+                if len(values) == 1:
+                    shared[fact, None] = values.pop()
+        return self._shared[numbers]

@@ -18,7 +18,7 @@ from .cards import (
     read_pattern,
 )
 from .errors import InputError, quote
-from .hand_facts import Facts, History, contents_of, facts_of, uncounted_facts_of
+from .hand_facts import Facts, History, UncountedFacts, contents_of, facts_of, uncounted_facts_of
 from .scoring import USUAL_SCORING, Scoring
 
 MAX_DOUBLES = 64
@@ -342,6 +342,23 @@ def hand_with(faces: tuple[Face, ...], facts: Facts) -> Hand:
 def hand_of(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Hand:
     """A hand of these parts, which are not checked. The faces must be the scoring's own."""
     return hand_with(faces, _count(faces, history, scoring))
+
+
+def uncounted_hand_of(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Hand:
+    """As `hand_of`, but with no total yet, which is how `hand_total` is given a hand."""
+    return hand_with(faces, uncounted_facts_of(scoring, contents_of(faces), history))
+
+
+def facts_with_faces(hand: Hand, faces: tuple[Face, ...]) -> Facts:
+    """The facts that a hand would have with other cards of the same values."""
+    facts = hand._facts
+    scoring = facts.scoring
+    if isinstance(facts, UncountedFacts):
+        return uncounted_hand_of(faces, facts.history, scoring)._facts
+    # Otherwise only a pair, or an ace that shares its value, makes ranks count.
+    if scoring.has_own_total or facts.size <= 2 or 1 in scoring.other_values:
+        return _count(faces, facts.history, scoring)
+    return facts
 
 
 def usual_total(hand: Hand) -> int:

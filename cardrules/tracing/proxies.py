@@ -66,7 +66,7 @@ class _TracedFace:
 def _recorded(fact: str) -> property:
     get = operator.attrgetter(fact)
 
-    def read(self: "_TracedFacts") -> Any:
+    def read(self: "TracedFacts") -> Any:
         value = get(self._facts)
         self._note((self._argument, fact, None), value)
         return value
@@ -74,14 +74,14 @@ def _recorded(fact: str) -> property:
     return property(read)
 
 
-class _TracedFacts:
+class TracedFacts:
     """Stands in for a hand's `Facts`."""
 
     __slots__ = ("_argument", "_faces", "_facts", "_note")
 
-    def __init__(self, hand: Hand, argument: int, note: Note) -> None:
-        self._faces = hand._faces
-        self._facts = hand._facts
+    def __init__(self, faces: tuple[Face, ...], facts: Facts, argument: int, note: Note) -> None:
+        self._faces = faces
+        self._facts = facts
         self._argument = argument
         self._note = note
 
@@ -118,7 +118,7 @@ class _TracedFacts:
         ]
 
     def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
-        _read(self, "size")
+        self._note((self._argument, "size", None), self._facts.size)
         return cards
 
     def untraced(self) -> Facts:
@@ -141,7 +141,7 @@ def _reading_size(name: str) -> Callable[..., Any]:
 class _DealersCards(tuple[Card, ...]):
     """A dealer's cards, of which the first can be taken without reading how many there are."""
 
-    facts: _TracedFacts
+    facts: TracedFacts
 
     def __getitem__(self, place: Any) -> Any:
         if place != 0:
@@ -172,7 +172,9 @@ class _DealersCards(tuple[Card, ...]):
     index = _reading_size("index")
 
 
-class _TracedDealerFacts(_TracedFacts):
+class TracedDealerFacts(TracedFacts):
+    """The same, where the up-card can be taken from `cards` without reading the size."""
+
     __slots__ = ()
 
     def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
@@ -204,8 +206,10 @@ def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) 
     recorder: Any
     for index, argument in enumerate(arguments):
         if isinstance(argument, Hand):
-            is_apart = upcard_alone and argument.is_dealer
-            recorder = (_TracedDealerFacts if is_apart else _TracedFacts)(argument, index, note)
+            facts = argument._facts
+            is_apart = upcard_alone and facts.is_dealer
+            kind = TracedDealerFacts if is_apart else TracedFacts
+            recorder = kind(argument._faces, facts, index, note)
             stand_ins[index] = hand_with(argument._faces, recorder)
         elif isinstance(argument, tuple):
             cards = []

@@ -47,6 +47,7 @@ class CardClasses:
         self.supply = self.count(self.copies)
         """How many cards of each class a full shoe holds."""
         self.token_supply = np.concatenate([self.supply, self.by_denomination(self.supply)])
+        self._settles: dict[str, Array] = {}
 
     def _facts_of(self, value: int) -> list[str]:
         detail = self.detail
@@ -130,5 +131,7 @@ class CardClasses:
 
     def settles(self, fact: str) -> Array:
         """By token, whether all the cards that it may be agree in a fact."""
-        tokens = range(len(self.token_denomination))
-        return np.array([len(self._facts_in(token, fact)) == 1 for token in tokens])
+        if fact not in self._settles:
+            tokens = range(len(self.token_denomination))
+            self._settles[fact] = np.array([len(self._facts_in(t, fact)) == 1 for t in tokens])
+        return self._settles[fact]

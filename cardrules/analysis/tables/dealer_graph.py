@@ -13,7 +13,7 @@ from .player_graph import TooLargeError
 from .rows import Rows
 from .rulings import Rulings
 from .scored_hands import scored
-from .situations import Situation, Situations
+from .situations import Situations
 from .summaries import Summaries
 
 MAX_NODES = 500_000
@@ -30,7 +30,7 @@ class DealerGraph:
         self.shown = shown.count
         self.summaries = summaries = Summaries(shown.classes, True, shown.count, math.inf)
 
-        situations = Situations(Situation(stake=0))
+        situations = Situations(is_dealer=True)
 
         def hands_of(rows: Array) -> Hands:
             return Hands(game, summaries, rows, situations, np.zeros_like(rows))

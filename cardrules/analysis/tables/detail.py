@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
-from ...cards import Card
+from ...cards import Card, Face
 
 
 class Feature(enum.StrEnum):
@@ -123,18 +123,20 @@ class Detail:
         rank = card.rank if self.ranks or named else ""
         return card.value, card.rank != "A", rank, card.suit if named else ""
 
-    def features_of(self, is_dealer: bool) -> Callable[[Sequence[Card]], tuple[Hashable, ...]]:
-        """A function from one side's cards, in the order dealt, to their features."""
+    def features_of(
+        self, is_dealer: bool, cards: Sequence[Card]
+    ) -> Callable[[Sequence[Face]], tuple[Hashable, ...]]:
+        """A function from some of these cards, in the order dealt, to one side's features."""
         readers = []
         for feature in sorted(self.side(is_dealer).features):
             places, fact, _ = DEFINITIONS[feature]
             read = self.denomination if fact == "denomination" else operator.attrgetter(fact)
-            readers.append((places, read))
+            readers.append((places, {card._face: read(card) for card in cards}.__getitem__))
 
-        def features(cards: Sequence[Card]) -> tuple[Hashable, ...]:
+        def features(faces: Sequence[Face]) -> tuple[Hashable, ...]:
             found = []
             for places, read in readers:
-                seen = set(map(read, cards[places]))
+                seen = set(map(read, faces[places]))
                 found.append(seen.pop() if len(seen) == 1 else None)
             return tuple(found)
 

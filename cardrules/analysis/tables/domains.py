@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...cards import Face
-from ...hand_facts import History
-from ...hands import Hand, hand_of
+from ...hands import Hand, hand_of, uncounted_hand_of
 from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
@@ -91,6 +89,10 @@ class Hands:
         return hands
 
     @property
+    def is_scored(self) -> bool:
+        return "total" in vars(self)
+
+    @property
     def bust(self) -> Array:
         bust: Array = self.total > self.game.scoring.target
         return bust
@@ -101,13 +103,11 @@ class Hands:
         return soft
 
     def example(self, row: int) -> Hand:
-        return self.hand(row, self.summaries.faces(self.summary.item(row)))
-
-    def hand(self, row: int, faces: tuple[Face, ...]) -> Hand:
-        """A hand of other cards, in a row's situation."""
-        raises, stake, split_from, split_ace, redrawn, _ = self.situations[self.situation.item(row)]
-        history = History(self.is_dealer, raises, stake, split_from, split_ace, redrawn)
-        return hand_of(faces, history, self.game.scoring)
+        """One hand of a row. It has no total until the rows are scored."""
+        faces = self.summaries.faces(self.summary.item(row))
+        history = self.situations.history(self.situation.item(row))
+        make = hand_of if self.is_scored else uncounted_hand_of
+        return make(faces, history, self.game.scoring)
 
     def keys(self, detail: Detail) -> Array:
         """By row, a key that is equal for hands that a coarser detail does not tell apart."""

@@ -16,17 +16,19 @@ The arithmetic that follows is exact, but the fit is tested and not proved.
 
 import itertools
 import math
-import random
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ...cards import Card
+from ...hands import Hand
 from ...tracing.proxies import Read
+from ..numbering import Numbering
 from .detail import DEFINITIONS, Detail, Feature, HandDetail
-from .domains import SUMMARY, Hands
-from .queries import Leaf, Query, examples_of
-from .trial_hands import EVERY_ORDER, Trial, TrialHands, Values
+from .domains import SUMMARY
+from .queries import Leaf, Query, Reads
+from .summary_columns import KEYS
+from .trial_hands import EVERY_ORDER, Trial, TrialHands
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
@@ -34,12 +36,11 @@ MAX_CASES = 2_500
 """With more short hands' cases than this, or more long ones', each gets a share of its trials."""
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
+_NO_READS: frozenset[Read] = frozenset()
 _CASES_PROBED = 50
 _TRIALS_PROBED = 2
 _RANKS_GROWTH = 1.3
 _NAMED_GROWTH = 2.5
-
-Evidence = list[tuple[Trial, Hashable]]
 
 
 class Fit(NamedTuple):
@@ -59,28 +60,52 @@ class Fit(NamedTuple):
 class _Case(NamedTuple):
     """A leaf of the rule's tree, and the argument in it whose cards are to vary."""
 
-    cards: Trial
-    """The leaf's own example."""
+    example: Hand
     argument: int
     leaf: Leaf
 
     @property
-    def hands(self) -> Hands:
-        hands: Hands = self.leaf.region[self.argument].domain
-        return hands
-
-    @property
-    def values(self) -> Values:
-        return tuple(sorted([card.value for card in self.cards]))
-
-    @property
     def is_short(self) -> bool:
-        return len(self.cards) <= EVERY_ORDER
+        return self.example.size <= EVERY_ORDER
 
-    def identity(self) -> Hashable:
-        reads = self.leaf.reads.items()
-        own = self.argument, SUMMARY
-        return self.values, *[(read, value) for read, value in reads if read[:2] != own]
+
+class _Evidence:
+    """A case's trials and their outcomes."""
+
+    __slots__ = ("is_varied", "outcomes", "trials")
+
+    def __init__(self) -> None:
+        self.trials: list[Trial] = []
+        self.outcomes: list[Hashable] = []
+        self.is_varied = False
+
+    def add(self, trial: Trial, outcome: Hashable) -> None:
+        self.trials.append(trial)
+        self.outcomes.append(outcome)
+        if outcome != self.outcomes[0]:
+            self.is_varied = True
+
+
+class _Rung:
+    """A detail, as it tells the trials of one case apart."""
+
+    def __init__(self, detail: Detail, is_dealer: bool, cards: list[Card]) -> None:
+        self.detail = detail
+        self._features = detail.features_of(is_dealer, cards)
+        denominations: Numbering[Hashable] = Numbering()
+        self._key = {
+            card._face: KEYS.item(denominations.number(detail.denomination(card))) for card in cards
+        }
+
+    def explains(self, evidence: _Evidence) -> bool:
+        """Whether trials that it cannot tell apart have one outcome."""
+        key = self._key.__getitem__
+        outcomes: dict[Hashable, Hashable] = {}
+        for trial, outcome in zip(evidence.trials, evidence.outcomes, strict=True):
+            summary = sum(map(key, trial)), self._features(trial)
+            if outcomes.setdefault(summary, outcome) != outcome:
+                return False
+        return True
 
 
 class Fitter:
@@ -91,18 +116,22 @@ class Fitter:
         self._is_dealer = is_dealer
         self._cards = cards
         self._name = name
-        self._random = random.Random(0)
         self._facts: set[str] = set()
         """What the rule has been seen to read of the cards."""
-        self.rung = Detail()
+        self._rung = _Rung(Detail(), is_dealer, cards)
         self.forget()
+
+    @property
+    def rung(self) -> Detail:
+        """The least detail that explains the evidence so far."""
+        return self._rung.detail
 
     def forget(self) -> None:
         """Drop the evidence."""
         self._trial_hands = TrialHands(self._cards, ())
-        self._evidence: dict[Hashable, Evidence] = {}
+        self._evidence: dict[Hashable, _Evidence] = {}
         """By case."""
-        self._varied: list[Evidence] = []
+        self._varied: list[_Evidence] = []
         """The evidence of each case whose trials have more than one outcome."""
         self._seen_leaves: list[Leaf] = []
         self._seen_count = 0
@@ -110,25 +139,29 @@ class Fitter:
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
         cases = self._cases()
-        for first, *_ in itertools.islice(cases.values(), 1):
-            self._trial_hands = TrialHands(self._cards, first.hands.summaries.values_drawn_to)
         new = [alike[0] for key, alike in cases.items() if key not in self._evidence]
+        for first, *_ in itertools.islice(cases.values(), 1):
+            summaries = first.leaf.region[first.argument].domain.summaries
+            self._trial_hands = TrialHands(self._cards, summaries.values_drawn_to)
         counts = Counter(case.is_short for case in new)
         for key, alike in cases.items():
-            evidence = self._evidence.setdefault(key, [])
-            is_new = not evidence
-            was_varied = _is_varied(evidence)
-            evidence += [(case.cards, (case.leaf.answer, frozenset())) for case in alike]
+            evidence = self._evidence.get(key)
+            if evidence is None:
+                evidence = self._evidence[key] = _Evidence()
+            is_new = not evidence.trials
+            was_varied = evidence.is_varied
+            for case in alike:
+                evidence.add(case.example._faces, (case.leaf.answer, _NO_READS))
             if is_new:
-                evidence += self._try(alike[0], MAX_CASES / counts[alike[0].is_short])
-            if not _is_varied(evidence):
+                self._try(alike[0], evidence, MAX_CASES / counts[alike[0].is_short])
+            if not evidence.is_varied:
                 continue
             if not was_varied:
                 self._varied.append(evidence)
                 if len(self._varied) <= _CASES_PROBED:
-                    evidence += self._probe(alike[0], evidence)
-            if not self._explains(self.rung, evidence):
-                evidence += self._probe(alike[0], evidence)
+                    self._probe(alike[0], evidence)
+            if not self._rung.explains(evidence):
+                self._probe(alike[0], evidence)
                 if not self._climb():
                     return False
         return True
@@ -150,89 +183,75 @@ class Fitter:
         self._seen_count = len(leaves)
         found = []
         for leaf in leaves[seen:]:
-            for argument, fact, _ in leaf.reads:
+            for argument in leaf.looped:
                 rows = leaf.region[argument]
-                if fact == SUMMARY and rows.domain.is_dealer == self._is_dealer:
-                    found.append(_Case(rows.example.cards, argument, leaf))
+                if rows.domain.is_dealer == self._is_dealer:
+                    found.append(_Case(rows.example, argument, leaf))
         cases: dict[Hashable, list[_Case]] = {}
-        for case in sorted(found, key=lambda case: len(case.cards)):
-            cases.setdefault(case.identity(), []).append(case)
+        for case in sorted(found, key=lambda case: len(case.example._faces)):
+            example, argument, leaf = case
+            reads = leaf.reads.items()
+            others = [each for each in reads if each[0][1] != SUMMARY or each[0][0] != argument]
+            cases.setdefault((example.values, *others), []).append(case)
         return cases
 
-    def _try(self, case: _Case, share: float) -> Evidence:
+    def _try(self, case: _Case, evidence: _Evidence, share: float) -> None:
         """Vary the order of the values, the ranks and the suits, as far as they are read."""
-        facts = set(case.leaf.facts)
-        evidence: Evidence = []
+        facts = set(case.leaf.looped[case.argument])
         varied: set[str] = set()
-        while facts - varied:
+        while len(varied) < len(facts):
             if "rank" in facts:
                 facts.add("value")
             fact = max(facts - varied)
             varied.add(fact)
-            trials = self._trial_hands.of(case.values, fact)
-            if share < 1:
-                count = int(share * len(trials) + self._random.random())
-                trials = self._random.sample(trials, count)
+            trials = self._trial_hands.of(case.example.values, fact, share)
             if trials:
-                evidence += self._outcomes(case, trials, facts)
+                self._ask(case, trials, evidence, facts)
         self._facts |= facts
-        return evidence
 
-    def _probe(self, case: _Case, evidence: Evidence) -> Evidence:
+    def _probe(self, case: _Case, evidence: _Evidence) -> None:
         """Try the neighbours of a few trials of each outcome."""
         by_outcome: dict[Hashable, list[Trial]] = {}
-        for cards, outcome in evidence:
-            by_outcome.setdefault(outcome, []).append(cards)
+        for trial, outcome in zip(evidence.trials, evidence.outcomes, strict=True):
+            by_outcome.setdefault(outcome, []).append(trial)
         chosen = [trial for trials in by_outcome.values() for trial in trials[-_TRIALS_PROBED:]]
         neighbours = [each for trial in chosen for each in self._trial_hands.neighbours(trial)]
-        return self._outcomes(case, list(dict.fromkeys(neighbours)), self._facts)
+        self._ask(case, list(dict.fromkeys(neighbours)), evidence, self._facts)
 
-    def _outcomes(self, case: _Case, trials: list[Trial], facts: set[str]) -> Evidence:
-        """Ask about some trials. `facts` gains those that are read of the cards that vary."""
-        _, argument, leaf = case
-        row = leaf.region[argument].index[0]
-        hands = case.hands
-        arguments = list(examples_of(leaf.region))
-        evidence: Evidence = []
-        for cards in trials:
-            arguments[argument] = hands.hand(row, tuple([card._face for card in cards]))
-            answer, reads = self._query.trace(tuple(arguments))
-            unfixed = []
-            for read, value in reads.items():
-                if read[0] == argument and read[2] is not None:
-                    facts.add(read[1])
-                elif read not in leaf.reads:
-                    if _can_vary(read, case):
-                        unfixed.append(read)
-                elif leaf.reads[read] != value:
-                    break  # A total that turns on the order has put this trial in another case.
-            else:
-                evidence.append((cards, (answer, frozenset(unfixed))))
-        return evidence
-
-    def _explains(self, rung: Detail, evidence: Evidence) -> bool:
-        features = rung.features_of(self._is_dealer)
-        refined = rung.ranks or rung.named
-        outcomes: dict[Hashable, Hashable] = {}
-        for cards, outcome in evidence:
-            if refined:
-                composition: Hashable = tuple(sorted(map(rung.denomination, cards)))
-            else:
-                composition = tuple([card.value for card in cards if card.rank == "A"])
-            if outcomes.setdefault((composition, features(cards)), outcome) != outcome:
-                return False
-        return True
+    def _ask(self, case: _Case, trials: list[Trial], evidence: _Evidence, facts: set[str]) -> None:
+        """Add some trials to the evidence. `facts` gains those read of the cards that vary."""
+        last_reads = None
+        unfixed = None
+        answers = self._query.vary(case.leaf.region, case.argument, trials)
+        for trial, (answer, reads) in zip(trials, answers, strict=True):
+            if reads != last_reads:
+                last_reads = dict(reads)
+                unfixed = _unfixed(reads, case, facts)
+            if unfixed is not None:
+                evidence.add(trial, (answer, unfixed))
 
     def _climb(self) -> bool:
-        for rung in ladder(self._is_dealer, self._cards, self._facts):
-            if all(self._explains(rung, evidence) for evidence in reversed(self._varied)):
-                self.rung = rung
+        for detail in ladder(self._is_dealer, self._cards, self._facts):
+            rung = _Rung(detail, self._is_dealer, self._cards)
+            if all(map(rung.explains, reversed(self._varied))):
+                self._rung = rung
                 return True
         return False
 
 
-def _is_varied(evidence: Evidence) -> bool:
-    return any(outcome != evidence[0][1] for _, outcome in evidence)
+def _unfixed(reads: Reads, case: _Case, facts: set[str]) -> frozenset[Read] | None:
+    """A trial's reads that its case does not fix, or None if the trial is not of that case."""
+    unfixed = []
+    for read, value in reads.items():
+        argument, fact, place = read
+        if argument == case.argument and place is not None:
+            facts.add(fact)
+        elif read not in case.leaf.reads:
+            if _can_vary(read, case):
+                unfixed.append(read)
+        elif case.leaf.reads[read] != value:
+            return None  # A total that turns on the order has put it in another case.
+    return frozenset(unfixed)
 
 
 def _can_vary(read: Read, case: _Case) -> bool:
@@ -242,7 +261,7 @@ def _can_vary(read: Read, case: _Case) -> bool:
     """
     argument, fact, place = read
     if place is not None:
-        return not any(other[:2] == (argument, SUMMARY) for other in case.leaf.reads)
+        return argument not in case.leaf.looped
     return argument != case.argument or fact not in _FOLLOW_FROM_VALUES
 
 

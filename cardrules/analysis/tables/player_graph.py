@@ -97,7 +97,7 @@ class PlayerGraph:
         knows_busts = not (self._keeps_busts or game.scoring.has_own_total)
         limit = game.scoring.target if knows_busts else math.inf
         self.summaries = Summaries(shown.classes, is_dealer=False, shown=0, limit=limit)
-        self.situations = Situations(Situation())
+        self.situations = Situations(is_dealer=False)
         self._long_numbers: list[int] = []
         self._node_count = 0
         self._new_hands: dict[tuple[int, int, int], tuple[NewHand, ...]] = {}

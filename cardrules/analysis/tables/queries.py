@@ -10,12 +10,14 @@ A read of a fact that the rows do not carry is a *gap*. The tables are then buil
 detail.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from ...cards import Face
 from ...errors import PluginError, UnsolvableError
+from ...tracing.loops import LoopTracer
 from ...tracing.proxies import Read, traced
 from ..jit import Array
 from ..numbering import Numbering
@@ -73,8 +75,8 @@ class Leaf(NamedTuple):
     region: Region
     reads: Reads
     answer: Any
-    facts: set[str]
-    """What it read of those cards."""
+    looped: dict[int, set[str]]
+    """By argument, what it read of the cards."""
 
 
 class Branch:
@@ -97,6 +99,7 @@ class Query(Generic[T]):
         self.name = name
         self.fitted: dict[bool | None, Detail] = {}
         """By `is_dealer`, the detail that is taken to stand for a hand's cards: see `fitting`."""
+        self._tracer = LoopTracer()
         self.forget()
 
     def forget(self) -> None:
@@ -170,13 +173,35 @@ class Query(Generic[T]):
         return self.function(*stand_ins), reads
 
     def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
-        return self.trace(example)
+        if not self.fitted:
+            return self.trace(example)
+        self._tracer.reads.clear()
+        answer = self.function(*self._tracer.stand_ins(example, self._fitted_arguments(region)))
+        return answer, self._by_summary(self._tracer.reads, region, answer)
+
+    def _fitted_arguments(self, region: Region) -> list[int]:
+        return [
+            argument
+            for argument, rows in enumerate(region)
+            if type(rows) is Rows and rows.domain.is_dealer in self.fitted
+        ]
+
+    def vary(
+        self, region: Region, argument: int, trials: Iterable[tuple[Face, ...]]
+    ) -> Iterator[tuple[T, Reads]]:
+        """For a leaf's example, with each of some other cards in one hand: the answer, and the
+        reads, which hold only until the next."""
+        tracer = self._tracer
+        example = examples_of(region)
+        stand_ins = tracer.stand_ins(example, self._fitted_arguments(region))
+        for faces in trials:
+            stand_ins[argument] = tracer.varied(example[argument], argument, faces)
+            tracer.reads.clear()
+            yield self.function(*stand_ins), tracer.reads
 
     def _learn(self, region: Region) -> None:
         example = examples_of(region)
         answer, reads = self._trace_example(region, example)
-        if self.fitted:
-            reads = self._by_summary(reads, region, answer)
         if len(self._asked) < _KEPT_FOR_RECHECK:
             self._asked.append((example, answer))
         self._questions += 1
@@ -204,19 +229,19 @@ class Query(Generic[T]):
     def _by_summary(self, reads: Reads, region: Region, answer: T) -> Reads:
         """The reads, with one read of a hand's summary in place of all those of its cards."""
         merged: Reads = {}
-        facts = set()
+        looped: dict[int, set[str]] = {}
         for read, value in reads.items():
             argument, fact, place = read
-            rows = region[argument]
-            detail = None if place is None else self.fitted.get(rows.domain.is_dealer)
-            if detail is not None:
-                facts.add(fact)
-                if (argument, SUMMARY, detail) not in merged:
-                    merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index.item(0))
-            else:
+            if place is None or (rows := region[argument]).domain.is_dealer not in self.fitted:
                 merged[read] = value
-        if facts:
-            self.leaves.append(Leaf(region, merged, answer, facts))
+            elif argument in looped:
+                looped[argument].add(fact)
+            else:
+                looped[argument] = {fact}
+                detail = self.fitted[rows.domain.is_dealer]
+                merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index.item(0))
+        if looped:
+            self.leaves.append(Leaf(region, merged, answer, looped))
         return merged
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:

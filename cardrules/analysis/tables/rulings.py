@@ -65,8 +65,7 @@ class _Hook(_Subquery):
         self.parameters = parameters = [each for each in hook.arguments if each in taken]
 
         def ask(*given: Any) -> Hashable:
-            arguments = dict.fromkeys(hook.arguments)
-            arguments.update(zip(parameters, given, strict=True))
+            arguments = dict(zip(parameters, given))  # noqa: B905 (`strict` is slow)
             if from_dealer:
                 arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
             answer = caller(**arguments)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from ...amounts import Exact
+from ...hand_facts import History
 from ...hands import Hand
 from ..numbering import Numbering
 
@@ -39,11 +40,21 @@ _KNOWN_FACTS = ("raises", "doubled", "bet", "stake", "split_ace", "redrawn", "ha
 
 
 class Situations(Numbering[Situation]):
-    """The situations that one side's hands come to."""
+    """The situations that one side's hands come to. The first is that of the deal."""
 
-    def __init__(self, first: Situation) -> None:
-        super().__init__([first])
+    def __init__(self, *, is_dealer: bool) -> None:
+        super().__init__([Situation(stake=0 if is_dealer else 1)])
+        self._is_dealer = is_dealer
+        self._histories: dict[int, History] = {}
         self._shared: dict[tuple[int, ...], dict[tuple[str, Any], Hashable]] = {}
+
+    def history(self, number: int) -> History:
+        """A situation, as a `Hand` holds it."""
+        if number not in self._histories:
+            raises, stake, split_from, split_ace, redrawn, _ = self[number]
+            history = History(self._is_dealer, raises, stake, split_from, split_ace, redrawn)
+            self._histories[number] = history
+        return self._histories[number]
 
     def shared_by(self, numbers: tuple[int, ...]) -> dict[tuple[str, Any], Hashable]:
         """The facts in which some situations agree, with their values."""

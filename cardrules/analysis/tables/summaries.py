@@ -42,6 +42,7 @@ class Summaries:
         """How many of the first cards are up-cards."""
         self.detail = classes.detail.side(is_dealer)
         self.tokens = classes.side_tokens(is_dealer)
+        self._faces = [card._face for card in classes.examples]
         self._limit = float(limit)
         self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
 
@@ -57,7 +58,6 @@ class Summaries:
             state=_state_machine(classes, self._describe_state()),
             order=next_order,
         )
-        self._faces = [card._face for card in classes.examples]
         self._unknown = list(map(classes.unknown, denomination.tolist()))
         self._columns = no_cards(len(classes), len(classes.value))
         self._show(1)
@@ -82,15 +82,15 @@ class Summaries:
 
     def _describe_state(self) -> Callable[[Tokens], Hashable]:
         classes = self.classes
-        features = classes.detail.features_of(self.is_dealer)
+        features = classes.detail.features_of(self.is_dealer, classes.examples)
         counted = 2 if self.detail.features else self.shown
 
         def describe(dealt: Tokens) -> Hashable:
             upcards = upcard_key(classes, dealt[: self.shown])
             if any(upcards.count(token) > classes.token_supply[token] for token in upcards):
                 return None
-            cards = [classes.examples[each] for each in dealt]
-            return min(len(dealt), counted), upcards, features(cards)
+            faces = [self._faces[each] for each in dealt]
+            return min(len(dealt), counted), upcards, features(faces)
 
         return describe
 

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Container, Iterator, Sequence
 
-from ...cards import SUITS, Card
+from ...cards import SUITS, Card, Face
 
 EVERY_ORDER = 5
 """Hands of up to so many cards are tried in every order."""
@@ -14,8 +14,9 @@ EVERY_SUIT = 3
 """Hands of up to so many are tried in every suit."""
 
 _COLORS = ("HD", "SC")
+_TWO_SUITS = list(itertools.permutations(SUITS, 2))
 
-Trial = tuple[Card, ...]
+Trial = tuple[Face, ...]
 Values = tuple[int, ...]
 _Order = tuple[tuple[int, str], ...]
 """Each card's value and rank."""
@@ -30,26 +31,39 @@ class TrialHands:
     def __init__(self, cards: Sequence[Card], drawn_to: Container[Values]) -> None:
         self._drawn_to = drawn_to
         self._random = random.Random(0)
-        self._suits_of: dict[tuple[int, str], dict[str, Card]] = {}
+        self._suits_of: dict[tuple[int, str], dict[str, Face]] = {}
         for card in cards:
-            self._suits_of.setdefault((card.value, card.rank), {})[card.suit] = card
+            self._suits_of.setdefault((card.value, card.rank), {})[card.suit] = card._face
         self._cards_of = {key: [*suits.values()] for key, suits in self._suits_of.items()}
         self._short_orders: dict[_Order, list[_Order]] = {(): [()]}
-        self._trials: dict[tuple[Values, str], list[Trial]] = {}
+        self._long_orders: dict[_Order, list[_Order]] = {}
+        self._plans: dict[tuple[Values, str], list[tuple[_Order, Sequence[str]]]] = {}
 
-    def of(self, values: Values, fact: str) -> list[Trial]:
-        """Hands of these values that vary in one way: in order ("value"), "rank" or "suit"."""
-        if (values, fact) not in self._trials:
-            first, *others = self._ranks(values)
-            if fact == "suit":
-                orders = self._orders(first)
-                patterns = self._suits(len(values)) if orders else ()
-                trials = [self._in_suits(self._random.choice(orders), each) for each in patterns]
-            else:
-                ways = others if fact == "rank" else [first]
-                trials = [self._in_any_suits(each) for way in ways for each in self._orders(way)]
-            self._trials[values, fact] = trials
-        return self._trials[values, fact]
+    def of(self, values: Values, fact: str, share: float) -> list[Trial]:
+        """Hands of these values that vary in one way: in order ("value"), "rank" or "suit".
+
+        If `share` is under 1, they are about that share of them, at random.
+        """
+        plans = self._plans.get((values, fact))
+        if plans is None:
+            plans = self._plans[values, fact] = self._plan(values, fact)
+        if share < 1 and plans:
+            count = int(share * len(plans) + self._random.random())
+            plans = self._random.sample(plans, count) if count else []
+        return [
+            self._in_suits(order, suits) if suits else self._in_any_suits(order)
+            for order, suits in plans
+        ]
+
+    def _plan(self, values: Values, fact: str) -> list[tuple[_Order, Sequence[str]]]:
+        """Each trial's order, and its suits unless any will do."""
+        first, *others = self._ranks(values)
+        if fact == "suit":
+            orders = self._orders(first)
+            patterns = self._suits(len(values)) if orders else ()
+            return [(self._random.choice(orders), suits) for suits in patterns]
+        ways = others if fact == "rank" else [first]
+        return [(order, "") for way in ways for order in self._orders(way)]
 
     def neighbours(self, trial: Trial) -> Iterator[Trial]:
         """The hands that differ from a trial by one swap, or in one card's rank or suit."""
@@ -75,16 +89,24 @@ class TrialHands:
     def _orders(self, held: _Order) -> list[_Order]:
         if len(held) <= EVERY_ORDER:
             return self._every_order(held)
+        if held not in self._long_orders:
+            self._long_orders[held] = self._some_orders(held)
+        return self._long_orders[held]
+
+    def _some_orders(self, held: _Order) -> list[_Order]:
         cards = list(dict.fromkeys(held))
         # Each card comes first, second and last in some order.
         steps = range(len(cards)) if len(held) <= EVERY_OPENING else [1]
         orders = [held, held[::-1]]
+        chance = self._random.random
         for at, step in itertools.product(range(len(cards)), steps):
-            first, second, last = (cards[(at + each) % len(cards)] for each in (0, step, step + 1))
+            first = cards[at]
+            second = cards[(at + step) % len(cards)]
+            last = cards[(at + step + 1) % len(cards)]
             rest = list(held)
             rest.remove(first)
-            self._random.shuffle(rest)
-            rest.sort(key=last.__eq__)
+            # The rest come at random, but for those like `last`.
+            rest = [card for _, card in sorted([((each == last) + chance(), each) for each in rest])]
             if second in rest:
                 rest.insert(0, rest.pop(rest.index(second)))
             orders.append((first, *rest))
@@ -108,10 +130,10 @@ class TrialHands:
         for suit in SUITS:
             yield suit * size
         for color in _COLORS:
-            yield self._random.sample(color * size, size)
+            yield self._random.choices(color, k=size)
         # A flush but for one card shows which of the cards count.
         for place in (0, self._random.randrange(1, size - 1), size - 1):
-            suit, other = self._random.sample(SUITS, 2)
+            suit, other = self._random.choice(_TWO_SUITS)
             yield suit * place + other + suit * (size - place - 1)
 
     def _in_suits(self, order: _Order, suits: Sequence[str]) -> Trial:

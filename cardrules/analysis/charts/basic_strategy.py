@@ -253,9 +253,10 @@ def node_weights(evaluation: Evaluation) -> Array:
             for new in players.new_hands(node, move):
                 mass[:, players.starts(new, count)[0]] += share
 
-    shares = model.tables.classes.shares(model.counts)
+    classes = model.tables.classes
+    shares = classes.shares(model.counts)
     draws_by_move = np.eye(len(ACTIONS), DRAWS) + _STRAY
     draws = draws_by_move.take(np.where(policy.early, STAND, policy.moves), axis=0)
     for up, row in enumerate(mass):
-        propagate_reach(model.graph, model.shoes[up], shares, draws[up], row)
+        propagate_reach(model.graph, model.shoes[up], classes.denomination, shares, draws[up], row)
     return mass

@@ -15,6 +15,7 @@ value over the deals in which it does not branch. A seen card's class is left un
 hand's branching turns on it, which keeps the terms few.
 """
 
+import functools
 import itertools
 from typing import NamedTuple
 
@@ -23,12 +24,12 @@ import numpy as np
 from ...errors import UnsolvableError
 from ..jit import Array
 from ..numbering import Numbering
-from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
+from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tables, Tokens
 from .kernels import Starts
 from .model import Model
 
-MAX_WORK = 1_000_000
-"""How many terms may be added up, over all the queues of one policy."""
+MAX_WORK = 4_000_000
+"""How many terms may be added up, in valuing one set of splits."""
 
 _WORK_OF_A_PART = 10
 _NO_CARD = -1
@@ -56,17 +57,19 @@ _NOTHING = _Sum({}, 0)
 
 
 class _Work:
-    """Counts the terms that one policy adds up, and refuses rules that need too many."""
+    """Counts the terms that are added up, and refuses rules that need too many."""
 
-    def __init__(self, rules: str) -> None:
-        self._rules = rules
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
         self.done = 0
 
     def add(self, terms: int) -> None:
         self.done += terms
         if self.done > MAX_WORK:
+            rules = self._tables.rules_reading_suits()
+            rules += self._tables.rulings.implementers("may_redraw", "allows")
             raise UnsolvableError(
-                f"{self._rules} lets so many different hands split again that the "
+                f"{' or '.join(dict.fromkeys(rules))} lets so many different hands split again that the "
                 "solver cannot follow them all. Allow fewer hands, as with max_hands=2."
             )
 
@@ -98,79 +101,81 @@ class Branches:
             if node in later:
                 self._later_places[family].append(later.index(node))
         self._expansions: dict[tuple[int, tuple[int, ...]], _Expansion] = {}
-        rules = model.tables.rulings.implementers("may_redraw", "allows")
-        self.work = _Work(" or ".join(filter(None, [model.tables.rules_reading_suits(), rules])))
+        self.work = _Work(model.tables)
 
-    def values(self, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
-        """By up-card index and place in `nodes`, the value of branching where it is `wanted`.
+    def values(self, ups: Array, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
+        """By policy and place in `nodes`, the value of branching where it is `wanted`.
 
-        `moves` is the policy that follows. Only the node's own cards are taken to be gone.
+        A policy is a row of `moves` to follow, against one of the up-card indices `ups`. Only the
+        node's own cards are taken to be gone.
         """
         model = self._model
         values = np.zeros(wanted.shape)
-        wanted = wanted & (model.chance > 0)[:, None]
+        wanted = wanted & (model.chance[ups] > 0)[:, None]
         if not wanted.any():
             return values
         self.work.done = 0
         sums, which = self._sums(moves, nodes, move, wanted)
-        values[wanted] = self._add_up(moves, sums, np.nonzero(wanted)[0], which[wanted])
-        own = model.chances_of([self.players.tokens_in(node) for node in nodes.tolist()])
+        values[wanted] = self._add_up(ups, moves, sums, np.nonzero(wanted)[0], which[wanted])
+        own = model.chances_of([self.players.tokens_in(node) for node in nodes.tolist()])[ups]
         return values / np.where(own > 0, own, np.inf)
 
-    def _add_up(self, moves: Array, sums: list[_Sum], ups: Array, which: Array) -> Array:
-        """The value of each of `sums[which]`, against each of `ups`."""
+    def _add_up(
+        self, ups: Array, moves: Array, sums: list[_Sum], policies: Array, which: Array
+    ) -> Array:
+        """The value of each of `sums[which]`, under each of `policies`."""
         model = self._model
         terms = sorted({term for each in sums for term in each.terms})
         place_of = {term: place for place, term in enumerate(terms)}
         gone: Numbering[Tokens] = Numbering()
         gone_of = np.array([gone.number(cards) for cards, _ in terms])
         node_of = np.array([node for _, node in terms], np.int32)
-        chances = model.chances_of([cards + self.players.tokens_in(node) for cards, node in terms])
+        tokens_in = functools.cache(self.players.tokens_in)
+        chances = model.chances_of([cards + tokens_in(node) for cards, node in terms])
 
         # An entry is one term of one of the sums that are asked for.
         lengths = np.array([len(each.terms) for each in sums])
         asked, entry = _ranges((lengths.cumsum() - lengths)[which], lengths[which])
         term = np.array([place_of[term] for each in sums for term in each.terms])[entry]
         weight = np.array([weight for each in sums for weight in each.terms.values()])[entry]
-        up = ups[asked]
+        chance = chances[ups[policies[asked]], term]
+        can_come = chance > 0
+        asked = asked[can_come]
 
-        needed = np.zeros(chances.shape, bool)
-        needed[up, term] = True
-        needed &= chances > 0
-        start_up, start_term = np.nonzero(needed)
-        keys = start_up * len(gone) + gone_of[start_term]
-        is_first = np.diff(keys, prepend=-1) > 0
-        first = is_first.nonzero()[0]
-        case = is_first.cumsum() - 1
-        cases = model.cases(start_up[first], list(gone), gone_of[start_term[first]])
-        starts = Starts(node_of[start_term], case.astype(np.int32))
+        # A start is one term under one policy. Terms are sorted, so a case's starts lie together.
+        starts, start = np.unique(
+            policies[asked] * len(terms) + term[can_come], return_inverse=True
+        )
+        policy, term = np.divmod(starts, len(terms))
+        keys, case = np.unique(policy * len(gone) + gone_of[term], return_inverse=True)
+        policy, cards = np.divmod(keys, len(gone))
+        cases = model.cases(ups[policy], policy, list(gone), cards)
+        worth, pips = model.start_values(moves, cases, Starts(node_of[term], case.astype(np.int32)))
 
-        worth = np.zeros(chances.shape)
-        pips = np.zeros(chances.shape, int)
-        worth[needed], pips_by_case = model.start_values(moves, cases, starts)
-        pips[needed] = pips_by_case[case]
-        hands = np.array([each.hands for each in sums])[which]
-        model.require_pips((hands[asked] * pips[up, term]).max())
-        return np.bincount(asked, weight * (worth * chances)[up, term], len(which))
+        hands = np.array([each.hands for each in sums])[which[asked]]
+        model.require_pips((hands * pips[case[start]]).max(initial=0))
+        return np.bincount(asked, (weight * chance)[can_come] * worth[start], len(which))
 
     def _sums(
         self, moves: Array, nodes: Array, move: int, wanted: Array
     ) -> tuple[list[_Sum], Array]:
-        """The distinct sums, and by up-card index and place in `nodes` which one applies."""
+        """The distinct sums, and by policy and place in `nodes` which one applies."""
         sums: list[_Sum] = []
         which = np.zeros(wanted.shape, np.intp)
         later_moves = moves[:, self._later]
         branching = np.where(later_moves >= SPLIT, later_moves, 0).tolist()
-        for place, (node, is_wanted) in enumerate(zip(nodes.tolist(), wanted.T.tolist(), strict=True)):
+        for place, (node, is_wanted) in enumerate(
+            zip(nodes.tolist(), wanted.T.tolist(), strict=True)
+        ):
             family = self.family[node, move]
             later = self._later_places[family]
             numbers: dict[tuple[int, ...], int] = {}
-            for up in itertools.compress(itertools.count(), is_wanted):
-                pattern = tuple(map(branching[up].__getitem__, later))
+            for policy in itertools.compress(itertools.count(), is_wanted):
+                pattern = tuple(map(branching[policy].__getitem__, later))
                 if pattern not in numbers:
                     numbers[pattern] = len(sums)
                     sums.append(self._expansion(family, pattern).of(node, move))
-                which[up, place] = numbers[pattern]
+                which[policy, place] = numbers[pattern]
         return sums, which
 
     def _expansion(self, family: int, pattern: tuple[int, ...]) -> "_Expansion":

@@ -15,6 +15,8 @@ from ..tables import MAX_SIZE, DealerGraph, Summaries
 from .kernels import LANES, Cases, Lanes, ShoeTable, Steps, Visits, dealer_chances, find_shoes
 
 _CACHE_LINE = 64
+_FULLEST = 0.8
+"""The most of its slots that the hash table fills."""
 
 
 class DealerChances:
@@ -48,24 +50,25 @@ class DealerChances:
 
 
 class ChanceCache:
-    """The dealer's `chances` for up to `most` shoes, a row for each. Splits come to many of the
+    """The dealer's `chances` for at least `room` shoes, a row for each. Splits come to many of the
     same shoes."""
 
-    def __init__(self, dealer: DealerChances, summaries: Summaries, most: int) -> None:
+    def __init__(self, dealer: DealerChances, summaries: Summaries, room: int) -> None:
         self._dealer = dealer
         self._summaries = summaries
-        self.chances = np.empty((most, dealer.width))
+        slots = 1 << int(room / _FULLEST).bit_length()
+        most = int(slots * _FULLEST)
+        self.chances = _aligned(most, dealer.width)
+        self._table = ShoeTable(np.empty(slots, np.int32), np.empty(most, np.uint64))
         self._clear()
 
     def _clear(self) -> None:
-        most = len(self.chances)
-        slots = np.zeros(1 << (most + most // 4).bit_length(), np.int32)
-        self._table = ShoeTable(slots, np.empty(most, np.uint64))
-        self._count = 0
+        self._table.slots.fill(0)
+        self._count = 1
 
     def rows(self, cases: Cases, visits: Visits) -> Array:
         """Each visit's row, which holds until the next call."""
-        if self._count + len(visits.node) > len(self.chances):
+        if self._count + len(visits.node) >= len(self.chances):
             self._clear()
         summaries = self._summaries
         rows = np.empty_like(visits.node)

@@ -58,33 +58,27 @@ class Evaluation:
         self._value_first_cards(choose)
         self._require_blind_to_last_suit()
 
-    def value_branches(
-        self, nodes: Array, move: int, wanted: Array, moves: Array | None = None
-    ) -> None:
-        """Fill in a split's or a redraw's values where `wanted[up, place in nodes]`.
-
-        The play after it is the policy's, unless other `moves` are given.
-        """
+    def value_branches(self, nodes: Array, move: int, wanted: Array) -> None:
+        """Fill in a split's or a redraw's values where `wanted[up, place in nodes]`."""
         some = wanted.any(axis=0)
         if not some.any():
             return
         nodes = nodes[some]
         wanted = wanted[:, some]
-        found = self._branches.values(
-            self.policy.moves if moves is None else moves, nodes, move, wanted
-        )
+        ups = np.arange(len(wanted))
+        found = self._branches.values(ups, self.policy.moves, nodes, move, wanted)
         self.values[:, nodes, move] = np.where(wanted, found, self.values[:, nodes, move])
 
     def split_value(self, up: int, node: int) -> float:
         """The value of one split. As in published tables, whoever splits a pair that the policy
         would not split is taken to split it again whenever that is allowed."""
         players = self._players
-        moves = self.policy.moves
-        if moves[up, node] != SPLIT:
+        moves = self.policy.moves[[up]]
+        if moves[0, node] != SPLIT:
             pairs = players.summaries.counts[players.hands.summary].max(axis=1) == 2
-            moves = np.where(pairs & (players.legal >> SPLIT & 1 == 1), np.int8(SPLIT), moves)
-        wanted = np.arange(len(moves))[:, None] == up
-        return float(self._branches.values(moves, np.array([node]), SPLIT, wanted)[up, 0])
+            moves[0, pairs & (players.legal[up] >> SPLIT & 1 == 1)] = SPLIT
+        wanted = np.ones((1, 1), bool)
+        return self._branches.values(np.array([up]), moves, np.array([node]), SPLIT, wanted).item()
 
     def _value_of_move(self, nodes: Array) -> Array:
         ups = np.arange(len(self.values))[:, None]
@@ -116,10 +110,12 @@ class Evaluation:
         redrawn = np.array([players.situation(node).redrawn for node in nodes.tolist()])
         for times in np.unique(redrawn)[::-1]:
             level = nodes[redrawn == times]
-            self._branch_where_better(level, REDRAW, self._gains(level, REDRAW))
+            redraws = level[players.ever_legal[level] >> REDRAW == 1]
+            if len(redraws):
+                self._branch_where_better(redraws, REDRAW, self._gains(redraws, REDRAW))
             # These gains are of splitting just once more, as no resplit has been chosen yet.
             gains = self._gains(level, SPLIT)
-            again = np.array([players.situation(node).hand_count > 1 for node in level.tolist()])
+            again = self._hand_counts(level) > 1
             firsts = level[~again & (players.ever_legal[level] >> SPLIT & 1 == 1)]
             resplits = again & (players.ever_legal[level] >> SPLIT & 1 == 1)
             if resplits.any():
@@ -162,30 +158,48 @@ class Evaluation:
             return by_family
 
         margin = _CLOSE / self.model.size
-        is_close = (np.abs(gains) < margin) @ of_again & self.model.exact
+        hoped_for = self._most_gained(again, gains + margin) @ of_again
+        might_split = legal & (
+            self.values[:, firsts, SPLIT] + hoped_for[:, first_family] > otherwise
+        )
+        is_close = (np.abs(gains) < margin) @ of_again & might_split @ of_first & self.model.exact
+        plans = np.array(list(self._plans(again, gains, margin)))
+        # By plan, up-card index and family: whether no earlier plan is the same, nor is no resplit.
+        is_new = plans @ of_again
+        for number in range(1, len(plans)):
+            is_new[number] &= is_close & ((plans[:number] != plans[number]) @ of_again).all(axis=0)
+
         playing = moves[:, again]
-        tried = [np.zeros(gains.shape, bool)]
-        for number, plan in enumerate(self._plans(again, gains, margin)):
-            is_new = np.all([(plan != earlier) @ of_again for earlier in tried], axis=0)
-            is_new &= is_close | (number == 0)
-            tried.append(plan)
-            if not is_new.any():
-                continue
-            trial = moves.copy()
-            trial[:, again] = np.where(plan, SPLIT, playing)
-            wanted = legal & is_new[:, first_family]
-            values = self._branches.values(trial, firsts, SPLIT, wanted)
+        tried, ups = np.nonzero(is_new.any(axis=2))
+        trials = moves[ups]
+        trials[:, again] = np.where(plans[tried, ups], SPLIT, playing[ups])
+        wanted = legal & is_new[:, :, first_family]
+        values = np.zeros(wanted.shape)
+        values[tried, ups] = self._branches.values(ups, trials, firsts, SPLIT, wanted[tried, ups])
+
+        for number in np.unique(tried).tolist():
             so_far = self.values[:, firsts, SPLIT]
-            kept = is_new & (worth(values) > worth(so_far))
-            if number == 0:
-                kept |= is_new & ~is_close
-            self.values[:, firsts, SPLIT] = np.where(wanted & kept[:, first_family], values, so_far)
-            moves[:, again] = np.where(kept[:, again_family], trial[:, again], moves[:, again])
+            kept = is_new[number] & (~is_close | (worth(values[number]) > worth(so_far)))
+            changes = wanted[number] & kept[:, first_family]
+            self.values[:, firsts, SPLIT] = np.where(changes, values[number], so_far)
+            planned = np.where(plans[number], SPLIT, playing)
+            moves[:, again] = np.where(kept[:, again_family], planned, moves[:, again])
+
+    def _most_gained(self, again: Array, gains: Array) -> Array:
+        """The most that resplitting each node can add to a first split. At any count of hands,
+        at most so many are dealt the card that makes the node."""
+        cards = [(token,) for node in again.tolist() for token in self._players.tokens_in(node)]
+        chances = self.model.chances_of(cards).reshape(*gains.shape, 2).max(axis=2)
+        gained: Array = self._hand_counts(again) * chances * np.maximum(gains, 0)
+        return gained
+
+    def _hand_counts(self, nodes: Array) -> Array:
+        return np.array([self._players.situation(node).hand_count for node in nodes.tolist()])
 
     def _plans(self, again: Array, gains: Array, margin: float) -> Iterator[Array]:
         """Which nodes resplit: those that gain or nearly do, and each up to fewer hands."""
         most = self._players.most_hands
-        counts = np.array([self._players.situation(node).hand_count for node in again.tolist()])
+        counts = self._hand_counts(again)
         for limit in (most, *range(3, min(most, _MOST_LIMITS_TRIED + 1))):
             for least_gain in (EQUAL, -margin):
                 yield (gains > least_gain) & (counts < limit)
@@ -204,7 +218,7 @@ class Evaluation:
         raises = np.isin(np.arange(len(players)), list(self.policy.raises))
         choices = np.vstack([moves, self.policy.early, raises])
         if (choices != choices[:, example[group]]).any():
-            rules = self.model.tables.rules_reading_suits()
+            rules = " and ".join(self.model.tables.rules_reading_suits())
             raise UnsolvableError(
                 f"{rules} makes it worth drawing or not by the suit of a hand's last card, which "
                 "the solver cannot follow. It can if the rule applies only to hands that take no "

@@ -61,7 +61,9 @@ class Nets(NamedTuple):
     row: Array
     """By node, its row of `standing`."""
     standing: Array
-    """By row and label."""
+    """By row and label, how much more than `commonest` it nets."""
+    commonest: Array
+    """By row, the net against the dealer's commonest ending, which needs no label."""
     natural_label: int
     """A natural that no peek finds. The labels after this one end the round at the peek."""
     busting: Array
@@ -74,6 +76,8 @@ class Cases(NamedTuple):
     """Each is an up-card index, with perhaps some more cards gone from the shoe."""
 
     up: Array
+    policy: Array
+    """Its row of the moves."""
     shoes: Array
     class_shoes: Array
     key: Array
@@ -98,7 +102,7 @@ class ShoeTable(NamedTuple):
     """A hash table that gives each shoe a row, by its key."""
 
     slots: Array
-    """Rows, plus one."""
+    """Each holds a row, or 0 if it is empty. No shoe has row 0."""
     keys: Array
     """By row."""
 
@@ -190,7 +194,9 @@ def dealer_chances(
                     sums[label, lane] += weight
             elif steps.label[step] >= 0:
                 for lane in range(lanes):
-                    sums[label, lane] += weight * so_far[before, lane] * (left[drawn, lane] - earlier)
+                    sums[label, lane] += (
+                        weight * so_far[before, lane] * (left[drawn, lane] - earlier)
+                    )
             else:
                 if depth > deepest:
                     deepest = depth
@@ -217,31 +223,40 @@ def find_shoes(
     rows: Array,
     new: Array,
 ) -> int:
-    """Look up each visit's shoe in a table that has `count` of them, adding those that it lacks.
+    """Look up each visit's shoe in a table that has `count` rows, adding those that it lacks.
 
-    `rows` gets each visit's row, and `new` gets the visits that added one. Returns how many shoes
+    `rows` gets each visit's row, and `new` gets the visits that added one. Returns how many rows
     the table now has.
     """
     mask = np.uint64(len(table.slots) - 1)
-    had = count
+    # Most shoes that are there are in their first slot. With no branch in this pass, the processor
+    # waits on memory for many at once.
     for visit in range(len(rows)):
         key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
+        row = table.slots[key & mask]
+        rows[visit] = row * (table.keys[np.uint32(row)] == key)
+
+    had = count
+    for visit in range(len(rows)):
+        if rows[visit]:
+            continue
+        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
         slot = key & mask
-        while table.slots[slot] and table.keys[np.uint32(table.slots[slot] - 1)] != key:
+        while table.slots[slot] and table.keys[np.uint32(table.slots[slot])] != key:
             slot = (slot + np.uint64(1)) & mask
         if not table.slots[slot]:
+            table.slots[slot] = count
             table.keys[count] = key
             new[count - had] = visit
             count += 1
-            table.slots[slot] = count
-        rows[visit] = table.slots[slot] - 1
+        rows[visit] = table.slots[slot]
     return count
 
 
 @compiled
 def reach(
     graph: Graph,
-    ups: Array,
+    policies: Array,
     moves: Array,
     starts: Starts,
     first: int,
@@ -260,7 +275,7 @@ def reach(
     count = 0
     while first < len(starts.node) and count + len(seen) <= len(visits.node):
         case = starts.case[first]
-        up = np.uint32(ups[case])
+        policy = np.uint32(policies[case])
         done = count
         while first < len(starts.node) and starts.case[first] == case:
             seen[starts.node[first]] = case
@@ -273,7 +288,7 @@ def reach(
         while done < count:
             visit = np.uint32(done)
             node = np.uint32(visits.node[visit])
-            move = moves[up, node]
+            move = moves[policy, node]
             summary = np.uint32(graph.summary[node])
             visits.case[visit] = case
             # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
@@ -311,7 +326,7 @@ def backward_induction(
     results: Results,
     first: int,
 ) -> None:
-    """Value the moves in the mask `wanted[up, node]`, with `moves` followed after them.
+    """Value the moves in the mask `wanted[policy, node]`, with `moves` followed after them.
 
     `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
     `over_bust[situation, summary]` gets how much more a hand is worth than a bust would be. It must
@@ -322,17 +337,17 @@ def backward_induction(
         visit = np.uint32(len(rows) - 1 - backward)
         node = np.uint32(visits.node[visit])
         case = np.uint32(visits.case[visit])
-        up = np.uint32(cases.up[case])
+        policy = np.uint32(cases.policy[case])
         row = np.uint32(rows[visit])
         place = np.uint32(min(first + visit, by_move.shape[1] - 1))
-        mask = wanted[up, node]
+        mask = wanted[policy, node]
         alive = 1.0
         for label in range(nets.natural_label + 1, chances.shape[1]):
             alive -= chances[row, np.uint32(label)]
 
         if mask >> STAND & 1:
             standing = np.uint32(nets.row[node])
-            value = 0.0
+            value = nets.commonest[standing]
             for label in range(chances.shape[1]):
                 value += chances[row, label] * nets.standing[standing, label]
             by_move[STAND, place] = value
@@ -367,13 +382,13 @@ def backward_induction(
             # Every card is first taken for a bust, which needs no node to know its `alive`.
             by_move[move, place] = nets.busting[situation] * alive + gained / max(size, 1.0)
 
-        best = moves[up, node]
+        best = moves[policy, node]
         if choose:
             best = STAND if mask >> STAND & 1 else HIT
             for move in range(SPLIT):
                 if mask >> move & 1 and by_move[move, place] > by_move[best, place] + EQUAL:
                     best = move
-            moves[up, node] = best
+            moves[policy, node] = best
         value = by_move[np.uint32(best), place] if best < SPLIT else 0.0
         results.value[visit] = value
         results.alive[visit] = alive
@@ -383,7 +398,12 @@ def backward_induction(
 
 @compiled
 def sequence_chances(
-    tokens: Array, denominations: Array, bounds: Array, shoes: Array, class_shoes: Array, chances: Array
+    tokens: Array,
+    denominations: Array,
+    bounds: Array,
+    shoes: Array,
+    class_shoes: Array,
+    chances: Array,
 ) -> None:
     """Fill in, by shoe and row of `tokens`, the chance of drawing those cards in that order.
 
@@ -420,25 +440,27 @@ def sequence_chances(
 
 
 @compiled
-def propagate_reach(graph: Graph, shoe: Array, shares: Array, draws: Array, mass: Array) -> None:
+def propagate_reach(graph: Graph, shoe: Array, denominations: Array, shares: Array, draws: Array, mass: Array) -> None:
     """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
 
-    `shares` gives each class its share of its denomination. That overlooks the classes of the cards
+    Each class has one of the `denominations`, and one of the `shares` of it. That overlooks the classes of the cards
     held, so the result is fit for weighing hands against one another, and for no figure.
     """
     for node in range(len(mass)):
-        summary = graph.summary[node]
-        size = 0.0
-        for each in range(len(shoe)):
-            size += shoe[each] - graph.counts[summary, each]
+        summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
-            situation = graph.target[node, move]
-            if situation < 0:
+            if graph.target[node, move] < 0:
                 continue
-            flow = mass[node] * draws[node, move] / max(size, 1.0)
+            situation = np.uint32(graph.target[node, move])
+            size = 0.0
             for each in range(len(shoe)):
-                left = max(shoe[each] - graph.counts[summary, each], 0.0)
-                for card in range(graph.bounds[each], graph.bounds[each + 1]):
-                    child = graph.child[summary, card]
-                    if child >= 0 and graph.node[situation, child] >= 0:
-                        mass[graph.node[situation, child]] += flow * left * shares[card]
+                size += shoe[each] - graph.counts[summary, each]
+            flow = mass[node] * draws[node, move] / max(size, 1.0)
+            for card in range(len(shares)):
+                child = graph.child[summary, card]
+                if child >= 0:
+                    child = graph.node[situation, np.uint32(child)]
+                if child >= 0:
+                    each = np.uint32(denominations[card])
+                    left = max(shoe[each] - graph.counts[summary, each], 0.0)
+                    mass[np.uint32(child)] += flow * left * shares[card]

@@ -51,37 +51,49 @@ def labels_of(tables: Tables) -> Labels:
     played = tables.played
     naturals = tables.naturals
     peeked = tables.peeked
-    natural_label = played.table.shape[1] + naturals.table.shape[1]
-    first_labels = (0, played.table.shape[1], natural_label + 1)
+
+    # The commonest ending, usually a bust, has whatever chance the others leave.
+    counts = np.bincount(played.column[played.column >= 0], minlength=1)
+    others = np.flatnonzero(np.arange(played.table.shape[1]) != counts.argmax())
+    played_label = np.full(len(counts) + 1, -1)
+    played_label[others] = np.arange(len(others))
+    natural_label = len(others) + naturals.table.shape[1]
     width = natural_label + 1 + peeked.table.shape[1]
+    labels = [
+        played_label[played.column],
+        _moved_up(naturals.column, len(others)),
+        np.where(dealers.has_natural & ~tables.ends_round, natural_label, -1),
+        _moved_up(peeked.column, natural_label + 1),
+    ]
 
-    standing = np.zeros((1, width))  # Row 0 is for hands that are never settled.
-    rows = []
-    labels = []
-    for payoffs, first in zip((played, naturals, peeked), first_labels, strict=True):
-        block = np.zeros((len(payoffs.table), width))
-        block[:, first : first + payoffs.table.shape[1]] = payoffs.nets
-        rows.append(np.where(payoffs.row < 0, 0, payoffs.row + len(standing)))
-        labels.append(np.where(payoffs.column < 0, -1, payoffs.column + first))
-        standing = np.vstack([standing, block])
-    labels.append(np.where(dealers.has_natural & ~tables.ends_round, natural_label, -1))
-
-    # The commonest ending, usually a bust, has whatever chance the others leave. So its label moves
-    # to the up-cards, whose chance is 1, and the other nets are measured from its own.
+    # Row 0 is for hands that are never settled.
+    first_natural = 1 + len(played.table)
+    standing = np.zeros((first_natural + len(naturals.table), width))
+    commonest = np.zeros(len(standing))
     if played.table.size:
-        commonest = np.bincount(labels[0][labels[0] >= 0]).argmax()
-        others = [*range(commonest), *range(commonest + 1, first_labels[1])]
-        others += range(natural_label + 1, width)
-        standing[:, others] -= standing[:, [commonest]]
-        labels[0][labels[0] == commonest] = -1
-        labels.append(np.where(dealers.size == dealers.shown, commonest, -1))
+        commonest[1:first_natural] = played.nets[:, counts.argmax()]
+        standing[1:first_natural, : len(others)] = played.nets[:, others]
+    standing[:, : len(others)] -= commonest[:, None]
+    standing[:, natural_label + 1 :] -= commonest[:, None]
+    standing[first_natural:, len(others) : natural_label] = naturals.nets
+    row = np.where(naturals.row < 0, played.row + 1, naturals.row + first_natural)
+
+    at_peek = np.zeros((len(players.openings), width))
+    if peeked.table.size:
+        at_peek[:, natural_label + 1 :] = peeked.nets[peeked.row[players.openings]]
 
     late = [[float(verdict.net) for verdict in pair] for pair in players.late_verdicts]
     nets = Nets(
-        row=(rows[0] + rows[1]).astype(np.int32),
+        row=row.astype(np.int32),
         standing=standing,
+        commonest=commonest,
         natural_label=natural_label,
         busting=np.array([float(verdict.net) for verdict in players.bust_verdicts]),
         surrendering=np.array([*late, [0.0, 0.0]])[players.late_surrender],
     )
-    return Labels(np.stack(labels, axis=1), nets, standing[rows[2][players.openings]])
+    return Labels(np.stack(labels, axis=1), nets, at_peek)
+
+
+def _moved_up(columns: Array, first: int) -> Array:
+    """The labels of some columns, from `first` up. -1 stays as it is."""
+    return np.where(columns < 0, -1, columns + first)

@@ -10,12 +10,21 @@ from ...errors import UnsolvableError
 from ..jit import Array
 from ..tables import ACTIONS, DRAWS, HIT, KEYS, CardClasses, Tables, Tokens
 from .dealer import ChanceCache, DealerChances
-from .kernels import VARIES, Cases, Results, Starts, Visits, backward_induction, reach, sequence_chances
+from .kernels import (
+    VARIES,
+    Cases,
+    Results,
+    Starts,
+    Visits,
+    backward_induction,
+    reach,
+    sequence_chances,
+)
 from .layout import graph_of, labels_of
 
-_FEWEST_VISITS = 1 << 16
+_FEWEST_VISITS = 1 << 14
 """Visits are valued in batches, with room for at least so many."""
-_SHOES_KEPT = 3
+_SHOES_KEPT = 2.5
 """How many shoes the dealer's chances are kept for, as a multiple of those that no split needs."""
 
 
@@ -65,7 +74,9 @@ class Model:
         self._over_bust = np.zeros((situations, summaries - VARIES))
         self._room = max(_FEWEST_VISITS, 2 * len(players))
         unsplit = len(self.chance) * summaries
-        self._cache = ChanceCache(dealer, players.summaries, self._room + _SHOES_KEPT * unsplit)
+        self._cache = ChanceCache(
+            dealer, players.summaries, self._room + int(_SHOES_KEPT * unsplit)
+        )
 
     @property
     def size(self) -> float:
@@ -107,7 +118,7 @@ class Model:
         """The values of every node. With `choose`, `moves` gets each one's best but to branch."""
         players = self.tables.players
         ups = np.arange(len(moves), dtype=np.int32)
-        cases = self.cases(ups, [()], np.zeros_like(ups))
+        cases = self.cases(ups, ups, [()], np.zeros_like(ups))
         by_move = np.zeros((len(ACTIONS), moves.size))
         alive = np.empty(moves.shape)
         peeked = np.empty((len(ups), len(players.openings)))
@@ -120,7 +131,15 @@ class Model:
             held = np.tile(players.hands.summary, count)
             visits = Visits(nodes, ups[some].repeat(len(players)), held)
             results = Results(np.empty(len(nodes)), alive[some].ravel(), by_move)
-            rows = self._induce(cases, visits, players.legal, moves, results, choose=choose, first=first*len(players))
+            rows = self._induce(
+                cases,
+                visits,
+                players.legal,
+                moves,
+                results,
+                choose=choose,
+                first=first * len(players),
+            )
             chances = self._cache.chances[rows.reshape(count, -1)[:, players.openings]]
             peeked[some] = (chances * self._labels.peeked).sum(axis=2)
         return HandValues(by_move.T.reshape(*moves.shape, -1), alive, peeked)
@@ -139,7 +158,16 @@ class Model:
         first = 0
         while first < len(starts.node):
             count, following = reach(
-                self.graph, cases.up, moves, starts, first, listed, placed, seen, pips, self._top_value
+                self.graph,
+                cases.policy,
+                moves,
+                starts,
+                first,
+                listed,
+                placed,
+                seen,
+                pips,
+                self._top_value,
             )
             visits = Visits(*(column[:count] for column in listed))
             self._induce(cases, visits, only, moves, results, choose=False)
@@ -147,12 +175,13 @@ class Model:
             first = following
         return values, pips
 
-    def cases(self, ups: Array, gone: Sequence[Tokens], which: Array) -> Cases:
+    def cases(self, ups: Array, policies: Array, gone: Sequence[Tokens], which: Array) -> Cases:
         """A case for each of `ups`, with the cards `gone[which[case]]` out of the shoe too."""
         by_denomination, by_class = _counted(self.tables.classes, _padded(gone))
         keys = by_denomination.astype(np.uint64) @ KEYS[: by_denomination.shape[1]]
         return Cases(
             up=ups.astype(np.int32),
+            policy=policies.astype(np.int32),
             shoes=self.shoes[ups] - by_denomination[which],
             class_shoes=self.class_shoes[ups] - by_class[which],
             key=keys[which] + ups.astype(np.uint64) * KEYS[-1],
@@ -207,5 +236,7 @@ def _sequence_chances(
 ) -> Array:
     """By shoe and row of tokens, the chance of drawing those cards in that order."""
     chances = np.empty((len(shoes), len(tokens)))
-    sequence_chances(tokens, classes.token_denomination, classes.bounds, shoes, class_shoes, chances)
+    sequence_chances(
+        tokens, classes.token_denomination, classes.bounds, shoes, class_shoes, chances
+    )
     return chances

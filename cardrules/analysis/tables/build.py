@@ -80,7 +80,7 @@ class Tables:
         """The rules that were tested, and not proved, to need no more than the tables carry."""
         return self._refinement.fits
 
-    def rules_reading_suits(self) -> str:
+    def rules_reading_suits(self) -> list[str]:
         """The names of the rules that need the suits of the player's cards."""
         return self._refinement.rules_needing(lambda need: need.player.has_suits)
 
@@ -97,7 +97,6 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
     while True:
         refinement.close(gaps)
         gaps = ()
-        rulings.start_over()
         refinement.require_compatible()
         try:
             tables = Tables(game, rulings, refinement, given)
@@ -120,10 +119,11 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
             return result
 
 
-def _too_large(rules: str) -> UnsolvableError:
+def _too_large(rules: list[str]) -> UnsolvableError:
     limit = f"{MAX_CELLS:,} combinations of a hand and up-cards, the solver's limit"
     if rules:
-        return UnsolvableError(f"Following the cards that {rules} looks at takes over {limit}.")
+        names = " and ".join(rules)
+        return UnsolvableError(f"Following the cards that {names} looks at takes over {limit}.")
     return UnsolvableError(
         f"The rules lead to over {limit}. Fewer doubles on one hand would bring that down."
     )

@@ -227,6 +227,7 @@ class ShownCards:
         self.classes = classes
         self.count = count
         self.shared: dict[tuple[str, Any], Hashable] = {}
+        self._columns: dict[tuple[str, Any], Column] = {}
         cards = classes.cards
         pairs = itertools.product(range(len(cards)), repeat=count)
         self._cards = np.array([*pairs], np.intp).reshape(len(cards) ** count, count)
@@ -264,8 +265,10 @@ class ShownCards:
         return tuple([self.classes.cards[each] for each in self._cards[row].tolist()])
 
     def column(self, fact: str, place: int | None) -> Column:
-        values = [getattr(card, fact) for card in self.classes.cards]
-        return _looked_up(values, self._cards[:, place])
+        if (fact, place) not in self._columns:
+            values = [getattr(card, fact) for card in self.classes.cards]
+            self._columns[fact, place] = _looked_up(values, self._cards[:, place])
+        return self._columns[fact, place]
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> None:
         return None

@@ -34,13 +34,13 @@ from .moves import (
     SURRENDER,
     mask_of,
 )
-from .rows import Rows
 from .refinement import DetailError
+from .rows import Rows
 from .rulings import Choices, Rulings
 from .scored_hands import scored
 from .situations import Situation, Situations
 from .summaries import Summaries
-from .summary_columns import BUST
+from .summary_columns import BUST, IMPOSSIBLE
 from .upcard_rules import by_upcards
 
 MAX_HANDS = 16
@@ -212,14 +212,14 @@ class PlayerGraph:
         classes = self.summaries.classes
         empty = []
         singles: list[tuple[int, int]] = []
-        for token, situation in sorted(beginning, key=repr):
+        for token, situation in sorted(beginning, key=_sort_key):
             number = self.situations.number(situation._replace(hand_count=self.most_hands))
             if token is None:
                 empty.append((0, number))
             cards = range(len(classes)) if token is None else classes.classes_of(token)
             singles += [(self.summaries.child.item(0, card), number) for card in cards]
 
-        for nodes in (empty, sorted(set(singles))):
+        for nodes in filter(None, [empty, sorted(set(singles))]):
             summary, situation_numbers = np.array(nodes, np.int32).reshape(-1, 2).T
             target = np.full((len(summary), DRAWS), -1, np.int32)
             target[:, HIT] = situation_numbers
@@ -231,13 +231,14 @@ class PlayerGraph:
 
     def _drawn(self, summary: Array, situation: Array) -> tuple[Array, Array]:
         """The summary and situation of each hand that one more card can make of some."""
-        count = len(self.summaries)
-        # The last two columns take the cards that are `BUST` or `IMPOSSIBLE`.
-        is_drawn = np.zeros((len(self.situations), count + 2), bool)
-        is_drawn[situation[:, None], self.summaries.child.take(summary, axis=0)] = True
-        is_drawn[:, count:] = False
-        situation, summary = np.divmod(is_drawn.ravel().nonzero()[0].astype(np.int32), count + 2)
-        return summary, situation
+        # The first two columns take the cards that are `BUST` or `IMPOSSIBLE`.
+        width = len(self.summaries) - IMPOSSIBLE
+        is_drawn = np.zeros((len(self.situations), width), bool)
+        firsts = situation.astype(np.intp) * width - IMPOSSIBLE
+        is_drawn.put(self.summaries.child.take(summary, axis=0) + firsts[:, None], True)
+        is_drawn[:, :-IMPOSSIBLE] = False
+        situation, column = np.divmod(is_drawn.ravel().nonzero()[0], width)
+        return column.astype(np.int32) + IMPOSSIBLE, situation.astype(np.int32)
 
     def _add_longer_hands(self, levels: list[_Level]) -> None:
         summary = np.concatenate([level.hands.summary for level in levels])
@@ -302,7 +303,9 @@ class PlayerGraph:
             for number in np.bincount(before[rows.index]).nonzero()[0].tolist():
                 alike = rows.index[before[rows.index] == number]
                 for move, (amount, cost) in zip((DOUBLE, DOUBLE_LEAST), doubles, strict=False):
-                    target[alike, move] = self.situations.number(self._doubled(number, amount, cost))
+                    target[alike, move] = self.situations.number(
+                        self._doubled(number, amount, cost)
+                    )
         has_least = (target[:, DOUBLE_LEAST] >= 0).astype(np.uint8)
         level.legal[:] |= (level.legal >> DOUBLE & has_least) << DOUBLE_LEAST
 
@@ -331,7 +334,7 @@ class PlayerGraph:
                 new = (NewHand(None, Situation.of(hand.discarded(), 1)),)
             else:
                 raise UnsolvableError(
-                    f"{self._rulings.implementers('may_redraw')} lets a hand be redrawn over "
+                    f"{self._redraw_rules()} lets a hand be redrawn over "
                     f"{MAX_REDRAWS} times, the solver's limit. Have it look at hand.redrawn."
                 )
             self._new_hands[summary, hands.situation.item(row), move] = new
@@ -356,9 +359,12 @@ class PlayerGraph:
         if level.moves >> REDRAW & 1:
             hand = level.hands.example(int((level.legal >> REDRAW).any(axis=0).argmax()))
             raise UnsolvableError(
-                f"{self._rulings.implementers('may_redraw')} lets {format_cards(hand.cards)} be "
+                f"{self._redraw_rules()} lets {format_cards(hand.cards)} be "
                 "redrawn, but the solver follows only redraws of two cards."
             )
+
+    def _redraw_rules(self) -> str:
+        return " or ".join(self._rulings.implementers("may_redraw"))
 
     def _number_nodes(self) -> None:
         levels = [level for level in self._levels if len(level.hands)]
@@ -414,6 +420,11 @@ class PlayerGraph:
         if self._keeps_busts:
             return VOID  # Every bust hand has a node.
         return self._game.referee.bust(self._game.hand(stake=stake))
+
+
+def _sort_key(hand: NewHand) -> tuple[int, Situation]:
+    token, situation = hand
+    return -1 if token is None else token, situation._replace(split_from=situation.split_from or 0)
 
 
 def _draws(summary: Array, target: Array) -> tuple[Array, Array]:

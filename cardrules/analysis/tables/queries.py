@@ -121,7 +121,7 @@ class Query(Generic[T]):
 
     def walk(self, whole: Region, gaps: list[Gap]) -> list[tuple[Region, T]]:
         """As `regions`, but the parts that lack a fact are left out, and added to `gaps`."""
-        root = _root(whole)
+        root = self._root(whole)
         if root not in self._tree:
             self._learn(whole)
         found = []
@@ -141,6 +141,11 @@ class Query(Generic[T]):
             else:
                 found.append((region, node))
         return found
+
+    def _root(self, region: Region) -> Hashable:
+        """There is a tree for each value of the fixed arguments. The player's hands and the
+        dealer's have their own too, as a rule may be fitted on just one."""
+        return tuple([each.domain.is_dealer if type(each) is Rows else each for each in region])
 
     def _follow(self, node: Branch, region: Region, gaps: list[Gap]) -> list[tuple[Any, Region]]:
         """The parts that a read cuts a region into, each with where it leads."""
@@ -213,7 +218,7 @@ class Query(Generic[T]):
             )
 
         branches = self._tree
-        key: Hashable = _root(region)
+        key: Hashable = self._root(region)
         for read, value in reads.items():
             if read[1] == "":
                 continue  # A fixed argument is part of the root.
@@ -239,7 +244,9 @@ class Query(Generic[T]):
             else:
                 looped[argument] = {fact}
                 detail = self.fitted[rows.domain.is_dealer]
-                merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(rows.index.item(0))
+                merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(
+                    rows.index.item(0)
+                )
         if looped:
             self.leaves.append(Leaf(region, merged, answer, looped))
         return merged
@@ -289,12 +296,6 @@ class Query(Generic[T]):
         except _TripError:
             pass
         return self.name
-
-
-def _root(region: Region) -> Hashable:
-    """There is a tree for each value of the fixed arguments. The player's hands and the dealer's
-    have their own too, as a rule may be fitted on just one."""
-    return tuple([each.domain.is_dealer if type(each) is Rows else each for each in region])
 
 
 class _TripError(Exception):

@@ -86,10 +86,10 @@ class Refinement:
         for fitter in self._fitters.values():
             fitter.forget()
 
-    def rules_needing(self, test: Callable[[Detail], bool] = bool) -> str:
+    def rules_needing(self, test: Callable[[Detail], bool] = bool) -> list[str]:
         """The names of the rules whose needs pass a test."""
         names = [self._names.get(key) for key, need in self._needs.items() if test(need)]
-        return " and ".join(dict.fromkeys(filter(None, names)))
+        return list(dict.fromkeys(filter(None, names)))
 
     def add(self, need: Detail, rule: str = "") -> None:
         self._needs[need] = need
@@ -98,14 +98,13 @@ class Refinement:
     def require_compatible(self) -> None:
         """Refuse details that the solver cannot carry together."""
         detail = self.detail
+        rules = " and ".join(self.rules_needing(lambda n: n.player.has_suits or n.dealer.has_suits))
         if detail.player.has_suits and detail.dealer.has_suits:
-            rules = self.rules_needing(lambda n: n.player.has_suits or n.dealer.has_suits)
             raise UnsolvableError(
                 f"The answers of {rules} turn on the suits of both the player's cards and the "
                 "dealer's later cards. The solver can follow either, but not both."
             )
         if detail.player.mixes_last_suit or detail.dealer.mixes_last_suit:
-            rules = self.rules_needing(lambda n: n.player.has_suits or n.dealer.has_suits)
             raise UnsolvableError(
                 f"The answers of {rules} turn on the suit of a hand's last card and on its other "
                 "suits too. The solver can follow either, but not both."

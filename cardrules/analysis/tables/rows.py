@@ -10,6 +10,8 @@ import numpy as np
 from ..jit import Array
 from .domains import Hands, ShownCards
 
+_FEW_GROUPS = 3
+
 Domain = Hands | ShownCards
 Fact = tuple[str, Any]
 """A fact's name, and the place of the card that it is of, or None."""
@@ -25,7 +27,7 @@ class Rows:
     ) -> None:
         self.domain = domain
         self.index = np.arange(len(domain)) if index is None else index
-        self.shared = dict(domain.shared if shared is None else shared)
+        self.shared = dict(domain.shared) if shared is None else shared
         """The facts that all the rows are known to share, with their values."""
         self._example: Any = None
         self._cuts: dict[Fact, Cut] = {}
@@ -63,7 +65,9 @@ class Rows:
         if len(parts) == 1:
             return parts[0]
         index = np.concatenate([part.index for part in parts])
-        return self if len(index) == len(self.index) else Rows(self.domain, index, self.shared)
+        return (
+            self if len(index) == len(self.index) else Rows(self.domain, index, dict(self.shared))
+        )
 
 
 class Cut:
@@ -97,7 +101,7 @@ class Cut:
     def example(self, number: int) -> Rows:
         """The first row that has `values[number]`."""
         if number not in self._examples:
-            self._examples[number] = Rows(self._domain, self._firsts[number : number + 1])
+            self._examples[number] = Rows(self._domain, self._firsts[number : number + 1], {})
         return self._examples[number]
 
     def parts(self, groups: tuple[int, ...]) -> list[Rows]:
@@ -107,13 +111,18 @@ class Cut:
         return self._parts[groups]
 
     def _grouped(self, groups: tuple[int, ...]) -> list[Rows]:
-        # Small whole numbers are sorted in linear time.
-        by_code = np.empty(self._used.item(-1) + 1, np.min_scalar_type(len(groups)))
+        count = max(groups) + 1
+        # NumPy sorts 16-bit numbers in linear time.
+        by_code = np.empty(self._used.item(-1) + 1, np.int16 if count < 1 << 15 else np.int32)
         by_code[self._used] = groups
         group = by_code.take(self._codes)
-        index = self._index.take(group.argsort(kind="stable"))
-        bounds = itertools.pairwise(itertools.accumulate(np.bincount(group).tolist(), initial=0))
-        parts = [Rows(self._domain, index[low:high], self._shared) for low, high in bounds]
+        if count <= _FEW_GROUPS:
+            indices = [self._index.compress(group == number) for number in range(count)]
+        else:
+            index = self._index.take(group.argsort(kind="stable"))
+            bounds = itertools.accumulate(np.bincount(group).tolist(), initial=0)
+            indices = [index[low:high] for low, high in itertools.pairwise(bounds)]
+        parts = [Rows(self._domain, index, dict(self._shared)) for index in indices]
         if len(parts) == len(groups):
             for part, value in zip(parts, self.values, strict=True):
                 part.shared[self._fact] = value

@@ -25,19 +25,6 @@ T = TypeVar("T")
 class _Subquery(Query[Any]):
     """A function that rulings call, and that is tabulated apart from them."""
 
-    def __init__(self, function: Callable[..., Any], name: str) -> None:
-        super().__init__(function, name)
-        self._answers: dict[Region, list[tuple[Region, Any]]] = {}
-
-    def answers(self, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
-        """As `walk`, with parts of one answer joined where they differ in only one argument."""
-        found = self._answers.get(region)
-        if found is None:
-            found = self.walk(region, gaps)
-            if len(found) > 1:
-                self._answers[region] = found = _joined(found, region)
-        return found
-
     def answer_for_example(self, region: Region) -> Any:
         """Until a fit is tested, the example's own answer may not be the one that stands for it."""
         if self.fitted:
@@ -45,9 +32,6 @@ class _Subquery(Query[Any]):
             for _, answer in self.walk(firsts, gaps=[]):
                 return answer
         return self.function(*examples_of(region))
-
-    def start_over(self) -> None:
-        self._answers.clear()
 
 
 class _Hook(_Subquery):
@@ -109,9 +93,27 @@ def _ask_directly(hook: _Subquery, given: list[Any]) -> Any:
 
 
 class _Ruling(Query[T]):
-    def __init__(self, function: Callable[..., T], rulings: "Rulings") -> None:
+    """`passed_on` is the place of any argument that the ruling only hands to hooks. One tree then
+    serves all of its values."""
+
+    def __init__(
+        self, function: Callable[..., T], rulings: "Rulings", passed_on: int | None = None
+    ) -> None:
         super().__init__(function, "A hook")
         self._rulings = rulings
+        self._passed_on = passed_on
+        self._known: dict[tuple[_Subquery, Region], list[tuple[Region, Any]]] = {}
+
+    def regions(self, *region: Any) -> list[tuple[Region, T]]:
+        try:
+            return super().regions(*region)
+        finally:
+            self._known.clear()
+
+    def _root(self, region: Region) -> Hashable:
+        if self._passed_on is not None:
+            region = replaced(region, self._passed_on, None)
+        return super()._root(region)
 
     def culprit(self, example: tuple[Any, ...], is_meant: Callable[[Read], bool]) -> str:
         self._rulings.on_call = _ask_directly
@@ -123,8 +125,11 @@ class _Ruling(Query[T]):
         places = {
             id(stand_in): place
             for place, stand_in in enumerate(stand_ins)
-            if isinstance(stand_in, Hand | tuple)
+            if type(region[place]) is Rows
         }
+        if self._passed_on is not None:
+            stand_ins[self._passed_on] = unreadable = object()
+            places[id(unreadable)] = self._passed_on
 
         def call(hook: _Subquery, given: list[Any]) -> Any:
             own = []
@@ -151,7 +156,7 @@ class _Ruling(Query[T]):
             asked[position] = region[place]
         whole = tuple(asked)
         parts = []
-        for part, answer in hook.answers(whole, gaps):
+        for part, answer in self._answers(hook, whole, gaps):
             narrowed = region
             if part is not whole:
                 for position, place in places:
@@ -160,6 +165,16 @@ class _Ruling(Query[T]):
                 self._learn_at(node, answer, narrowed)
             parts.append((node.next[answer], narrowed))
         return parts
+
+    def _answers(self, hook: _Subquery, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
+        """As the hook's `walk`, with parts of one answer joined where they differ in only one
+        argument. Several branches of a ruling often make the same call."""
+        found = self._known.get((hook, region))
+        if found is None:
+            found = hook.walk(region, gaps)
+            if len(found) > 1:
+                self._known[hook, region] = found = _joined(found, region)
+        return found
 
 
 class _Referee(Referee):
@@ -208,7 +223,7 @@ class Rulings:
         self._hooks = {name: _Hook(game, name) for name in HOOKS}
         self._functions: list[tuple[object, Query[Any]]] = []
         referee = _Referee(game, self._hooks, self)
-        self._subqueries = [*self._hooks.values(), referee.rankings]
+        self._rankings = referee.rankings
 
         def choices(hand: Hand, upcards: Upcards, hand_count: int, is_long: bool) -> Choices:
             tier = referee.tier(hand)
@@ -231,7 +246,7 @@ class Rulings:
 
         self.total: Query[int] = self._hooks["hand_total"]
         self.opening = _Ruling(referee.opening, self)
-        self.choices = _Ruling(choices, self)
+        self.choices = _Ruling(choices, self, passed_on=2)
         self.may_surrender_early = _Ruling(referee.may_surrender_early, self)
         self.doubles = _Ruling(doubles, self)
         self.split_cost = _Ruling(functools.partial(referee.cost, Action.SPLIT), self)
@@ -240,10 +255,10 @@ class Rulings:
         self.dealer_turn = _Ruling(dealer_turn, self)
         self.settle = _Ruling(referee.settle, self)
 
-    def implementers(self, *hooks: str) -> str:
+    def implementers(self, *hooks: str) -> list[str]:
         """The plugins that implement some hooks, by name, the last added first."""
         found = [each for each in reversed(self._game.implementations) if each.hook in hooks]
-        return " or ".join(f"{each.plugin}.{each.hook}" for each in found)
+        return [f"{each.plugin}.{each.hook}" for each in found]
 
     def query(self, key: object, function: Callable[..., T], name: str) -> Query[T]:
         """A query for some other function, such as a strategy, to be refined along with these."""
@@ -260,13 +275,7 @@ class Rulings:
 
     def forget(self) -> None:
         """Drop all that was learnt, which takes much room and is no use to finished tables."""
-        self.start_over()
         self.on_call = _ask_directly
         rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
-        for query in (*self.queries, *self._subqueries, *rulings):
+        for query in (*self.queries, self._rankings, *rulings):
             query.forget()
-
-    def start_over(self) -> None:
-        """Drop what holds only for the tables that were last built."""
-        for subquery in self._subqueries:
-            subquery.start_over()

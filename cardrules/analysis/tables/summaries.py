@@ -21,10 +21,19 @@ from ..jit import Array
 from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
 from .detail import DEFINITIONS, Detail, Feature
-from .summary_columns import IMPOSSIBLE, KEYS, MAX_SIZE, MIXERS, Steps, add_cards, no_cards, with_room
+from .summary_columns import (
+    IMPOSSIBLE,
+    KEYS,
+    MAX_SIZE,
+    MIXERS,
+    Steps,
+    add_cards,
+    no_cards,
+    with_room,
+)
 
 _NOT_ORDERED = 0
-_SPARE_ROWS = 8_000
+_SPARE_ROWS = 16_000
 """Enough for most games, whose columns are then made just once."""
 
 
@@ -43,6 +52,7 @@ class Summaries:
         self.detail = classes.detail.side(is_dealer)
         self.tokens = classes.side_tokens(is_dealer)
         self._faces = [card._face for card in classes.examples]
+        self._values = [card.value for card in classes.examples]
         self._limit = float(limit)
         self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
 
@@ -85,9 +95,15 @@ class Summaries:
         features = classes.detail.features_of(self.is_dealer, classes.examples)
         counted = 2 if self.detail.features else self.shown
 
+        @functools.cache
+        def upcards_of(dealt: Tokens) -> Tokens | None:
+            upcards = upcard_key(classes, dealt)
+            can_come = all(upcards.count(each) <= classes.token_supply[each] for each in upcards)
+            return upcards if can_come else None
+
         def describe(dealt: Tokens) -> Hashable:
-            upcards = upcard_key(classes, dealt[: self.shown])
-            if any(upcards.count(token) > classes.token_supply[token] for token in upcards):
+            upcards = upcards_of(dealt[: self.shown])
+            if upcards is None:
                 return None
             faces = [self._faces[each] for each in dealt]
             return min(len(dealt), counted), upcards, features(faces)
@@ -102,7 +118,7 @@ class Summaries:
             raise UnsolvableError(f"A hand can hold over {MAX_SIZE} cards, the solver's limit.")
         most = len(rows) * len(self.classes)
         if had + most > len(self._columns.size):
-            self._columns = with_room(self._columns, had, 2 * (had + most) + _SPARE_ROWS)
+            self._columns = with_room(self._columns, had, 2 * had + most + _SPARE_ROWS)
         # The first two cards get a row even if they are bust, since they are dealt regardless.
         limit = self._limit if size >= 2 else math.inf
         slots = np.zeros(1 << (most + most // 2).bit_length(), np.int32)
@@ -164,7 +180,7 @@ class Summaries:
         return tuple(map(self._faces.__getitem__, self._path(row)))
 
     def values(self, row: int) -> tuple[int, ...]:
-        return tuple(sorted([face.value for face in self.faces(row)]))
+        return tuple(sorted(map(self._values.__getitem__, self._path(row))))
 
     def tokens_in(self, row: int) -> Tokens:
         """All that is known of each card of a row. They are in order only if the row is."""

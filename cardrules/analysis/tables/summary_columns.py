@@ -107,7 +107,9 @@ def add_cards(
             slot = (key + np.uint64(state) * MIXERS[0] + np.uint64(order) * MIXERS[1]) & mask
             new = np.uint32(slots[slot])
             while new and (
-                columns.key[new] != key or columns.state[new] != state or columns.order[new] != order
+                columns.key[new] != key
+                or columns.state[new] != state
+                or columns.order[new] != order
             ):
                 slot = (slot + np.uint64(1)) & mask
                 new = np.uint32(slots[slot])

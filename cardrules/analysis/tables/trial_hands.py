@@ -106,7 +106,9 @@ class TrialHands:
             rest = list(held)
             rest.remove(first)
             # The rest come at random, but for those like `last`.
-            rest = [card for _, card in sorted([((each == last) + chance(), each) for each in rest])]
+            rest = [
+                card for _, card in sorted([((each == last) + chance(), each) for each in rest])
+            ]
             if second in rest:
                 rest.insert(0, rest.pop(rest.index(second)))
             orders.append((first, *rest))

@@ -9,8 +9,8 @@ from ..jit import Array
 from .detail import Detail
 from .domains import Hands, ShownCards
 from .queries import Query, Region, examples_of
-from .rows import Rows
 from .refinement import DetailError
+from .rows import Rows
 
 
 def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = int) -> Array:

@@ -114,8 +114,8 @@ class Cells:
         players = self._tables.players
         weights = node_weights(evaluation) + _STRAY**4
         # A pair's row is for the first split, and it splits again whenever it may.
-        counts = np.array([each.hand_count for each in players.situations])
-        resplits = (players.legal >> SPLIT & 1 == 1) & (counts[players.hands.situation] > 1)
+        is_split = players.hand_counts(np.arange(len(players))) > 1
+        resplits = (players.legal >> SPLIT & 1 == 1) & is_split
         weights[resplits] = _STRAY**5
         number = self.decisions.number.ravel() + 1
         length = len(self.masks) + 1

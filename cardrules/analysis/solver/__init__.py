@@ -10,10 +10,10 @@ A *label* is one way for the dealer's hand to come out that some payoff tells ap
 `dealer` finds each label's chance, which gives the value of standing. Backward induction, from long
 hands to short, then gives the values of hitting, doubling and surrendering: see `kernels`.
 
-Splits and redraws *branch*: they begin new hands while some cards stay out of the shoe. `branches`
-reduces each to a sum over single hands, and a *case* is one set of cards that are gone besides a
-hand's own. `model` holds the chances for one shoe, and `evaluation` finds what a policy is worth,
-and the best policy.
+Splits and redraws *branch*: they begin new hands while some cards stay out of the shoe. `expansion`
+reduces each to a sum over single hands, which `branches` adds up. A *case* is an up-card index with
+one set of cards that are gone besides a hand's own. `model` holds the chances for one shoe, and
+`evaluation` finds what a policy is worth, and the best policy.
 """
 
 from .dealer import DealerChances

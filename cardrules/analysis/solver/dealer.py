@@ -11,12 +11,10 @@ import itertools
 import numpy as np
 
 from ..jit import Array
-from ..tables import MAX_SIZE, DealerGraph, Summaries
-from .kernels import LANES, Cases, Lanes, ShoeTable, Steps, Visits, dealer_chances, find_shoes
+from ..tables import MAX_SIZE, DealerGraph
+from .dealer_kernel import LANES, Lanes, Steps, dealer_chances
 
 _CACHE_LINE = 64
-_FULLEST = 0.8
-"""The most of its slots that the hash table fills."""
 
 
 class DealerChances:
@@ -41,53 +39,16 @@ class DealerChances:
     def fill(
         self, ups: Array, shoes: Array, case: Array, counts: Array, held: Array, chances: Array
     ) -> None:
-        """As `dealer_chances`."""
+        """Fill `chances[i]` for the cards `shoes[case[i]] - counts[held[i]]`, after the up-cards
+        `ups[case[i]]`."""
         rows = (1, self._denominations, self.width, self._depths, self._depths)
-        table = _aligned(sum(rows), LANES)
+        table = aligned_table(sum(rows), LANES)
         bounds = itertools.pairwise(itertools.accumulate(rows, initial=0))
         room = Lanes(*[table[low:high] for low, high in bounds])
         dealer_chances(self._steps, ups, shoes, case, counts, held, room, chances)
 
 
-class ChanceCache:
-    """The dealer's `chances` for at least `room` shoes, a row for each. Splits come to many of the
-    same shoes."""
-
-    def __init__(self, dealer: DealerChances, summaries: Summaries, room: int) -> None:
-        self._dealer = dealer
-        self._summaries = summaries
-        slots = 1 << int(room / _FULLEST).bit_length()
-        most = int(slots * _FULLEST)
-        self.chances = _aligned(most, dealer.width)
-        self._table = ShoeTable(np.empty(slots, np.int32), np.empty(most, np.uint64))
-        self._clear()
-
-    def _clear(self) -> None:
-        self._table.slots.fill(0)
-        self._count = 1
-
-    def rows(self, cases: Cases, visits: Visits) -> Array:
-        """Each visit's row, which holds until the next call."""
-        if self._count + len(visits.node) >= len(self.chances):
-            self._clear()
-        summaries = self._summaries
-        rows = np.empty_like(visits.node)
-        new = np.empty_like(visits.node)
-        had = self._count
-        try:
-            count = find_shoes(visits, cases.key, summaries.key, self._table, had, rows, new)
-            case = visits.case.take(new[: count - had])
-            held = visits.held.take(new[: count - had])
-            chances = self.chances[had:count]
-            self._dealer.fill(cases.up, cases.shoes, case, summaries.counts, held, chances)
-        except BaseException:  # Ctrl-C must not leave keys without their rows.
-            self._clear()
-            raise
-        self._count = count
-        return rows
-
-
-def _aligned(rows: int, columns: int) -> Array:
+def aligned_table(rows: int, columns: int) -> Array:
     """An empty table that begins at a cache line, so that no vector straddles two."""
     spare = np.empty(rows * columns + _CACHE_LINE)
     first = -spare.ctypes.data % _CACHE_LINE // spare.itemsize

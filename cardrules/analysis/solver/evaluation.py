@@ -1,7 +1,5 @@
 """What a policy is worth, and the best one."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ...errors import UnsolvableError
@@ -11,10 +9,7 @@ from .branches import Branches
 from .kernels import EQUAL
 from .model import Model
 from .policy import Policy
-
-_CLOSE = 6
-"""Over the cards in the shoe, about the most that a split's other cards change a resplit's gain."""
-_MOST_LIMITS_TRIED = 5
+from .resplits import Resplits
 
 
 class Evaluation:
@@ -78,7 +73,8 @@ class Evaluation:
             pairs = players.summaries.counts[players.hands.summary].max(axis=1) == 2
             moves[0, pairs & (players.legal[up] >> SPLIT & 1 == 1)] = SPLIT
         wanted = np.ones((1, 1), bool)
-        return self._branches.values(np.array([up]), moves, np.array([node]), SPLIT, wanted).item()
+        values = self._branches.values(np.array([up]), moves, np.array([node]), SPLIT, wanted)
+        return float(values[0, 0])
 
     def _value_of_move(self, nodes: Array) -> Array:
         ups = np.arange(len(self.values))[:, None]
@@ -115,11 +111,17 @@ class Evaluation:
                 self._branch_where_better(redraws, REDRAW, self._gains(redraws, REDRAW))
             # These gains are of splitting just once more, as no resplit has been chosen yet.
             gains = self._gains(level, SPLIT)
-            again = self._hand_counts(level) > 1
+            again = players.hand_counts(level) > 1
             firsts = level[~again & (players.ever_legal[level] >> SPLIT & 1 == 1)]
             resplits = again & (players.ever_legal[level] >> SPLIT & 1 == 1)
             if resplits.any():
-                self._choose_resplits(firsts, level[resplits], gains[:, resplits])
+                choice = Resplits(self.model, self._branches, firsts, level[resplits])
+                self.values[:, firsts, SPLIT] = choice.choose(
+                    self.policy.moves,
+                    gains[:, resplits],
+                    splitting=self.values[:, firsts, SPLIT],
+                    otherwise=self._value_of_move(firsts),
+                )
             gains = self.values[:, firsts, SPLIT] - self._value_of_move(firsts)
             legal = players.legal[:, firsts] >> SPLIT & 1 == 1
             self._branch_where_better(firsts, SPLIT, np.where(legal, gains, -np.inf))
@@ -133,76 +135,6 @@ class Evaluation:
     def _branch_where_better(self, nodes: Array, move: int, gains: Array) -> None:
         moves = self.policy.moves
         moves[:, nodes] = np.where(gains > EQUAL, move, moves[:, nodes])
-
-    def _choose_resplits(self, firsts: Array, again: Array, gains: Array) -> None:
-        """Choose which of the nodes `again` resplit, and value the splits of `firsts` afresh.
-
-        A clear gain or loss settles it. For a close one, the other cards that a split has taken out
-        may turn the scale, so each plan is valued exactly, and a family keeps its best.
-        """
-        moves = self.policy.moves
-        family = self._branches.family
-        first_family = np.array([family[node, SPLIT] for node in firsts.tolist()], int)
-        again_family = np.array([family[node, SPLIT] for node in again.tolist()], int)
-        families = np.arange(max(family.values()) + 1)
-        of_first = first_family[:, None] == families
-        of_again = again_family[:, None] == families
-
-        legal = self._players.legal[:, firsts] >> SPLIT & 1 == 1
-        otherwise = self._value_of_move(firsts)
-        chances = self.model.chances_of([(), *map(self._players.tokens_in, firsts.tolist())])[:, 1:]
-
-        def worth(splitting: Array) -> Array:
-            best: Array = np.where(legal, np.maximum(splitting, otherwise), 0)
-            by_family: Array = (chances * best) @ of_first
-            return by_family
-
-        margin = _CLOSE / self.model.size
-        hoped_for = self._most_gained(again, gains + margin) @ of_again
-        might_split = legal & (
-            self.values[:, firsts, SPLIT] + hoped_for[:, first_family] > otherwise
-        )
-        is_close = (np.abs(gains) < margin) @ of_again & might_split @ of_first & self.model.exact
-        plans = np.array(list(self._plans(again, gains, margin)))
-        # By plan, up-card index and family: whether no earlier plan is the same, nor is no resplit.
-        is_new = plans @ of_again
-        for number in range(1, len(plans)):
-            is_new[number] &= is_close & ((plans[:number] != plans[number]) @ of_again).all(axis=0)
-
-        playing = moves[:, again]
-        tried, ups = np.nonzero(is_new.any(axis=2))
-        trials = moves[ups]
-        trials[:, again] = np.where(plans[tried, ups], SPLIT, playing[ups])
-        wanted = legal & is_new[:, :, first_family]
-        values = np.zeros(wanted.shape)
-        values[tried, ups] = self._branches.values(ups, trials, firsts, SPLIT, wanted[tried, ups])
-
-        for number in np.unique(tried).tolist():
-            so_far = self.values[:, firsts, SPLIT]
-            kept = is_new[number] & (~is_close | (worth(values[number]) > worth(so_far)))
-            changes = wanted[number] & kept[:, first_family]
-            self.values[:, firsts, SPLIT] = np.where(changes, values[number], so_far)
-            planned = np.where(plans[number], SPLIT, playing)
-            moves[:, again] = np.where(kept[:, again_family], planned, moves[:, again])
-
-    def _most_gained(self, again: Array, gains: Array) -> Array:
-        """The most that resplitting each node can add to a first split. At any count of hands,
-        at most so many are dealt the card that makes the node."""
-        cards = [(token,) for node in again.tolist() for token in self._players.tokens_in(node)]
-        chances = self.model.chances_of(cards).reshape(*gains.shape, 2).max(axis=2)
-        gained: Array = self._hand_counts(again) * chances * np.maximum(gains, 0)
-        return gained
-
-    def _hand_counts(self, nodes: Array) -> Array:
-        return np.array([self._players.situation(node).hand_count for node in nodes.tolist()])
-
-    def _plans(self, again: Array, gains: Array, margin: float) -> Iterator[Array]:
-        """Which nodes resplit: those that gain or nearly do, and each up to fewer hands."""
-        most = self._players.most_hands
-        counts = self._hand_counts(again)
-        for limit in (most, *range(3, min(most, _MOST_LIMITS_TRIED + 1))):
-            for least_gain in (EQUAL, -margin):
-                yield (gains > least_gain) & (counts < limit)
 
     def _require_blind_to_last_suit(self) -> None:
         """The tables forget a card's suit once another is drawn. That is exact only if the choice

@@ -1,4 +1,4 @@
-"""The solver's compiled loops.
+"""The compiled loops over the player's hands.
 
 They work on *visits*. A visit is a node in one case, where case `c` draws from `shoes[c]`, counted
 by denomination, less the hand's own cards. A case's visits lie together, shorter hands first, so a
@@ -19,9 +19,6 @@ import numpy as np
 from ..jit import Array, compiled
 from ..tables import DRAWS, HIT, SPLIT, STAND, SURRENDER
 
-LANES = 352
-"""How many shoes `dealer_chances` works on side by side. With a power of two, its rows would
-crowd into a few sets of the processor's cache."""
 VARIES = -3
 """In place of a child, where the classes of one denomination lead to different summaries."""
 EQUAL = 1e-12
@@ -53,6 +50,8 @@ class Graph(NamedTuple):
     """By summary and class, the cards held."""
     bounds: Array
     """By denomination, its first class."""
+    top_value: int
+    """The most that one card counts."""
 
 
 class Nets(NamedTuple):
@@ -73,7 +72,7 @@ class Nets(NamedTuple):
 
 
 class Cases(NamedTuple):
-    """Each is an up-card index, with perhaps some more cards gone from the shoe."""
+    """Each is an up-card index and a policy, with perhaps some more cards gone from the shoe."""
 
     up: Array
     policy: Array
@@ -98,159 +97,13 @@ class Visits(NamedTuple):
     """The summary of the cards that the dealer's shoe lacks, besides the case's."""
 
 
-class ShoeTable(NamedTuple):
-    """A hash table that gives each shoe a row, by its key."""
-
-    slots: Array
-    """Each holds a row, or 0 if it is empty. No shoe has row 0."""
-    keys: Array
-    """By row."""
-
-
 class Results(NamedTuple):
-    """By visit."""
-
     value: Array
-    """That of the node's own move, or 0 if that is to branch."""
+    """By visit, that of the node's own move, or 0 if that is to branch."""
     alive: Array
+    """By visit."""
     by_move: Array
-    """By move and then visit. It has just one column if nobody is to read it."""
-
-
-class Steps(NamedTuple):
-    """A walk over the dealer's hands, depth first, that multiplies out the chance of each.
-
-    A step draws a card of a `denomination`, as card number `depth` after the up-cards, with
-    `earlier` such cards drawn before it. It then adds `weight` times the chance so far to its
-    `label`, or if that is -1 it keeps the chance for the longer hands that follow.
-    """
-
-    bounds: Array
-    """By up-card index, its first step."""
-    depth: Array
-    denomination: Array
-    earlier: Array
-    label: Array
-    weight: Array
-
-
-class Lanes(NamedTuple):
-    """Room for `dealer_chances` to work in, with a column for each shoe."""
-
-    size: Array
-    """One row: how many cards the shoe holds."""
-    left: Array
-    """By denomination."""
-    sums: Array
-    """By label."""
-    per_card: Array
-    """By depth, the chance of one card of the shoe being drawn next."""
-    so_far: Array
-    """By depth, that times the chance of the cards drawn so far."""
-
-
-@compiled
-def dealer_chances(
-    steps: Steps,
-    ups: Array,
-    shoes: Array,
-    case: Array,
-    counts: Array,
-    held: Array,
-    room: Lanes,
-    chances: Array,
-) -> None:
-    """Fill `chances[i, label]` for the cards `shoes[case[i]] - counts[held[i]]`, after the
-    up-cards `ups[case[i]]`."""
-    size, left, sums, per_card, so_far = room
-    first = 0
-    while first < len(case):
-        up = ups[case[first]]
-        lanes = 0
-        while lanes < min(LANES, len(case) - first) and ups[case[first + lanes]] == up:
-            shoe = np.uint32(case[first + lanes])
-            hand = np.uint32(held[first + lanes])
-            total = 0.0
-            for each in range(shoes.shape[1]):
-                copies = shoes[shoe, each] - counts[hand, each]
-                left[each, np.uint32(lanes)] = copies
-                total += copies
-            size[0, np.uint32(lanes)] = total
-            lanes += 1
-        for label in range(len(sums)):
-            for lane in range(lanes):
-                sums[label, lane] = 0
-
-        deepest = -1
-        for step in range(steps.bounds[up], steps.bounds[up + 1]):
-            depth = np.uint32(steps.depth[step])
-            before = np.uint32(depth - 1)
-            drawn = np.uint32(steps.denomination[step])
-            earlier = steps.earlier[step]
-            weight = steps.weight[step]
-            label = np.uint32(steps.label[step])
-            if steps.label[step] >= 0 and depth == 0:
-                for lane in range(lanes):
-                    sums[label, lane] += weight
-            elif steps.label[step] >= 0:
-                for lane in range(lanes):
-                    sums[label, lane] += (
-                        weight * so_far[before, lane] * (left[drawn, lane] - earlier)
-                    )
-            else:
-                if depth > deepest:
-                    deepest = depth
-                    for lane in range(lanes):
-                        per_card[depth, lane] = 1 / max(size[0, lane] - depth, 1.0)
-                        so_far[depth, lane] = per_card[depth, lane]
-                for lane in range(lanes if depth else 0):
-                    chance = so_far[before, lane] * (left[drawn, lane] - earlier)
-                    so_far[depth, lane] = chance * per_card[depth, lane]
-
-        for lane in range(lanes):
-            for label in range(len(sums)):
-                chances[np.uint32(first + lane), label] = sums[label, lane]
-        first += lanes
-
-
-@compiled
-def find_shoes(
-    visits: Visits,
-    case_keys: Array,
-    summary_keys: Array,
-    table: ShoeTable,
-    count: int,
-    rows: Array,
-    new: Array,
-) -> int:
-    """Look up each visit's shoe in a table that has `count` rows, adding those that it lacks.
-
-    `rows` gets each visit's row, and `new` gets the visits that added one. Returns how many rows
-    the table now has.
-    """
-    mask = np.uint64(len(table.slots) - 1)
-    # Most shoes that are there are in their first slot. With no branch in this pass, the processor
-    # waits on memory for many at once.
-    for visit in range(len(rows)):
-        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
-        row = table.slots[key & mask]
-        rows[visit] = row * (table.keys[np.uint32(row)] == key)
-
-    had = count
-    for visit in range(len(rows)):
-        if rows[visit]:
-            continue
-        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
-        slot = key & mask
-        while table.slots[slot] and table.keys[np.uint32(table.slots[slot])] != key:
-            slot = (slot + np.uint64(1)) & mask
-        if not table.slots[slot]:
-            table.slots[slot] = count
-            table.keys[count] = key
-            new[count - had] = visit
-            count += 1
-        rows[visit] = table.slots[slot]
-    return count
+    """By move, policy and node. If nobody is to read it, it has room for just one hand."""
 
 
 @compiled
@@ -264,13 +117,12 @@ def reach(
     placed: Array,
     seen: Array,
     pips: Array,
-    top_value: int,
 ) -> tuple[int, int]:
     """List the visits that `moves` lead to from `starts`, for as many cases as there is room.
 
     It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
-    node, and holds no case yet. `pips` gets the most that a case's hand can add up to. Returns the
-    number of visits, and the first start not done.
+    node, and holds no case yet. `policies` is by case, and `pips` gets the most that its hand can
+    add up to. Returns the number of visits, and the first start not done.
     """
     count = 0
     while first < len(starts.node) and count + len(seen) <= len(visits.node):
@@ -294,7 +146,7 @@ def reach(
             # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
             # share one shoe, but for those whose own value is wanted.
             visits.held[visit] = 0 if move == HIT and done >= drawn_to else summary
-            most = max(most, graph.pips[summary] + (top_value if move < DRAWS else 0))
+            most = max(most, graph.pips[summary] + (graph.top_value if move < DRAWS else 0))
             done += 1
             if move >= DRAWS:
                 continue
@@ -324,7 +176,6 @@ def backward_induction(
     moves: Array,
     over_bust: Array,
     results: Results,
-    first: int,
 ) -> None:
     """Value the moves in the mask `wanted[policy, node]`, with `moves` followed after them.
 
@@ -333,13 +184,15 @@ def backward_induction(
     begin as 0, and have spare last columns, which the negative summaries pick.
     """
     by_move = results.by_move
+    keeps_moves = by_move.shape[2] > 1
     for backward in range(len(rows)):
         visit = np.uint32(len(rows) - 1 - backward)
         node = np.uint32(visits.node[visit])
         case = np.uint32(visits.case[visit])
         policy = np.uint32(cases.policy[case])
         row = np.uint32(rows[visit])
-        place = np.uint32(min(first + visit, by_move.shape[1] - 1))
+        at_policy = np.uint32(policy * keeps_moves)
+        at_node = np.uint32(node * keeps_moves)
         mask = wanted[policy, node]
         alive = 1.0
         for label in range(nets.natural_label + 1, chances.shape[1]):
@@ -350,11 +203,12 @@ def backward_induction(
             value = nets.commonest[standing]
             for label in range(chances.shape[1]):
                 value += chances[row, label] * nets.standing[standing, label]
-            by_move[STAND, place] = value
+            by_move[STAND, at_policy, at_node] = value
         if mask >> SURRENDER & 1:
             natural = chances[row, nets.natural_label]
             value = (alive - natural) * nets.surrendering[node, 0]
-            by_move[SURRENDER, place] = value + natural * nets.surrendering[node, 1]
+            value += natural * nets.surrendering[node, 1]
+            by_move[SURRENDER, at_policy, at_node] = value
 
         summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
@@ -380,16 +234,18 @@ def backward_induction(
                 if cards > 0:
                     gained += left * total / cards
             # Every card is first taken for a bust, which needs no node to know its `alive`.
-            by_move[move, place] = nets.busting[situation] * alive + gained / max(size, 1.0)
+            value = nets.busting[situation] * alive + gained / max(size, 1.0)
+            by_move[move, at_policy, at_node] = value
 
         best = moves[policy, node]
         if choose:
             best = STAND if mask >> STAND & 1 else HIT
             for move in range(SPLIT):
-                if mask >> move & 1 and by_move[move, place] > by_move[best, place] + EQUAL:
+                to_beat = by_move[best, at_policy, at_node] + EQUAL
+                if mask >> move & 1 and by_move[move, at_policy, at_node] > to_beat:
                     best = move
             moves[policy, node] = best
-        value = by_move[np.uint32(best), place] if best < SPLIT else 0.0
+        value = by_move[np.uint32(best), at_policy, at_node] if best < SPLIT else 0.0
         results.value[visit] = value
         results.alive[visit] = alive
         situation = np.uint32(graph.situation[node])
@@ -397,54 +253,14 @@ def backward_induction(
 
 
 @compiled
-def sequence_chances(
-    tokens: Array,
-    denominations: Array,
-    bounds: Array,
-    shoes: Array,
-    class_shoes: Array,
-    chances: Array,
+def propagate_reach(
+    graph: Graph, shoe: Array, denominations: Array, shares: Array, draws: Array, mass: Array
 ) -> None:
-    """Fill in, by shoe and row of `tokens`, the chance of drawing those cards in that order.
-
-    A row ends at its first -1. `denominations` is by token.
-    """
-    classes = class_shoes.shape[1]
-    for shoe in range(len(shoes)):
-        size = 0.0
-        for each in range(shoes.shape[1]):
-            size += shoes[shoe, each]
-        for row in range(len(tokens)):
-            chance = 1.0
-            for place in range(tokens.shape[1]):
-                token = tokens[row, place]
-                if token < 0:
-                    break
-                denomination = denominations[token]
-                left = shoes[shoe, denomination]
-                known = 0
-                twins = 0
-                for earlier in range(place):
-                    if denominations[tokens[row, earlier]] == denomination:
-                        left -= 1
-                        known += tokens[row, earlier] < classes
-                        twins += tokens[row, earlier] == token
-                chance *= max(left, 0.0) / max(size - place, 1.0)
-                if token < classes:
-                    unknown = -float(known)
-                    for card in range(bounds[denomination], bounds[denomination + 1]):
-                        unknown += class_shoes[shoe, card]
-                    copies = max(class_shoes[shoe, token] - twins, 0.0)
-                    chance *= copies / unknown if unknown > 0 else 0.0
-            chances[shoe, row] = chance
-
-
-@compiled
-def propagate_reach(graph: Graph, shoe: Array, denominations: Array, shares: Array, draws: Array, mass: Array) -> None:
     """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
 
-    Each class has one of the `denominations`, and one of the `shares` of it. That overlooks the classes of the cards
-    held, so the result is fit for weighing hands against one another, and for no figure.
+    Each class has one of the `denominations`, and one of the `shares` of it. That overlooks the
+    classes of the cards held, so the result is fit for weighing hands against one another, and for
+    no figure.
     """
     for node in range(len(mass)):
         summary = np.uint32(graph.summary[node])
@@ -461,6 +277,6 @@ def propagate_reach(graph: Graph, shoe: Array, denominations: Array, shares: Arr
                 if child >= 0:
                     child = graph.node[situation, np.uint32(child)]
                 if child >= 0:
-                    each = np.uint32(denominations[card])
-                    left = max(shoe[each] - graph.counts[summary, each], 0.0)
+                    drawn = np.uint32(denominations[card])
+                    left = max(shoe[drawn] - graph.counts[summary, drawn], 0.0)
                     mass[np.uint32(child)] += flow * left * shares[card]

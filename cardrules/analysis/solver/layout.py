@@ -41,11 +41,12 @@ def graph_of(players: PlayerGraph) -> Graph:
         counts=summaries.counts,
         held=summaries.held(np.arange(len(summaries))),
         bounds=bounds,
+        top_value=int(summaries.classes.value.max()),
     )
 
 
 def labels_of(tables: Tables) -> Labels:
-    """A label for each column of the payoffs, and before the peeked ones, one for a natural."""
+    """The payoffs' columns become labels, with one for a natural before those of the peek."""
     players = tables.players
     dealers = tables.dealers
     played = tables.played

@@ -146,6 +146,11 @@ class PlayerGraph:
     def situation(self, node: int) -> Situation:
         return self.situations[self.hands.situation.item(node)]
 
+    def hand_counts(self, nodes: Array) -> Array:
+        """How many hands the seat has at each node, as far as the node remembers."""
+        counts = np.array([each.hand_count for each in self.situations])
+        return counts.take(self.hands.situation[nodes])
+
     def tokens_in(self, node: int) -> Tokens:
         return self.summaries.tokens_in(self.hands.summary.item(node))
 
@@ -277,7 +282,7 @@ class PlayerGraph:
         ever_legal = np.bitwise_or.reduce(legal, axis=0)
         target = np.full((len(hands), DRAWS), -1, np.int32)
         long = np.array(self._when_long_numbers(), np.int32).take(hands.situation)
-        np.copyto(target[:, HIT], long, where=ever_legal & 1 << HIT > 0)
+        np.copyto(target[:, HIT], long, where=ever_legal >> HIT & 1 == 1)
         level = _Level(hands, tier, legal, target, int(np.bitwise_or.reduce(ever_legal)))
         if level.moves >> DOUBLE & 1:
             self._add_doubles(level, np.flatnonzero(ever_legal >> DOUBLE & 1), long)
@@ -303,15 +308,14 @@ class PlayerGraph:
             for number in np.bincount(before[rows.index]).nonzero()[0].tolist():
                 alike = rows.index[before[rows.index] == number]
                 for move, (amount, cost) in zip((DOUBLE, DOUBLE_LEAST), doubles, strict=False):
-                    target[alike, move] = self.situations.number(
-                        self._doubled(number, amount, cost)
-                    )
+                    target[alike, move] = self._doubled(number, amount, cost)
         has_least = (target[:, DOUBLE_LEAST] >= 0).astype(np.uint8)
         level.legal[:] |= (level.legal >> DOUBLE & has_least) << DOUBLE_LEAST
 
-    def _doubled(self, number: int, amount: Exact, cost: Exact) -> Situation:
+    def _doubled(self, number: int, amount: Exact, cost: Exact) -> int:
         was = self.situations[number]
-        return was._replace(raises=(*was.raises, amount), stake=was.stake + cost)
+        doubled = was._replace(raises=(*was.raises, amount), stake=was.stake + cost)
+        return self.situations.number(doubled)
 
     def _begin_hands(self, level: _Level, move: int) -> set[NewHand]:
         """Note the hands that each split, or each redraw, begins."""
@@ -393,8 +397,7 @@ class PlayerGraph:
             return
         forgetful = self.size > 2
         if self._detail.split_from:
-            counts = np.array([each.hand_count for each in self.situations])
-            forgetful &= counts[self.hands.situation] > 1
+            forgetful &= self.hand_counts(np.arange(len(self))) > 1
         rows = Rows(self.hands, np.flatnonzero(forgetful))
         legal = (self.legal & ~np.uint8(1 << DOUBLE_LEAST)) * forgetful
         for count in range(2 + self._detail.split_from, self.most_hands + 1):

@@ -86,6 +86,7 @@ class Branch:
 
     def __init__(self, read: Any) -> None:
         self.read = read
+        # These two are for a read of a fact. A ruling also reads the answers of hooks.
         self.argument = read[0]
         self.fact = read[1:] if type(read) is tuple else None
         self.next: dict[Hashable, Any] = {}
@@ -161,7 +162,7 @@ class Query(Generic[T]):
         places: dict[Any, int] = {}
         groups = tuple([places.setdefault(following[each], len(places)) for each in cut.values])
         if len(places) == 1 and cut.lacking is None:
-            return [(following[value], region)]
+            return [(following[cut.values[0]], region)]
         parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
         return list(zip(places, parts, strict=True))
 
@@ -244,9 +245,8 @@ class Query(Generic[T]):
             else:
                 looped[argument] = {fact}
                 detail = self.fitted[rows.domain.is_dealer]
-                merged[argument, SUMMARY, detail] = rows.domain.keys(detail).item(
-                    rows.index.item(0)
-                )
+                keys = rows.domain.keys(detail)
+                merged[argument, SUMMARY, detail] = keys.item(rows.index.item(0))
         if looped:
             self.leaves.append(Leaf(region, merged, answer, looped))
         return merged

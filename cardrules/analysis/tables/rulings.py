@@ -166,7 +166,9 @@ class _Ruling(Query[T]):
             parts.append((node.next[answer], narrowed))
         return parts
 
-    def _answers(self, hook: _Subquery, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
+    def _answers(
+        self, hook: _Subquery, region: Region, gaps: list[Gap]
+    ) -> list[tuple[Region, Any]]:
         """As the hook's `walk`, with parts of one answer joined where they differ in only one
         argument. Several branches of a ruling often make the same call."""
         found = self._known.get((hook, region))

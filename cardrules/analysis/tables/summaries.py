@@ -184,7 +184,7 @@ class Summaries:
 
     def tokens_in(self, row: int) -> Tokens:
         """All that is known of each card of a row. They are in order only if the row is."""
-        order = self._columns.order.item(row)
+        order: int = self._columns.order.item(row)
         if order != _NOT_ORDERED:
             return self._orders[order]
         return tuple([self._unknown[each] for each in self._path(row)])

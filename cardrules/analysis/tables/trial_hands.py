@@ -106,9 +106,8 @@ class TrialHands:
             rest = list(held)
             rest.remove(first)
             # The rest come at random, but for those like `last`.
-            rest = [
-                card for _, card in sorted([((each == last) + chance(), each) for each in rest])
-            ]
+            drawn = sorted([((card == last) + chance(), card) for card in rest])
+            rest = [card for _, card in drawn]
             if second in rest:
                 rest.insert(0, rest.pop(rest.index(second)))
             orders.append((first, *rest))

@@ -61,8 +61,8 @@ class Copier:
     """Copies what one plugin can reach. An object that is reached twice is copied once.
 
     `home` is the name of the plugin's module. `constants` gives values to use in place of the
-    present ones, and gains each constant that is copied. `written` holds the names that the
-    plugin's own code writes to.
+    present ones, and gains each constant that is copied. `assigned` holds the closure variables
+    that the plugin's own code assigns.
 
     >>> table = {21: [3, 2]}
     >>> copied = Copier("rules", {}).data(table)
@@ -71,10 +71,10 @@ class Copier:
     {21: [3, 2]}
     """
 
-    def __init__(self, home: str, constants: Constants, written: Set[str] = frozenset()) -> None:
+    def __init__(self, home: str, constants: Constants, assigned: Set[str] = frozenset()) -> None:
         self._home = home
         self.constants = constants
-        self._written = written
+        self._assigned = assigned
         self._closures_met: collections.Counter[str] = collections.Counter()
         # Each original is kept beside its copy, so that its id is not used again.
         self._copies: dict[int, tuple[object, Any]] = {}
@@ -129,10 +129,9 @@ class Copier:
     def constant(self, owner: str, name: str, value: Any) -> Any:
         """A copy of a constant of a module, a class or a closure.
 
-        Machinery is shared. So is an empty container that the plugin fills, which is a log or a
-        cache and no rule.
+        Machinery is shared, and so is an empty container, which is a log or a cache and no rule.
         """
-        if isinstance(value, _CONTAINERS) and not value and name in self._written:
+        if isinstance(value, _CONTAINERS) and not value:
             return value
         if (owner, name) not in self.constants:
             copied = self.data(value)
@@ -185,7 +184,7 @@ class Copier:
     def _can_copy(self, name: str, cell: CellType) -> bool:
         """Whether a closure's variable has a value yet, and the plugin keeps no state in it."""
         is_set = cell != CellType()  # An empty cell equals only another that is empty.
-        return is_set and name not in self._written
+        return is_set and name not in self._assigned
 
     def _fill_closure(self, function: FunctionType, cells: dict[str, CellType]) -> None:
         # Closures that one function made share a name, so they are numbered.
@@ -206,6 +205,8 @@ class Copier:
             return self.code(value) if is_helper and uses.isdisjoint(_COMPARISONS) else value
         if isinstance(value, type):
             return self.data(value) if uses <= ATTRIBUTE_READS else value
+        if owner.startswith(CLOSURE) and not isinstance(value, _IMMUTABLE_DATA):
+            return value
         return self.constant(owner, name, value)
 
 

@@ -1,6 +1,5 @@
-"""What a plugin's code reads, writes and can reach, found without running it."""
+"""What a plugin's code reads, assigns and can reach, found without running it."""
 
-import collections
 import contextlib
 import dis
 import functools
@@ -14,23 +13,6 @@ from .fingerprint import attributes, class_constants
 
 ATTRIBUTE_READS = {"LOAD_ATTR", "LOAD_METHOD"}
 
-_READS = {"LOAD_GLOBAL", "LOAD_DEREF", *ATTRIBUTE_READS}
-_WRITES = {"STORE_ATTR", "STORE_SLICE", "STORE_SUBSCR", "DELETE_SUBSCR"}
-_METHODS_THAT_WRITE = {
-    "add",
-    "append",
-    "appendleft",
-    "clear",
-    "discard",
-    "extend",
-    "insert",
-    "pop",
-    "popleft",
-    "remove",
-    "setdefault",
-    "update",
-}
-
 
 class NamesUsed(NamedTuple):
     """What some code does with names."""
@@ -41,28 +23,27 @@ class NamesUsed(NamedTuple):
     """The same, for each variable of an enclosing function."""
     assigns_a_global: bool
     attributes_assigned: set[str]
-    written: set[str]
-    """The names whose objects it changes, and the enclosing variables that it assigns."""
+    closure_assigned: set[str]
 
 
 @functools.lru_cache(maxsize=4096)
 def names_used(code: CodeType) -> NamesUsed:
-    """The names that some code reads and writes, with those of the functions inside it.
+    """The names that some code reads and assigns, with those of the functions inside it.
 
-    >>> used = names_used((lambda hand: LOG.append(len(hand))).__code__)
-    >>> list(used.globals_read), used.written
-    (['LOG', 'len'], {'LOG'})
+    >>> list(names_used((lambda hand: len(hand.cards)).__code__).globals_read)
+    ['len']
     """
     read: dict[str, dict[str, set[str]]] = {"LOAD_GLOBAL": {}, "LOAD_DEREF": {}}
-    assigned: dict[str, set[str]] = {"STORE_GLOBAL": set(), "STORE_ATTR": set()}
-    written: set[str] = set()
+    assigned: dict[str, set[str]] = {
+        "STORE_GLOBAL": set(),
+        "STORE_ATTR": set(),
+        "STORE_DEREF": set(),
+    }
     pending = [code]
     while pending:
         part = pending.pop()
         pending += [inner for inner in part.co_consts if isinstance(inner, CodeType)]
-        instructions = list(dis.get_instructions(part))
-        written.update(_written_by(instructions, part.co_freevars))
-        for instruction, following in itertools.pairwise(instructions):
+        for instruction, following in itertools.pairwise(dis.get_instructions(part)):
             operation = instruction.opname
             if operation in read:
                 read[operation].setdefault(instruction.argval, set()).add(following.opname)
@@ -73,24 +54,8 @@ def names_used(code: CodeType) -> NamesUsed:
         closure_read=read["LOAD_DEREF"],
         assigns_a_global=bool(assigned["STORE_GLOBAL"]),
         attributes_assigned=assigned["STORE_ATTR"],
-        written=written,
+        closure_assigned=assigned["STORE_DEREF"].intersection(code.co_freevars),
     )
-
-
-def _written_by(instructions: list[dis.Instruction], closure: tuple[str, ...]) -> Iterator[str]:
-    """In `self.LOG[key].append(x)`, the read of `LOG` and the write start at the same column."""
-    names_by_start: dict[object, list[str]] = collections.defaultdict(list)
-    for instruction in instructions:
-        operation = instruction.opname
-        name = instruction.argval
-        place = instruction.positions or dis.Positions()
-        start = place.lineno, place.col_offset
-        if operation in _WRITES or (operation in ATTRIBUTE_READS and name in _METHODS_THAT_WRITE):
-            yield from names_by_start[start]
-        elif operation == "STORE_DEREF" and name in closure:
-            yield name
-        elif operation in _READS:
-            names_by_start[start].append(name)
 
 
 def members_of(kind: type) -> dict[str, Any]:
@@ -136,18 +101,18 @@ def reached_by(plugin: object, implementations: Iterable[Implementation]) -> Ite
             reached += _held_by(function)
 
 
-def names_written(plugin: object, implementations: Iterable[Implementation]) -> set[str]:
-    """The names that any of a plugin's code writes to.
+def closure_assigned(plugin: object, implementations: Iterable[Implementation]) -> set[str]:
+    """The variables of enclosing functions that any of a plugin's code assigns.
 
     >>> from cardrules import house_rule
-    >>> names_written(house_rule("charlie"), [])
+    >>> closure_assigned(house_rule("charlie"), [])
     set()
     """
-    written: set[str] = set()
+    names: set[str] = set()
     for value in reached_by(plugin, implementations):
         if isinstance(value, FunctionType):
-            written |= names_used(value.__code__).written
-    return written
+            names |= names_used(value.__code__).closure_assigned
+    return names
 
 
 def _function_in(value: Any) -> Any:

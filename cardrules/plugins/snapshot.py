@@ -5,8 +5,9 @@ its old rule and its new. The variant therefore calls a copy, which has its own 
 class constants, and its own copies of the globals and closure variables that its code reads.
 
 What that code reaches through another module or class is not copied, since a setting there cannot
-be told from a library's working state. Nor is a function that is held as data, which may be
-compared with the original.
+be told from a library's working state. Likewise a changeable object in a closure, or a container
+that is still empty, may be a log or a cache. A function that is held as data may be compared with
+the original.
 """
 
 import contextlib
@@ -22,7 +23,7 @@ from .copying import CLOSURE, Constants, Copier, shallow_copy
 from .digest import digest_plugin
 from .discovery import Implementation, implementations
 from .fingerprint import attributes, class_constants, fingerprint
-from .inspection import members_of, names_used, names_written
+from .inspection import closure_assigned, members_of, names_used
 from .loader import portable
 
 
@@ -45,7 +46,7 @@ class Snapshot:
         found = implementations(plugin)
         is_module = inspect.ismodule(plugin)
         home = plugin.__name__ if inspect.ismodule(plugin) else type(plugin).__module__
-        copier = Copier(home, dict(constants or {}), names_written(plugin, found))
+        copier = Copier(home, dict(constants or {}), closure_assigned(plugin, found))
 
         self.plugin = plugin if is_module else Copier(home, {}).record(plugin)
         """The module, or a copy of the instance to look at. Changing it changes no ruling."""

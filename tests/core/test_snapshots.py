@@ -24,22 +24,20 @@ from cardrules.options import number
 
 ODDS = {"win": [2]}
 EXTRA = 0
-BY_NAME = {}
 
 def make_bonus(amount):
-    more = []
     def bonus():
-        return amount + sum(more)
+        return amount
     def change(new):
         nonlocal amount
         amount = new
-    return bonus, change, more
+    return bonus, change
 
-bonus, change_bonus, more_bonus = make_bonus(1)
-penalty, _, _ = make_bonus(-1)
+bonus, change_bonus = make_bonus(1)
+penalty, _ = make_bonus(-1)
 
 def helper():
-    return ODDS["win"][0] + EXTRA + BY_NAME.get("win", 0) + bonus() + penalty()
+    return ODDS["win"][0] + EXTRA + bonus() + penalty()
 
 def decorated(function):
     return lambda self: function(self)
@@ -55,7 +53,6 @@ class Terms:
 class Plain:
     MORE = 0
     TABLE = {"more": 0}
-    EMPTY = []
 
     def __init__(self):
         self.pays = 0
@@ -66,7 +63,7 @@ class Plain:
     @property
     @decorated
     def constants(self):
-        return self.MORE + Plain.TABLE["more"] + sum(self.EMPTY) + helper()
+        return self.MORE + Plain.TABLE["more"] + helper()
 
     @hookimpl
     def payout(self, hand):
@@ -86,10 +83,7 @@ class Slotted:
 CHANGES = [
     ("module", "module.EXTRA = 1"),
     ("module", "module.ODDS['win'][0] = 3"),
-    ("module", "module.BY_NAME['win'] = 1"),
     ("module", "module.change_bonus(2)"),
-    ("module", "module.more_bonus.append(1)"),
-    ("Plain", "module.Plain.EMPTY.append(1)"),
     ("Plain", "plugin.pays = 1"),
     ("Plain", "plugin._hidden = 1"),
     ("Plain", "plugin.lines['win'][0] = 1"),
@@ -201,6 +195,20 @@ def test_what_the_plugin_itself_writes_to_is_shared():
     hooks = BLACKJACK.with_rules(Logging()).hooks
     assert hooks.payout(hand=BLACKJACK.hand("T 9")) == 4
     assert (calls, TOTALS_SEEN, sizes, Logging.STAKES) == (1, [19], {"seen": [2]}, {1})
+
+
+def test_an_object_in_a_closure_is_shared():
+    class Recorder:
+        def __init__(self):
+            self.totals = [0]
+
+        def note(self, hand):
+            self.totals.append(hand.total)
+
+    recorder = Recorder()
+    hooks = BLACKJACK.with_rules(rule(payout=lambda hand: recorder.note(hand))).hooks
+    hooks.payout(hand=BLACKJACK.hand("T 9"), tier=None)
+    assert recorder.totals == [0, 19]
 
 
 def test_what_cannot_be_copied_is_shared():

@@ -215,7 +215,7 @@ class Solution:
         codes = np.select(
             [dealers.tier == tier for tier in tiers], above + np.arange(3), dealers.hands.total
         )
-        used = np.unique(codes[~dealers.draws])
+        used = np.flatnonzero(np.bincount(codes[~dealers.draws]))
         names = [*map(str, range(above)), *map(self.game.tier_name, tiers)]
         labels = np.where(dealers.draws, -1, np.searchsorted(used, codes))
         return [names[code] for code in used], self._model.dealer_chances(labels, len(used))

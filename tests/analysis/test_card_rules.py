@@ -6,7 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from cardrules import Action, InputError, Outcome, Tier, UnsolvableError, house_rule, load, solve
+from cardrules import (
+    Action,
+    InputError,
+    Outcome,
+    Tier,
+    UnsolvableError,
+    house_rule,
+    load,
+    simulate,
+    solve,
+)
 from tests.core.support import rule
 
 CASES = json.loads(Path(__file__).with_name("wider_edges.json").read_text())["cases"]
@@ -84,6 +94,28 @@ def test_a_loop_is_fitted_to_the_least_that_explains_it(name, plugin, found):
     (fit,) = solve(load(name).with_rules(plugin)).fits
     assert fit.depends_on[-1] == found
     assert len(fit.depends_on) == 1 + ("ranks" not in found)
+
+
+@pytest.mark.slow
+def test_the_usual_total_written_as_a_loop_gives_the_usual_edge():
+    def total(hand):
+        hard = sum(card.value for card in hand)
+        return hard + 10 if hard <= 11 and any(card.rank == "A" for card in hand) else hard
+
+    solution = solve(BLACKJACK.with_rules(rule(hand_total=total)))
+    assert solution.house_edge == pytest.approx(solve(BLACKJACK).house_edge, abs=1e-14)
+    assert [fit.depends_on for fit in solution.fits] == [("the cards' values",)] * 2
+
+
+@pytest.mark.slow
+def test_a_hand_in_the_up_cards_suit_is_solved_with_resplits():
+    def payout(hand, dealer):
+        return 3 if all(card.suit == dealer.cards[0].suit for card in hand) else None
+
+    game = load("blackjack", penetration=0).with_rules(rule(payout=payout))
+    solution = solve(game)
+    played = simulate(game, rounds=10**8, seed=1, tables=solution.tables)
+    assert abs(played.house_edge - solution.basic_house_edge) < 4 * played.standard_error
 
 
 def test_a_rule_that_reads_cards_only_by_place_is_proved():

@@ -3,6 +3,7 @@ import pickle
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -24,6 +25,7 @@ from cardrules import (
     solve,
 )
 from cardrules.analysis.charts.csv_format import chart_to_csv
+from cardrules.analysis.solver import model
 from tests.analysis.support import Deck
 from tests.core.support import rule
 
@@ -151,6 +153,23 @@ def test_best_play_resplits_only_where_that_gains():
     assert edges[0] == pytest.approx(-0.01986, abs=1e-5)
     assert edges == sorted(edges, reverse=True)
     assert edges[-1] < edges[0]
+
+
+def test_a_solution_with_little_room_for_shoes_has_the_same_edges(solution, monkeypatch):
+    monkeypatch.setattr(model, "_FEWEST_VISITS", 0)
+    monkeypatch.setattr(model, "_SHOES_KEPT", 0)
+    cramped = solve(BLACKJACK)
+    assert cramped.house_edge == pytest.approx(solution.house_edge, abs=1e-15)
+    assert cramped.basic_house_edge == pytest.approx(solution.basic_house_edge, abs=1e-15)
+
+
+def test_threads_that_share_a_solution_get_its_values(solution):
+    questions = [(f"{rank} {rank}", up) for rank in "23467" for up in "789TA"]
+    expected = [solution.values(*question) for question in questions]
+    shared = solve(BLACKJACK)
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda question: shared.values(*question), 4 * questions))
+    assert found == [pytest.approx(values, abs=1e-15) for values in 4 * expected]
 
 
 @pytest.mark.parametrize("name", ["blackjack", "pontoon", "free-bet"])

@@ -104,7 +104,7 @@ class Evaluation:
         players = self._players
         nodes = np.flatnonzero(players.ever_legal >> SPLIT)
         redrawn = np.array([players.situation(node).redrawn for node in nodes.tolist()])
-        for times in np.unique(redrawn)[::-1]:
+        for times in sorted(set(redrawn.tolist()), reverse=True):
             level = nodes[redrawn == times]
             redraws = level[players.ever_legal[level] >> REDRAW == 1]
             if len(redraws):

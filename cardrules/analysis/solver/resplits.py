@@ -63,7 +63,7 @@ class Resplits:
             ups, trials, self._firsts, SPLIT, wanted[tried, ups]
         )
 
-        for plan in np.unique(tried).tolist():
+        for plan in sorted(set(tried.tolist())):
             kept = is_tried[plan]
             if is_close.any():
                 is_better = self._worth(values[plan], otherwise) > self._worth(splitting, otherwise)

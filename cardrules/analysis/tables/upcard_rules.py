@@ -35,7 +35,7 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
             continue
         if filled is None:
             filled = np.zeros(answers.shape, bool)
-        ups = np.unique(shown.up[part[up_at].index])
+        ups = np.flatnonzero(np.bincount(shown.up[part[up_at].index]))
         block = np.ix_(ups, hands)
         clashes = filled[block] & (answers[block] != code)
         if clashes.any():

@@ -181,6 +181,18 @@ def test_resplits_on_cards_that_differ_from_hand_to_hand(splits):
     assert_agreement(game.with_rules(rules, Deck("8S 8H 8H " + "KS " * 7 + "QS " * 6)))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("redraws", [False, True])
+def test_unequal_cards_split_to_four_hands(redraws):
+    rules = rule(
+        allows=lambda action, hand: (action is Action.SPLIT and "6" in hand) or None,
+        payout=lambda hand: 2 if hand.total >= 19 else None,
+        may_redraw=lambda hand: redraws and hand.values == (6, 9) and not hand.redrawn,
+    )
+    game = load("blackjack", decks=1, max_hands=4, max_doubles=0)
+    assert_agreement(game.with_rules(rules, Deck("6S " * 3 + "9S " * 2 + "KS " * 25)))
+
+
 def test_a_hand_that_is_redrawn_twice_and_split():
     rules = rule(may_redraw=lambda hand: hand.total == 16 and hand.size == 2 and hand.redrawn < 2)
     game = load("blackjack", decks=1, max_hands=2, max_doubles=0)

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -17,6 +18,7 @@ from cardrules import (
     simulate,
     solve,
 )
+from cardrules.analysis.charts import basic_strategy
 from tests.core.support import rule
 
 CASES = json.loads(Path(__file__).with_name("wider_edges.json").read_text())["cases"]
@@ -35,6 +37,12 @@ def takes_even_money(tier, dealer):
     return tier is Tier.NATURAL and dealer.cards[0].rank == "A"
 
 
+def splits_if(action, condition):
+    return True if action is Action.SPLIT and condition else None
+
+
+SPLIT_ANY_TWO = rule(allows=lambda action: splits_if(action, True))
+
 PLUGINS = {
     "even_money": rule(
         showdown=lambda tier, dealer: Outcome.WIN if takes_even_money(tier, dealer) else None,
@@ -51,9 +59,7 @@ PLUGINS = {
     "ace_last": pays_double(
         lambda hand: len(hand) > 2 and hand.total == 21 and hand.cards[-1].rank == "A"
     ),
-    "split_any_16": rule(
-        allows=lambda action, hand: (action is Action.SPLIT and hand.hard_total == 16) or None
-    ),
+    "split_any_16": rule(allows=lambda action, hand: splits_if(action, hand.hard_total == 16)),
 }
 
 
@@ -118,6 +124,29 @@ def test_a_hand_in_the_up_cards_suit_is_solved_with_resplits():
     assert abs(played.house_edge - solution.basic_house_edge) < 4 * played.standard_error
 
 
+@pytest.mark.slow
+def test_any_two_cards_may_split_to_four_hands():
+    game = load("blackjack", penetration=0).with_rules(SPLIT_ANY_TWO)
+    solution = solve(game)
+    played = simulate(game, strategy="best", rounds=10**8, seed=1, tables=solution.tables)
+    assert abs(played.house_edge - solution.house_edge) < 4 * played.standard_error
+
+
+def test_one_deck_has_room_for_the_resplits_that_best_play_makes():
+    four, sixteen = (solve(load("blackjack", decks=1, max_hands=n)).house_edge for n in (4, 16))
+    assert sixteen == pytest.approx(four, abs=1e-12)
+
+
+def test_a_chart_is_not_left_at_the_worse_end_of_a_swing():
+    game = load("blackjack", max_hands=3).with_rules(SPLIT_ANY_TWO)
+    edges = []
+    for passes in range(1, 5):
+        with mock.patch.object(basic_strategy, "_MAX_PASSES", passes):
+            edges.append(solve(game).basic_house_edge)
+    assert edges == sorted(edges, reverse=True)
+    assert solve(game).basic_house_edge == edges[-1] < edges[0]
+
+
 def test_a_rule_that_reads_cards_only_by_place_is_proved():
     assert solve(BLACKJACK.with_rules(PLUGINS["ace_last"], PLUGINS["red_queen_up"])).fits == ()
 
@@ -178,7 +207,7 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
             "Rule.may_redraw lets a hand be redrawn over 4 times",
         ),
         (
-            rule(allows=lambda action: action is Action.SPLIT or None),
+            rule(allows=lambda action, hand: splits_if(action, len(hand.suits) == 1)),
             "Rule.allows .* so many different hands split",
         ),
     ],

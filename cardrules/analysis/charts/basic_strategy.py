@@ -2,7 +2,9 @@
 
 A cell holds many hands, which best play may treat differently. So each cell takes the code that
 does best over its hands, each weighed by how often it comes up. Both the values and the weights
-turn on the other cells, so this starts from best play and repeats until no cell changes.
+turn on the other cells, so this starts from best play and repeats until no cell changes. Where many
+hands may split again, changes that each gain can lose together, and the next pass would undo them.
+So it also stops short of a pass that raises the edge.
 """
 
 import functools
@@ -47,6 +49,8 @@ _STRAY = 1e-6
 _CLOSE = 0.05
 """A split or a redraw that is further than this behind under best play is not valued again."""
 _MAX_PASSES = 8
+_WORSE = 1e-7
+"""A pass may raise the edge by this much, since its weights are rough."""
 
 
 class BasicStrategy(NamedTuple):
@@ -67,8 +71,11 @@ def basic_strategy(best: Evaluation) -> BasicStrategy:
         better, policy = cells.improve(evaluation)
         if better == codes:
             break
+        trial = Evaluation(best.model, policy, like=best)
+        if codes is not None and trial.house_edge > evaluation.house_edge + _WORSE:
+            break
         codes = better
-        evaluation = Evaluation(best.model, policy, like=best)
+        evaluation = trial
         _value_other_branches(evaluation, best)
     assert codes is not None
     game = tables.game

@@ -1,16 +1,34 @@
 """The exact value of a split or a redraw, by adding up the terms of its `expansion`."""
 
+import collections
 import functools
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 
 from ..jit import Array
 from ..numbering import Numbering
 from ..tables import SPLIT, PlayerGraph, Tokens
-from .expansion import Begun, Expansion, Sum, Work
+from .expansion import Begun, Expansion
 from .kernels import Starts
 from .model import Model
+from .sums import Arithmetic, unpacked
+
+_FIRST_WORK = 1_500_000
+_LATER_WORK = 8_000_000
+"""How many products of terms one set of splits may take. This part is granted as the sums are
+found, so that a rule which would need far more is refused early."""
+
+
+class _Terms(NamedTuple):
+    """A sum, with each term as its number."""
+
+    numbers: Array
+    weights: Array
+    more_hands: int
+    """How many more hands are dealt to than a term's node counts: those that are redrawn, less
+    the others that the seat had already."""
 
 
 class Branches:
@@ -33,8 +51,11 @@ class Branches:
         for (node, _), family in self.family.items():
             if (place := later.find(node)) is not None:
                 self._later_places[family].append(place)
+        self._arithmetic = Arithmetic(model.tables)
         self._expansions: dict[tuple[int, tuple[int, ...]], Expansion] = {}
-        self._work = Work(model.tables)
+        self._sums: dict[tuple[int, int, Expansion], _Terms] = {}
+        self._term_numbers: dict[int, int] = collections.defaultdict(itertools.count().__next__)
+        """Looking up a new term gives it the next number."""
 
     def values(self, ups: Array, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
         """By policy and place in `nodes`, the value of branching where it is `wanted`.
@@ -47,19 +68,23 @@ class Branches:
         wanted = wanted & (model.chance[ups] > 0)[:, None]
         if not wanted.any():
             return values
-        self._work.done = 0
-        sums, which = self._sums(moves, nodes, move, wanted)
+        needed, which = self._needed(moves, nodes, move, wanted)
+        sums = []
+        self._arithmetic.work_left = _FIRST_WORK
+        for node, expansion in needed:
+            self._arithmetic.work_left += _LATER_WORK // len(needed)
+            sums.append(self._sum(node, move, expansion))
         values[wanted] = self._add_up(ups, moves, sums, np.nonzero(wanted)[0], which[wanted])
         own = model.chances_of([self._players.tokens_in(node) for node in nodes.tolist()])[ups]
         return values / np.where(own > 0, own, np.inf)
 
     def _add_up(
-        self, ups: Array, moves: Array, sums: list[Sum], policies: Array, which: Array
+        self, ups: Array, moves: Array, sums: list[_Terms], policies: Array, which: Array
     ) -> Array:
         """The value of each of `sums[which]`, under each of `policies`."""
         model = self._model
-        terms = sorted({term for each in sums for term in each.terms})
-        place_of = {term: place for place, term in enumerate(terms)}
+        numbers = np.concatenate([each.numbers for each in sums])
+        terms, place_of = self._terms(numbers)
         gone: Numbering[Tokens] = Numbering()
         gone_of = np.array([gone.number(cards) for cards, _ in terms])
         node_of = np.array([node for _, node in terms], np.int32)
@@ -67,47 +92,57 @@ class Branches:
         chances = model.chances_of([cards + tokens_in(node) for cards, node in terms])
 
         # An entry is one term of one of the sums that are asked for.
-        lengths = np.array([len(each.terms) for each in sums])
+        lengths = np.array([len(each.numbers) for each in sums])
         asked, entry = _ranges((lengths.cumsum() - lengths)[which], lengths[which])
-        term = np.array([place_of[term] for each in sums for term in each.terms])[entry]
-        weight = np.array([weight for each in sums for weight in each.terms.values()])[entry]
+        term = place_of[numbers[entry]]
+        weight = np.concatenate([each.weights for each in sums])[entry]
         chance = chances[ups[policies[asked]], term]
         can_come = chance > 0
         asked = asked[can_come]
+        hands = np.zeros(len(which), int)
+        np.maximum.at(hands, asked, self._players.hand_counts(node_of)[term[can_come]])
+        hands += np.array([each.more_hands for each in sums])[which]
 
         # A start is one term under one policy. Terms are sorted, so a case's starts lie together.
         keys = policies[asked] * len(terms) + term[can_come]
-        starts, start = np.unique(keys, return_inverse=True)
+        starts, start = _distinct(keys, len(moves) * len(terms))
         policy, term = np.divmod(starts, len(terms))
         keys, case = np.unique(policy * len(gone) + gone_of[term], return_inverse=True)
         policy, cards = np.divmod(keys, len(gone))
         cases = model.cases(ups[policy], policy, list(gone), cards)
         worth, pips = model.start_values(moves, cases, Starts(node_of[term], case.astype(np.int32)))
 
-        hands = np.array([each.hands for each in sums])[which[asked]]
-        model.require_pips((hands * pips[case[start]]).max(initial=0))
+        model.require_pips((hands[asked] * pips[case[start]]).max(initial=0))
         return np.bincount(asked, (weight * chance)[can_come] * worth[start], len(which))
 
-    def _sums(
+    def _terms(self, numbers: Array) -> tuple[list[tuple[Tokens, int]], Array]:
+        """The distinct terms that have these numbers, sorted, and by number each one's place."""
+        every = list(self._term_numbers)
+        used = np.bincount(numbers).nonzero()[0].tolist()
+        found = sorted([(unpacked(every[number]), number) for number in used])
+        place_of = np.zeros(len(every), np.intp)
+        place_of[[number for _, number in found]] = np.arange(len(found))
+        return [term for term, _ in found], place_of
+
+    def _needed(
         self, moves: Array, nodes: Array, move: int, wanted: Array
-    ) -> tuple[list[Sum], Array]:
-        """The distinct sums, and by policy and place in `nodes` which one applies."""
-        sums: list[Sum] = []
-        which = np.zeros(wanted.shape, np.intp)
+    ) -> tuple[list[tuple[int, Expansion]], Array]:
+        """The distinct sums, as their nodes and expansions, and by policy and place in `nodes`
+        which one applies."""
         later_moves = moves[:, self._later]
         branching = np.where(later_moves >= SPLIT, later_moves, 0).tolist()
-        is_wanted = wanted.T.tolist()
-        for place, node in enumerate(nodes.tolist()):
-            family = self.family[node, move]
-            later = self._later_places[family]
-            numbers: dict[tuple[int, ...], int] = {}
-            for policy in itertools.compress(itertools.count(), is_wanted[place]):
-                pattern = tuple(map(branching[policy].__getitem__, later))
-                if pattern not in numbers:
-                    numbers[pattern] = len(sums)
-                    sums.append(self._expansion(family, pattern).of(node, move))
-                which[policy, place] = numbers[pattern]
-        return sums, which
+
+        @functools.cache
+        def expansion(family: int, policy: int) -> Expansion:
+            pattern = tuple(map(branching[policy].__getitem__, self._later_places[family]))
+            return self._expansion(family, pattern)
+
+        needed: Numbering[tuple[int, Expansion]] = Numbering()
+        which = np.zeros(wanted.shape, np.intp)
+        for place, policy in np.argwhere(wanted.T).tolist():
+            node = nodes.item(place)
+            which[policy, place] = needed.number((node, expansion(self.family[node, move], policy)))
+        return list(needed), which
 
     def _expansion(self, family: int, pattern: tuple[int, ...]) -> Expansion:
         """`pattern` has the move of each of the family's later nodes that branches, or else 0."""
@@ -115,9 +150,25 @@ class Branches:
             nodes = self._later[self._later_places[family]].tolist()
             chosen = {node: move for node, move in zip(nodes, pattern, strict=True) if move}
             self._expansions[family, pattern] = Expansion(
-                self._players, self._begun, self._work, chosen
+                self._players, self._begun, self._arithmetic, chosen
             )
         return self._expansions[family, pattern]
+
+    def _sum(self, node: int, move: int, expansion: Expansion) -> _Terms:
+        key = node, move, expansion
+        if key not in self._sums:
+            weights, redraws = expansion.of(node, move)
+            numbers = np.fromiter(map(self._term_numbers.__getitem__, weights), np.int32)
+            more_hands = redraws - (self._players.situation(node).hand_count - 1)
+            self._sums[key] = _Terms(numbers, np.fromiter(weights.values(), float), more_hands)
+        return self._sums[key]
+
+
+def _distinct(keys: Array, limit: int) -> tuple[Array, Array]:
+    """As `np.unique` with its inverse, but with no sorting. The keys are all under `limit`."""
+    is_used = np.zeros(limit, bool)
+    is_used[keys] = True
+    return is_used.nonzero()[0], (is_used.cumsum() - 1)[keys]
 
 
 def _ranges(firsts: Array, lengths: Array) -> tuple[Array, Array]:

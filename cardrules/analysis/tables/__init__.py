@@ -42,7 +42,7 @@ from .moves import (
     moves_in,
 )
 from .payoffs import Payoffs
-from .player_graph import MAX_HANDS, NewHand, PlayerGraph
+from .player_graph import MAX_CELLS, MAX_HANDS, NewHand, PlayerGraph
 from .rows import Rows
 from .situations import Situation
 from .summaries import Summaries
@@ -59,6 +59,7 @@ __all__ = [
     "IMPOSSIBLE",
     "KEYS",
     "MASKS",
+    "MAX_CELLS",
     "MAX_HANDS",
     "MAX_SIZE",
     "REDRAW",

@@ -17,10 +17,11 @@ from ..play.view import View
 from ..provenance import provenance
 from ..variant import Variant
 from .arguments import build_variant, variant_options
+from .fits import fits_of, print_fits
 from .output import console, print_json
 
 if TYPE_CHECKING:
-    from ..analysis import Hint
+    from ..analysis import Hint, Solution
 
 
 @click.command("play")
@@ -61,24 +62,25 @@ def command(
     side_stakes = parse_side_stakes(side_bets)
     read_side_bets(variant, len(amounts), side_stakes)  # Refuses bad ones before any output.
     table = Table(variant, seed=seed, stack=cards)
-    advise = _adviser(variant)
     if actions is None and not as_json:
         from .display import Display  # It imports rich, which JSON has no need of.
         from .prompt import Prompt
 
+        advise = _adviser(variant)
         Prompt(table, Display(variant, console()), advise, hints).run(amounts, side_stakes)
         return
 
     view = _play_script(table.deal(*amounts, side_bets=side_stakes), actions or "").view()
-    hint = advise(view) if hints and not view.over else None
+    solution = _solve(variant) if hints and not view.over else None
     if not as_json:
-        _print_round(variant, view, hint)
+        _print_round(variant, view, solution)
         return
     data = provenance(variant, strategy="basic" if hints else None, seed=seed) | view.to_json()
     for entry, result in zip(data["results"], view.results, strict=True):
         entry["explanation"] = explain(variant, result)
     if hints:
-        data["hint"] = hint and _hint_data(hint)
+        data["hint"] = solution and _hint_data(solution.hint(view))
+        data["fits"] = fits_of(solution) if solution else []
     print_json(data)
 
 
@@ -104,7 +106,7 @@ def _words_in_next_action(round: Round, words: list[str]) -> int:
     return max((len(name) for name in names if name == typed[: len(name)]), default=1)
 
 
-def _print_round(game: Variant, view: View, hint: "Hint | None") -> None:
+def _print_round(game: Variant, view: View, solution: "Solution | None") -> None:
     from .display import Display
 
     display = Display(game, console())
@@ -114,8 +116,9 @@ def _print_round(game: Variant, view: View, hint: "Hint | None") -> None:
         display.say(f"The round is open. Next: {', '.join(names)}", "bold")
     else:
         display.say(f"Net {money_text(view.net, signed=True)}", "bold")
-    if hint:
-        display.hint(hint, view)
+    if solution:
+        display.hint(solution.hint(view), view)
+        print_fits(solution)
 
 
 def _hint_data(hint: "Hint") -> dict[str, Any]:
@@ -127,13 +130,19 @@ def _hint_data(hint: "Hint") -> dict[str, Any]:
     }
 
 
+def _solve(game: Variant) -> "Solution":
+    from .progress import solve_showing_progress
+
+    return solve_showing_progress(game)
+
+
 def _adviser(game: Variant) -> Callable[[View], "Hint"]:
     """Hints for a game, which is solved only when the first is asked for."""
 
     @functools.cache
     def solved() -> Callable[[View], "Hint"]:
-        from .progress import solve_showing_progress
-
-        return solve_showing_progress(game).hint
+        solution = _solve(game)
+        print_fits(solution)
+        return solution.hint
 
     return lambda view: solved()(view)

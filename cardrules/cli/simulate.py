@@ -13,6 +13,7 @@ import click
 from ..errors import InputError
 from ..play.bets import parse_side_stakes
 from .arguments import build_variant, variant_options
+from .fits import print_fits
 from .output import console, print_json
 from .progress import showing_compilation
 
@@ -165,7 +166,8 @@ def command(
             print_json(summary.to_json())
         else:
             summary.show()
-        for note in summary.result.notes:
+            print_fits(result)
+        for note in summary.result.option_notes:
             click.echo(f"Note: {note}", err=True)
     finally:  # Even if nobody reads the figures to the end.
         if picture and bankroll:

@@ -11,7 +11,7 @@ from ..analysis.charts.chart import Chart
 from ..analysis.charts.indices import IndexPlay
 from ..analysis.counting import ROUNDINGS, Count
 from ..analysis.numbering import Numbering
-from ..analysis.tables import Tables, tabulate
+from ..analysis.tables import Fit, Tables, tabulate
 from ..analysis.wishes import Function
 from ..cards import STANDARD_DECK, Card
 from ..referee import Verdict
@@ -36,6 +36,9 @@ class Compiled(NamedTuple):
     """The cards that each symbol stands for."""
     unused_plays: list[IndexPlay]
     """The count's index plays for decisions that the game does not have."""
+    rule_fits: tuple[Fit, ...]
+    """The hooks, and any strategy function, whose tables were tested and not proved."""
+    side_bet_fits: tuple[Fit, ...]
 
 
 def compile_game(
@@ -51,7 +54,13 @@ def compile_game(
     >>> sorted({float(column.net) for column in compiled.columns})
     [-2.0, -1.0, 0.0, 1.0, 1.5, 2.0]
     """
-    return tabulate(game, lambda tables: compile_tables(tables, strategy, count, side_bets))
+
+    def use(tables: Tables) -> tuple[Tables, Compiled]:
+        return tables, compile_tables(tables, strategy, count, side_bets)
+
+    tables, compiled = tabulate(game, use)
+    # A strategy function is tested only after it is used, so its fit is not known until now.
+    return compiled._replace(rule_fits=tables.fits)
 
 
 def compile_tables(
@@ -95,8 +104,16 @@ def compile_tables(
         counting=_counting(game, count, scale, symbol_tags),
         side_bets=staked.for_kernel,
     )
-    verdicts = list(layout.split_verdicts)
-    return Compiled(program, layout.columns, verdicts, staked.lines, members, bands.unused_plays)
+    return Compiled(
+        program=program,
+        columns=layout.columns,
+        split_verdicts=list(layout.split_verdicts),
+        side_bets=staked.lines,
+        symbols=members,
+        unused_plays=bands.unused_plays,
+        rule_fits=tables.fits,
+        side_bet_fits=staked.fits,
+    )
 
 
 def _padded(by_symbol: list[int], for_no_card: int, no_card: int) -> list[int]:

@@ -15,6 +15,7 @@ import numpy as np
 from ..amounts import LIMIT, Amount, positive, read_number, whole
 from ..analysis.counting import COUNTS, MAX_BET, Count, GivenRamp
 from ..analysis.jit import Array
+from ..analysis.tables import Fit
 from ..errors import InputError, quote
 from ..hooks import Outcome
 from ..provenance import flat_record
@@ -95,7 +96,9 @@ class Simulation:
     about: Mapping[str, Any] = attrs.field(factory=dict)
     """What was simulated: the version, options, plugins and strategy."""
     run_notes: tuple[str, ...] = ()
-    """The `notes` that hold under any ramp."""
+    """The `notes` on the options, as far as they hold under any ramp."""
+    fits: tuple[Fit, ...] = ()
+    """Each rule that the kernel played from a table that was tested, and not proved."""
 
     # Exact sums.
 
@@ -368,6 +371,11 @@ class Simulation:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the caller may not expect, such as an option that had no effect."""
+        return (*self.option_notes, *(f"Tested, not proved: {fit}" for fit in self.fits))
+
+    @property
+    def option_notes(self) -> tuple[str, ...]:
+        """The `notes`, but for those that name the `fits`."""
         reached = sorted(self._rounds_by_count)
         bets = {self._bets[count] for count in reached}
         ramp_varies = len(set(self._bets.values())) > 1
@@ -408,6 +416,7 @@ class Simulation:
             "interrupted": self.interrupted,
             "slow_because": self.slow_because,
             "notes": list(self.notes),
+            "fits": [str(fit) for fit in self.fits],
             "distribution": {str(net): share for net, share in self.distribution.items()},
             "outcomes": {outcome.value: share for outcome, share in self.outcomes.items()},
             "reasons": {": ".join(way): share for way, share in self.reasons.items()},

@@ -121,14 +121,43 @@ def test_a_solutions_record_is_flat():
     assert all(isinstance(value, str | int | float | None) for value in record.values())
 
 
-@pytest.mark.parametrize("command", ["edge", "compare", "indices"])
-def test_a_hook_that_was_only_tested_is_named(command, tmp_path):
+@pytest.fixture
+def fitted_game(tmp_path):
     (tmp_path / "eights.py").write_text(
         "from cardrules import *\n@hookimpl\n"
         "def payout(hand): return 2 if sum(c.value == 8 for c in hand.cards) == 1 else None\n"
     )
-    command += " seventeen-and-four --plugin eights.py"
-    assert "Tested, not proved: eights.payout loops over" in run(command)
+    return "seventeen-and-four --plugin eights.py"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "edge",
+        "chart",
+        "compare",
+        "indices",
+        "simulate --rounds 1000",
+        "report --rounds 1000",
+        "play --cards '7 7 8 8' --hints --actions ''",
+    ],
+)
+def test_a_hook_that_was_only_tested_is_named_once(command, fitted_game):
+    done = support.run(f"{command} {fitted_game}")
+    assert "Tested, not proved: eights.payout loops over" in done.stdout
+    assert done.output.count("eights.payout") == 1
+
+
+def test_hints_at_the_prompt_name_a_fit_once(fitted_game):
+    shown = support.run(f"play {fitted_game} --cards '7 7 8 8' --hints", "?\n").stdout
+    assert (shown.count("Hint: "), shown.count("Tested, not proved: eights.payout")) == (2, 1)
+
+
+def test_json_names_the_same_fits_for_a_simulation_and_a_hint(fitted_game):
+    (fit,) = run_json(f"edge {fitted_game}")["fits"]
+    simulated = run_json(f"simulate {fitted_game} --rounds 1000")
+    assert (simulated["fits"], simulated["notes"]) == ([fit], [f"Tested, not proved: {fit}"])
+    assert run_json(f"play {fitted_game} --cards '7 7 8 8' --hints")["fits"] == [fit]
 
 
 def test_indices(tmp_path):

@@ -4,7 +4,7 @@ import functools
 import os
 from collections import Counter
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 import numpy as np
@@ -30,9 +30,12 @@ from .jit import Array
 from .removal import EffectsOfRemoval, effects_on_game
 from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
+from .solver.kernels import EQUAL
 from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
 from .tags import GivenTags
 from .wishes import Function
+
+_Choice = TypeVar("_Choice")
 
 
 @attrs.frozen
@@ -48,6 +51,7 @@ class Hint:
 
     action: Action
     best: Action
+    """Of actions that tie, the chart's if it is one of them, and otherwise the first."""
     values: dict[Action, float]
     """In opening bets. An action that takes an amount has the value of its best amount."""
     amount: Fraction | None = None
@@ -282,16 +286,19 @@ class Solution:
                 by_amount = {most: by_move[DOUBLE]}
                 by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
 
-        best = max(values, key=values.__getitem__)
         takes_amount = (Action.DOUBLE, Action.RAISE)
-        best_amount = max(by_amount, key=by_amount.__getitem__) if best in takes_amount else None
-        if not is_charted:
-            return Hint(best, best, values, best_amount, best_amount, by_amount)
-        move = self.chart.move(hand, view.upcards, legal, self.game)
-        amount = None
-        if move.action in takes_amount:
-            amount = min(by_amount) if move.least else max(by_amount)
-        return Hint(move.action, best, values, amount, best_amount, by_amount)
+        if is_charted:
+            move = self.chart.move(hand, view.upcards, legal, self.game)
+            action = move.action
+            amount = None
+            if action in takes_amount:
+                amount = min(by_amount) if move.least else max(by_amount)
+        else:
+            action = _best_of(values)
+            amount = _best_of(by_amount) if action in takes_amount else None
+        best = _best_of(values, preferred=action)
+        best_amount = _best_of(by_amount, preferred=amount) if best in takes_amount else None
+        return Hint(action, best, values, amount, best_amount, by_amount)
 
     def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":
         """The same shoe, solved for a hand that doubled by an amount between the limits."""
@@ -356,6 +363,13 @@ class Solution:
 
 def _value_and_ace(card: Card) -> tuple[int, bool]:
     return card.value, card.rank != "A"
+
+
+def _best_of(values: dict[_Choice, float], preferred: _Choice | None = None) -> _Choice:
+    """Rounding noise never breaks a tie: it goes to the preferred choice, or else to the first."""
+    highest = max(values.values())
+    tied = [choice for choice, value in values.items() if value >= highest - EQUAL]
+    return preferred if preferred is not None and preferred in tied else tied[0]
 
 
 def _by_action(by_move: dict[int, float]) -> dict[Action, float]:

@@ -26,6 +26,7 @@ from cardrules import (
 )
 from cardrules.analysis.charts.csv_format import chart_to_csv
 from cardrules.analysis.solver import model
+from cardrules.analysis.tables import DOUBLE, HIT, STAND
 from tests.analysis.support import Deck
 from tests.core.support import rule
 
@@ -85,6 +86,31 @@ def test_a_hint_gives_the_chart_and_the_best_play(solution):
     hint = solution.hint(view(BLACKJACK, "4 T 5 9 7", "hit"))
     assert (hint.action, hint.best) == (Action.HIT, Action.STAND)
     assert hint.values == pytest.approx({"hit": -0.545943186, "stand": -0.53916704}, abs=1e-9)
+
+
+def test_the_best_action_is_the_charts_where_the_two_tie():
+    game = load("pontoon-online", trick_size=4, hit_split_aces=False)
+    hint = solve(game, dealt={"8": 4, "7": 1}).hint(view(game, "4 T 2 9"))
+    assert hint.values["double"] == pytest.approx(hint.values["hit"], abs=1e-13)
+    assert (hint.action, hint.best, hint.best_amount) == ("hit", "hit", None)
+
+
+@pytest.mark.parametrize(
+    ("hit", "stand", "double", "best"),
+    [
+        (0, 1e-15, 2e-15, "hit"),
+        (-1, 0, 1e-15, "double"),
+        (-1, 1e-15, 0, "double"),
+        (0, 1e-9, 0, "stand"),
+    ],
+)
+def test_rounding_noise_never_picks_the_best_action(
+    solution, monkeypatch, hit, stand, double, best
+):
+    values = {HIT: hit, STAND: stand, DOUBLE: double}
+    monkeypatch.setattr(solution, "_move_values", lambda *_: values)
+    hint = solution.hint(view(BLACKJACK, "T T 6 9"))
+    assert (hint.action, hint.best) == ("hit", best)
 
 
 def test_a_hint_does_not_depend_on_the_hole_card(solution):

@@ -12,7 +12,7 @@ from ..provenance import provenance
 from .arguments import build_variant, variant_options
 from .fits import fits_of, print_fits
 from .output import console, grid, print_json
-from .progress import showing_compilation
+from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import Comparison, Solution
@@ -34,7 +34,7 @@ def command(game: str, other: str | None, as_json: bool, **changes: Any) -> None
     is_changed = any(changes.values())
     if other is None and not is_changed:
         raise click.UsageError("Give a second game, or a change: --set, --rule or --plugin.")
-    with showing_compilation():
+    with showing_progress("Solving each variant"):
         found = compare(build_variant(game), build_variant(other or game, **changes))
     if as_json:
         print_json(_to_json(found))
@@ -47,12 +47,17 @@ def command(game: str, other: str | None, as_json: bool, **changes: Any) -> None
     print_fits(found.first, found.second)
 
 
+def _examples(found: "Comparison") -> "tuple[Difference | None, ...]":
+    with showing_progress("Looking for a round that each rule changes"):
+        return found.examples
+
+
 def _to_json(found: "Comparison") -> dict[str, Any]:
     """The keys at the top say what the second variant is, and each side has its own."""
     steps = [
         step._asdict() | {"example": example and _example_json(example, before, after)}
         for step, example, before, after in zip(
-            found.steps, found.examples, found.variants, found.variants[1:], strict=False
+            found.steps, _examples(found), found.variants, found.variants[1:], strict=False
         )
     ]
     return provenance(found.second.game, strategy="best") | {
@@ -114,7 +119,7 @@ def _print_steps(found: "Comparison") -> None:
     out = console()
     rows = [(step.rule, f"{step.change:+.6%}", f"{step.house_edge:.6%}") for step in found.steps]
     out.print(grid(("Rule", "Change", "Edge"), rows, "Rule by rule, each on top of the last"))
-    for number, (step, example) in enumerate(zip(found.steps, found.examples, strict=True)):
+    for number, (step, example) in enumerate(zip(found.steps, _examples(found), strict=True)):
         out.print(f"\n{step.rule}", style="bold")
         if example is None:
             out.print("  No round was found that the same cards play differently.")

@@ -10,10 +10,11 @@ from ..provenance import provenance
 from .arguments import build_variant, variant_options
 from .fits import fits_of, print_fits
 from .output import console, grid, print_json
-from .progress import showing_compilation
+from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import Solution
+    from ..analysis.removal import EffectsOfRemoval
     from ..analysis.side_bets.prices import SideBetPrice
     from ..analysis.tags import Tags
 
@@ -66,21 +67,21 @@ def command(
     tags = read_tags("hi-lo" if count is None else count) if removal else None
     variant = build_variant(game, **changes)
     edited = None if chart is None else read_chart(chart)
-    with showing_compilation():
+    with showing_progress("Solving the game"):
         solution = solve(variant, dealt=dealt, remaining=remaining)
         figures: dict[str, Any] = {
             "house_edge": solution.house_edge,
             "basic_house_edge": solution.basic_house_edge,
             "insurance_edge": solution.insurance_edge,
         }
-    if edited is not None:
-        figures["chart_house_edge"] = solution.edge_of(edited)
-    if hand is not None:
-        figures["values"] = solution.values(hand, up or "")
-    if dealer or as_json:
-        figures["dealer"] = _dealer_outcomes(solution)
+        if edited is not None:
+            figures["chart_house_edge"] = solution.edge_of(edited)
+        if hand is not None:
+            figures["values"] = solution.values(hand, up or "")
+        if dealer or as_json:
+            figures["dealer"] = _dealer_outcomes(solution)
+        prices, failures = _price_side_bets(solution)
 
-    prices, failures = _price_side_bets(solution)
     if as_json:
         about = provenance(variant, strategy="best", count=None if tags is None else str(tags))
         shoe = {"dealt": dealt, "remaining": remaining}
@@ -131,10 +132,15 @@ def _prices_and_effects(
     fits = fits_of(solution) + [str(price.fit) for price in prices.values() if price.fit]
     found: dict[str, Any] = {"side_bets": side_bets, "fits": fits}
     if tags is not None:
-        found |= solution.effects_of_removal().to_json(tags)
+        found |= _effects(solution, None).to_json(tags)
         for name, figures in side_bets.items():
-            figures |= solution.effects_of_removal(name).to_json(tags)
+            figures |= _effects(solution, name).to_json(tags)
     return found
+
+
+def _effects(solution: "Solution", side_bet: str | None) -> "EffectsOfRemoval":
+    with showing_progress("Finding the effects of removal"):
+        return solution.effects_of_removal(side_bet)
 
 
 def _print_edges(solution: "Solution", figures: dict[str, Any], chart: str | None) -> None:
@@ -179,7 +185,7 @@ def _print_side_bets(prices: dict[str, "SideBetPrice"]) -> None:
 
 
 def _print_effects(solution: "Solution", side_bet: str | None, tags: "Tags") -> None:
-    effects = solution.effects_of_removal(side_bet)
+    effects = _effects(solution, side_bet)
     best = [effects.best_tags(level) for level in (1, 2)]
     rows = [
         (rank, f"{effect:+.6%}", *(f"{each[rank]:+}" if each[rank] else "0" for each in best))

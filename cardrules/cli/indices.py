@@ -13,7 +13,7 @@ from .arguments import build_variant, variant_options
 from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
 from .fits import fits_of, print_fits
 from .output import console, grid, print_json
-from .progress import solve_showing_progress
+from .progress import showing_progress, solve_showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import FoundIndices
@@ -76,7 +76,8 @@ def command(
     with contextlib.redirect_stdout(sys.stderr):  # A plugin's prints are no part of the CSV.
         variant = build_variant(game, **changes)
         solution = solve_showing_progress(variant)
-        found = solution.indices(count)
+        with showing_progress("Finding the index plays"):
+            found = solution.indices(count)
     if top is not None:
         found = found.top(top)
 

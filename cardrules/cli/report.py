@@ -10,7 +10,7 @@ import click
 from .arguments import build_variant, variant_options
 from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
 from .output import console, grid, print_json
-from .progress import showing_compilation
+from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..report import ParSheet
@@ -51,17 +51,17 @@ def command(
     if html:
         check_destination(html, may_replace=force or _is_empty_or_a_report(html))
     # A plugin's prints are no part of the page.
-    with contextlib.redirect_stdout(sys.stderr), showing_compilation():
+    with contextlib.redirect_stdout(sys.stderr), showing_progress("Working") as status:
         sheet = par_sheet(
             build_variant(game, **changes),
             rounds=rounds,
             seed=seed,
             count=None if count is None else Count(count),
             strategy=strategy,
-            progress=_announce,
+            progress=lambda step: status.say(f"{step}..."),
         )
     if html:
-        _announce("Drawing the page")
+        click.echo("Drawing the page...", err=True)
         write_to(html, par_sheet_to_html(sheet))
     if html == STANDARD_OUTPUT:
         return
@@ -69,10 +69,6 @@ def command(
         print_json(sheet.to_json())
     else:
         _show(sheet, html)
-
-
-def _announce(step: str) -> None:
-    click.echo(f"{step}...", err=True)
 
 
 def _is_empty_or_a_report(path: Path) -> bool:

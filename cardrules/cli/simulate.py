@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,8 +13,8 @@ from ..errors import InputError
 from ..play.bets import parse_side_stakes
 from .arguments import build_variant, variant_options
 from .fits import print_fits
-from .output import console, print_json
-from .progress import showing_compilation
+from .output import print_json
+from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..simulation import Count, Simulation
@@ -146,7 +145,6 @@ def command(
         if scheduler is not None:
             executor, threads = stack.enter_context(dask_executor(scheduler))
             workers = threads if workers is None else workers
-        stack.enter_context(showing_compilation())
         result = simulate(
             variant,
             rounds,
@@ -193,22 +191,8 @@ def _count(tags: str | None, needed: bool, **options: Any) -> "Count | None":
 @contextlib.contextmanager
 def _progress() -> Iterator[Callable[["Simulation"], None]]:
     """A line that updates on a terminal, and elsewhere a new one every few seconds."""
-    with contextlib.ExitStack() as stack:
-        if sys.stderr and sys.stderr.isatty():
-            from rich.live import Live
-
-            live = Live(
-                "Building the tables...",
-                console=console(stderr=True),
-                transient=True,
-                redirect_stdout=False,
-            )
-            stack.enter_context(live)
-            write: Callable[[str], None] = live.update
-            seconds = _SECONDS_AN_UPDATE
-        else:
-            write = _to_stderr
-            seconds = _SECONDS_A_LINE
+    with showing_progress("Building the tables") as status, warnings.catch_warnings():
+        seconds = _SECONDS_AN_UPDATE if status.on_terminal else _SECONDS_A_LINE
         due = time.monotonic() + seconds
 
         def show(result: "Simulation") -> None:
@@ -216,13 +200,9 @@ def _progress() -> Iterator[Callable[["Simulation"], None]]:
             if time.monotonic() >= due:
                 due = time.monotonic() + seconds
                 edge = f"{result.house_edge:.4%} ± {result.standard_error:.4%}"
-                write(f"{result.rounds:,} rounds: {edge}")
+                status.text = f"{result.rounds:,} rounds: {edge}"
+                if not status.on_terminal:
+                    status.say(status.text)
 
-        stack.enter_context(warnings.catch_warnings())
-        warnings.showwarning = lambda message, *_, **__: _to_stderr(str(message))
+        warnings.showwarning = lambda message, *_, **__: status.say(str(message))
         yield show
-
-
-def _to_stderr(line: str) -> None:
-    # A live line redirects sys.stderr, so that what is written there goes above it.
-    print(line, file=sys.stderr, flush=True)

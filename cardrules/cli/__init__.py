@@ -69,7 +69,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _unwrapping_interrupts():
+                return super().invoke(ctx)
         except CardRulesError as error:
             raise _BadInput(str(error)) from error
         except (KeyboardInterrupt, click.Abort):
@@ -77,6 +78,25 @@ class _Commands(click.Group):
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
             _exit_without_output(_PIPE_CLOSED)
+
+
+@contextlib.contextmanager
+def _unwrapping_interrupts() -> Iterator[None]:
+    """Treat an error that Ctrl-C caused as Ctrl-C.
+
+    Python 3.11 wraps one that comes while a class is being made in a `RuntimeError`.
+    """
+    try:
+        yield
+    except Exception as error:
+        causes: list[BaseException] = []
+        cause = error.__cause__
+        while cause is not None and cause not in causes:
+            if isinstance(cause, KeyboardInterrupt):
+                raise KeyboardInterrupt from error
+            causes.append(cause)
+            cause = cause.__cause__
+        raise
 
 
 @contextlib.contextmanager

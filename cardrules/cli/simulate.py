@@ -158,6 +158,8 @@ def command(
             progress=stack.enter_context(_progress()),
         )
 
+    if not result.rounds:
+        raise click.Abort  # Ctrl-C came before there was any result.
     summary = Summary.of(result, questions)
     try:
         if as_json:
@@ -172,6 +174,8 @@ def command(
             summary.result.plot(picture, bankroll)
         elif picture:
             summary.result.plot(picture)
+    if result.interrupted:
+        raise click.Abort  # So that a script does not take part of a run for all of it.
 
 
 def _count(tags: str | None, needed: bool, **options: Any) -> "Count | None":

@@ -71,7 +71,7 @@ class Summary:
 
     @classmethod
     def of(cls, result: Simulation, questions: Questions) -> "Summary":
-        if questions.spread and result.rounds:
+        if questions.spread:
             best = result.best_ramp(questions.spread)
             return cls(best.result, best, list(map(result.repriced, questions.ramps)), questions)
         return cls(result, None, list(map(result.repriced, questions.ramps[1:])), questions)

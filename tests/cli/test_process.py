@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+import types
 
 import pytest
 
@@ -57,6 +58,29 @@ def test_an_interrupted_command_does_not_exit_as_for_a_fault(tmp_path, command):
     (tmp_path / "p.py").write_text("raise KeyboardInterrupt")
     result = run(f"{command} blackjack --plugin {tmp_path}/p.py")
     assert (result.exit_code, result.stderr.split()[-1]) == (130, "Interrupted.")
+
+
+INTERRUPTED_CLASS = """
+class Interrupts:
+    def __set_name__(self, owner, name):
+        raise KeyboardInterrupt
+
+class Made:
+    attribute = Interrupts()
+"""
+
+
+def test_an_interrupt_while_an_import_makes_a_class(monkeypatch):
+    importer = types.SimpleNamespace(import_module=lambda *_: exec(INTERRUPTED_CLASS, {}))
+    monkeypatch.setattr("cardrules.cli.importlib", importer)
+    result = run("edge blackjack")
+    assert (result.exit_code, result.stderr) == (130, "\nInterrupted.\n")
+
+
+def test_an_interrupt_while_a_plugin_makes_a_class(tmp_path):
+    (tmp_path / "p.py").write_text(INTERRUPTED_CLASS)
+    result = run(f"rules blackjack --plugin {tmp_path}/p.py")
+    assert (result.exit_code, result.stderr) == (130, "\nInterrupted.\n")
 
 
 @pytest.mark.parametrize(

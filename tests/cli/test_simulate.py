@@ -100,8 +100,18 @@ def test_ctrl_c_gives_the_result_so_far():
             found = json.loads(process.communicate(timeout=60)[0])
         finally:
             process.kill()
-    assert found["interrupted"]
+    assert (found["interrupted"], process.returncode) == (True, 130)
     assert 0 < found["rounds"] < 1e14
+
+
+@pytest.mark.parametrize("flags", ["", "--json", "--count hi-lo --spread 8 --plot p.png"])
+def test_ctrl_c_before_any_round_gives_no_result(monkeypatch, flags):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cardrules.simulation.runner.kernel_chunk", interrupt)
+    done = run(f"simulate seventeen-and-four {flags}")
+    assert (done.exit_code, done.stdout, done.stderr.split()[-1]) == (130, "", "Interrupted.")
 
 
 @pytest.mark.parametrize(

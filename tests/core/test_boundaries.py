@@ -40,6 +40,23 @@ def test_a_shoe_starts_at_its_top_card():
     assert Shoe(STANDARD_DECK).draw()[0] == STANDARD_DECK[0]
 
 
+@pytest.mark.parametrize(
+    ("make", "given"),
+    [
+        (lambda: Shoe(6), "6"),
+        (lambda: Shoe(decks=6), "decks=6"),
+        (lambda: Shoe(STANDARD_DECK, seed=1), "seed=1"),
+        (lambda: Shoe("AS KD"), "'AS KD'"),
+        (Shoe, "None"),
+    ],
+)
+def test_a_shoe_that_is_not_given_its_cards_points_to_new(make, given):
+    with refused(
+        InputError, f"...not {given}. For a shuffled shoe, use Shoe.new(decks=6, seed=1)."
+    ):
+        make()
+
+
 def test_the_longest_seed():
     assert Shoe.new(STANDARD_DECK, 2**1024 - 1).remaining == 52
     with refused(InputError, "...up to 1,024 bits."):

@@ -113,28 +113,54 @@ def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[Snaps
     """Each difference, with the plugins as they stand after it: options, additions, removals."""
     stack = list(first.snapshots)
     unmatched = dict(enumerate(first.plugins))
+    our_labels = _labels(first)
     added = []
-    for theirs in second.snapshots:
+    for theirs, label in zip(second.snapshots, _labels(second), strict=True):
         places = (place for place, ours in unmatched.items() if _same_rule(ours, theirs.plugin))
         place = next(places, None)
         if place is None:
-            added.append(theirs)
+            added.append((theirs, label))
             continue
         was = options_of(unmatched.pop(place))
+        # An option's name is enough, unless another plugin of the same name has it too.
+        whose = "" if label == plugin_name(theirs.plugin) else f"{label}'s "
         for name, option in options_of(theirs.plugin).items():
             if name in was and option.value != was[name].value:
                 stack[place] = stack[place].with_options({name: option.value})
-                yield f"{name}: {was[name].text} to {option.text}", tuple(stack)
+                yield f"{whose}{name}: {was[name].text} to {option.text}", tuple(stack)
         if stack[place].digest != theirs.digest:
             part = "code" if stack[place].fingerprint == theirs.fingerprint else "parameters"
             stack[place] = theirs
-            yield f"{plugin_name(theirs.plugin)}'s {part}", tuple(stack)
-    for snapshot in added:
+            yield f"{label}'s {part}", tuple(stack)
+    for snapshot, label in added:
         stack.append(snapshot)
-        yield f"with {plugin_name(snapshot.plugin)}", tuple(stack)
+        yield f"with {label}", tuple(stack)
     for place in reversed(unmatched):
         del stack[place]
-        yield f"without {plugin_name(unmatched[place])}", tuple(stack)
+        yield f"without {our_labels[place]}", tuple(stack)
+
+
+def _labels(game: Variant) -> list[str]:
+    """Each plugin's name. Namesakes are told apart by their parameters, or else by a number."""
+    names = [plugin_name(plugin) for plugin in game.plugins]
+    labels = list(names)
+    for name in set(names):
+        places = [place for place, other in enumerate(names) if other == name]
+        if len(places) == 1:
+            continue
+        settings = [_settings(game.snapshots[place]) for place in places]
+        shared = set.intersection(*settings)
+        own = [", ".join(sorted(each - shared)) for each in settings]
+        are_distinct = all(own) and len(set(own)) == len(own)
+        for number, (place, text) in enumerate(zip(places, own, strict=True), 1):
+            labels[place] = f"{name}({text})" if are_distinct else f"{name} #{number}"
+    return labels
+
+
+def _settings(snapshot: Snapshot) -> set[str]:
+    """A plugin's parameters as NAME=VALUE, but for collections, which may be long."""
+    parameters = snapshot.fingerprint["parameters"].items()
+    return {f"{name}={value}" for name, value in parameters if not isinstance(value, list | dict)}
 
 
 def _same_rule(one: object, other: object) -> bool:

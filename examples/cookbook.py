@@ -37,7 +37,7 @@ class BlackJackUp:
 
     @hookimpl
     def resolve_tie(self, upcards):
-        if upcards[0].rank == "J" and upcards[0].suit == "S":
+        if any(card.rank == "J" and card.suit == "S" for card in upcards):
             return Outcome.WIN
 
 

@@ -92,6 +92,19 @@ def test_a_recipe_plays(name):
         assert state(scripted(load("blackjack"), cards, actions)) == without
 
 
+@pytest.mark.parametrize(
+    ("game", "cards", "net"), [("pontoon", "T JS 9 9", "-1"), ("double-exposure", "T 9 9 JS", "1")]
+)
+def test_the_jack_of_spades_counts_only_face_up(game, cards, net):
+    recipe = load_plugin(f"{EXAMPLES}/cookbook.py:BlackJackUp")
+    assert state(scripted(load(game).with_rules(recipe), cards, "stand")) == net
+
+
+def test_best_play_never_doubles_for_less():
+    edge = cardrules.solve(with_recipe("DoubleForLess")).house_edge
+    assert edge == pytest.approx(cardrules.solve(load("blackjack")).house_edge, abs=1e-14)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_solves_and_simulates_alike(name):

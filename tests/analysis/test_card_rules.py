@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
@@ -147,6 +148,66 @@ def test_a_chart_is_not_left_at_the_worse_end_of_a_swing():
     assert solve(game).basic_house_edge == edges[-1] < edges[0]
 
 
+MIXED_SUITS = {
+    "four suits": lambda hand: len(hand.suits) == 4,
+    "three suits in five cards": lambda hand: len(hand) >= 5 and len(hand.suits) >= 3,
+    "two of each colour": lambda hand: [c.color for c in hand].count("red") == len(hand) - 2 == 2,
+    "colours in turn": lambda hand: (
+        len(hand) > 3 and all(one.color != other.color for one, other in pairwise(hand))
+    ),
+    "two named cards": lambda hand: "QS" in hand and "JD" in hand,
+    "one mixture in one hand": lambda hand: (
+        sorted(c.value for c in hand) == [2, 3, 6, 10] and sorted(c.suit for c in hand) == [*"DHHS"]
+    ),
+    "a flush in one order": lambda hand: (
+        hand.suits == {"D"} and [card.value for card in hand] == [6, 7, 8]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MIXED_SUITS)
+def test_a_rule_on_mixed_suits_is_not_taken_for_no_rule(name):
+    plugin = rule(payout=lambda hand: 5 if MIXED_SUITS[name](hand) else None)
+    with pytest.raises(UnsolvableError, match=r"Rule\.payout turns on more of the order or suits"):
+        solve(load("pontoon").with_rules(plugin))
+
+
+def test_a_refusal_names_each_plugin_that_shares_the_hook():
+    plugin = pays_double(lambda hand: hand.total == 21 and hand.cards[-1].color == "red")
+    with pytest.raises(UnsolvableError, match=r"Rule\.payout and Bonus21\.payout makes it worth"):
+        solve(load("spanish-21").with_rules(plugin))
+
+
+def test_a_rule_on_the_dealers_mixed_suits_is_not_taken_for_no_rule():
+    with pytest.raises(UnsolvableError, match="suits of the dealer's cards"):
+        solve(BLACKJACK.with_rules(pays_double_on_dealers(MIXED_SUITS["four suits"])))
+
+
+@pytest.mark.parametrize(
+    ("hands", "suits", "share"),
+    [
+        (lambda hand: hand.values == (2, 3, 6, 10), lambda hand: len(hand.suits) == 4, 24 / 256),
+        (lambda hand: hand.ranks == ("J", "K"), lambda hand: hand.suits == {"H"}, 1 / 16),
+    ],
+)
+def test_a_bonus_on_some_suits_is_worth_their_share_of_one_on_any(hands, suits, share):
+    game = load("pontoon", max_hands=1)
+    in_suits = rule(payout=lambda hand: 3 if hands(hand) and suits(hand) else None)
+    in_any = rule(payout=lambda hand: 1 + 2 * Fraction(share) if hands(hand) else None)
+
+    def stops_on_19(hand, upcards):
+        return Action.HIT if hand.total < 19 else Action.STAND, Action.STAND
+
+    edges = [solve(game.with_rules(each)).edge_of(stops_on_19) for each in (in_suits, in_any)]
+    assert edges[0] == pytest.approx(edges[1], abs=1e-13)
+
+
+def test_ranks_that_are_read_only_in_one_suit_are_found():
+    plugin = pays_double(lambda hand: hand.suits == {"H"} and {"J", "K"} <= set(hand.ranks))
+    (fit,) = solve(load("pontoon").with_rules(plugin)).fits
+    assert fit.depends_on == ("the cards' ranks", "the suit that all its cards share")
+
+
 def test_a_rule_that_reads_cards_only_by_place_is_proved():
     assert solve(BLACKJACK.with_rules(PLUGINS["ace_last"], PLUGINS["red_queen_up"])).fits == ()
 
@@ -208,7 +269,7 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
         ),
         (
             rule(allows=lambda action, hand: splits_if(action, len(hand.suits) == 1)),
-            "Rule.allows .* so many different hands split",
+            "So many different hands may split again .* apart: Rule.allows,",
         ),
     ],
 )

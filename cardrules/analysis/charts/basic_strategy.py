@@ -30,6 +30,7 @@ from ..tables import (
     SURRENDER,
     Tables,
     actions_in,
+    has_move,
     moves_in,
 )
 from .chart import Chart
@@ -89,7 +90,7 @@ def _value_other_branches(evaluation: Evaluation, best: Evaluation) -> None:
     opening = np.isin(nodes, players.openings)
     highest = np.take_along_axis(best.values[:, nodes], best.policy.moves[:, nodes, None], 2)
     for move in (SPLIT, REDRAW):
-        legal = players.legal[:, nodes] >> move & 1 == 1
+        legal = has_move(players.legal[:, nodes], move)
         valued = opening & (evaluation.policy.moves[:, nodes] == move)
         of_best = best.values[:, nodes, move]
         evaluation.values[:, nodes, move] = np.where(
@@ -105,7 +106,7 @@ class Cells:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         players = tables.players
-        amounts_vary = bool((players.ever_legal >> DOUBLE_LEAST & 1).any())
+        amounts_vary = bool(has_move(players.ever_legal, DOUBLE_LEAST).any())
         shape = Shape(sizes=_size_matters(tables), raises=amounts_vary, redrawn=False)
         self.decisions = decisions = Decisions(tables, shape)
         cells: Numbering[Cell] = Numbering()
@@ -122,7 +123,7 @@ class Cells:
         weights = node_weights(evaluation) + _STRAY**4
         # A pair's row is for the first split, and it splits again whenever it may.
         is_split = players.hand_counts(np.arange(len(players))) > 1
-        resplits = (players.legal >> SPLIT & 1 == 1) & is_split
+        resplits = has_move(players.legal, SPLIT) & is_split
         weights[resplits] = _STRAY**5
         number = self.decisions.number.ravel() + 1
         length = len(self.masks) + 1
@@ -152,7 +153,7 @@ class Cells:
         np.bitwise_or.at(ever_legal, self.cell_of, self.masks)
         # A pair that surrenders or redraws still says what it would do if it could not.
         without_offers = self.masks & ~(1 << SURRENDER | 1 << REDRAW)
-        hypothetical = (self.masks >> SPLIT & 1) * _STRAY
+        hypothetical = has_move(self.masks, SPLIT) * _STRAY
 
         scores = np.full((len(_CODES), length), -np.inf)
         for place, (choice, needs) in enumerate(zip(_choices(), _needs(), strict=True)):
@@ -251,10 +252,10 @@ def node_weights(evaluation: Evaluation) -> Array:
 
     _, hand, chances = model.deals
     for move in (SPLIT, REDRAW):
-        for node in players.openings[
-            players.ever_legal[players.openings] >> move & 1 == 1
-        ].tolist():
-            taken = (policy.moves[:, node] == move) + _STRAY * (players.legal[:, node] >> move & 1)
+        may_branch = has_move(players.ever_legal[players.openings], move)
+        for node in players.openings[may_branch].tolist():
+            legal = has_move(players.legal[:, node], move)
+            taken = (policy.moves[:, node] == move) + _STRAY * legal
             share = chances[:, hand == node].sum(axis=1) * taken
             count = 2 if move == SPLIT else 1
             for new in players.new_hands(node, move):

@@ -8,7 +8,7 @@ import numpy as np
 from ...hooks import Action
 from ..jit import Array
 from ..numbering import Numbering
-from ..tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in
+from ..tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in, has_move
 from .moves import ChartMove
 from .rows import Row, column_of, rows_for, section_of, value_of
 
@@ -70,7 +70,7 @@ class Decisions:
         decides = (players.size >= 2) & (players.legal != 1 << STAND) & tables.goes_on[:, None]
         up, node = np.nonzero(decides)
         masks = players.legal[up, node]
-        row = np.where(masks >> SPLIT & 1, by_pair[node], by_total[node])
+        row = np.where(has_move(masks, SPLIT), by_pair[node], by_total[node])
         keys = (row * len(column) + column[up]) * MASKS + masks
         distinct, number = np.unique(keys, return_inverse=True)
         example = np.empty(len(distinct), np.intp)
@@ -98,7 +98,7 @@ class Decisions:
         plain = [rows.number(self.rows(node, ())) for node in examples.tolist()]
         by_total = np.array(plain)[group]
         by_pair = by_total.copy()
-        for node in np.flatnonzero(players.ever_legal >> SPLIT & 1).tolist():
+        for node in np.flatnonzero(has_move(players.ever_legal, SPLIT)).tolist():
             by_pair[node] = rows.number(self.rows(node, [Action.SPLIT]))
         return list(rows), by_total, by_pair
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...errors import UnsolvableError
 from ..jit import Array
-from ..tables import REDRAW, SPLIT, STAND, SURRENDER, Feature
+from ..tables import REDRAW, SPLIT, STAND, SURRENDER, Feature, has_move
 from .branches import Branches
 from .kernels import EQUAL
 from .model import Model
@@ -71,7 +71,7 @@ class Evaluation:
         moves = self.policy.moves[[up]]
         if moves[0, node] != SPLIT:
             pairs = players.summaries.counts[players.hands.summary].max(axis=1) == 2
-            moves[0, pairs & (players.legal[up] >> SPLIT & 1 == 1)] = SPLIT
+            moves[0, pairs & has_move(players.legal[up], SPLIT)] = SPLIT
         wanted = np.ones((1, 1), bool)
         values = self._branches.values(np.array([up]), moves, np.array([node]), SPLIT, wanted)
         return float(values[0, 0])
@@ -106,14 +106,15 @@ class Evaluation:
         redrawn = np.array([players.situation(node).redrawn for node in nodes.tolist()])
         for times in sorted(set(redrawn.tolist()), reverse=True):
             level = nodes[redrawn == times]
-            redraws = level[players.ever_legal[level] >> REDRAW == 1]
+            redraws = level[has_move(players.ever_legal[level], REDRAW)]
             if len(redraws):
                 self._branch_where_better(redraws, REDRAW, self._gains(redraws, REDRAW))
             # These gains are of splitting just once more, as no resplit has been chosen yet.
             gains = self._gains(level, SPLIT)
             again = players.hand_counts(level) > 1
-            firsts = level[~again & (players.ever_legal[level] >> SPLIT & 1 == 1)]
-            resplits = again & (players.ever_legal[level] >> SPLIT & 1 == 1)
+            may_split = has_move(players.ever_legal[level], SPLIT)
+            firsts = level[may_split & ~again]
+            resplits = may_split & again
             if resplits.any():
                 choice = Resplits(self.model, self._branches, firsts, level[resplits])
                 self.values[:, firsts, SPLIT] = choice.choose(
@@ -123,12 +124,12 @@ class Evaluation:
                     otherwise=self._value_of_move(firsts),
                 )
             gains = self.values[:, firsts, SPLIT] - self._value_of_move(firsts)
-            legal = players.legal[:, firsts] >> SPLIT & 1 == 1
+            legal = has_move(players.legal[:, firsts], SPLIT)
             self._branch_where_better(firsts, SPLIT, np.where(legal, gains, -np.inf))
 
     def _gains(self, nodes: Array, move: int) -> Array:
         """How much more a split or a redraw is worth than each node's present move."""
-        legal = self._players.legal[:, nodes] >> move & 1 == 1
+        legal = has_move(self._players.legal[:, nodes], move)
         self.value_branches(nodes, move, legal)
         return np.where(legal, self.values[:, nodes, move] - self._value_of_move(nodes), -np.inf)
 
@@ -150,9 +151,9 @@ class Evaluation:
         raises = np.isin(np.arange(len(players)), list(self.policy.raises))
         choices = np.vstack([moves, self.policy.early, raises])
         if (choices != choices[:, example[group]]).any():
-            rules = " and ".join(self.model.tables.rules_reading_suits())
+            rules = self.model.tables.rules_needing(lambda need: Feature.LAST_SUIT in need.features)
             raise UnsolvableError(
-                f"{rules} makes it worth drawing or not by the suit of a hand's last card, which "
-                "the solver cannot follow. It can if the rule applies only to hands that take no "
-                "more cards, such as those that total the target."
+                f"{' and '.join(rules)} makes it worth drawing or not by the suit of a hand's last "
+                "card, which the solver cannot follow. It can if the rule applies only to hands "
+                "that are never worth another card, such as a hard 21."
             )

@@ -25,7 +25,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numbering import Numbering
-from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens
+from ..tables import HIT, REDRAW, SPLIT, NewHand, PlayerGraph, Situation, Tokens, has_move
 from .sums import ONE, Arithmetic, Product, Sum
 
 _NO_CARD = -1
@@ -58,7 +58,7 @@ class Begun:
         self.by_choice: dict[tuple[int, int], tuple[int, ...]] = {}
         """By node and move, the numbers of those situations."""
         for move in (SPLIT, REDRAW):
-            for node in np.flatnonzero(players.ever_legal >> move & 1).tolist():
+            for node in np.flatnonzero(has_move(players.ever_legal, move)).tolist():
                 situations = [hand.situation for hand in players.new_hands(node, move)]
                 self.by_choice[node, move] = tuple(map(self.situations.number, situations))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...amounts import Exact
 from ..jit import Array
-from ..tables import DRAWS, HIT, SPLIT, STAND, PlayerGraph, Tables
+from ..tables import DRAWS, HIT, SPLIT, STAND, PlayerGraph, Tables, has_move
 
 
 class Policy(NamedTuple):
@@ -22,7 +22,7 @@ class Policy(NamedTuple):
 
 def forced_moves(players: PlayerGraph) -> Array:
     """By up-card index and node, the move of a hand that has no choice."""
-    return np.where(players.legal >> HIT & 1, HIT, STAND).astype(np.int8)
+    return np.where(has_move(players.legal, HIT), HIT, STAND).astype(np.int8)
 
 
 def reached_nodes(tables: Tables, *policies: Policy) -> Array:

@@ -11,7 +11,7 @@ import functools
 import numpy as np
 
 from ..jit import Array
-from ..tables import SPLIT
+from ..tables import SPLIT, has_move
 from .branches import Branches
 from .kernels import EQUAL
 from .model import Model
@@ -32,7 +32,7 @@ class Resplits:
         self._again = again
         self._hand_counts = players.hand_counts(again)
         self._margin = _CLOSE / model.size
-        self._legal = players.legal[:, firsts] >> SPLIT & 1 == 1
+        self._legal = has_move(players.legal[:, firsts], SPLIT)
 
         family = branches.family
         self._first_family = np.array([family[node, SPLIT] for node in firsts.tolist()], int)

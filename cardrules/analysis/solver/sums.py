@@ -71,12 +71,12 @@ class Arithmetic:
     def _count_work(self, products: int) -> None:
         self.work_left -= products
         if self.work_left < 0:
-            rules = self._tables.rules_reading_suits()
-            rules += self._tables.rulings.implementers("may_redraw", "allows")
-            names = " or ".join(dict.fromkeys(rules))
+            rules = self._tables.rulings.implementers("may_redraw", "allows")
+            rules += self._tables.rules_needing(lambda need: need.has_suits)
             raise UnsolvableError(
-                f"{names} lets so many different hands split again that the solver cannot follow "
-                "them all. Allow fewer hands, as with max_hands=2."
+                "So many different hands may split again that the solver cannot follow them all. "
+                "Allow fewer hands, with max_hands. These rules allow the splits, or tell their "
+                f"cards apart: {', '.join(dict.fromkeys(rules))}."
             )
 
 

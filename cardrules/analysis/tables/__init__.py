@@ -39,6 +39,7 @@ from .moves import (
     STAND,
     SURRENDER,
     actions_in,
+    has_move,
     moves_in,
 )
 from .payoffs import Payoffs
@@ -80,6 +81,7 @@ __all__ = [
     "Tokens",
     "actions_in",
     "by_upcards",
+    "has_move",
     "moves_in",
     "tabulate",
 ]

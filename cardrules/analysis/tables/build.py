@@ -13,9 +13,10 @@ from ..garbage import collector_paused
 from ..numbering import Numbering
 from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
+from .detail import HandDetail
 from .domains import ShownCards
 from .fitting import Fit
-from .moves import STAND
+from .moves import STAND, has_move
 from .payoffs import payoffs
 from .player_graph import MAX_CELLS, Given, PlayerGraph, TooLargeError
 from .queries import Gap, GapError
@@ -67,7 +68,7 @@ class Tables:
         self.goes_on = np.bincount(dealers.up[first_two], minlength=len(shown.tokens)) > 0
         """By up-card index, whether hands are ever played."""
 
-        stands = players.ever_legal >> STAND & 1 == 1
+        stands = has_move(players.ever_legal, STAND)
         natural = players.tier == Tier.NATURAL
         dealt = np.zeros(len(players), bool)
         dealt[players.openings] = True
@@ -80,9 +81,9 @@ class Tables:
         """The rules that were tested, and not proved, to need no more than the tables carry."""
         return self._refinement.fits
 
-    def rules_reading_suits(self) -> list[str]:
-        """The names of the rules that need the suits of the player's cards."""
-        return self._refinement.rules_needing(lambda need: need.player.has_suits)
+    def rules_needing(self, test: Callable[[HandDetail], bool]) -> list[str]:
+        """The names of the rules whose need for detail of the player's hands passes a test."""
+        return self._refinement.rules_needing(lambda need: test(need.player))
 
 
 @collector_paused()

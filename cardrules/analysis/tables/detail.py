@@ -47,6 +47,13 @@ DEFINITIONS = {
     Feature.SUIT: Definition(slice(None), "suit", 5),
 }
 
+SUIT_OF = {
+    Feature.FIRST: Feature.FIRST_SUIT,
+    Feature.SECOND: Feature.SECOND_SUIT,
+    Feature.LAST: Feature.LAST_SUIT,
+}
+"""For each feature that is one card, the feature that is its suit."""
+
 CardFacts = frozenset[tuple[int, str]]
 """Pairs of a value and a fact, "rank" or "suit", that tells the cards of that value apart."""
 

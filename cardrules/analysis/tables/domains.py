@@ -13,19 +13,13 @@ from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
 from .card_classes import CardClasses, Tokens
-from .detail import Detail, Feature
+from .detail import SUIT_OF, Detail, Feature
 from .situations import Situations
 from .summaries import Summaries, upcard_key
 from .summary_columns import KEYS
 
 SUMMARY = "summary"
 """Stands for any read of a hand's cards by a fitted rule. Its `place` is the fitted `Detail`."""
-
-_PLACES = {
-    Feature.FIRST: Feature.FIRST_SUIT,
-    Feature.SECOND: Feature.SECOND_SUIT,
-    Feature.LAST: Feature.LAST_SUIT,
-}
 
 
 class Column(NamedTuple):
@@ -179,7 +173,7 @@ class Hands:
         all_alike = summaries.counts[summary].max(axis=1) == size
         only_one_hidden = size == summaries.shown + 1
         known: Array = summaries.is_ordered(summary) | all_alike | only_one_hidden
-        for feature in _PLACES.keys() & summaries.detail.features:
+        for feature in SUIT_OF.keys() & summaries.detail.features:
             known |= _is_at(feature, place, size)
         return known
 
@@ -194,7 +188,7 @@ class Hands:
         else:
             token = np.where(summaries.is_ordered(summary), np.array(summaries.tokens)[card], token)
         known: Array = self.knows_place(place, rows) & classes.settles(fact)[token]
-        for feature, of_suit in _PLACES.items():
+        for feature, of_suit in SUIT_OF.items():
             if fact == "suit" and of_suit in summaries.detail.features:
                 known |= _is_at(feature, place, self.size[rows])
         return known

@@ -9,7 +9,8 @@ A *case* is a hand's values together with all else that the rule read, such as t
 and the other facts that it read. The *ladder* lists the details that the tables could carry, from
 the cheapest up. A rung fits if, in every case, trials that it cannot tell apart have one outcome. A
 single exception rejects it. So that no rung fits by luck, through telling all the trials apart, a
-case with several outcomes is also tried on the nearest neighbours of hands that have each.
+case with several outcomes is also tried on the nearest neighbours of hands that have each. Suits
+come in too many mixtures to list, so the cases that read them also share some trials at random.
 
 The arithmetic that follows is exact, but the fit is tested and not proved.
 """
@@ -28,7 +29,7 @@ from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import SUMMARY
 from .queries import Leaf, Query, Reads
 from .summary_columns import KEYS
-from .trial_hands import EVERY_ORDER, Trial, TrialHands
+from .trial_hands import EVERY_ORDER, TOGETHER, Trial, TrialHands
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
@@ -36,7 +37,12 @@ MAX_CASES = 2_500
 """With more short hands' cases than this, or more long ones', each gets a share of its trials."""
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
+_WAYS = ("value", "suit", "rank", TOGETHER)
 _NO_READS: frozenset[Read] = frozenset()
+_RANDOM_TRIALS = {True: 12_000, False: 3_000}
+"""How many the short cases that read suits share, and how many the long ones do."""
+_MOST_RANDOM_TRIALS = 4_000
+"""For one case."""
 _CASES_PROBED = 50
 _TRIALS_PROBED = 2
 _RANKS_GROWTH = 1.3
@@ -131,8 +137,10 @@ class Fitter:
         self._trial_hands = TrialHands(self._cards, ())
         self._evidence: dict[Hashable, _Evidence] = {}
         """By case."""
-        self._varied: list[_Evidence] = []
+        self._varied: dict[_Evidence, None] = {}
         """The evidence of each case whose trials have more than one outcome."""
+        self._suit_cases: Counter[bool] = Counter()
+        """By whether they are short, how many cases have read suits."""
         self._seen_leaves: list[Leaf] = []
         self._seen_count = 0
 
@@ -144,27 +152,42 @@ class Fitter:
             summaries = first.leaf.region[first.argument].domain.summaries
             self._trial_hands = TrialHands(self._cards, summaries.values_drawn_to)
         counts = Counter(case.is_short for case in new)
+        reading_suits = []
         for key, alike in cases.items():
-            evidence = self._evidence.get(key)
-            if evidence is None:
-                evidence = self._evidence[key] = _Evidence()
-            is_new = not evidence.trials
-            was_varied = evidence.is_varied
-            for case in alike:
-                evidence.add(case.example._faces, (case.leaf.answer, _NO_READS))
-            if is_new:
-                self._try(alike[0], evidence, MAX_CASES / counts[alike[0].is_short])
-            if not evidence.is_varied:
-                continue
-            if not was_varied:
-                self._varied.append(evidence)
-                if len(self._varied) <= _CASES_PROBED:
-                    self._probe(alike[0], evidence)
-            if not self._rung.explains(evidence):
-                self._probe(alike[0], evidence)
-                if not self._climb():
+            case = alike[0]
+            is_new = key not in self._evidence
+            evidence = self._evidence.setdefault(key, _Evidence())
+            for each in alike:
+                evidence.add(each.example._faces, (each.leaf.answer, _NO_READS))
+            if is_new and "suit" in self._try(case, evidence, MAX_CASES / counts[case.is_short]):
+                reading_suits.append((case, evidence))
+            if not self._explain(case, evidence):
+                return False
+
+        self._suit_cases.update(case.is_short for case, _ in reading_suits)
+        for case, evidence in reading_suits:
+            count = _RANDOM_TRIALS[case.is_short] / self._suit_cases[case.is_short]
+            trials = self._trial_hands.at_random(
+                case.example.values, min(count, _MOST_RANDOM_TRIALS)
+            )
+            if trials:
+                self._ask(case, trials, evidence, self._facts)
+                if not self._explain(case, evidence):
                     return False
         return True
+
+    def _explain(self, case: _Case, evidence: _Evidence) -> bool:
+        """Climb to a rung that explains a case's evidence, if any does."""
+        if not evidence.is_varied:
+            return True
+        if evidence not in self._varied:
+            self._varied[evidence] = None
+            if len(self._varied) <= _CASES_PROBED:
+                self._probe(case, evidence)
+        if self._rung.explains(evidence):
+            return True
+        self._probe(case, evidence)
+        return self._climb()
 
     def describe(self) -> Fit:
         rung = self.rung
@@ -195,19 +218,19 @@ class Fitter:
             cases.setdefault((example.values, *others), []).append(case)
         return cases
 
-    def _try(self, case: _Case, evidence: _Evidence, share: float) -> None:
-        """Vary the order of the values, the ranks and the suits, as far as they are read."""
+    def _try(self, case: _Case, evidence: _Evidence, share: float) -> set[str]:
+        """Vary the order of the values, the ranks and the suits, as far as they are read, and
+        return what was read."""
         facts = set(case.leaf.looped[case.argument])
         varied: set[str] = set()
-        while len(varied) < len(facts):
-            if "rank" in facts:
-                facts.add("value")
-            fact = max(facts - varied)
-            varied.add(fact)
-            trials = self._trial_hands.of(case.example.values, fact, share)
+        while ways := _ways_to_vary(facts) - varied:
+            way = min(ways, key=_WAYS.index)
+            varied.add(way)
+            trials = self._trial_hands.of(case.example.values, way, share)
             if trials:
                 self._ask(case, trials, evidence, facts)
         self._facts |= facts
+        return facts
 
     def _probe(self, case: _Case, evidence: _Evidence) -> None:
         """Try the neighbours of a few trials of each outcome."""
@@ -237,6 +260,12 @@ class Fitter:
                 self._rung = rung
                 return True
         return False
+
+
+def _ways_to_vary(facts: set[str]) -> set[str]:
+    """For a rule that reads these facts of the cards. A rank gives away a value."""
+    ways = facts | {"value"} if "rank" in facts else facts
+    return ways | {TOGETHER} if {"value", "suit"} <= ways else ways
 
 
 def _unfixed(reads: Reads, case: _Case, facts: set[str]) -> frozenset[Read] | None:

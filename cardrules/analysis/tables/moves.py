@@ -3,6 +3,7 @@
 import functools
 
 from ...hooks import Action
+from ..jit import Array
 
 HIT, DOUBLE, DOUBLE_LEAST, STAND, SURRENDER, SPLIT, REDRAW = range(7)
 """`DOUBLE` adds the most that it may. `DOUBLE_LEAST` is legal only where the least is less."""
@@ -22,6 +23,12 @@ DRAWS = 3
 """The moves below this one take a card."""
 
 MASKS = 1 << len(ACTIONS)
+
+
+def has_move(masks: Array, move: int) -> Array:
+    """Whether each of some masks has a move."""
+    found: Array = masks >> move & 1 == 1
+    return found
 
 
 def moves_in(mask: int) -> list[int]:

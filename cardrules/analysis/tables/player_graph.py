@@ -32,6 +32,7 @@ from .moves import (
     REDRAW,
     SPLIT,
     SURRENDER,
+    has_move,
     mask_of,
 )
 from .refinement import DetailError
@@ -282,10 +283,10 @@ class PlayerGraph:
         ever_legal = np.bitwise_or.reduce(legal, axis=0)
         target = np.full((len(hands), DRAWS), -1, np.int32)
         long = np.array(self._when_long_numbers(), np.int32).take(hands.situation)
-        np.copyto(target[:, HIT], long, where=ever_legal >> HIT & 1 == 1)
+        np.copyto(target[:, HIT], long, where=has_move(ever_legal, HIT))
         level = _Level(hands, tier, legal, target, int(np.bitwise_or.reduce(ever_legal)))
         if level.moves >> DOUBLE & 1:
-            self._add_doubles(level, np.flatnonzero(ever_legal >> DOUBLE & 1), long)
+            self._add_doubles(level, np.flatnonzero(has_move(ever_legal, DOUBLE)), long)
         self._add_level(level)
         return level
 
@@ -322,7 +323,7 @@ class PlayerGraph:
         if not level.moves >> move & 1:
             return set()
         hands = level.hands
-        rows = np.flatnonzero((level.legal >> move & 1).any(axis=0))
+        rows = np.flatnonzero(has_move(level.legal, move).any(axis=0))
         self._require_known_cards(hands, rows, move)
         begun: set[NewHand] = set()
         if move == SPLIT:
@@ -412,7 +413,7 @@ class PlayerGraph:
         early = Rows(self.hands, np.flatnonzero(self.early.any(axis=0)))
         self.early_surrender, self.early_verdicts = rulings.early_surrender.numbered(early)
         """By node, a place in `early_verdicts`, or -1."""
-        late = Rows(self.hands, np.flatnonzero(self.ever_legal >> SURRENDER & 1))
+        late = Rows(self.hands, np.flatnonzero(has_move(self.ever_legal, SURRENDER)))
         self.late_surrender, self.late_verdicts = rulings.late_surrender.numbered(late)
         """Likewise. Each is a pair of verdicts: without a dealer's natural, and with one."""
         bust_verdict = functools.cache(self._bust_verdict)

@@ -214,8 +214,8 @@ class Query(Generic[T]):
         if self._questions > MAX_QUESTIONS:
             raise UnsolvableError(
                 f"{self.culprit(example, lambda read: bool(read.fact))} tells more than "
-                f"{MAX_QUESTIONS:,} cases apart, the solver's limit. Have it test a size or a "
-                "total before it looks at the cards of both hands."
+                f"{MAX_QUESTIONS:,} cases apart, the solver's limit. Have it pick out a few "
+                "hands, by their `values` or a small `size`, before it looks at cards."
             )
 
         branches = self._tree

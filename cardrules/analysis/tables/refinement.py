@@ -11,13 +11,14 @@ All but the third are proofs. If none will do, the rule is refused by name.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from ...cards import Card
 from ...errors import UnsolvableError
 from .card_classes import CardClasses
-from .detail import DEFINITIONS, Detail, Feature, HandDetail
+from .detail import DEFINITIONS, SUIT_OF, Detail, Feature, HandDetail
 from .domains import Hands
 from .fitting import Fit, Fitter
 from .queries import Gap, Query, examples_of, replaced
@@ -31,11 +32,6 @@ _MAX_PROVED_GROWTH = 12
 _SAMPLES = 12
 _SETTLEMENT = ("showdown", "resolve_tie", "payout", "loss", "bust_loss")
 _OF_FIRST_TWO = {Feature.FIRST, Feature.SECOND, Feature.FIRST_SUIT, Feature.SECOND_SUIT}
-_SUIT_OF = {
-    Feature.FIRST: Feature.FIRST_SUIT,
-    Feature.SECOND: Feature.SECOND_SUIT,
-    Feature.LAST: Feature.LAST_SUIT,
-}
 
 
 class DetailError(Exception):
@@ -61,7 +57,8 @@ class Refinement:
     def __init__(self, cards: tuple[Card, ...]) -> None:
         self._cards = cards
         self._needs: dict[Hashable, Detail] = {}
-        self._names: dict[Hashable, str] = {}
+        self._names: dict[Hashable, list[str]] = defaultdict(list)
+        """By need, the rules that led to it. Several plugins may answer one hook."""
         self._fitters: dict[tuple[Query[Any], bool], Fitter] = {}
         self._unfit: set[tuple[Query[Any], bool]] = set()
 
@@ -88,12 +85,13 @@ class Refinement:
 
     def rules_needing(self, test: Callable[[Detail], bool] = bool) -> list[str]:
         """The names of the rules whose needs pass a test."""
-        names = [self._names.get(key) for key, need in self._needs.items() if test(need)]
+        keys = [key for key, need in self._needs.items() if test(need)]
+        names = [name for key in keys for name in self._names[key]]
         return list(dict.fromkeys(filter(None, names)))
 
     def add(self, need: Detail, rule: str = "") -> None:
         self._needs[need] = need
-        self._names[need] = rule
+        self._names[need].append(rule)
 
     def require_compatible(self) -> None:
         """Refuse details that the solver cannot carry together."""
@@ -102,16 +100,16 @@ class Refinement:
         if detail.player.has_suits and detail.dealer.has_suits:
             raise UnsolvableError(
                 f"The answers of {rules} turn on the suits of both the player's cards and the "
-                "dealer's later cards. The solver can follow either, but not both."
+                "dealer's. The solver can follow either, but not both. If a rule is for the "
+                "player alone, have it test `not hand.is_dealer` first."
             )
         if detail.player.mixes_last_suit or detail.dealer.mixes_last_suit:
             raise UnsolvableError(
                 f"The answers of {rules} turn on the suit of a hand's last card and on its other "
                 "suits too. The solver can follow either, but not both."
             )
-        for key, need in self._needs.items():
-            name = self._names.get(key, "")
-            if Feature.LAST_SUIT in need.dealer.features and not name.endswith(_SETTLEMENT):
+        for name in self.rules_needing(lambda need: Feature.LAST_SUIT in need.dealer.features):
+            if not name.endswith(_SETTLEMENT):
                 raise UnsolvableError(
                     f"{name} turns on the suit of the dealer's last card, which the solver can "
                     "follow only once the dealer's hand is finished."
@@ -134,7 +132,8 @@ class Refinement:
 
     def _close_cards(self, key: tuple[Query[Any], bool], gaps: list[Gap]) -> None:
         query, is_dealer = key
-        name = self._names[key] = _culprit(gaps[0])
+        name = _culprit(gaps[0])
+        self._names[key].append(name)
         samples = _sample_reads(gaps)
         had = self._needs.get(key, Detail())
         upcards = had
@@ -276,6 +275,6 @@ def _by_place(samples: list[_CardReads], is_dealer: bool) -> Detail:
         if not read_places <= places.keys() or {1, size - 1} <= read_places:
             return Detail()
         for fact, place in reads:
-            features.add(_SUIT_OF[places[place]] if fact == "suit" else places[place])
+            features.add(SUIT_OF[places[place]] if fact == "suit" else places[place])
             ranks |= fact == "rank" and shares_rank[place]
     return Detail.of_side(is_dealer, HandDetail(frozenset(features))) | Detail(ranks=ranks)

@@ -13,6 +13,9 @@ EVERY_OPENING = 6
 EVERY_SUIT = 3
 """Hands of up to so many are tried in every suit."""
 
+TOGETHER = "together"
+"""A way to vary a hand: in its suits, and in its ranks or order at once."""
+
 _COLORS = ("HD", "SC")
 _TWO_SUITS = list(itertools.permutations(SUITS, 2))
 
@@ -20,6 +23,8 @@ Trial = tuple[Face, ...]
 Values = tuple[int, ...]
 _Order = tuple[tuple[int, str], ...]
 """Each card's value and rank."""
+_Plan = tuple[_Order, Sequence[str]]
+"""A trial's order, and its suits unless any will do."""
 
 
 class TrialHands:
@@ -37,33 +42,58 @@ class TrialHands:
         self._cards_of = {key: [*suits.values()] for key, suits in self._suits_of.items()}
         self._short_orders: dict[_Order, list[_Order]] = {(): [()]}
         self._long_orders: dict[_Order, list[_Order]] = {}
-        self._plans: dict[tuple[Values, str], list[tuple[_Order, Sequence[str]]]] = {}
+        self._plans: dict[tuple[Values, str], list[_Plan]] = {}
 
-    def of(self, values: Values, fact: str, share: float) -> list[Trial]:
-        """Hands of these values that vary in one way: in order ("value"), "rank" or "suit".
+    def of(self, values: Values, way: str, share: float) -> list[Trial]:
+        """Hands of these values that vary in order ("value"), "rank", "suit" or `TOGETHER`.
 
         If `share` is under 1, they are about that share of them, at random.
         """
-        plans = self._plans.get((values, fact))
+        plans = self._plans.get((values, way))
         if plans is None:
-            plans = self._plans[values, fact] = self._plan(values, fact)
+            plans = self._plans[values, way] = self._plan(values, way)
         if share < 1 and plans:
-            count = int(share * len(plans) + self._random.random())
+            count = self._rounded(share * len(plans))
             plans = self._random.sample(plans, count) if count else []
         return [
             self._in_suits(order, suits) if suits else self._in_any_suits(order)
             for order, suits in plans
         ]
 
-    def _plan(self, values: Values, fact: str) -> list[tuple[_Order, Sequence[str]]]:
-        """Each trial's order, and its suits unless any will do."""
+    def at_random(self, values: Values, count: float) -> list[Trial]:
+        """About so many hands of these values, in any ranks, order and suits, less any repeats."""
+        hands = self._random.choices(list(self._ranks(values)), k=self._rounded(count))
+        choices = filter(None, map(self._orders, hands))
+        trials = [self._in_any_suits(self._random.choice(orders)) for orders in choices]
+        return list(dict.fromkeys(trials))
+
+    def _rounded(self, count: float) -> int:
+        """Up or down at random, so that small shares still add up."""
+        return int(count + self._random.random())
+
+    def _plan(self, values: Values, way: str) -> list[_Plan]:
         first, *others = self._ranks(values)
-        if fact == "suit":
-            orders = self._orders(first)
-            patterns = self._suits(len(values)) if orders else ()
-            return [(self._random.choice(orders), suits) for suits in patterns]
-        ways = others if fact == "rank" else [first]
-        return [(order, "") for way in ways for order in self._orders(way)]
+        if way == "value":
+            return self._in_each_order([first], [""])
+        if way == "rank":
+            return self._in_each_order(others, [""])
+        if way == "suit":
+            return self._in_each_suit([first])
+        if len(values) > EVERY_SUIT:
+            return self._in_each_suit(self._random.sample(others, 1)) if others else []
+        flushes = [suit * len(values) for suit in SUITS]
+        return self._in_each_suit(others) + self._in_each_order([first, *others], flushes)
+
+    def _in_each_order(self, hands: list[_Order], patterns: list[str]) -> list[_Plan]:
+        orders = [order for held in hands for order in self._orders(held)]
+        return list(itertools.product(orders, patterns))
+
+    def _in_each_suit(self, hands: list[_Order]) -> list[_Plan]:
+        return [
+            (self._random.choice(orders), suits)
+            for orders in filter(None, map(self._orders, hands))
+            for suits in self._suits(len(orders[0]))
+        ]
 
     def neighbours(self, trial: Trial) -> Iterator[Trial]:
         """The hands that differ from a trial by one swap, or in one card's rank or suit."""
@@ -132,6 +162,9 @@ class TrialHands:
             yield suit * size
         for color in _COLORS:
             yield self._random.choices(color, k=size)
+        # Every suit comes in turn, in alternate colours.
+        red, black = (self._random.sample(color, 2) for color in _COLORS)
+        yield list(itertools.islice(itertools.cycle([red[0], black[0], red[1], black[1]]), size))
         # A flush but for one card shows which of the cards count.
         for place in (0, self._random.randrange(1, size - 1), size - 1):
             suit, other = self._random.choice(_TWO_SUITS)

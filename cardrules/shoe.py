@@ -1,10 +1,10 @@
 """An immutable shoe, whose every shuffle comes from one secret key."""
 
 import secrets
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from hashlib import sha256
 from numbers import Integral
-from typing import Never, overload
+from typing import overload
 
 import attrs
 
@@ -28,7 +28,7 @@ def _key(seed: Seed) -> bytes:
     return sha256(str(seed).encode(errors="backslashreplace")).digest()
 
 
-@attrs.frozen(init=False, repr=False)
+@attrs.frozen(repr=False)
 class Shoe:
     """Cards in dealing order, of which the first `position` are gone. It is the dealer's secret.
 
@@ -39,28 +39,18 @@ class Shoe:
     """
 
     _order: tuple[Card, ...] | LazyShuffle = attrs.field(alias="cards", eq=tuple)
-    position: int
-    key: bytes
-    shuffles: int
-    spent: bool
+    position: int = 0
+    key: bytes = attrs.field(factory=lambda: _key(None))
+    shuffles: int = 0
+    spent: bool = False
     """Whether the shoe must be shuffled before another round, wherever the cut card is."""
 
-    def __init__(
-        self,
-        cards: tuple[Card, ...] | LazyShuffle | None = None,
-        position: int = 0,
-        key: bytes | None = None,
-        shuffles: int = 0,
-        spent: bool = False,
-        **unknown: Never,
-    ) -> None:
-        if unknown or isinstance(cards, str) or not isinstance(cards, Sized):
-            given = ", ".join(f"{name}={quote(unknown[name])}" for name in unknown)
+    def __attrs_post_init__(self) -> None:
+        if type(self._order) in (int, str):
             raise InputError(
-                f"Shoe takes a tuple of Cards in dealing order, not {given or quote(cards)}. "
+                f"Shoe takes a tuple of Cards in dealing order, not {quote(self._order)}. "
                 "For a shuffled shoe, use Shoe.new(decks=6, seed=1)."
             )
-        self.__attrs_init__(cards, position, _key(None) if key is None else key, shuffles, spent)
 
     @classmethod
     def new(
@@ -128,7 +118,7 @@ class Shoe:
         >>> Shoe.new().at(50)
         <Shoe with 2 of 52 cards left>
         """
-        return _unchecked(self._order, position, self.key, self.shuffles, self.spent)
+        return Shoe(self._order, position, self.key, self.shuffles, self.spent)
 
     def is_due(self, cut: int, position: int | None = None) -> bool:
         """Whether a shuffle comes before the next round, with the cut card behind `cut` cards.
@@ -146,8 +136,7 @@ class Shoe:
         >>> Shoe.new().at(50).shuffled()
         <Shoe with 52 of 52 cards left>
         """
-        order = shuffle(self.cards, self.key, self.shuffles)
-        return _unchecked(order, 0, self.key, self.shuffles + 1, spent=False)
+        return Shoe(shuffle(self.cards, self.key, self.shuffles), 0, self.key, self.shuffles + 1)
 
     def shuffled_lazily(self) -> "Shoe":
         """As `shuffled`, to another order, at a cost that grows only with the cards drawn.
@@ -156,7 +145,7 @@ class Shoe:
         <Shoe with 5200 of 5200 cards left>
         """
         order = LazyShuffle(self._order, self.key, self.shuffles)
-        return _unchecked(order, 0, self.key, self.shuffles + 1, spent=False)
+        return Shoe(order, 0, self.key, self.shuffles + 1)
 
     def refilled(self, discards: int) -> "Shoe":
         """An empty shoe with its first `discards` cards shuffled and put back to be dealt.
@@ -188,12 +177,3 @@ class Shoe:
 
     def __repr__(self) -> str:
         return f"<Shoe with {self.remaining} of {len(self._order)} cards left>"
-
-
-def _unchecked(
-    order: tuple[Card, ...] | LazyShuffle, position: int, key: bytes, shuffles: int, spent: bool
-) -> Shoe:
-    """Every round makes shoes from one that is known to be good, so they skip the check."""
-    shoe = object.__new__(Shoe)
-    shoe.__attrs_init__(order, position, key, shuffles, spent)
-    return shoe

@@ -60,7 +60,7 @@ def inlined(function: F) -> F:
 
 @contextlib.contextmanager
 def on_compiling(notify: Callable[[str], object]) -> Iterator[None]:
-    """Call `notify` with the name of each of our public functions that has to be compiled.
+    """Call `notify` with the name of each of our functions that has to be compiled.
 
     >>> with on_compiling(print):
     ...     compiled(lambda: 1)()
@@ -71,9 +71,8 @@ def on_compiling(notify: Callable[[str], object]) -> Iterator[None]:
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, started: Any) -> None:
             dispatcher = started.data["dispatcher"]
-            name = dispatcher.py_func.__name__
-            if isinstance(dispatcher, _Dispatcher) and not name.startswith("_"):
-                notify(name.replace("_", " "))
+            if isinstance(dispatcher, _Dispatcher):
+                notify(dispatcher.py_func.__name__)
 
         def on_end(self, ended: Any) -> None:
             pass

@@ -139,7 +139,7 @@ def test_one_deck_has_room_for_the_resplits_that_best_play_makes():
 
 
 def test_a_chart_is_not_left_at_the_worse_end_of_a_swing():
-    game = load("blackjack", max_hands=3).with_rules(SPLIT_ANY_TWO)
+    game = load("pontoon").with_rules(SPLIT_ANY_TWO)
     edges = []
     for passes in range(1, 5):
         with mock.patch.object(basic_strategy, "_MAX_PASSES", passes):

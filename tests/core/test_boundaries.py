@@ -40,21 +40,10 @@ def test_a_shoe_starts_at_its_top_card():
     assert Shoe(STANDARD_DECK).draw()[0] == STANDARD_DECK[0]
 
 
-@pytest.mark.parametrize(
-    ("make", "given"),
-    [
-        (lambda: Shoe(6), "6"),
-        (lambda: Shoe(decks=6), "decks=6"),
-        (lambda: Shoe(STANDARD_DECK, seed=1), "seed=1"),
-        (lambda: Shoe("AS KD"), "'AS KD'"),
-        (Shoe, "None"),
-    ],
-)
-def test_a_shoe_that_is_not_given_its_cards_points_to_new(make, given):
-    with refused(
-        InputError, f"...not {given}. For a shuffled shoe, use Shoe.new(decks=6, seed=1)."
-    ):
-        make()
+@pytest.mark.parametrize("given", [6, "AS KD"])
+def test_a_shoe_that_is_not_given_its_cards_points_to_new(given):
+    with refused(InputError, f"...not {given!r}. For a shuffled shoe, use Shoe.new(decks=6..."):
+        Shoe(given)
 
 
 def test_the_longest_seed():

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from ..hooks import Action
 from ..tracing.partition import EquivalenceClass
 from ..variant import Variant
-from .exhaustive.cases import CaseSearch, length
+from .exhaustive.cases import CaseSearch
 from .exhaustive.domains import Case, HookDomain
 from .exhaustive.scenarios import round_reaching
 from .exhaustive.side_bets import line_classes, side_bet_domain
@@ -27,6 +27,7 @@ Aim = tuple[Script, ...]
 _CASES = 20_000
 _ROOM = 6_000
 _MOST_ANSWERS = 40
+_SHORTEST_CLASSES = 2
 _MOST_CLASSES = 24
 _MOST_DEALS = 30
 _SCRIPTS_AN_AIM = 4
@@ -115,10 +116,10 @@ def _scripts(
     def is_wanted(call: LoggedCall) -> bool:
         return call.recorded is recorded and call.answer == answer
 
-    classes = sorted(classes, key=length)
-    shortest = classes[:2]
-    others = search.rng.sample(classes[2:], min(len(classes[2:]), _MOST_CLASSES))
-    by_class = [search.cases_in(domain, each, is_wanted=is_wanted) for each in shortest + others]
+    shortest = search.shortest_cases(domain, classes, is_wanted)
+    by_class = list(itertools.islice(shortest, _SHORTEST_CLASSES))
+    others = search.rng.sample(classes, min(len(classes), _MOST_CLASSES))
+    by_class += [search.cases_in(domain, each, is_wanted=is_wanted) for each in others]
     for case in itertools.islice(_in_turn(by_class), _MOST_DEALS):
         played = round_reaching(game, case, search.rng)
         with search.recorder.logging() as log:

@@ -10,6 +10,7 @@ import functools
 import itertools
 import random
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -279,11 +280,11 @@ class _Check:
     ) -> Sequence[object]:
         """Deal the suspects, simplest first, and some of the answers. Return all the answers."""
         suspects = []
-        by_answer: dict[object, EquivalenceClass] = {}
+        by_answer: dict[object, list[EquivalenceClass]] = defaultdict(list)
         for found in classes:
             self._cases += 1
             if found.answer is not FAILED:
-                by_answer.setdefault(found.answer, found)
+                by_answer[found.answer].append(found)
                 continue
             suspects.append(found)
             if len(suspects) > self._profile.cases // 10:
@@ -295,9 +296,9 @@ class _Check:
             self._deal(case)
             self._note_failure(functools.partial(rule, case))
         # A rare answer, such as a bonus, gets a round of its own for the invariants to look at.
-        for found in list(by_answer.values())[1:][-most_answers:]:
-            for case in self._search.cases_in(domain, found, tries=1):
-                self._deal(case)
+        for alike in list(by_answer.values())[1:][-most_answers:]:
+            if shortest := next(self._search.shortest_cases(domain, alike), None):
+                self._deal(next(shortest))
         return list(by_answer)
 
     def _deal_unscored_hands(self) -> None:

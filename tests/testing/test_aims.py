@@ -1,13 +1,14 @@
 """`strategies.rounds` reaches the rules that were added to a game, and the hands asked for."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
 from cardrules import Action, Hand, Outcome, PluginError, Tier, house_rule, load, parse_cards
-from cardrules.testing import check_round
+from cardrules.testing import InvariantError, check_round, check_variant
 from cardrules.testing import strategies as cr
 from tests.properties.support import seeded
 from tests.testing.support import rule
@@ -56,6 +57,28 @@ def dealer_busts_in_clubs(dealer):
     return 30 if dealer.bust and dealer.size == 5 and dealer.suits == {"C"} else None
 
 
+def ace_to_five_by_values(hand):
+    return 10 if sorted(card.value for card in hand) == [1, 2, 3, 4, 5] else None
+
+
+def by_sorted_ranks(hand):
+    pays = {"678": 4, "2345A": 10, "223AAQ": 12, "234AK": 13}
+    return pays.get("".join(sorted(card.rank for card in hand)))
+
+
+def alternating_colours(hand):
+    alternates = all(one.color != other.color for one, other in pairwise(hand))
+    return 30 if hand.size >= 4 and alternates else None
+
+
+def suits_in_order(hand):
+    return 40 if [card.suit for card in hand] == list("CDHSC") else None
+
+
+def black_aces(hand):
+    return 10 if "AS" in hand and "AC" in hand else None
+
+
 def drawn_rounds(strategy):
     """The examples of a run with Hypothesis' default number of them."""
     rounds = []
@@ -88,6 +111,8 @@ def odds_paid(rounds):
         pytest.param(two_to_six_of_spades, {60}, marks=pytest.mark.slow),
         pytest.param(red_queen_up, {Fraction(7, 4)}, marks=pytest.mark.slow),
         (dealer_busts_in_clubs, {30}),
+        (alternating_colours, {30}),
+        (suits_in_order, {40}),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
@@ -95,6 +120,26 @@ def test_a_default_run_meets_every_payout(base, payout, odds):
     rounds = drawn_rounds(cr.rounds(base.with_rules(rule(payout=payout))))
     assert odds <= odds_paid(rounds)
     assert sum(len(round.bets) > 1 for round in rounds) > 3  # Random rounds are still drawn.
+
+
+@pytest.mark.parametrize(
+    ("payout", "odds"),
+    [(ace_to_five_by_values, {10}), (by_sorted_ranks, {4, 10, 12, 13})],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_default_run_meets_a_payout_on_one_set_of_cards(payout, odds):
+    # Ace to five makes 15, and so is paid only if the dealer busts.
+    assert odds <= odds_paid(drawn_rounds(cr.rounds(BLACKJACK.with_rules(rule(payout=payout)))))
+
+
+def test_a_check_deals_a_payout_that_needs_the_dealer_to_bust():
+    def pays_less_than_ten(round):
+        return 10 not in odds_paid([round])
+
+    game = BLACKJACK.with_rules(rule(payout=ace_to_five_by_values))
+    with pytest.raises(InvariantError) as caught:
+        check_variant(game, invariants=[pays_less_than_ten], profile="quick")
+    assert caught.value.script.play(game).hands[0][0].values == (1, 2, 3, 4, 5)
 
 
 def test_a_default_run_meets_every_line_of_several_side_bets():
@@ -124,6 +169,15 @@ def test_a_bonus_shrinks_to_its_shortest_round():
         cr.rounds(game), lambda round: round.net > 100 * sum(round.bets), settings=seeded()
     )
     assert (round.bets, round.hands[0][0].size, round.dealer.size) == ((1,), 3, 2)
+
+
+@pytest.mark.parametrize(
+    ("payout", "odds", "size"), [(black_aces, 10, 2), (alternating_colours, 30, 4)]
+)
+def test_a_bonus_on_hands_of_any_size_shrinks_to_the_fewest_cards(payout, odds, size):
+    rounds = cr.rounds(BLACKJACK.with_rules(rule(payout=payout)))
+    round = find(rounds, lambda round: odds in odds_paid([round]), settings=seeded())
+    assert [hand.size for hands in round.hands for hand in hands] == [size]
 
 
 def test_a_rule_that_fails_on_a_rare_hand_is_met():

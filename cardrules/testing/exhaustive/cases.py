@@ -5,10 +5,13 @@ cards, it is asked again about samples of that hand in other suits; where it rea
 values, in other orders and ranks. A sample may lead the hook to read the other of the two, as when
 it looks at the last card of a flush, and is then varied that way too.
 
-Samples can miss a jackpot that is paid on one hand alone. So where they change no answer, the hook
-is also *screened*: it is called, with no tracing, on every order of the plain hands of up to five
-cards, or on every plain hand in each suit and colour. Those that it answers differently become
-samples.
+Samples can miss a jackpot that is paid on one hand alone. So the hook is also *screened*: it is
+called, with no tracing, on the variations of plain hands that `samples` lists in full. Those that
+it answers differently become samples.
+
+A hook is asked about a showdown whether or not settling would ask it, so a class may have no case
+that can be dealt: a payout on 15 is never made against a dealer who stands. A *meeting* is a tier
+of the player's with a tier of the dealer's. An answer is looked for in every meeting that has it.
 """
 
 import itertools
@@ -33,7 +36,9 @@ _BATCHES_OF_SAMPLES = 4
 _SCREENED_PER_CASE = 2
 """How many hands are screened for each class that the limit allows. They cost far less."""
 _MOST_SCREENED_ALIKE = 4
-"""How many screened hands are kept for one answer."""
+"""How many screened hands of one size are kept for one answer."""
+_SHORTEST_OF_A_MEETING = 4
+"""How many classes of one answer are tried in each meeting, for the shortest that can be dealt."""
 
 _Readers = dict[Group, EquivalenceClass]
 """Groups of hands whose cards a rule read, each with the first class in which it did."""
@@ -69,10 +74,8 @@ class CaseSearch:
         unused = () if taken is None else domain.unused(set(taken))
         budget = Budget(self.limit)
         reads: _CardReads = defaultdict(dict)
-        usual_answers = set()
         for found in budget.spend(partition(ask, domain.boxes, unused)):
             _note_card_reads(found, reads)
-            usual_answers.add(found.answer)
             yield found
         if budget.exceeded:
             self.sampled[domain.hook] = None
@@ -83,22 +86,19 @@ class CaseSearch:
             if boxes:
                 self.sampled[domain.hook] = None
             further_reads: _CardReads = defaultdict(dict)
-            has_new_answer = False
             for found in self._partition_samples(ask, boxes, unused):
                 _note_card_reads(found, further_reads)
-                has_new_answer |= found.answer not in usual_answers
                 yield found
             (other,) = set(Variation) - {variation}
             boxes = _with_samples(boxes, index, self._samples(further_reads[index, other], other))
             yield from self._partition_samples(ask, boxes, unused)
-            if not has_new_answer:
-                if budget.exceeded:  # The rule may also read the hands that it was not traced on.
-                    first = next(iter(groups.values()))
-                    for box in domain.boxes:
-                        groups.setdefault(box[index], first)
-                screened = self._screened(ask, index, variation, groups)
-                boxes = _with_samples(domain.boxes, index, screened)
-                yield from self._partition_samples(ask, boxes, unused)
+            if budget.exceeded:  # The rule may also read the hands that it was not traced on.
+                first = next(iter(groups.values()))
+                for box in domain.boxes:
+                    groups.setdefault(box[index], first)
+            screened = self._screened(ask, index, variation, groups)
+            boxes = _with_samples(domain.boxes, index, screened)
+            yield from self._partition_samples(ask, boxes, unused)
 
     def _samples(self, groups: Iterable[Group], variation: Variation) -> _Samples:
         models = {id(hand): hand for group in groups for hand in group.members}
@@ -109,25 +109,27 @@ class CaseSearch:
     def _screened(
         self, ask: Callable[..., Any], index: int, variation: Variation, groups: _Readers
     ) -> _Samples:
-        """Variations of plain hands that change a rule's answer, the shortest first."""
-        models: dict[int, tuple[Hand, EquivalenceClass]] = {}
+        """Variations of plain hands that change a rule's answer."""
+        models: dict[int, Hand] = {}
+        cases: dict[int, tuple[Any, ...]] = {}
         for group, found in groups.items():
             for hand in group.members:
-                if hand.size > 2 and is_plain(hand):
-                    models.setdefault(id(hand), (hand, found))
+                if hand.size > 2 and is_plain(hand) and id(hand) not in models:
+                    models[id(hand)] = hand
+                    cases[id(hand)] = found.simplest
         samples = defaultdict(list)
         kept: Counter[object] = Counter()
         calls_left = _SCREENED_PER_CASE * self.limit
         with self.recorder.forgetting():
-            for model, found in sorted(models.values(), key=lambda pair: pair[0].size):
-                before = found.simplest[:index]
-                after = found.simplest[index + 1 :]
+            for model, hands in self._sampler.hands_to_screen(models.values(), variation):
+                before = cases[id(model)][:index]
+                after = cases[id(model)][index + 1 :]
                 usual_answer = ask(*before, model, *after)
-                for hand in self._sampler.hands_to_screen(model, variation):
+                for hand in hands:
                     calls_left -= 1
                     answer = ask(*before, hand, *after)
-                    if answer != usual_answer and kept[answer] < _MOST_SCREENED_ALIKE:
-                        kept[answer] += 1
+                    if answer != usual_answer and kept[answer, hand.size] < _MOST_SCREENED_ALIKE:
+                        kept[answer, hand.size] += 1
                         samples[id(model)].append(hand)
                 if calls_left <= 0:
                     break
@@ -162,6 +164,22 @@ class CaseSearch:
                 box = self.rng.choice(boxes)
                 yield domain.case(self._early_member(group.members) for group in box)
 
+    def shortest_cases(
+        self,
+        domain: HookDomain,
+        classes: Iterable[EquivalenceClass],
+        is_wanted: Callable[[LoggedCall], bool] | None = None,
+    ) -> Iterator[Iterator[Case]]:
+        """The cases of each of the shortest classes, passing over any that has none to deal."""
+        tried: Counter[object] = Counter()
+        for found in sorted(classes, key=length):
+            meeting = _meeting(domain, found)
+            tried[meeting] += 1
+            if tried[meeting] <= _SHORTEST_OF_A_MEETING:
+                cases = self.cases_in(domain, found, is_wanted=is_wanted)
+                if first := next(cases, None):
+                    yield itertools.chain([first], cases)
+
     def _early_member(self, members: Sequence[Any]) -> Any:
         return members[int(len(members) * self.rng.random() ** 2)]
 
@@ -183,6 +201,11 @@ def length(found: EquivalenceClass) -> list[int]:
     """A sort key that puts first the classes that take the fewest cards to deal."""
     sizes = [simplicity(value) for value in found.simplest if isinstance(value, Hand)]
     return [sum(column) for column in zip(*sizes, strict=True)]
+
+
+def _meeting(domain: HookDomain, found: EquivalenceClass) -> tuple[object, object]:
+    case = domain.case(found.simplest)
+    return case.get("tier"), case.get("dealer_tier")
 
 
 def _note_card_reads(found: EquivalenceClass, reads: _CardReads) -> None:
@@ -210,12 +233,12 @@ def _with_samples(boxes: list[Box], index: int, samples: _Samples) -> list[Box]:
 def _each_hand_once(domain: HookDomain, ask: Callable[..., Any]) -> Iterator[EquivalenceClass]:
     """Where the cases are too many, no hand is left out: the other arguments are taken in turn.
 
-    Only failures and new answers are given, each as a class whose first case is the one asked.
+    Only failures and each box's new answers are given, as classes that begin with the case asked.
     """
-    answers = set()
     for box, name in itertools.product(domain.boxes, ("hand", "dealer")):
         if name not in domain.names or not all(group.members for group in box):
             continue
+        answers = set()  # An answer may be dealt from this box, though not from an earlier one.
         index = domain.names.index(name)
         turns = zip(*(itertools.cycle(group.members) for group in box), strict=True)
         for values in itertools.islice(turns, len(box[index].members)):

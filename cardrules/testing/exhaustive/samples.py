@@ -3,6 +3,10 @@
 There are too many of these to try them all. Each *model*, a hand that the search found, gets a
 share of the samples, and a short plain one the largest. The first samples of a model are those that
 bonuses are most often paid on: one suit, one colour, or each value as the last card.
+
+The variations to screen are listed, not drawn by chance. They are every model in every rank, in
+each suit and in each colour; every order of the short ones; and, for rules on a pattern of suits
+whatever the values, every mixture of suits in the *strongest* model of each size.
 """
 
 import enum
@@ -27,7 +31,10 @@ _MOST_MISSES = 30
 _LONGEST_LISTED = 4
 """Up to this size, every order and choice of suits is listed. Longer hands get random ones."""
 _LONGEST_SCREENED = 5
-"""Up to this size, every order is screened."""
+"""Up to this size, every order and every choice of suits is screened."""
+_LONGEST_IN_COLOURS = 8
+"""Up to this size, every choice of colours is screened."""
+_COLOURS = ("HD", "SC")
 
 
 class Variation(enum.Enum):
@@ -72,13 +79,32 @@ class Sampler:
                 samples[id(model)] = list(itertools.islice(found, min(share, _MOST_SAMPLES)))
         return samples
 
-    def hands_to_screen(self, model: Hand, variation: Variation) -> Iterator[Hand]:
-        """A model in each suit and each colour, or else in every order and rank if it is short."""
+    def hands_to_screen(
+        self, models: Iterable[Hand], variation: Variation
+    ) -> Iterator[tuple[Hand, Iterator[Hand]]]:
+        """Models with their variations, in sweeps that each go from the shortest to the longest.
+
+        The cheaper sweep is first, so that it is whole even if the screening is cut short.
+        """
+        models = sorted(models, key=lambda model: model.size)
         if variation is Variation.SUITS:
-            choices = (*SUITS, "HD", "SC")
-            return self._samples(model, (self._in_suits(model, suits) for suits in choices))
-        if model.size > _LONGEST_SCREENED:
-            return iter(())
+            for model in _strongest(models):
+                yield model, self._in_each(model, _mixtures(model.size))
+            for model in models:
+                yield model, self._in_each(model, (*SUITS, *_COLOURS))
+        else:
+            for model in models:
+                yield model, self._samples(model, self._in_every_rank(model.cards))
+            for model in models:
+                if model.size <= _LONGEST_SCREENED:
+                    yield model, self._in_every_order(model)
+
+    def _in_each(self, model: Hand, choices: Iterable[Sequence[str]]) -> Iterator[Hand]:
+        # A small shoe lacks long runs of these, which is no sign that the rest are used up.
+        candidates = (self._in_suits(model, suits) for suits in choices)
+        return self._samples(model, filter(self._is_in_shoe, dict.fromkeys(candidates)))
+
+    def _in_every_order(self, model: Hand) -> Iterator[Hand]:
         values = [card.value for card in model.cards]
         # One order of the cards is kept for each order of their values.
         orders = dict(
@@ -133,7 +159,7 @@ class Sampler:
         shuffled = rng.sample(SUITS, len(SUITS))
         for suit in shuffled:
             yield [suit] * size
-        for mixture in ("HD", "SC", shuffled):
+        for mixture in (*_COLOURS, shuffled):
             yield [mixture[place % len(mixture)] for place in range(size)]
         if size <= _LONGEST_LISTED:
             every_choice = list(itertools.product(SUITS, repeat=size))
@@ -190,6 +216,21 @@ class Sampler:
                 chosen[card.value] = self._rng.choice(self._ranks[card.value])
             changed.append(self._changed(card, rank=chosen[card.value]))
         return tuple(changed)
+
+
+def _strongest(models: Iterable[Hand]) -> list[Hand]:
+    """Of each size, the model with the highest total, which wins most often, and a bust one."""
+    by_total = sorted(models, key=lambda model: (model.size, model.total))
+    return list({(model.size, model.bust): model for model in by_total}.values())
+
+
+def _mixtures(size: int) -> Iterable[Sequence[str]]:
+    """Choices of a suit for each card: all of them, or for long hands, those of two colours."""
+    if size <= _LONGEST_SCREENED:
+        return itertools.product(SUITS, repeat=size)
+    if size <= _LONGEST_IN_COLOURS:
+        return [SUITS, *itertools.product("SH", repeat=size)]
+    return ()
 
 
 def _is_shortest(model: Hand) -> bool:

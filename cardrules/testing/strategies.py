@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 import attrs
-from hypothesis import HealthCheck, assume, currently_in_test_context, settings
+from hypothesis import HealthCheck, assume, currently_in_test_context, reject, settings
 from hypothesis import strategies as st
 
 from ..amounts import Exact
@@ -26,7 +26,7 @@ from ..shoe import Shoe
 from ..variant import Variant, require_variant
 from .aims import Aim, find_aims
 from .exhaustive.reachable import distinct_cards
-from .exhaustive.scenarios import holds, round_reaching
+from .exhaustive.scenarios import holds, may_be_drawn, round_reaching
 from .generators import (
     BETS,
     SEEDS,
@@ -61,6 +61,7 @@ _ODDS = (Fraction(1), Fraction(2), Fraction(3, 2), Fraction(6, 5), Fraction(1, 2
 _SHARES = (Fraction(3, 4), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(19, 20))
 _VALUES = range(1, 11)
 _TRIES_AT_A_HAND = 30
+_DRAWS_OF_A_HAND = 12
 _DEFAULT_FACTS = {"is_dealer": False, "doubled": 0}
 
 _AIMS: weakref.WeakKeyDictionary[Variant, tuple[Aim, ...]] = weakref.WeakKeyDictionary()
@@ -148,6 +149,11 @@ def hands(
 
 
 @functools.cache
+def _cards_worth(value: int) -> st.SearchStrategy[Card]:
+    return cards(value=value)
+
+
+@functools.cache
 def _compositions() -> dict[int, list[tuple[int, ...]]]:
     """By total, the sorted values of every hand that was not bust before its highest card."""
 
@@ -206,7 +212,7 @@ def _hands_with(**facts: Any) -> st.SearchStrategy[Hand]:
         last = [free.pop()] if sum(free) > USUAL_SCORING.target else []
         first = [] if split_from is None else [free.pop(free.index(split_from))]
         values = [*first, *draw(st.permutations(free)), *last]
-        held = [draw(cards(value=value)) for value in values]
+        held = [draw(_cards_worth(value)) for value in values]
         if pair is not None and values == [10, 10]:
             ranks = [rank for rank in "TJQK" if (rank == held[0].rank) is pair]
             held[1] = Card(draw(st.sampled_from(ranks)), held[1].suit)
@@ -395,17 +401,18 @@ def _aimed_round(game: Variant, aims: Sequence[Aim], choose: Choose) -> PlayedRo
 def _rounds_holding(
     game: Variant, hand: Hand | Cards | st.SearchStrategy[Hand]
 ) -> st.SearchStrategy[Round]:
-    if not isinstance(hand, st.SearchStrategy):
+    if isinstance(hand, st.SearchStrategy):
+        wanted_hands = _drawable_hands(game, hand)
+    else:
         wanted = game.hand(hand)
         if wanted.size < 2 or _script_holding(game, wanted, None, seed=0) is None:
             raise InputError(f"No round of {game.name} was found that deals {wanted!r}.")
-        hand = st.just(wanted)
-    wanted_hands = hand
+        wanted_hands = st.just(wanted)
 
     @st.composite
     def round_holding(draw: st.DrawFn) -> Round:
         choose = chooser(draw)
-        wanted = game.hand(draw(wanted_hands))
+        wanted = draw(wanted_hands)
         opposite = Hand([choose(distinct_cards(game)) for _ in range(2)])
         script = _script_holding(game, wanted, opposite, choose(SEEDS))
         assume(script)  # A drawn hand may be one that the rules never deal.
@@ -414,6 +421,19 @@ def _rounds_holding(
         return attrs.evolve(script, side_bets=choose_side_bets(game, 1, choose)).play(game)
 
     return round_holding()
+
+
+@st.composite
+def _drawable_hands(draw: st.DrawFn, game: Variant, hands: st.SearchStrategy[Hand]) -> Hand:
+    """Those of some hands that a game lets be drawn.
+
+    They may be few, as doubled hands of three cards are. A `filter` would give up on too many.
+    """
+    for _ in range(_DRAWS_OF_A_HAND):
+        hand = game.hand(draw(hands))
+        if may_be_drawn(game, hand, random.Random(0)):
+            return hand
+    return reject()
 
 
 def _script_holding(game: Variant, wanted: Hand, opposite: Hand | None, seed: int) -> Script | None:

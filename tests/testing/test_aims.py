@@ -232,6 +232,28 @@ def test_a_strategy_of_hands_is_aimed_at(round):
     assert (round.hands[0][0].total, round.hands[0][0].size) == (21, 5)
 
 
+@pytest.mark.parametrize("facts", [{"doubled": 1}, {"doubled": 1, "split_from": 8}], ids=str)
+def test_hands_that_the_rules_never_draw_are_passed_over_without_a_deal(facts, monkeypatch):
+    dealt = []
+    deal = cr.round_reaching
+
+    def counted_deal(game, case, rng):
+        dealt.append(case["hand"])
+        return deal(game, case, rng)
+
+    monkeypatch.setattr(cr, "round_reaching", counted_deal)
+    rounds = drawn_rounds(cr.rounds(BLACKJACK, cr.hands(**facts)))
+    assert len(rounds) == 100
+    assert all(any(hand.doubled for hand in round.hands[0]) for round in rounds)
+    assert {hand.size for hand in dealt} == {3}
+    assert len(dealt) < 150
+
+
+def test_long_doubled_hands_are_dealt_where_the_rules_allow_them():
+    rounds = drawn_rounds(cr.rounds(PONTOON, cr.hands(doubled=1)))
+    assert {3, 4, 5} == {round.hands[0][0].size for round in rounds}
+
+
 @seeded()
 @given(cr.rounds(BLACKJACK, cards="8S AD 8H 6C"))
 def test_cards_are_dealt_from_the_top(round):

@@ -22,9 +22,10 @@ from ...shoe import Shoe
 from ...variant import Variant
 from ..script import PlayedRound, passive_action, play_round
 from .domains import Case
-from .reachable import distinct_cards
+from .reachable import distinct_cards, possible_upcards
 
 _MOST_ROUTES = 6
+_MOST_UPCARDS = 52
 _MOST_DEALER_PAIRS = 150
 _CHANCE_OF_FIRST = 0.7
 _SHOE_KEY = bytes(32)
@@ -83,6 +84,54 @@ def holds(round: Round, wanted: Hand) -> bool:
         and (hand.split_from is None) == (wanted.split_from is None)
         for hand in hands
     )
+
+
+def may_be_drawn(game: Variant, hand: Hand, rng: random.Random) -> bool:
+    """Whether the rules let a hand draw all its cards. It is far cheaper than trying to deal it."""
+    referee = game.referee
+    try:
+        if hand.is_dealer:
+            steps = (hand.with_cards(hand.cards[:size]) for size in range(2, hand.size))
+            return all(map(referee.dealer_draws, steps))
+        upcards = list(possible_upcards(game))
+        upcards = rng.sample(upcards, min(len(upcards), _MOST_UPCARDS))
+        routes = itertools.islice(_routes(hand), _MOST_ROUTES)
+        return any(_is_open(game, hand, route, upcards) for route in routes)
+    except PluginError:  # A round will show the failure.
+        return True
+
+
+def _is_open(game: Variant, hand: Hand, route: Route, upcards: Sequence[Upcards]) -> bool:
+    """Whether each move of a route to a hand is offered, against one of these up-cards."""
+    referee = game.referee
+    hand_count = 1 if hand.split_from is None else 2
+    steps = list(_steps(game, hand, route))
+    if not all(referee.is_live(held, referee.tier(held)) for _, held in steps):
+        return False
+    steps.sort(key=lambda step: step[0] is Action.HIT)  # A double is the likelier to be refused.
+    return any(
+        all(referee.offers(action, held, shown, hand_count) for action, held in steps)
+        for shown in upcards
+    )
+
+
+def _steps(game: Variant, hand: Hand, route: Route) -> Iterator[tuple[Action, Hand]]:
+    """Each action of a route to a hand, with what is held when it is taken."""
+    referee = game.referee
+    held = game.hand(
+        hand.cards[:2],
+        split_from=hand.split_from,
+        split_ace=hand.split_ace,
+        redrawn=hand.redrawn,
+    )
+    for (action, amount), card in zip(route, hand.cards[2:], strict=True):
+        yield action, held
+        drawn = held.with_card(card)
+        if amount is not None:
+            least, most = referee.raise_limits(held)
+            added = amount if least <= amount <= most else most
+            drawn = drawn.doubled_by(added, referee.cost(action, held, added))
+        held = drawn
 
 
 def _routes(hand: Hand) -> Iterator[Route]:

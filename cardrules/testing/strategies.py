@@ -334,8 +334,9 @@ def rounds(
     """Finished rounds, aimed at each distinct answer of each plugin that was added to the game.
 
     The rest are biased toward resplits, tricks, insurance and a shoe that runs out. Given a `hand`,
-    every round deals it to the player, or to the dealer if it is the dealer's. Given `cards`, every
-    round has them on top of the shoe.
+    every round deals it to the player, or to the dealer if it is the dealer's. It ends there if the
+    rules let it stand, and otherwise draws on. Given `cards`, every round has them on top of the
+    shoe.
 
     >>> from hypothesis import find
     >>> game = load("pontoon").with_rules(house_rule("triple-seven", pays=50))

@@ -8,7 +8,7 @@ from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
 from cardrules import Action, Hand, Outcome, PluginError, Tier, house_rule, load, parse_cards
-from cardrules.testing import InvariantError, check_round, check_variant
+from cardrules.testing import InvariantError, check_round, check_variant, history
 from cardrules.testing import strategies as cr
 from tests.properties.support import seeded
 from tests.testing.support import rule
@@ -224,6 +224,21 @@ def test_every_round_deals_the_hand_asked_for(game, hand):
         assert game.hand(hand) in (round.dealer, *round.hands[0])
     assert len({(round.dealer.values, round.hands[0][0].values) for round in rounds}) > 10
     check_round(rounds[-1])
+
+
+@seeded()
+@given(cr.rounds(PONTOON, "T 2"))
+def test_a_hand_that_may_not_stand_is_dealt_and_draws_only_until_it_may(round):
+    assert history(round)[0].hands[0] == (PONTOON.hand("T 2"),)
+    (hand,) = round.hands[0]
+    assert PONTOON.hand(hand.cards[:-1]).total < 15
+    assert hand.total >= 15 or round.dealer.values == (1, 10) or hand.size == 5
+
+
+@seeded()
+@given(cr.rounds(BLACKJACK, "T 2"))
+def test_a_low_hand_that_may_stand_ends_as_it_was_named(round):
+    assert round.hands[0] == (BLACKJACK.hand("T 2"),)
 
 
 @seeded()

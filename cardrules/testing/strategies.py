@@ -7,6 +7,7 @@ import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from numbers import Number
 from typing import Any, TypeVar
 
 import attrs
@@ -63,6 +64,12 @@ _VALUES = range(1, 11)
 _TRIES_AT_A_HAND = 30
 _DRAWS_OF_A_HAND = 12
 _DEFAULT_FACTS = {"is_dealer": False, "doubled": 0}
+_NUMBER_FACTS = {
+    "total": "a whole number",
+    "size": "a whole number",
+    "doubled": "a whole number",
+    "split_from": "a card's value, from 1 for an ace to 10",
+}
 
 _AIMS: weakref.WeakKeyDictionary[Variant, tuple[Aim, ...]] = weakref.WeakKeyDictionary()
 _DRAWN_FROM: weakref.WeakKeyDictionary[Variant, Variant | None] = weakref.WeakKeyDictionary()
@@ -134,10 +141,12 @@ def hands(
         "doubled": doubled,
         "split_from": split_from,
     }
+    _check_numbers(facts)
     if not any(isinstance(fact, st.SearchStrategy) for fact in facts.values()):
         return _hands_with(**facts)
 
     def hands_if_any(drawn: dict[str, Any]) -> st.SearchStrategy[Hand]:
+        _check_numbers(drawn)
         try:
             return _hands_with(**drawn)
         except InputError:
@@ -146,6 +155,12 @@ def hands(
     drawn_facts = st.fixed_dictionaries({name: as_strategy(fact) for name, fact in facts.items()})
     possible = drawn_facts.filter(lambda drawn: not hands_if_any(drawn).is_empty)
     return possible.flatmap(hands_if_any)
+
+
+def _check_numbers(facts: dict[str, Any]) -> None:
+    for name, accepted in _NUMBER_FACTS.items():
+        if not isinstance(facts[name], Number | st.SearchStrategy | None):
+            raise InputError(f"A hand's {name} is {quote(facts[name])}, but must be {accepted}.")
 
 
 @functools.cache

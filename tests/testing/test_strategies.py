@@ -108,6 +108,16 @@ def test_what_cannot_be_is_refused():
         cr.rounds(PONTOON.with_options(decks=1), cards="AS AS")
 
 
+def test_a_fact_that_is_no_number_is_refused_with_what_is_accepted():
+    message = "split_from is 'A', but must be a card's value, from 1 for an ace to 10"
+    with pytest.raises(InputError, match=message):
+        cr.hands(split_from="A")
+    with pytest.raises(InputError, match=message):
+        find(cr.hands(split_from=st.sampled_from("A8")), bool, settings=seeded())
+    with pytest.raises(InputError, match="total is '21', but must be a whole number"):
+        cr.hands(total="21", soft=st.booleans())
+
+
 @seeded()
 @given(cr.shoes(PONTOON), cr.cards(suit="H", value=10))
 def test_shoes_and_cards(shoe, card):

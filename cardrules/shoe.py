@@ -46,7 +46,7 @@ class Shoe:
     """Whether the shoe must be shuffled before another round, wherever the cut card is."""
 
     def __attrs_post_init__(self) -> None:
-        if type(self._order) in (int, str):
+        if isinstance(self._order, (int, str)):
             raise InputError(
                 f"Shoe takes a tuple of Cards in dealing order, not {quote(self._order)}. "
                 "For a shuffled shoe, use Shoe.new(decks=6, seed=1)."

@@ -139,8 +139,10 @@ class Fitter:
         """By case."""
         self._varied: dict[_Evidence, None] = {}
         """The evidence of each case whose trials have more than one outcome."""
-        self._suit_cases: Counter[bool] = Counter()
-        """By whether they are short, how many cases have read suits."""
+        self._case_counts: Counter[bool] = Counter()
+        """By whether they are short, how many cases there have been."""
+        self._suit_case_counts: Counter[bool] = Counter()
+        """Likewise for those that read suits."""
         self._seen_leaves: list[Leaf] = []
         self._seen_count = 0
 
@@ -151,7 +153,7 @@ class Fitter:
         for first, *_ in itertools.islice(cases.values(), 1):
             summaries = first.leaf.region[first.argument].domain.summaries
             self._trial_hands = TrialHands(self._cards, summaries.values_drawn_to)
-        counts = Counter(case.is_short for case in new)
+        self._case_counts.update(case.is_short for case in new)
         reading_suits = []
         for key, alike in cases.items():
             case = alike[0]
@@ -159,18 +161,19 @@ class Fitter:
             evidence = self._evidence.setdefault(key, _Evidence())
             for each in alike:
                 evidence.add(each.example._faces, (each.leaf.answer, _NO_READS))
-            if is_new and "suit" in self._try(case, evidence, MAX_CASES / counts[case.is_short]):
+            if is_new and "suit" in self._try(case, evidence):
                 reading_suits.append((case, evidence))
             if not self._explain(case, evidence):
                 return False
+        return self._try_at_random(reading_suits)
 
-        self._suit_cases.update(case.is_short for case, _ in reading_suits)
-        for case, evidence in reading_suits:
-            count = _RANDOM_TRIALS[case.is_short] / self._suit_cases[case.is_short]
-            trials = self._trial_hands.at_random(
-                case.example.values, min(count, _MOST_RANDOM_TRIALS)
-            )
-            if trials:
+    def _try_at_random(self, cases: list[tuple[_Case, _Evidence]]) -> bool:
+        """Share out the random trials, and say if some rung still fits."""
+        self._suit_case_counts.update(case.is_short for case, _ in cases)
+        for case, evidence in cases:
+            share = _RANDOM_TRIALS[case.is_short] / self._suit_case_counts[case.is_short]
+            count = min(share, _MOST_RANDOM_TRIALS)
+            if trials := self._trial_hands.at_random(case.example.values, count):
                 self._ask(case, trials, evidence, self._facts)
                 if not self._explain(case, evidence):
                     return False
@@ -218,10 +221,11 @@ class Fitter:
             cases.setdefault((example.values, *others), []).append(case)
         return cases
 
-    def _try(self, case: _Case, evidence: _Evidence, share: float) -> set[str]:
+    def _try(self, case: _Case, evidence: _Evidence) -> set[str]:
         """Vary the order of the values, the ranks and the suits, as far as they are read, and
         return what was read."""
         facts = set(case.leaf.looped[case.argument])
+        share = MAX_CASES / self._case_counts[case.is_short]
         varied: set[str] = set()
         while ways := _ways_to_vary(facts) - varied:
             way = min(ways, key=_WAYS.index)

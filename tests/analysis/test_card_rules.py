@@ -159,6 +159,9 @@ MIXED_SUITS = {
     "one mixture in one hand": lambda hand: (
         sorted(c.value for c in hand) == [2, 3, 6, 10] and sorted(c.suit for c in hand) == [*"DHHS"]
     ),
+    "three named cards": lambda hand: sorted(map(str, hand)) == ["6H", "7S", "8D"],
+    "an ace and two court cards": lambda hand: sorted(map(str, hand)) == ["AS", "KH", "QH"],
+    "three named cards in order": lambda hand: list(map(str, hand)) == ["6H", "7S", "8D"],
     "a flush in one order": lambda hand: (
         hand.suits == {"D"} and [card.value for card in hand] == [6, 7, 8]
     ),
@@ -174,7 +177,7 @@ def test_a_rule_on_mixed_suits_is_not_taken_for_no_rule(name):
 
 def test_a_refusal_names_each_plugin_that_shares_the_hook():
     plugin = pays_double(lambda hand: hand.total == 21 and hand.cards[-1].color == "red")
-    with pytest.raises(UnsolvableError, match=r"Rule\.payout and Bonus21\.payout makes it worth"):
+    with pytest.raises(UnsolvableError, match=r"Rule\.payout and Bonus21\.payout reads the suit"):
         solve(load("spanish-21").with_rules(plugin))
 
 
@@ -200,6 +203,29 @@ def test_a_bonus_on_some_suits_is_worth_their_share_of_one_on_any(hands, suits, 
 
     edges = [solve(game.with_rules(each)).edge_of(stops_on_19) for each in (in_suits, in_any)]
     assert edges[0] == pytest.approx(edges[1], abs=1e-13)
+
+
+@pytest.mark.parametrize("suit", "SC")
+def test_a_flush_with_the_up_card_is_worth_the_same_in_any_suit(suit):
+    def edge(suit):
+        def payout(hand, upcards):
+            is_flush = len(hand) == 4 and all(card.suit == suit for card in hand)
+            return 30 if is_flush and upcards[0].suit == suit else None
+
+        return solve(load("blackjack", max_hands=1).with_rules(rule(payout=payout))).house_edge
+
+    assert edge(suit) == pytest.approx(edge("D"), abs=1e-13)
+
+
+@pytest.mark.slow
+def test_two_card_hands_are_tried_in_full_beside_the_up_card():
+    def payout(hand, upcards):
+        cards = [*upcards, *hand]
+        is_run = [card.rank for card in cards] == [*"JQK"]
+        return 30 if is_run and len({card.suit for card in cards}) == 1 else None
+
+    with pytest.raises(UnsolvableError, match=r"Rule\.payout tells more than"):
+        solve(BLACKJACK.with_rules(rule(payout=payout)))
 
 
 def test_ranks_that_are_read_only_in_one_suit_are_found():
@@ -247,7 +273,7 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
         ),
         (
             pays_double(lambda hand: hand.cards[-1].suit == "S"),
-            "Rule.payout makes it worth drawing or not by the suit of a hand's last card",
+            "Rule.payout reads the suit of a hand's last card, and so the play of .* turns on",
         ),
         (
             rule(dealer_hits=lambda dealer: False if dealer.cards[-1].suit == "S" else None),

@@ -150,10 +150,12 @@ class Evaluation:
         moves = np.where(moves == SURRENDER, STAND, moves)
         raises = np.isin(np.arange(len(players)), list(self.policy.raises))
         choices = np.vstack([moves, self.policy.early, raises])
-        if (choices != choices[:, example[group]]).any():
+        differs = (choices != choices[:, example[group]]).any(axis=0)
+        if differs.any():
             rules = self.model.tables.rules_needing(lambda need: Feature.LAST_SUIT in need.features)
+            ranks = " ".join(card.rank for card in hands.example(int(differs.argmax())))
             raise UnsolvableError(
-                f"{' and '.join(rules)} makes it worth drawing or not by the suit of a hand's last "
-                "card, which the solver cannot follow. It can if the rule applies only to hands "
-                "that are never worth another card, such as a hard 21."
+                f"{' and '.join(rules)} reads the suit of a hand's last card, and so the play of "
+                f"{ranks} turns on its suits, which the solver cannot follow. A rule for fewer "
+                "hands, such as hard 21s, often avoids that."
             )

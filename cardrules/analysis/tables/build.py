@@ -123,8 +123,10 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
 def _too_large(rules: list[str]) -> UnsolvableError:
     limit = f"{MAX_CELLS:,} combinations of a hand and up-cards, the solver's limit"
     if rules:
-        names = " and ".join(rules)
-        return UnsolvableError(f"Following the cards that {names} looks at takes over {limit}.")
+        return UnsolvableError(
+            f"Following the cards that are read by {' and '.join(rules)} takes over {limit}. "
+            "Fewer doubles or split hands, or a rule that reads less, would bring that down."
+        )
     return UnsolvableError(
         f"The rules lead to over {limit}. Fewer doubles on one hand would bring that down."
     )

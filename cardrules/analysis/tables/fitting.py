@@ -11,10 +11,12 @@ the cheapest up. A rung fits if, in every case, trials that it cannot tell apart
 single exception rejects it. So that no rung fits by luck, through telling all the trials apart, a
 case with several outcomes is also tried on the nearest neighbours of hands that have each. Suits
 come in too many mixtures to list, so the cases that read them also share some trials at random.
+A rule that reads suits and seems not to turn on them is suspect, and is tried further.
 
 The arithmetic that follows is exact, but the fit is tested and not proved.
 """
 
+import enum
 import itertools
 import math
 from collections import Counter
@@ -29,18 +31,28 @@ from .detail import DEFINITIONS, Detail, Feature, HandDetail
 from .domains import SUMMARY
 from .queries import Leaf, Query, Reads
 from .summary_columns import KEYS
-from .trial_hands import EVERY_ORDER, TOGETHER, Trial, TrialHands
+from .trial_hands import EVERY_ORDER, EVERY_SUIT, IN_FULL, TOGETHER, Trial, TrialHands
 
 MAX_GROWTH = 30
 """How many times as many hands a rung may make the tables tell apart."""
 MAX_CASES = 2_500
-"""With more short hands' cases than this, or more long ones', each gets a share of its trials."""
+"""With more cases of one `_Length` than this, each gets a share of its trials."""
+
+
+class _Length(enum.Enum):
+    """Hands of each length are tried apart, so that the many long ones do not crowd out the
+    short ones, which are dealt far more often."""
+
+    TWO_CARDS = enum.auto()
+    SHORT = enum.auto()
+    LONG = enum.auto()
+
 
 _FOLLOW_FROM_VALUES = {"size", "values", "hard_total", "target", "is_dealer"}
 _WAYS = ("value", "suit", "rank", TOGETHER)
 _NO_READS: frozenset[Read] = frozenset()
-_RANDOM_TRIALS = {True: 12_000, False: 3_000}
-"""How many the short cases that read suits share, and how many the long ones do."""
+_RANDOM_TRIALS = {_Length.TWO_CARDS: 1_000, _Length.SHORT: 11_000, _Length.LONG: 3_000}
+"""How many are shared by the cases that read suits."""
 _MOST_RANDOM_TRIALS = 4_000
 """For one case."""
 _CASES_PROBED = 50
@@ -71,8 +83,10 @@ class _Case(NamedTuple):
     leaf: Leaf
 
     @property
-    def is_short(self) -> bool:
-        return self.example.size <= EVERY_ORDER
+    def length(self) -> _Length:
+        if self.example.size <= 2:
+            return _Length.TWO_CARDS
+        return _Length.SHORT if self.example.size <= EVERY_ORDER else _Length.LONG
 
 
 class _Evidence:
@@ -139,21 +153,22 @@ class Fitter:
         """By case."""
         self._varied: dict[_Evidence, None] = {}
         """The evidence of each case whose trials have more than one outcome."""
-        self._case_counts: Counter[bool] = Counter()
-        """By whether they are short, how many cases there have been."""
-        self._suit_case_counts: Counter[bool] = Counter()
+        self._case_counts: Counter[_Length] = Counter()
+        """By length, how many cases there have been."""
+        self._suit_case_counts: Counter[_Length] = Counter()
         """Likewise for those that read suits."""
         self._seen_leaves: list[Leaf] = []
         self._seen_count = 0
 
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
+        fitted = self.rung
         cases = self._cases()
         new = [alike[0] for key, alike in cases.items() if key not in self._evidence]
         for first, *_ in itertools.islice(cases.values(), 1):
             summaries = first.leaf.region[first.argument].domain.summaries
             self._trial_hands = TrialHands(self._cards, summaries.values_drawn_to)
-        self._case_counts.update(case.is_short for case in new)
+        self._case_counts.update(case.length for case in new)
         reading_suits = []
         for key, alike in cases.items():
             case = alike[0]
@@ -165,15 +180,31 @@ class Fitter:
                 reading_suits.append((case, evidence))
             if not self._explain(case, evidence):
                 return False
-        return self._try_at_random(reading_suits)
+        if not (self._try_at_random(reading_suits) and self._try_in_full(reading_suits)):
+            return False
+        return self.rung != fitted or not self._query.is_contradicted
 
     def _try_at_random(self, cases: list[tuple[_Case, _Evidence]]) -> bool:
         """Share out the random trials, and say if some rung still fits."""
-        self._suit_case_counts.update(case.is_short for case, _ in cases)
+        self._suit_case_counts.update(case.length for case, _ in cases)
         for case, evidence in cases:
-            share = _RANDOM_TRIALS[case.is_short] / self._suit_case_counts[case.is_short]
+            share = _RANDOM_TRIALS[case.length] / self._suit_case_counts[case.length]
             count = min(share, _MOST_RANDOM_TRIALS)
             if trials := self._trial_hands.at_random(case.example.values, count):
+                self._ask(case, trials, evidence, self._facts)
+                if not self._explain(case, evidence):
+                    return False
+        return True
+
+    def _try_in_full(self, cases: list[tuple[_Case, _Evidence]]) -> bool:
+        """Until some suit is seen to count, try the shortest hands in every order of every suit."""
+        for case, evidence in cases:
+            suits_count = self.rung.named or self.rung.side(self._is_dealer).has_suits
+            if suits_count or self._facts == {"suit"}:
+                break
+            if case.example.size <= EVERY_SUIT:
+                share = MAX_CASES / self._case_counts[case.length]
+                trials = self._trial_hands.of(case.example.values, IN_FULL, share)
                 self._ask(case, trials, evidence, self._facts)
                 if not self._explain(case, evidence):
                     return False
@@ -225,7 +256,7 @@ class Fitter:
         """Vary the order of the values, the ranks and the suits, as far as they are read, and
         return what was read."""
         facts = set(case.leaf.looped[case.argument])
-        share = MAX_CASES / self._case_counts[case.is_short]
+        share = MAX_CASES / self._case_counts[case.length]
         varied: set[str] = set()
         while ways := _ways_to_vary(facts) - varied:
             way = min(ways, key=_WAYS.index)

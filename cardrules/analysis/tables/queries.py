@@ -107,6 +107,8 @@ class Query(Generic[T]):
         """Start afresh, as a fitted rule must whenever its detail changes."""
         self.leaves: list[Leaf] = []
         self._tree: dict[Hashable, Any] = {}
+        self.is_contradicted = False
+        """Whether two hands that a fit takes to be alike have led the rule to different reads."""
         self._questions = 0
         self._asked: list[tuple[tuple[Any, ...], T]] = []
 
@@ -168,9 +170,14 @@ class Query(Generic[T]):
 
     def _learn_at(self, node: Branch, value: Hashable, region: Region) -> None:
         """Ask about a region that has come to a node, and has this value there."""
-        self._learn(region)
-        if value not in node.next:
+        answer = self._learn(region)
+        if value in node.next:
+            return
+        if not self.fitted:
             raise self._impure()
+        # The fit is too coarse. Any answer will do until the tables are built again.
+        self.is_contradicted = True
+        node.next[value] = answer
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read."""
@@ -205,7 +212,8 @@ class Query(Generic[T]):
             tracer.reads.clear()
             yield self.function(*stand_ins), tracer.reads
 
-    def _learn(self, region: Region) -> None:
+    def _learn(self, region: Region) -> T:
+        """Ask about a region's example, and add it to the tree unless its reads contradict it."""
         example = examples_of(region)
         answer, reads = self._trace_example(region, example)
         if len(self._asked) < _KEPT_FOR_RECHECK:
@@ -227,10 +235,11 @@ class Query(Generic[T]):
                 branches[key] = Branch(read)
             node = branches[key]
             if type(node) is not Branch or node.read != read:
-                raise self._impure()
+                return answer
             branches = node.next
             key = value
-        branches[key] = answer
+        branches.setdefault(key, answer)
+        return answer
 
     def _by_summary(self, reads: Reads, region: Region, answer: T) -> Reads:
         """The reads, with one read of a hand's summary in place of all those of its cards."""

@@ -15,6 +15,8 @@ EVERY_SUIT = 3
 
 TOGETHER = "together"
 """A way to vary a hand: in its suits, and in its ranks or order at once."""
+IN_FULL = "in full"
+"""Another, for hands that are tried in every suit: in every rank, order and suit at once."""
 
 _COLORS = ("HD", "SC")
 _TWO_SUITS = list(itertools.permutations(SUITS, 2))
@@ -45,7 +47,8 @@ class TrialHands:
         self._plans: dict[tuple[Values, str], list[_Plan]] = {}
 
     def of(self, values: Values, way: str, share: float) -> list[Trial]:
-        """Hands of these values that vary in order ("value"), "rank", "suit" or `TOGETHER`.
+        """Hands of these values that vary in one way: "value" (their order), "rank" or "suit", or
+        else `TOGETHER` or `IN_FULL`.
 
         If `share` is under 1, they are about that share of them, at random.
         """
@@ -79,21 +82,21 @@ class TrialHands:
             return self._in_each_order(others, [""])
         if way == "suit":
             return self._in_each_suit([first])
+        if way == IN_FULL:
+            return self._in_each_order([first, *others], list(self._suits(len(values))))
         if len(values) > EVERY_SUIT:
             return self._in_each_suit(self._random.sample(others, 1)) if others else []
         flushes = [suit * len(values) for suit in SUITS]
         return self._in_each_suit(others) + self._in_each_order([first, *others], flushes)
 
-    def _in_each_order(self, hands: list[_Order], patterns: list[str]) -> list[_Plan]:
+    def _in_each_order(self, hands: list[_Order], patterns: Sequence[Sequence[str]]) -> list[_Plan]:
         orders = [order for held in hands for order in self._orders(held)]
         return list(itertools.product(orders, patterns))
 
     def _in_each_suit(self, hands: list[_Order]) -> list[_Plan]:
-        return [
-            (self._random.choice(orders), suits)
-            for orders in filter(None, map(self._orders, hands))
-            for suits in self._suits(len(orders[0]))
-        ]
+        """Each hand keeps to one order, so that each of its cards comes in each suit."""
+        orders = [self._random.choice(each) for each in map(self._orders, hands) if each]
+        return [(order, suits) for order in orders for suits in self._suits(len(order))]
 
     def neighbours(self, trial: Trial) -> Iterator[Trial]:
         """The hands that differ from a trial by one swap, or in one card's rank or suit."""

@@ -18,23 +18,19 @@ The arithmetic that follows is exact, but the fit is tested and not proved.
 
 import enum
 import itertools
-import math
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from ...cards import Card
 from ...hands import Hand
 from ...tracing.proxies import Read
-from ..numbering import Numbering
-from .detail import DEFINITIONS, Detail, Feature, HandDetail
+from .detail import Detail
 from .domains import SUMMARY
+from .ladder import Evidence, Rung, ladder
 from .queries import Leaf, Query, Reads
-from .summary_columns import KEYS
 from .trial_hands import EVERY_ORDER, EVERY_SUIT, IN_FULL, TOGETHER, Trial, TrialHands
 
-MAX_GROWTH = 30
-"""How many times as many hands a rung may make the tables tell apart."""
 MAX_CASES = 2_500
 """With more cases of one `_Length` than this, each gets a share of its trials."""
 
@@ -57,8 +53,6 @@ _MOST_RANDOM_TRIALS = 4_000
 """For one case."""
 _CASES_PROBED = 50
 _TRIALS_PROBED = 2
-_RANKS_GROWTH = 1.3
-_NAMED_GROWTH = 2.5
 
 
 class Fit(NamedTuple):
@@ -89,45 +83,6 @@ class _Case(NamedTuple):
         return _Length.SHORT if self.example.size <= EVERY_ORDER else _Length.LONG
 
 
-class _Evidence:
-    """A case's trials and their outcomes."""
-
-    __slots__ = ("is_varied", "outcomes", "trials")
-
-    def __init__(self) -> None:
-        self.trials: list[Trial] = []
-        self.outcomes: list[Hashable] = []
-        self.is_varied = False
-
-    def add(self, trial: Trial, outcome: Hashable) -> None:
-        self.trials.append(trial)
-        self.outcomes.append(outcome)
-        if outcome != self.outcomes[0]:
-            self.is_varied = True
-
-
-class _Rung:
-    """A detail, as it tells the trials of one case apart."""
-
-    def __init__(self, detail: Detail, is_dealer: bool, cards: list[Card]) -> None:
-        self.detail = detail
-        self._features = detail.features_of(is_dealer, cards)
-        denominations: Numbering[Hashable] = Numbering()
-        self._key = {
-            card._face: KEYS.item(denominations.number(detail.denomination(card))) for card in cards
-        }
-
-    def explains(self, evidence: _Evidence) -> bool:
-        """Whether trials that it cannot tell apart have one outcome."""
-        key = self._key.__getitem__
-        outcomes: dict[Hashable, Hashable] = {}
-        for trial, outcome in zip(evidence.trials, evidence.outcomes, strict=True):
-            summary = sum(map(key, trial)), self._features(trial)
-            if outcomes.setdefault(summary, outcome) != outcome:
-                return False
-        return True
-
-
 class Fitter:
     """Fits one rule on one side's hands. Its evidence lasts while the tables are refined."""
 
@@ -138,7 +93,7 @@ class Fitter:
         self._name = name
         self._facts: set[str] = set()
         """What the rule has been seen to read of the cards."""
-        self._rung = _Rung(Detail(), is_dealer, cards)
+        self._rung = Rung(Detail(), is_dealer, cards)
         self.forget()
 
     @property
@@ -149,9 +104,9 @@ class Fitter:
     def forget(self) -> None:
         """Drop the evidence."""
         self._trial_hands = TrialHands(self._cards, ())
-        self._evidence: dict[Hashable, _Evidence] = {}
+        self._evidence: dict[Hashable, Evidence] = {}
         """By case."""
-        self._varied: dict[_Evidence, None] = {}
+        self._varied: dict[Evidence, None] = {}
         """The evidence of each case whose trials have more than one outcome."""
         self._case_counts: Counter[_Length] = Counter()
         """By length, how many cases there have been."""
@@ -173,7 +128,7 @@ class Fitter:
         for key, alike in cases.items():
             case = alike[0]
             is_new = key not in self._evidence
-            evidence = self._evidence.setdefault(key, _Evidence())
+            evidence = self._evidence.setdefault(key, Evidence())
             for each in alike:
                 evidence.add(each.example._faces, (each.leaf.answer, _NO_READS))
             if is_new and "suit" in self._try(case, evidence):
@@ -184,7 +139,16 @@ class Fitter:
             return False
         return self.rung != fitted or not self._query.is_contradicted
 
-    def _try_at_random(self, cases: list[tuple[_Case, _Evidence]]) -> bool:
+    def describe(self) -> Fit:
+        rung = self.rung
+        depends_on = ["the cards' ranks" if rung.ranks else "the cards' values"]
+        if rung.named:
+            depends_on.append(f"how many are {' or '.join(sorted(map(str, rung.named)))}")
+        depends_on += sorted(map(str, rung.side(self._is_dealer).features))
+        hand = "the dealer's cards" if self._is_dealer else "the player's cards"
+        return Fit(self._name, hand, tuple(depends_on))
+
+    def _try_at_random(self, cases: list[tuple[_Case, Evidence]]) -> bool:
         """Share out the random trials, and say if some rung still fits."""
         self._suit_case_counts.update(case.length for case, _ in cases)
         for case, evidence in cases:
@@ -196,7 +160,7 @@ class Fitter:
                     return False
         return True
 
-    def _try_in_full(self, cases: list[tuple[_Case, _Evidence]]) -> bool:
+    def _try_in_full(self, cases: list[tuple[_Case, Evidence]]) -> bool:
         """Until some suit is seen to count, try the shortest hands in every order of every suit."""
         for case, evidence in cases:
             suits_count = self.rung.named or self.rung.side(self._is_dealer).has_suits
@@ -210,7 +174,7 @@ class Fitter:
                     return False
         return True
 
-    def _explain(self, case: _Case, evidence: _Evidence) -> bool:
+    def _explain(self, case: _Case, evidence: Evidence) -> bool:
         """Climb to a rung that explains a case's evidence, if any does."""
         if not evidence.is_varied:
             return True
@@ -222,15 +186,6 @@ class Fitter:
             return True
         self._probe(case, evidence)
         return self._climb()
-
-    def describe(self) -> Fit:
-        rung = self.rung
-        depends_on = ["the cards' ranks" if rung.ranks else "the cards' values"]
-        if rung.named:
-            depends_on.append(f"how many are {' or '.join(sorted(map(str, rung.named)))}")
-        depends_on += sorted(map(str, rung.side(self._is_dealer).features))
-        hand = "the dealer's cards" if self._is_dealer else "the player's cards"
-        return Fit(self._name, hand, tuple(depends_on))
 
     def _cases(self) -> dict[Hashable, list[_Case]]:
         """The leaves not yet seen, by case. Short hands come first."""
@@ -252,7 +207,7 @@ class Fitter:
             cases.setdefault((example.values, *others), []).append(case)
         return cases
 
-    def _try(self, case: _Case, evidence: _Evidence) -> set[str]:
+    def _try(self, case: _Case, evidence: Evidence) -> set[str]:
         """Vary the order of the values, the ranks and the suits, as far as they are read, and
         return what was read."""
         facts = set(case.leaf.looped[case.argument])
@@ -267,7 +222,7 @@ class Fitter:
         self._facts |= facts
         return facts
 
-    def _probe(self, case: _Case, evidence: _Evidence) -> None:
+    def _probe(self, case: _Case, evidence: Evidence) -> None:
         """Try the neighbours of a few trials of each outcome."""
         by_outcome: dict[Hashable, list[Trial]] = {}
         for trial, outcome in zip(evidence.trials, evidence.outcomes, strict=True):
@@ -276,7 +231,7 @@ class Fitter:
         neighbours = [each for trial in chosen for each in self._trial_hands.neighbours(trial)]
         self._ask(case, list(dict.fromkeys(neighbours)), evidence, self._facts)
 
-    def _ask(self, case: _Case, trials: list[Trial], evidence: _Evidence, facts: set[str]) -> None:
+    def _ask(self, case: _Case, trials: list[Trial], evidence: Evidence, facts: set[str]) -> None:
         """Add some trials to the evidence. `facts` gains those read of the cards that vary."""
         last_reads = None
         unfixed = None
@@ -290,7 +245,7 @@ class Fitter:
 
     def _climb(self) -> bool:
         for detail in ladder(self._is_dealer, self._cards, self._facts):
-            rung = _Rung(detail, self._is_dealer, self._cards)
+            rung = Rung(detail, self._is_dealer, self._cards)
             if all(map(rung.explains, reversed(self._varied))):
                 self._rung = rung
                 return True
@@ -327,29 +282,3 @@ def _can_vary(read: Read, case: _Case) -> bool:
     if place is not None:
         return argument not in case.leaf.looped
     return argument != case.argument or fact not in _FOLLOW_FROM_VALUES
-
-
-def ladder(is_dealer: bool, cards: list[Card], facts: set[str]) -> Iterator[Detail]:
-    """The details that a rule which reads these facts may be fitted to, from the cheapest up."""
-    plain = [(1.0, Detail())]
-    if "rank" in facts:
-        plain.append((_RANKS_GROWTH, Detail(ranks=True)))
-    denominations = plain[:]
-    for rank in dict.fromkeys(card.rank for card in cards if "suit" in facts and len(facts) > 1):
-        of_rank = [card for card in cards if card.rank == rank]
-        for card in of_rank:
-            denominations.append((_NAMED_GROWTH, Detail(named=frozenset([card]))))
-        denominations.append((_NAMED_GROWTH**2, Detail(named=frozenset(of_rank))))
-
-    rungs = []
-    for count in range(4):
-        for features in map(frozenset, itertools.combinations(Feature, count)):
-            side = HandDetail(features)
-            if side.mixes_last_suit or (side.has_suits and "suit" not in facts):
-                continue
-            growth = math.prod(DEFINITIONS[feature].growth for feature in features)
-            for more, detail in denominations if count < 2 else plain:
-                if 1 < growth * more <= MAX_GROWTH:
-                    rungs.append((growth * more, side, detail))
-    for _, side, detail in sorted(rungs, key=lambda rung: rung[0]):
-        yield detail | Detail.of_side(is_dealer, side)

@@ -42,6 +42,11 @@ def splits_if(action, condition):
     return True if action is Action.SPLIT and condition else None
 
 
+def pair_and_king_against_a_spade(hand, upcards):
+    is_met = hand[-1].rank == "K" and hand[0].rank == hand[1].rank and upcards[0].suit == "S"
+    return 3 if is_met else None
+
+
 SPLIT_ANY_TWO = rule(allows=lambda action: splits_if(action, True))
 
 PLUGINS = {
@@ -284,6 +289,10 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
                 is_natural=lambda hand: (hand.size == 2 and hand.suits == {"S"}) or None,
             ),
             "Rule.is_natural turn on the suits of both",
+        ),
+        (
+            rule(payout=pair_and_king_against_a_spade),
+            "read by Rule.payout takes over 5,000,000 combinations",
         ),
         (
             rule(may_redraw=lambda hand: not hand.redrawn),

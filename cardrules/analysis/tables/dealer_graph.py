@@ -14,7 +14,7 @@ from .rows import Rows
 from .rulings import Rulings
 from .scored_hands import scored
 from .situations import Situations
-from .summaries import Summaries
+from .summaries import Summaries, count_orders
 
 MAX_NODES = 500_000
 
@@ -27,6 +27,8 @@ class DealerGraph:
     """
 
     def __init__(self, game: Variant, rulings: Rulings, shown: ShownCards) -> None:
+        if count_orders(shown.classes, is_dealer=True) > MAX_NODES:
+            raise TooLargeError
         self.shown = shown.count
         self.summaries = summaries = Summaries(shown.classes, True, shown.count, math.inf)
 

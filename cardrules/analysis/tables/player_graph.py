@@ -40,7 +40,7 @@ from .rows import Rows
 from .rulings import Choices, Rulings
 from .scored_hands import scored
 from .situations import Situation, Situations
-from .summaries import Summaries
+from .summaries import Summaries, count_orders
 from .summary_columns import BUST, IMPOSSIBLE
 from .upcard_rules import by_upcards
 
@@ -97,6 +97,8 @@ class PlayerGraph:
         self._keeps_busts = game.referee.has_bust_rule
         knows_busts = not (self._keeps_busts or game.scoring.has_own_total)
         limit = game.scoring.target if knows_busts else math.inf
+        if self._ups * count_orders(shown.classes, is_dealer=False) > MAX_CELLS:
+            raise TooLargeError
         self.summaries = Summaries(shown.classes, is_dealer=False, shown=0, limit=limit)
         self.situations = Situations(is_dealer=False)
         self._long_numbers: list[int] = []

@@ -16,6 +16,8 @@ Color = Literal["red", "black"]
 
 RANKS: tuple[Rank, ...] = get_args(Rank)
 SUITS: tuple[Suit, ...] = get_args(Suit)
+RED_SUITS = "HD"
+SUITS_BY_COLOR = (RED_SUITS, "SC")
 SUIT_SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 
 _SYMBOLS_TO_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\N{VARIATION SELECTOR-16}")
@@ -116,7 +118,7 @@ class Card:
     @property
     def color(self) -> Color:
         """`"red"` or `"black"`."""
-        return "red" if self._face.suit in "HD" else "black"
+        return "red" if self._face.suit in RED_SUITS else "black"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Card):

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Container, Iterator, Sequence
 
-from ...cards import SUITS, Card, Face
+from ...cards import SUITS, SUITS_BY_COLOR, Card, Face
 
 EVERY_ORDER = 5
 """Hands of up to so many cards are tried in every order."""
@@ -18,7 +18,6 @@ TOGETHER = "together"
 IN_FULL = "in full"
 """Another, for hands that are tried in every suit: in every rank, order and suit at once."""
 
-_COLORS = ("HD", "SC")
 _TWO_SUITS = list(itertools.permutations(SUITS, 2))
 
 Trial = tuple[Face, ...]
@@ -163,10 +162,10 @@ class TrialHands:
             return
         for suit in SUITS:
             yield suit * size
-        for color in _COLORS:
+        for color in SUITS_BY_COLOR:
             yield self._random.choices(color, k=size)
         # Every suit comes in turn, in alternate colours.
-        red, black = (self._random.sample(color, 2) for color in _COLORS)
+        red, black = (self._random.sample(color, 2) for color in SUITS_BY_COLOR)
         yield list(itertools.islice(itertools.cycle([red[0], black[0], red[1], black[1]]), size))
         # A flush but for one card shows which of the cards count.
         for place in (0, self._random.randrange(1, size - 1), size - 1):

@@ -15,7 +15,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...cards import SUITS, Card
+from ...cards import SUITS, SUITS_BY_COLOR, Card
 from ...errors import PluginError
 from ...hands import Hand
 from ...scoring import USUAL_SCORING
@@ -34,7 +34,6 @@ _LONGEST_SCREENED = 5
 """Up to this size, every order and every choice of suits is screened."""
 _LONGEST_IN_COLOURS = 8
 """Up to this size, every choice of colours is screened."""
-_COLOURS = ("HD", "SC")
 
 
 class Variation(enum.Enum):
@@ -91,7 +90,7 @@ class Sampler:
             for model in _strongest(models):
                 yield model, self._in_each(model, _mixtures(model.size))
             for model in models:
-                yield model, self._in_each(model, (*SUITS, *_COLOURS))
+                yield model, self._in_each(model, (*SUITS, *SUITS_BY_COLOR))
         else:
             for model in models:
                 yield model, self._samples(model, self._in_every_rank(model.cards))
@@ -159,7 +158,7 @@ class Sampler:
         shuffled = rng.sample(SUITS, len(SUITS))
         for suit in shuffled:
             yield [suit] * size
-        for mixture in (*_COLOURS, shuffled):
+        for mixture in (*SUITS_BY_COLOR, shuffled):
             yield [mixture[place % len(mixture)] for place in range(size)]
         if size <= _LONGEST_LISTED:
             every_choice = list(itertools.product(SUITS, repeat=size))

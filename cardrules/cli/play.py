@@ -19,6 +19,7 @@ from ..variant import Variant
 from .arguments import build_variant, variant_options
 from .fits import fits_of, print_fits
 from .output import console, print_json
+from .progress import solve_showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import Hint, Solution
@@ -71,7 +72,7 @@ def command(
         return
 
     view = _play_script(table.deal(*amounts, side_bets=side_stakes), actions or "").view()
-    solution = _solve(variant) if hints and not view.over else None
+    solution = solve_showing_progress(variant) if hints and not view.over else None
     if not as_json:
         _print_round(variant, view, solution)
         return
@@ -130,18 +131,12 @@ def _hint_data(hint: "Hint") -> dict[str, Any]:
     }
 
 
-def _solve(game: Variant) -> "Solution":
-    from .progress import solve_showing_progress
-
-    return solve_showing_progress(game)
-
-
 def _adviser(game: Variant) -> Callable[[View], "Hint"]:
     """Hints for a game, which is solved only when the first is asked for."""
 
     @functools.cache
     def solved() -> Callable[[View], "Hint"]:
-        solution = _solve(game)
+        solution = solve_showing_progress(game)
         print_fits(solution)
         return solution.hint
 

@@ -16,9 +16,10 @@ from .model import Model
 from .sums import Arithmetic, unpacked
 
 _FIRST_WORK = 1_500_000
+"""How many products of terms one set of splits may take from the start."""
 _LATER_WORK = 8_000_000
-"""How many products of terms one set of splits may take. This part is granted as the sums are
-found, so that a rule which would need far more is refused early."""
+"""How many more it may take. These are granted a share for each sum, so that a rule which would
+need far more is refused early."""
 
 
 class _Terms(NamedTuple):
@@ -55,7 +56,8 @@ class Branches:
         self._expansions: dict[tuple[int, tuple[int, ...]], Expansion] = {}
         self._sums: dict[tuple[int, int, Expansion], _Terms] = {}
         self._term_numbers: dict[int, int] = collections.defaultdict(itertools.count().__next__)
-        """Looking up a new term gives it the next number."""
+        """Looking up a new term gives it the next number. Unlike a `Numbering`, that takes no
+        Python call, so it is quick for millions of terms and safe among threads."""
 
     def values(self, ups: Array, moves: Array, nodes: Array, move: int, wanted: Array) -> Array:
         """By policy and place in `nodes`, the value of branching where it is `wanted`.

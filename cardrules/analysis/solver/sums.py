@@ -13,7 +13,7 @@ from ..tables import MAX_CELLS, Tables, Tokens
 
 _NODE_BITS = MAX_CELLS.bit_length()
 _COUNT_BITS = 9
-_TOO_MANY = 1 << _COUNT_BITS - 1
+_TOO_MANY = 1 << (_COUNT_BITS - 1)
 """The top bit of a count. No seat sees so many cards."""
 
 
@@ -37,7 +37,9 @@ class Arithmetic:
         self.work_left = 0
         """How many more products of terms may be worked out."""
         supply = tables.classes.token_supply.astype(int).tolist()
-        self._one_card = [1 << _NODE_BITS + _COUNT_BITS * token for token in range(len(supply))]
+        first_bits = [_NODE_BITS + _COUNT_BITS * token for token in range(len(supply))]
+        self._one_card = [1 << bit for bit in first_bits]
+        """By token, the term of one such card."""
         # Adding this to a term sets the top bit of any count that the shoe cannot supply.
         spare = [max(_TOO_MANY - 1 - copies, 0) for copies in supply]
         self._spare = sum(map(int.__mul__, spare, self._one_card))
@@ -86,6 +88,6 @@ def unpacked(term: int) -> tuple[Tokens, int]:
     cards: list[int] = []
     while counts:
         token = (counts.bit_length() - 1) // _COUNT_BITS
-        copies, counts = divmod(counts, 1 << _COUNT_BITS * token)
+        copies, counts = divmod(counts, 1 << (_COUNT_BITS * token))
         cards += [token] * copies
     return tuple(reversed(cards)), node

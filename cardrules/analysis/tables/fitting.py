@@ -117,27 +117,29 @@ class Fitter:
 
     def fit(self) -> bool:
         """Try the cases that the tables came to, and climb to a rung that fits, if any does."""
-        fitted = self.rung
+        first_rung = self.rung
         cases = self._cases()
-        new = [alike[0] for key, alike in cases.items() if key not in self._evidence]
+        new = cases.keys() - self._evidence.keys()
+        self._evidence |= {key: Evidence() for key in new}
+        self._case_counts.update(cases[key][0].length for key in new)
         for first, *_ in itertools.islice(cases.values(), 1):
             summaries = first.leaf.region[first.argument].domain.summaries
             self._trial_hands = TrialHands(self._cards, summaries.values_drawn_to)
-        self._case_counts.update(case.length for case in new)
+
         reading_suits = []
         for key, alike in cases.items():
             case = alike[0]
-            is_new = key not in self._evidence
-            evidence = self._evidence.setdefault(key, Evidence())
+            evidence = self._evidence[key]
             for each in alike:
                 evidence.add(each.example._faces, (each.leaf.answer, _NO_READS))
-            if is_new and "suit" in self._try(case, evidence):
+            if key in new and "suit" in self._try(case, evidence):
                 reading_suits.append((case, evidence))
             if not self._explain(case, evidence):
                 return False
         if not (self._try_at_random(reading_suits) and self._try_in_full(reading_suits)):
             return False
-        return self.rung != fitted or not self._query.is_contradicted
+        # On a new rung the rule is asked afresh, so a contradiction on the old one is past.
+        return self.rung != first_rung or not self._query.is_contradicted
 
     def describe(self) -> Fit:
         rung = self.rung
@@ -167,9 +169,7 @@ class Fitter:
             if suits_count or self._facts == {"suit"}:
                 break
             if case.example.size <= EVERY_SUIT:
-                share = MAX_CASES / self._case_counts[case.length]
-                trials = self._trial_hands.of(case.example.values, IN_FULL, share)
-                self._ask(case, trials, evidence, self._facts)
+                self._ask(case, self._trials(case, IN_FULL), evidence, self._facts)
                 if not self._explain(case, evidence):
                     return False
         return True
@@ -211,16 +211,20 @@ class Fitter:
         """Vary the order of the values, the ranks and the suits, as far as they are read, and
         return what was read."""
         facts = set(case.leaf.looped[case.argument])
-        share = MAX_CASES / self._case_counts[case.length]
         varied: set[str] = set()
         while ways := _ways_to_vary(facts) - varied:
             way = min(ways, key=_WAYS.index)
             varied.add(way)
-            trials = self._trial_hands.of(case.example.values, way, share)
+            trials = self._trials(case, way)
             if trials:
                 self._ask(case, trials, evidence, facts)
         self._facts |= facts
         return facts
+
+    def _trials(self, case: _Case, way: str) -> list[Trial]:
+        """A case's share of the hands that vary in one way."""
+        share = MAX_CASES / self._case_counts[case.length]
+        return self._trial_hands.of(case.example.values, way, share)
 
     def _probe(self, case: _Case, evidence: Evidence) -> None:
         """Try the neighbours of a few trials of each outcome."""

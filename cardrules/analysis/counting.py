@@ -13,7 +13,8 @@ from ..amounts import Amount, exact, money_text, whole
 from ..cards import STANDARD_DECK, Card
 from ..errors import InputError, quote, suggest
 from ..variant import Variant
-from .charts.indices import Indices, read_indices
+from .charts.index_file import read_indices
+from .charts.indices import Indices
 from .tags import Tags, read_pairs, read_tags
 
 COUNTS = range(-40, 41)

@@ -1,50 +1,22 @@
-"""Index plays: the moves that a counter changes with the count, and their CSV file."""
+"""Index plays: the moves that a counter changes with the count."""
 
-import csv
 import functools
-import io
-import os
-import re
 from collections.abc import Collection, Iterable, Mapping
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
 from ...amounts import Exact
-from ...errors import InputError, quote
+from ...errors import InputError
 from ...hands import Hand
 from ...hooks import Action, Upcards
 from ...variant import Variant
 from .chart import Chart
-from .moves import LETTERS, ChartMove, never_allowed
-from .notation import (
-    Label,
-    code_for,
-    name_columns,
-    no_code,
-    no_hands,
-    plain,
-    read_column,
-    read_label,
-    read_letters,
-    rows_from,
-)
+from .moves import ChartMove, never_allowed
 from .rows import Cell, Row, cell_name, column_of, rows_of
-from .sheet import SheetLine, check_size, read_sheet
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 1000
-
-_FIELD_NAMES = {
-    "hand": r"(player'?s?|your)? ?hand|player",
-    "upcard": r"(dealer'?s?)? ?up ?card|dealer( card)?|up|against|vs",
-    "index": r"index|(true )?count|tc",
-    "at_or_above": r"(at or )?above|>=",
-    "below": r"below|<",
-}
-_NO_INSURANCE = re.compile(r"(no|don't|do not) (take|insure|insurance)")
-_NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,2}|/[1-9]\d?)?")
 
 _FIRST_CHOICES = (Action.SURRENDER, Action.REDRAW)
 """A player settles these before thinking of how to play the cards."""
@@ -53,11 +25,7 @@ _ORDER = (*_FIRST_CHOICES, Action.SPLIT, Action.DOUBLE)
 
 @attrs.frozen
 class IndexPlay:
-    """In one cell of a chart, one move from the count `index` upward, and another below it.
-
-    >>> IndexPlay(Row("", "hard", 16), "T", 0, LETTERS["S"], LETTERS["H"]).to_json()
-    {'hand': 'hard 16', 'upcard': 'T', 'index': 0, 'at_or_above': 'stand', 'below': 'hit'}
-    """
+    """In one cell of a chart, one move from the count `index` upward, and another below it."""
 
     row: Row
     column: str
@@ -96,13 +64,7 @@ def _rank(play: IndexPlay) -> int:
 
 @attrs.frozen
 class Indices:
-    """Index plays, and the count from which to insure, if they give one.
-
-    >>> indices = Indices([IndexPlay(Row("", "hard", 16), "T", 0, LETTERS["S"], LETTERS["H"])])
-    >>> legal = [Action.HIT, Action.STAND]
-    >>> str(indices.move(Hand("T 6"), Hand("K").cards, legal, None, count=1, usual=LETTERS["H"]))
-    'stand'
-    """
+    """Index plays, and the count from which to insure, if they give one."""
 
     plays: tuple[IndexPlay, ...] = attrs.field(default=(), converter=_as_tuple)
     insure_at: Exact | None = None
@@ -229,160 +191,3 @@ class _ChartAtCount(Chart):
     def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
         super().check(legal_in, game_name)
         self.indices.check(legal_in, game_name)
-
-
-def indices_to_csv(indices: Indices) -> str:
-    """The file that `read_indices` reads.
-
-    >>> print(indices_to_csv(Indices(insure_at=3)))
-    hand,upcard,index,at_or_above,below
-    insurance,A,3,insure,decline
-    """
-    text = io.StringIO()
-    writer = csv.DictWriter(text, FIELDS, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(indices.to_json())
-    return text.getvalue()
-
-
-def read_indices(path: str | os.PathLike[str]) -> Indices:
-    """Read index plays from a CSV file, whose hands and up-cards are written as in a chart.
-
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     file = pathlib.Path(folder, "mine.csv")
-    ...     _ = file.write_text("hand,upcard,index,at_or_above,below\\nTT,6,+4,P,S")
-    ...     read_indices(file).to_json()
-    [{'hand': 'pair T', 'upcard': '6', 'index': 4, 'at_or_above': 'split', 'below': 'stand'}]
-    """
-    return read_sheet(path, "index file", _indices)
-
-
-class _Record(NamedTuple):
-    """A line of the file, as written."""
-
-    line: int
-    hand: str
-    upcard: str
-    index_text: str
-    at_or_above: str
-    below: str
-
-
-def _indices(lines: list[SheetLine]) -> Indices:
-    records = _records(lines)
-    insurance = [record for record in records if plain(record.hand) in ("insurance", "insure")]
-    records = [record for record in records if record not in insurance]
-    written = {_column(record) for record in (*records, *insurance)}
-    columns = name_columns(written)
-    labels = [_label(record) for record in records]
-    check_size(labels)
-    rows = rows_from(labels, whole_chart=False, names_the_ace="A" in written)
-
-    plays: dict[tuple[Row, str, frozenset[Action]], IndexPlay] = {}
-    for record, its_rows in zip(records, rows, strict=True):
-        for row in its_rows:
-            column = columns[_column(record)]
-            above = _move(record, row, column, record.at_or_above)
-            below = _move(record, row, column, record.below)
-            play = IndexPlay(row, column, _index(record), above, below)
-            if plays.setdefault((row, column, play.actions), play) != play:
-                raise InputError(
-                    f"line {record.line} is a second play between {above} and {below} for "
-                    f"{cell_name(row, column)}."
-                )
-    return Indices(plays.values(), _insure_at(insurance))
-
-
-def _records(lines: list[SheetLine]) -> list[_Record]:
-    """The lines under the header, but for notes, which have one cell."""
-    start = next((place for place, line in enumerate(lines) if _places(line)), None)
-    if start is None:
-        raise InputError(
-            f"no line has the headings {', '.join(FIELDS)}. Start from the file that "
-            "`cardrules indices GAME --csv FILE` writes."
-        )
-    header = lines[start]
-    places = _places(header)
-    records = []
-    for line in lines[start + 1 :]:
-        filled = [cell for cell in line.cells if cell]
-        is_note = len(filled) == 1 and read_label(filled[0]) is None
-        if is_note or line.cells == header.cells:
-            continue
-        # A label with a comma in it and no quotes, such as A,8, takes two cells.
-        hand = places[0]
-        joined = " ".join(line.cells[hand : hand + 2])
-        if len(line.cells) == len(header.cells) + 1 and read_label(joined):
-            line = SheetLine(line.number, [*line.cells[:hand], joined, *line.cells[hand + 2 :]])
-        if len(line.cells) > len(header.cells):
-            raise InputError(f"line {line.number} has a cell in a column with no heading.")
-        records.append(_Record(line.number, *map(line.cell, places)))
-    return records
-
-
-def _places(line: SheetLine) -> list[int]:
-    """Where each field is, if the line is a header."""
-    names = [re.sub("[_-]", " ", plain(cell)) for cell in line.cells]
-    places = [
-        [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
-        for pattern in _FIELD_NAMES.values()
-    ]
-    return [found[0] for found in places] if all(places) else []
-
-
-def _label(record: _Record) -> Label:
-    label = read_label(record.hand)
-    if label is None:
-        raise InputError(
-            f"line {record.line} starts with {quote(record.hand)}, {no_hands(record.hand)}"
-        )
-    return label
-
-
-def _column(record: _Record) -> str:
-    column = read_column(record.upcard) if record.upcard.strip("-") else ""
-    if column is None:
-        raise InputError(
-            f"line {record.line} has the up-card {quote(record.upcard)}. Write 2 to 9, T or A, a "
-            "dealer's total (16, S17), or nothing if the dealer shows no card."
-        )
-    return column
-
-
-def _index(record: _Record) -> Exact:
-    text = plain(record.index_text)
-    index = Fraction(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
-    if index is None or abs(index) > MAX_INDEX:
-        raise InputError(
-            f"line {record.line} has the index {quote(record.index_text)}, which must be a count "
-            f"from -{MAX_INDEX} to {MAX_INDEX}, such as 3, -1 or 1.5."
-        )
-    return int(index) if index.denominator == 1 else index
-
-
-def _move(record: _Record, row: Row, column: str, text: str) -> ChartMove:
-    where = f"line {record.line}, {cell_name(row, column)},"
-    letters = "L" if plain(text) == str(LETTERS["L"]) else read_letters(text)
-    if letters is None:
-        raise InputError(f"{where} {no_code(text)}")
-    try:
-        code = code_for(letters, row, has_upcards=bool(column))
-    except InputError as error:
-        raise InputError(f"{where} is {quote(text)}, {error}") from None
-    if len(code) > 1 or (code == "N" and row.kind in ("pair", "split") and not row.section):
-        raise InputError(f"{where} is {quote(text)}, but must be one action, such as stand.")
-    return LETTERS[code]
-
-
-def _insure_at(records: list[_Record]) -> Exact | None:
-    for record in records:
-        takes = plain(record.at_or_above) in ("insure", "insurance", "take", "y", "yes")
-        declines = read_letters(record.below) == "N" or _NO_INSURANCE.fullmatch(plain(record.below))
-        if not (takes and declines):
-            raise InputError(
-                f"line {record.line} must be written as: insurance,A,3,insure,decline."
-            )
-        if _index(record) != _index(records[0]):
-            raise InputError(f"line {record.line} gives a second index for insurance.")
-    return _index(records[0]) if records else None

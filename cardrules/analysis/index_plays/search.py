@@ -9,7 +9,8 @@ import numpy as np
 
 from ...amounts import whole
 from ..charts.chart import Chart
-from ..charts.indices import MAX_INDEX, IndexPlay, Indices, indices_to_csv
+from ..charts.index_file import indices_to_csv
+from ..charts.indices import MAX_INDEX, IndexPlay, Indices
 from ..charts.moves import ChartMove
 from ..charts.rows import Cell
 from ..counting import COUNTS, Count

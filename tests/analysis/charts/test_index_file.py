@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 from cardrules import Action, Count, Hand, InputError, load, read_chart, simulate
-from cardrules.analysis.charts.indices import indices_to_csv, read_indices
+from cardrules.analysis.charts.index_file import indices_to_csv, read_indices
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule
 
@@ -164,3 +164,46 @@ def test_insurance_may_be_declined_in_words(file_of):
 def test_a_chart_is_no_index_file():
     with pytest.raises(InputError, match="no line has the headings hand, upcard, index"):
         read_indices(HERE / "released" / "blackjack.csv")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"hard 14,T,0,stand,hit"',
+        "hard 14;T;0;stand;hit",
+        "hard 14\tT\t0\tstand\thit",
+        "hard 14 T 0 stand hit",
+        ",14|10|+3|S|H",
+        "hard 14",
+        "14v10 +3",
+        "A8 vs 6: +1",
+        "Stand on 14 against a ten from 3",
+        "insurance;A;3;insure;decline",
+        "Take insurance at +3",
+    ],
+)
+def test_a_play_in_one_cell_is_no_note(file_of, line):
+    with pytest.raises(InputError, match="line 19 looks like a play, but is all in one cell"):
+        read_indices(file_of(CLEAN + line))
+
+
+@pytest.mark.parametrize(
+    "note", ["Illustrious 18", "Fab 4 surrender", "6 decks", "Doubles", "Blackjack Attack (2005)"]
+)
+def test_a_note_is_passed_over(file_of, note):
+    text = CLEAN.replace("hard ", "").replace("\n", f"\n{note}\n", 1)
+    assert read_indices(file_of(f"6 decks, S17, double after split\n{text}")) == ILLUSTRIOUS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"14,T,3,stand,hit\n{CLEAN}", "line 1 looks like a play, but is above the headings"),
+        (f"{CLEAN}Soft totals\n19,6,1,double,stand", "line 20 has the bare number '19'"),
+        (f"{HEADER},type\n19,6,1,double,stand,soft", "line 2 has the bare number '19'"),
+        (f"{HEADER},index\n16,T,0,stand,hit,4", "line 1 has two columns for index"),
+    ],
+)
+def test_what_may_change_a_play_is_not_passed_over(file_of, text, message):
+    with pytest.raises(InputError, match=message):
+        read_indices(file_of(text))

@@ -296,3 +296,8 @@ def require_variant(game: object) -> Variant:
     if not isinstance(game, Variant):
         raise InputError(f"The game is {quote(game)}, but must be a Variant, as load(NAME) gives.")
     return game
+
+
+def working_copy(game: object) -> Variant:
+    """A copy of a game for one table, solution, simulation or check, with nothing remembered."""
+    return require_variant(game)

@@ -87,22 +87,18 @@ def _ask(client: Any, method: Any, *arguments: Any, seconds: int = _ANSWER_SECON
 def _check_versions(client: Any) -> None:
     # Dask sends a nested function's code, so this runs even where there is no cardrules.
     def installed() -> str:
-        import hashlib
         import importlib.metadata
-        import pathlib
 
         try:
-            import cardrules.simulation
+            import cardrules.simulation  # noqa: F401 (it needs the analysis extra)
+            from cardrules.source import installed_digest
 
-            version = importlib.metadata.version("cardrules")
+            # Installs from git share a version number, so the code itself is compared too.
+            return (
+                f"cardrules {importlib.metadata.version('cardrules')} (code {installed_digest()})"
+            )
         except Exception as error:
             return f"no usable cardrules ({error})"
-        # Installs from git share a version number, so the code itself is compared too.
-        files = sorted(pathlib.Path(cardrules.__file__).parent.rglob("*.py"))
-        texts = sorted(file.read_text("utf-8") for file in files)
-        return (
-            f"cardrules {version} (code {hashlib.sha256(''.join(texts).encode()).hexdigest()[:8]})"
-        )
 
     here = installed()
     found = {

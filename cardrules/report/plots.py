@@ -75,8 +75,8 @@ def _new_axes() -> Axes:
 
 
 def _address(axes: Axes) -> str:
-    figure = axes.get_figure(root=True)
-    assert figure is not None
+    figure = axes.figure
+    assert isinstance(figure, Figure)
     image = io.BytesIO()
     # With no date and a fixed salt, the same figures give the same page.
     with matplotlib.rc_context({"svg.hashsalt": "cardrules"}):

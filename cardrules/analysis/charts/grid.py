@@ -26,6 +26,7 @@ from .notation import (
     read_letters,
     read_sizes,
 )
+from .rows import INSURANCE
 from .sheet import MAX_COLUMNS, SheetLine
 
 _LONGEST_CODE = 5
@@ -229,6 +230,8 @@ class _Grid:
 
         if len(cells) == 1 and text in self._codes:
             return False  # A line of the legend, such as "2, Double" if the codes are numbers.
+        if label and label.kind == INSURANCE and self._is_remark(cells):
+            return False  # Such as "Insurance, pays 2 to 1".
         if label is None:
             if self._is_meant_as_row(text, list(cells.values())):
                 raise InputError(f"line {line.number} starts with {quote(text)}, {no_hands(text)}")
@@ -244,6 +247,11 @@ class _Grid:
         for place, cell in cells.items():
             self.entries.append(Entry(line.number, label, self._heading_over(place, line), cell))
         return True
+
+    def _is_remark(self, cells: dict[int, str]) -> bool:
+        """Whether a line has just one cell, next to its label, which is no code."""
+        first = min(self._headings)
+        return list(cells) == [first] and not read_letters(cells[first])
 
     def _is_meant_as_row(self, label: str, cells: list[str]) -> bool:
         """Whether a line that names no hands has too much of a row about it to be a note."""

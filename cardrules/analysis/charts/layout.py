@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 
 from .moves import LETTERS
-from .rows import EARLY, FIRST_CARD, Cell, Row, column_order, raises_in
+from .rows import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
 
 NEVER = "-"
 """Printed where no hand can fall."""
@@ -35,6 +35,7 @@ _KIND_TITLES = {
     "pair": "Pairs",
     "split": "Unequal cards that may split",
     "card": "The first card",
+    INSURANCE: "Insurance",
 }
 
 
@@ -86,13 +87,16 @@ class Layout:
     def footnote(self) -> str:
         """What holds for the whole chart."""
         notes = [f"Where a move is not allowed: {self._word('H')}, or else {self._word('S')}."]
-        if "insure" in self.words:
+        if "insure" in self.words and not any(row.section == INSURANCE for row, _ in self.codes):
             notes.append(f"Never {self.words['insure']}.")
         if any(NEVER in cells for section in self.sections() for _, cells in section.rows):
             notes.append(f"'{NEVER}' marks a hand that cannot occur.")
         return " ".join(notes)
 
     def _meaning(self, letters: str, section: str) -> str:
+        if section == INSURANCE:
+            insure = self.words.get("insure", "insure")
+            return insure if letters == "Y" else f"do not {insure}"
         first = self._word(letters[0])
         if "doubled" in section and (word := self.words.get(f"doubled {letters[0]}")):
             first = f"after a {self._word('D')}, {word}"

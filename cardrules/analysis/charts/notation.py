@@ -22,7 +22,7 @@ from typing import NamedTuple
 from ...errors import InputError, quote
 from ...scoring import TARGETS
 from .moves import LETTERS
-from .rows import ACE, EARLY, FIRST_CARD, NUMBERS_FOR_ACE, Row, split_row, value_name
+from .rows import ACE, EARLY, FIRST_CARD, INSURANCE, NUMBERS_FOR_ACE, Row, split_row, value_name
 
 HIGHEST = TARGETS[-1]
 """Where an open range such as "17+" ends."""
@@ -197,6 +197,8 @@ def _read_glossed_label(text: str, heading: Heading) -> Label | None:
 
 def _read_label(text: str, heading: Heading) -> Label | None:
     text = plain(text).replace("_", " ")
+    if text == INSURANCE:
+        return Label(INSURANCE, INSURANCE, [0], [None], surrender_only=False)
     section, text = _take_section(text)
     sizes: Sequence[int | None] = [None]
     if (found := _SIZES.search(text)) and found.start() > 0:
@@ -459,12 +461,17 @@ def code_for(letters: str, row: Row, has_upcards: bool) -> str:
     if row.kind == "card":
         if letters not in ("Y", "N"):
             raise InputError("but a first card takes only Y to raise, or N.")
+    elif row.kind == INSURANCE:
+        if letters not in ("Y", "N"):
+            raise InputError("but insurance takes only Y to insure, or N.")
     elif row.section == EARLY:
         letters = letters.replace("Y", "R")
     elif row.kind in ("pair", "split"):
         letters = letters.replace("Y", "P")
     elif "Y" in letters or "N" in letters:
-        raise InputError("but Y and N answer only for pairs, for surrender and for a first card.")
+        raise InputError(
+            "but Y and N answer only for pairs, surrender, insurance and a first card."
+        )
 
     # Games with no up-card, such as pontoon, are those in which a hand may be unable to stand.
     always_possible = "HSN" if has_upcards else "N"

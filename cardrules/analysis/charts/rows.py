@@ -20,7 +20,8 @@ NUMBERS_FOR_ACE = (1, 11)
 
 EARLY = "early"
 FIRST_CARD = "first card"
-KINDS = ("hard", "soft", "pair", "split", "card")
+INSURANCE = "insurance"
+KINDS = ("hard", "soft", "pair", "split", "card", INSURANCE)
 
 _RAISES = re.compile(r" ([\d/+]+)$")
 
@@ -44,6 +45,8 @@ class Row(NamedTuple):
 
     def label(self, sizes: str = "") -> str:
         """The row's name. `sizes`, such as "3+", takes the place of its own size."""
+        if self.kind == INSURANCE:
+            return INSURANCE
         if self.kind == "card":
             hands = value_name(self.total)
         elif self.kind == "pair":
@@ -61,6 +64,7 @@ class Row(NamedTuple):
         words = self.section.split()
         return (
             self.section != FIRST_CARD,
+            self.section == INSURANCE,
             [word in words for word in (EARLY, "redrawn", "doubled", "free")],
             raises_in(self.section),
             KINDS.index(self.kind),
@@ -80,6 +84,9 @@ class Row(NamedTuple):
             for size in dict.fromkeys((self.size, None))
         )
 
+
+INSURANCE_ROW = Row(INSURANCE, INSURANCE, 0)
+"""The one row for the offer of insurance, whatever the hand."""
 
 Cell = tuple[Row, str]
 """A row and a column."""
@@ -152,6 +159,8 @@ def rows_for(
     >>> [row.label() for row in rows_for("", 16, False, 2, [8, 8], [Action.HIT, Action.SPLIT])]
     ['pair 8', 'hard 16 (2 cards)']
     """
+    if Action.INSURE in legal:
+        return INSURANCE_ROW, INSURANCE_ROW
     if Action.RAISE in legal:
         first_card = Row(FIRST_CARD, "card", values[0])
         return first_card, first_card

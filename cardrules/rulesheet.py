@@ -16,7 +16,7 @@ from .errors import CardRulesError, PluginError
 from .hooks import Action, HiddenCards, Tier
 from .plugins.discovery import Implementation, implementations, plugin_name
 from .plugins.wording import describe_plugin
-from .variant import Variant, require_variant
+from .variant import Variant, working_copy
 
 
 class Topic(enum.StrEnum):
@@ -183,7 +183,8 @@ def rule_sheet(game: Variant) -> list[tuple[str, str]]:
     >>> dict(rule_sheet(load("blackjack", natural_pays="6:5")))["Payouts"]
     'A winning blackjack pays 6:5. Any other win pays 1:1.'
     """
-    sheet = RuleSheet(require_variant(game))
+    game = working_copy(game)
+    sheet = RuleSheet(game)
     _write_settings(sheet)
     for place, plugin in enumerate(game.plugins):
         hooks = implementations(plugin)

@@ -93,10 +93,9 @@ def _check_versions(client: Any) -> None:
             import cardrules.simulation  # noqa: F401 (it needs the analysis extra)
             from cardrules.source import installed_digest
 
+            version = importlib.metadata.version("cardrules")
             # Installs from git share a version number, so the code itself is compared too.
-            return (
-                f"cardrules {importlib.metadata.version('cardrules')} (code {installed_digest()})"
-            )
+            return f"cardrules {version} (code {installed_digest()})"
         except Exception as error:
             return f"no usable cardrules ({error})"
 

@@ -19,7 +19,7 @@ from ..rulesheet import rule_sheet
 from ..simulation import Simulation
 from ..simulation.figures import finite_or_none
 from ..simulation.strategy import Strategy, read_strategy, strategy_name
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 from .countability import count_a_side_bet, count_the_game, counts_compared, likely_count
 from .runs import Progress, Runs
 
@@ -77,7 +77,7 @@ def par_sheet(
     >>> figures["methods"]["house_edge"], figures["methods"]["standard_deviation"]
     ('exact', 'simulated')
     """
-    require_variant(game)
+    game = working_copy(game)
     if not isinstance(count, Count | None):
         raise InputError(f'count is {quote(count)}, but must be a Count, as Count("hi-lo") is.')
     if strategy is not None:
@@ -194,7 +194,7 @@ class _Gatherer:
     def _add_fresh_shoe(self, solution: Solution) -> None:
         game = self._game.with_rules(FreshShoe())
         tables = copy.copy(solution.tables)  # Nothing in them turns on the cut card.
-        tables.game = game
+        tables.game = working_copy(game)
         strategy = self._strategy or "best"
         result = self._runs.play(
             "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=tables

@@ -10,6 +10,7 @@ import numpy as np
 from ..analysis.charts.chart import Chart
 from ..analysis.charts.indices import IndexPlay
 from ..analysis.counting import ROUNDINGS, Count
+from ..analysis.jit import JIT_DISABLED
 from ..analysis.numbering import Numbering
 from ..analysis.tables import Fit, Tables, tabulate
 from ..analysis.wishes import Function
@@ -21,7 +22,7 @@ from .hand_automata import DealerAutomaton, PlayerAutomaton
 from .kernel import Counting, FullShoe, Program, TrueCount
 from .layout import KernelLayout, TallyColumn
 from .policies import bands_of
-from .round_automaton import RoundAutomaton, Symbol
+from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
 from .side_bets import SideLines, StakedBets
 
 
@@ -39,6 +40,19 @@ class Compiled(NamedTuple):
     rule_fits: tuple[Fit, ...]
     """The hooks, and any strategy function, whose tables were tested and not proved."""
     side_bet_fits: tuple[Fit, ...]
+
+
+def program_for(
+    game: Variant,
+    strategy: str | Chart | Function,
+    count: Count | None,
+    side_bets: Sequence[str],
+    tables: Tables | None,
+) -> Compiled:
+    """As `compile_game`, from any `tables` at hand. A function may read more than they do."""
+    if tables is None or callable(strategy):
+        return compile_game(game, strategy, count, side_bets)
+    return compile_tables(tables, strategy, count, side_bets)
 
 
 def compile_game(
@@ -67,6 +81,8 @@ def compile_tables(
     tables: Tables, strategy: str | Chart | Function, count: Count | None, side_bets: Sequence[str]
 ) -> Compiled:
     """Call this inside `tabulate`, since a strategy may read more than the tables carry."""
+    if JIT_DISABLED:
+        raise KernelLimitError("NUMBA_DISABLE_JIT is set, so the kernel cannot be compiled.")
     game = tables.game
     bands = bands_of(strategy, count.indices if count else None, tables)
     staked = StakedBets(tables, side_bets)

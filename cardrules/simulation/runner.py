@@ -20,9 +20,10 @@ from ..analysis.wishes import Function
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play.bets import read_side_bets
 from ..provenance import provenance
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 from . import engine_run
 from .chunks import kernel_chunk
+from .compiler import program_for
 from .count_checks import (
     check_index_columns,
     check_index_rows,
@@ -31,7 +32,6 @@ from .count_checks import (
 )
 from .engine_chunks import EngineJob
 from .figures import Stake
-from .program_cache import program_for
 from .result import Simulation
 from .round_automaton import KernelLimitError
 from .scheduling import Tallies, chunks, on_executor, on_threads
@@ -80,7 +80,7 @@ def simulate(
     >>> simulate(load("pontoon"), rounds=10**6, seed=1)
     <Simulation of pontoon: 1,000,000 rounds, house edge 1...% ± 0.1...%>
     """
-    require_variant(game)
+    game = working_copy(game)
     goal = None if precision is None else _read_precision(precision)
     most = None if rounds is None else whole(rounds, "rounds", 1, LIMIT)
     if goal and not most:
@@ -95,8 +95,10 @@ def simulate(
         )
     if not (progress is None or callable(progress)):
         raise InputError(f"progress is {quote(progress)}, but must be a function of the result.")
-    if not (tables is None or (isinstance(tables, Tables) and tables.game is game)):
+    if not (tables is None or (isinstance(tables, Tables) and tables.game == game)):
         raise InputError("tables must be those of this very game: solve(game).tables.")
+    if tables is not None:
+        game = tables.game  # Its answers are the ones in the tables.
     chosen = read_strategy(strategy)
 
     about = provenance(game, strategy=strategy_name(strategy), seed=seed)

@@ -65,11 +65,11 @@ def _weights(dealers: DealerGraph, counts: Array) -> Array:
     shares = summaries.classes.shares(counts - summaries.held(drawing))
     after = dealers.after[drawing]
     bounds = np.searchsorted(dealers.size[drawing], np.arange(dealers.size[-1] + 1)).tolist()
-    for size, (low, high) in enumerate(itertools.pairwise(bounds)):
-        if size == dealers.shown:
-            _rescale(weights, dealers)
+    for size, (low, high) in enumerate(itertools.pairwise(bounds), start=1):
         flow = weights[drawing[low:high], None] * shares[low:high]
         np.add.at(weights, after[low:high].ravel(), flow.ravel())
+        if size == dealers.shown:
+            _rescale(weights, dealers)
     return weights
 
 

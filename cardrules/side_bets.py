@@ -73,6 +73,15 @@ class SideBet:
         return PluginError(message, self.name, "side_bets", tuple(given.values()))
 
 
+def unreached_line(name: str, line: str) -> str:
+    """The warning for a line that no cards win, which is often a slip in the bet's function.
+
+    :param name: the side bet's name.
+    :param line: the line of its pay table.
+    """
+    return f"The side bet {name} has the line {line!r} in its pay table, but no cards reach it."
+
+
 def _read_pays(name: str, pays: Mapping[str, Amount]) -> dict[str, Fraction]:
     if not isinstance(pays, Mapping) or not pays or not all(map(_is_label, pays)):
         raise InputError(

@@ -180,6 +180,8 @@ def _print_side_bets(prices: dict[str, "SideBetPrice"]) -> None:
             f"House edge {price.house_edge:.6%}, hit rate {price.hit_rate:.4%}, "
             f"standard deviation {price.standard_deviation:.4f}"
         )
+        for warning in price.warnings:
+            out.print(f"Warning: {warning}")
         if price.fit:
             out.print(f"Tested, not proved: {price.fit}")
 

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError, PluginError, quote, suggest
 from ..hooks import HOOKS, Action, Tier
-from ..side_bets import SideBet
+from ..side_bets import SideBet, unreached_line
 from ..tracing.partition import EquivalenceClass
 from ..variant import Variant, require_variant
 from .exhaustive.cases import TRIES, CaseSearch, Rule, length
 from .exhaustive.domains import Case, HookDomain
-from .exhaustive.lint import find_slips, slip_in
+from .exhaustive.lint import find_slips
 from .exhaustive.scenarios import round_reaching
 from .exhaustive.side_bets import line_classes, side_bet_domain
 from .generators import random_round
@@ -272,8 +272,8 @@ class _Check:
         if saw_every_dealer and domain.hook not in self._search.sampled:
             for line in bet.pays:
                 if line not in lines:
-                    message = f"has the line {line!r} in its pay table, but no cards reach it."
-                    self._slips.append(slip_in(recorded, message))
+                    message = unreached_line(bet.name, line)
+                    self._slips.append(Slip(message, recorded.found.plugin, recorded.found.hook))
 
     def _deal_findings(
         self, domain: HookDomain, rule: Rule, classes: Iterable[EquivalenceClass], most_answers: int

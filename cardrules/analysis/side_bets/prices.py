@@ -11,6 +11,7 @@ import attrs
 from ...amounts import odds_text
 from ...cards import Card
 from ...errors import InputError, quote, suggest
+from ...side_bets import unreached_line
 from ..given_cards import GivenShoe
 from ..tables import Fit, Tables
 from .chances import LineChances
@@ -66,12 +67,19 @@ class SideBetPrice:
             variance += line.chance * (float(line.pays + 1) - mean) ** 2
         return math.sqrt(variance)
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence for each line that no cards of the shoe can win."""
+        unreached = [name for name, line in self.lines.items() if not line.chance]
+        return tuple(unreached_line(self.name, name) for name in unreached)
+
     def to_json(self) -> dict[str, Any]:
         """The figures as JSON data."""
         return {
             "house_edge": self.house_edge,
             "hit_rate": self.hit_rate,
             "standard_deviation": self.standard_deviation,
+            "warnings": list(self.warnings),
             "lines": {
                 name: {"pays": odds_text(line.pays), "chance": line.chance, "return": line.returns}
                 for name, line in self.lines.items()

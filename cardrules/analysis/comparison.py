@@ -13,8 +13,9 @@ from ..options import options_of
 from ..plugins.discovery import plugin_name
 from ..plugins.snapshot import Snapshot
 from ..variant import Variant
+from .charts.chart import cell_order
 from .charts.chart_policy import letters_by_size
-from .charts.rows import column_order
+from .charts.rows import INSURANCE_ROW
 from .solution import Solution, solve
 
 if TYPE_CHECKING:
@@ -183,9 +184,13 @@ def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] 
     if any(row.size for row, _ in (*was, *now)):
         was = letters_by_size(first.chart, first.tables)
         now = letters_by_size(second.chart, second.tables)
+    # A chart with no cell for insurance declines it.
+    declined = {cell: "N" for cell in (*was, *now) if cell[0] == INSURANCE_ROW}
+    was = {**declined, **was}
+    now = {**declined, **now}
     shared = was.keys() & now.keys()
     return tuple(
         CellChange(row.label(), column, was[row, column], now[row, column])
-        for row, column in sorted(shared, key=lambda cell: (cell[0].order(), column_order(cell[1])))
+        for row, column in sorted(shared, key=cell_order)
         if was[row, column] != now[row, column]
     )

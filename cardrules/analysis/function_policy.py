@@ -23,7 +23,7 @@ from .tables import (
     actions_in,
     by_upcards,
 )
-from .wishes import Function, Wish, Wishes, complaint, granted, out_of_range, wishes_of
+from .wishes import Function, Wish, Wishes, complaint, granted, insures, out_of_range, wishes_of
 
 _RECHECKS = 500
 _FAILS = -1
@@ -41,7 +41,10 @@ def function_policy(
     players = tables.players
     query = tables.rulings.query(function, functools.partial(wishes_of, function), "The strategy")
     decides = (players.size >= 2) & (players.legal != 1 << STAND)
-    asked = Rows(players.hands, np.flatnonzero((decides | players.early).any(axis=0)))
+    may_insure = np.zeros_like(players.early)
+    may_insure[:, players.openings] = [[bool(each.insurance)] for each in tables.openings]
+    is_asked = decides | players.early | may_insure
+    asked = Rows(players.hands, np.flatnonzero(is_asked.any(axis=0)))
     answers: Numbering[Wishes] = Numbering([()])
     answer = by_upcards(query, asked, Rows(tables.shown), encode=answers.number)
     query.require_pure(_RECHECKS)
@@ -56,7 +59,12 @@ def function_policy(
     yields = np.array([granted(each, _EARLY) == Wish(Action.SURRENDER) for each in answers])
     failed = moves == _FAILS
     moves[failed] = STAND
-    policy = Policy(moves, players.early & yields[answer], _first_card_raises(function, tables))
+    policy = Policy(
+        moves,
+        early=players.early & yields[answer],
+        insures=may_insure & np.array(list(map(insures, answers)))[answer],
+        raises=_first_card_raises(function, tables),
+    )
 
     # A function need not know what to do with hands that its own play never leads to.
     played = variations(policy) if variations else [policy]

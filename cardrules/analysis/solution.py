@@ -15,7 +15,7 @@ from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..play.view import View
 from ..provenance import flat_record, provenance
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 from .charts.basic_strategy import BasicStrategy, basic_strategy
 from .charts.chart import Chart
 from .charts.chart_policy import chart_policy
@@ -25,7 +25,6 @@ from .function_policy import function_policy
 from .garbage import collector_paused
 from .given_cards import CardCounts, GivenShoe, named_enough, read_shoe
 from .index_plays import FoundIndices, find_indices
-from .insurance import InsuranceValues
 from .jit import Array
 from .removal import EffectsOfRemoval, effects_on_game
 from .side_bets.prices import SideBetPrices
@@ -74,7 +73,7 @@ def solve(
     >>> solve(load("blackjack"), dealt={"5": 24}).house_edge < 0
     True
     """
-    require_variant(game)
+    game = working_copy(game)
     if dealt is not None and remaining is not None:
         raise InputError("Give the cards that are dealt or those that are remaining, not both.")
     tables = tabulate(game, lambda tables: tables)
@@ -86,7 +85,7 @@ def _solve_shoe(game: Variant, shoe: GivenShoe) -> "Solution":
 
 
 class Solution:
-    """Exact figures for one seat. Edges and values are in opening bets, and nobody insures.
+    """Exact figures for one seat. Edges and values are in opening bets.
 
     >>> from cardrules import load
     >>> solution = solve(load("blackjack"))
@@ -146,11 +145,7 @@ class Solution:
     @property
     def insurance_edge(self) -> float | None:
         """What the house keeps of money staked on insurance, or None if it is never offered."""
-        return self._insurance.house_edge()
-
-    @functools.cached_property
-    def _insurance(self) -> InsuranceValues:
-        return InsuranceValues(self._model)
+        return self._best.insurance_edge()
 
     def effects_of_removal(self, side_bet: str | None = None) -> EffectsOfRemoval:
         """What taking one card out of this shoe does to the game, or to one of its side bets.
@@ -268,8 +263,8 @@ class Solution:
             by_amount = {most: value * float(1 + most / bet)}
             values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}
         elif Action.INSURE in legal:
-            held = self._counted(list(hand.cards))
-            insuring = self._insurance.value(self._up(view.upcards, hand), held)
+            node = self.tables.players.find(hand, 1)  # Even a hand that is dealt bust may insure.
+            insuring = float(self._best.insuring[self._up(view.upcards, hand), node])
             values = {Action.DECLINE: 0.0, Action.INSURE: insuring}
         elif Action.DECLINE in legal:
             node = self._node(hand, 1)

@@ -79,7 +79,8 @@ def _read_wish(given: object) -> Wish | None:
 def granted(wishes: Wishes, legal: Sequence[Action]) -> Wish | None:
     """The first wish that is legal, if any.
 
-    An offer, such as a first-card raise or early surrender, is taken only as a first wish.
+    An offer, such as a first-card raise or early surrender, is taken only as a first wish. A wish
+    to insure is no part of that order: see `insures`.
 
     >>> print(granted((Wish(Action.DOUBLE), Wish(Action.HIT)), (Action.HIT, Action.STAND)))
     hit
@@ -87,8 +88,23 @@ def granted(wishes: Wishes, legal: Sequence[Action]) -> Wish | None:
     if isinstance(wishes, str):
         return None
     if Action.DECLINE in legal:
-        return wishes[0] if wishes and wishes[0].action in legal else Wish(Action.DECLINE)
+        first = _first_but(Action.INSURE, wishes)
+        return first if first.action in legal else Wish(Action.DECLINE)
     return next((wish for wish in wishes if wish.action in legal), None)
+
+
+def insures(wishes: Wishes) -> bool:
+    """Whether insurance is the first wish, or follows only a surrender, which is offered before it.
+
+    Even a natural is offered insurance. A function need not know that hand, so a failure declines.
+    """
+    if isinstance(wishes, str):
+        return False
+    return _first_but(Action.SURRENDER, wishes).action is Action.INSURE
+
+
+def _first_but(action: Action, wishes: tuple[Wish, ...]) -> Wish:
+    return next((wish for wish in wishes if wish.action is not action), Wish(Action.DECLINE))
 
 
 def complaint(wishes: Wishes, hand: Hand, upcards: Upcards, legal: Sequence[Action]) -> InputError:

@@ -205,10 +205,15 @@ class TableEnv(gymnasium.Env[Observation, int]):
                 elif ACTIONS[number] in HAND_ACTIONS:
                     wishes.append(ACTIONS[number])
             is_first_decision = hand.size == 2 and hand.split_from is None and not hand.redrawn
-            if is_first_decision and referee.opening(upcards).early_surrender:
+            if not is_first_decision:
+                return wishes
+            opening = referee.opening(upcards)
+            if opening.early_surrender:
                 # An offer is taken only if it is the first wish.
                 surrenders = accepts(Action.SURRENDER, Phase.EARLY_SURRENDER, hand, upcards)
                 wishes.insert(0, Action.SURRENDER if surrenders else Action.DECLINE)
+            if opening.insurance and accepts(Action.INSURE, Phase.INSURANCE, hand, upcards):
+                wishes.insert(0, Action.INSURE)
             return wishes
 
         return play

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ..analysis.charts.chart import Chart
 from ..analysis.charts.moves import ChartMove
 from ..analysis.counting import Count
-from ..analysis.wishes import Function, Wish, complaint, granted, out_of_range, wishes_of
+from ..analysis.wishes import Function, Wish, complaint, granted, insures, out_of_range, wishes_of
 from ..cards import Card
 from ..hands import Hand
 from ..hooks import Action
@@ -97,7 +97,7 @@ class Player:
         assert hand is not None
         legal = round.legal_actions
         if Action.INSURE in legal:
-            return Action.INSURE if self._insures(round) else Action.DECLINE, None
+            return Action.INSURE if self._insures(round, hand) else Action.DECLINE, None
 
         amount = None
         if isinstance(self._strategy, Chart):
@@ -119,10 +119,13 @@ class Player:
             amount = round.amounts[move.action][0]
         return move.action, amount
 
-    def _insures(self, round: Round) -> bool:
-        if self._counter is None or self._insure_at is None:
-            return False
-        return self._counter.for_play(round) >= self._insure_at
+    def _insures(self, round: Round, hand: Hand) -> bool:
+        if self._counter and self._insure_at is not None:
+            return self._counter.for_play(round) >= self._insure_at
+        if isinstance(self._strategy, Chart):
+            move = self._strategy.move(hand, round.upcards, round.legal_actions, self._game)
+            return move.action is Action.INSURE
+        return insures(wishes_of(self._strategy, hand, round.upcards))
 
     def _wish(self, function: Function, round: Round, hand: Hand) -> Wish:
         wishes = wishes_of(function, hand, round.upcards)

@@ -235,6 +235,10 @@ class PlayerAutomaton:
             for policy in self._policies
         ]
 
+    def insures(self, up: int, hand: FirstCards) -> bool:
+        """Whether the strategy takes insurance. No index play changes that."""
+        return bool(self._policies[0].insures.item(up, hand.node))
+
     def peeked(self, hand: FirstCards) -> int:
         """The hand's ending if the peek ends the round."""
         ending: int = self._peeked.item(hand.node)

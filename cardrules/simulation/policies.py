@@ -62,7 +62,8 @@ class _IndexPlays:
     def policies(self, usual: Policy) -> list[Policy]:
         """By band. An index play that does not fit the game is refused."""
         policies = [
-            Policy(usual.moves.copy(), usual.early.copy(), dict(usual.raises)) for _ in self.counts
+            Policy(usual.moves.copy(), usual.early.copy(), usual.insures, dict(usual.raises))
+            for _ in self.counts
         ]
         self._change_moves(usual, policies)
         self._change_early_surrenders(usual, policies)

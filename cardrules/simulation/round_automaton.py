@@ -259,9 +259,12 @@ class RoundAutomaton:
         return self._play_by_count([state_of[each] for each in endings], deal.hidden_tags)
 
     def _insurance(self, hand: FirstCards, deal: InitialDeal) -> int:
+        if not self._dealer.insurance(deal.dealer):
+            return self._peek(hand, deal)
+        if self._insure_at is None:
+            insures = self._player.insures(self._dealer.up[deal.dealer], hand)
+            return self._peek(hand, deal._replace(insured=insures))
         declined = self._peek(hand, deal)
-        if self._insure_at is None or not self._dealer.insurance(deal.dealer):
-            return declined
         insured = self._peek(hand, deal._replace(insured=True))
         hidden_cards = self._dealer.hidden_cards
         choices = [declined, insured]

@@ -208,12 +208,12 @@ def follow(tables, policy):
     def decide(round):
         legal = round.legal_actions
         node = tables.players.find(round.hand, len(round.hands[0]))
-        if Action.INSURE in legal:
-            return Action.DECLINE, None
         if Action.RAISE in legal:
             raised = policy.raises.get(node)
             return (Action.RAISE, raised * round.bets[0]) if raised else (Action.DECLINE, None)
         up = tables.shown.find(round.upcards)
+        if Action.INSURE in legal:
+            return Action.INSURE if policy.insures[up, node] else Action.DECLINE, None
         if Action.DECLINE in legal:
             return Action.SURRENDER if policy.early[up, node] else Action.DECLINE, None
         move = policy.moves[up, node]

@@ -5,13 +5,16 @@ from collections import Counter
 from fractions import Fraction
 from unittest import mock
 
+import attrs
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cardrules import Action, Card, Round, Shoe, UnsolvableError, load, solve
+from cardrules import Action, Card, Insurance, Round, Shoe, UnsolvableError, house_rule, load, solve
+from cardrules.analysis.charts.rows import INSURANCE_ROW
 from cardrules.analysis.tables import refinement
 from cardrules.analysis.wishes import granted, wishes_of
+from cardrules.simulation.engine_player import Player
 from tests.analysis.support import (
     CONDITIONS,
     ODD_RULES,
@@ -197,6 +200,94 @@ def test_a_hand_that_is_redrawn_twice_and_split():
     rules = rule(may_redraw=lambda hand: hand.total == 16 and hand.size == 2 and hand.redrawn < 2)
     game = load("blackjack", decks=1, max_hands=2, max_doubles=0)
     assert_agreement(game.with_rules(rules, Deck("6S " * 5 + "KS " * 22)))
+
+
+def insurance_at(odds):
+    return rule(insurance=lambda upcards: Insurance(1, odds) if upcards[0].rank == "A" else None)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"peek": "never"},
+        {"hidden_cards": "no-hole-card"},
+        {"surrender": "early"},
+        {"surrender": "early", "first_card_raise": 2},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("odds", [1, "6/5"])
+def test_insurance_that_gains_on_only_some_hands(odds, options):
+    game = load("blackjack", decks=1, max_hands=2, **options)
+    game = game.with_rules(insurance_at(odds), Deck("AS " * 3 + "9S " * 8 + "KS " * 9))
+    solution = solve(game)
+    ace = solution.tables.shown.find([Card("AS")])
+    assert set(solution._best.policy.insures[ace, solution.tables.players.openings]) == {
+        True,
+        False,
+    }
+    chart = solution.chart
+    other_way = {(INSURANCE_ROW, "A"): "N" if chart.insures("A") else "Y"}
+    other_chart = attrs.evolve(chart, codes={**chart.codes, **other_way})
+    assert solution.edge_of(other_chart) > solution.basic_house_edge
+    assert_agreement(game)
+
+
+def test_a_partly_dealt_shoe_insures_by_its_own_cards_but_its_chart_does_not():
+    game = load("blackjack", decks=4, max_hands=1)
+    solution = solve(game, remaining={"A": 3, "K": 12})
+    dealt = game.with_options(decks=1).with_rules(Deck(SMALL_DECKS[0]))
+    assert solution.house_edge == pytest.approx(solve(dealt).house_edge, abs=1e-12)
+    assert solution.house_edge < solve(dealt.with_rules(house_rule("no-insurance"))).house_edge
+    assert not solution.chart.insures("A")
+    basic = walked_edge(dealt, by_chart(solution.chart))
+    assert solution.basic_house_edge == pytest.approx(basic, abs=1e-12)
+
+
+ODD_DEALERS = {
+    "never draws": {"dealer_hits": lambda: False},
+    "draws just once": {"dealer_hits": lambda dealer: dealer.size < 3},
+    "draws until bust": {"dealer_hits": lambda: True},
+    "draws only to a pair": {"dealer_hits": lambda dealer: dealer.size == 2 and dealer.same_rank},
+    "draws only under an ace": {"dealer_hits": lambda dealer: dealer.cards[0].rank == "A"},
+    "always has a natural": {"is_natural": lambda hand: hand.is_dealer or None},
+    "never has a natural": {"is_natural": lambda hand: False if hand.is_dealer else None},
+    "always has a trick": {"is_card_trick": lambda hand: hand.is_dealer or None},
+    "is always bust": {"hand_total": lambda hand: 22 if hand.is_dealer and hand.size > 1 else None},
+    "never draws, and pays on a heart": {
+        "dealer_hits": lambda: False,
+        "payout": lambda dealer: 2 if dealer.cards[1].suit == "H" else None,
+    },
+}
+
+
+@pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card", "both-hidden", "both-shown"])
+@pytest.mark.parametrize("name", ODD_DEALERS)
+def test_each_odd_dealer_has_the_edge_that_the_engine_plays_to(name, hidden_cards):
+    game = load("blackjack", decks=1, max_hands=1, max_doubles=0, hidden_cards=hidden_cards)
+    game = game.with_rules(rule(**ODD_DEALERS[name]), Deck("AS AS 9H 9H 9H " + "KS " * 7))
+    solution = solve(game)
+    for upcards in solution.upcards:
+        assert sum(solution.dealer_outcomes(upcards).values()) == pytest.approx(1)
+    assert_agreement(game)
+
+
+@pytest.mark.parametrize("surrender", ["none", "early"])
+def test_a_function_that_insures_has_the_edge_that_the_engine_plays_to(surrender):
+    def strategy(hand, upcards):
+        if hand.total == 21:
+            return Action.INSURE  # Even money.
+        if hand.total == 18:
+            return Action.INSURE, Action.SURRENDER, Action.STAND
+        if hand.total == 16:
+            return Action.SURRENDER, Action.INSURE, Action.STAND
+        return Action.STAND, Action.INSURE
+
+    game = load("blackjack", decks=1, max_hands=1, surrender=surrender).with_rules(Deck(DECKS[0]))
+    edge = solve(game).edge_of(strategy)
+    assert edge == pytest.approx(walked_edge(game, Player(game, strategy, None).choose), abs=1e-12)
+    assert edge < solve(game.with_rules(house_rule("no-insurance"))).edge_of(strategy)
 
 
 def test_a_strategy_function_has_the_edge_that_the_engine_plays_to():

@@ -49,7 +49,8 @@ def reckless(hand, upcards):
 
 def timid(hand, upcards):
     first = Action.SURRENDER if any(card.value > 8 for card in upcards) else Action.REDRAW
-    return first, Action.SPLIT, Action.STAND, Action.HIT
+    insuring = [Action.INSURE] if hand.total > 17 else []
+    return *insuring, first, Action.SPLIT, Action.STAND, Action.HIT
 
 
 def both_sides(game, strategy, count, side_bets):
@@ -69,8 +70,10 @@ def both_sides(game, strategy, count, side_bets):
         best_play = follow(tables, best.policy)
 
         def choose(round):
-            insuring = Action.INSURE in round.legal_actions
-            return player.choose(round) if insuring else best_play(round)
+            by_count = (
+                Action.INSURE in round.legal_actions and count and count.insure_at is not None
+            )
+            return player.choose(round) if by_count else best_play(round)
 
         return compiled, player, choose
 
@@ -271,6 +274,16 @@ def test_the_same_through_resplits_insurance_and_a_shoe_that_runs_out(hidden_car
     game = game.with_rules(Deck(DECKS[0]))
     seen = assert_same_rounds(game, reckless, Count(insure_at=0), rounds=1500)
     assert all(seen[each] for each in ("resplit", "refill", "void", "insure", "decline", "double"))
+
+
+@pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card"])
+@pytest.mark.parametrize("strategy", ["best", "basic", timid])
+def test_the_same_when_the_strategy_insures(strategy, hidden_cards):
+    game = load("blackjack", decks=1, first_card_raise=1, hidden_cards=hidden_cards)
+    game = game.with_rules(Deck("AS AH AD 5S 6S 8S 8H 9S KS KH QS QH JS"))
+    assert assert_same_rounds(game, strategy, rounds=300)["insure"]
+    never = Count(true_count=False, insure_at=40)
+    assert not assert_same_rounds(game, strategy, never, rounds=300)["insure"]
 
 
 @pytest.mark.parametrize(

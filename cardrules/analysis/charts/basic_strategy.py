@@ -18,7 +18,7 @@ from ..garbage import collector_paused
 from ..jit import Array
 from ..numbering import Numbering
 from ..solver import Evaluation, Policy, forced_moves
-from ..solver.kernels import propagate_reach
+from ..solver.kernels import EQUAL, propagate_reach
 from ..tables import (
     ACTIONS,
     DOUBLE_LEAST,
@@ -36,7 +36,7 @@ from ..tables import (
 from .chart import Chart
 from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
 from .moves import LETTERS, first_legal, words_of
-from .rows import Cell
+from .rows import INSURANCE_ROW, Cell
 
 _PLAIN_CODES = ("S", "H", "D", "Ds", "R", "Rs", "P", "Rp", "Rd", "Rds", "Dr", "Drs")
 _REDRAW_CODES = ("Z", "Zs", "Zp", "Zd", "Zds", "Zr", "Zrs", "Dz", "Dzs", "Rz", "Rzs")
@@ -142,7 +142,9 @@ class Cells:
         number = self.decisions.number
         moves = np.where(number < 0, forced_moves(players), chosen[number])
         early = self._add_early_surrenders(evaluation, codes)
-        return codes, Policy(moves, early, self._add_first_cards(evaluation, codes))
+        raises = self._add_first_cards(evaluation, codes)
+        insures = self._add_insurance(evaluation.insurance_gains(early, raises), codes)
+        return codes, Policy(moves, early, insures, raises)
 
     def _best_codes(self, weight: Array, worth: Array) -> Array:
         """By cell, a place in `_CODES`."""
@@ -184,6 +186,19 @@ class Cells:
             codes[cell] = "R" if surrenders else "N"
             early[index] = surrenders
         return early
+
+    def _add_insurance(self, gains: Array, codes: dict[Cell, str]) -> Array:
+        """`gains` is by up-card index. A chart that never insures gets no row for it."""
+        offers: dict[Cell, list[int]] = {}
+        for up, opening in enumerate(self._tables.openings):
+            if opening.insurance:
+                offers.setdefault((INSURANCE_ROW, self.decisions.columns[up]), []).append(up)
+        insures = np.zeros_like(self._tables.players.early)
+        for ups in offers.values():
+            insures[ups] = gains[ups].sum() > EQUAL
+        if insures.any():
+            codes |= {cell: "Y" if insures[ups].any() else "N" for cell, ups in offers.items()}
+        return insures
 
     def _add_first_cards(self, evaluation: Evaluation, codes: dict[Cell, str]) -> dict[int, Exact]:
         most = self._tables.game.referee.first_card_raise

@@ -17,10 +17,27 @@ from ...scoring import TARGETS
 from ...variant import Variant
 from .layout import COLORS, NEVER, Layout, Section
 from .moves import LETTERS, ChartMove, first_legal, never_allowed
-from .rows import ACE, EARLY, NUMBERS_FOR_ACE, Cell, Row, cell_name, column_of, rows_of
+from .rows import (
+    ACE,
+    EARLY,
+    INSURANCE_ROW,
+    NUMBERS_FOR_ACE,
+    Cell,
+    Row,
+    cell_name,
+    column_of,
+    column_order,
+    rows_of,
+)
 
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
 """The codes of a row of hits, and of a row of stands. Either may surrender some hands."""
+
+
+def cell_order(cell: Cell) -> tuple[object, ...]:
+    """A key that sorts cells as a chart prints them."""
+    row, column = cell
+    return row.order(), column_order(column)
 
 
 def may_double_after_split(game: Variant, hand: Hand, upcards: Upcards) -> bool:
@@ -63,12 +80,10 @@ class Chart:
     def move(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
     ) -> ChartMove:
-        """What the chart does with a hand. It never insures.
+        """What the chart does with a hand.
 
         `game` scores two up-cards, and says whether a split hand may double.
         """
-        if Action.INSURE in legal:
-            return LETTERS["N"]
         row, by_total = rows_of(hand, legal)
         column = column_of(upcards, game)
         double_after_split = False
@@ -90,6 +105,8 @@ class Chart:
         double_after_split: bool,
     ) -> ChartMove:
         """The move for a decision in this row and column. `rows_for` gives `row` and `by_total`."""
+        if row == INSURANCE_ROW:
+            return ChartMove(Action.INSURE if self.insures(column) else Action.DECLINE)
         if row.kind == "split" and self._look_up(row, column) is None:
             code = "N"
         else:
@@ -102,6 +119,13 @@ class Chart:
         if code.endswith("N") and row != by_total and not has_legal_move:
             return self.choose(by_total, column, legal, by_total=by_total, double_after_split=False)
         return first_legal(code, legal)
+
+    def insures(self, column: str) -> bool:
+        """Whether the chart takes insurance. One that ever does must say for each offer.
+
+        :param column: an up-card that brings insurance, such as "A".
+        """
+        return self._ever_insures and self.code(INSURANCE_ROW, column) == "Y"
 
     def code(self, row: Row, column: str) -> str:
         """The code that serves these hands. A missing cell is refused by name."""
@@ -128,7 +152,9 @@ class Chart:
             found = self._look_up(row, column)
             if found and (found[0], column) in self.codes:
                 ever_legal.setdefault((found[0], column), set()).update(legal)
-        for (row, column), legal in ever_legal.items():
+        # In the chart's order, so that the cell named is the same however `legal_in` was found.
+        for row, column in sorted(ever_legal, key=cell_order):
+            legal = ever_legal[row, column]
             code = self.codes[row, column]
             moves = [LETTERS[letter] for letter in code.upper()]
             goes_by_total = code.upper().endswith("N") and row.kind in ("pair", "split")
@@ -153,6 +179,10 @@ class Chart:
             # In the chart of a game whose aces never split, this row is read as the aces'.
             return self._look_up(row._replace(total=ACE), column)
         return None
+
+    @functools.cached_property
+    def _ever_insures(self) -> bool:
+        return any(row == INSURANCE_ROW and code == "Y" for (row, _), code in self.codes.items())
 
     @functools.cached_property
     def _has_early_rows(self) -> bool:

@@ -9,10 +9,10 @@ from ..tables import ACTIONS, MASKS, SPLIT, Tables
 from .chart import Chart, may_double_after_split
 from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
 from .moves import LETTERS
-from .rows import EARLY, FIRST_CARD, Cell
+from .rows import EARLY, FIRST_CARD, INSURANCE, Cell
 
 _EVERY_ROW = Shape(sizes=True, raises=True, redrawn=True)
-_OFFERS = (EARLY, FIRST_CARD)
+_OFFERS = (EARLY, FIRST_CARD, INSURANCE)
 _LETTERS = {
     move_number(move, MASKS - 1): letter
     for letter, move in LETTERS.items()
@@ -57,8 +57,12 @@ def chart_policy(chart: Chart, tables: Tables, decisions: Decisions | None = Non
         for node in players.first_cards.tolist():
             if takes_offer(node, "", FIRST_CARD_ACTIONS):
                 raises[node] = most
+    insures = np.zeros_like(players.early)
+    for up, opening in enumerate(tables.openings):
+        if opening.insurance:
+            insures[up] = chart.insures(decisions.columns[up])
     chart.check(legal_in, tables.game.name)
-    return Policy(moves, early, raises)
+    return Policy(moves, early, insures, raises)
 
 
 def every_decision(tables: Tables) -> Decisions:

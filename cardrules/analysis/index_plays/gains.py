@@ -11,7 +11,6 @@ from ..charts.chart import Chart
 from ..charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
 from ..charts.moves import LETTERS, ChartMove
 from ..charts.rows import Cell, Row
-from ..insurance import InsuranceValues
 from ..jit import Array
 from ..solver import Evaluation, Model
 from ..tables import ACTIONS, Tables
@@ -22,6 +21,8 @@ _SOLVES = 9
 _DECLINING = 0
 _TAKING = 1
 """The columns of an offer's values."""
+_BY_THE_CHART = 2
+"""Insurance has one more, since a chart may take it against only some up-cards."""
 _TINY = 1e-300
 
 
@@ -58,8 +59,9 @@ class _Solved(NamedTuple):
 class Gains:
     """A game's decisions, valued in the shoes that a count leaves."""
 
-    def __init__(self, tables: Tables, shoes: CountedShoes) -> None:
+    def __init__(self, tables: Tables, chart: Chart, shoes: CountedShoes) -> None:
         self._tables = tables
+        self._chart = chart
         self._shoes = shoes
         self._cells = Cells(tables)
         self._decisions = [
@@ -121,12 +123,14 @@ class Gains:
         most = float(self._tables.game.referee.first_card_raise)
         worth[:, _TAKING] += total(self._raising, most * raising)
 
-        insurance = InsuranceValues(model)
-        for up in insurance.offered:
+        insurance_gains = best.insurance_gains(best.policy.early, best.policy.raises)
+        for up in np.flatnonzero(model.insurance_stakes).tolist():
             reach[-1] += model.chance[up]
             weight[-1] += model.chance[up]
             skew_sum[-1] += model.chance[up] * skews[up, 0]
-            worth[-1, _TAKING] += model.chance[up] * insurance.value(up)
+            worth[-1, _TAKING] += insurance_gains[up]
+            if self._chart.insures(self._cells.decisions.columns[up]):
+                worth[-1, _BY_THE_CHART] += insurance_gains[up]
         values = worth / (weight[:, None] + _TINY)
         return _Solved(reach > 0, weight * played, skew_sum / (reach + _TINY), values)
 
@@ -140,14 +144,14 @@ class Gains:
         skews: Array = ((model.shoes @ tags)[:, None] - held) / np.maximum(unseen, 1)
         return skews
 
-    def changing_cells(self, chart: Chart) -> Iterator[tuple[Cell, set[ChartMove], list[Choice]]]:
+    def changing_cells(self) -> Iterator[tuple[Cell, set[ChartMove], list[Choice]]]:
         """Each cell whose best move is not always the chart's, with the moves ever best there."""
         by_cell: dict[Cell, list[int]] = {}
         for number, decision in enumerate(self._decisions):
             by_cell.setdefault((decision.row, decision.column), []).append(number)
 
         for cell, numbers in by_cell.items():
-            usual = [_usual_move(chart, self._decisions[number]) for number in numbers]
+            usual = [_usual_move(self._chart, self._decisions[number]) for number in numbers]
             best = [self._best_moves(number) for number in numbers]
             if any(moves - {move} for move, moves in zip(usual, best, strict=True)):
                 choices = [
@@ -166,9 +170,9 @@ class Gains:
         moves = self._decisions[number].moves
         return {move: self._worth(number, place) for move, place in moves.items()}
 
-    def insuring(self) -> Array:
-        """By level, the worth of insuring."""
-        return self._worth(-1, _TAKING)
+    def insuring(self) -> tuple[Array, Array]:
+        """By level, the worth of always insuring, and of insuring as the chart does."""
+        return self._worth(-1, _TAKING), self._worth(-1, _BY_THE_CHART)
 
     def _worth(self, number: int, move: int) -> Array:
         """The skew before the deal gives a hand's weight, and the skew after it the value."""

@@ -64,7 +64,7 @@ class FoundIndices:
 
     @property
     def insurance(self) -> int | None:
-        """The count from which to insure, or None if it never pays."""
+        """The count from which to insure, or None if no index does better than the chart."""
         index = self.indices.insure_at
         return None if index is None else int(index)
 
@@ -100,10 +100,10 @@ def find_indices(tables: Tables, chart: Chart, count: Count) -> FoundIndices:
     count = count.for_game(tables.game)
     if tables.game.cut == 1:
         return FoundIndices(count, Indices())
-    gains = Gains(tables, CountedShoes(tables, count))
+    gains = Gains(tables, chart, CountedShoes(tables, count))
     found = [
         play_and_gain
-        for cell, moves, choices in gains.changing_cells(chart)
+        for cell, moves, choices in gains.changing_cells()
         for play_and_gain in _plays_in(cell, moves, choices, gains.levels)
     ]
     found.sort(key=lambda play_and_gain: -play_and_gain[1])
@@ -113,10 +113,11 @@ def find_indices(tables: Tables, chart: Chart, count: Count) -> FoundIndices:
 
 
 def _insurance(gains: Gains) -> tuple[int | None, float]:
-    insuring = gains.insuring()
-    by_index = _by_first_level(insuring, np.zeros_like(insuring))
+    insuring, by_the_chart = gains.insuring()
+    by_index = _by_first_level(insuring, np.zeros_like(insuring)) - by_the_chart.sum()
     best = by_index.argmax()
-    if by_index[best] < LEAST_GAIN:
+    # The last entry is for never insuring, which no index can say.
+    if best == len(insuring) or by_index[best] < LEAST_GAIN:
         return None, 0.0
     return int(gains.levels[best]) if best else COUNTS[0], float(by_index[best])
 

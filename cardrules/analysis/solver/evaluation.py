@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...amounts import Exact
 from ...errors import UnsolvableError
 from ..jit import Array
 from ..tables import REDRAW, SPLIT, STAND, SURRENDER, Feature, has_move
@@ -16,7 +17,8 @@ class Evaluation:
     """A policy's values in a model. With no policy, it finds best play.
 
     Best play is what analysts call CDZ-: each hand is played by its own cards and the up-cards, as
-    if no other card were gone. A pair is split again only where that is worth more.
+    if no other card were gone. A pair is split again only where that is worth more. Insurance
+    changes no later play, so a hand takes it just where it gains by itself.
 
     `values[up, node, move]` is a move's value, with the policy followed after it. A split or a
     redraw has one only where best play weighed it, where the policy takes it on an opening hand, or
@@ -32,18 +34,23 @@ class Evaluation:
         self._branches: Branches = Branches(model) if like is None else like._branches
         choose = policy is None
         moves = np.zeros(players.legal.shape, np.int8) if policy is None else policy.moves
-        self.values, self.alive, peeked = model.hand_values(moves, choose=choose)
-        self.policy = policy or Policy(moves, np.zeros(moves.shape, bool), {})
-
+        self.values, self.alive, peeked, insuring = model.hand_values(moves, choose=choose)
         openings = players.openings
+        self.insuring = np.zeros(moves.shape)
+        """By up-card index and opening hand's node, the value of insurance, taken or not."""
+        self.insuring[:, openings] = insuring
+        self.policy = policy or Policy(
+            moves, early=np.zeros(moves.shape, bool), insures=self.insuring > EQUAL, raises={}
+        )
+
         if choose:
             self._choose_branches()
         else:
             for move in (SPLIT, REDRAW):
                 self.value_branches(openings, move, moves[:, openings] == move)
-        self.staying = np.zeros(moves.shape)
+        self.staying = np.where(self.policy.insures, self.insuring, 0.0)
         """By up-card index and opening hand's node, its value if it does not surrender early."""
-        self.staying[:, openings] = self._value_of_move(openings) + peeked
+        self.staying[:, openings] += self._value_of_move(openings) + peeked
         early = [float(verdict.net) for verdict in players.early_verdicts]
         self.leaving = np.array([*early, 0.0])[players.early_surrender]
         """By node, the net of an early surrender."""
@@ -52,6 +59,24 @@ class Evaluation:
 
         self._value_first_cards(choose)
         self._require_blind_to_last_suit()
+
+    def insurance_edge(self) -> float | None:
+        """What the house keeps of the money staked if every hand insures, or None if none may."""
+        _, hand, chances = self.model.deals
+        staked = self.model.chance @ self.model.insurance_stakes
+        return -float((chances * self.insuring[:, hand]).sum() / staked) if staked else None
+
+    def insurance_gains(self, early: Array, raises: dict[int, Exact]) -> Array:
+        """By up-card index, what insuring every hand adds to the average round.
+
+        A hand that surrenders `early` is not offered it, and one that `raises` may stake more.
+        """
+        first, hand, chances = self.model.deals
+        bets = np.ones(len(self._players))
+        bets[list(raises)] += [float(amount) for amount in raises.values()]
+        offered = np.where(early[:, hand], 0, chances)
+        gains: Array = (offered * bets[first] * self.insuring[:, hand]).sum(axis=1)
+        return gains
 
     def value_branches(self, nodes: Array, move: int, wanted: Array) -> None:
         """Fill in a split's or a redraw's values where `wanted[up, place in nodes]`."""

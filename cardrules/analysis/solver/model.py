@@ -33,6 +33,8 @@ class HandValues(NamedTuple):
     """By node."""
     peeked: Array
     """By opening hand, the value of the rounds that the peek ends."""
+    insuring: Array
+    """By opening hand, the value of all the insurance that it may take, or 0 if there is none."""
 
 
 class Model:
@@ -62,6 +64,10 @@ class Model:
         in_order = chances_in_order(classes, shoe[None], self.counts[None], upcards)[0]
         self.chance = in_order * tables.shown.orders
         """By up-card index."""
+        terms = [each.insurance for each in tables.openings]
+        self.insurance_stakes = np.array([float(each.stake) if each else 0.0 for each in terms])
+        """By up-card index, the most insurance that a seat may take, in opening bets."""
+        self._insurance_odds = np.array([float(each.pays) if each else 0.0 for each in terms])
 
         self._labels = labels_of(tables)
         dealer = self.dealer_chances(self._labels.of_node, self._labels.peeked.shape[1])
@@ -117,6 +123,7 @@ class Model:
         by_move = np.zeros((len(ACTIONS), *moves.shape))
         alive = np.empty(moves.shape)
         peeked = np.empty((len(ups), len(players.openings)))
+        dealer_natural = np.empty_like(peeked)
 
         at_once = self._batch // len(players)
         for first in range(0, len(ups), at_once):
@@ -129,7 +136,11 @@ class Model:
                 rows = self._induce(cases, visits, players.legal, moves, results, choose=choose)
                 chances = self._cache.chances[rows.reshape(count, -1)[:, players.openings]]
             peeked[some] = (chances * self._labels.peeked).sum(axis=2)
-        return HandValues(by_move.transpose(1, 2, 0), alive, peeked)
+            # The last labels are the dealer's naturals, whether or not the peek finds them.
+            dealer_natural[some] = chances[:, :, self._labels.nets.natural_label :].sum(axis=2)
+        per_stake = dealer_natural * (1 + self._insurance_odds[:, None]) - 1
+        insuring = self.insurance_stakes[:, None] * per_stake
+        return HandValues(by_move.transpose(1, 2, 0), alive, peeked, insuring)
 
     def start_values(self, moves: Array, cases: Cases, starts: Starts) -> tuple[Array, Array]:
         """The values of new hands, over the deals in which they do not branch, and by case the

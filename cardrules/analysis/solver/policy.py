@@ -16,6 +16,8 @@ class Policy(NamedTuple):
     """By up-card index and node."""
     early: Array
     """Likewise, whether the hand surrenders early."""
+    insures: Array
+    """Likewise, whether a hand that has not surrendered takes all the insurance that it may."""
     raises: dict[int, Exact]
     """For the nodes of the first cards that raise, what they add, as a multiple of the bet."""
 

@@ -55,8 +55,8 @@ TEMPLATE = """\
 # House edges
 
 `python docs/make_edges.py` writes this page, and a test keeps it current. Each figure is
-[exact](solving.md), for the first round of a fresh shoe, where insurance never gains. A negative edge favours
-the player. It is measured against the bet before any first-card raise.
+[exact](solving.md), for the first round of a fresh shoe, where insurance never gains. A negative
+edge favours the player. It is measured against the bet before any first-card raise.
 
 ## Every game
 

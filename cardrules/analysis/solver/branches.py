@@ -1,4 +1,14 @@
-"""The exact value of a split or a redraw, by adding up the terms of its `expansion`."""
+"""The exact value of a split or a redraw, by adding up the terms of its `expansion`.
+
+A *term* is one new hand, with some other cards gone from the shoe. An expansion writes a split as a
+*sum* of terms, each with a whole-number weight. A term is worth the chance of its cards times the
+value of its hand.
+
+A sum turns only on which hands branch again, and not on the shoe or on how the others are played.
+So it is built once, and serves every up-card and policy that branches alike. Different sums also
+share most of their terms. So the terms of all the sums that are asked for are pooled, and each is
+valued once for each policy, in one pass of the compiled loops.
+"""
 
 import collections
 import functools
@@ -23,7 +33,7 @@ need far more is refused early."""
 
 
 class _Terms(NamedTuple):
-    """A sum, with each term as its number."""
+    """A sum, with each term as its number, since a packed term is too long for an array."""
 
     numbers: Array
     weights: Array
@@ -36,6 +46,7 @@ class Branches:
     """Values the splits and redraws of one model.
 
     A *family* is the branching nodes that can lead to one another, such as the pairs of eights.
+    A sum rests on the choices of its own family alone, so policies that differ elsewhere share it.
     """
 
     def __init__(self, model: Model) -> None:
@@ -44,6 +55,7 @@ class Branches:
         self._begun = Begun(players)
         self.family = _families(players, list(self._begun.by_choice))
         """By node and move."""
+        # Situation 0 is that of a hand as it was dealt.
         later = Numbering(node for node, _ in self.family if players.hands.situation[node])
         self._later = np.array(list(later), np.intp)
         """The branching nodes that only a split or a redraw leads to."""
@@ -77,6 +89,8 @@ class Branches:
             self._arithmetic.work_left += _LATER_WORK // len(needed)
             sums.append(self._sum(node, move, expansion))
         values[wanted] = self._add_up(ups, moves, sums, np.nonzero(wanted)[0], which[wanted])
+        # Every term has the node's own cards among its cards, but a value takes those as given.
+        # Dividing by infinity gives 0 where the shoe cannot deal them.
         own = model.chances_of([self._players.tokens_in(node) for node in nodes.tolist()])[ups]
         return values / np.where(own > 0, own, np.inf)
 
@@ -99,8 +113,11 @@ class Branches:
         term = place_of[numbers[entry]]
         weight = np.concatenate([each.weights for each in sums])[entry]
         chance = chances[ups[policies[asked]], term]
+        # A term that cannot be dealt adds nothing, and its shoe would have a negative count.
         can_come = chance > 0
         asked = asked[can_come]
+
+        # The most hands that each sum deals to, for the check that the shoe cannot run out.
         hands = np.zeros(len(which), int)
         np.maximum.at(hands, asked, self._players.hand_counts(node_of)[term[can_come]])
         hands += np.array([each.more_hands for each in sums])[which]
@@ -109,17 +126,19 @@ class Branches:
         keys = policies[asked] * len(terms) + term[can_come]
         starts, start = _distinct(keys, len(moves) * len(terms))
         policy, term = np.divmod(starts, len(terms))
+        # Starts with the same cards gone are one case, and so share the hands that they draw to.
         keys, case = np.unique(policy * len(gone) + gone_of[term], return_inverse=True)
         policy, cards = np.divmod(keys, len(gone))
         cases = model.cases(ups[policy], policy, list(gone), cards)
         worth, pips = model.start_values(moves, cases, Starts(node_of[term], case.astype(np.int32)))
 
+        # The sums take the shoe never to run out, even if every hand is as long as the longest.
         model.require_pips((hands[asked] * pips[case[start]]).max(initial=0))
         return np.bincount(asked, (weight * chance)[can_come] * worth[start], len(which))
 
     def _terms(self, numbers: Array) -> tuple[list[tuple[Tokens, int]], Array]:
         """The distinct terms that have these numbers, sorted, and by number each one's place."""
-        every = list(self._term_numbers)
+        every = list(self._term_numbers)  # In order of number, since they were added so.
         used = np.bincount(numbers).nonzero()[0].tolist()
         found = sorted([(unpacked(every[number]), number) for number in used])
         place_of = np.zeros(len(every), np.intp)
@@ -132,6 +151,7 @@ class Branches:
         """The distinct sums, as their nodes and expansions, and by policy and place in `nodes`
         which one applies."""
         later_moves = moves[:, self._later]
+        # Whether a hand hits or stands is nothing to an expansion, so all such moves become 0.
         branching = np.where(later_moves >= SPLIT, later_moves, 0).tolist()
 
         @functools.cache
@@ -167,20 +187,26 @@ class Branches:
 
 
 def _distinct(keys: Array, limit: int) -> tuple[Array, Array]:
-    """As `np.unique` with its inverse, but with no sorting. The keys are all under `limit`."""
+    """As `np.unique` with its inverse, but faster for needing no sort. Keys are under `limit`."""
     is_used = np.zeros(limit, bool)
     is_used[keys] = True
     return is_used.nonzero()[0], (is_used.cumsum() - 1)[keys]
 
 
 def _ranges(firsts: Array, lengths: Array) -> tuple[Array, Array]:
-    """For some ranges laid end to end: which range each place is of, and its number there."""
+    """For some ranges laid end to end: which range each place is of, and its number there.
+
+    Ranges from 5 and 9, of lengths 2 and 1, give [0, 0, 1] and [5, 6, 9].
+    """
     owner = np.arange(len(lengths)).repeat(lengths)
     return owner, np.arange(len(owner)) + (firsts - lengths.cumsum() + lengths)[owner]
 
 
 def _families(players: PlayerGraph, choices: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
-    """Choices are of one family if they are made in, or begin, hands of the same origin."""
+    """Choices are of one family if they are made in, or begin, hands of the same origin.
+
+    A hand's *origin* is the card that it was split from, and how often it was redrawn.
+    """
     groups: list[set[tuple[int | None, int]]] = []
     origins = {}
     for node, move in choices:
@@ -188,6 +214,7 @@ def _families(players: PlayerGraph, choices: list[tuple[int, int]]) -> dict[tupl
         if players.hands.situation[node]:
             situations.append(players.situation(node))
         joined = origins[node, move] = {(each.split_from, each.redrawn) for each in situations}
+        # A choice that touches several groups, as a split of unequal cards does, makes them one.
         apart = [group for group in groups if group.isdisjoint(joined)]
         groups = [*apart, joined.union(*[group for group in groups if group not in apart])]
     number = {origin: place for place, group in enumerate(groups) for origin in group}

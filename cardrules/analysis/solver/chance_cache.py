@@ -28,6 +28,7 @@ class ChanceCache:
     def __init__(self, dealer: DealerChances, summaries: Summaries, room: int) -> None:
         self._dealer = dealer
         self._summaries = summaries
+        # A power of two, so that a key's low bits pick its slot.
         slots = 1 << int(room / _FULLEST).bit_length()
         most = int(slots * _FULLEST)
         self.chances = aligned_table(most, dealer.width)
@@ -41,7 +42,7 @@ class ChanceCache:
     def rows(self, cases: Cases, visits: Visits) -> Array:
         """Each visit's row, which holds until the next call."""
         if self._count + len(visits.node) >= len(self.chances):
-            self._clear()
+            self._clear()  # Every visit may need a new row, and none may be dropped midway.
         summaries = self._summaries
         rows = np.empty_like(visits.node)
         new = np.empty_like(visits.node)

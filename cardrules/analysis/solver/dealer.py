@@ -74,7 +74,10 @@ def _weights(dealers: DealerGraph, counts: Array) -> Array:
 
 
 def _rescale(weights: Array, dealers: DealerGraph) -> None:
-    """Make the weights of each up-card index add up to 1."""
+    """Make the weights of each up-card index add up to 1.
+
+    Chances are given the up-cards, so the orders in which those can come must not count again.
+    """
     nodes = np.flatnonzero(dealers.size == dealers.shown)
     totals = np.bincount(dealers.up[nodes], weights[nodes])[dealers.up[nodes]]
     weights[nodes] /= np.where(totals > 0, totals, 1)
@@ -84,6 +87,7 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
     summaries = dealers.summaries
     denomination = summaries.classes.denomination
     counted = np.any([column >= 0 for column in labels.T], axis=0)
+    # A hand is walked only if a label counts it, or counts some hand that it draws to.
     leads_on = np.zeros(len(dealers), bool)
     for level in reversed(dealers.levels()[dealers.shown + 1 :]):
         leads_on[summaries.parent[level][counted[level] | leads_on[level]]] = True
@@ -102,6 +106,7 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
 
     size = dealers.size[nodes]
     drawn = denomination[summaries.path[nodes, size - 1]]
+    # The shoe lacks the up-cards already, so they are not among the earlier cards to take off.
     earlier = summaries.counts[nodes, drawn] - 1.0
     for place in range(dealers.shown):
         earlier -= denomination[summaries.path[nodes, place]] == drawn

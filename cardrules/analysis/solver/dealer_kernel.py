@@ -95,6 +95,7 @@ def dealer_chances(
                     for lane in range(lanes):
                         per_card[depth, lane] = 1 / max(size[0, lane] - depth, 1.0)
                         so_far[depth, lane] = per_card[depth, lane]
+                # At depth 0 nothing has been drawn, so the first hand's `so_far` serves for all.
                 for lane in range(lanes if depth else 0):
                     chance = so_far[before, lane] * (left[drawn, lane] - earlier)
                     so_far[depth, lane] = chance * per_card[depth, lane]

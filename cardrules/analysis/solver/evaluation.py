@@ -169,9 +169,11 @@ class Evaluation:
         if not self.model.exact or Feature.LAST_SUIT not in players.summaries.detail.features:
             return
         hands = players.hands
+        # A summary's key tells only its counts, so a group has the hands that differ in features.
         keys = players.summaries.key[hands.summary] + hands.situation.astype(np.uint64)
         _, example, group = np.unique(keys, return_index=True, return_inverse=True)
         moves = self.policy.moves[self.model.chance > 0]
+        # Neither a surrender nor a stand draws, so a choice between them may turn on the suit.
         moves = np.where(moves == SURRENDER, STAND, moves)
         raises = np.isin(np.arange(len(players)), list(self.policy.raises))
         choices = np.vstack([moves, self.policy.early, raises])

@@ -74,6 +74,8 @@ def labels_of(tables: Tables) -> Labels:
     if played.table.size:
         commonest[1:first_natural] = played.nets[:, counts.argmax()]
         standing[1:first_natural, : len(others)] = played.nets[:, others]
+    # Every ending is first taken for the commonest, so a label holds only the difference. A round
+    # that the peek ends must count as 0, so its labels take the commonest net off again.
     standing[:, : len(others)] -= commonest[:, None]
     standing[:, natural_label + 1 :] -= commonest[:, None]
     standing[first_natural:, len(others) : natural_label] = naturals.nets

@@ -75,6 +75,7 @@ class Model:
         self._batch = max(_FEWEST_VISITS, 2 * len(players))
         kept = int(_SHOES_KEPT * len(upcards) * summaries)
         self._cache = ChanceCache(dealer, players.summaries, self._batch + kept)
+        # The spare columns stay 0, for the negative summaries of busts and cards that cannot come.
         self._over_bust = np.zeros((situations, summaries - VARIES))
         self._in_use = threading.Lock()
         """Guards those two, since compiled loops let other threads run."""
@@ -150,6 +151,7 @@ class Model:
         results = Results(np.empty(self._batch), np.empty(self._batch), one_hand)
         placed = np.empty_like(starts.node)
         seen = np.full(moves.shape[1], -1, np.int32)
+        # Nothing is chosen here, so each node's mask asks for just the policy's own move.
         only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint8)
 
         values = np.empty(len(starts.node))

@@ -45,6 +45,7 @@ def reached_nodes(tables: Tables, *policies: Policy) -> Array:
 
     always_early = np.all([policy.early for policy in policies], axis=0)
     followed = np.zeros_like(reached)
+    # Splits and redraws lead back to hands of under two cards, so go round until none is new.
     while True:
         draw(levels[0], policies[0])
         draw(levels[1], policies[0])
@@ -56,6 +57,7 @@ def reached_nodes(tables: Tables, *policies: Policy) -> Array:
         for policy in policies:
             for up, node in np.argwhere(new & (policy.moves >= SPLIT)).tolist():
                 reached[up, players.starts_after(node, int(policy.moves[up, node]))] = True
+    # Draws lead only to longer hands, so one pass finds the rest.
     for level in levels[2:]:
         for policy in policies:
             draw(level, policy)

@@ -56,6 +56,7 @@ class Resplits:
         wanted = self._legal & is_tried[:, :, self._first_family]
 
         tried, ups = np.nonzero(is_tried.any(axis=2))
+        # Each plan and up-card index is a policy of its own, so that one pass values them all.
         trials = moves[ups]
         trials[:, again] = planned[tried, ups]
         values = np.zeros(wanted.shape)
@@ -64,6 +65,7 @@ class Resplits:
         )
 
         for plan in sorted(set(tried.tolist())):
+            # A clear case takes its one plan. A close one takes a plan only if that is better.
             kept = is_tried[plan]
             if is_close.any():
                 is_better = self._worth(values[plan], otherwise) > self._worth(splitting, otherwise)
@@ -85,6 +87,7 @@ class Resplits:
         hoped_for = (at_most @ self._of_again)[:, self._first_family]
         may_pay = (self._legal & (first_gains + hoped_for > 0)) @ self._of_first
         is_close: Array = (np.abs(gains) < self._margin) @ self._of_again
+        # A model that is not exact gives no figure, so it is spared the trials.
         is_close &= may_pay & self._model.exact
         return is_close
 

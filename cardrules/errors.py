@@ -117,6 +117,15 @@ _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
 
 
+class ChartWarning(UserWarning):
+    """A chart was read as the docs say, but its author may have meant something else.
+
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("error", ChartWarning)  # Refuse such a chart.
+    """
+
+
 def quote(given: object) -> str:
     """A repr that stays short whatever was given."""
     if isinstance(given, int) and given.bit_length() > 256:

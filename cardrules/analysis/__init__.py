@@ -1,6 +1,6 @@
 """From hooks to tables, and from tables to exact values and strategies."""
 
-from ..errors import require_extra
+from ..errors import ChartWarning, require_extra
 
 require_extra("analysis")
 
@@ -14,6 +14,7 @@ from .solution import Hint, Solution, solve  # noqa: E402
 
 __all__ = [
     "Chart",
+    "ChartWarning",
     "Comparison",
     "EffectsOfRemoval",
     "FoundIndices",

@@ -7,12 +7,13 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import click
 
-from ..errors import CardRulesError, quote, suggest
+from ..errors import CardRulesError, ChartWarning, quote, suggest
 
 # The summaries are here so that --help imports no subcommand.
 COMMANDS = {
@@ -69,7 +70,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with _unwrapping_interrupts():
+            with _unwrapping_interrupts(), _showing_chart_warnings():
                 return super().invoke(ctx)
         except CardRulesError as error:
             raise _BadInput(str(error)) from error
@@ -78,6 +79,22 @@ class _Commands(click.Group):
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
             _exit_without_output(_PIPE_CLOSED)
+
+
+@contextlib.contextmanager
+def _showing_chart_warnings() -> Iterator[None]:
+    """Show a doubt about a user's chart as a sentence, with no line of our source."""
+    show_usual = warnings.showwarning
+
+    def show(message: Warning | str, *details: Any, **named: Any) -> None:
+        if isinstance(message, ChartWarning):
+            click.echo(f"Warning: {message}", err=True)
+        else:
+            show_usual(message, *details, **named)
+
+    with warnings.catch_warnings(action="always", category=ChartWarning):
+        warnings.showwarning = show
+        yield
 
 
 @contextlib.contextmanager

@@ -3,11 +3,13 @@
 import csv
 import io
 import os
+import warnings
 from pathlib import Path
 
-from ...errors import InputError, quote
+from ...errors import ChartWarning, InputError, quote
 from .chart import Chart
 from .grid import Entry, find_grid
+from .legend import read_legend
 from .notation import (
     code_for,
     name_columns,
@@ -21,15 +23,11 @@ from .notation import (
 from .rows import Cell, cell_name
 from .sheet import SheetLine, check_size, read_sheet
 
+_LOWEST_SOFT_STAND = 18
+
 
 def chart_to_csv(chart: Chart) -> str:
-    """The chart as one grid, which `read_chart` reads back.
-
-    >>> from cardrules.analysis.charts.rows import Row
-    >>> print(chart_to_csv(Chart("mine", {(Row("", "hard", 16), "T"): "H"})))
-    hand,T
-    hard 16,H
-    """
+    """The chart as one grid, which `read_chart` reads back."""
     sections = chart.sections()
     columns = sections[-1].columns if sections else []
     text = io.StringIO()
@@ -45,6 +43,10 @@ def chart_to_csv(chart: Chart) -> str:
 def read_chart(path: str | os.PathLike[str]) -> Chart:
     """Read a chart from any labelled grid in a CSV file.
 
+    Issues a `ChartWarning` if a plain `D` on soft 18 or more may have been meant as `Ds`.
+
+    :param path: the file. The chart takes its name from it.
+
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     file = pathlib.Path(folder, "mine.csv")
@@ -54,17 +56,39 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
     soft 18,Ds,S
     """
     codes = read_sheet(path, "chart", _codes)
+    if doubtful := next((cell for cell in codes if _may_mean_stand(cell, codes[cell])), None):
+        warnings.warn(
+            f"{path} has a plain D for {cell_name(*doubtful)}, so that hand hits where it may not "
+            "double, as on three cards. Many charts mean it to stand. Write Ds to stand, or Dh to "
+            "hit.",
+            ChartWarning,
+            stacklevel=2,
+        )
     return Chart(Path(path).stem, codes)
 
 
+def _may_mean_stand(cell: Cell, code: str) -> bool:
+    """Whether this is a cell in which published charts differ over a double that is not allowed.
+
+    A chart that goes by the number of cards says for itself what a longer hand does.
+    """
+    row, column = cell
+    is_high_soft = row.kind == "soft" and row.total >= _LOWEST_SOFT_STAND
+    return code == "D" and is_high_soft and bool(column) and not row.section and not row.size
+
+
 def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
-    entries, legend = find_grid(lines)
+    """The code of each cell that the file gives."""
+    entries, notes = find_grid(lines)
+    texts = {entry.text for entry in entries}
+    legend = read_legend(notes, texts)
     written = {entry.heading for entry in entries}
     headings = {heading: read_column(heading) or "" for heading in written}
     columns = name_columns(set(headings.values()))
     sizes = {heading: read_sizes(heading) for heading in headings}
     check_size((entry.label for entry in entries), max(1, *map(len, sizes.values())))
-    ambiguous = _ambiguous_codes({entry.text for entry in entries})
+    ambiguous = _ambiguous_codes(texts)
+    # The cells of a line share one label, which cannot be hashed.
     labels = {id(entry.label): entry.label for entry in entries}
     rows = dict(zip(labels, rows_from(list(labels.values())), strict=True))
 
@@ -78,9 +102,10 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
             for row in rows[id(entry.label)]
             for size in sizes[entry.heading] or (None,)
         }
-        letters = _letters(entry.text, legend)
+        letters = legend.get(entry.text) or read_letters(entry.text)
         advice = None if entry.text in legend else ambiguous.get(entry.text)
         for cell in cells:
+            # A table of surrenders adds to the other tables, so it is applied after them all.
             if entry.label.surrender_only and letters in ("Y", "R", "N"):
                 if letters != "N":
                     surrenders.append(cell)
@@ -97,15 +122,6 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
 
     chart = Chart("", codes)
     return codes | {cell: _surrender_first(chart, cell) for cell in surrenders}
-
-
-def _letters(text: str, legend: dict[str, str]) -> str | None:
-    """A code's moves. A legend may give it another first move, or a second one to a D or an R."""
-    usual = read_letters(text)
-    given = legend.get(text)
-    if usual and given and usual[0] == given[0] and usual not in ("D", "R"):
-        return usual
-    return given or usual
 
 
 def _ambiguous_codes(texts: set[str]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 A *header* is a line of column headings. It holds for the lines below it, as does a *heading* such
 as "Soft totals". Below a header, a line is a *row* if it starts with a label that names hands, and
-otherwise a *note*, which may hold a heading or some of the legend.
+otherwise a *note*, which may hold a heading. The notes are kept for `legend`.
 
 Three other layouts are first brought to that one: a list with a line for each cell, a grid with
 its hands along the top, and tables that stand side by side.
@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import InputError, quote
+from . import vocabulary
 from .layout import NEVER
 from .notation import (
-    KIND_LETTERS,
     Heading,
     Label,
     no_hands,
@@ -29,27 +29,19 @@ from .notation import (
 from .rows import INSURANCE
 from .sheet import MAX_COLUMNS, SheetLine
 
-_LONGEST_CODE = 5
 _LINES_OF_TITLE = 20
 _PAIRS = Heading(kind="pair")
 
-_LEGEND_ENTRY = re.compile(
-    r"(?:^|[,;|] *|\. +|: +| (?=\S+ ?=|[A-Z]\w?:))"  # What parts it from the entry before.
-    r"([\w/*+]{1,5}) *(?:=|:| - ) *"
-)
-_WORD = re.compile("[A-Za-z]{3}")
-_DEALER = re.compile(r"dealer|up.?card|^up$|^against$|^vs\b")
-_ACTION = re.compile(r"(?:action|move|decision|play|strategy)$")
-_HAND = re.compile(r"player|hand|type|kind|total|pair|soft|category")
+_DEALER = re.compile(rf"dealer|up.?card|^(?:{'|'.join(vocabulary.LIST_DEALER)})$|^vs\b")
+_ACTION = re.compile(rf"(?:{'|'.join(vocabulary.LIST_ACTION)})$")
+_HAND = re.compile("|".join(vocabulary.LIST_HAND))
+
+_LinesAndNotes = tuple[list[SheetLine], list[SheetLine]]
+"""The lines that hold a grid, and those that were set aside to make it one."""
 
 
 class Entry(NamedTuple):
-    """A cell of the grid that is not empty, under its column's heading as written.
-
-    >>> entries, _ = find_grid([SheetLine(1, ["", "2", "3"]), SheetLine(2, ["A7", "S", "Ds"])])
-    >>> entries[1].heading, entries[1].text
-    ('3', 'Ds')
-    """
+    """A cell of the grid that is not empty, under its column's heading as written."""
 
     line: int
     label: Label
@@ -57,14 +49,9 @@ class Entry(NamedTuple):
     text: str
 
 
-def find_grid(lines: list[SheetLine]) -> tuple[list[Entry], dict[str, str]]:
-    """The cells of the grid, and the letters that the file's legend gives to its own codes.
-
-    >>> table = [SheetLine(1, ["", "2", "3"]), SheetLine(2, ["16", "X", "H"])]
-    >>> find_grid([*table, SheetLine(3, ["X = Stand"])])[1]
-    {'X': 'S'}
-    """
-    lines = _hands_down_the_side(_as_grid(lines))
+def find_grid(lines: list[SheetLine]) -> tuple[list[Entry], list[SheetLine]]:
+    """The cells of the grid, and the notes: all that is left of the file."""
+    lines, notes = _list_as_grid(lines) or _turned_grid(lines) or (lines, [])
     headers = [_headings(line) for line in lines]
     widest = max(headers, key=_width, default={})
     if not widest:
@@ -77,7 +64,7 @@ def find_grid(lines: list[SheetLine]) -> tuple[list[Entry], dict[str, str]]:
         grid.read(strip)
     if not grid.entries:
         raise InputError("no line under the columns' headings starts with a hand, such as hard 16.")
-    return grid.entries, grid.legend
+    return grid.entries, notes + grid.notes
 
 
 def _is_blank(cell: str) -> bool:
@@ -103,8 +90,8 @@ def _width(headings: dict[int, str]) -> int:
     return sum(2 if read_sizes(heading) else 1 for heading in set(headings.values()))
 
 
-def _as_grid(lines: list[SheetLine]) -> list[SheetLine]:
-    """Lay out a list with a line for each hand and up-card as a grid. Leave other lines alone."""
+def _list_as_grid(lines: list[SheetLine]) -> _LinesAndNotes | None:
+    """Lay out a list with a line for each hand and up-card as a grid, if the lines are one."""
     for start, line in enumerate(lines[:_LINES_OF_TITLE]):
         names = [plain(cell) for cell in line.cells]
         dealer = [place for place, name in enumerate(names) if _DEALER.search(name)]
@@ -113,7 +100,11 @@ def _as_grid(lines: list[SheetLine]) -> list[SheetLine]:
         hand = [place for place in hand if place not in dealer + action]
         if len(dealer) != 1 or len(action) != 1 or not hand or _headings(line):
             continue
-        body = lines[start + 1 :]
+        notes = lines[:start]
+        body = []
+        for each in lines[start + 1 :]:
+            has_play = each.cell(action[0]) and "=" not in each.cell(0)
+            (body if has_play or read_heading(each.cell(0)) else notes).append(each)
         columns = list(dict.fromkeys(each.cell(dealer[0]) for each in body))
         if len(columns) > MAX_COLUMNS:
             break
@@ -122,25 +113,28 @@ def _as_grid(lines: list[SheetLine]) -> list[SheetLine]:
             label = " ".join(_label_part(names[place], each.cell(place)) for place in hand)
             gap = [""] * columns.index(each.cell(dealer[0]))
             grid.append(SheetLine(each.number, [label, *gap, each.cell(action[0])]))
-        return grid
-    return lines
+        return grid, notes
+    return None
 
 
 def _label_part(heading: str, cell: str) -> str:
     """A cell's share of a label. A column such as "is_soft" says true or false."""
-    if plain(cell) in ("true", "yes"):
+    if plain(cell) in vocabulary.LIST_TRUE:
         return heading.removeprefix("is")
-    return "" if plain(cell) in ("false", "no", "na") else cell
+    return "" if plain(cell) in vocabulary.LIST_FALSE else cell
 
 
-def _hands_down_the_side(lines: list[SheetLine]) -> list[SheetLine]:
-    """Turn a grid that has its hands along the top. Leave other lines alone."""
+def _turned_grid(lines: list[SheetLine]) -> _LinesAndNotes | None:
+    """Turn a grid that has its hands along the top, if the lines are one."""
     for start, line in enumerate(lines[:_LINES_OF_TITLE]):
+        # Only pairs tell: a line of totals could as well be the dealer's.
         labels = [read_label(cell) for cell in line.cells if not read_column(cell)]
         if sum(label is not None and label.kind == "pair" for label in labels) > 5:
             body = [each.cells for each in lines[start:] if len(each.cells) == len(line.cells)]
-            return [SheetLine(line.number, list(cells)) for cells in zip(*body, strict=True)]
-    return lines
+            others = [each for each in lines[start:] if len(each.cells) != len(line.cells)]
+            turned = [SheetLine(line.number, list(cells)) for cells in zip(*body, strict=True)]
+            return turned, lines[:start] + others
+    return None
 
 
 def _side_by_side(lines: list[SheetLine], headings: dict[int, str]) -> Iterator[list[SheetLine]]:
@@ -161,7 +155,7 @@ class _Grid:
 
     def __init__(self, widest: dict[int, str]) -> None:
         self.entries: list[Entry] = []
-        self.legend: dict[str, str] = {}
+        self.notes: list[SheetLine] = []
         self._all_headings = set(widest.values())
         self._codes: set[str] = set()
         self._header = SheetLine(0, [])
@@ -176,7 +170,7 @@ class _Grid:
             if self._is_header(line, headings):
                 self._read_header(line, headings)
             elif not (self._headings and self._read_row(line)):
-                self._read_note(line.cells)
+                self._read_note(line)
 
     def _is_header(self, line: SheetLine, headings: dict[int, str]) -> bool:
         written = list(headings.values())
@@ -192,35 +186,20 @@ class _Grid:
     def _read_header(self, line: SheetLine, headings: dict[int, str]) -> None:
         self._header = line
         self._headings = headings
-        self._read_note(line.cells[: min(headings)])
-        self._read_legend(line.cells[max(headings) + 1 :])
+        self._read_note(line._replace(cells=line.cells[: min(headings)]))
+        self.notes.append(line._replace(cells=line.cells[max(headings) + 1 :]))
 
-    def _read_note(self, cells: list[str]) -> None:
-        """Take what a line that is no row says: the kind of the rows below, or a legend."""
-        texts = [cell for cell in cells if cell]
-        if not self._read_legend(texts) and texts:
-            self._heading = read_heading(texts[0]) or self._heading
-
-    def _read_legend(self, cells: list[str]) -> bool:
-        """Take entries such as "X = Surrender", or a code and its meaning in two cells."""
-        texts = [cell for cell in cells if cell]
-        parts = _LEGEND_ENTRY.split(", ".join(texts))[1:]
-        parts = parts or [text for text in texts if plain(text).strip(":") not in ("key", "legend")]
-        found = {}
-        for code, meaning in zip(parts[::2], parts[1::2], strict=False):
-            # A key to a chart's colours is all words, and defines nothing.
-            is_word = len(code) > 2 and code[1:].islower() and read_letters(code) is not None
-            is_entry = len(code) <= _LONGEST_CODE and not is_word and _WORD.search(meaning)
-            if is_entry and (letters := read_letters(meaning)):
-                found[code] = letters
-        self.legend |= found
-        return bool(found)
+    def _read_note(self, line: SheetLine) -> None:
+        """Keep a line that is no row. It may name the kind of the rows below."""
+        self.notes.append(line)
+        first = next(filter(None, line.cells), "")
+        self._heading = read_heading(first) or self._heading
 
     def _read_row(self, line: SheetLine) -> bool:
         """Take the line's cells, if it is a row of the grid."""
         left, spilled, cells, right = self._parts(line)
         if len(left) > 1:
-            left = [KIND_LETTERS.get(plain(cell), cell) for cell in left]
+            left = [vocabulary.KIND_LETTERS.get(plain(cell), cell) for cell in left]
         # A column on either side may name the kind of hand.
         kinds = [read_heading(cell) for cell in (*left, *right[:1])]
         heading = next(filter(None, kinds), self._heading)
@@ -241,8 +220,8 @@ class _Grid:
         # One more code means that the row has slipped. Anything else there is a note.
         if len(right) == 1 and not kinds[-1] and read_letters(right[0]):
             cells[max(self._headings) + 1] = right[0]
-        else:
-            self._read_legend(right)
+        elif right:
+            self.notes.append(line._replace(cells=right))
         self._codes.update(cells.values())
         for place, cell in cells.items():
             self.entries.append(Entry(line.number, label, self._heading_over(place, line), cell))
@@ -255,6 +234,8 @@ class _Grid:
 
     def _is_meant_as_row(self, label: str, cells: list[str]) -> bool:
         """Whether a line that names no hands has too much of a row about it to be a note."""
+        if "=" in label:
+            return False  # A legend that its commas have cut up, such as "2 = Double, or hit".
         codes = sum(bool(read_letters(cell)) for cell in cells)
         if not codes or read_letters(label):
             return False

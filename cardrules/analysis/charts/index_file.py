@@ -27,16 +27,9 @@ from .notation import (
 )
 from .rows import Row, cell_name
 from .sheet import SheetLine, check_size, read_sheet
+from .vocabulary import INDEX_HEADINGS, INSURANCE_LINE, NEGATIONS, TAKES_INSURANCE
 
-_FIELD_NAMES = {
-    "hand": r"(player'?s?|your)? ?hand|player",
-    "upcard": r"(dealer'?s?)? ?up ?card|dealer( card)?|up|against|vs",
-    "index": r"index|(true )?count|tc",
-    "at_or_above": r"(at or )?above|>=",
-    "below": r"below|<",
-}
-_INSURANCE = ("insurance", "insure")
-_NO_INSURANCE = re.compile(r"(no|don't|do not) (take|insure|insurance)")
+_NO_INSURANCE = re.compile(rf"({'|'.join(NEGATIONS)}) ({'|'.join(TAKES_INSURANCE)})")
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,2}|/[1-9]\d?)?")
 _VERSUS = re.compile(r"(?<=[\dta])vs?(?=[\dta]\d?\b)")  # As in 16v10.
 _MOST_WORDS_IN_A_LABEL = 6
@@ -73,7 +66,7 @@ class _Record(NamedTuple):
 
 def _indices(lines: list[SheetLine]) -> Indices:
     records = _records(lines)
-    insurance = [record for record in records if plain(record.hand) in _INSURANCE]
+    insurance = [record for record in records if plain(record.hand) in INSURANCE_LINE]
     records = [record for record in records if record not in insurance]
     written = {_column(record) for record in (*records, *insurance)}
     columns = name_columns(written)
@@ -126,10 +119,10 @@ def _records(lines: list[SheetLine]) -> list[_Record]:
 
 def _places(line: SheetLine) -> list[int]:
     """Where each field is, if the line is a header."""
-    names = [re.sub("[_-]", " ", plain(cell)) for cell in line.cells]
+    names = [_closed_up(cell) for cell in line.cells]
     places = {
-        field: [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
-        for field, pattern in _FIELD_NAMES.items()
+        field: [place for place, name in enumerate(names) if name in map(_closed_up, headings)]
+        for field, headings in INDEX_HEADINGS.items()
     }
     if not all(places.values()):
         return []
@@ -137,6 +130,10 @@ def _places(line: SheetLine) -> list[int]:
         if len(found) > 1:
             raise InputError(f"line {line.number} has two columns for {field}. Keep one.")
     return [found[0] for found in places.values()]
+
+
+def _closed_up(heading: str) -> str:
+    return re.sub("[ _-]", "", plain(heading))
 
 
 def _under_header(line: SheetLine, header: SheetLine, hand: int) -> SheetLine:
@@ -151,6 +148,8 @@ def _under_header(line: SheetLine, header: SheetLine, hand: int) -> SheetLine:
 
 def _check_note(number: int, note: str) -> None:
     """Refuse a line of one cell that may be a play, in words or with another delimiter."""
+    if plain(note) in INSURANCE_LINE:
+        return  # A heading.
     words = _words(note)
     # A play has at least a hand and an index. "Fab 4 surrender" has only one number.
     numbers = [word for word in words if word.isdecimal() or read_label(word)]
@@ -165,7 +164,7 @@ def _check_note(number: int, note: str) -> None:
 def _starts_like_a_play(text: str) -> bool:
     """Whether a text opens with a hand and an up-card, or gives a number for insurance."""
     words = [word for word in _words(text) if word not in ("v", "vs", "against")]
-    if any(word in _INSURANCE for word in words[:2]):
+    if any(word in INSURANCE_LINE for word in words[:2]):
         return any(word.isdecimal() for word in words)
     return any(
         read_label(" ".join(words[:place])) and read_column(words[place])
@@ -232,7 +231,7 @@ def _move(record: _Record, row: Row, column: str, text: str) -> ChartMove:
 
 def _insure_at(records: list[_Record]) -> Exact | None:
     for record in records:
-        takes = plain(record.at_or_above) in ("insure", "insurance", "take", "y", "yes")
+        takes = plain(record.at_or_above) in TAKES_INSURANCE
         declines = read_letters(record.below) == "N" or _NO_INSURANCE.fullmatch(plain(record.below))
         if not (takes and declines):
             raise InputError(

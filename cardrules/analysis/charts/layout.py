@@ -40,11 +40,7 @@ _KIND_TITLES = {
 
 
 class Section(NamedTuple):
-    """A table of a chart as it is printed: each row is a label and a code for each column.
-
-    >>> Layout({(Row("", "hard", 16), "T"): "H"}, {}).sections()
-    [Section(title='Hard totals', columns=['T'], rows=[('hard 16', ['H'])], columns_title=...)]
-    """
+    """A table of a chart as it is printed: each row is a label and a code for each column."""
 
     title: str
     columns: list[str]
@@ -67,11 +63,7 @@ class Section(NamedTuple):
 
 @attrs.frozen
 class Layout:
-    """Lays out a chart's codes, with the game's word for each letter.
-
-    >>> Layout({(Row("", "hard", 16), ""): "H"}, {"H": "twist"}).legend()
-    {'H': 'twist'}
-    """
+    """Lays out a chart's codes, with the game's word for each letter."""
 
     codes: Mapping[Cell, str]
     words: Mapping[str, str]

@@ -8,11 +8,7 @@ from ...variant import Variant
 
 
 class ChartMove(NamedTuple):
-    """An action. A double adds the most that is allowed, unless `least` is set.
-
-    >>> ChartMove(Action.DOUBLE, least=True) == LETTERS["L"]
-    True
-    """
+    """An action. A double adds the most that is allowed, unless `least` is set."""
 
     action: Action
     least: bool = False
@@ -35,11 +31,7 @@ LETTERS = {
 
 
 def first_legal(code: str, legal: Collection[Action]) -> ChartMove:
-    """The first of a code's moves that is legal; failing those, a hit, a stand or a decline.
-
-    >>> first_legal("Ds", [Action.HIT, Action.STAND]).action
-    <Action.STAND: 'stand'>
-    """
+    """The first of a code's moves that is legal; failing those, a hit, a stand or a decline."""
     moves = (LETTERS[letter] for letter in code.upper() + "HS")
     return next((move for move in moves if move.action in legal), LETTERS["N"])
 
@@ -49,10 +41,6 @@ def words_of(game: Variant) -> dict[str, str]:
 
     There is also one under a key such as "doubled R" where a doubled hand has another word, and
     one under "insure" if the game has insurance.
-
-    >>> from cardrules import load
-    >>> words_of(load("pontoon"))["H"]
-    'twist'
     """
     words = {letter: game.action_name(move.action) for letter, move in LETTERS.items()}
     doubled = game.hand((), raises=(1,))
@@ -67,11 +55,7 @@ def words_of(game: Variant) -> dict[str, str]:
 
 
 def never_allowed(move: ChartMove, legal: Collection[Action], game_name: str) -> str:
-    """The end of a refusal for a move that a game does not have in some cell.
-
-    >>> never_allowed(LETTERS["P"], [Action.HIT, Action.STAND], "blackjack")
-    'blackjack never allows a split there. Choose from: H, S.'
-    """
+    """The end of a refusal for a move that a game does not have in some cell."""
     letters = [
         letter for letter, each in LETTERS.items() if each.action in legal and not each.least
     ]

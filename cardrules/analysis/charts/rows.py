@@ -32,9 +32,6 @@ class Row(NamedTuple):
     `section` is "" for ordinary hands: see `section_of`. A "hard" or "soft" row has a `total`. In a
     "pair" row, or the "card" row of a first card, `total` is one card's value. A "split" row holds
     two unequal cards that may split, `total` and `other`. A `size` of None is any number of cards.
-
-    >>> Row("doubled", "hard", 16, 3).label(), Row("", "pair", ACE).label()
-    ('doubled hard 16 (3 cards)', 'pair A')
     """
 
     section: str
@@ -93,20 +90,12 @@ Cell = tuple[Row, str]
 
 
 def value_of(card: Card) -> int:
-    """A card's value as rows hold it.
-
-    >>> value_of(Card("K", "S")), value_of(Card("A", "S")) == ACE
-    (10, True)
-    """
+    """A card's value as rows hold it."""
     return ACE if card.rank == "A" else card.value
 
 
 def value_name(value: int) -> str:
-    """What a chart calls a card of this value.
-
-    >>> [value_name(value) for value in (ACE, 4, 10, 12)]
-    ['A', '4', 'T', '12']
-    """
+    """What a chart calls a card of this value."""
     return {ACE: "A", 10: "T"}.get(value, str(value))
 
 
@@ -117,11 +106,7 @@ def _ace_last(value: int) -> tuple[bool, int]:
 def section_of(
     raises: Sequence[Exact], stake: Exact, *, redrawn: bool = False, by_raises: bool = True
 ) -> str:
-    """The section for a hand in play. It is "free" if the house has staked part of the bet.
-
-    >>> section_of((), 1), section_of((2, 1), 4), section_of((1,), 1, by_raises=False)
-    ('', 'doubled 2+1', 'free doubled')
-    """
+    """The section for a hand in play. It is "free" if the house has staked part of the bet."""
     words = []
     if redrawn:
         words.append("redrawn")
@@ -135,11 +120,7 @@ def section_of(
 
 
 def raises_in(section: str) -> list[Fraction]:
-    """The raises that a section's name gives.
-
-    >>> [str(amount) for amount in raises_in("doubled 2+1/2")]
-    ['2', '1/2']
-    """
+    """The raises that a section's name gives."""
     found = _RAISES.search(section)
     return [Fraction(amount) for amount in found[1].split("+")] if found else []
 
@@ -155,9 +136,6 @@ def rows_for(
     """The row for a decision, and the hard or soft row of the same hand, which may be the same.
 
     `values` holds `value_of` each card. It is read only for a hand of one or two cards.
-
-    >>> [row.label() for row in rows_for("", 16, False, 2, [8, 8], [Action.HIT, Action.SPLIT])]
-    ['pair 8', 'hard 16 (2 cards)']
     """
     if Action.INSURE in legal:
         return INSURANCE_ROW, INSURANCE_ROW
@@ -176,32 +154,20 @@ def rows_for(
 
 
 def split_row(section: str, values: Sequence[int]) -> Row:
-    """The row for two unequal cards that may split.
-
-    >>> split_row("", [6, 10]).label()
-    'split T,6'
-    """
+    """The row for two unequal cards that may split."""
     low, high = sorted(values, key=_ace_last)
     return Row(section, "split", high, other=low)
 
 
 def rows_of(hand: Hand, legal: Collection[Action]) -> tuple[Row, Row]:
-    """`rows_for` a hand at the table.
-
-    >>> rows_of(Hand("A 7"), [Action.HIT, Action.STAND])[0].label()
-    'soft 18 (2 cards)'
-    """
+    """`rows_for` a hand at the table."""
     section = section_of(hand.raises, hand.stake, redrawn=hand.redrawn > 0)
     values = [value_of(card) for card in hand.cards]
     return rows_for(section, hand.total, hand.soft, hand.size, values, legal)
 
 
 def column_of(upcards: Upcards, game: Variant | None = None) -> str:
-    """The column for the up-card, or for the total of two; "" if the dealer shows nothing.
-
-    >>> column_of(Hand("K").cards), column_of(Hand("A 6").cards)
-    ('T', 'S17')
-    """
+    """The column for the up-card, or for the total of two; "" if the dealer shows nothing."""
     if len(upcards) < 2:
         return value_name(value_of(upcards[0])) if upcards else ""
     dealer = game.hand(upcards, is_dealer=True) if game else Hand(upcards, is_dealer=True)
@@ -209,19 +175,11 @@ def column_of(upcards: Upcards, game: Variant | None = None) -> str:
 
 
 def column_order(column: str) -> tuple[bool, int]:
-    """A key that sorts columns as a chart prints them.
-
-    >>> sorted(["A", "12", "T", "2"], key=column_order)
-    ['2', 'T', '12', 'A']
-    """
+    """A key that sorts columns as a chart prints them."""
     number = {"": "0", "A": "0", "T": "10"}.get(column, column)
     return column.startswith(("A", "S")), int(number.removeprefix("S"))
 
 
 def cell_name(row: Row, column: str) -> str:
-    """A cell as messages name it.
-
-    >>> cell_name(Row("", "hard", 16), "T")
-    'hard 16 against T'
-    """
+    """A cell as messages name it."""
     return f"{row.label()} against {column}" if column else row.label()

@@ -188,7 +188,15 @@ def test_a_play_in_one_cell_is_no_note(file_of, line):
 
 
 @pytest.mark.parametrize(
-    "note", ["Illustrious 18", "Fab 4 surrender", "6 decks", "Doubles", "Blackjack Attack (2005)"]
+    "note",
+    [
+        "Illustrious 18",
+        "Fab 4 surrender",
+        "6 decks",
+        "Doubles",
+        "Insurance",
+        "Blackjack Attack (2005)",
+    ],
 )
 def test_a_note_is_passed_over(file_of, note):
     text = CLEAN.replace("hard ", "").replace("\n", f"\n{note}\n", 1)

@@ -2,12 +2,16 @@
 
 import json
 import re
+import warnings
 
 import pytest
 
 from cardrules import InputError, read_chart
+from cardrules.analysis import ChartWarning
+from cardrules.analysis.charts import vocabulary
 from cardrules.analysis.charts.csv_format import chart_to_csv
 from tests.analysis.charts.support import HERE, solved
+from tests.core.support import run
 
 PUBLISHED = json.loads((HERE / "published" / "expected.json").read_text())["cases"]
 CLEAN = (HERE / "released" / "blackjack.csv").read_text()
@@ -127,6 +131,10 @@ FORMS = {
         cells_as(text, H="1", S="0", D="2", Ds="3", P="4")
         + "0,Stand\n1,Hit\n2,Double\n3,Double/Stand\n4,Split"
     ),
+    "a long sentence": lambda text: "well, " * 150 + "here it is\n" + text,
+    "a long sentence, and spaces": lambda text: "very " * 150 + "long\n" + text.replace(",", " "),
+    "a legend of codes that are not used": lambda text: text + "X = Leave the table",
+    "the rules of the house": lambda text: text + "Double: any two cards\nSurrender,N\nDAS,Y",
     "hands along the top": turned,
     "a line for each cell": as_list,
     "tables side by side": side_by_side,
@@ -259,3 +267,103 @@ def test_a_file_that_is_too_long_is_refused(file_of):
         read_chart(file_of(CLEAN * 200))
     with pytest.raises(InputError, match="limit of 300,000 cells"):
         read_chart(file_of("hand,2,3\n" + "2-31 (2+ cards),H,H\n" * 200))
+
+
+def test_a_row_that_is_too_long_is_refused(file_of):
+    with pytest.raises(InputError, match="line 37 is over the limit of 100 columns"):
+        read_chart(file_of(CLEAN + "hard 21" + ",S" * 100))
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_is_refused_as_json(file_of, indent):
+    with pytest.raises(InputError, match="is JSON, but the chart must be CSV"):
+        read_chart(file_of(json.dumps(solved().chart.to_json(), indent=indent)))
+
+
+UNKNOWN_WORDS = (HERE / "published" / "legend_unknown_words.csv").read_text()
+TWO_CASES = UNKNOWN_WORDS.partition("\n\n")[0] + "\n"
+LEGEND = "h = surrender, otherwise hit\ns = surrender, otherwise stand"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TWO_CASES + LEGEND,
+        TWO_CASES + LEGEND.replace(" = ", ","),
+        TWO_CASES + LEGEND.replace(" = ", ",=,"),
+        TWO_CASES + LEGEND.replace("=", "\u2013"),
+        TWO_CASES + '"' + "and so on " * 30 + ". " + LEGEND.replace("\n", "; ") + '"',
+        TWO_CASES.replace(",", " ") + LEGEND,
+        turned(TWO_CASES) + "\n" + LEGEND,
+        LEGEND + "\n" + as_list(TWO_CASES),
+        as_list(TWO_CASES) + LEGEND,
+    ],
+    ids=range(9),
+)
+def test_a_legend_is_read_wherever_it_stands(file_of, text):
+    spelt_out = read_chart(file_of(TWO_CASES.replace(",h", ",Rh").replace(",s", ",Rs")))
+    assert read_chart(file_of(text)).codes == spelt_out.codes
+
+
+def test_a_legend_may_make_a_split_depend_on_doubling(file_of):
+    text = "hand,2,3\n44,p,P\np = Split if DAS, otherwise hit"
+    assert read_back(file_of, text) == ["pair 4,Ph,P"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (UNKNOWN_WORDS, "line 40 says that 'h' means 'give up, otherwise hit', which is not under"),
+        (TWO_CASES + "h,give up or hit", "says that 'h' means 'give up or hit'"),
+        (TWO_CASES + "h means surrender", "line 37 speaks of the chart's codes"),
+        (TWO_CASES + "Surrender or hit,h", "speaks of the chart's codes"),
+        (TWO_CASES + "Lower case: surrender if you can", "speaks of the chart's codes"),
+        (CLEAN + "D = Double or hit\nD = Double or stand", "line 38 gives 'D' a second meaning"),
+        (CLEAN + "d = Double or stand", "explains 'd', but the chart has 'D'"),
+        (CLEAN + "hard 16 (3+ cards);H;H;H;H;H;H;H;H;S;H", "speaks of the chart's codes"),
+        ("hard 16 (3+ cards),,,,,,,,,S\n" + CLEAN, "line 1 speaks of the chart's codes"),
+        (CLEAN + "Surrender hard 16 vs 9 or more", "line 37 gives a play in words"),
+    ],
+    ids=range(10),
+)
+def test_a_note_that_may_be_data_is_refused(file_of, text, message):
+    with pytest.raises(InputError, match=message):
+        read_chart(file_of(text))
+
+
+PLAIN_D = CLEAN.replace("Ds", "D")
+
+
+def test_a_plain_double_on_soft_18_is_pointed_out(file_of):
+    with pytest.warns(ChartWarning, match="plain D for soft 18 against 3, so that hand hits"):
+        assert solved().edge_of(file_of(PLAIN_D)) > solved().basic_house_edge
+
+
+@pytest.mark.parametrize("command", ["edge --json --chart", "simulate --rounds 1000 --strategy"])
+def test_a_command_points_out_a_plain_double(file_of, command):
+    done = run(f"{command} {file_of(PLAIN_D)} blackjack")
+    assert done.exit_code == 0
+    assert done.stderr.count("Write Ds to stand, or Dh to hit.\n") == 1
+    assert ".py" not in done.stderr
+
+
+def test_a_chart_that_leaves_no_doubt_gets_no_warning(file_of):
+    with warnings.catch_warnings(record=True, action="always") as issued:
+        read_chart(file_of(CLEAN.replace("Ds", "Dh")))
+        read_chart(file_of(PLAIN_D + "D = Double, or else hit"))
+        for path in HERE.glob("released/*.csv"):
+            read_chart(path)
+    assert issued == []
+
+
+def test_the_docs_list_every_word_that_is_read():
+    page = (HERE.parents[2] / "docs" / "charts.md").read_text(encoding="utf-8")
+    listed = set(re.findall("`([^`\n]+)`", page.lower()))
+    words = set()
+    for name, group in vars(vocabulary).items():
+        if name in ("MOVES", "INDEX_HEADINGS"):
+            words.update(*group.values())
+        elif name.isupper() and isinstance(group, tuple | list | dict):
+            words.update(group)
+    assert {"bj", "zap"} < words
+    assert words - listed == set()

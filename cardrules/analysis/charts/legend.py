@@ -1,0 +1,160 @@
+"""What a chart's notes say of its codes.
+
+A *note* is any text outside the grid. Most notes are titles and credits, but a legend is data: it
+may give `h` the meaning "surrender, or else hit". So a note that speaks of a code that the grid
+uses, or that gives a play, is either understood or refused.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ...errors import InputError, quote
+from .notation import asks_double_after_split, plain, read_column, read_letters
+from .sheet import SheetLine
+
+_LONGEST_CODE = 5
+_ENTRY = re.compile(
+    r"(?:^|[,;|] *|\. +|: +| (?=\S+ ?=|[A-Z]\w?:))"  # What parts it from the entry before.
+    r"([\w/*+]{1,9}) *(?:=|:| [-\N{EN DASH}\N{EM DASH}] ) *"
+)
+_SIGN_IN_A_CELL = re.compile(r", ([=:-]),")
+_WORD = re.compile("[A-Za-z]{3,}")
+_BETWEEN_WORDS = re.compile(r"""[\s,;|:=()\[\]"]+""")
+_ABOUT_CASE = re.compile(r"(lower|upper)[ -]?case|small letter|capital")
+_AGAINST = re.compile(r"\b(?:vs?\.?|versus|against)(?: (?:an?|the|dealer'?s?))* (\w+)")
+_HIT_AS_LAST_RESORT = re.compile("(?<=[DRP])H")
+
+
+class _Entry(NamedTuple):
+    line: int
+    code: str
+    meaning: str
+
+
+def read_legend(notes: Iterable[SheetLine], codes: Collection[str]) -> dict[str, str]:
+    """The letters that the notes give to any of the grid's `codes`, which are as written."""
+    entries = []
+    for note in notes:
+        cells = [cell for cell in note.cells if cell]
+        found = _entries_with_signs(note.number, cells) or _entry_cells(note.number, cells, codes)
+        entries += found
+        if not any(entry.code in codes for entry in found):
+            _check_says_nothing(note.number, " ".join(cells), codes, has_entries=bool(found))
+
+    legend: dict[str, str] = {}
+    for entry in entries:
+        if entry.code in codes:
+            letters = _letters(entry)
+            if legend.setdefault(entry.code, letters) != letters:
+                raise InputError(f"line {entry.line} gives {quote(entry.code)} a second meaning.")
+    for entry in entries:
+        if entry.code not in codes:
+            _check_other_case(entry, [code for code in codes if code not in legend])
+    return legend
+
+
+def _entries_with_signs(line: int, cells: list[str]) -> list[_Entry]:
+    """Entries such as "X = Surrender". The commas of a meaning may have cut it into cells."""
+    parts = _ENTRY.split(_SIGN_IN_A_CELL.sub(r" \1", ", ".join(cells)))[1:]
+    entries = [_Entry(line, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    # "Double = double or stand" is an entry, but "Double: any two cards" is a rule of the house.
+    return [
+        entry
+        for entry in entries
+        if (words := _WORD.findall(entry.meaning))
+        and (not _is_word(entry.code) or read_letters(words[0]) == read_letters(entry.code))
+    ]
+
+
+def _entry_cells(line: int, cells: list[str], codes: Collection[str]) -> list[_Entry]:
+    """Entries that have a code in one cell, and its meaning in those up to the next code."""
+    cells = [cell for cell in cells if plain(cell).strip(":") not in ("key", "legend")]
+    starts = [
+        place
+        for place, cell in enumerate(cells)
+        if not _is_word(cell) and (cell in codes or read_letters(cell) or len(cell) == 1)
+    ]
+    if not starts or starts[0] > 0:
+        return []
+    ends = [*starts[1:], len(cells)]
+    entries = [
+        _Entry(line, cells[start], ", ".join(cells[start + 1 : end]))
+        for start, end in zip(starts, ends, strict=True)
+    ]
+    return entries if all(_WORD.search(entry.meaning) for entry in entries) else []
+
+
+def _is_word(text: str) -> bool:
+    """Whether a text is spelt out, as "Split" is and "SUR" is not. It then needs no legend."""
+    is_move = len(text) > 2 and read_letters(text) is not None
+    return len(text) > _LONGEST_CODE or (is_move and bool(re.search("[aeio]", text.lower())))
+
+
+def _letters(entry: _Entry) -> str:
+    """The moves of a code that the legend explains."""
+    given = read_letters(entry.meaning)
+    if given is None:
+        raise InputError(
+            f"line {entry.line} says that {quote(entry.code)} means {quote(entry.meaning)}, which "
+            "is not understood. Use only the moves' names, as in: surrender, otherwise hit."
+        )
+    usual = read_letters(entry.code) or ""
+    # "Ds = Double" only says less than the code does.
+    if usual.startswith(given):
+        return usual
+    # "P = Split, or else hit" is how any split is played, and must not become Ph.
+    says_the_obvious = usual in ("H", "S", "P") and given.startswith(usual)
+    return usual if says_the_obvious and not asks_double_after_split(entry.meaning) else given
+
+
+def _check_other_case(entry: _Entry, unexplained: Iterable[str]) -> None:
+    """Refuse an entry that would change a code of the grid, if it is meant for that code."""
+    for code in unexplained:
+        if code.lower() == entry.code.lower() and not _alike(_letters(entry), read_letters(code)):
+            raise InputError(
+                f"line {entry.line} explains {quote(entry.code)}, but the chart has {quote(code)}. "
+                "Write them alike, or explain both."
+            )
+
+
+def _check_says_nothing(line: int, note: str, codes: Collection[str], has_entries: bool) -> None:
+    """Refuse a note that explains no code of the grid, if it may yet change how a hand plays."""
+    words = [word for word in _BETWEEN_WORDS.split(note) if word]
+    names_a_move = any(_is_word(word) and read_letters(word) for word in words)
+    if names_a_move and any(map(read_column, _AGAINST.findall(plain(note)))):
+        raise InputError(
+            f"line {line} gives a play in words: {quote(note)}. Put it in the grid, or delete it."
+        )
+    has_both_cases = len({code.lower() for code in codes}) < len(codes)
+    speaks_of_case = has_both_cases and _ABOUT_CASE.search(note.lower())
+    if speaks_of_case or (not has_entries and _may_redefine(words, codes)):
+        raise InputError(
+            f"line {line} speaks of the chart's codes, but is not understood: {quote(note)}. Give "
+            "a row a cell for each code, write a legend as X = Surrender, or delete the line."
+        )
+
+
+def _may_redefine(words: list[str], codes: Collection[str]) -> bool:
+    """Whether some words name codes of the grid, and do more than spell them out."""
+
+    def is_code(word: str) -> bool:
+        # Numbers, Y and N also answer such lines as "Decks, 6" and "Surrender, N".
+        is_answer = word.isdecimal() or read_letters(word) in ("Y", "N")
+        return word in codes and not is_answer and not _is_word(word)
+
+    named = [word for word in words if is_code(word)]
+    others = [word for word in words if not is_code(word)]
+    others = [word for word in others if word.lower() not in ("key", "legend")]
+    if not named:
+        return False
+    if not others:
+        return len(set(named)) < len(named)  # A key to the colours has each code once.
+    return not _alike(read_letters(" ".join(others)), read_letters(" ".join(named)))
+
+
+def _alike(letters: str | None, others: str | None) -> bool:
+    """Whether two runs of moves are both understood, and are the same but for a last hit."""
+    if letters is None or others is None:
+        return False
+    return _HIT_AS_LAST_RESORT.sub("", letters) == _HIT_AS_LAST_RESORT.sub("", others)

@@ -37,7 +37,10 @@ __all__ = [
 
 MAX_TOTAL = 1000
 
-hookimpl = pluggy.HookimplMarker("cardrules")
+PROJECT = "cardrules"
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
 
 Upcards = tuple[Card, ...]
 
@@ -77,7 +80,7 @@ def _hook(
         name = method.__name__
         arguments = method.__code__.co_varnames[1 : method.__code__.co_argcount]
         HOOKS[name] = Hook(name, arguments, accepts, default, optional or asks_all, asks_all)
-        return method
+        return _hookspec(method, firstresult=not asks_all)
 
     return declare
 

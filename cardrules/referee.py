@@ -343,8 +343,8 @@ class CachedReferee(Referee):
     """
 
     def __init__(self, hooks: GameHooks) -> None:
-        super().__init__(hooks)
         self._uncached = uncached = Referee(hooks)
+        vars(self).update(vars(uncached))  # The same settings, with no hook asked twice.
         self._openings = DecisionTreeCache(uncached.opening)
         self._openings_by_face: dict[Face | None, Opening] = {}
         self._tiers = DecisionTreeCache(uncached.tier)

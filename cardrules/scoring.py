@@ -16,7 +16,7 @@ class Scoring:
     """The answers of `target`, `card_value` and `hand_total`, which every hand of a game follows.
 
     `values` holds the cards whose value may be unusual. `own_total` asks `hand_total`, if a plugin
-    implements it. It cannot be pickled, so `game`, the variant that it is from, travels instead.
+    implements it.
 
     >>> scoring = Scoring(24, {Card("KS"): 4})
     >>> scoring.card(Card("KS")).value, scoring.usual_total(hard_total=2, low_aces=2)
@@ -24,16 +24,12 @@ class Scoring:
     """
 
     def __init__(
-        self,
-        target: int = USUAL_TARGET,
-        values: Mapping[Card, int] | None = None,
-        own_total: Callable[[Any], int] | None = None,
-        game: object = None,
+        self, target: int = USUAL_TARGET, values: Mapping[Card, int] | None = None
     ) -> None:
         self.target = target
-        self.own_total = own_total
-        self.has_own_total = own_total is not None
-        self._game = game
+        self.own_total: Callable[[Any], int] | None = None
+        self.has_own_total = False
+        self._game: object = None
         self.faces = tuple(
             face_of(index, (values or {}).get(card, card.value))
             for index, card in enumerate(STANDARD_DECK)
@@ -43,6 +39,12 @@ class Scoring:
         self.other_values = frozenset(face.value for face in self.faces if face.rank != "A")
         self.unique_values = _unique_values(self.faces)
         """By rank, its value, if a card has that value exactly when it has that rank."""
+
+    def with_own_total(self, own_total: Callable[[Any], int], game: object) -> "Scoring":
+        """This scoring with a rule for totals. That cannot be pickled, so its `game` travels."""
+        scoring = object.__new__(Scoring)
+        vars(scoring).update(vars(self), own_total=own_total, has_own_total=True, _game=game)
+        return scoring
 
     def card(self, card: Card) -> Card:
         """The card, with the value that it has in this game."""

@@ -1,5 +1,10 @@
-"""A variant: a name and a stack of plugins, checked and immutable."""
+"""A variant: a name and a stack of plugins, checked and immutable.
 
+A variant remembers no answer of its hooks. Each use of it, such as a table or a solution, starts by
+taking a *working copy*, which reads the game's settings once and remembers its rulings.
+"""
+
+import functools
 import math
 import re
 from collections.abc import Iterable
@@ -28,11 +33,14 @@ MAX_NAME_LENGTH = 80
 _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}")
 
 
-@attrs.frozen(init=False, eq=False, repr=False)
 class Variant:
     """A game's rules. Of its plugins, which are instances or modules, later ones win.
 
-    It keeps its plugins as they were when it was built.
+    It holds a shallow copy of each instance, and no answer: whatever is read from it, such as
+    `cards`, is asked of the plugins as they are then.
+
+    :param name: One line of text.
+    :param plugins: The game's rules.
 
     >>> from cardrules import house_rule, load
     >>> Variant("club", *load("blackjack").plugins, house_rule("charlie"))
@@ -41,55 +49,110 @@ class Variant:
 
     name: str
     plugins: tuple[object, ...]
-    hooks: GameHooks
-    referee: Referee
-    scoring: Scoring
-    cards: tuple[Card, ...]
-    """Every card in the shoe, with its value in this game."""
-    penetration: Fraction
-    shuffles_every_round: bool
-    cut: int
-    """How many cards are dealt before the cut card is reached."""
-    new_hand: Hand
-    new_dealer: Hand
-    """A player's hand and the dealer's, before any card."""
-    identity: dict[str, Any]
-    """The rules as a save names them."""
-    digest: str
-    """A short text that differs between rules that differ, in their options or their code."""
     snapshots: tuple[Snapshot, ...]
-    """The plugins as they were when it was built. Another variant can be made of these."""
+    """The plugins, checked. Another variant can be made of these."""
+    hooks: GameHooks
+    _remembers: bool
+    """Whether its working copies remember their rulings."""
+    _origin: object
+    """Shared by a variant and its working copies, which are equal."""
 
-    def __init__(
-        self, name: str, *plugins: object, _hooks: GameHooks | None = None, _cached: bool = True
-    ) -> None:
+    def __init__(self, name: str, *plugins: object, _remembers: bool = True) -> None:
         if not (isinstance(name, str) and _NAME.fullmatch(name)):
             raise InputError(
                 f"A variant's name is {quote(name)}, but must be one line of text, "
                 f"of 1 to {MAX_NAME_LENGTH} characters."
             )
         snapshots = tuple(p if isinstance(p, Snapshot) else Snapshot(p) for p in plugins)
-        hooks = _hooks or build_hooks(_implementations(snapshots))
-        deck = hooks.deck()
-        scoring = _scoring(self, hooks, deck, _cached)
-        cards = tuple(map(scoring.card, deck)) * hooks.deck_count()
-        penetration = Fraction(hooks.penetration())
-        self.__attrs_init__(
+        vars(self).update(
             name=name,
             plugins=tuple(snapshot.plugin for snapshot in snapshots),
-            hooks=hooks,
-            referee=CachedReferee(hooks) if _cached else Referee(hooks),
-            scoring=scoring,
-            cards=cards,
-            penetration=penetration,
-            shuffles_every_round=not penetration,
-            cut=max(1, math.ceil(penetration * len(cards))),
-            new_hand=Hand(scoring=scoring),
-            new_dealer=Hand(is_dealer=True, scoring=scoring),
-            identity={"game": name, "plugins": [each.fingerprint for each in snapshots]},
-            digest=digest([name, *(snapshot.digest for snapshot in snapshots)]),
             snapshots=snapshots,
+            hooks=build_hooks(_implementations(snapshots)),
+            _remembers=_remembers,
+            _origin=object(),
         )
+        self._settings(remembers=False)  # So that a fault in them is found now.
+
+    @property
+    def referee(self) -> Referee:
+        """What combines the hooks' answers into rulings."""
+        return Referee(self.hooks)
+
+    @property
+    def scoring(self) -> Scoring:
+        """How the game counts a hand."""
+        return _scoring(self, remembers=False)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card in the shoe, with its value in this game."""
+        return _cards(self.hooks, self.scoring)
+
+    @property
+    def penetration(self) -> Fraction:
+        """The share of the shoe that is dealt before a shuffle."""
+        return Fraction(self.hooks.penetration())
+
+    @property
+    def shuffles_every_round(self) -> bool:
+        """Whether every round has a fresh shoe."""
+        return not self.penetration
+
+    @property
+    def cut(self) -> int:
+        """How many cards are dealt before the cut card is reached."""
+        return _cut(self.penetration, self.cards)
+
+    @property
+    def new_hand(self) -> Hand:
+        """A player's hand, before any card."""
+        return Hand(scoring=self.scoring)
+
+    @property
+    def new_dealer(self) -> Hand:
+        """The dealer's hand, before any card."""
+        return Hand(is_dealer=True, scoring=self.scoring)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The rules as a save names them."""
+        identity: dict[str, Any] = self._description()["identity"]
+        return identity
+
+    @property
+    def digest(self) -> str:
+        """A short text that differs between rules that differ, in their options or their code."""
+        return str(self._description()["digest"])
+
+    def _settings(self, remembers: bool) -> dict[str, Any]:
+        """The properties that come of the hooks' answers, with each hook asked once."""
+        scoring = _scoring(self, remembers)
+        cards = _cards(self.hooks, scoring)
+        penetration = Fraction(self.hooks.penetration())
+        return {
+            "referee": CachedReferee(self.hooks) if remembers else Referee(self.hooks),
+            "scoring": scoring,
+            "cards": cards,
+            "penetration": penetration,
+            "cut": _cut(penetration, cards),
+            "new_hand": Hand(scoring=scoring),
+            "new_dealer": Hand(is_dealer=True, scoring=scoring),
+        }
+
+    def _description(self) -> dict[str, Any]:
+        plugins = [snapshot.describe() for snapshot in self.snapshots]
+        return {
+            "identity": {"game": self.name, "plugins": [each.fingerprint for each in plugins]},
+            "digest": digest([self.name, *(each.digest for each in plugins)]),
+        }
+
+    def _changed(self, **changes: object) -> "Variant":
+        """A plain variant with some of this one's fields replaced."""
+        game = object.__new__(Variant)
+        fields = {name: getattr(self, name) for name in Variant.__annotations__}
+        vars(game).update(fields | changes)
+        return game
 
     def with_rules(self, *plugins: object) -> "Variant":
         """This variant with more plugins, which are asked before the ones that it has.
@@ -137,7 +200,7 @@ class Variant:
         return Variant(name, *self.snapshots)
 
     def copy(self) -> "Variant":
-        """The same rules, with no answer remembered yet.
+        """The same rules, as a variant of their own.
 
         >>> from cardrules import load
         >>> load("pontoon").copy()
@@ -146,23 +209,23 @@ class Variant:
         return Variant(self.name, *self.snapshots)
 
     def uncached(self) -> "Variant":
-        """The same rules with no answer remembered, so that every ruling reaches the hooks.
+        """The same rules, for tables that remember no answer: every ruling reaches the hooks.
 
-        >>> from cardrules import load
-        >>> type(load("blackjack").uncached().referee).__name__
+        >>> from cardrules import Table, load
+        >>> type(Table(load("blackjack").uncached()).game.referee).__name__
         'Referee'
         """
-        return self.with_hooks(self.hooks)
+        return self._changed(_remembers=False, _origin=object())
 
     def with_hooks(self, hooks: GameHooks) -> "Variant":
-        """An uncached copy that asks stand-ins for its hooks, as `build_hooks` makes them.
+        """An uncached working copy that asks stand-ins for its hooks, as `build_hooks` makes them.
 
         >>> from cardrules import load
         >>> game = load("blackjack")
         >>> game.with_hooks(build_hooks(game.implementations)).cut
         234
         """
-        return Variant(self.name, *self.snapshots, _hooks=hooks, _cached=False)
+        return _WithStandIns(self._changed(hooks=hooks, _remembers=False, _origin=object()))
 
     @property
     def implementations(self) -> tuple[Implementation, ...]:
@@ -243,6 +306,15 @@ class Variant:
         names = [self.action_name(each, hand) for each in offered]
         raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, names)}")
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise attrs.exceptions.FrozenInstanceError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Variant) and other._origin is self._origin
+
+    def __hash__(self) -> int:
+        return hash(self._origin)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The hooks cannot be pickled, so the recipe travels instead.
         return Variant, (self.name, *self.snapshots)
@@ -255,15 +327,50 @@ class Variant:
         printer.text(f"Variant({', '.join(map(repr, (self.name, *self.plugins)))})")
 
 
+class _WorkingCopy(Variant):
+    """A variant for one use. What a variant asks afresh, this read when it was made."""
+
+    # Plain attributes, in place of the properties.
+    referee: Any = None
+    scoring: Any = None
+    cards: Any = None
+    penetration: Any = None
+    cut: Any = None
+    new_hand: Any = None
+    new_dealer: Any = None
+    identity: Any = None
+    digest: Any = None
+
+    def __init__(self, game: Variant) -> None:
+        game = game._changed()
+        vars(self).update(vars(game) | game._description() | game._settings(game._remembers))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return working_copy, (self._changed(),)
+
+
+class _WithStandIns(_WorkingCopy):
+    """A check's working copy. The tables that the check opens are all part of that one use."""
+
+
 def _implementations(snapshots: Iterable[Snapshot]) -> tuple[Implementation, ...]:
     return tuple(each for snapshot in snapshots for each in snapshot.implementations)
 
 
-def _scoring(game: Variant, hooks: GameHooks, deck: Iterable[Card], cached: bool) -> Scoring:
+def _cards(hooks: GameHooks, scoring: Scoring) -> tuple[Card, ...]:
+    return tuple(map(scoring.card, hooks.deck())) * hooks.deck_count()
+
+
+def _cut(penetration: Fraction, cards: tuple[Card, ...]) -> int:
+    return max(1, math.ceil(penetration * len(cards)))
+
+
+def _scoring(game: Variant, remembers: bool) -> Scoring:
+    hooks = game.hooks
     target = hooks.target()
     values = {}
     if "card_value" in hooks.declared:
-        for card in dict.fromkeys(map(USUAL_SCORING.card, deck)):
+        for card in dict.fromkeys(map(USUAL_SCORING.card, hooks.deck())):
             values[card] = value = hooks.card_value(card=card)
             if value > target:
                 plugin = hooks.attribute("card_value", card=card)[1].plugin
@@ -274,16 +381,24 @@ def _scoring(game: Variant, hooks: GameHooks, deck: Iterable[Card], cached: bool
                     "card_value",
                     (card,),
                 )
+    scoring = _scoring_of(target, tuple(values.items()))
+    if "hand_total" not in hooks.declared:
+        return scoring
 
     def own_total(hand: Hand) -> int:
         return hooks.hand_total(hand=hand)
 
-    if "hand_total" in hooks.declared:
-        ask = DecisionTreeCache(own_total).ask if cached else own_total
-        return Scoring(target, values, ask, game)
+    return scoring.with_own_total(
+        DecisionTreeCache(own_total).ask if remembers else own_total, game
+    )
+
+
+@functools.lru_cache(maxsize=32)
+def _scoring_of(target: int, values: tuple[tuple[Card, int], ...]) -> Scoring:
+    """Games that count alike share a scoring, and so share their hands' facts."""
     if not values and target == USUAL_SCORING.target:
-        return USUAL_SCORING  # Its hands' facts are then shared with every bare `Hand`.
-    return Scoring(target, values)
+        return USUAL_SCORING
+    return Scoring(target, dict(values))
 
 
 def require_variant(game: object) -> Variant:
@@ -299,5 +414,18 @@ def require_variant(game: object) -> Variant:
 
 
 def working_copy(game: object) -> Variant:
-    """A copy of a game for one table, solution, simulation or check, with nothing remembered."""
-    return require_variant(game)
+    """A copy of a game for a new table, solution, simulation or check, with nothing remembered.
+
+    :param game: A variant, or the working copy of an earlier use.
+    """
+    if isinstance(game, _WithStandIns):
+        return game
+    return _WorkingCopy(require_variant(game))
+
+
+def in_use(game: Variant) -> Variant:
+    """The game itself if it is a working copy, and otherwise a new one: for a part of a use.
+
+    :param game: A variant, or a working copy.
+    """
+    return game if isinstance(game, _WorkingCopy) else working_copy(game)

@@ -9,7 +9,7 @@ import click
 from ..errors import InputError, quote
 from ..plugins.loader import load_plugin
 from ..registry import house_rule, load
-from ..variant import Variant
+from ..variant import Variant, working_copy
 from .output import reserve_stdout
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -63,7 +63,7 @@ def build_variant(
     variant = load(game)
     if added:
         variant = variant.with_rules(*added)
-    return variant.with_options(**options) if options else variant
+    return working_copy(variant.with_options(**options) if options else variant)
 
 
 def _house_rule(argument: str) -> object:

@@ -18,7 +18,7 @@ from ..play.table import Table
 from ..play.view import View
 from ..referee import HAND_ACTIONS
 from ..registry import load
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 
 ACTIONS = (*Action, Action.DOUBLE)
 """The action of each number. The last one doubles for the least allowed, and the other for most."""
@@ -78,7 +78,7 @@ class TableEnv(gymnasium.Env[Observation, int]):
         if render_mode is not None:
             # Training libraries try a mode, and take a TypeError to mean that there is none.
             raise TypeError("TableEnv has no render_mode. For the cards, use env.view().")
-        self.game = load(game) if isinstance(game, str) else require_variant(game)
+        self.game = working_copy(load(game) if isinstance(game, str) else game)
         self._target = self.game.scoring.target
         values = self._target + 1
         counts = _MOST + 1

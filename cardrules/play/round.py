@@ -14,7 +14,7 @@ from ..hands import Hand
 from ..hooks import Action, Outcome, Upcards
 from ..referee import Verdict
 from ..shoe import Shoe
-from ..variant import Variant
+from ..variant import Variant, in_use
 from .bets import SideStakes, read_bets, read_side_bets
 from .engine import Migrated, Phase, RoundState, Settlement, Setup
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
@@ -64,7 +64,7 @@ class Round:
         cls, game: Variant, shoe: Shoe, *bets: Amount, side_bets: SideStakes = None
     ) -> "Round":
         """Deal from a shoe, shuffling it first if it is due, and play to the first decision."""
-        return _start(game, shoe, shoe.position, bets, side_bets)
+        return _start(in_use(game), shoe, shoe.position, bets, side_bets)
 
     def next_round(self, *bets: Amount, side_bets: SideStakes = None) -> "Round":
         """As `deal`, from the shoe that this round leaves."""
@@ -101,7 +101,7 @@ class Round:
     @classmethod
     def voided_deal(cls, game: Variant, shoe: Shoe) -> "Round":
         """A void round with no seats, which stands for a deal that was given up."""
-        state = RoundState.begin(Setup(game, shoe, shoe.position, ()))
+        state = RoundState.begin(Setup(in_use(game), shoe, shoe.position, ()))
         state.void_round()
         return cls(state)
 
@@ -448,7 +448,7 @@ def resume(
     """
     if not bets:
         return Round.voided_deal(game, shoe)
-    round = _start(game, shoe, shoe.position, bets, side_bets, migrated)
+    round = _start(in_use(game), shoe, shoe.position, bets, side_bets, migrated)
     for action, amount in moves:
         round = round.after(action, amount=amount)
     return round.voided() if void and not round.over else round

@@ -7,7 +7,7 @@ from ..cards import Cards
 from ..errors import IllegalActionError, InputError, PluginError
 from ..hooks import Action
 from ..shoe import Seed, Shoe
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 from .bets import SideStakes, read_bets
 from .round import Round
 from .view import View
@@ -38,7 +38,7 @@ class Table:
         min_bet: Amount | None = None,
         max_bet: Amount | None = None,
     ) -> None:
-        self._game = require_variant(game)
+        self._game = working_copy(game)
         self._min_bet = None if min_bet is None else positive(min_bet, "min_bet")
         self._max_bet = None if max_bet is None else positive(max_bet, "max_bet")
         if self._min_bet and self._max_bet and self._min_bet > self._max_bet:
@@ -50,7 +50,7 @@ class Table:
 
     @property
     def game(self) -> Variant:
-        """The rules that it deals."""
+        """The rules that it deals: its own working copy of the variant that it was given."""
         return self._game
 
     @property
@@ -149,7 +149,8 @@ class Table:
         """Resume a save, under the same rules."""
         from . import save
 
-        saved = save.read(text, require_variant(game))
+        game = working_copy(game)
+        saved = save.read(text, game)
         shoe = save.restore_shoe(saved.shoe, game)
         round = save.restore_round(saved.round, shoe, game) if saved.round else None
         return cls._resume(game, shoe, round, saved.min_bet, saved.max_bet)

@@ -8,11 +8,14 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterable
-from types import CodeType, FunctionType, SimpleNamespace
+from types import CodeType
+from typing import Any
 
-from .discovery import Implementation
-from .fingerprint import fingerprint
-from .inspection import reached_by
+from .discovery import Implementation, marks_of
+from .fingerprint import as_data
+from .inspection import Reach
+
+_DEPTH = 6
 
 
 def digest(data: object) -> str:
@@ -24,18 +27,15 @@ def digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def digest_plugin(plugin: object, implementations: Iterable[Implementation]) -> str:
-    """A digest of a plugin's attributes, private ones too, and of all that its code reaches.
-
-    >>> from cardrules import house_rule
-    >>> digest_plugin(house_rule("charlie"), []) == digest_plugin(house_rule("charlie", size=6), [])
-    False
-    """
-    parts = [
-        _digest_code(value.__code__) if isinstance(value, FunctionType) else value
-        for value in reached_by(plugin, implementations)
-    ]
-    return digest(fingerprint(SimpleNamespace(parts=parts)))
+def reached_data(reach: Reach, implementations: Iterable[Implementation]) -> dict[str, list[Any]]:
+    """All that a plugin reaches, private data and code too, as JSON data by name."""
+    data: dict[str, list[Any]] = {
+        "the hooks": [[each.hook, marks_of(each)] for each in implementations],
+        "the code": [_digest_code(each.__code__) for each in reach.functions],
+    }
+    for name, value in reach.values:
+        data.setdefault(name, []).append(as_data(value, _DEPTH))
+    return data
 
 
 @functools.lru_cache(maxsize=4096)

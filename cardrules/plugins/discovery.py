@@ -59,6 +59,13 @@ def implementations(plugin: object) -> list[Implementation]:
     return found
 
 
+def marks_of(found: Implementation) -> dict[str, bool]:
+    """The options of `@hookimpl` that say when pluggy calls an implementation."""
+    marks = getattr(found.function, _MARK, {})
+    order = {name: bool(marks.get(name)) for name in ("tryfirst", "trylast")}
+    return order | {"wrapper": found.wrapper}
+
+
 def has_hooks(thing: object) -> bool:
     """Whether a class, an instance or a module has a member that is marked with `@hookimpl`."""
     return any(_is_marked(inspect.getattr_static(thing, name, None)) for name in dir(thing))

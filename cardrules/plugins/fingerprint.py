@@ -84,10 +84,10 @@ def _public_data(named: Mapping[str, object], depth: int) -> dict[str, Any]:
 
 
 def _is_machinery(value: object) -> bool:
-    """A path, or a library's object that is equal only to itself: a logger, a lock, a game."""
-    if isinstance(value, os.PathLike):
-        return True
+    """A path, a game, or a library's object that is equal only to itself: a logger, a lock."""
     kind = type(value)
+    if isinstance(value, os.PathLike) or hasattr(kind, "with_rules"):
+        return True
     if kind.__eq__ is not object.__eq__ or isinstance(value, _SCALARS | type):
         return False
     return any(base.__module__.partition(".")[0] in _LIBRARIES for base in kind.__mro__)

@@ -1,9 +1,10 @@
 """Asking a variant's plugins, with every answer checked and every failure blamed on its plugin.
 
-A hook with only plain implementations is a loop over them, last plugin first, since the solver
-makes a hundred thousand such calls. One with a wrapper, `tryfirst` or `trylast` is left to pluggy.
+pluggy orders and calls the implementations. Each is registered inside a function that checks it.
 """
 
+import contextvars
+import itertools
 import operator
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from types import SimpleNamespace
@@ -15,12 +16,15 @@ from ..calls import describe_failure, format_arguments, parameters_of
 from ..cards import Card
 from ..errors import PluginError, quote
 from ..hands import Hand
-from ..hooks import HOOKS, GameHooks, Hook, hookimpl
-from .discovery import Implementation
+from ..hooks import HOOKS, PROJECT, GameHooks, Hook, Hooks, hookimpl
+from .discovery import Implementation, marks_of
 
 Arguments = Mapping[str, Any]
 Trail = list[tuple[Implementation, object]]
 """Each implementation that was asked, with its answer, in the order that they answered."""
+
+_trail: contextvars.ContextVar[Trail | None] = contextvars.ContextVar("trail", default=None)
+"""Set while someone wants to know whose answer stood, which pluggy does not tell."""
 
 _DEFAULTS = {
     hook.name: Implementation(
@@ -38,6 +42,7 @@ def build_hooks(implementations: Iterable[Implementation]) -> GameHooks:
     >>> build_hooks(load("pontoon").implementations).deck_count()
     8
     """
+    implementations = list(implementations)
     by_hook: dict[str, list[Implementation]] = {name: [] for name in HOOKS}
     for found in implementations:
         by_hook[found.hook].append(found)
@@ -52,7 +57,16 @@ def build_hooks(implementations: Iterable[Implementation]) -> GameHooks:
             "installed game: load(NAME).with_rules(...).",
             hook=missing[0],
         )
-    callers = {name: _caller(HOOKS[name], found) for name, found in by_hook.items()}
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(Hooks)
+    for _, of_one_plugin in itertools.groupby(implementations, operator.attrgetter("plugin")):
+        manager.register(_CheckedPlugin(of_one_plugin))
+    # Of those marked trylast, pluggy asks the one registered last at the very end.
+    manager.register(_CheckedPlugin(_DEFAULTS.values(), trylast=True))
+    callers = {
+        name: _Caller(HOOKS[name], found, getattr(manager.hook, name))
+        for name, found in by_hook.items()
+    }
 
     def attribute(hook: str, **arguments: Any) -> tuple[Any, Implementation | None]:
         return callers[hook].attribute(arguments)
@@ -90,178 +104,142 @@ def check_answer(found: Implementation, answer: object) -> str | None:
     return f"answered {what}. Answer {hook.accepts.description}, or None for no opinion."
 
 
-def _fault(found: Implementation, arguments: Arguments, problem: str | None) -> PluginError:
-    given = {name: arguments[name] for name in found.arguments}
-    message = f"{found.plugin}.{found.hook}({format_arguments(given)}) {problem}"
-    return PluginError(message, found.plugin, found.hook, tuple(given.values()))
+def _fault(found: Implementation, given: Sequence[object], problem: str | None) -> PluginError:
+    arguments = dict(zip(found.arguments, given, strict=True))
+    message = f"{found.plugin}.{found.hook}({format_arguments(arguments)}) {problem}"
+    return PluginError(message, found.plugin, found.hook, tuple(given))
 
 
-def _picker(names: Sequence[str]) -> Callable[[Arguments], tuple[Any, ...]]:
-    """A quick way to take these arguments, as a tuple, from all that a hook was given."""
-    if len(names) > 1:
-        return operator.itemgetter(*names)
-    if not names:
-        return lambda arguments: ()
-    (name,) = names
-    return lambda arguments: (arguments[name],)
+def _picker(found: Implementation) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """A quick way to take an implementation's arguments, as a tuple, from all of its hook's."""
+    places = [HOOKS[found.hook].arguments.index(name) for name in found.arguments]
+    if len(places) > 1:
+        return operator.itemgetter(*places)
+    return operator.itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
-def _checked(found: Implementation) -> Callable[[Arguments], Any]:
+def _note(found: Implementation, answer: object) -> None:
+    trail = _trail.get()
+    if trail is not None:
+        trail.append((found, answer))
+
+
+def _checked(found: Implementation) -> Callable[..., Any]:
     function = found.function
-    pick = _picker(found.arguments)
+    pick = _picker(found)
     is_accepted = HOOKS[found.hook].accepts.test
 
-    def call(arguments: Arguments) -> Any:
+    def call(*arguments: Any) -> Any:
         given = pick(arguments)
         try:
             answer = function(*given)
         except (Exception, SystemExit) as error:
-            raise _fault(found, arguments, describe_failure(error, function)) from error
-        if answer is None or is_accepted(answer):
-            return answer
-        raise _fault(found, arguments, check_answer(found, answer))
+            raise _fault(found, given, describe_failure(error, function)) from error
+        if answer is not None:
+            if not is_accepted(answer):
+                raise _fault(found, given, check_answer(found, answer))
+            _note(found, answer)
+        return answer
 
     return call
 
 
-def _checked_wrap(found: Implementation, arguments: Arguments) -> Generator[None, Any, Any]:
-    given = [arguments[name] for name in found.arguments]
-    has_yielded = False
-    try:
-        steps = found.function(*given)
-        next(steps)
-        has_yielded = True
+def _checked_wrapper(found: Implementation) -> Callable[..., Generator[None, Any, Any]]:
+    pick = _picker(found)
+
+    def wrap(*arguments: Any) -> Generator[None, Any, Any]:
+        given = pick(arguments)
+        has_yielded = False
+        inner_fault = None
         try:
-            inner = yield
-        except PluginError as error:
-            steps.throw(error)
-        else:
-            steps.send(inner)
-        problem: str | None = "yielded twice. A wrapper must yield exactly once."
-    except StopIteration as stop:
-        answer = stop.value
-        problem = check_answer(found, answer)
-        if not has_yielded:
-            problem = "returned before its yield. A wrapper must yield exactly once."
-    except PluginError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise _fault(found, arguments, describe_failure(error, found.function)) from error
-    if problem:
-        raise _fault(found, arguments, problem)
-    return answer
+            steps = found.function(*given)
+            next(steps)
+            has_yielded = True
+            try:
+                inner = yield
+            except PluginError as error:
+                inner_fault = error
+                steps.throw(error.__cause__ or error)  # The hook's own exception, if it raised.
+            else:
+                steps.send(inner)
+            problem: str | None = "yielded twice. A wrapper must yield exactly once."
+        except StopIteration as stop:
+            answer = stop.value
+            problem = check_answer(found, answer)
+            if not has_yielded:
+                problem = "returned before its yield. A wrapper must yield exactly once."
+        except (Exception, SystemExit) as error:
+            if inner_fault and error in (inner_fault, inner_fault.__cause__):
+                raise inner_fault from inner_fault.__cause__
+            raise _fault(found, given, describe_failure(error, found.function)) from error
+        if problem:
+            raise _fault(found, given, problem)
+        _note(found, answer)
+        return answer
+
+    return wrap
+
+
+class _CheckedPlugin:
+    """What pluggy is given for a plugin: its implementations, each checked as it is called."""
+
+    def __init__(self, implementations: Iterable[Implementation], **marks: bool) -> None:
+        for number, found in enumerate(implementations):
+            function: Any = _checked_wrapper(found) if found.wrapper else _checked(found)
+            # pluggy reads the arguments' names from here, and so passes all that the hook has.
+            function.__wrapped__ = getattr(Hooks, found.hook)
+            options: Any = marks_of(found) | marks
+            # A plugin may implement a hook twice. pluggy registers in the order of the names.
+            setattr(self, f"hook_{number:04}", hookimpl(function, specname=found.hook, **options))
+
+    def __dir__(self) -> Iterable[str]:
+        return vars(self)  # pluggy looks into every name, which is slow.
 
 
 class _Caller:
-    """Asks one hook's plain implementations in turn."""
+    """Asks one hook, through pluggy, and insists on an answer if the hook needs one."""
 
-    def __init__(self, hook: Hook, implementations: Sequence[Implementation]) -> None:
+    def __init__(
+        self, hook: Hook, implementations: Sequence[Implementation], call: pluggy.HookCaller
+    ) -> None:
         self._hook = hook
         self._implementations = implementations
-        self._calls = [_checked(found) for found in implementations]
+        self._call = call
+        self._unset = dict.fromkeys(hook.arguments)
 
     def ask(self, **arguments: Any) -> Any:
-        if self._hook.asks_all:
-            return [answer for call in self._calls if (answer := call(arguments)) is not None]
-        for call in self._calls:
-            answer = call(arguments)
-            if answer is not None:
-                return answer
-        return self._unanswered(arguments)
+        """The hook's answer. An argument that no plugin takes may be left out."""
+        if len(arguments) < len(self._unset):
+            arguments = self._unset | arguments
+        answer = self._call(**arguments)
+        if answer is None and not self._hook.optional:
+            raise self._unanswered(arguments)
+        return answer
 
     def attribute(self, arguments: Arguments) -> tuple[Any, Implementation | None]:
+        trail: Trail = []
+        outer = _trail.set(trail)
+        try:
+            final = self.ask(**arguments)
+        finally:
+            _trail.reset(outer)
         decider = standing = None
-        for found, answer in self._trail(arguments):
-            if answer != standing:
+        default = _DEFAULTS.get(self._hook.name)
+        for found, answer in trail:
+            # A hook may itself ask another, whose answer is then in the trail too.
+            if (found is default or found in self._implementations) and answer != standing:
                 decider = found
                 standing = answer
-        if standing is None:
-            self._unanswered(arguments)
-        if standing is None or decider is _DEFAULTS.get(self._hook.name):
-            decider = None
-        return standing, decider
+        return final, None if final is None or decider is default else decider
 
-    def _trail(self, arguments: Arguments) -> Trail:
-        for found, call in zip(self._implementations, self._calls, strict=True):
-            if (answer := call(arguments)) is not None:
-                return [(found, answer)]
-        return []
-
-    def _unanswered(self, arguments: Arguments) -> None:
+    def _unanswered(self, arguments: Arguments) -> PluginError:
         hook = self._hook
-        if hook.optional:
-            return
-        default = _DEFAULTS.get(hook.name)
-        asked = [found.plugin for found in reversed(self._implementations) if found is not default]
-        case = {name: value for name, value in arguments.items() if value != ()}
-        raise PluginError(
+        asked = [found.plugin for found in self._implementations]
+        case = {name: value for name, value in arguments.items() if value not in ((), None)}
+        return PluginError(
             f"Nobody answered {hook.name}({format_arguments(case)}): "
             f"{', '.join(asked)} gave None. Answer {hook.accepts.description}.",
             asked[-1],
             hook.name,
             tuple(arguments.values()),
         )
-
-
-class _WrappedCaller(_Caller):
-    """Has pluggy ask one hook's implementations, of which some are wrappers."""
-
-    def __init__(
-        self, hook: Hook, implementations: Sequence[Implementation], call: pluggy.HookCaller
-    ) -> None:
-        super().__init__(hook, implementations)
-        self._call = call
-
-    def ask(self, **arguments: Any) -> Any:
-        answer = self._call(arguments=arguments, trail=[])
-        return self._unanswered(arguments) if answer is None else answer
-
-    def _trail(self, arguments: Arguments) -> Trail:
-        trail: Trail = []
-        self._call(arguments=arguments, trail=trail)
-        return trail
-
-
-def _caller(hook: Hook, implementations: Sequence[Implementation]) -> _Caller:
-    default = [_DEFAULTS[hook.name]] if hook.default else []
-    if not any(any(_marks(found).values()) for found in implementations):
-        return _Caller(hook, [*reversed(implementations), *default])
-
-    # To pluggy, every hook is the one hook `call`, and each implementation a plugin of its own.
-    manager = pluggy.PluginManager("cardrules")
-    declare = pluggy.HookspecMarker("cardrules")(firstresult=not hook.asks_all)
-    spec: Any = SimpleNamespace(call=declare(lambda arguments, trail: None))
-    manager.add_hookspecs(spec)
-    marked = [(found, _marks(found)) for found in implementations]
-    # Of those marked trylast, pluggy asks the one registered last at the very end.
-    marked += [(found, {"trylast": True}) for found in default]
-    for number, (found, marks) in enumerate(marked):
-        call = hookimpl(**cast(Any, marks))(_for_pluggy(found))
-        manager.register(SimpleNamespace(call=call), str(number))
-    order = [marked[int(each.plugin_name)][0] for each in manager.hook.call.get_hookimpls()]
-    order.reverse()
-    if any(found.wrapper for found in order):
-        return _WrappedCaller(hook, order, manager.hook.call)
-    return _Caller(hook, order)
-
-
-def _marks(found: Implementation) -> dict[str, bool]:
-    marks = getattr(found.function, "cardrules_impl", {})
-    order = {name: bool(marks.get(name)) for name in ("tryfirst", "trylast")}
-    return order | {"wrapper": found.wrapper}
-
-
-def _for_pluggy(found: Implementation) -> Callable[[Arguments, Trail], Any]:
-    call = _checked(found)
-
-    def ask(arguments: Arguments, trail: Trail) -> Any:
-        answer = call(arguments)
-        trail.append((found, answer))
-        return answer
-
-    def wrap(arguments: Arguments, trail: Trail) -> Generator[None, Any, Any]:
-        answer = yield from _checked_wrap(found, arguments)
-        trail.append((found, answer))
-        return answer
-
-    return wrap if found.wrapper else ask

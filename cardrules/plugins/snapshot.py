@@ -1,122 +1,99 @@
-"""A plugin as it was when a variant was built.
+"""A plugin as a variant holds it: a module as it is, or a shallow copy of an instance."""
 
-A variant remembers its hooks' answers, so a plugin that changed afterwards would give a mixture of
-its old rule and its new. The variant therefore calls a copy, which has its own attributes, its own
-class constants, and its own copies of the globals and closure variables that its code reads.
-
-What that code reaches through another module or class is not copied, since a setting there cannot
-be told from a library's working state. Likewise a changeable object in a closure, or a container
-that is still empty, may be a log or a cache. A function that is held as data may be compared with
-the original.
-"""
-
-import contextlib
-import inspect
-import pickle
-import types
-from collections.abc import Mapping
-from typing import Any
+import copy
+from collections.abc import Mapping, Set
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import attrs
 
-from .copying import CLOSURE, Constants, Copier, shallow_copy
-from .digest import digest_plugin
-from .discovery import Implementation, implementations
-from .fingerprint import attributes, class_constants, fingerprint
-from .inspection import closure_assigned, members_of, names_used
+from .digest import digest, reached_data
+from .discovery import implementations
+from .fingerprint import attributes, fingerprint
+from .inspection import Reach, home_of
 from .loader import portable
 
 
+class Description(NamedTuple):
+    """What tells a plugin from another: for a save, and for a hint."""
+
+    fingerprint: dict[str, Any]
+    digest: str
+
+
 class Snapshot:
-    """One plugin, copied and checked. Variants that are made from one another share it.
+    """One plugin, checked. Variants that are made from one another share it."""
 
-    >>> from cardrules import hookimpl
-    >>> class Bonus:
-    ...     PAYS = 2
-    ...     @hookimpl
-    ...     def payout(self):
-    ...         return self.PAYS
-    >>> (payout,) = Snapshot(Bonus()).implementations
-    >>> Bonus.PAYS = 3
-    >>> payout.function()
-    2
-    """
-
-    def __init__(self, plugin: object, constants: Constants | None = None) -> None:
+    def __init__(self, plugin: object) -> None:
         found = implementations(plugin)
-        is_module = inspect.ismodule(plugin)
-        home = plugin.__name__ if inspect.ismodule(plugin) else type(plugin).__module__
-        copier = Copier(home, dict(constants or {}), closure_assigned(plugin, found))
+        reach = Reach(plugin, [each.function for each in found])
+        is_shared = isinstance(plugin, ModuleType) or reach.has_the_plugin()
+        self.plugin = plugin if is_shared else _shallow_copy(plugin)
+        self.implementations = tuple(found if is_shared else implementations(self.plugin))
+        self._unused = plugin if is_shared else _shallow_copy(plugin)
+        self._first_data = self._data(reach)
+        # A shipped plugin is immutable, and reads no setting but its own options.
+        is_shipped = home_of(plugin).startswith("cardrules.")
+        self._fixed = _description(self._first_data) if is_shipped else None
 
-        self.plugin = plugin if is_module else Copier(home, {}).record(plugin)
-        """The module, or a copy of the instance to look at. Changing it changes no ruling."""
-        called = plugin if is_module else _with_own_class(copier.record(plugin), copier)
-        self.implementations = tuple(_bound_to(called, each, copier) for each in found)
-        self.constants = copier.constants
-        self.fingerprint = fingerprint(called)
-        self.digest = digest_plugin(called, self.implementations)
+    def describe(self) -> Description:
+        """The plugin as it is now, apart from what its own code writes, such as a log."""
+        if self._fixed:
+            return self._fixed
+        reach = Reach(self.plugin, [each.function for each in self.implementations])
+        return _description(_put_back(reach.written, self._first_data, self._data(reach)))
+
+    @property
+    def fingerprint(self) -> dict[str, Any]:
+        """What a save would record of the plugin now."""
+        return self.describe().fingerprint
+
+    @property
+    def digest(self) -> str:
+        """A short text that stands for the plugin's present data and code."""
+        return self.describe().digest
+
+    def unused_copy(self) -> object:
+        """The plugin with its attributes as they were before any hook ran, if it can be copied."""
+        return self.plugin if self._unused is self.plugin else _shallow_copy(self._unused)
 
     def with_options(self, changes: Mapping[str, object]) -> "Snapshot":
-        """The same plugin with options changed, and with its constants as they were."""
+        """The same plugin with options changed."""
         plugin: Any = self.plugin
-        constants = self.constants
-        if any(map(inspect.isfunction, attributes(plugin).values())):
-            # A function that the instance made for itself may hold an option in its closure.
-            constants = {key: constants[key] for key in constants if not key[0].startswith(CLOSURE)}
-        return Snapshot(attrs.evolve(plugin, **changes), constants)
+        return Snapshot(attrs.evolve(plugin, **changes))
+
+    def _data(self, reach: Reach) -> list[Any]:
+        return [fingerprint(self.plugin), reached_data(reach, self.implementations)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Another process imports the plugin afresh, so constants that were set since travel too.
-        constants = {key: value for key, value in self.constants.items() if _pickles(value)}
-        state = {"fingerprint": self.fingerprint, "digest": self.digest}
-        return Snapshot, (portable(self.plugin), constants), state
+        return Snapshot, (portable(self.plugin),), {"_first_data": self._first_data}
 
 
-def _pickles(value: object) -> bool:
-    with contextlib.suppress(Exception):
-        return bool(pickle.dumps(value))
-    return False
+def _description(data: list[Any]) -> Description:
+    public, reached = data
+    return Description(public, digest(reached))
 
 
-def _bound_to(plugin: object, found: Implementation, copier: Copier) -> Implementation:
-    """An implementation of the original plugin, as the copy has it."""
-    function = found.function
-    if inspect.ismethod(function) and isinstance(plugin, type(function.__self__)):
-        return found._replace(function=copier.code(function.__func__).__get__(plugin))
-    if inspect.ismethod(function) and function.__self__ is type(plugin).__base__:
-        return found._replace(function=copier.code(function.__func__).__get__(type(plugin)))
-    return found._replace(function=copier.code(function))
+def _put_back(names: Set[str], first: Any, now: Any) -> Any:
+    """JSON data as it is now, but with what it first held under these names, at any depth."""
+    if not names:
+        return now
+    if isinstance(first, list) and isinstance(now, list) and len(first) == len(now):
+        return [_put_back(names, *pair) for pair in zip(first, now, strict=True)]
+    if not (isinstance(first, dict) and isinstance(now, dict)):
+        return now
+    data = {key: _put_back(names, first.get(key), now[key]) for key in now if key not in names}
+    return data | {key: first[key] for key in first if key in names}
 
 
-def _with_own_class(plugin: Any, copier: Copier) -> object:
-    """The same attributes, in an instance of a subclass that holds copies of the class's members.
-
-    A class whose methods assign to its constants keeps state there, and is left as it is.
-    """
-    kind = type(plugin)
-    members = members_of(kind)
-    constants = class_constants(plugin)
-    for member in members.values():
-        function = getattr(member, "__func__", member)
-        if inspect.isfunction(function):
-            assigned = names_used(function.__code__).attributes_assigned
-            if not assigned.isdisjoint(constants):
-                return plugin
+def _shallow_copy(plugin: object) -> object:
+    """A new object with the same attributes, or the object itself if it cannot be copied."""
     try:
-        body = {"__slots__": (), "__module__": kind.__module__, "__doc__": kind.__doc__}
-        subclass = types.new_class(kind.__name__, (kind,), exec_body=lambda held: held.update(body))
-        twin = shallow_copy(plugin)
-        if twin is plugin:
-            return plugin
-        object.__setattr__(twin, "__class__", subclass)
-    except TypeError:  # A built-in class, or one that cannot be subclassed.
+        return copy.copy(plugin)
+    except TypeError:
         return plugin
-    if hasattr(plugin, "__dict__"):
-        object.__setattr__(twin, "__dict__", vars(plugin))
-    copier.remember(kind, subclass)
-    for name, member in members.items():
-        if name in constants:
-            setattr(subclass, name, copier.constant(f"class {kind.__name__}", name, member))
-        elif (copied := copier.code(member)) is not member:
-            setattr(subclass, name, copied)
-    return twin
+    except RecursionError:  # Its `__getattr__` was asked of a copy with no attributes yet.
+        copied = object.__new__(type(plugin))
+        for name, held in attributes(plugin).items():
+            object.__setattr__(copied, name, held)
+        return copied

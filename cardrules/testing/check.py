@@ -18,7 +18,7 @@ from ..errors import InputError, PluginError, quote, suggest
 from ..hooks import HOOKS, Action, Tier
 from ..side_bets import SideBet, unreached_line
 from ..tracing.partition import EquivalenceClass
-from ..variant import Variant, require_variant
+from ..variant import Variant, working_copy
 from .exhaustive.cases import TRIES, CaseSearch, Rule, length
 from .exhaustive.domains import Case, HookDomain
 from .exhaustive.lint import find_slips
@@ -124,7 +124,7 @@ def run_check(
     rng = random.Random(seed)
     recorder = None
     try:
-        recorder = HookRecorder(require_variant(game), strict=HOOKS_PURE not in checker.skipped)
+        recorder = HookRecorder(working_copy(game), strict=HOOKS_PURE not in checker.skipped)
         with time_limit(recorder):
             return _Check(recorder, checker, PROFILES[profile], rng, progress).run()
     except HookMisbehaved as caught:
@@ -189,13 +189,15 @@ class _Check:
         )
 
     def _compare_settings(self) -> None:
-        """Hooks with no arguments were asked when the variant was built, and again just now."""
+        """Hooks with no arguments were asked as the check began, and again just now."""
         recorder = self._recorder
         for hook, setting in SETTINGS.items():
             has_changed = recorder.strict and setting(recorder.original) != setting(self._game)
             if has_changed and (recorded := recorder.answerer(hook, {})):
-                problem = "has changed its answer since the variant was built."
+                problem = "has changed its answer since the check began."
                 raise HookMisbehaved(HOOKS_PURE, recorded, (), problem)
+        if recorder.strict:
+            recorder.repeat_first_calls()
 
     def _deal(self, case: Case) -> None:
         """Hold a round that heads for a case to the invariants."""

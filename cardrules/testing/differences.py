@@ -19,7 +19,7 @@ from ..play.events import Settled, Shuffled
 from ..play.round import Round
 from ..plugins.discovery import plugin_name
 from ..referee import Referee
-from ..variant import Variant
+from ..variant import Variant, working_copy
 from .exhaustive.cases import CaseSearch, length
 from .exhaustive.domains import Case
 from .exhaustive.scenarios import round_reaching
@@ -113,6 +113,8 @@ def find_difference(
     >>> print(found.after.command)
     cardrules play blackjack --set natural_pays=6:5 --bet 1 --seed 0 --cards "..." --actions ""
     """
+    before = working_copy(before)
+    after = working_copy(after)
     best = None
     contrast = _Contrast.NONE
     for game, script in _candidates(before, after):

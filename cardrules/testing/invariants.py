@@ -31,10 +31,10 @@ from ..play.events import (
 from ..play.round import Round
 from ..play.table import Table
 from ..play.view import View
-from ..referee import Reason
+from ..referee import Reason, Referee
 from ..scoring import USUAL_TARGET
 from ..shoe import Shoe
-from ..variant import Variant
+from ..variant import Variant, working_copy
 from .exhaustive.reachable import distinct_cards, possible_upcards
 from .script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
 
@@ -411,16 +411,17 @@ def _seen(round: Round) -> tuple[View, str]:
 
 def seed_replays(round: Round) -> None:
     """The same shoe and actions give the same round, whether or not answers are remembered."""
-    twins = replay(round, _cached_copy(round.game), round.first_shoe)
+    twins = replay(round, _cached_copy(round.game, round.game.referee), round.first_shoe)
     for step, twin in zip(history(round), twins, strict=False):
         if twin.legal_actions != step.legal_actions:
             raise Violation(f"{step} replays as {twin}.")
     _require_same(round, twin, "replays")
 
 
+# The referee tells apart two working copies of one game, which are equal.
 @functools.lru_cache(maxsize=1)
-def _cached_copy(game: Variant) -> Variant:
-    return game.copy()
+def _cached_copy(game: Variant, referee: Referee) -> Variant:
+    return working_copy(game.copy())
 
 
 def save_resumes(round: Round) -> None:

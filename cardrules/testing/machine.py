@@ -16,7 +16,7 @@ from ..play.bets import MAX_SEATS, SideStakes
 from ..play.events import Shuffled
 from ..play.round import Round
 from ..play.table import Table
-from ..variant import require_variant
+from ..variant import working_copy
 from . import strategies
 from .generators import choose_move, choose_shoe, choose_side_bets
 from .invariants import Invariant
@@ -51,7 +51,7 @@ class TableMachine(RuleBasedStateMachine):
 
     @initialize(data=st.data(), seed=st.integers(0, 2**16))
     def open_table(self, data: st.DataObject, seed: int) -> None:
-        game = require_variant(data.draw(strategies.as_strategy(self.game)))
+        game = working_copy(data.draw(strategies.as_strategy(self.game)))
         stack = choose_shoe(game, strategies.chooser(data.draw)).cards[:_STACKED_CARDS]
         self.table = Table(game, seed=seed, stack=stack)
         self._twin = Table(game, seed=seed, stack=stack)

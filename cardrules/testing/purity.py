@@ -21,10 +21,11 @@ import attrs
 
 from ..calls import format_arguments
 from ..errors import PluginError, quote
-from ..plugins.discovery import Implementation
+from ..hooks import HOOKS
+from ..plugins.discovery import Implementation, implementations
 from ..plugins.manager import build_hooks, check_answer
 from ..side_bets import SideBet
-from ..variant import Variant
+from ..variant import Variant, in_use
 from .report import HOOKS_PURE
 from .state import StateWatcher
 
@@ -70,7 +71,7 @@ def _as_plain_function(wrapper: Callable[..., Any]) -> Callable[..., object]:
         if next(steps, FAILED) is FAILED:
             raise RuntimeError("it returned before its yield. A wrapper must yield exactly once.")
         try:
-            if isinstance(inner.answer, PluginError):
+            if isinstance(inner.answer, Exception):
                 steps.throw(inner.answer)
             else:
                 steps.send(copy.copy(inner.answer))
@@ -162,7 +163,7 @@ class HookRecorder:
     """
 
     def __init__(self, original: Variant, *, strict: bool = True) -> None:
-        self.original = original
+        self.original = original = in_use(original)
         self.strict = strict
         self.hooks = [
             RecordedHook(original.plugin_of(found), found) for found in original.implementations
@@ -196,7 +197,7 @@ class HookRecorder:
         def wrap(*given: object) -> Generator[None, object, object]:
             try:
                 inner = yield
-            except PluginError as error:
+            except Exception as error:
                 inner = error
             return ask(*given, _InnerAnswer(comparable(inner), inner))
 
@@ -316,6 +317,19 @@ class HookRecorder:
                 answerer = recorded
                 standing = answer
         return answerer
+
+    def repeat_first_calls(self) -> None:
+        """Ask each hook with no arguments twice, of a plugin that has not been asked before.
+
+        Building the variant asked each once, so an answer that is given only once is gone.
+        """
+        for snapshot in self.original.snapshots:
+            for found in implementations(snapshot.unused_copy()):
+                if not (HOOKS[found.hook].arguments or found.wrapper):
+                    recorded = RecordedHook(snapshot.plugin, found)
+                    first, _ = self.call(recorded, ())
+                    second, _ = self.call(recorded, ())
+                    self._compare(recorded, (), first, second)
 
     def recheck(self) -> None:
         """Make every remembered call again, last first."""

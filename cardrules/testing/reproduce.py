@@ -244,7 +244,7 @@ def _bases_in_files(game: Variant, namespaces: list[Namespace]) -> list[tuple[st
     found = [
         (name, base) for name, base in _variables(namespaces, Variant) if _builds_on(game, base)
     ]
-    return sorted(found, key=lambda each: (each[1] is not game, -len(each[1].plugins)))
+    return sorted(found, key=lambda each: (each[1] != game, -len(each[1].plugins)))
 
 
 def _runnable_file(namespace: Namespace) -> str | None:

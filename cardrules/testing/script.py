@@ -13,9 +13,9 @@ from ..errors import InputError, PluginError
 from ..hooks import Action
 from ..play.events import Dealt
 from ..play.round import Move, Round
-from ..play.table import Table
+from ..referee import Referee
 from ..shoe import Shoe
-from ..variant import Variant
+from ..variant import Variant, in_use
 
 ActionChooser = Callable[[Round], Move]
 SeatStakes = tuple[Mapping[str, Exact], ...]
@@ -78,7 +78,8 @@ class Script:
 
     def play(self, game: Variant) -> Round:
         """The round after the script's actions."""
-        shoe = Table(game, seed=self.seed, stack=self.cards).shoe
+        game = in_use(game)
+        shoe = Shoe.new(game.cards, self.seed).stacked(self.cards)
         *_, round = Round.replay(game, shoe, self.bets, self.moves, self.side_bets or None)
         return round
 
@@ -173,6 +174,7 @@ def play_round(
     side_bets: SeatStakes = (),
 ) -> PlayedRound:
     """Play a round, asking the hooks all that a table in front of a player would ask."""
+    game = in_use(game)
     round = None
     moves = []
     try:
@@ -193,17 +195,12 @@ def play_round(
 
 def play_script(game: Variant, script: Script) -> PlayedRound | None:
     """Play a script to the end of its round; None if the game's shoe lacks its cards."""
+    game = in_use(game)
     try:
-        shoe = _first_shoe(game, script.seed).stacked(script.cards)
+        shoe = Shoe.new(game.cards, script.seed).stacked(script.cards)
     except InputError:
         return None
     return play_round(game, shoe, script.bets, follow(script.moves), script.side_bets)
-
-
-# Shrinking plays thousands of scripts of one seed, at one table or two.
-@functools.lru_cache(maxsize=2)
-def _first_shoe(game: Variant, seed: int) -> Shoe:
-    return Table(game, seed=seed).shoe
 
 
 def history(round: Round) -> tuple[Round, ...]:
@@ -214,13 +211,14 @@ def history(round: Round) -> tuple[Round, ...]:
     >>> [step.hands[0][0].total for step in history(round)]
     [11, 21]
     """
-    return _history(round, round.game)
+    return _history(round, round.game.referee)
 
 
-# Every invariant walks the same round. Rounds compare equal across copies of a game, hence `game`.
+# Every invariant walks the same round. Rounds compare equal across copies of a game, each of which
+# has a referee of its own.
 @functools.lru_cache(maxsize=1)
-def _history(round: Round, game: Variant) -> tuple[Round, ...]:
-    steps = list(replay(round, game, round.first_shoe))
+def _history(round: Round, referee: Referee) -> tuple[Round, ...]:
+    steps = list(replay(round, round.game, round.first_shoe))
     if round.void and not steps[-1].over:
         steps.append(steps[-1].voided())
     return tuple(steps)

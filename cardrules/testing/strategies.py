@@ -24,7 +24,7 @@ from ..registry import games as installed_games
 from ..registry import house_rule, house_rules, load
 from ..scoring import USUAL_SCORING
 from ..shoe import Shoe
-from ..variant import Variant, require_variant
+from ..variant import Variant, require_variant, working_copy
 from .aims import Aim, find_aims
 from .exhaustive.reachable import distinct_cards
 from .exhaustive.scenarios import holds, may_be_drawn, round_reaching
@@ -71,7 +71,8 @@ _NUMBER_FACTS = {
     "split_from": "a card's value, from 1 for an ace to 10",
 }
 
-_AIMS: weakref.WeakKeyDictionary[Variant, tuple[Aim, ...]] = weakref.WeakKeyDictionary()
+_AIMS: weakref.WeakKeyDictionary[Variant, tuple[str, tuple[Aim, ...]]] = weakref.WeakKeyDictionary()
+"""Rounds that are worth dealing, and the digest of the rules that they were found for."""
 _DRAWN_FROM: weakref.WeakKeyDictionary[Variant, Variant | None] = weakref.WeakKeyDictionary()
 """A variant from `variants` is seldom met twice, so it is not worth a search for aims. It borrows
 those of the variant that it changed, unless that was an installed game, given by name."""
@@ -378,6 +379,7 @@ def rounds(
 
 @st.composite
 def _rounds(draw: st.DrawFn, game: Variant, source: Variant | None) -> Round:
+    game = working_copy(game)
     choose = chooser(draw)
     aims = _aims_of(source) if source and (source in _AIMS or _may_draw_slowly()) else ()
     played = _aimed_round(game, aims, choose) if aims else None
@@ -385,10 +387,13 @@ def _rounds(draw: st.DrawFn, game: Variant, source: Variant | None) -> Round:
 
 
 def _aims_of(game: Variant) -> tuple[Aim, ...]:
-    if game not in _AIMS:
+    digest, aims = _AIMS.get(game, (None, ()))
+    if digest != game.digest:
         bases = installed_bases(game)
-        _AIMS[game] = find_aims(game, min((len(base.plugins) for _, base in bases), default=0))
-    return _AIMS[game]
+        own_plugins = min((len(base.plugins) for _, base in bases), default=0)
+        aims = find_aims(working_copy(game), own_plugins)
+        _AIMS[game] = game.digest, aims
+    return aims
 
 
 def _may_draw_slowly() -> bool:
@@ -421,20 +426,21 @@ def _rounds_holding(
         wanted_hands = _drawable_hands(game, hand)
     else:
         wanted = game.hand(hand)
-        if wanted.size < 2 or _script_holding(game, wanted, None, seed=0) is None:
+        if wanted.size < 2 or _script_holding(working_copy(game), wanted, None, seed=0) is None:
             raise InputError(f"No round of {game.name} was found that deals {wanted!r}.")
         wanted_hands = st.just(wanted)
 
     @st.composite
     def round_holding(draw: st.DrawFn) -> Round:
+        rules = working_copy(game)
         choose = chooser(draw)
-        wanted = draw(wanted_hands)
-        opposite = Hand([choose(distinct_cards(game)) for _ in range(2)])
-        script = _script_holding(game, wanted, opposite, choose(SEEDS))
+        wanted = rules.hand(draw(wanted_hands))
+        opposite = Hand([choose(distinct_cards(rules)) for _ in range(2)])
+        script = _script_holding(rules, wanted, opposite, choose(SEEDS))
         assume(script)  # A drawn hand may be one that the rules never deal.
         assert script
         script = script.with_bet(choose(BETS))
-        return attrs.evolve(script, side_bets=choose_side_bets(game, 1, choose)).play(game)
+        return attrs.evolve(script, side_bets=choose_side_bets(rules, 1, choose)).play(rules)
 
     return round_holding()
 
@@ -445,6 +451,7 @@ def _drawable_hands(draw: st.DrawFn, game: Variant, hands: st.SearchStrategy[Han
 
     They may be few, as doubled hands of three cards are. A `filter` would give up on too many.
     """
+    game = working_copy(game)
     for _ in range(_DRAWS_OF_A_HAND):
         hand = game.hand(draw(hands))
         if may_be_drawn(game, hand, random.Random(0)):
@@ -480,7 +487,8 @@ def _rounds_from(
     @st.composite
     def round_from(draw: st.DrawFn) -> Round:
         choose = chooser(draw)
-        shoe = Shoe.new(game.cards, choose(SEEDS)).stacked(draw(stacks))
-        return random_play(game, shoe, (choose(BETS),), choose).finished()
+        rules = working_copy(game)
+        shoe = Shoe.new(rules.cards, choose(SEEDS)).stacked(draw(stacks))
+        return random_play(rules, shoe, (choose(BETS),), choose).finished()
 
     return round_from()

@@ -1,6 +1,5 @@
 """Hints and the How to play page. Games are solved in the background, so no deal waits for one."""
 
-import functools
 import logging
 import threading
 from collections.abc import Callable
@@ -71,8 +70,7 @@ class HintService:
     def _work_out(self, game: Variant) -> None:
         with self._one_at_a_time:
             try:
-                # A copy does not share the remembered rulings with the thread that deals.
-                solution = self._solver(game.copy())
+                solution = self._solver(game)
                 self._figures[game.name] = _figures(solution)
                 self._solutions[game.name] = solution
                 self._statuses[game.name] = {"status": "ready"}
@@ -80,10 +78,9 @@ class HintService:
                 self._statuses[game.name] = _unavailable(game, error)
 
 
-@functools.cache
 def _rules(game: Variant) -> list[tuple[str, str]]:
     try:
-        return rule_sheet(game.copy())
+        return rule_sheet(game)
     except Exception as error:  # The edge and chart are still worth showing.
         return [("Rules", f"They cannot be listed. {_why(game, error)}")]
 

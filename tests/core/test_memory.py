@@ -8,7 +8,7 @@ import random
 import attrs
 import pytest
 
-from cardrules import STANDARD_DECK, Action, Card, Hand, Outcome, Table, parse_cards
+from cardrules import STANDARD_DECK, Action, Card, Hand, Outcome, Round, Shoe, Table, parse_cards
 from cardrules.hand_facts import FACTS
 from cardrules.tracing.cache import DecisionTreeCache
 from cardrules.tracing.proxies import Read, getter, observe
@@ -118,12 +118,13 @@ def test_a_question_reads_no_more_than_it_needs(rule, reads):
     assert names == reads.split()
 
 
-def test_a_hook_is_asked_once_for_cases_that_it_cannot_tell_apart():
+def test_a_table_asks_a_hook_once_for_cases_that_it_cannot_tell_apart():
     asked = []
     game = ruled("blackjack", resolve_tie=lambda: asked.append(1))
-    for variant, calls in ((game, 1), (game.uncached(), 3)):
+    for variant, calls in ((game, 1), (game, 2), (game.uncached(), 4)):
+        rules = Table(variant).game
         for cards in ("T T 9 9", "KH 9 9C QD"):
-            play(variant, cards, "stand")
+            Round.deal(rules, Shoe.new(rules.cards).stacked(cards), 1).after("stand")
         assert len(asked) == calls
 
 

@@ -315,10 +315,13 @@ def test_a_wrapper_may_answer_for_a_plugin_that_fails():
         def payout(self):
             try:
                 return (yield)
-            except PluginError:
+            except ZeroDivisionError:
                 return 7
 
     assert ask(BLACKJACK.with_rules(rule(payout=lambda: 1 / 0), Fallback()), "payout") == 7
+    with refused(PluginError, "Rule.payout() raised KeyError: 1 ...") as caught:
+        ask(BLACKJACK.with_rules(rule(payout=lambda: {}[1]), Fallback(), Fallback()), "payout")
+    assert isinstance(caught.value.__cause__, KeyError)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import UnsolvableError
 from ...hooks import Tier
 from ...referee import Opening
-from ...variant import Variant
+from ...variant import Variant, in_use
 from ..garbage import collector_paused
 from ..numbering import Numbering
 from .card_classes import CardClasses
@@ -92,6 +92,7 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
 
     `use` may be called more than once, on tables that turn out to lack something.
     """
+    game = in_use(game)
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
     gaps: Sequence[Gap] = ()

@@ -2,7 +2,8 @@
 
 The sheet opens with what the game's settings fix: the target, the cards and the deal. Then each
 plugin has its turn. One with a `write_rules(sheet)` method writes its own sentences. For any other,
-its docstring goes under each topic that its hooks touch, marked as overriding what stands there.
+its docstring goes under the topic that its hooks touch, marked as overriding what stands there. If
+they touch several, the docstring gets a heading of its own, and each topic points to it.
 """
 
 import enum
@@ -78,7 +79,7 @@ HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
     "is_card_trick": (Topic.TRICK,),
     "ends_hand": (Topic.STAND,),
     "allows": _CHOICES,
-    "forbids": _CHOICES,
+    "forbids": (*_CHOICES, Topic.REDRAW),
     "split_ace_rules": (Topic.SPLIT_ACES,),
     "stake_for": (Topic.DOUBLE, Topic.SPLIT),
     "raise_limits": (Topic.DOUBLE,),
@@ -94,6 +95,16 @@ HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
     "action_name": (),
     "tier_name": (),
 }
+
+_SUBJECT_TO: dict[str, tuple[Topic, ...]] = {
+    Topic.NATURAL: (Topic.SPLIT_ACES,),  # Which split hands can make one.
+    Topic.TRICK: (Topic.RESULT,),  # What it beats.
+    Topic.DOUBLE: (Topic.HIT, Topic.STAND, Topic.SPLIT_ACES),  # Who may, and what may follow.
+    Topic.SPLIT_ACES: (Topic.SPLIT,),  # Whether they split again.
+    Topic.RESULT: (Topic.TRICK,),  # How hands rank.
+    Topic.TIES: (Topic.RESULT,),  # A rule on who wins is asked first.
+}
+"""Topics whose usual sentences an exception under another topic can make false."""
 
 _DEALERS_CARDS = {
     HiddenCards.HOLE_CARD: "The dealer gets two: one face up, the up-card, and one face down.",
@@ -125,6 +136,7 @@ class RuleSheet:
         # By topic, and then by label.
         self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in Topic}
         self._forbidden: set[str] = set()
+        self._overridden: set[str] = set()
 
     def word(self, topic: str) -> str:
         """The game's own word for a topic, such as "twist" for `Topic.HIT`."""
@@ -152,15 +164,15 @@ class RuleSheet:
         """Say this in place of all that was said on a topic."""
         if topic not in self._forbidden:
             self._sentences[topic] = {words: words}
+            self._overridden.discard(topic)
 
     def override(self, topic: str, words: str) -> None:
         """State an exception to what was said on a topic."""
         if topic in self._forbidden:
             self._sentences[topic][words] = f"That holds in spite of this rule: {words}"
-        elif self.says(topic):
-            self.add(topic, f"Overriding that: {words}")
         else:
-            self.add(topic, words)
+            self.add(topic, f"Overriding that: {words}" if self.says(topic) else words)
+            self._overridden.add(topic)
 
     def forbid(self, topic: str) -> None:
         """Say that an action is never allowed. As with `forbids`, no later plugin undoes it."""
@@ -170,9 +182,19 @@ class RuleSheet:
     def lines(self) -> list[tuple[str, str]]:
         """Each topic that has any words, with them."""
         return [
-            (_capital(self.word(topic)), " ".join(said.values()))
+            (_capital(self.word(topic)), " ".join([*said.values(), *self._provisos(topic)]))
             for topic, said in self._sentences.items()
             if said
+        ]
+
+    def _provisos(self, topic: str) -> list[str]:
+        """Point to the exceptions under other topics that bear on this one."""
+        if topic in self._forbidden:
+            return []
+        return [
+            f'This is subject to "{_capital(self.word(other))}".'
+            for other in _SUBJECT_TO.get(topic, ())
+            if other in self._overridden
         ]
 
 
@@ -227,11 +249,16 @@ def _write_docstring(
     words = describe_plugin(plugin)
     if words and not words.endswith((".", "!", "?")):
         words += "."
-    topics = dict.fromkeys(topic for found in hooks for topic in _topics_touched(found))
+    topics = dict.fromkeys(topic for found in hooks for topic in _topics_touched(sheet, found))
     unexplained = f"{plugin_name(plugin)} has a rule on this, which it does not put in words."
     if is_first and topics:
         # The first plugin is the game itself, and has nothing to override.
         sheet.add(Topic.AIM, words or f"{plugin_name(plugin)} does not put its rules in words.")
+    elif words and len(topics) > 1:
+        heading = f"rule {plugin_name(plugin)}"
+        sheet.add(heading, words)
+        for topic in topics:
+            sheet.override(topic, f'See "{_capital(heading)}".')
     else:
         for topic in topics:
             sheet.override(topic, words or unexplained)
@@ -245,12 +272,14 @@ def _side_bet_topic(name: str) -> str:
     return f"side bet {name}"
 
 
-def _topics_touched(found: Implementation) -> Sequence[Topic]:
+def _topics_touched(sheet: RuleSheet, found: Implementation) -> Sequence[Topic]:
     topics = HOOK_TOPICS[found.hook]
     if len(topics) <= 1:
         return topics
-    touched = tuple(topic for topic in topics if not _passes_over(found, _ACTIONS[topic]))
-    return (Topic.CHOICES,) if touched in (_CHOICES, ()) else touched
+    # Most games have no redraw to forbid.
+    offered = [topic for topic in topics if topic is not Topic.REDRAW or sheet.says(topic)]
+    touched = [topic for topic in offered if not _passes_over(found, _ACTIONS[topic])]
+    return touched if touched and not set(touched) >= set(_CHOICES) else (Topic.CHOICES,)
 
 
 class _Unknown:

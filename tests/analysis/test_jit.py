@@ -174,3 +174,10 @@ def test_the_solver_runs_as_python(tmp_path):
     result, messages = without_jit("edge seventeen-and-four", tmp_path)
     assert result["house_edge"] == pytest.approx(solve(load("seventeen-and-four")).house_edge)
     assert messages == ""
+
+
+def test_a_simulation_runs_on_the_ordinary_engine(tmp_path):
+    result, messages = without_jit("simulate seventeen-and-four --rounds 2000 --seed 1", tmp_path)
+    exact = solve(load("seventeen-and-four")).basic_house_edge
+    assert result["house_edge"] == pytest.approx(exact, abs=4 * result["standard_error"])
+    assert "NUMBA_DISABLE_JIT is set" in messages

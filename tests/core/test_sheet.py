@@ -54,22 +54,55 @@ def test_the_aim_is_first_and_the_headings_are_the_games_own():
 
 
 @pytest.mark.parametrize(
-    ("hooks", "topics"),
+    ("hooks", "topic"),
     [
-        ({"resolve_tie": lambda: None}, ["Ties"]),
-        ({"is_natural": lambda hand: hand.ranks == ("7", "7")}, ["Blackjack"]),
-        ({"is_natural": lambda: None, "payout": lambda: None}, ["Blackjack", "Payouts"]),
-        ({"allows": lambda action, hand: hand.same_rank if action == "split" else None}, ["Split"]),
-        ({"forbids": lambda action, hand_count: action == "split" and hand_count == 2}, ["Split"]),
-        ({"forbids": lambda action: action in ("hit", "double")}, ["Hit", "Double"]),
-        ({"forbids": lambda action, hand: hand.size > 4 and action == "hit"}, ["Your turn"]),
-        ({"forbids": lambda action, hand_count: hand_count == 2}, ["Your turn"]),
-        ({"stake_for": lambda action, hand: hand.soft if action == "double" else None}, ["Double"]),
+        ({"resolve_tie": lambda: None}, "Ties"),
+        ({"is_natural": lambda hand: hand.ranks == ("7", "7")}, "Blackjack"),
+        ({"allows": lambda action, hand: hand.same_rank if action == "split" else None}, "Split"),
+        ({"forbids": lambda action, hand_count: action == "split" and hand_count == 2}, "Split"),
+        ({"forbids": lambda action, hand: hand.size > 4 and action == "hit"}, "Your turn"),
+        ({"forbids": lambda action, hand_count: hand_count == 2}, "Your turn"),
+        ({"stake_for": lambda action, hand: hand.soft if action == "double" else None}, "Double"),
     ],
 )
-def test_a_docstring_goes_under_the_topics_of_its_hooks(hooks, topics):
+def test_a_docstring_goes_under_the_topic_of_its_hooks(hooks, topic):
+    said = changes(with_attributes({"__doc__": "My rule"}, **hooks))
+    assert said.pop(topic) == "Overriding that: My rule."
+    assert set(said.values()) <= {f'This is subject to "{topic}".'}
+
+
+def test_a_docstring_for_several_topics_is_given_once():
+    hooks = dict.fromkeys(("is_natural", "payout", "loss"), lambda: None)
+    assert changes(with_attributes({"__doc__": "My rule"}, **hooks)) == {
+        **dict.fromkeys(("Blackjack", "Payouts", "Losses"), 'Overriding that: See "Rule Rule".'),
+        "Rule Rule": "My rule.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("hooks", "topic", "other"),
+    [
+        ({"showdown": lambda: None}, "Ties", "Who wins"),
+        ({"is_card_trick": lambda: None}, "Who wins", "Charlie"),
+        ({"split_ace_rules": lambda: None}, "Blackjack", "Split aces"),
+        ({"split_ace_rules": lambda: None}, "Double", "Split aces"),
+        ({"forbids": lambda action: action == "hit"}, "Double", "Hit"),
+        ({"forbids": lambda action: action == "split"}, "Split aces", "Split"),
+    ],
+)
+def test_a_sentence_is_subject_to_an_exception_under_another_topic(hooks, topic, other):
     game = with_attributes({"__doc__": "My rule"}, **hooks)
-    assert changes(game) == dict.fromkeys(topics, "Overriding that: My rule.")
+    assert changes(game)[topic] == f'This is subject to "{other}".'
+
+
+def test_a_later_rule_on_ties_is_still_subject_to_who_wins():
+    sheet = dict(rule_sheet(game_of("blackjack +player-21-wins +dealer-wins-ties")))
+    assert sheet["Ties"].endswith('the dealer wins. This is subject to "Who wins".')
+
+
+def test_a_veto_on_a_redraw_is_stated():
+    game = game_of("blackjack +redraw").with_rules(rule(forbids=lambda action: action == "redraw"))
+    assert "Overriding that: Rule has a rule on this" in dict(rule_sheet(game))["Redraw"]
 
 
 def test_a_plugin_with_no_words_is_named():
@@ -107,7 +140,10 @@ def test_a_subclass_speaks_for_the_hooks_that_it_changes():
             return False
 
     game = Variant("restless", BLACKJACK.plugins[0], Restless())
-    assert changes(game) == {"Stand": "Overriding that: 21 may play on."}
+    assert changes(game) == {
+        "Stand": "Overriding that: 21 may play on.",
+        "Double": 'This is subject to "Stand".',
+    }
 
 
 def test_a_plugin_writes_its_own_rules():

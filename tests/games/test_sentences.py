@@ -320,7 +320,7 @@ SAME = {"pontoon": "blackjack", "pair of aces": "blackjack", "twist": "hit", "bu
 
 def words_of(game, but_for=()):
     lines = [text for topic, text in rule_sheet(game) if topic not in but_for]
-    return " ".join(lines).replace("Overriding that: ", "")
+    return re.sub(r'Overriding that: | This is subject to "[^"]+"\.', "", " ".join(lines))
 
 
 def sentences(text):

@@ -101,7 +101,7 @@ def _list_as_grid(lines: list[SheetLine]) -> _LinesAndNotes | None:
         if len(dealer) != 1 or len(action) != 1 or not hand or _headings(line):
             continue
         notes = lines[:start]
-        body = []
+        body: list[SheetLine] = []
         for each in lines[start + 1 :]:
             has_play = each.cell(action[0]) and "=" not in each.cell(0)
             (body if has_play or read_heading(each.cell(0)) else notes).append(each)

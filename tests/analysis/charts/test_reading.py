@@ -198,6 +198,25 @@ def test_a_cell(file_of, cells, code):
         assert read_back(file_of, f"hand\t2\t3\n88\t{cell}\tH") == [f"pair 8,{code},H"], cell
 
 
+@pytest.mark.parametrize(
+    ("headings", "column"),
+    [
+        ("Jack|10/J/Q/K|X10|picture|DT", "T"),
+        ("Dealer 7|D7|vs. 7|7.0|Seven|up:7", "7"),
+        ("S17|soft 17", "S17"),
+    ],
+)
+def test_a_column(file_of, headings, column):
+    for heading in headings.split("|"):
+        chart = read_chart(file_of(f"hand,2,{heading}\n16,S,H"))
+        assert {column for _, column in chart.codes} == {"2", column}, heading
+
+
+def test_the_amounts_of_a_doubled_row_are_exact(file_of):
+    text = "hand,2,3\ndoubled 2+0.5 hard 16,S,R\ndoubled 16,S,S"
+    assert read_back(file_of, text) == ["doubled hard 16,S,S", "doubled 2+1/2 hard 16,S,R"]
+
+
 def test_a_legend_says_what_a_double_falls_back_on(file_of):
     text = "hand,2,3\nA7,D,d\nD = Double or hit\nd = Double or stand"
     assert read_back(file_of, text) == ["soft 18,Dh,Ds"]

@@ -62,11 +62,18 @@ class OutOfCardsError(CardRulesError):
 class SaveError(CardRulesError):
     """A save that is damaged, or was made under other rules.
 
+    :param message: What is wrong.
+    :param options: If the rules differ only in options, those under which the save opens.
+
     >>> from cardrules import Table, load
     >>> Table.restore(Table(load("pontoon")).save(), load("blackjack"))
     Traceback (most recent call last):
     cardrules.errors.SaveError: The save was made under other rules: ...
     """
+
+    def __init__(self, message: str, options: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.options = options or {}
 
 
 class PluginError(CardRulesError):

@@ -12,6 +12,7 @@ PUBLISHED = {
     "double-exposure": "about 0.68%, for similar rules",
     "european": "0.665% (Hugues Hoppe), 0.664% (Wizard of Odds), by chart",
     "free-bet": "1.04% (Wizard of Odds)",
+    "pontoon-australian": "0.31% to 0.62%",
     "pontoon-online": "0.38%",
     "spanish-21": "0.37% to 0.40%",
 }

@@ -23,5 +23,6 @@ class AcesLowWhenDoubled:
 pontoon_australian = (
     spanish_21.named("pontoon-australian")
     .with_options(decks=8, hidden_cards="no-hole-card", dealer_hits_soft_17=True)
+    .with_options(hit_split_aces=False)
     .with_rules(OriginalBetsOnly(), AcesLowWhenDoubled())
 )

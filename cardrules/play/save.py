@@ -20,7 +20,7 @@ from ..shoe import Shoe
 from ..variant import Variant
 from .engine import Migrated
 from .round import Move, Round, resume
-from .saved_rules import rules_difference
+from .saved_rules import rules_difference, saved_options
 
 FORMAT_VERSION = 2
 MAX_SAVE_SIZE = 1_000_000
@@ -65,6 +65,14 @@ class SavedTable:
     round: SavedRound | None
 
 
+def _write_amount(amount: Fraction) -> str:
+    # Python refuses to write out a very long number, so its size is checked first.
+    is_huge = max(amount.numerator, amount.denominator) >= 10**_MAX_AMOUNT_LENGTH
+    if is_huge or len(str(amount)) > _MAX_AMOUNT_LENGTH:
+        raise SaveError("An amount in this round has too many digits to save. Save a later round.")
+    return str(amount)
+
+
 def _read_amount(text: str, _: object) -> Fraction:
     if len(text) > _MAX_AMOUNT_LENGTH or not text.replace("/", "").isdigit():
         raise ValueError
@@ -72,7 +80,7 @@ def _read_amount(text: str, _: object) -> Fraction:
 
 
 _converter = cattrs.preconf.json.make_converter()
-_converter.register_unstructure_hook(Fraction, str)
+_converter.register_unstructure_hook(Fraction, _write_amount)
 _converter.register_structure_hook(Fraction, _read_amount)
 _converter.register_unstructure_hook_func(lambda kind: kind == tuple[Card, ...], format_cards)
 _converter.register_structure_hook_func(
@@ -116,12 +124,18 @@ def write(table: SavedTable, game: Variant) -> str:
         "rules": game.identity,
         "table": _converter.unstructure(table),
     }
-    return json.dumps(document | {"checksum": _checksum(document)})
+    text = json.dumps(document | {"checksum": _checksum(document)})
+    if _is_too_long(text, game):
+        raise SaveError(
+            f"This round is too long to save: it takes over {MAX_SAVE_SIZE:,} characters. "
+            "Save the table in a later round."
+        )
+    return text
 
 
 def read(text: str, game: Variant) -> SavedTable:
     """The table in a save of any format, unless it is damaged or of other rules."""
-    if not isinstance(text, str | bytes) or len(text) > MAX_SAVE_SIZE:
+    if not isinstance(text, str | bytes) or _is_too_long(text, game):
         raise SaveError(
             f"A save is the text from Table.save(), of at most {MAX_SAVE_SIZE:,} characters."
         )
@@ -137,10 +151,7 @@ def read(text: str, game: Variant) -> SavedTable:
         if document.pop("checksum") != _checksum(document):
             raise damaged
         if difference := rules_difference(document["rules"], game):
-            raise SaveError(
-                f"The save was made under other rules: {difference}. "
-                "Restore it with the rules that saved it."
-            )
+            raise _other_rules(difference, saved_options(document["rules"], game))
         if document["format"] == 1:
             _migrate(document["table"])
         table = _converter.structure(document["table"], SavedTable)
@@ -158,6 +169,18 @@ def read(text: str, game: Variant) -> SavedTable:
     if not (0 <= table.shoe.position <= len(game.cards) and 0 <= table.shoe.shuffles < 2**63):
         raise damaged
     return table
+
+
+def _other_rules(difference: str, options: dict[str, str]) -> SaveError:
+    settings = ", ".join(f"{name}={text}" for name, text in options.items())
+    fix = f"Load the game with {settings}" if options else "Restore it with the rules that saved it"
+    return SaveError(f"The save was made under other rules: {difference}. {fix}.", options)
+
+
+def _is_too_long(text: str | bytes, game: Variant) -> bool:
+    """A plugin's own data, such as a large pay table, does not count against the limit."""
+    excess = len(text) - MAX_SAVE_SIZE
+    return excess > 0 and excess > len(json.dumps(game.identity))
 
 
 def _migrate(table: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ private names and machinery, such as a logger.
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import quote
+from ..errors import CardRulesError, quote
 from ..options import options_of
 from ..plugins.fingerprint import CONSTANTS, as_data
 from ..variant import Variant
@@ -33,6 +33,21 @@ def rules_difference(saved: Mapping[str, Any], game: Variant) -> str | None:
         if change := _plugin_difference(old, new, plugin):
             return f"{new['name']}'s {change}"
     return None
+
+
+def saved_options(saved: Mapping[str, Any], game: Variant) -> dict[str, str]:
+    """The options that make a game into the one that a save records, if options are enough."""
+    changes = {}
+    try:
+        for old, plugin in zip(saved["plugins"], game.plugins, strict=False):
+            for name, option in options_of(plugin).items():
+                was: Any = option.domain.read(old["parameters"].get(name, option.default), name)
+                if was != option.value:
+                    changes[name] = option.domain.write(was)
+        is_enough = not rules_difference(saved, game.with_options(**changes))
+    except CardRulesError:
+        return {}
+    return changes if is_enough else {}
 
 
 def _plugin_difference(old: Mapping[str, Any], new: Mapping[str, Any], plugin: object) -> str:

@@ -125,3 +125,7 @@ def test_pontoon_online_chart():
     rows, expected = rows_of(solved("pontoon-online").chart), published(PONTOON_ONLINE)
     assert {label: rows[label] for label in expected} == expected
     assert [label for label, cells in rows.items() if "P" in cells] == ["pair 8", "pair A"]
+
+
+def test_australian_pontoon_with_one_card_to_a_split_ace():
+    assert 100 * solve(load("pontoon-australian")).house_edge == pytest.approx(0.326143, abs=1e-6)

@@ -187,20 +187,19 @@ def test_a_later_format():
 @pytest.mark.parametrize(
     ("game", "difference"),
     [
-        (load("pontoon"), "it is of 'blackjack', not 'pontoon'"),
-        (load("blackjack", decks=2), "Basics's decks was '6', not '2'"),
+        (load("pontoon"), "it is of 'blackjack', not 'pontoon'. Restore it with the rules that..."),
+        (
+            load("blackjack", decks=2),
+            "Basics's decks was '6', not '2'. Load the game with decks=6.",
+        ),
         (
             BLACKJACK.with_rules(house_rule("charlie")),
-            "its plugins were Basics, Blackjack, not Basics, Blackjack, Charlie",
+            "its plugins were Basics, Blackjack, not Basics, Blackjack, Charlie. Restore it...",
         ),
     ],
 )
 def test_other_rules_are_refused(game, difference):
-    with refused(
-        SaveError,
-        f"The save was made under other rules: {difference}. "
-        "Restore it with the rules that saved it.",
-    ):
+    with refused(SaveError, f"The save was made under other rules: {difference}"):
         Table.restore(SAVE, game)
 
 
@@ -307,3 +306,40 @@ def test_any_content_under_a_good_checksum_opens_or_is_refused(version, data):
         document[last] = data.draw(JSON)
 
     assert opens_or_is_refused(resealed(change))
+
+
+def test_a_refusal_names_the_options_that_open_a_save():
+    """Split aces could draw in the Australian game when this was saved."""
+    text = (GOLDEN / "save-2-australian.json").read_text()
+    game = load("pontoon-australian")
+    with refused(SaveError, "... Load the game with hit_split_aces=true.") as caught:
+        Table.restore(text, game)
+    played = Table.restore(text, game.with_options(**caught.value.options))
+    assert format_cards(played.act("hit").hands[0][0].cards) == "AS 5C 6C"
+
+
+def test_a_refusal_names_no_options_that_are_not_enough():
+    text = Table(load("blackjack", decks=2).with_rules(house_rule("charlie"))).save()
+    with refused(
+        SaveError, "...its plugins were ..., not Basics, Blackjack. Restore it..."
+    ) as caught:
+        Table.restore(text, load("blackjack"))
+    assert caught.value.options == {}
+
+
+def test_a_plugins_large_table_does_not_make_its_save_too_long():
+    plugin = rule(payout=lambda: 2)
+    plugin.pays = dict.fromkeys(range(100_000), 2)
+    played = table(load("blackjack").with_rules(plugin), "T 9 T 9")
+    assert len(played.save()) > 10**6
+    assert Table.restore(played.save(), played.game).round == played.round
+
+
+def test_a_round_that_could_not_be_restored_is_not_saved(monkeypatch):
+    tiny = Fraction(1, 10**400)
+    played = table(ruled("blackjack", raise_limits=lambda: (tiny, tiny)), "5 9 6 9 T", "double")
+    with refused(SaveError, "An amount in this round has too many digits to save..."):
+        played.save()
+    monkeypatch.setattr("cardrules.play.save.MAX_SAVE_SIZE", 1000)
+    with refused(SaveError, "This round is too long to save: it takes over 1,000 characters..."):
+        table("blackjack", "T 9 T 9").save()

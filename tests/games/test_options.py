@@ -160,7 +160,7 @@ DEFAULTS = {
     | {"decks": "1", "penetration": "0", "first_card_raise": "1"}
     | {"max_doubles": "3", "hit_after_double": "true"},
     "pontoon-australian": BLACKJACK
-    | {"surrender": "late", "resplit_aces": "true", "hit_split_aces": "true"}
+    | {"surrender": "late", "resplit_aces": "true"}
     | {"decks": "8", "hidden_cards": "no-hole-card", "dealer_hits_soft_17": "true"},
 }
 

@@ -31,6 +31,7 @@ CASES = {
         ("5 K 6 2 A", "double stand", "-1"),
         ("K K 6 K", "double", "-2"),
         ("8 K 8 K K A", "split stand stand", "-2"),
+        ("A K A 5 6 9", "split", "-2"),  # Each ace gets one card.
         ("K K 6 A", "surrender", "-1"),
         ("5 K 6 2 A", "double rescue", "-1"),
         ("A K 6 4 8", "double stand", "-2"),  # 11, not 21.

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from ..errors import InputError, quote
-from ..plugins.loader import load_plugin
+from ..plugins.loader import CommandLineValue, load_plugin
 from ..registry import house_rule, load
 from ..variant import Variant, working_copy
 from .output import reserve_stdout
@@ -68,13 +68,17 @@ def build_variant(
 
 def _house_rule(argument: str) -> object:
     name, *parameters = argument.split(",")
-    return house_rule(name, **_options(parameters, "--rule"))
+    return house_rule(name, **_parameters(parameters, "--rule"))
 
 
 def _plugin(argument: str) -> object:
     if match := _WITH_PARAMETERS.fullmatch(argument):
-        return load_plugin(match[1], **_options(match[2].split(","), "--plugin"))
+        return load_plugin(match[1], **_parameters(match[2].split(","), "--plugin"))
     return load_plugin(argument)
+
+
+def _parameters(settings: Iterable[str], flag: str) -> dict[str, str]:
+    return {name: CommandLineValue(value) for name, value in _options(settings, flag).items()}
 
 
 def _options(settings: Iterable[str], flag: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ from typing import Any
 
 import attrs
 
-from ..amounts import exact
+from ..amounts import exact, read_number
 from ..calls import parameters_of
 from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..files import read_text
@@ -21,6 +21,12 @@ from ..options import Flag, option_fields
 from .discovery import has_hooks
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
+_NUMBER_TYPES = {"int", "float", "Fraction"}
+_NO_TYPE = {"Any", "None", "NoneType", "Optional", "Union", "object"}
+
+
+class CommandLineValue(str):
+    """A parameter's value as typed in a command, where 7 may be a number or a card's rank."""
 
 
 def names_a_python_file(reference: str | os.PathLike[str]) -> bool:
@@ -100,22 +106,41 @@ def build_plugin(maker: object, name: str, parameters: Mapping[str, object]) -> 
 
 
 def _as_declared(given: object, parameter: inspect.Parameter, what: str) -> object:
-    """Text as a bool or a number, if the parameter's annotation or else its default is one."""
+    """Text as a bool or a number, if the parameter is declared to be one."""
     if not isinstance(given, str):
         return given
-    has_annotation = parameter.annotation is not parameter.empty
-    kind = parameter.annotation if has_annotation else type(parameter.default)
-    match getattr(kind, "__name__", kind):  # An annotation may be text.
-        case "bool":
-            return Flag().read(given, what)
-        case "float":
-            return float(exact(given, what))
-        case "Fraction":
-            return exact(given, what)
-        case "int":
-            number = exact(given, what)
-            return int(number) if number.denominator == 1 else number
-    return given
+    kinds = _declared_types(parameter)
+    if kinds == {"bool"}:
+        return Flag().read(given, what)
+    if kinds and kinds <= _NUMBER_TYPES:
+        number = exact(given, what)
+        if "int" in kinds and number.denominator == 1:
+            return int(number)
+        return float(number) if "float" in kinds and "Fraction" not in kinds else number
+    if not isinstance(given, CommandLineValue):
+        return given
+    is_unclear = not kinds or not kinds.isdisjoint({*_NUMBER_TYPES, "bool", "Decimal"})
+    is_flag = given.strip().lower() in ("true", "false")
+    if is_unclear and (is_flag or read_number(given, percent=True) is not None):
+        meaning, kind = ("true or false", "bool") if is_flag else ("a number", "int")
+        raise InputError(
+            f"{what} is {given}, which could be {meaning} or text. Say which with an annotation "
+            f"in the plugin, as in `{parameter.name}: {kind}` or `{parameter.name}: str`."
+        )
+    return str(given)
+
+
+def _declared_types(parameter: inspect.Parameter) -> set[str]:
+    """The names of the types in a parameter's annotation, or else that of its default."""
+    annotation = parameter.annotation
+    kinds = set()
+    if annotation is not parameter.empty:
+        # An annotation may be text, so each is read as text.
+        text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+        kinds = {name.rpartition(".")[2] for name in re.findall(r"[\w.]+", text)} - _NO_TYPE
+    if not kinds and parameter.default is not parameter.empty:
+        kinds = {type(parameter.default).__name__} - _NO_TYPE
+    return kinds
 
 
 @attrs.frozen
@@ -147,6 +172,14 @@ class _SourceFile:
 
 _SOURCES: dict[str, _SourceFile] = {}
 """By module name."""
+
+
+def source_of(module: str) -> bytes:
+    """The text of a module's file. For one that `load_plugin` ran, it is the text that was run."""
+    if run := _SOURCES.get(module):
+        return run.source.encode()
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return Path(file).read_bytes() if file and os.path.isfile(file) else b""
 
 
 def _module_from(file: str, source: str, package: str) -> ModuleType:

@@ -20,7 +20,7 @@ from ..errors import CardRulesError
 from ..options import options_of
 from ..plugins.discovery import implementations
 from ..plugins.fingerprint import attributes, fingerprint
-from ..plugins.loader import build_plugin
+from ..plugins.loader import CommandLineValue, build_plugin
 from ..registry import games, house_rule, house_rules, load
 from ..variant import Variant
 from .script import Script
@@ -212,8 +212,9 @@ def _is_rebuilt_by(plugin: _Plugin, parameters: Mapping[str, str]) -> bool:
     kind = type(plugin.instance)
     if any("," in text for text in parameters.values()):
         return False
+    typed = {name: CommandLineValue(text) for name, text in parameters.items()}
     try:
-        return _are_the_same(plugin, _Plugin.of(build_plugin(kind, kind.__name__, parameters)))
+        return _are_the_same(plugin, _Plugin.of(build_plugin(kind, kind.__name__, typed)))
     except CardRulesError:
         return False
 

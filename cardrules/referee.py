@@ -344,7 +344,9 @@ class CachedReferee(Referee):
 
     def __init__(self, hooks: GameHooks) -> None:
         self._uncached = uncached = Referee(hooks)
-        vars(self).update(vars(uncached))  # The same settings, with no hook asked twice.
+        # The same settings, with no hook asked twice. Updating `vars(self)` would slow every call.
+        for name, setting in vars(uncached).items():
+            setattr(self, name, setting)
         self._openings = DecisionTreeCache(uncached.opening)
         self._openings_by_face: dict[Face | None, Opening] = {}
         self._tiers = DecisionTreeCache(uncached.tier)

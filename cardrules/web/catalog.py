@@ -1,10 +1,13 @@
-"""Which games are served, and under what names."""
+"""Which games are served, under what names, and from what files."""
 
+import hashlib
 import itertools
 import logging
 from collections.abc import Iterable, Iterator
 
 from .. import CardRulesError, Variant, games, load
+from ..plugins.inspection import Reach, home_of, is_users
+from ..plugins.loader import source_of
 from ..variant import MAX_NAME_LENGTH
 
 _log = logging.getLogger(__name__)
@@ -41,6 +44,25 @@ def games_to_serve(given: Iterable[Variant], installed: dict[str, Variant]) -> l
                 break
     others = [game for name, game in installed.items() if name not in served]
     return [*served.values(), *others]
+
+
+def is_installed(game: Variant) -> bool:
+    """Whether a game is just the installed one of its name, which only an upgrade changes."""
+    try:
+        return game.name in games() and load(game.name).digest == game.digest
+    except CardRulesError:
+        return False
+
+
+def files_digest(game: Variant) -> str:
+    """A digest of the user's own files behind a game's plugins. No installed package is in it."""
+    modules = set()
+    for each in game.snapshots:
+        reach = Reach(each.plugin, [found.function for found in each.implementations])
+        modules.add(home_of(each.plugin))
+        modules.update(home_of(value) for _, value in reach.values)
+    hashes = {hashlib.sha256(source_of(name)).digest() for name in modules if is_users(name)}
+    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest() if hashes else ""
 
 
 def _names_for(game: Variant) -> Iterator[str]:

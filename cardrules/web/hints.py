@@ -86,10 +86,12 @@ def _rules(game: Variant) -> list[tuple[str, str]]:
 
 
 def _figures(solution: "Solution") -> Json:
+    edges = _side_bet_edges(solution)
     return {
         "house_edge": solution.house_edge,
         "basic_house_edge": solution.basic_house_edge,
-        "side_bet_edges": _side_bet_edges(solution),
+        "side_bet_edges": edges,
+        "side_bet_warnings": [each for name in edges for each in solution.side_bets[name].warnings],
         "chart": solution.chart.to_json(),
         "fits": [str(fit) for fit in solution.fits],
     }

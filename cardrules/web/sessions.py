@@ -18,6 +18,7 @@ from .. import (
     View,
 )
 from ..errors import quote, suggest
+from .catalog import files_digest, is_installed
 from .chips import MIN_BET, affordable, affordable_amounts, chips_text, read_amount, read_bet
 from .serializers import Json, action_words, pay_tables, plugin_location, round_json
 from .store import STARTING_CHIPS, Account, Store
@@ -51,6 +52,7 @@ class TableService:
 
     def __init__(self, store: Store, games: Iterable[Variant], new_table: NewTable = Table) -> None:
         self.games = {game.name: game for game in games}
+        self._files = {name: files_digest(game) for name, game in self.games.items()}
         self._store = store
         self._new_table = new_table
 
@@ -65,7 +67,7 @@ class TableService:
         """A player at a game, for one transaction. `turn`, if given, must be the present one."""
         game = self.game(name)
         with self._store.account(player) as account:
-            session = Session(account, game, self._new_table)
+            session = Session(account, game, self._new_table, self._files[name])
             # A refusal would undo these refunds, and the page looks again after every refusal.
             for other in account.open_games():
                 if other not in self.games:
@@ -78,6 +80,8 @@ class TableService:
 class Session:
     """One request at one player's table. `look` and each move answer with what the page shows.
 
+    `files` is the digest of the game's plugin files.
+
     >>> from cardrules import load
     >>> with Store.temporary() as store, store.account("a player") as account:
     ...     session = Session(account, load("blackjack"), lambda game: Table(game, stack="T 9 T 9"))
@@ -85,8 +89,11 @@ class Session:
     ('990', '1010')
     """
 
-    def __init__(self, account: Account, game: Variant, new_table: NewTable) -> None:
+    def __init__(
+        self, account: Account, game: Variant, new_table: NewTable, files: str = ""
+    ) -> None:
         self._account = account
+        self._files = files
         self._game = game
         self._new_table = new_table
         self._notices: list[str] = []
@@ -136,6 +143,8 @@ class Session:
         }
         if self.view and not self.view.over:
             raise IllegalActionError("Cannot deal inside a round. Finish it first.")
+        if self._table and self._table.game != self._game:
+            self._table = None  # It was kept only for a round from before an upgrade.
         cost = main_stake + sum(side_stakes.values())
         return self._play(lambda table: table.deal(main_stake, side_bets=side_stakes), cost)
 
@@ -179,7 +188,9 @@ class Session:
     def _resume(self) -> None:
         saved = self._account.saved_game(self._game.name)
         try:
-            self._use(None if saved.save is None else Table.restore(saved.save, self._game))
+            if saved.staked and self._account.plugin_files(saved) not in (None, self._files):
+                raise SaveError("A plugin's file was edited while its round was open.")
+            self._use(None if saved.save is None else self._restore(saved.save))
             if self._at_stake() != saved.staked:
                 raise SaveError("The saved round's stakes have changed.")
         except (SaveError, PluginError) as error:
@@ -187,12 +198,22 @@ class Session:
             self.discard_table(saved.game, "cannot be resumed under its present rules")
             self._use(None)
 
+    def _restore(self, save: str) -> Table:
+        try:
+            return Table.restore(save, self._game)
+        except SaveError as error:
+            if not (error.options and is_installed(self._game)):
+                raise
+            # An upgrade has changed the game's options. The round keeps those that it began with.
+            return Table.restore(save, self._game.with_options(**error.options))
+
     def _use(self, table: Table | None) -> None:
         """Take a table as the player's. Describing it asks the rules, so it may raise."""
         view = table.view() if table else None
+        game = table.game if table else self._game
         self._round_fields = {
-            "round": round_json(self._game, view) if view and view.seats else None,
-            "words": action_words(self._game, view),
+            "round": round_json(game, view) if view and view.seats else None,
+            "words": action_words(game, view),
             "new_shoe": bool(table and table.round and not table.round.first_shoe.position),
         }
         self._table = table
@@ -230,6 +251,7 @@ class Session:
         account = self._account
         game = self._game.name
         account.advance(account.saved_game(game), table.save(), self._at_stake())
+        account.note_plugin_files(account.saved_game(game), self._files)
         if self.view and self.view.net is not None:
             account.record(game, "void" if self.view.void else "round", self.view.net)
         if account.balance < 0:

@@ -31,6 +31,12 @@ _SCHEMA = (
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
 
+# The first servers to write this schema neither made this table nor read it. So a row holds only
+# for its own turn, and a turn may have none.
+_PLUGIN_FILES = """CREATE TABLE IF NOT EXISTS plugin_files (
+    player TEXT NOT NULL, game TEXT NOT NULL, turn INTEGER NOT NULL, digest TEXT NOT NULL,
+    PRIMARY KEY (player, game))"""
+
 Entry = Literal["round", "void", "waived", "reset"]
 
 
@@ -91,6 +97,16 @@ class Account:
         statement = "REPLACE INTO tables VALUES (?, ?, ?, ?, ?)"
         self._run(statement, saved.game, saved.turn + 1, str(staked), save)
         self._add(saved.staked - staked)
+
+    def plugin_files(self, saved: SavedGame) -> str | None:
+        """The digest of the plugin files under which a game was saved, if that was noted."""
+        query = "SELECT digest FROM plugin_files WHERE player = ? AND game = ? AND turn = ?"
+        row = self._run(query, saved.game, saved.turn).fetchone()
+        return str(row[0]) if row else None
+
+    def note_plugin_files(self, saved: SavedGame, digest: str) -> None:
+        """Note the digest of the plugin files under which a game has just been saved."""
+        self._run("REPLACE INTO plugin_files VALUES (?, ?, ?, ?)", saved.game, saved.turn, digest)
 
     def record(self, game: str, kind: Entry, amount: Fraction) -> None:
         """Write an amount in the ledger, and add it to the balance."""
@@ -156,6 +172,7 @@ class Store:
             if not version:
                 for statement in _SCHEMA:
                     self._database.execute(statement)
+            self._database.execute(_PLUGIN_FILES)
         # Only now, so that the application id is in the file's own header and not in the log.
         self._database.execute("PRAGMA journal_mode = WAL")
 

@@ -297,3 +297,9 @@ def test_a_rule_that_fails_in_the_guide_is_named_and_not_quoted(sit):
     guide = sit(games=[with_hook("payout", fail)]).solved("guide")
     assert "Rule.payout" in guide["why"]
     assert "SECRET" not in str(guide)
+
+
+def test_the_guide_warns_of_a_line_that_no_cards_win(sit):
+    game = load("blackjack", decks=1).with_rules(house_rule("perfect-pairs"))
+    (warning,) = sit(games=[game]).solved("guide")["side_bet_warnings"]
+    assert "pair of one suit" in warning

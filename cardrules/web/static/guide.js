@@ -34,7 +34,8 @@ function definition([term, meaning]) {
 function drawSideBetEdges() {
   const edges = Object.entries(guide.side_bet_edges ?? {});
   const item = ([name, edge]) => html("li", {}, `${printedName(name)}: ${favours(edge)}`);
-  $("side-bet-edges").replaceChildren(...edges.map(item));
+  const warnings = (guide.side_bet_warnings ?? []).map((warning) => html("li", {}, warning));
+  $("side-bet-edges").replaceChildren(...edges.map(item), ...warnings);
 }
 
 function drawEdge() {

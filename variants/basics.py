@@ -201,10 +201,13 @@ class Basics:
         ranking = f"the higher total, or a {natural} over any other hand"
         if self.trick_size:
             ranking = f"first a {natural}, then a {sheet.word(Topic.TRICK)}, then the higher total"
+        if_bust = "If you are bust, you lose, whatever the dealer draws. If not,"
+        if "bust_loss" in sheet.game.hooks.declared:
+            if_bust = 'For a bust hand, see "Losses". If you are not bust,'
         sheet.add(
             Topic.RESULT,
-            "If you are bust, you lose, whatever the dealer draws. If not, you win when the "
-            f"dealer is bust, and otherwise the better hand wins: {ranking}.",
+            f"{if_bust} you win when the dealer is bust, and otherwise the better hand wins: "
+            f"{ranking}.",
         )
         sheet.add(Topic.TIES, f"If neither hand is better, {_TIES_IN_WORDS[self.ties]}.")
         sheet.add(Topic.PAYOUTS, f"A winning {natural} pays {odds_text(self.natural_pays)}.")

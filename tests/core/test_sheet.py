@@ -95,6 +95,13 @@ def test_a_sentence_is_subject_to_an_exception_under_another_topic(hooks, topic,
     assert changes(game)[topic] == f'This is subject to "{other}".'
 
 
+@pytest.mark.parametrize("name", ["blackjack", "pontoon", "seventeen-and-four"])
+def test_a_bust_hand_is_not_said_to_lose_where_a_rule_decides_that(name):
+    sheet = dict(rule_sheet(ruled(name, bust_loss=lambda dealer: 0 if dealer.bust else None)))
+    assert sheet["Who wins"].startswith('For a bust hand, see "Losses". If you are not bust, you')
+    assert "Overriding that: Rule" in sheet["Losses"]
+
+
 def test_a_later_rule_on_ties_is_still_subject_to_who_wins():
     sheet = dict(rule_sheet(game_of("blackjack +player-21-wins +dealer-wins-ties")))
     assert sheet["Ties"].endswith('the dealer wins. This is subject to "Who wins".')

@@ -34,7 +34,7 @@ def command(
     outputs = [(path, form) for path, form in ((csv, chart_to_csv), (html, chart_to_html)) if path]
     if as_json and STANDARD_OUTPUT in (csv, html):
         raise click.UsageError("With --json, give --csv or --html a file to write.")
-    if csv and csv == html:
+    if csv and html and csv.resolve() == html.resolve():
         raise click.UsageError("Give --csv and --html different files.")
     for path, _ in outputs:
         check_destination(path, may_replace=force)

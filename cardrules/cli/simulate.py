@@ -5,6 +5,7 @@ import re
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +13,7 @@ import click
 from ..errors import InputError
 from ..play.bets import parse_side_stakes
 from .arguments import build_variant, variant_options
+from .destinations import check_destination
 from .fits import print_fits
 from .output import print_json
 from .progress import showing_progress
@@ -73,7 +75,7 @@ def _without_separators(_: click.Context, __: click.Parameter, number: str | Non
     help='The bet from each count up: "2:2 3:4 4:8". Repeat it to compare ramps.',
 )
 @click.option("--spread", metavar="N", help="Find the best ramp from 1 to N, and use it.")
-@click.option("--insure-at", type=int, metavar="COUNT", help="Insure at this count or above.")
+@click.option("--insure-at", metavar="COUNT", help="Insure at this count or above.")
 @click.option("--indices", metavar="FILE.csv", help="Change play by the count, as this file says.")
 @click.option(
     "--bankroll",
@@ -89,6 +91,7 @@ def _without_separators(_: click.Context, __: click.Parameter, number: str | Non
     help="Take the risk of ruin over N rounds.  [default: endless play]",
 )
 @click.option("--plot", "picture", metavar="FILE", help="Plot bankroll paths and edge by count.")
+@click.option("--force", is_flag=True, help="Write the plot over a file that is already there.")
 @variant_options
 def command(
     game: str,
@@ -106,12 +109,13 @@ def command(
     exact_plays: bool,
     ramps: tuple[str, ...],
     spread: str | None,
-    insure_at: int | None,
+    insure_at: str | None,
     indices: str | None,
     bankroll: str | None,
     risk: str | None,
     trip: str | None,
     picture: str | None,
+    force: bool,
     as_json: bool,
     **changes: Any,
 ) -> None:
@@ -139,6 +143,7 @@ def command(
         from ..simulation.plots import check_plot_file
 
         check_plot_file(picture)
+        check_destination(Path(picture), may_replace=force)
 
     with contextlib.ExitStack() as stack:
         executor = None

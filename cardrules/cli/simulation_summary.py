@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from ..amounts import money_text, positive
-from ..analysis.counting import COUNTS, Count
+from ..analysis.counting import Count
 from ..errors import InputError
 from ..simulation import BestRamp, CountRow, Simulation
 from ..simulation.figures import finite_or_none
@@ -241,10 +241,9 @@ def _results(result: Simulation) -> "Table":
 
 
 def _by_count(counts: list[CountRow], title: str) -> "Table":
-    ends = {COUNTS[0]: " or less", COUNTS[-1]: " or more"}
     rows = [
         (
-            f"{row.count:+}{ends.get(row.count, '')}",
+            f"{row.count:+}",
             f"{row.frequency:.3%}",
             f"{row.bet:g}",
             f"{row.house_edge:+.3%}",

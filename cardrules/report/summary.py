@@ -129,6 +129,7 @@ def findings(figures: Figures) -> list[str]:
     elif "exact" not in left_out:
         found.append(left_out["counting"])
     for name, bet in figures["side_bets"].items():
+        found += [f"Warning: {warning}" for warning in bet.get("warnings", ())]
         if bet["method"] == "exact" and bet["house_edge"] < 0:
             found.append(f"The player has the edge on {name}, with no need to count.")
         elif bet["counting"] and wins_clearly(bet["counting"]):

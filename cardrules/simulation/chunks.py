@@ -5,19 +5,26 @@ A chunk's cards depend only on the seed and its number, so any worker may play i
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ..analysis.counting import COUNTS
+from ..amounts import Exact, simplest
 from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
-from .compiler import Compiled
-from .kernel import GENERATORS, LANES, NOT_TALLIED, STEP_RECORD, Counters, lane_record, play
-from .tally import Tally
+from .compiler import BATCHES, Compiled
+from .kernel import (
+    GENERATORS,
+    LANES,
+    NOT_TALLIED,
+    STEP_RECORD,
+    VOID_ROUNDS,
+    Counters,
+    lane_record,
+    play,
+)
+from .tally import JointTally, Lines, Tally
 
-_BATCHES = 64
 _FEWER_BATCHES = 16
 _LARGE_CHUNK = 2**22
 """Counters by count are many, so a large chunk has fewer batches, which keeps them in the cache."""
@@ -35,7 +42,7 @@ def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tall
     """
     memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
-    return read_counters(compiled, play_lanes(compiled, memory))
+    return play_lanes(compiled, memory)
 
 
 def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
@@ -49,32 +56,40 @@ def seeded_lanes(compiled: Compiled, seed: int, chunk: int) -> Array:
     return memory
 
 
-def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Counters:
-    """Run the kernel, and return its counters."""
+def play_lanes(compiled: Compiled, memory: Array, trace: Array = _NO_TRACE) -> Tally:
+    """Run the kernel, and read its counters."""
     program = compiled.program
-    is_large = program.counting.counts and memory["to_play"].sum() >= _LARGE_CHUNK
-    rows = (_FEWER_BATCHES if is_large else _BATCHES) * len(_counts(compiled))
+    counting = program.counting
+    is_large = counting.counts and memory["to_play"].sum() >= _LARGE_CHUNK
+    batches = _FEWER_BATCHES if is_large else BATCHES
+    counts = range(counting.lowest, counting.highest + 1)
+    columns = len(compiled.columns)
+    outcomes = compiled.outcomes
     counters = Counters(
-        rounds=np.zeros((rows, len(compiled.columns)), np.uint32),
-        split_hands=np.zeros((rows, len(compiled.split_verdicts)), np.uint32),
-        side_bets=np.zeros((rows, program.side_bets.outcomes.max() + 1), np.uint32),
+        rounds=np.zeros((len(counts) * batches, columns), np.uint32),
+        split_hands=np.zeros((len(counts) * batches, len(compiled.split_verdicts)), np.uint32),
+        side_bets=np.zeros((len(counts) * batches, outcomes), np.uint32),
+        joint=np.zeros(LANES + len(counts) * columns * outcomes, np.uint32),
     )
     play(program, memory, np.tile(program.shoe.cards, LANES), counters, trace)
-    counters.rounds[:, NOT_TALLIED] = 0
-    counters.side_bets[:, NOT_TALLIED] = 0
-    return counters
+
+    # Most counts that could come up never do, and their rows cost nothing until they are touched.
+    reached = slice(int(memory["lowest_count"].min()), int(memory["highest_count"].max()) + 1)
+    counters = counters._replace(joint=counters.joint[LANES:].reshape(-1, outcomes))
+    by_count = [
+        each.reshape(len(counts), len(each) // len(counts), each.shape[1])[reached]
+        for each in counters
+    ]
+    return _read_counters(compiled, Counters(*by_count), counts[reached])
 
 
-def _counts(compiled: Compiled) -> range:
-    return COUNTS if compiled.program.counting.counts else range(1)
-
-
-def read_counters(compiled: Compiled, counters: Counters) -> Tally:
-    """What the kernel's counters stand for."""
-    counts = _counts(compiled)
+def _read_counters(compiled: Compiled, counters: Counters, counts: range) -> Tally:
+    """What the kernel's counters stand for. Their first axis is for these counts."""
+    counters.rounds[:, :, NOT_TALLIED] = 0
+    counters.side_bets[:, :, NOT_TALLIED] = 0
     rounds = _Cells(counters.rounds, counts)
     split_hands = _Cells(counters.split_hands, counts)
-    nets = [Fraction(column.net) for column in compiled.columns]
+    nets = [simplest(column.net) for column in compiled.columns]
     verdicts = [column.verdict for column in compiled.columns]
     hands = rounds.by_count([each and (each.outcome, each.reason) for each in verdicts])
     hands += split_hands.by_count([(each.outcome, each.reason) for each in compiled.split_verdicts])
@@ -87,13 +102,26 @@ def read_counters(compiled: Compiled, counters: Counters) -> Tally:
         side_bets += outcomes.by_count([(bet.name, line) for line in bet.lines])
         sums.append(outcomes.by_batch(np.array(bet.nets, float)))
 
-    batches = np.stack(sums, axis=2)
+    has_rounds = sums[0].any(axis=0)
     return Tally(
         rounds=rounds.by_count([(net,) for net in nets]),
         hands=hands,
         side_bets=side_bets,
-        batches=batches[sums[0].any(axis=1)],
+        joint=_joint(compiled, counters, counts, nets) if compiled.side_bets else JointTally(),
+        batches=np.stack(sums, axis=2)[sums[0].any(axis=1)][:, has_rounds],
     )
+
+
+def _joint(compiled: Compiled, counters: Counters, counts: range, nets: list[Exact]) -> JointTally:
+    joint = counters.joint
+    lines: list[Lines] = list(zip(*(bet.lines for bet in compiled.side_bets), strict=True))
+    # A void round has no outcome, so it takes the spare one.
+    lines[NOT_TALLIED] = ()
+    joint[:, VOID_ROUNDS, NOT_TALLIED] = counters.rounds[:, :, VOID_ROUNDS].sum(axis=1)
+    entries = np.flatnonzero(joint.ravel() != 0)
+    places = np.array(np.unravel_index(entries, joint.shape))
+    labels = (tuple(counts), tuple(nets), tuple(lines))
+    return JointTally(labels, places, joint.ravel()[entries].astype(np.int64))
 
 
 class _Cells:
@@ -101,21 +129,22 @@ class _Cells:
 
     def __init__(self, counters: Array, counts: range) -> None:
         self._counts = counts
-        self._rows = len(counters)
+        _, self._batches, columns = counters.shape
         places = np.flatnonzero(counters.ravel() != 0)
         self._times = counters.ravel()[places]
-        self._row, self._column = np.divmod(places, max(counters.shape[1], 1))
+        self._row, self._column = np.divmod(places, max(columns, 1))
 
     def by_batch(self, weights: Array) -> Array:
         """By batch and count, the sum of each column's weight times its counter."""
-        sums = np.bincount(self._row, self._times * weights[self._column], self._rows)
-        return sums.reshape(-1, len(self._counts))
+        rows = len(self._counts) * self._batches
+        sums = np.bincount(self._row, self._times * weights[self._column], rows)
+        return sums.reshape(-1, self._batches).T
 
     def by_count(self, keys: Sequence[tuple[Hashable, ...] | None]) -> Counter[Any]:
         """The sums by count and then each column's key. A column with no key is left out."""
         distinct = Numbering(keys)
         key_of = np.array([distinct.number(key) for key in keys], np.int64)
-        level = self._row % len(self._counts)
+        level = self._row // self._batches
         sums = np.bincount(level * len(distinct) + key_of[self._column], self._times)
         found: Counter[Any] = Counter()
         for place in np.flatnonzero(sums).tolist():

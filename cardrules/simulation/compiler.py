@@ -25,6 +25,10 @@ from .policies import bands_of
 from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
 from .side_bets import SideLines, StakedBets
 
+BATCHES = 64
+"""The most that one chunk has."""
+MAX_COUNTERS = 2**29
+
 
 class Compiled(NamedTuple):
     """A program and the meaning of its tallies."""
@@ -40,6 +44,11 @@ class Compiled(NamedTuple):
     rule_fits: tuple[Fit, ...]
     """The hooks, and any strategy function, whose tables were tested and not proved."""
     side_bet_fits: tuple[Fit, ...]
+
+    @property
+    def outcomes(self) -> int:
+        """How many the side bets have together, with the spare."""
+        return int(self.program.side_bets.outcomes.max()) + 1
 
 
 def program_for(
@@ -84,7 +93,7 @@ def compile_tables(
     if JIT_DISABLED:
         raise KernelLimitError("NUMBA_DISABLE_JIT is set, so the kernel cannot be compiled.")
     game = tables.game
-    bands = bands_of(strategy, count.indices if count else None, tables)
+    bands = bands_of(strategy, count.plays_by_threshold if count else None, tables)
     staked = StakedBets(tables, side_bets)
     tags = {card: count.tags[card] if count else Fraction() for card in tables.classes.cards}
     scale = math.lcm(*(tag.denominator for tag in tags.values()))
@@ -96,7 +105,8 @@ def compile_tables(
 
     dealer = DealerAutomaton(tables, staked.side_column, staked.need)
     player = PlayerAutomaton(tables, bands, dealer)
-    automaton = RoundAutomaton(player, dealer, list(symbols), count.insure_at if count else None)
+    insure_at = count.insurance_threshold if count else None
+    automaton = RoundAutomaton(player, dealer, list(symbols), insure_at)
     layout = KernelLayout(automaton, tables.players.most_hands, staked.side_bits)
 
     # The kernel's symbols: the strategy may tell fewer cards apart than the rules do.
@@ -120,7 +130,7 @@ def compile_tables(
         counting=_counting(game, count, scale, symbol_tags),
         side_bets=staked.for_kernel,
     )
-    return Compiled(
+    compiled = Compiled(
         program=program,
         columns=layout.columns,
         split_verdicts=list(layout.split_verdicts),
@@ -130,6 +140,20 @@ def compile_tables(
         rule_fits=tables.fits,
         side_bet_fits=staked.fits,
     )
+    _require_few_counters(compiled)
+    return compiled
+
+
+def _require_few_counters(compiled: Compiled) -> None:
+    counting = compiled.program.counting
+    columns = len(compiled.columns)
+    in_a_batch = columns + len(compiled.split_verdicts) + compiled.outcomes
+    at_a_count = BATCHES * in_a_batch + columns * compiled.outcomes
+    if (counting.highest - counting.lowest + 1) * at_a_count > MAX_COUNTERS:
+        raise KernelLimitError(
+            f"The count can run from {counting.lowest:,} to {counting.highest:,}, so its results "
+            f"need over {MAX_COUNTERS:,} counters, the kernel's limit."
+        )
 
 
 def _padded(by_symbol: list[int], for_no_card: int, no_card: int) -> list[int]:
@@ -178,7 +202,9 @@ def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -
     rises_at = np.flatnonzero(rises).astype(np.int16)
     if count is None:
         unused = TrueCount(1, False, False, 0)
-        return Counting(False, 0, rises_at, rises[rises_at], unused, unused)
+        return Counting(False, 0, rises_at, rises[rises_at], unused, unused, 0, 0)
+    # A round begins only while the cut card has not come out.
+    lowest, highest = count.extremes(game, least_unseen=len(game.cards) - game.cut + 1)
     return Counting(
         counts=True,
         initial=int(count.initial(game) * scale),
@@ -186,6 +212,8 @@ def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -
         rises=rises[rises_at],
         for_bets=_true_count(count, scale),
         for_plays=_true_count(count.for_plays, scale),
+        lowest=lowest,
+        highest=highest,
     )
 
 

@@ -2,19 +2,20 @@
 
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import attrs
 import numpy as np
 
+from ..amounts import Exact
 from ..analysis.charts.chart import Chart
-from ..analysis.counting import COUNTS, Count
+from ..analysis.counting import Count
 from ..analysis.wishes import Function
 from ..play.round import Round
 from ..shoe import Shoe
 from ..variant import Variant
 from .engine_player import Player
-from .tally import FIRST_SIDE_BET, NET, ROUNDS, SQUARED_NET, Tally
+from .tally import FIRST_SIDE_BET, NET, ROUNDS, SQUARED_NET, JointTally, Lines, Tally
 
 _FEWEST_CARDS_A_ROUND = 2
 _MOST_BATCHES = 64
@@ -40,7 +41,7 @@ class EngineJob:
         """Play a chunk, whose cards depend only on the seed and its number."""
         player = Player(self.game, self.strategy, self.count)
         shoe = self._first_shoe(player, f"{self.seed}/{chunk}")
-        ledger = _Ledger(self.side_bets, COUNTS if self.count else range(1))
+        ledger = _Ledger(self.side_bets)
         for number in range(rounds):
             if number and shoe.is_due(self.game.cut):
                 ledger.start_shoe()
@@ -83,11 +84,11 @@ class EngineJob:
 class _Ledger:
     """A chunk's tally as it is made. Shoes go to the batches in turn."""
 
-    def __init__(self, side_bets: tuple[str, ...], counts: range) -> None:
+    def __init__(self, side_bets: tuple[str, ...]) -> None:
         self._columns = {name: column for column, name in enumerate(side_bets, FIRST_SIDE_BET)}
-        self._counts = counts
         self._shoes = 1
         self._tally = Tally()
+        self._joint: Counter[tuple[int, Exact, Lines]] = Counter()
         self._sums: defaultdict[tuple[int, int, int], float] = defaultdict(float)
         """By batch, count and column."""
 
@@ -101,11 +102,16 @@ class _Ledger:
         net = round.net
         assert net is not None
 
+        lines: Lines = ()
         if self._columns and not round.void:
+            line_of = {side.name: side.line for side in round.side_results}
+            lines = tuple(line_of[name] for name in self._columns)
             for side in round.side_results:
                 tally.side_bets[count, side.name, side.line] += 1
                 sums[batch, count, self._columns[side.name]] += float(side.net)
                 net -= side.net
+        if self._columns:
+            self._joint[count, net, lines] += 1
         tally.rounds[count, net] += 1
         # The kernel does not know how many hands a void round had.
         for outcome, reason, _ in round.verdicts[:1] if round.void else round.verdicts:
@@ -116,7 +122,11 @@ class _Ledger:
 
     def tally(self) -> Tally:
         columns = FIRST_SIDE_BET + len(self._columns)
-        batches = np.zeros((min(self._shoes, _MOST_BATCHES), len(self._counts), columns))
+        counts = self._tally.counts
+        place_of = {count: place for place, count in enumerate(counts)}
+        batches = np.zeros((min(self._shoes, _MOST_BATCHES), len(counts), columns))
         for (batch, count, column), total in self._sums.items():
-            batches[batch, self._counts.index(count), column] = total
-        return Tally(self._tally.rounds, self._tally.hands, self._tally.side_bets, batches)
+            batches[batch, place_of[count], column] = total
+        tally = self._tally
+        joint = JointTally.of(self._joint)
+        return Tally(tally.rounds, tally.hands, tally.side_bets, joint, batches)

@@ -42,15 +42,16 @@ class CardCounter:
     def for_bet(self, shoe: Shoe) -> int:
         """The count at which the next round from this shoe begins."""
         if shoe.is_due(self._game.cut):
-            return self._level(self._count, self._initial, len(self._game.cards))
-        return self._level(self._count, self._running_count(shoe), shoe.remaining)
+            return self._level(self._initial, len(self._game.cards))
+        return self._level(self._running_count(shoe), shoe.remaining)
 
-    def for_play(self, round: Round) -> int:
-        """The count at a decision. The dealer's hidden cards are among those unseen."""
+    def for_play(self, round: Round) -> Fraction:
+        """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
         shoe = round.shoe
         hidden = round.dealer.cards[len(round.upcards) :]
         running = self._running_count(shoe) - self._sum(hidden)
-        return self._level(self._for_plays, running, shoe.remaining + len(hidden))
+        unseen = shoe.remaining + len(hidden)
+        return self._for_plays.unrounded(Fraction(running, self._scale), unseen)
 
     def _running_count(self, shoe: Shoe) -> int:
         """Of all the cards dealt. It goes on from the last call, if that was for this shoe."""
@@ -66,8 +67,8 @@ class CardCounter:
     def _sum(self, cards: Iterable[Card]) -> int:
         return sum(map(self._tags.__getitem__, cards))
 
-    def _level(self, count: Count, running: int, unseen: int) -> int:
-        return count.level(Fraction(running, self._scale), unseen)
+    def _level(self, running: int, unseen: int) -> int:
+        return self._count.level(Fraction(running, self._scale), unseen)
 
 
 class Player:
@@ -83,8 +84,8 @@ class Player:
     def __init__(self, game: Variant, strategy: Chart | Function, count: Count | None) -> None:
         self._game = game
         self._strategy = strategy
-        self._insure_at = count.insure_at if count else None
-        self._indices = count.indices if count else None
+        self._insure_at = count.insurance_threshold if count else None
+        self._indices = count.plays_by_threshold if count else None
         self._counter = CardCounter(game, count) if count else None
 
     def count_before(self, shoe: Shoe) -> int:

@@ -1,15 +1,21 @@
 """The parts of a simulation's result: one count's figures, one side bet's, and their statistics."""
 
 import math
+import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import attrs
 
+from ..amounts import Exact
 from ..analysis.jit import Array
-from .tally import Tally
+from .tally import Lines, Tally
+
+_SCORE_SCALE = 10**6
+"""SCORE is what 100 rounds win with a bankroll of 10,000, bet so that it grows fastest."""
+_QUANTILES = [statistics.NormalDist().inv_cdf((step + 0.5) / 400) for step in range(400)]
 
 
 class Moments(NamedTuple):
@@ -23,18 +29,24 @@ class Moments(NamedTuple):
     variance: Fraction
 
 
-def moments(nets: Mapping[Fraction, int], rounds: int) -> Moments:
+def moments(nets: Mapping[Fraction, int] | Mapping[Exact, int], rounds: int) -> Moments:
     """The moments of so many `rounds`, given how many had each net. The rest netted 0.
 
     >>> print(moments({Fraction(1): 1}, rounds=2).mean)
     1/2
     """
     # Whole numbers over one denominator add up many times faster than fractions do.
-    scale = math.lcm(*(net.denominator for net in nets))
-    scaled = [(net.numerator * scale // net.denominator, times) for net, times in nets.items()]
+    scale, whole_nets = _whole(nets)
+    scaled = list(zip(whole_nets, nets.values(), strict=True))
     mean = Fraction(sum(net * times for net, times in scaled), scale * rounds)
     square = Fraction(sum(net**2 * times for net, times in scaled), scale**2 * rounds)
     return Moments(mean, square - mean**2)
+
+
+def _whole(amounts: Collection[Exact]) -> tuple[int, list[int]]:
+    """A common denominator, and each amount's numerator over it."""
+    scale = math.lcm(*(each.denominator for each in amounts))
+    return scale, [each.numerator * scale // each.denominator for each in amounts]
 
 
 def ratio_error(tops: Array, bottoms: Array) -> float:
@@ -50,6 +62,26 @@ def ratio_error(tops: Array, bottoms: Array) -> float:
     total = math.fsum(bottoms)
     departures = tops - bottoms * (math.fsum(tops) / total)
     return math.sqrt(math.fsum(departures**2) * batches / (batches - 1)) / total
+
+
+def score(win_rate: float, deviation: float) -> float:
+    """A game that does not win is best left alone, so it scores 0."""
+    if math.isnan(win_rate) or (win_rate > 0 and not deviation):
+        return math.nan
+    return _SCORE_SCALE * (win_rate / deviation) ** 2 if win_rate > 0 else 0.0
+
+
+def score_error(win_rate: float, deviation: float, error: float) -> float:
+    """The standard deviation of the SCORE, as the win rate varies by its `error`.
+
+    It bends too sharply for a slope to serve. The error of the standard deviation is left out: in
+    a game of small edges it matters a hundred times less.
+    """
+    scores = [score(win_rate + errors * error, deviation) for errors in _QUANTILES]
+    if any(map(math.isnan, scores)):
+        return math.nan
+    mean = statistics.fmean(scores)
+    return math.sqrt(statistics.fmean((each - mean) ** 2 for each in scores))
 
 
 def finite_or_none(figure: float) -> float | None:
@@ -84,7 +116,11 @@ class CountRow(NamedTuple):
 
 
 def count_row(
-    count: int, nets: Mapping[Fraction, int], rounds: int, all_rounds: int, bet: Fraction
+    count: int,
+    nets: Mapping[Fraction, int] | Mapping[Exact, int],
+    rounds: int,
+    all_rounds: int,
+    bet: Fraction,
 ) -> CountRow:
     """A count's row, given how many of its rounds had each net.
 
@@ -112,6 +148,27 @@ class Stake:
     def net_of(self, line: str | None) -> Fraction:
         """What a stake of 1 nets on a line, or on none."""
         return Fraction(-1) if line is None else Fraction(self.pays[line])
+
+
+def total_nets(
+    tally: Tally, bets: Mapping[int, Fraction], stakes: Sequence[Stake]
+) -> dict[Fraction, int]:
+    """How many rounds ended on each net, side bets included. One that is only watched nets 0."""
+
+    def side_net(lines: Lines) -> Fraction:
+        paid = zip(stakes, lines, strict=False)  # A void round has no lines.
+        return sum((stake.amount * stake.net_of(line) for stake, line in paid), Fraction())
+
+    counts, nets, outcomes = tally.joint.labels
+    # Whole numbers over one denominator add up many times faster than fractions do.
+    bet_scale, whole_bets = _whole([bets.get(count, Fraction()) for count in counts])
+    scale, whole_nets = _whole([*nets, *map(side_net, outcomes)])
+    side_nets = whole_nets[len(nets) :]
+    totals: Counter[int] = Counter()
+    for count, net, outcome, times in tally.joint.entries():
+        bet = whole_bets[count]
+        totals[bet * whole_nets[net] + bet_scale * side_nets[outcome] if bet else 0] += times
+    return {Fraction(total, bet_scale * scale): totals[total] for total in sorted(totals)}
 
 
 @attrs.frozen

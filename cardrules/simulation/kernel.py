@@ -40,7 +40,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from ..analysis.counting import COUNTS, DECK, HALF_DECK, ROUNDINGS
+from ..analysis.counting import DECK, HALF_DECK, ROUNDINGS
 from ..analysis.jit import Array, compiled, inlined
 from ..analysis.tables import MAX_HANDS
 
@@ -62,14 +62,12 @@ NO_CARD = np.int16(32767)
 _SLOW_GROUPS = 4
 _COUNT_CHECKS, _SPLITS, _HAND_ENDS, _SETTLEMENTS = range(_SLOW_GROUPS)
 _WORD = 64
-_LOWEST_COUNT = COUNTS[0]
-_HIGHEST_COUNT = COUNTS[-1]
 _TRUNCATED = ROUNDINGS.index("truncated")
 _NEAREST = ROUNDINGS.index("nearest")
 
 COUNT_CHECK_RECORD = np.dtype(
     [
-        ("index", "i4"),  # The count from which the lane goes to `at_or_above`.
+        ("index", "f8"),  # The unrounded count from which the lane goes to `at_or_above`.
         ("below", "u4"),
         ("at_or_above", "u4"),
         ("hidden_cards", "i4"),  # The dealer's cards that are dealt but unseen,
@@ -99,7 +97,7 @@ SETTLEMENT_RECORD = np.dtype(
 STEP_RECORD = np.dtype(
     [
         ("column", "i8"),  # The tally's column for the round that has just ended, or -1,
-        ("row", "i8"),  # its row,
+        ("count", "i8"),  # the place of its count among those that can come up,
         ("skipped", "?"),  # and whether it came before the fair start.
         ("shuffles", "?"),  # Whether a shuffle followed.
         ("symbol", "i8"),  # The symbol drawn next, or -1,
@@ -145,9 +143,13 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         # The tally.
         ("to_skip", "i2", LANES),  # The rounds left before the fair start.
         ("to_play", "i4", LANES),  # The rounds left to tally.
-        ("batch_row", "u4", LANES),  # The tally's first row for the lane's batch,
-        ("row", "u4", LANES),  # and its row for the count that this round began at.
-        ("cell", "u4", LANES),  # The cell to add this lap's round to.
+        ("batch", "u4", LANES),
+        ("count", "u4", LANES),  # The place of this round's count among those that can come up,
+        ("lowest_count", "u4", LANES),  # and the least and most of those places so far.
+        ("highest_count", "u4", LANES),
+        ("row", "u4", LANES),  # The tally's row for that count and batch.
+        ("cell", "u4", LANES),  # The cell to add this lap's round to,
+        ("joint_cell", "u4", LANES),  # and the same for the joint tally.
         # The count, scaled to a whole number.
         ("tag", "i2", LANES),  # Of this step's card.
         ("running", "i4", LANES),  # Of all the cards dealt, hidden ones too.
@@ -222,7 +224,7 @@ class FullShoe(NamedTuple):
 
 
 class TrueCount(NamedTuple):
-    """How a running count becomes the whole number that is acted on. See `Count.level`."""
+    """How a running count becomes the count that is acted on. See `Count.level`."""
 
     scale: int
     """What the tags were multiplied by."""
@@ -241,6 +243,9 @@ class Counting(NamedTuple):
     """The tag goes up by `rises[n]` at the symbol `rises_at[n]`."""
     for_bets: TrueCount
     for_plays: TrueCount
+    lowest: int
+    highest: int
+    """No round can begin at a count beyond these."""
 
 
 class SideBets(NamedTuple):
@@ -268,7 +273,7 @@ class Program(NamedTuple):
 
 
 class Counters(NamedTuple):
-    """Counters, with a row for each batch and, within that, each count. Lanes share the batches."""
+    """Counters, with a row for each count and, within that, each batch. Lanes share the batches."""
 
     rounds: Array
     """By column."""
@@ -276,6 +281,8 @@ class Counters(NamedTuple):
     """By verdict."""
     side_bets: Array
     """By outcome."""
+    joint: Array
+    """Flat, and over all batches: a spare for each lane, then by count, column and outcome."""
 
 
 @compiled
@@ -289,11 +296,12 @@ def play(program: Program, memory: Array, cards: Array, counters: Counters, trac
     states = program.states
     shoe = program.shoe
     counting = program.counting
-    levels = _HIGHEST_COUNT - _LOWEST_COUNT + 1 if counting.counts else 1
-    batches = len(counters.rounds) // levels
+    counts = counting.highest - counting.lowest + 1
+    batches = len(counters.rounds) // counts
     for lane in range(LANES):
-        lanes.batch_row[lane] = lane % batches * levels
-        lanes.row[lane] = lanes.batch_row[lane]
+        lanes.batch[lane] = lane % batches
+        lanes.row[lane] = lanes.batch[lane]
+        lanes.lowest_count[lane] = counts - 1
         lanes.no_card_at[lane] = lane * len(shoe.cards)
         lanes.result[lane] = states.first_draw
         lanes.to_skip[lane] = 1  # Every lane is at a result, with an empty shoe.
@@ -326,10 +334,10 @@ def play(program: Program, memory: Array, cards: Array, counters: Counters, trac
         if skipping:
             skipping = _skip_rounds(lanes, states.first_draw, shoe)
         if program.side_bets.staked:
-            _tally_side_bets(lanes, states, program.side_bets, counters.side_bets)
+            _tally_side_bets(lanes, states, program.side_bets, counters)
         playing = _tally_rounds(lanes, states, counters.rounds)
         if counting.counts:
-            _point_at_counts(lanes, counting.for_bets)
+            _point_at_counts(lanes, counting, batches)
         _list_slow_lanes(lanes, states)
         _check_counts(lanes, states, counting.for_plays)
         _split(lanes, states)
@@ -541,7 +549,7 @@ def _restore_discards(lanes: Lanes, lane: int, shoe: FullShoe, cards: Array) -> 
 @inlined
 def _trace(lanes: Lanes, side_bits: int, step: Any) -> None:
     step.column = lanes.result[0] >> side_bits if lanes.begins[0] else -1
-    step.row = lanes.row[0]
+    step.count = lanes.count[0]
     step.skipped = lanes.to_skip[0] > 0
     step.shuffles = lanes.shuffles[0] != 0
     step.symbol = -1 if lanes.pick[0] == NO_CARD else lanes.symbol[0]
@@ -580,16 +588,22 @@ def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
         lanes.result[lane] = states.first_draw
         lanes.to_play[lane] -= counted
         most = np.int32(most | lanes.to_play[lane])
-    _add_to_cells(lanes, tally)
+    cells = tally.flat
+    for lane in range(LANES):
+        cells[lanes.cell[lane]] += 1
     return bool(most)
 
 
 @inlined
-def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: Array) -> None:
+def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, counters: Counters) -> None:
     """Count the side bets' outcomes, and take the side column out of each result."""
-    for lane in range(LANES):
-        lanes.entry[lane] = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
     side_bits = np.uint16(states.side_bits & 15)
+    if len(side_bets.row_of) > 1:
+        for lane in range(LANES):
+            lanes.entry[lane] = side_bets.row_of[np.uint32(lanes.last_opening[lane])]
+    else:
+        for lane in range(LANES):
+            lanes.entry[lane] = 0
     for lane in range(LANES):
         side_column = np.uint32(lanes.result[lane] & ((1 << side_bits) - 1))
         lanes.entry[lane] = np.uint32(lanes.entry[lane] << side_bits) + side_column
@@ -597,47 +611,57 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, tally: A
     for lane in range(LANES):
         lanes.entry[lane] = outcomes[lanes.entry[lane]]
 
-    columns = np.uint32(tally.shape[1])
+    columns = np.uint32(counters.rounds.shape[1])
+    width = np.uint32(counters.side_bets.shape[1])
     for lane in range(LANES):
         result = lanes.result[lane]
         ended = result < states.first_draw
         column = np.uint32(np.uint32(result) >> side_bits)
-        counted = ended & (column > VOID_ROUNDS) & (lanes.to_play[lane] > 0)
-        outcome = _choose(-np.int32(counted), lanes.entry[lane], NOT_TALLIED)
-        lanes.cell[lane] = np.uint32(lanes.row[lane] * columns) + outcome
+        counted = -np.int32(ended & (column > VOID_ROUNDS) & (lanes.to_play[lane] > 0))
+        outcome = np.uint32(_choose(counted, lanes.entry[lane], NOT_TALLIED))
+        lanes.cell[lane] = np.uint32(lanes.row[lane] * width) + outcome
+        joint_row = np.uint32(np.uint32(lanes.count[lane] * columns) + column)
+        # Lanes with nothing to count have a spare each, or each would wait for the one before.
+        joint_cell = np.uint32(np.uint32(joint_row * width) + outcome + LANES)
+        lanes.joint_cell[lane] = _choose(counted, joint_cell, np.uint32(lane))
         lanes.result[lane] = _choose(-np.int32(ended), column, result)
-    _add_to_cells(lanes, tally)
-
-
-@inlined
-def _add_to_cells(lanes: Lanes, tally: Array) -> None:
-    cells = tally.flat
+    cells = counters.side_bets.flat
+    joint_cells = counters.joint.flat
     for lane in range(LANES):
         cells[lanes.cell[lane]] += 1
+        joint_cells[lanes.joint_cell[lane]] += 1
 
 
 @inlined
-def _level(running: int, unseen: int, true_count: TrueCount) -> np.int32:
-    """As `Count.level`. Whole numbers are divided only once, so the rounding is exact."""
+def _unrounded(running: int, unseen: int, true_count: TrueCount) -> np.float64:
+    """As `Count.unrounded`. Whole numbers are divided only once, so comparisons are exact."""
     judged = max(np.float64(unseen), 1.0)
     if true_count.half_decks:
         judged = max(np.floor((judged + HALF_DECK / 2 + 0.5) * (1 / HALF_DECK)), 1.0) * HALF_DECK
     if not true_count.per_deck:
         judged = np.float64(DECK)
-    count = np.float64(running) * DECK / (judged * true_count.scale)
-    if true_count.rounding == _TRUNCATED:
-        count = np.trunc(count)
-    elif true_count.rounding == _NEAREST:
-        count += 0.5
-    return np.int32(min(max(np.floor(count), _LOWEST_COUNT), _HIGHEST_COUNT))
+    return np.float64(running) * DECK / (judged * true_count.scale)
 
 
 @inlined
-def _point_at_counts(lanes: Lanes, true_count: TrueCount) -> None:
+def _point_at_counts(lanes: Lanes, counting: Counting, batches: int) -> None:
     """Point each lane at the tally's row for the count that its round began with."""
+    true_count = counting.for_bets
+    lowest = np.float64(counting.lowest)
+    highest = np.float64(counting.highest)
     for lane in range(LANES):
-        level = _level(lanes.first_running[lane], lanes.first_left[lane], true_count)
-        lanes.row[lane] = lanes.batch_row[lane] + level - _LOWEST_COUNT
+        count = _unrounded(lanes.first_running[lane], lanes.first_left[lane], true_count)
+        if true_count.rounding == _TRUNCATED:
+            count = np.trunc(count)
+        elif true_count.rounding == _NEAREST:
+            count += 0.5
+        # No count lies beyond the ends. This only guards the memory around the tally.
+        lanes.count[lane] = np.int32(min(max(np.floor(count), lowest), highest) - lowest)
+    for lane in range(LANES):
+        place = lanes.count[lane]
+        lanes.row[lane] = np.uint32(place * np.uint32(batches)) + lanes.batch[lane]
+        lanes.lowest_count[lane] = min(lanes.lowest_count[lane], place)
+        lanes.highest_count[lane] = max(lanes.highest_count[lane], place)
 
 
 # The slow path. Each group of states has a loop of its own, since branches would be mispredicted.
@@ -671,7 +695,7 @@ def _check_counts(lanes: Lanes, states: States, true_count: TrueCount) -> None:
         check = states.count_checks[lanes.state[lane] - states.first_count_check]
         running = lanes.running[lane] - check.hidden_tags
         unseen = lanes.left[lane] + check.hidden_cards
-        reached = _level(running, unseen, true_count) >= check.index
+        reached = _unrounded(running, unseen, true_count) >= check.index
         lanes.state[lane] = _choose(-np.int32(reached), check.at_or_above, check.below)
 
 

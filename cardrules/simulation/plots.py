@@ -1,5 +1,6 @@
 """Pictures of a simulation's figures."""
 
+import io
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..errors import InputError, quote, suggest
+from ..files import write_file
 from .figures import CountRow
 
 _PATHS = 40
@@ -44,7 +46,7 @@ def check_plot_file(path: str | os.PathLike[str]) -> None:
     """
     file = Path(path)
     formats = FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}  # That one needs LaTeX.
-    ending = file.suffix.lower().removeprefix(".")
+    ending = _format_of(file)
     if ending not in formats:
         raise InputError(f"A plot cannot be a {quote(ending)} file. {suggest(ending, formats)}")
     if not file.parent.is_dir():
@@ -77,10 +79,13 @@ def write_plot(
         if len(counted) > 1:
             axes.set_title(f"Edge by count: {name}", parse_math=False)
     _draw_bankrolls(figure.add_subplot(down, across, panels), bankrolls)
-    try:
-        figure.savefig(path, dpi=120)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    image = io.BytesIO()
+    figure.savefig(image, format=_format_of(path), dpi=120)
+    write_file(Path(path), image.getvalue())
+
+
+def _format_of(path: str | os.PathLike[str]) -> str:
+    return Path(path).suffix.lower().removeprefix(".")
 
 
 def draw_edge_by_count(axes: Axes, rows: Sequence[CountRow], true_count: bool) -> None:
@@ -117,6 +122,6 @@ def _draw_bankrolls(axes: Axes, bankrolls: Bankrolls) -> None:
     rounds = np.arange(_POINTS + 1) * _ROUNDS_A_POINT
     axes.plot(rounds, paths, color="tab:blue", linewidth=0.6, alpha=0.5)
     axes.plot(rounds, bankrolls.start + (nets @ shares) * rounds, color="black", label="Expected")
-    axes.set(xlabel="Rounds", ylabel="Units, on the main bet", ylim=(0, None))
+    axes.set(xlabel="Rounds", ylabel="Units", ylim=(0, None))
     axes.set_title(f"{_PATHS} bankrolls; risk of ruin in endless play {bankrolls.risk_of_ruin:.1%}")
     axes.legend(loc="upper left")

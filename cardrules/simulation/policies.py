@@ -1,11 +1,11 @@
 """A strategy and its index plays, as a policy for each band of counts."""
 
-import math
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from ..amounts import Exact
 from ..analysis.charts.basic_strategy import basic_strategy
 from ..analysis.charts.chart import Chart
 from ..analysis.charts.chart_policy import chart_policy, every_decision
@@ -13,7 +13,6 @@ from ..analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_
 from ..analysis.charts.indices import IndexPlay, Indices
 from ..analysis.charts.moves import ChartMove
 from ..analysis.charts.rows import Cell, Row
-from ..analysis.counting import COUNTS
 from ..analysis.function_policy import function_policy
 from ..analysis.solver import Evaluation, Model, Policy
 from ..analysis.tables import ACTIONS, DOUBLE_LEAST, Tables, moves_in
@@ -24,7 +23,7 @@ from ..hooks import Action
 class Bands(NamedTuple):
     """The first policy is for counts under the first index, and each other from an index upward."""
 
-    indices: list[int]
+    indices: list[Exact]
     policies: list[Policy]
     unused_plays: list[IndexPlay]
 
@@ -54,10 +53,9 @@ class _IndexPlays:
         self._tables = tables
         self._decisions = every_decision(tables)
         self._legal_in: dict[Cell, set[Action]] = {}
-        # Counts are whole, and none lies outside COUNTS.
-        firsts = {math.ceil(play.index) for play in indices.plays}
-        self.counts = sorted({COUNTS[0], *firsts.intersection(COUNTS)})
-        """The lowest count of each band."""
+        firsts = sorted({play.index for play in indices.plays})
+        self.counts = [firsts[0] - 1, *firsts]
+        """A count under every index, and then the lowest count of each other band."""
 
     def policies(self, usual: Policy) -> list[Policy]:
         """By band. An index play that does not fit the game is refused."""

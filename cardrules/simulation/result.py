@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import attrs
 import numpy as np
 
-from ..amounts import LIMIT, Amount, positive, read_number, whole
-from ..analysis.counting import COUNTS, MAX_BET, Count, GivenRamp
+from ..amounts import LIMIT, Amount, Exact, positive, read_number, whole
+from ..analysis.counting import AND_BELOW, MAX_BET, Count, GivenRamp
 from ..analysis.jit import Array
 from ..analysis.tables import Fit
 from ..errors import InputError, quote
@@ -28,9 +28,12 @@ from .figures import (
     finite_or_none,
     moments,
     ratio_error,
+    score,
+    score_error,
+    total_nets,
 )
 from .ramps import best_bets, bet_errors
-from .risk import Walk
+from .risk import Ruin, UncertainRuin
 from .tally import FIRST_SIDE_BET, NET, ROUNDS, Tally
 
 _FIGURES = (
@@ -105,9 +108,8 @@ class Simulation:
     @functools.cached_property
     def _bets(self) -> dict[int, Fraction]:
         """The bet at each count, in the order that the tally's batches have them."""
-        if self.count is None:
-            return {0: Fraction(1)}
-        return {count: self.count.bet(count) for count in COUNTS}
+        counted = self.count or Count()
+        return {count: counted.bet(count) for count in self.tally.counts}
 
     @functools.cached_property
     def rounds(self) -> int:
@@ -221,7 +223,7 @@ class Simulation:
         """The frequency, edge and variance at each count, if there was counting."""
         if self.count is None:
             return []
-        nets: defaultdict[int, dict[Fraction, int]] = defaultdict(dict)
+        nets: defaultdict[int, dict[Exact, int]] = defaultdict(dict)
         for (count, net), times in self.tally.rounds.items():
             nets[count][net] = times
         return [
@@ -247,54 +249,35 @@ class Simulation:
         }
 
     @functools.cached_property
-    def _total(self) -> Walk:
-        """A round's net over all its bets.
-
-        The tally has each bet's own variance exactly. How the bets move together is estimated
-        from the batches.
-        """
-        sides = self.side_bets.values()
-        if not sides or not self.rounds:
-            return self._main
-        made = self._bet_array > 0
-        rounds = self._by_batch(ROUNDS, 1)
-        nets = [self._by_batch(NET, self._bet_array)]
-        deviations = [self.standard_deviation]
-        for column, side in enumerate(sides, FIRST_SIDE_BET):
-            nets.append(self._by_batch(column, made * float(side.amount)))
-            deviations.append(math.sqrt(moments(side.results, self.rounds).variance))
-
-        # Each bet's departures from its mean, batch by batch, scaled to its own deviation.
-        together = np.zeros(len(rounds))
-        for net, deviation in zip(nets, deviations, strict=True):
-            departures = net - rounds * net.sum() / self.rounds
-            together += departures * deviation / (math.hypot(*departures) or 1)
-        return Walk(
-            mean=float((self.net + sum(side.net for side in sides)) / self.rounds),
-            deviation=math.hypot(*together) if len(rounds) > 1 else math.hypot(*deviations),
-            error=ratio_error(np.sum(nets, axis=0), rounds),
-        )
+    def _total_results(self) -> Mapping[Fraction, int]:
+        """How many of all the rounds ended on each net, side bets included."""
+        if self.stakes:
+            return total_nets(self.tally, self._bets, self.stakes)
+        return Counter(self.results) + Counter({Fraction(): self.rounds_watched})
 
     @property
     def total_win_rate(self) -> float:
         """What the player won a round, side bets included."""
-        return self._total.mean
+        net = self.net + sum(side.net for side in self.side_bets.values())
+        return float(net / self.rounds) if self.rounds else math.nan
 
     @property
     def total_win_rate_error(self) -> float:
         """The standard error of the total win rate."""
-        return self._total.error
+        made = self._bet_array > 0
+        nets = self._by_batch(NET, self._bet_array)
+        for column, stake in enumerate(self.stakes, FIRST_SIDE_BET):
+            nets = nets + self._by_batch(column, made * float(stake.amount))
+        return ratio_error(nets, self._by_batch(ROUNDS, 1))
 
     @property
     def total_standard_deviation(self) -> float:
         """Of one round's net, side bets included."""
-        return self._total.deviation
+        if not self.rounds:
+            return math.nan
+        return math.sqrt(moments(self._total_results, self.rounds).variance)
 
     # What the game is worth to a counter.
-
-    @property
-    def _main(self) -> Walk:
-        return Walk(self.win_rate, self.standard_deviation, self.win_rate_error)
 
     @property
     def n0(self) -> float:
@@ -304,40 +287,62 @@ class Simulation:
     @property
     def score(self) -> float:
         """A million times the square of the win rate over the standard deviation; 0 for a loss."""
-        return self._main.score()
+        return score(self.win_rate, self.standard_deviation)
 
     @property
     def score_error(self) -> float:
         """The standard error of the SCORE."""
-        return self._main.error_of(Walk.score)
+        return score_error(self.win_rate, self.standard_deviation, self.win_rate_error)
+
+    @functools.cached_property
+    def _ruin(self) -> UncertainRuin:
+        return UncertainRuin(Ruin.of(self._total_results), self.total_win_rate_error)
 
     def risk_of_ruin(self, bankroll: Amount, rounds: Amount | None = None) -> float:
-        """The chance of losing a bankroll: ever, or in a trip of so many `rounds`."""
-        return self._total.ruin(read_bankroll(bankroll), read_trip(rounds))
+        """The chance of being down by the whole bankroll, or more, at the end of some round.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.found.risk(read_bankroll(bankroll), read_trip(rounds))
 
     def risk_of_ruin_error(self, bankroll: Amount, rounds: Amount | None = None) -> float:
-        """The standard error of the risk of ruin."""
-        units = read_bankroll(bankroll)
-        trip = read_trip(rounds)
-        return self._total.error_of(lambda walk: walk.ruin(units, trip))
+        """The standard error of the risk of ruin.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.risk_error(read_bankroll(bankroll), read_trip(rounds))
 
     def risk_of_ruin_range(
         self, bankroll: Amount, rounds: Amount | None = None
     ) -> tuple[float, float]:
-        """The risk of ruin if the win rate is two standard errors higher, and two lower."""
+        """The risk of ruin if the win rate is two standard errors higher, and two lower.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
         units = read_bankroll(bankroll)
         trip = read_trip(rounds)
-        return self._total.range_of(lambda walk: walk.ruin(units, trip))
+        return self._ruin.range_of(lambda ruin: ruin.risk(units, trip))
 
     def bankroll_for(self, risk: Amount, rounds: Amount | None = None) -> float:
-        """The bankroll with this risk of ruin. It is infinite for endless play at a loss."""
-        return self._total.bankroll(read_risk(risk), read_trip(rounds))
+        """The least bankroll with no more risk than this. Endless play at a loss needs infinity.
+
+        :param risk: the chance of ruin, such as 0.05 or "5%".
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.found.bankroll(read_risk(risk), read_trip(rounds))
 
     def bankroll_range(self, risk: Amount, rounds: Amount | None = None) -> tuple[float, float]:
-        """That bankroll if the win rate is two standard errors higher, and two lower."""
+        """That bankroll if the win rate is two standard errors higher, and two lower.
+
+        :param risk: the chance of ruin, such as 0.05 or "5%".
+        :param rounds: the length of a trip, or None for endless play.
+        """
         chance = read_risk(risk)
         trip = read_trip(rounds)
-        return self._total.range_of(lambda walk: walk.bankroll(chance, trip))
+        return self._ruin.range_of(lambda ruin: ruin.bankroll(chance, trip))
 
     def repriced(self, ramp: GivenRamp) -> "Simulation":
         """The same rounds under another ramp: just what the same seed would give with it."""
@@ -351,15 +356,14 @@ class Simulation:
             raise InputError("No rounds were played, so no ramp can be found.")
         bets = best_bets(self.tally.batches.sum(axis=0), float(most))
         errors = bet_errors(self.tally.batches, float(most))
-        ramp = _steps([most if bet == float(most) else min(_tenths(bet), most) for bet in bets])
+        counts = self.tally.counts
+        rounded = [most if bet == float(most) else min(_tenths(bet), most) for bet in bets]
+        ramp = _steps(counts, rounded)
+        # A count that no round began at goes with the one below it, or else with the lowest.
+        places = np.maximum(np.searchsorted(counts, list(ramp), side="right") - 1, 0)
+        ramp_errors = dict(zip(ramp, errors[places].tolist(), strict=True))
         result = self.repriced(ramp)
-        return BestRamp(
-            ramp,
-            {count: float(errors[COUNTS.index(count)]) for count in ramp},
-            result.score,
-            result.score_error,
-            result,
-        )
+        return BestRamp(ramp, ramp_errors, result.score, result.score_error, result)
 
     def _counted(self) -> Count:
         if self.count is None:
@@ -376,10 +380,9 @@ class Simulation:
     @property
     def option_notes(self) -> tuple[str, ...]:
         """The `notes`, but for those that name the `fits`."""
-        reached = sorted(self._rounds_by_count)
-        bets = {self._bets[count] for count in reached}
-        ramp_varies = len(set(self._bets.values())) > 1
-        if ramp_varies and len(reached) > 1 and len(bets) == 1:
+        reached = self.tally.counts
+        ramp_varies = self.count is not None and len(self.count.bets) > 1
+        if ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
             counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
             return (*self.run_notes, f"The ramp never changed the bet: {counts}.")
         return self.run_notes
@@ -391,12 +394,11 @@ class Simulation:
         if not self.rounds:
             raise InputError("No rounds were played, so there is nothing to plot.")
         units = read_bankroll(bankroll)
-        shares = {float(net): times / self.rounds for net, times in self.results.items()}
-        shares[0.0] = shares.get(0.0, 0) + self.rounds_watched / self.rounds
+        shares = {float(net): times / self.rounds for net, times in self._total_results.items()}
         plots.write_plot(
             path,
             f"{self.game}: {self.rounds:,} rounds",
-            plots.Bankrolls(units, shares, self._main.ruin(units), self.seed),
+            plots.Bankrolls(float(units), shares, self.risk_of_ruin(units), self.seed),
             {"Main bet": self.by_count} | {n: side.by_count for n, side in self.side_bets.items()},
             true_count=self.count is not None and self.count.true_count,
         )
@@ -443,22 +445,21 @@ def _tenths(bet: float) -> Fraction:
     return Fraction(round(bet * 10), 10)
 
 
-def _steps(bets: list[Fraction]) -> dict[int, Fraction]:
-    """A ramp from the bet at every count: the run of counts over which the bet changes."""
+def _steps(counts: tuple[int, ...], bets: list[Fraction]) -> dict[int, Fraction]:
+    """A ramp from the bet at each of some counts: the run of counts over which the bet changes."""
     changes = [place for place in range(1, len(bets)) if bets[place] != bets[place - 1]]
-    ramp = {COUNTS[0]: bets[0]} if bets[0] != 1 or not changes else {}
+    ramp = {}
+    if bets[0] != 1 or not changes:
+        changes_lower = changes and counts[changes[0]] <= AND_BELOW
+        ramp[counts[0] if changes_lower else AND_BELOW] = bets[0]
     if changes:
-        ramp[COUNTS[changes[0] - 1]] = bets[0]
-    return ramp | {COUNTS[place]: bets[place] for place in changes}
+        ramp[counts[changes[0]] - 1] = bets[0]
+    return ramp | {counts[place]: bets[place] for place in changes}
 
 
-def read_bankroll(given: Amount) -> float:
-    """A bankroll, in units.
-
-    >>> read_bankroll("1e3")
-    1000.0
-    """
-    return float(positive(given, "The bankroll"))
+def read_bankroll(given: Amount) -> Fraction:
+    """A bankroll, in units."""
+    return positive(given, "The bankroll")
 
 
 def read_trip(given: Amount | None) -> int | None:

@@ -70,7 +70,7 @@ class Terminal(NamedTuple):
 class CountCheck(NamedTuple):
     """The count decides. The dealer's hidden cards are dealt, but must not be counted."""
 
-    index: int  # type: ignore[assignment]
+    index: Exact  # type: ignore[assignment]
     below: int
     at_or_above: int
     hidden_cards: int
@@ -160,7 +160,7 @@ class RoundAutomaton:
         player: PlayerAutomaton,
         dealer: DealerAutomaton,
         symbols: Sequence[Symbol],
-        insure_at: int | None,
+        insure_at: Exact | None,
     ) -> None:
         self._player = player
         self._dealer = dealer
@@ -189,7 +189,7 @@ class RoundAutomaton:
         return self._state(Draw(tuple(following)))
 
     def _by_count(
-        self, indices: Sequence[int], states: Sequence[int], hidden_cards: int, hidden_tags: int
+        self, indices: Sequence[Exact], states: Sequence[int], hidden_cards: int, hidden_tags: int
     ) -> int:
         """Go to the first state under the first index, and to each other from its index upward."""
         chosen = states[0]

@@ -13,7 +13,7 @@ import attrs
 
 from ..amounts import LIMIT, Amount, read_number, whole
 from ..analysis.charts.chart import Chart
-from ..analysis.counting import COUNTS, Count
+from ..analysis.counting import Count
 from ..analysis.solution import solve
 from ..analysis.tables import Tables
 from ..analysis.wishes import Function
@@ -32,6 +32,7 @@ from .count_checks import (
 )
 from .engine_chunks import EngineJob
 from .figures import Stake
+from .legal_plays import check_plays
 from .result import Simulation
 from .round_automaton import KernelLimitError
 from .scheduling import Tallies, chunks, on_executor, on_threads
@@ -107,6 +108,7 @@ def simulate(
     try:
         compiled = program_for(game, chosen, count, names, tables)
     except UnsolvableError as why:
+        check_plays(game, chosen, count)
         check_index_columns(game, count)
         result = attrs.evolve(result, slow_because=str(why))
         tallies = engine_run.engine_tallies(
@@ -225,7 +227,7 @@ def _read_count(given: Count | None, game: Variant, goal: Fraction | None) -> Co
         return None
     if not isinstance(given, Count):
         raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
-    if goal and not any(map(given.bet, COUNTS)):
+    if goal and not any(given.bets):
         raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     check_index_rows(game, given)
     return given.for_game(game)

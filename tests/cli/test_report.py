@@ -197,3 +197,10 @@ def test_a_side_bet_that_was_only_tested_is_named(monkeypatch):
     game = load("blackjack", penetration=0).with_rules(Matches())
     (fit,) = par_sheet(game, rounds=1000).to_json()["fits"]
     assert fit.startswith("The side bet matches loops over the dealer's cards.")
+
+
+def test_a_line_that_no_cards_reach_has_a_warning():
+    game = load("blackjack", decks=1, penetration=0).with_rules(house_rule("perfect-pairs"))
+    sheet = par_sheet(game, rounds=1000)
+    assert sheet.to_json()["side_bets"]["perfect-pairs"]["warnings"]
+    assert "<p>Warning: " in par_sheet_to_html(sheet)

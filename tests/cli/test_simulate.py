@@ -31,6 +31,20 @@ def test_counting_with_a_plot():
     assert Path("p.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_plot_replaces_a_file_only_with_force():
+    Path("p.png").write_text("mine")
+    command = "simulate pontoon --rounds 1000 --plot p.png"
+    assert "--force" in run(command).stderr
+    assert Path("p.png").read_text() == "mine"
+    run(f"{command} --force")
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_insurance_may_start_at_a_fraction():
+    found = run_json("simulate blackjack --rounds 1000 --count hi-lo --insure-at 1.4")
+    assert found["count"]["insure_at"] == 1.4
+
+
 def test_a_spread_gives_the_figures_of_its_best_ramp():
     command = f"simulate blackjack --rounds 4e6 --seed 1 --count hi-lo --indices '{INDICES}'"
     found = run_json(f"{command} --spread 12 --ramp 2:4 --rounding nearest --half-decks")

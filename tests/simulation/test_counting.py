@@ -1,15 +1,22 @@
 """Counts, and what they win."""
 
+import itertools
 import math
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from cardrules import Card, Count, InputError, Outcome, house_rule, load, simulate
+from cardrules import Card, Count, InputError, Outcome, Table, house_rule, load, simulate, solve
+from cardrules.analysis.counting import ROUNDINGS
 from cardrules.analysis.tags import SYSTEMS, read_tags
+from cardrules.simulation.compiler import compile_game
+from cardrules.simulation.engine_player import Player
+from cardrules.simulation.round_automaton import KernelLimitError
 
 BLACKJACK = load("blackjack")
+ONE_DECK = load("blackjack", decks=1)
+TEN_COUNT = dict.fromkeys("A23456789", 4) | {"T": -9}
 RAMP = {1: 2, 2: 4, 3: 6, 4: 8}
 INDICES = Path(__file__).with_name("illustrious_18.csv")
 """The Illustrious 18 of Schlesinger's Blackjack Attack as Eric Farmer lists it, less insurance."""
@@ -45,9 +52,9 @@ def test_tags_that_balance_over_the_games_own_deck_give_a_true_count():
 @pytest.mark.parametrize(
     ("options", "levels"),
     [
-        ({}, [1, -2, 1, -1, 40]),
-        ({"rounding": "truncated"}, [1, -1, 1, 0, 40]),
-        ({"rounding": "nearest"}, [2, -1, 2, 0, 40]),
+        ({}, [1, -2, 1, -1, 156]),
+        ({"rounding": "truncated"}, [1, -1, 1, 0, 156]),
+        ({"rounding": "nearest"}, [2, -1, 2, 0, 156]),
         ({"half_decks": True}, [1, -2, 2, -1, 6]),
         ({"true_count": False}, [3, -3, 4, -1, 3]),
     ],
@@ -67,7 +74,7 @@ def test_exact_plays_leaves_the_rounding_to_bets():
 def test_an_index_file_may_say_when_to_insure(tmp_path):
     file = tmp_path / "plays.csv"
     file.write_text("hand,upcard,index,at_or_above,below\ninsurance,A,2.5,insure,decline")
-    assert Count(indices=file).for_game(BLACKJACK).insure_at == 3
+    assert Count(indices=file).for_game(BLACKJACK).insure_at == 2.5
     assert Count(indices=file, insure_at=0).for_game(BLACKJACK).insure_at == 0
 
 
@@ -79,7 +86,8 @@ def test_an_index_file_may_say_when_to_insure(tmp_path):
         ({"tags": {"A": "1/3"}}, "two decimal places"),
         ({"tags": {"T": 1, 10: 2}}, "give T twice"),
         ({"ramp": {1: -1}}, "bet at 1 is -1"),
-        ({"ramp": {99: 1}}, "from -40 to 40"),
+        ({"ramp": {1.5: 2}}, "must be a whole number"),
+        ({"insure_at": "soon"}, "such as 3 or 1.4"),
         ({"ramp": "1:2 +1:3"}, "two bets at 1"),
         ({"ramp": [1, 2]}, "must give counts bets"),
         ({"rounding": "floor"}, "Choose from: down, nearest, truncated"),
@@ -90,6 +98,92 @@ def test_an_index_file_may_say_when_to_insure(tmp_path):
 def test_a_bad_count_is_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         Count(**arguments)
+
+
+@pytest.mark.parametrize("rounding", ROUNDINGS)
+def test_a_whole_index_is_reached_by_the_counts_that_round_to_it(rounding):
+    count = Count(rounding=rounding)
+    for running, unseen, index in itertools.product(range(-9, 9), (52, 104, 10_399), range(-3, 3)):
+        reached = count.unrounded(running, unseen) >= count.threshold(index)
+        assert reached == (count.level(running, unseen) >= index)
+
+
+@pytest.mark.parametrize("options", [{}, {"exact_plays": True}, {"rounding": "nearest"}])
+@pytest.mark.parametrize(("index", "reached"), [("1.06", True), ("52/49", True), ("1.07", False)])
+def test_an_index_with_a_fraction_is_played_as_written(tmp_path, options, index, reached):
+    file = tmp_path / "plays.csv"
+    file.write_text(f"hand,upcard,index,at_or_above,below\nhard 12,A,{index},stand,hit")
+    count = Count(insure_at=index, indices=file, **options)
+    player = Player(ONE_DECK, lambda hand, upcards: "hit", count)
+    table = Table(ONE_DECK, stack="6 A 6 9")  # A running count of 1, with 49 cards unseen.
+    table.deal(10)
+    assert player.choose(table.round)[0] == ("insure" if reached else "decline")
+    table.act("decline")
+    assert player.choose(table.round)[0] == ("stand" if reached else "hit")
+
+
+def test_the_kernel_insures_more_from_a_lower_fraction():
+    def insured_losses(index):
+        result = simulate(ONE_DECK, 10**6, seed=1, count=Count(insure_at=index))
+        return result.results[Fraction(-3, 2)]
+
+    assert insured_losses(1) > 1.1 * insured_losses(1.4) > 1.2 * insured_losses(2)
+
+
+def test_only_a_lowest_count_of_minus_40_covers_those_below():
+    assert [Count(ramp={-40: 0, 1: 2}).bet(count) for count in (-400, -40, 99)] == [0, 0, 2]
+    ramp = {-60: 3, -40: 0, 90: 5}
+    assert [Count(ramp=ramp).bet(count) for count in (-61, -41, 89, 90)] == [1, 3, 0, 5]
+
+
+def test_a_wide_count_is_not_clipped():
+    result = simulate(ONE_DECK, 10**7, seed=1, count=Count(TEN_COUNT, {60: 2}))
+    rows = result.by_count
+    assert sum(row.frequency for row in rows if abs(row.count) >= 40) == pytest.approx(
+        0.22, abs=0.01
+    )
+    assert max(row.frequency for row in rows if abs(row.count) >= 40) < 0.03
+    assert result.wagered == result.rounds + sum(row.rounds for row in rows if row.count >= 60)
+    assert max(result.best_ramp(50).ramp) > 40
+
+
+@pytest.mark.parametrize("on_kernel", [True, False])
+def test_scaling_the_tags_scales_the_count_and_changes_nothing_else(request, on_kernel):
+    run = simulate if on_kernel else request.getfixturevalue("on_engine")
+    chart = solve(ONE_DECK).chart
+
+    def scaled(scale):
+        tags = {rank: tag * scale for rank, tag in SYSTEMS["hi-lo"].items()}
+        count = Count(tags, {-40: 0, 0: 1, 2 * scale: 4}, 3 * scale, true_count=False)
+        return run(ONE_DECK, 2000, seed=1, count=count, strategy=chart)
+
+    small = scaled(1)
+    large = scaled(50)
+    assert large.results == small.results
+    assert large.by_count == [row._replace(count=50 * row.count) for row in small.by_count]
+    assert large.best_ramp(8).score == small.best_ramp(8).score
+
+
+def test_the_best_ramp_may_change_below_minus_40():
+    reversed_tags = {rank: -tag for rank, tag in TEN_COUNT.items()}
+    best = simulate(ONE_DECK, 10**7, seed=1, count=Count(reversed_tags)).best_ramp(50)
+    bets = [row.bet for row in best.result.by_count]
+    assert bets == sorted(bets, reverse=True)
+    assert bets[0] == 50 > best.result.count.bet(-40)
+
+
+def test_indices_are_found_beyond_40():
+    solution = solve(BLACKJACK)
+    usual = solution.indices("hi-lo")
+    wide = solution.indices(Count({rank: 50 * tag for rank, tag in SYSTEMS["hi-lo"].items()}))
+    assert wide.insurance == pytest.approx(50 * usual.insurance, abs=25)
+    assert sum(wide.gains) == pytest.approx(sum(usual.gains), rel=0.05)
+
+
+def test_a_count_too_wide_for_the_kernel_is_left_to_the_engine():
+    count = Count(dict.fromkeys("23456", 100) | {"T": -100, "A": -100}, true_count=False)
+    with pytest.raises(KernelLimitError, match="can run from -200,000 to 200,000"):
+        compile_game(load("blackjack", decks=100), "basic", count)
 
 
 def test_counting_finds_the_players_edge():
@@ -106,7 +200,7 @@ def test_counting_finds_the_players_edge():
     assert square == pytest.approx(result.standard_deviation**2 + result.win_rate**2)
     assert result.win_rate > 4 * result.win_rate_error
     ruin = math.exp(-2 * result.win_rate * 1000 / result.standard_deviation**2)
-    assert result.risk_of_ruin(1000) == pytest.approx(ruin)
+    assert result.risk_of_ruin(1000) == pytest.approx(ruin, rel=0.02)  # It has little skew.
     assert result.score * result.n0 == pytest.approx(10**6)
     assert result.notes == ()
 

@@ -58,6 +58,12 @@ def test_no_other_games_chart_is_played(on_engine, name):
         on_engine(BLACKJACK, 10, strategy=name)
 
 
+def test_an_illegal_cell_is_refused_as_the_kernel_refuses_it(on_engine):
+    chart = solve(BLACKJACK.with_options(surrender="late")).chart
+    with pytest.raises(InputError, match="R for hard 15 against T, but blackjack never allows"):
+        on_engine(BLACKJACK, 1, strategy=chart)
+
+
 def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
     def refuse(*_):
         raise KernelLimitError("Too large.")

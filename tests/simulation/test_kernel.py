@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import operator
 import random
 import re
 from collections import Counter
@@ -22,13 +23,13 @@ from cardrules.analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTION
 from cardrules.analysis.charts.indices import IndexPlay, Indices
 from cardrules.analysis.charts.moves import LETTERS, ChartMove
 from cardrules.analysis.charts.rows import Row
-from cardrules.analysis.counting import COUNTS, ROUNDINGS
+from cardrules.analysis.counting import ROUNDINGS
 from cardrules.analysis.solver import Evaluation, Model
 from cardrules.analysis.tables import tabulate
 from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation import kernel
-from cardrules.simulation.chunks import play_lanes, read_counters, seeded_lanes
+from cardrules.simulation.chunks import play_lanes, seeded_lanes
 from cardrules.simulation.compiler import compile_game, compile_tables
 from cardrules.simulation.engine_player import Player
 from cardrules.simulation.round_automaton import KernelLimitError
@@ -85,7 +86,7 @@ def recorded(compiled, seed, rounds):
     memory = seeded_lanes(compiled, seed, 0)
     memory["to_play"][0, 0] = rounds
     trace = np.zeros(100 * rounds + 20_000, kernel.STEP_RECORD)
-    tally = read_counters(compiled, play_lanes(compiled, memory, trace))
+    tally = play_lanes(compiled, memory, trace)
     shoes = []
     endings = []
     for step in trace:
@@ -131,7 +132,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
     compiled, player, choose = both_sides(game, strategy, count, side_bets)
     shoes, endings, tally = recorded(compiled, seed, rounds)
 
-    nets, hands, lines, seen = (Counter() for _ in range(4))
+    nets, hands, lines, joint, seen = (Counter() for _ in range(5))
     shoe = Shoe(game.cards, spent=True)
     with dealing_again(compiled, shoes), mock.patch.object(Shoe, "shuffled_lazily", Shoe.shuffled):
         for ending in endings:
@@ -143,7 +144,7 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
             shoe = round.shoe
             net = round.net - sum(side.net for side in round.side_results)
             assert net == compiled.columns[ending["column"]].net, round.events
-            assert level == (COUNTS[ending["row"]] if count else 0), round.events
+            assert level == compiled.program.counting.lowest + ending["count"], round.events
             assert shoe.is_due(game.cut) == ending["shuffles"], round.events
             if ending["skipped"]:
                 continue
@@ -153,12 +154,19 @@ def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=
             hands.update((level, result.outcome, result.reason) for result in results)
             if not round.void:
                 lines.update((level, side.name, side.line) for side in round.side_results)
+            if side_bets:
+                paid = {side.name: side.line for side in round.side_results}
+                joint[level, net, () if round.void else tuple(map(paid.get, side_bets))] += 1
             seen.update(round.actions)
             seen.update(result.net for result in round.results)
             seen.update(side.name for side in round.side_results if side.line)
             seen.update(void=round.void, refill=events.Shuffled(False) in round.events)
             seen.update(resplit=len(round.hands[0]) > 2)
     assert (tally.rounds, tally.hands, tally.side_bets) == (nets, hands, lines)
+    together = Counter()
+    for *places, times in tally.joint.entries():
+        together[tuple(map(operator.getitem, tally.joint.labels, places))] += times
+    assert together == joint
     return seen
 
 
@@ -172,8 +180,8 @@ small_games = variants(
 )
 counts = st.builds(
     Count,
-    st.sampled_from(["hi-lo", "ko", {"8H": 1.5, "K": -1}]),
-    insure_at=st.sampled_from([None, 0, 1]),
+    st.sampled_from(["hi-lo", "ko", {"8H": 1.5, "K": -1}, {"A": 40, "K": -9}]),
+    insure_at=st.sampled_from([None, 0, 1, 1.4, -60]),
     rounding=st.sampled_from(ROUNDINGS),
     half_decks=st.booleans(),
     exact_plays=st.booleans(),
@@ -201,7 +209,7 @@ def random_indices(game, seed):
     plays = {}
     for row, column, legal in tabulate(game, cells):
         moves = [ChartMove(generator.choice(legal)) for _ in range(2)]
-        index = Fraction(generator.randint(-12, 12), 2)
+        index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())
 

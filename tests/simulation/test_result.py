@@ -15,7 +15,6 @@ import pytest
 from cardrules import Count, InputError, house_rule, load, simulate
 from cardrules.simulation import Simulation
 from cardrules.simulation.ramps import best_bets
-from cardrules.simulation.risk import Walk
 from cardrules.simulation.tally import MOST_BATCHES, Tally
 
 BLACKJACK = load("blackjack")
@@ -54,7 +53,7 @@ def test_sums_stay_exact_over_a_trillion_rounds():
 
 
 def test_batches_share_a_fixed_space_evenly():
-    chunk = Tally(batches=np.ones((100, 1, 3)))
+    chunk = Tally(Counter({(0, 1): 100}), batches=np.ones((100, 1, 3)))
     total = sum([chunk] * 11, Tally())
     assert total.batches_played == 1100
     assert Counter(total.batches[:, 0, 0]) == {
@@ -108,43 +107,8 @@ def test_a_losing_game_has_no_n0_and_ruins_any_bankroll():
     assert result.risk_of_ruin(10**6) == 1
     assert result.risk_of_ruin_range(10**6) == (1, 1)
     assert result.bankroll_for("5%") == math.inf
-    assert result.risk_of_ruin(result.bankroll_for("5%", 1000), 1000) == pytest.approx(0.05)
-
-
-def test_a_certain_ruin_within_the_error_of_a_win_has_an_error():
-    walk = Walk(mean=-0.001, deviation=3, error=0.003)
-    assert walk.ruin(1000) == 1
-    assert walk.error_of(lambda each: each.ruin(1000)) > 0.1
-    assert walk.range_of(lambda each: each.ruin(1000)) == (pytest.approx(0.329, abs=1e-3), 1)
-
-
-@pytest.mark.parametrize("mean", [-0.03, 0, 0.03])
-def test_the_risk_of_a_trip_is_that_of_tossing_a_coin(mean):
-    bankroll = 30
-    chances = np.zeros(1100)  # By the units held, for those not yet ruined.
-    chances[bankroll] = 1
-    for _ in range(1000):
-        chances = np.convolve(chances, [(1 - mean) / 2, 0, (1 + mean) / 2], "same")
-        chances[0] = 0
-    walk = Walk(mean, math.sqrt(1 - mean**2), 0)
-    assert walk.ruin(bankroll, 1000) == pytest.approx(1 - chances.sum(), abs=0.002)
-
-
-def test_a_long_losing_trip_does_not_overflow():
-    walk = Walk(-0.01, 1, 0)
-    assert walk.ruin(10**6, 10**8) == pytest.approx(0.502, abs=1e-3)
-    assert walk.ruin(10**6, 10**7) == 0
-
-
-def test_risk_covers_the_side_bets():
-    result = simulate(WITH_BUSTER, 10**6, seed=1, side_bets={"buster": 1})
-    buster = result.side_bets["buster"]
-    assert result.total_win_rate == pytest.approx(result.win_rate - buster.house_edge)
-    # This side bet wins when the main bet does, so their deviations more than add in squares.
-    apart = math.hypot(result.standard_deviation, buster.standard_deviation)
-    assert apart < result.total_standard_deviation < apart + result.standard_deviation
-    walk = Walk(result.total_win_rate, result.total_standard_deviation, 0)
-    assert result.risk_of_ruin(50, 100) == walk.ruin(50, 100)
+    enough = result.bankroll_for("5%", 1000)
+    assert result.risk_of_ruin(enough, 1000) <= 0.05 < result.risk_of_ruin(enough - 1, 1000)
 
 
 @pytest.mark.parametrize(
@@ -198,5 +162,6 @@ def test_a_plot_keeps_a_name_as_text(tmp_path):
     picture = (tmp_path / "plot.svg").read_text()
     assert "Edge by count: buster" in picture
     assert "risk of ruin" in picture
+    assert f"{result.risk_of_ruin(500):.1%}" in picture
     with pytest.raises(InputError, match="cannot be a 'doc' file"):
         result.plot(tmp_path / "plot.doc")

@@ -16,7 +16,7 @@ from .moves import ChartMove, never_allowed
 from .rows import Cell, Row, cell_name, column_of, rows_of
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
-MAX_INDEX = 1000
+MAX_INDEX = 10**6
 
 _FIRST_CHOICES = (Action.SURRENDER, Action.REDRAW)
 """A player settles these before thinking of how to play the cards."""
@@ -40,12 +40,13 @@ class IndexPlay:
 
     def to_json(self) -> dict[str, Any]:
         """The play as a line of the file holds it."""
-        index = _plain_number(self.index)
+        index = plain_number(self.index)
         values = (self.row.label(), self.column, index, str(self.at_or_above), str(self.below))
         return dict(zip(FIELDS, values, strict=True))
 
 
-def _plain_number(index: Exact) -> float:
+def plain_number(index: Exact) -> float:
+    """An index for JSON: an int if it is whole."""
     return int(index) if index == int(index) else float(index)
 
 
@@ -162,7 +163,7 @@ class Indices:
         """The lines of the file, with insurance first."""
         lines = [play.to_json() for play in self.plays]
         if self.insure_at is not None:
-            values = ("insurance", "A", _plain_number(self.insure_at), "insure", "decline")
+            values = ("insurance", "A", plain_number(self.insure_at), "insure", "decline")
             lines.insert(0, dict(zip(FIELDS, values, strict=True)))
         return lines
 

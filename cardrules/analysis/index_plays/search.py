@@ -10,10 +10,10 @@ import numpy as np
 from ...amounts import whole
 from ..charts.chart import Chart
 from ..charts.index_file import indices_to_csv
-from ..charts.indices import MAX_INDEX, IndexPlay, Indices
+from ..charts.indices import IndexPlay, Indices
 from ..charts.moves import ChartMove
 from ..charts.rows import Cell
-from ..counting import COUNTS, Count
+from ..counting import Count
 from ..jit import Array
 from ..tables import Tables
 from .gains import Choice, Gains
@@ -107,19 +107,20 @@ def find_indices(tables: Tables, chart: Chart, count: Count) -> FoundIndices:
         for play_and_gain in _plays_in(cell, moves, choices, gains.levels)
     ]
     found.sort(key=lambda play_and_gain: -play_and_gain[1])
-    insure_at, insurance_gain = _insurance(gains)
+    lowest, _ = count.for_plays.extremes(tables.game, least_unseen=1)
+    insure_at, insurance_gain = _insurance(lowest, gains)
     indices = Indices([play for play, _ in found], insure_at)
     return FoundIndices(count, indices, tuple(gain for _, gain in found), insurance_gain)
 
 
-def _insurance(gains: Gains) -> tuple[int | None, float]:
+def _insurance(lowest: int, gains: Gains) -> tuple[int | None, float]:
     insuring, by_the_chart = gains.insuring()
     by_index = _by_first_level(insuring, np.zeros_like(insuring)) - by_the_chart.sum()
     best = by_index.argmax()
     # The last entry is for never insuring, which no index can say.
     if best == len(insuring) or by_index[best] < LEAST_GAIN:
         return None, 0.0
-    return int(gains.levels[best]) if best else COUNTS[0], float(by_index[best])
+    return int(gains.levels[best]) if best else lowest, float(by_index[best])
 
 
 def _plays_in(
@@ -132,8 +133,8 @@ def _plays_in(
         best_play = None
         best_gain = LEAST_GAIN
         for above, below in itertools.permutations(sorted(moves), 2):
-            always = IndexPlay(*cell, -MAX_INDEX, above, below)
-            never = IndexPlay(*cell, MAX_INDEX, above, below)
+            always = IndexPlay(*cell, int(levels[0]), above, below)
+            never = IndexPlay(*cell, int(levels[-1]) + 1, above, below)
             if any(play.actions == always.actions for play in plays):
                 continue
             by_index = _by_first_level(
@@ -157,9 +158,9 @@ def _worth(plays: list[IndexPlay], choices: list[Choice], levels: Array) -> Arra
     if not plays:
         return worth
     indices = Indices(plays)
-    starts = sorted({levels[0], *(play.index for play in plays if play.index in COUNTS)})
+    ends = sorted({levels[0], levels[-1] + 1, *(play.index for play in plays)})
     for legal, usual, by_move in choices:
-        for start, stop in itertools.pairwise([*starts, levels[-1] + 1]):
+        for start, stop in itertools.pairwise(ends):
             move = indices.choose(plays[0].row, plays[0].column, legal, count=start, usual=usual)
             band = (start <= levels) & (levels < stop)
             worth[band] += (by_move[move] - by_move[usual])[band]

@@ -11,7 +11,6 @@ from ..provenance import provenance
 from ..variant import Variant
 from .arguments import build_variant, variant_options
 from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
-from .fits import fits_of, print_fits
 from .output import console, grid, print_json
 from .progress import showing_progress, solve_showing_progress
 
@@ -85,11 +84,9 @@ def command(
         write_to(csv, found.to_csv())
     if as_json:
         about = provenance(variant, strategy="basic", count=found.count.to_json())
-        print_json(about | found.to_json() | {"fits": fits_of(solution)})
-        return
-    if not prints_csv:
+        print_json(about | found.to_json())
+    elif not prints_csv:
         _print_plays(variant, found)
-    print_fits(solution, stderr=prints_csv)
 
 
 def _print_plays(game: Variant, found: "FoundIndices") -> None:

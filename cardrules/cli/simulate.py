@@ -14,7 +14,6 @@ from ..errors import InputError
 from ..play.bets import parse_side_stakes
 from .arguments import build_variant, variant_options
 from .destinations import check_destination
-from .fits import print_fits
 from .output import print_json
 from .progress import showing_progress
 
@@ -171,8 +170,7 @@ def command(
             print_json(summary.to_json())
         else:
             summary.show()
-            print_fits(result)
-        for note in summary.result.option_notes:
+        for note in summary.result.notes:
             click.echo(f"Note: {note}", err=True)
     finally:  # Even if nobody reads the figures to the end.
         if picture and bankroll:

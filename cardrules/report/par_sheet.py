@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -11,7 +11,6 @@ from ..amounts import LIMIT, Amount, odds_text, whole
 from ..analysis.charts.chart import Chart
 from ..analysis.counting import Count
 from ..analysis.solution import Solution, solve
-from ..analysis.tables import Fit
 from ..errors import InputError, UnsolvableError, quote
 from ..hooks import hookimpl
 from ..provenance import provenance
@@ -105,7 +104,6 @@ class _Gatherer:
             **dict.fromkeys(("strategy_house_edge", "fresh_shoe", "real_shoe")),
             **dict.fromkeys(("effects_of_removal", "counts", "counting")),
             "side_bets": {},
-            "fits": [],
             "methods": self._methods,
             "left_out": self._left_out,
         }
@@ -129,7 +127,6 @@ class _Gatherer:
             tables=solution.tables,
         )
         self._add(SIMULATED, real_shoe=_summary(real_shoe, self._game))
-        self._add_fits(real_shoe.fits)  # The strategy may have one of its own.
         if real_shoe.slow_because:
             self._add_results(real_shoe)
             self._left_out["counting"] = (
@@ -151,10 +148,6 @@ class _Gatherer:
     def _add(self, method: str, **figures: object) -> None:
         self._figures |= figures
         self._methods |= {name: method for name in figures if figures[name] is not None}
-
-    def _add_fits(self, fits: Iterable[Fit]) -> None:
-        named = self._figures["fits"]
-        named += [str(fit) for fit in fits if str(fit) not in named]
 
     def _without_solution(self, why: str) -> None:
         self._left_out["exact"] = why
@@ -179,7 +172,6 @@ class _Gatherer:
         self._add_simulated_side_bets(result)
 
     def _add_edges(self, solution: Solution) -> None:
-        self._add_fits(solution.fits)
         self._add(
             EXACT,
             house_edge=solution.house_edge,
@@ -240,8 +232,6 @@ class _Gatherer:
                 continue
             figures |= price.to_json()
             figures["method"] = EXACT
-            if price.fit:
-                self._add_fits([price.fit])
             figures["effects_of_removal"] = dict(solution.effects_of_removal(name))
             if "counting" not in self._left_out:
                 figures["counting"] = count_a_side_bet(solution, name, self._runs)

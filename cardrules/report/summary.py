@@ -138,7 +138,7 @@ def findings(figures: Figures) -> list[str]:
                 f"Counting beats {name}: betting 1 unit on it in {often} of rounds wins "
                 f"{_win(bet['counting'])}."
             )
-    return found + [f"Tested, not proved: {fit}" for fit in figures["fits"]]
+    return found
 
 
 def _counting_finding(spreads: list[Figures]) -> str:

@@ -12,7 +12,7 @@ from ..analysis.charts.indices import IndexPlay
 from ..analysis.counting import ROUNDINGS, Count
 from ..analysis.jit import JIT_DISABLED
 from ..analysis.numbering import Numbering
-from ..analysis.tables import Fit, Tables, tabulate
+from ..analysis.tables import Tables, tabulate
 from ..analysis.wishes import Function
 from ..cards import STANDARD_DECK, Card
 from ..referee import Verdict
@@ -41,9 +41,6 @@ class Compiled(NamedTuple):
     """The cards that each symbol stands for."""
     unused_plays: list[IndexPlay]
     """The count's index plays for decisions that the game does not have."""
-    rule_fits: tuple[Fit, ...]
-    """The hooks, and any strategy function, whose tables were tested and not proved."""
-    side_bet_fits: tuple[Fit, ...]
 
     @property
     def outcomes(self) -> int:
@@ -58,8 +55,12 @@ def program_for(
     side_bets: Sequence[str],
     tables: Tables | None,
 ) -> Compiled:
-    """As `compile_game`, from any `tables` at hand. A function may read more than they do."""
-    if tables is None or callable(strategy):
+    """As `compile_game`, from any `tables` at hand.
+
+    A function, or a side bet on the dealer's hand, may read more than those carry.
+    """
+    reads_dealer = any("dealer" in game.side_bets[name].arguments for name in side_bets)
+    if tables is None or callable(strategy) or reads_dealer:
         return compile_game(game, strategy, count, side_bets)
     return compile_tables(tables, strategy, count, side_bets)
 
@@ -77,13 +78,7 @@ def compile_game(
     >>> sorted({float(column.net) for column in compiled.columns})
     [-2.0, -1.0, 0.0, 1.0, 1.5, 2.0]
     """
-
-    def use(tables: Tables) -> tuple[Tables, Compiled]:
-        return tables, compile_tables(tables, strategy, count, side_bets)
-
-    tables, compiled = tabulate(game, use)
-    # A strategy function is tested only after it is used, so its fit is not known until now.
-    return compiled._replace(rule_fits=tables.fits)
+    return tabulate(game, lambda tables: compile_tables(tables, strategy, count, side_bets))
 
 
 def compile_tables(
@@ -137,8 +132,6 @@ def compile_tables(
         side_bets=staked.lines,
         symbols=members,
         unused_plays=bands.unused_plays,
-        rule_fits=tables.fits,
-        side_bet_fits=staked.fits,
     )
     _require_few_counters(compiled)
     return compiled

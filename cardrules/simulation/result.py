@@ -15,7 +15,6 @@ import numpy as np
 from ..amounts import LIMIT, Amount, Exact, positive, read_number, whole
 from ..analysis.counting import AND_BELOW, MAX_BET, Count, GivenRamp
 from ..analysis.jit import Array
-from ..analysis.tables import Fit
 from ..errors import InputError, quote
 from ..hooks import Outcome
 from ..provenance import flat_record
@@ -100,8 +99,6 @@ class Simulation:
     """What was simulated: the version, options, plugins and strategy."""
     run_notes: tuple[str, ...] = ()
     """The `notes` on the options, as far as they hold under any ramp."""
-    fits: tuple[Fit, ...] = ()
-    """Each rule that the kernel played from a table that was tested, and not proved."""
 
     # Exact sums.
 
@@ -375,11 +372,6 @@ class Simulation:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the caller may not expect, such as an option that had no effect."""
-        return (*self.option_notes, *(f"Tested, not proved: {fit}" for fit in self.fits))
-
-    @property
-    def option_notes(self) -> tuple[str, ...]:
-        """The `notes`, but for those that name the `fits`."""
         reached = self.tally.counts
         ramp_varies = self.count is not None and len(self.count.bets) > 1
         if ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
@@ -418,7 +410,6 @@ class Simulation:
             "interrupted": self.interrupted,
             "slow_because": self.slow_because,
             "notes": list(self.notes),
-            "fits": [str(fit) for fit in self.fits],
             "distribution": {str(net): share for net, share in self.distribution.items()},
             "outcomes": {outcome.value: share for outcome, share in self.outcomes.items()},
             "reasons": {": ".join(way): share for way, share in self.reasons.items()},

@@ -121,8 +121,7 @@ def simulate(
         )
     else:
         unused = plays_without_effect(game, compiled.unused_plays)
-        fits = compiled.rule_fits + compiled.side_bet_fits
-        result = attrs.evolve(result, run_notes=tuple(unused), fits=fits)
+        result = attrs.evolve(result, run_notes=tuple(unused))
         play = functools.partial(kernel_chunk, compiled, seed)
         work = chunks(most or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
         workers = workers or os.cpu_count() or 1

@@ -38,7 +38,6 @@ class StakedBets:
     def __init__(self, tables: Tables, names: Sequence[str]) -> None:
         staked = [tabulate_side_bet(tables.game.side_bets[name], tables) for name in names]
         self.need = max(map(_need, staked), default=Need.NOTHING)
-        self.fits = tuple(table.fit for table in staked if table.fit)
 
         row, rows = _combined([table.row for table in staked], (1,) * OPENING_CARDS)
         by_node = [_columns(table, tables) for table in staked]

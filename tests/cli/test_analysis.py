@@ -136,9 +136,6 @@ def fitted_game(tmp_path):
         "edge",
         "chart",
         "compare",
-        "indices",
-        "simulate --rounds 1000",
-        "report --rounds 1000",
         "play --cards '7 7 8 8' --hints --actions ''",
     ],
 )
@@ -153,10 +150,8 @@ def test_hints_at_the_prompt_name_a_fit_once(fitted_game):
     assert (shown.count("Hint: "), shown.count("Tested, not proved: eights.payout")) == (2, 1)
 
 
-def test_json_names_the_same_fits_for_a_simulation_and_a_hint(fitted_game):
+def test_json_names_the_same_fits_for_an_edge_and_a_hint(fitted_game):
     (fit,) = run_json(f"edge {fitted_game}")["fits"]
-    simulated = run_json(f"simulate {fitted_game} --rounds 1000")
-    assert (simulated["fits"], simulated["notes"]) == ([fit], [f"Tested, not proved: {fit}"])
     assert run_json(f"play {fitted_game} --cards '7 7 8 8' --hints")["fits"] == [fit]
 
 

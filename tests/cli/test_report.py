@@ -183,22 +183,6 @@ def test_every_game_has_a_sheet(name):
     assert f"<h1>{name}</h1>" in par_sheet_to_html(sheet)
 
 
-@pytest.mark.slow
-def test_a_side_bet_that_was_only_tested_is_named(monkeypatch):
-    def matches(hand, dealer):
-        return "match" if sum(card.value in hand.values for card in dealer) > 1 else None
-
-    class Matches:
-        @hookimpl
-        def side_bets(self):
-            return [SideBet("matches", matches, {"match": 5})]
-
-    monkeypatch.setattr("cardrules.analysis.side_bets.orders.MAX_TRIALS", 20)
-    game = load("blackjack", penetration=0).with_rules(Matches())
-    (fit,) = par_sheet(game, rounds=1000).to_json()["fits"]
-    assert fit.startswith("The side bet matches loops over the dealer's cards.")
-
-
 def test_a_line_that_no_cards_reach_has_a_warning():
     game = load("blackjack", decks=1, penetration=0).with_rules(house_rule("perfect-pairs"))
     sheet = par_sheet(game, rounds=1000)

@@ -22,7 +22,6 @@ from cardrules import (
     SideBet,
     Table,
     UnsolvableError,
-    hookimpl,
     house_rule,
     load,
     simulate,
@@ -31,7 +30,6 @@ from cardrules import (
 from cardrules.simulation import SlowSimulationWarning, engine_run, runner
 from cardrules.simulation.engine_chunks import EngineJob
 from cardrules.simulation.engine_player import Player
-from cardrules.simulation.processes import PackedJob
 from cardrules.simulation.round_automaton import KernelLimitError
 from tests.core.support import rule, ruled
 
@@ -282,16 +280,3 @@ def test_plugins_from_files_and_scripts_and_lambdas_run_in_other_processes(tmp_p
     assert json.loads(done.stdout) == [True, [-1, 1, 1.5, 3, 5]]
     assert "On 2 cores" in done.stderr
     assert len(list(tmp_path.glob("*.pid"))) > 1
-
-
-def test_a_worker_plays_the_rules_as_they_were_when_the_game_was_built():
-    class Bonus:
-        PAYS = 2
-
-        @hookimpl
-        def payout(self):
-            return self.PAYS
-
-    job = EngineJob(load("blackjack").with_rules(Bonus()), lambda hand, upcards: "stand", seed=1)
-    Bonus.PAYS = 9
-    assert PackedJob.of(job).play(0, 50) == job.play(0, 50)

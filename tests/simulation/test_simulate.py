@@ -13,7 +13,6 @@ from cardrules import (
     CardRulesError,
     Count,
     InputError,
-    SideBet,
     games,
     house_rule,
     house_rules,
@@ -252,39 +251,3 @@ def test_a_function_named_basic_is_not_taken_for_the_games_own_strategy():
     assert simulate(game, 1, strategy=basic).about["strategy"] == "function: basic"
     figures = par_sheet(game, rounds=1000, strategy=basic).figures
     assert figures["fresh_shoe"]["exact_house_edge"] == solve(game).edge_of(basic)
-
-
-def test_a_result_names_the_hooks_that_were_only_tested():
-    bonus = rule(payout=lambda hand: 2 if sum(card.value == 8 for card in hand) == 1 else None)
-    game = load("seventeen-and-four").with_rules(bonus)
-    solution = solve(game)
-    (fit,) = solution.fits
-    from_tables = simulate(game, 1000, strategy="best", tables=solution.tables)
-    built, kept = (simulate(game, 1000) for _ in range(2))
-    assert from_tables.fits == built.fits == kept.fits == (fit,)
-    assert built.notes == (f"Tested, not proved: {fit}",)
-    assert simulate(PONTOON, 1000).fits == ()
-
-
-def test_a_result_and_a_par_sheet_name_a_strategy_that_was_only_tested():
-    def play(hand, upcards):
-        is_red = all(card.color == "red" for card in hand)
-        return ("stand", "hit") if hand.total > 16 or is_red else "hit"
-
-    game = load("seventeen-and-four", penetration=0)
-    (fit,) = simulate(game, 1000, strategy=play).fits
-    assert fit.rule == "The strategy"
-    assert fit.depends_on == ("the cards' values", "the colour that all its cards share")
-    assert par_sheet(game, rounds=1000, strategy=play).to_json()["fits"] == [str(fit)]
-
-
-def test_a_result_names_a_side_bet_that_was_only_tested_if_it_is_staked(monkeypatch):
-    def matches(hand, dealer):
-        return "match" if sum(card.value in hand.values for card in dealer) > 1 else None
-
-    monkeypatch.setattr("cardrules.analysis.side_bets.orders.MAX_TRIALS", 20)
-    offer = rule(side_bets=lambda: [SideBet("matches", matches, {"match": 5})])
-    game = load("seventeen-and-four").with_rules(offer)
-    (fit,) = simulate(game, 1000, side_bets={"matches": 1}).fits
-    assert fit.rule == "The side bet matches"
-    assert simulate(game, 1000).fits == ()

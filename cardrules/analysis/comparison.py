@@ -19,7 +19,7 @@ from .charts.rows import INSURANCE_ROW
 from .solution import Solution, solve
 
 if TYPE_CHECKING:
-    from ..testing.differences import Difference
+    from ..testing._differences import Difference
 
 _ROUNDING_NOISE = 1e-12
 
@@ -73,7 +73,7 @@ class Comparison:
     def examples(self) -> "tuple[Difference | None, ...]":
         """For each step, a short round that it changes, or None if none was found."""
         # Only this needs the checker, which is slow to import.
-        from ..testing.differences import find_difference
+        from ..testing._differences import find_difference
 
         return tuple(itertools.starmap(find_difference, itertools.pairwise(self.variants)))
 

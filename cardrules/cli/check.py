@@ -12,9 +12,9 @@ import click
 from ..cards import format_cards
 from ..provenance import provenance
 from ..testing import INVARIANTS, PROFILES, InvariantError, Report, Script
-from ..testing.check import Progress, run_check
-from ..testing.report import HOOKS_ANSWER
-from ..testing.round_checker import RoundChecker
+from ..testing._check import Progress, run_check
+from ..testing._report import HOOKS_ANSWER
+from ..testing._round_checker import RoundChecker
 from .arguments import build_variant, variant_options
 from .output import console, print_json
 

@@ -16,7 +16,7 @@ from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..analysis import Comparison, Solution
-    from ..testing.differences import Difference, Play
+    from ..testing._differences import Difference, Play
     from ..variant import Variant
 
 

@@ -17,8 +17,8 @@ from ..analysis.counting import Count
 from ..hands import Hand
 from ..hooks import Action, Tier, Upcards
 from ..referee import HAND_ACTIONS
-from ..testing.exhaustive.reachable import ReachableHands
-from ..testing.purity import FAILED, HookRecorder
+from ..testing._recorder import FAILED, HookRecorder
+from ..testing._search.reachable import ReachableHands
 from ..tracing.partition import Budget, EquivalenceClass, Group, partition
 from ..variant import Variant
 

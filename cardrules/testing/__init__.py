@@ -3,11 +3,11 @@
 The submodules `strategies` and `machine` hold the parts for writing Hypothesis tests of your own.
 """
 
-from .check import PROFILES, check_variant
-from .invariants import Invariant
-from .report import InvariantError, Report, Slip, SlipWarning
-from .round_checker import INVARIANTS, check_round
-from .script import Script, history
+from ._check import PROFILES, check_variant
+from ._invariants import Invariant
+from ._report import InvariantError, Report, Slip, SlipWarning
+from ._round_checker import INVARIANTS, check_round
+from ._script import Script, history
 
 __all__ = [
     "INVARIANTS",

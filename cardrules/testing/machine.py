@@ -18,10 +18,10 @@ from ..play.round import Round
 from ..play.table import Table
 from ..variant import working_copy
 from . import strategies
-from .generators import choose_move, choose_shoe, choose_side_bets
-from .invariants import Invariant
-from .round_checker import RoundChecker
-from .script import PlayedRound, passive_action
+from ._invariants import Invariant
+from ._random_rounds import choose_move, choose_shoe, choose_side_bets
+from ._round_checker import RoundChecker
+from ._script import PlayedRound, passive_action
 
 _STACKED_CARDS = 24
 _MOST_ROUNDS_IN_A_STEP = 30

@@ -25,10 +25,8 @@ from ..registry import house_rule, house_rules, load
 from ..scoring import USUAL_SCORING
 from ..shoe import Shoe
 from ..variant import Variant, require_variant, working_copy
-from .aims import Aim, find_aims
-from .exhaustive.reachable import distinct_cards
-from .exhaustive.scenarios import holds, may_be_drawn, round_reaching
-from .generators import (
+from ._aims import Aim, find_aims
+from ._random_rounds import (
     BETS,
     SEEDS,
     Choose,
@@ -38,8 +36,10 @@ from .generators import (
     random_play,
     random_round,
 )
-from .reproduce import installed_bases
-from .script import PlayedRound, Script, play_script
+from ._replay_line import installed_bases
+from ._script import PlayedRound, Script, play_script
+from ._search.reachable import distinct_cards
+from ._search.scenarios import holds, may_be_drawn, round_reaching
 
 __all__ = [
     "bets",

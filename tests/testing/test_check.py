@@ -31,9 +31,9 @@ from cardrules.testing import (
     check_round,
     check_variant,
 )
-from cardrules.testing.check import SETTINGS
-from cardrules.testing.exhaustive.cases import CaseSearch
-from cardrules.testing.purity import HookRecorder
+from cardrules.testing._check import SETTINGS
+from cardrules.testing._recorder import HookRecorder
+from cardrules.testing._search.cases import CaseSearch
 from tests.testing import broken
 from tests.testing.support import check, rule, run, run_line
 

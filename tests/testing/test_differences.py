@@ -6,8 +6,8 @@ import pytest
 
 from cardrules import Action, Insurance, Outcome, Staker, house_rule, load
 from cardrules.hooks import HOOKS
-from cardrules.testing import differences
-from cardrules.testing.differences import find_difference
+from cardrules.testing import _differences as differences
+from cardrules.testing._differences import find_difference
 from tests.testing.support import played, rule
 
 BLACKJACK = load("blackjack", max_hands=2)

@@ -20,7 +20,8 @@ from cardrules import (
 from cardrules.play import save
 from cardrules.play.engine import RoundState
 from cardrules.referee import CachedReferee, Reason, Referee, Verdict
-from cardrules.testing import InvariantError, check_round, invariants
+from cardrules.testing import InvariantError, check_round
+from cardrules.testing import _invariants as invariants
 from tests.testing.support import rule
 
 BLACKJACK = load("blackjack")

@@ -19,19 +19,19 @@ from ..hooks import HOOKS, Action, Tier
 from ..side_bets import SideBet, unreached_line
 from ..tracing.partition import EquivalenceClass
 from ..variant import Variant, working_copy
-from .exhaustive.cases import TRIES, CaseSearch, Rule, length
-from .exhaustive.domains import Case, HookDomain
-from .exhaustive.lint import find_slips
-from .exhaustive.scenarios import round_reaching
-from .exhaustive.side_bets import line_classes, side_bet_domain
-from .generators import random_round
-from .invariants import Invariant
-from .purity import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable
-from .report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
-from .round_checker import RoundChecker
-from .script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round
-from .shrinker import EFFORT, SMALL_EFFORT, shrink
-from .timeout import time_limit
+from ._invariants import Invariant
+from ._random_rounds import random_round
+from ._recorder import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable
+from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
+from ._round_checker import RoundChecker
+from ._script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round
+from ._search.cases import TRIES, CaseSearch, Rule, length
+from ._search.domains import Case, HookDomain
+from ._search.lint import find_slips
+from ._search.scenarios import round_reaching
+from ._search.side_bets import line_classes, side_bet_domain
+from ._shrinker import EFFORT, SMALL_EFFORT, shrink
+from ._timeout import time_limit
 
 Progress = Callable[[str, float], object]
 """Is told what the check is doing, and the share of it that is done."""
@@ -101,7 +101,7 @@ def check_variant(
     ...         return 4 // hand.size
     >>> check_variant(load("pontoon", max_hands=1).with_rules(Stingy()))
     Traceback (most recent call last):
-    cardrules.testing.report.InvariantError: winner-paid is broken by Stingy.payout...
+    cardrules.testing._report.InvariantError: winner-paid is broken by Stingy.payout...
     """
     __tracebackhide__ = True
     try:

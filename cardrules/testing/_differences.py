@@ -20,15 +20,15 @@ from ..play.round import Round
 from ..plugins.discovery import plugin_name
 from ..referee import Referee
 from ..variant import Variant, working_copy
-from .exhaustive.cases import CaseSearch, length
-from .exhaustive.domains import Case
-from .exhaustive.scenarios import round_reaching
-from .exhaustive.side_bets import line_classes, side_bet_domain
-from .generators import choose_shoe, random_play
-from .purity import HookRecorder
-from .reproduce import play_command, words_for
-from .script import PlayedRound, Script, history, play_script
-from .shrinker import SMALL_EFFORT, shrink, size
+from ._random_rounds import choose_shoe, random_play
+from ._recorder import HookRecorder
+from ._replay_line import play_command, words_for
+from ._script import PlayedRound, Script, history, play_script
+from ._search.cases import CaseSearch, length
+from ._search.domains import Case
+from ._search.scenarios import round_reaching
+from ._search.side_bets import line_classes, side_bet_domain
+from ._shrinker import SMALL_EFFORT, shrink, size
 
 _RANDOM_ROUNDS = 30
 _SEARCHES = ((1_000, 300), (20_000, 6_000))

@@ -35,8 +35,8 @@ from ..referee import Reason, Referee
 from ..scoring import USUAL_TARGET
 from ..shoe import Shoe
 from ..variant import Variant, working_copy
-from .exhaustive.reachable import distinct_cards, possible_upcards
-from .script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
+from ._script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
+from ._search.reachable import distinct_cards, possible_upcards
 
 Invariant = Callable[[Round], object]
 

@@ -22,7 +22,7 @@ from typing import Any
 
 from ...hands import Hand
 from ...tracing.partition import Box, Budget, EquivalenceClass, Group, partition, replaced
-from ..purity import FAILED, HookRecorder, LoggedCall
+from .._recorder import FAILED, HookRecorder, LoggedCall
 from .domains import SHOWDOWN, Case, HookDomain, hook_domains
 from .reachable import ReachableHands, is_plain, simplicity
 from .samples import Sampler, Variation

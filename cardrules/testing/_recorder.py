@@ -26,8 +26,8 @@ from ..plugins.discovery import Implementation, implementations
 from ..plugins.manager import build_hooks, check_answer
 from ..side_bets import SideBet
 from ..variant import Variant, in_use
-from .report import HOOKS_PURE
-from .state import StateWatcher
+from ._report import HOOKS_PURE
+from ._state import StateWatcher
 
 Arguments = tuple[Any, ...]
 

@@ -14,7 +14,7 @@ from ..hooks import Action
 from ..play.round import Move, Round
 from ..shoe import Shoe
 from ..variant import Variant
-from .script import (
+from ._script import (
     UNBOUNDED_REDRAWS,
     UNBOUNDED_SPLITS,
     PlayedRound,

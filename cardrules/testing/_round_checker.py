@@ -9,12 +9,12 @@ from ..errors import InputError, PluginError, quote, suggest
 from ..hands import Hand
 from ..play.round import Round
 from ..variant import Variant
-from .invariants import BUILT_IN, REPLAYING, Invariant, Violation
-from .purity import HookRecorder
-from .report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
-from .reproduce import play_command, words_for
-from .script import PlayedRound
-from .shrinker import EFFORT, shrink
+from ._invariants import BUILT_IN, REPLAYING, Invariant, Violation
+from ._recorder import HookRecorder
+from ._replay_line import play_command, words_for
+from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
+from ._script import PlayedRound
+from ._shrinker import EFFORT, shrink
 
 
 def _name(invariant: object) -> str:
@@ -189,7 +189,7 @@ def check_round(
     ...     assert round.net >= 0
     >>> check_round(round, invariants=[never_loses])
     Traceback (most recent call last):
-    cardrules.testing.report.InvariantError: never-loses is broken...
+    cardrules.testing._report.InvariantError: never-loses is broken...
     """
     __tracebackhide__ = True
     if not isinstance(round, Round) or not round.over or not round.bets:

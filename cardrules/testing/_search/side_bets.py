@@ -8,7 +8,7 @@ from ...hands import Hand
 from ...hooks import Tier, Upcards
 from ...side_bets import SideBet
 from ...tracing.partition import EquivalenceClass, box_of
-from ..purity import FAILED
+from .._recorder import FAILED
 from .cases import TRIES, CaseSearch
 from .domains import HookDomain
 

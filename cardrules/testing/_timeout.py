@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Iterator
 
-from .purity import Call, HookMisbehaved, HookRecorder
-from .report import HOOKS_ANSWER
+from ._recorder import Call, HookMisbehaved, HookRecorder
+from ._report import HOOKS_ANSWER
 
 TIME_LIMIT = 5.0
 """Seconds of CPU time that one call may take. Time spent waiting in a debugger is not counted."""

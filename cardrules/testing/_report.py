@@ -4,7 +4,7 @@ import attrs
 
 from ..cards import format_cards
 from ..errors import CardRulesError
-from .script import Script
+from ._script import Script
 
 HOOKS_ANSWER = "hooks-answer"
 HOOKS_PURE = "hooks-pure"
@@ -74,7 +74,7 @@ class SlipWarning(UserWarning):
     >>> with warnings.catch_warnings(action="error", category=SlipWarning):
     ...     warnings.warn("Bonus.payout changes nothing.", SlipWarning)
     Traceback (most recent call last):
-    cardrules.testing.report.SlipWarning: Bonus.payout changes nothing.
+    cardrules.testing._report.SlipWarning: Bonus.payout changes nothing.
     """
 
 

@@ -13,13 +13,13 @@ from collections.abc import Iterable, Iterator
 from ..hooks import Action
 from ..tracing.partition import EquivalenceClass
 from ..variant import Variant
-from .exhaustive.cases import CaseSearch
-from .exhaustive.domains import Case, HookDomain
-from .exhaustive.scenarios import round_reaching
-from .exhaustive.side_bets import line_classes, side_bet_domain
-from .purity import FAILED, HookRecorder, LoggedCall, RecordedHook, comparable
-from .script import Script, follow, play_round
-from .shrinker import size
+from ._recorder import FAILED, HookRecorder, LoggedCall, RecordedHook, comparable
+from ._script import Script, follow, play_round
+from ._search.cases import CaseSearch
+from ._search.domains import Case, HookDomain
+from ._search.scenarios import round_reaching
+from ._search.side_bets import line_classes, side_bet_domain
+from ._shrinker import size
 
 Aim = tuple[Script, ...]
 """Rounds in which one answer is given, the shortest first."""

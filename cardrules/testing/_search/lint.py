@@ -7,9 +7,9 @@ from ...cards import format_cards
 from ...hands import Hand
 from ...hooks import Action, Upcards
 from ...tracing.partition import Budget, Group, partition
-from ..purity import FAILED, RecordedHook
-from ..report import Slip
-from ..reproduce import installed_bases
+from .._recorder import FAILED, RecordedHook
+from .._replay_line import installed_bases
+from .._report import Slip
 from .cases import CaseSearch
 from .domains import Case, HookDomain
 

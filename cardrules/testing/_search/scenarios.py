@@ -20,7 +20,7 @@ from ...hooks import Action, Tier, Upcards
 from ...play.round import Move, Round
 from ...shoe import Shoe
 from ...variant import Variant
-from ..script import PlayedRound, passive_action, play_round
+from .._script import PlayedRound, passive_action, play_round
 from .domains import Case
 from .reachable import distinct_cards, possible_upcards
 

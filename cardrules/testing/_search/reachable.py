@@ -25,8 +25,8 @@ from ...referee import HAND_ACTIONS
 from ...scoring import USUAL_SCORING
 from ...tracing.partition import Budget, Group, partition
 from ...variant import Variant
-from ..purity import FAILED, HookRecorder
-from ..script import UNBOUNDED_SPLITS
+from .._recorder import FAILED, HookRecorder
+from .._script import UNBOUNDED_SPLITS
 
 ByTier = dict[Tier, list[Hand]]
 

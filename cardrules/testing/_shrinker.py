@@ -13,7 +13,7 @@ import attrs
 
 from ..play.events import Acted
 from ..play.round import Move
-from .script import PlayedRound, Script, play_script
+from ._script import PlayedRound, Script, play_script
 
 T = TypeVar("T")
 

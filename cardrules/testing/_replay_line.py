@@ -23,7 +23,7 @@ from ..plugins.fingerprint import attributes, fingerprint
 from ..plugins.loader import CommandLineValue, build_plugin
 from ..registry import games, house_rule, house_rules, load
 from ..variant import Variant
-from .script import Script
+from ._script import Script
 
 Namespace = Mapping[str, Any]
 """A module's global variables."""

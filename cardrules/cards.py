@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 
 import attrs
 
+from ._hypothesis import has_strategy
 from .errors import InputError, quote
 
 Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K"]
@@ -60,6 +61,7 @@ _FIELDS = {"rank": attrs.field(), "suit": attrs.field(), "value": attrs.field(in
 
 @functools.total_ordering
 @attrs.define(these=_FIELDS, init=False, slots=False, eq=False, repr=False)
+@has_strategy
 class Card:
     """An immutable playing card. Cards are equal by rank and suit, and sort by rank, ace first.
 

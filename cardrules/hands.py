@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, overload
 
+from ._hypothesis import has_strategy
 from .amounts import Exact, simplest
 from .cards import (
     RANKS,
@@ -28,6 +29,7 @@ _UNPLAYED = History(False, (), 1, None, False, 0)
 _DEALERS = History(True, (), 0, None, False, 0)
 
 
+@has_strategy
 class Hand:
     """An immutable hand. A bare one is scored as in blackjack; `game.hand` scores by a game.
 

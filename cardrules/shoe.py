@@ -8,6 +8,7 @@ from typing import overload
 
 import attrs
 
+from ._hypothesis import has_strategy
 from .amounts import whole
 from .cards import STANDARD_DECK, Card, Cards, parse_cards, take_cards
 from .errors import InputError, OutOfCardsError, quote
@@ -28,6 +29,7 @@ def _key(seed: Seed) -> bytes:
     return sha256(str(seed).encode(errors="backslashreplace")).digest()
 
 
+@has_strategy
 @attrs.frozen(repr=False)
 class Shoe:
     """Cards in dealing order, of which the first `position` are gone. It is the dealer's secret.

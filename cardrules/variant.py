@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from ._hypothesis import has_strategy
 from .cards import Card, Cards
 from .errors import IllegalActionError, InputError, PluginError, quote, suggest
 from .hands import Hand
@@ -33,6 +34,7 @@ MAX_NAME_LENGTH = 80
 _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}")
 
 
+@has_strategy
 class Variant:
     """A game's rules. Of its plugins, which are instances or modules, later ones win.
 

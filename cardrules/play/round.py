@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import attrs
 
+from .._hypothesis import has_strategy
 from ..amounts import Amount, Exact, money_text, ratio, read_number, simplest
 from ..errors import IllegalActionError, InputError, PluginError, quote
 from ..hands import Hand
@@ -42,6 +43,7 @@ class Move(NamedTuple):
     amount: Fraction | None = None
 
 
+@has_strategy
 class Round:
     """A round at a decision, or over. It holds the dealer's secrets: give players `view()`.
 

@@ -5,7 +5,7 @@ import functools
 import random
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from numbers import Number
 from typing import Any, TypeVar
@@ -492,3 +492,13 @@ def _rounds_from(
         return random_play(rules, shoe, (choose(BETS),), choose).finished()
 
     return round_from()
+
+
+_BY_TYPE: dict[type, Callable[[], st.SearchStrategy[Any]]] = {
+    Card: cards,
+    Hand: hands,
+    Shoe: lambda: shoes(variants()),
+    Round: lambda: rounds(variants()),
+    Variant: variants,
+}
+"""What `st.from_type` draws, by way of the package's entry point."""

@@ -12,22 +12,14 @@ from ..analysis.counting import Count
 from ..errors import InputError
 from ..simulation import BestRamp, CountRow, Simulation
 from ..simulation.figures import finite_or_none
-from ..simulation.result import read_risk, read_spread, read_trip
+from ..simulation.questions import read_risk, read_spread, read_trip
+from ..simulation.records import ramp_figures
 from .output import console, grid
 
 if TYPE_CHECKING:
     from rich.table import Table
 
 _RAREST_SHOWN = 1e-4
-_RAMP_FIGURES = (
-    "ramp",
-    "win_rate",
-    "win_rate_error",
-    "standard_deviation",
-    "average_bet",
-    "score",
-    "score_error",
-)
 
 
 @attrs.frozen
@@ -82,10 +74,7 @@ class Summary:
         data = result.to_json() | {
             "spread": asked.spread and float(asked.spread),
             "ramp_errors": None,
-            "other_ramps": [
-                {name: figure for name, figure in other.to_json().items() if name in _RAMP_FIGURES}
-                for other in self.others
-            ],
+            "other_ramps": list(map(ramp_figures, self.others)),
             "trip": asked.trip,
             "bankroll": asked.bankroll and float(asked.bankroll),
             "risk_of_ruin": None,

@@ -11,7 +11,9 @@ from ..analysis.solution import Solution
 from ..analysis.tags import SYSTEMS
 from ..simulation import Simulation
 from ..simulation.figures import CountRow, finite_or_none
+from ..simulation.records import ramp_figures
 from ..simulation.strategy import Strategy
+from .records import GameCounting, SideBetCounting, SpreadFigures
 from .runs import Runs
 
 SPREADS = (4, 8, 12, 16)
@@ -57,7 +59,7 @@ def likely_count(effects: EffectsOfRemoval) -> Count:
 
 def count_the_game(
     solution: Solution, count: Count, strategy: Strategy, runs: Runs
-) -> dict[str, Any]:
+) -> GameCounting:
     """What a counter wins at each spread, with the best ramp and the best index plays.
 
     >>> from cardrules import load, solve
@@ -88,27 +90,17 @@ def count_the_game(
     }
 
 
-def _at_spread(counted: Simulation, spread: int) -> dict[str, Any]:
-    best = counted.best_ramp(spread)
-    result = best.result
-    figures = {
-        "average_bet": result.average_bet,
-        "win_rate": result.win_rate,
-        "win_rate_error": result.win_rate_error,
-        "standard_deviation": result.standard_deviation,
-        "score": best.score,
-        "score_error": best.score_error,
-        "n0": result.n0,
-        "bankroll": result.bankroll_for(RISK_OF_RUIN),
-    }
+def _at_spread(counted: Simulation, spread: int) -> SpreadFigures:
+    result = counted.best_ramp(spread).result
     return {
         "spread": spread,
-        "ramp": {str(count): float(bet) for count, bet in best.ramp.items()},
-        **{name: finite_or_none(figure) for name, figure in figures.items()},
+        **ramp_figures(result),
+        "n0": finite_or_none(result.n0),
+        "bankroll": finite_or_none(result.bankroll_for(RISK_OF_RUIN)),
     }
 
 
-def count_a_side_bet(solution: Solution, name: str, runs: Runs) -> dict[str, Any] | None:
+def count_a_side_bet(solution: Solution, name: str, runs: Runs) -> SideBetCounting | None:
     """What a counter wins who makes a side bet only at high counts, with tags that suit it.
 
     It is None if every rank has the same effect on the bet.

@@ -1,6 +1,5 @@
 """Gathering a par sheet's figures from the solver and the simulator."""
 
-import copy
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -20,6 +19,7 @@ from ..simulation.figures import finite_or_none
 from ..simulation.strategy import Strategy, read_strategy, strategy_name
 from ..variant import Variant, working_copy
 from .countability import count_a_side_bet, count_the_game, counts_compared, likely_count
+from .records import ShoeRun
 from .runs import Progress, Runs
 
 FEWEST_ROUNDS = 1000
@@ -66,10 +66,15 @@ def par_sheet(
     strategy: Strategy | None = None,
     progress: Progress | None = None,
 ) -> ParSheet:
-    """Work out all that can be said of a game. `progress` is given the name of each step.
+    """Work out all that can be said of a game.
 
-    `rounds` is the length of each simulation. They follow `strategy` if one is given, and a game
-    that cannot be solved has no simulated figures without one.
+    :param game: the variant.
+    :param rounds: the length of each simulation. By default, each has its own.
+    :param seed: of every simulation.
+    :param count: the count to try. By default, one that suits the game.
+    :param strategy: a chart or function for the simulations to follow. A game that cannot be solved
+        has no simulated figures without one.
+    :param progress: a function that is given the name of each step.
 
     >>> from cardrules import load
     >>> figures = par_sheet(load("pontoon-online"), rounds=10**5).to_json()
@@ -126,7 +131,7 @@ class _Gatherer:
             strategy=strategy,
             tables=solution.tables,
         )
-        self._add(SIMULATED, real_shoe=_summary(real_shoe, self._game))
+        self._add(SIMULATED, real_shoe=_shoe_run(real_shoe, self._game))
         if real_shoe.slow_because:
             self._add_results(real_shoe)
             self._left_out["counting"] = (
@@ -167,7 +172,7 @@ class _Gatherer:
             strategy=self._strategy,
             side_bets=stakes,
         )
-        self._add(SIMULATED, house_edge=result.house_edge, real_shoe=_summary(result, self._game))
+        self._add(SIMULATED, house_edge=result.house_edge, real_shoe=_shoe_run(result, self._game))
         self._add_results(result)
         self._add_simulated_side_bets(result)
 
@@ -185,15 +190,14 @@ class _Gatherer:
 
     def _add_fresh_shoe(self, solution: Solution) -> None:
         game = self._game.with_rules(FreshShoe())
-        tables = copy.copy(solution.tables)  # Nothing in them turns on the cut card.
-        tables.game = working_copy(game)
         strategy = self._strategy or "best"
         result = self._runs.play(
-            "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=tables
+            "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=solution.tables
         )
         figure = {"best": "house_edge", "basic": "basic_house_edge"}.get(strategy_name(strategy))
-        exact = {"exact_house_edge": self._figures[figure or "strategy_house_edge"]}
-        self._add(SIMULATED, fresh_shoe=_summary(result, game) | exact)
+        run = _shoe_run(result, game)
+        run["exact_house_edge"] = self._figures[figure or "strategy_house_edge"]
+        self._add(SIMULATED, fresh_shoe=run)
         self._add_results(result)
 
     def _add_results(self, result: Simulation) -> None:
@@ -268,7 +272,7 @@ class _Gatherer:
         self._figures["count"] = counting["count"]
 
 
-def _summary(result: Simulation, game: Variant) -> dict[str, Any]:
+def _shoe_run(result: Simulation, game: Variant) -> ShoeRun:
     shares = result.distribution.items()
     return {
         "strategy": result.about["strategy"],

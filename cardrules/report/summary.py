@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from .records import ShoeRun, SideBetCounting, SpreadFigures
+
 Figures = Mapping[str, Any]
 
 _USUAL_SPREAD = 8
@@ -43,13 +45,13 @@ def share_error(share: float, rounds: int) -> float:
     return math.sqrt(max(share * (1 - share), 0) / rounds)
 
 
-def results_run(figures: Figures) -> Figures | None:
+def results_run(figures: Figures) -> ShoeRun | None:
     """The simulation that the standard deviation and the distribution come from.
 
     >>> results_run({"fresh_shoe": None, "real_shoe": {"rounds": 9}})
     {'rounds': 9}
     """
-    run: Figures | None = figures["fresh_shoe"] or figures["real_shoe"]
+    run: ShoeRun | None = figures["fresh_shoe"] or figures["real_shoe"]
     return run
 
 
@@ -67,7 +69,7 @@ def headlines(figures: Figures) -> list[Headline]:
         if share is not None:
             lines.append(Headline(name, percent(share), "", "exact", conditions))
 
-    def add_simulated(name: str, value: str, error: str, run: Figures) -> None:
+    def add_simulated(name: str, value: str, error: str, run: ShoeRun) -> None:
         play = {"best": "best play", "basic": "basic strategy"}.get(run["strategy"])
         shoe = f"{run['penetration']:.0%} dealt" if run["penetration"] else "fresh shoe"
         conditions = f"{play or run['strategy']}, {shoe}"
@@ -98,14 +100,15 @@ def headlines(figures: Figures) -> list[Headline]:
     return lines
 
 
-def wins_clearly(counted: Figures) -> bool:
+def wins_clearly(counted: SpreadFigures | SideBetCounting) -> bool:
     """Whether a counter's win is too large to be chance.
 
     >>> wins_clearly({"win_rate": 0.01, "win_rate_error": 0.005})
     False
     """
+    won = counted["win_rate"]
     error = counted["win_rate_error"]
-    return error is not None and bool(counted["win_rate"] > _ERRORS_TO_BE_SURE * error)
+    return won is not None and error is not None and won > _ERRORS_TO_BE_SURE * error
 
 
 def findings(figures: Figures) -> list[str]:
@@ -141,7 +144,7 @@ def findings(figures: Figures) -> list[str]:
     return found
 
 
-def _counting_finding(spreads: list[Figures]) -> str:
+def _counting_finding(spreads: list[SpreadFigures]) -> str:
     winning = [each for each in spreads if each["spread"] >= _USUAL_SPREAD and wins_clearly(each)]
     if not winning:
         return (
@@ -155,7 +158,9 @@ def _counting_finding(spreads: list[Figures]) -> str:
     )
 
 
-def _win(counted: Figures) -> str:
-    won = 100 * counted["win_rate"]
-    error = 100 * counted["win_rate_error"]
-    return f"{won:.3f} ± {error:.3f} units in 100 rounds"
+def _win(counted: SpreadFigures | SideBetCounting) -> str:
+    won = counted["win_rate"]
+    error = counted["win_rate_error"]
+    assert won is not None  # Only a clear win is put into words.
+    assert error is not None
+    return f"{100 * won:.3f} ± {100 * error:.3f} units in 100 rounds"

@@ -13,7 +13,8 @@ from ..amounts import Exact, simplest
 from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from .compiler import BATCHES, Compiled
-from .kernel import (
+from .kernel import play
+from .kernel_records import (
     GENERATORS,
     LANES,
     NOT_TALLIED,
@@ -21,7 +22,6 @@ from .kernel import (
     VOID_ROUNDS,
     Counters,
     lane_record,
-    play,
 )
 from .tally import JointTally, Lines, Tally
 

@@ -17,9 +17,16 @@ from ..analysis.wishes import Function
 from ..cards import STANDARD_DECK, Card
 from ..referee import Verdict
 from ..variant import Variant
-from . import kernel
 from .hand_automata import DealerAutomaton, PlayerAutomaton
-from .kernel import Counting, FullShoe, Program, TrueCount
+from .kernel_records import (
+    MAX_TOTALS,
+    OPENING_CARDS,
+    UNROLLED_TOTALS,
+    Counting,
+    FullShoe,
+    Program,
+    TrueCount,
+)
 from .layout import KernelLayout, TallyColumn
 from .policies import bands_of
 from .round_automaton import KernelLimitError, RoundAutomaton, Symbol
@@ -57,12 +64,13 @@ def program_for(
 ) -> Compiled:
     """As `compile_game`, from any `tables` at hand.
 
-    A function, or a side bet on the dealer's hand, may read more than those carry.
+    They may be those of the game with another cut card, since nothing in them turns on that. A
+    function, or a side bet on the dealer's hand, may read more than they carry.
     """
     reads_dealer = any("dealer" in game.side_bets[name].arguments for name in side_bets)
     if tables is None or callable(strategy) or reads_dealer:
         return compile_game(game, strategy, count, side_bets)
-    return compile_tables(tables, strategy, count, side_bets)
+    return compile_tables(tables, strategy, count, side_bets, cut=game.cut)
 
 
 def compile_game(
@@ -82,12 +90,20 @@ def compile_game(
 
 
 def compile_tables(
-    tables: Tables, strategy: str | Chart | Function, count: Count | None, side_bets: Sequence[str]
+    tables: Tables,
+    strategy: str | Chart | Function,
+    count: Count | None,
+    side_bets: Sequence[str],
+    cut: int | None = None,
 ) -> Compiled:
-    """Call this inside `tabulate`, since a strategy may read more than the tables carry."""
+    """Call this inside `tabulate`, since a strategy may read more than the tables carry.
+
+    `cut` is the place of the cut card, if it is not the tables' own game's.
+    """
     if JIT_DISABLED:
         raise KernelLimitError("NUMBA_DISABLE_JIT is set, so the kernel cannot be compiled.")
     game = tables.game
+    cut = cut or game.cut
     bands = bands_of(strategy, count.plays_by_threshold if count else None, tables)
     staked = StakedBets(tables, side_bets)
     tags = {card: count.tags[card] if count else Fraction() for card in tables.classes.cards}
@@ -113,8 +129,8 @@ def compile_tables(
     members = list(groups.values())
     examples = [cards[0] for cards in members]
 
-    lap = kernel.OPENING_CARDS if dealer.has_hole_card else kernel.OPENING_CARDS - 1
-    shoe = _shoe(tables, members, lap, by_cards=staked.look_at_cards)
+    lap = OPENING_CARDS if dealer.has_hole_card else OPENING_CARDS - 1
+    shoe = _shoe(tables, members, lap, cut, by_cards=staked.look_at_cards)
     no_card = max(len(members), len(shoe.totals) + 1)
     kept = [symbols.number(symbol_of[card]) for card in examples]
     table = layout.table.take(_padded(kept, -1, no_card), axis=1)
@@ -122,7 +138,7 @@ def compile_tables(
     program = Program(
         states=layout.states(table, lap),
         shoe=shoe,
-        counting=_counting(game, count, scale, symbol_tags),
+        counting=_counting(game, cut, count, scale, symbol_tags),
         side_bets=staked.for_kernel,
     )
     compiled = Compiled(
@@ -164,10 +180,12 @@ def _most_pips(tables: Tables) -> int:
     return players.most_hands * (in_hand + discarded) + tables.dealers.most_pips
 
 
-def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool) -> FullShoe:
+def _shoe(
+    tables: Tables, symbols: list[list[Card]], lap: int, cut: int, *, by_cards: bool
+) -> FullShoe:
     game = tables.game
     size = len(game.cards)
-    reserve = size - game.cut
+    reserve = size - cut
     # A round starts with more than the reserve. Could even the lowest such cards all be used?
     lowest = sorted(card.value for card in game.cards)[: reserve + 1]
     may_run_out = sum(lowest) <= _most_pips(tables)
@@ -179,17 +197,19 @@ def _shoe(tables: Tables, symbols: list[list[Card]], lap: int, *, by_cards: bool
     for symbol, members in enumerate(symbols):
         symbol_of[[number_of[card] for card in members]] = symbol
     faces = (np.arange(no_card + 1) << 8 | symbol_of).astype(np.uint16)
-    copies = np.bincount(symbol_of[cards[1:]], minlength=kernel.UNROLLED_TOTALS + 1)
+    copies = np.bincount(symbol_of[cards[1:]], minlength=UNROLLED_TOTALS + 1)
     totals = copies.cumsum()[:-1].astype(np.int16)
-    if by_cards or len(totals) > kernel.MAX_TOTALS:
+    if by_cards or len(totals) > MAX_TOTALS:
         totals = totals[:0]
     else:
         cards = cards[:0]
-    most_rounds = max(math.ceil(game.cut / lap), 1)
+    most_rounds = max(math.ceil(cut / lap), 1)
     return FullShoe(size, reserve, most_rounds, may_run_out, totals, cards, faces)
 
 
-def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -> Counting:
+def _counting(
+    game: Variant, cut: int, count: Count | None, scale: int, tags: list[int]
+) -> Counting:
     """The count, given each symbol's tag times `scale`."""
     rises = np.diff(tags, prepend=0).astype(np.int16)
     rises_at = np.flatnonzero(rises).astype(np.int16)
@@ -197,7 +217,7 @@ def _counting(game: Variant, count: Count | None, scale: int, tags: list[int]) -
         unused = TrueCount(1, False, False, 0)
         return Counting(False, 0, rises_at, rises[rises_at], unused, unused, 0, 0)
     # A round begins only while the cut card has not come out.
-    lowest, highest = count.extremes(game, least_unseen=len(game.cards) - game.cut + 1)
+    lowest, highest = count.extremes(game, least_unseen=len(game.cards) - cut + 1)
     return Counting(
         counts=True,
         initial=int(count.initial(game) * scale),

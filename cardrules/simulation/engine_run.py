@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import math
 import time
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor
 
@@ -20,8 +19,6 @@ _TIMED_CHUNKS = 2
 """The first is slower than the rest, as the game has yet to remember its rulings."""
 _START_SECONDS = 1.5
 """About what it takes to start a process and import cardrules in it."""
-_CALLER = 4
-"""How far up the stack the caller of `simulate` is."""
 
 
 class SlowSimulationWarning(UserWarning):
@@ -40,16 +37,12 @@ def engine_tallies(
     rounds_needed: Callable[[Tally], float],
     workers: int | None,
     executor: Executor | None,
+    warn: Callable[[str], object],
 ) -> Tallies:
     """The chunks' tallies. The first few are played here, to see how long the rest will take.
 
-    `rounds_needed` estimates the length of the whole run from those.
-
-    >>> from cardrules import load
-    >>> job = EngineJob(load("blackjack"), lambda hand, upcards: "stand", seed=1)
-    >>> with warnings.catch_warnings(action="ignore"):
-    ...     [tally.rounds.total() for tally in engine_tallies(job, "", 9, lambda _: 9, 1, None)]
-    [9]
+    `rounds_needed` estimates the length of the whole run from those. `warn` is then told why the
+    run is slow, and how long it will take.
     """
     from .processes import PackedJob, process_pool, usable_cores  # Few runs need these libraries.
 
@@ -83,11 +76,9 @@ def engine_tallies(
                 hindrance = f" The game cannot be sent to other processes: {error}."
         estimate = f"{needed:,.0f} rounds will take {duration_text(seconds / workers)}"
         cores = "one core" if workers == 1 else f"{workers} cores"
-        warnings.warn(
+        warn(
             f"This runs on the ordinary engine, and is slow. {why}{hindrance} "
-            f"On {cores}, {estimate}.",
-            SlowSimulationWarning,
-            _CALLER,
+            f"On {cores}, {estimate}."
         )
         yield from timed
         if packed and executor:

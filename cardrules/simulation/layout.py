@@ -13,9 +13,14 @@ from ..amounts import Exact
 from ..analysis.jit import Array
 from ..analysis.numbering import Numbering
 from ..referee import VOID, Verdict
-from . import kernel
 from .hand_automata import Draw
-from .kernel import States
+from .kernel_records import (
+    COUNT_CHECK_RECORD,
+    HAND_END_RECORD,
+    SETTLEMENT_RECORD,
+    SPLIT_RECORD,
+    States,
+)
 from .round_automaton import (
     CountCheck,
     HandEnd,
@@ -108,7 +113,7 @@ class KernelLayout:
     def states(self, table: Array, lap: int) -> States:
         automaton = self._automaton
         number = self._number
-        count_checks = np.array(list(self._groups[CountCheck].values()), kernel.COUNT_CHECK_RECORD)
+        count_checks = np.array(list(self._groups[CountCheck].values()), COUNT_CHECK_RECORD)
         for field in ("below", "at_or_above"):
             count_checks[field] = number[count_checks[field]]
         settlements = [
@@ -135,9 +140,9 @@ class KernelLayout:
             first_hand_end=table.dtype.type(self._first[HandEnd]),
             first_settlement=table.dtype.type(self._first[SplitSettlement]),
             count_checks=count_checks,
-            splits=np.array(list(self._groups[Split].values()), kernel.SPLIT_RECORD),
-            hand_ends=np.array(list(self._groups[HandEnd].values()), kernel.HAND_END_RECORD),
-            settlements=np.array(settlements, kernel.SETTLEMENT_RECORD),
+            splits=np.array(list(self._groups[Split].values()), SPLIT_RECORD),
+            hand_ends=np.array(list(self._groups[HandEnd].values()), HAND_END_RECORD),
+            settlements=np.array(settlements, SETTLEMENT_RECORD),
             split_start=split_start.astype(np.uint32),
             dealer_start=dealer_start.astype(np.uint32),
             split_verdicts=np.array(self._verdict_table, np.uint32, ndmin=2),

@@ -10,14 +10,44 @@ ratios are first made to move only one way with the count, by pooling neighbours
 """
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
+from ..analysis.counting import AND_BELOW
 from ..analysis.jit import Array
-from .tally import NET, SQUARED_NET
+from .tally import NET, SQUARED_NET, Tally
 
 _MOST_STEPS = 200
 _GROUPS = 32
+
+
+def best_ramp(tally: Tally, spread: Fraction) -> tuple[dict[int, Fraction], dict[int, float]]:
+    """The best ramp from 1 to `spread`, in tenths of a unit, and each bet's standard error."""
+    most = float(spread)
+    bets = best_bets(tally.batches.sum(axis=0), most)
+    rounded = [spread if bet == most else min(_tenths(bet), spread) for bet in bets]
+    ramp = _steps(tally.counts, rounded)
+    # A count that no round began at goes with the one below it, or else with the lowest.
+    places = np.maximum(np.searchsorted(tally.counts, list(ramp), side="right") - 1, 0)
+    errors = _bet_errors(tally.batches, most)[places]
+    return ramp, dict(zip(ramp, errors.tolist(), strict=True))
+
+
+def _tenths(bet: float) -> Fraction:
+    return Fraction(round(bet * 10), 10)
+
+
+def _steps(counts: tuple[int, ...], bets: list[Fraction]) -> dict[int, Fraction]:
+    """A ramp from the bet at each of some counts: the run of counts over which the bet changes."""
+    changes = [place for place in range(1, len(bets)) if bets[place] != bets[place - 1]]
+    ramp = {}
+    if bets[0] != 1 or not changes:
+        changes_lower = changes and counts[changes[0]] <= AND_BELOW
+        ramp[counts[0] if changes_lower else AND_BELOW] = bets[0]
+    if changes:
+        ramp[counts[changes[0]] - 1] = bets[0]
+    return ramp | {counts[place]: bets[place] for place in changes}
 
 
 def best_bets(sums: Array, spread: float) -> Array:
@@ -35,13 +65,8 @@ def best_bets(sums: Array, spread: float) -> Array:
     return max(ramps, key=lambda bets: bets @ nets / (math.sqrt(bets**2 @ squares) or 1))
 
 
-def bet_errors(batches: Array, spread: float) -> Array:
-    """The standard error of each best bet, by the jackknife: leave out some batches at a time.
-
-    >>> batches = np.array([[[9, -1.0, 9], [9, 3.0, 9]]] * 4)
-    >>> bet_errors(batches, spread=2)
-    array([0., 0.])
-    """
+def _bet_errors(batches: Array, spread: float) -> Array:
+    """The standard error of each best bet, by the jackknife: leave out some batches at a time."""
     groups = min(_GROUPS, len(batches))
     if groups < 2:
         return np.full(batches.shape[1], math.nan)

@@ -5,6 +5,7 @@ import functools
 import math
 import os
 import secrets
+import warnings
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from fractions import Fraction
@@ -20,10 +21,10 @@ from ..analysis.wishes import Function
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play.bets import read_side_bets
 from ..provenance import provenance
-from ..variant import Variant, working_copy
+from ..variant import Variant, in_use, working_copy
 from . import engine_run
 from .chunks import kernel_chunk
-from .compiler import program_for
+from .compiler import Compiled, program_for
 from .count_checks import (
     check_index_columns,
     check_index_rows,
@@ -48,6 +49,8 @@ _FEWEST_BATCHES = 100
 """With fewer, the standard error is itself too unsure to stop on."""
 _MOST_WATCHED = 10**7
 """A run to a precision gives up if the ramp has not bet in this many rounds."""
+_CALLER = 6
+"""How far up the stack the caller of `simulate` is, when a slow run warns."""
 
 _GIVE_A_STRATEGY = """\
 {why} So its {name} strategy is not known, and another game's could be far from it. Give a strategy:
@@ -73,9 +76,19 @@ def simulate(
 ) -> Simulation:
     """Play one seat for some `rounds`, or until the standard error is down to `precision`.
 
-    One seed gives one result, whatever the `workers` (by default, one for each core) and whatever
-    `executor` runs them. `progress` gets the result so far, and so does Ctrl-C. The `tables` of
-    the game's `Solution` save reading its rules again.
+    One seed gives one result, whatever the workers or executor. Ctrl-C gives the result so far.
+
+    :param game: the variant to play.
+    :param rounds: how many. By default 10^8, or 10^6 on the ordinary engine.
+    :param seed: by default a random one, which the result reports.
+    :param workers: how many chunks of rounds are played at once. By default, one for each core.
+    :param strategy: "basic", "best", a chart or its file, or a function of the hand and up-cards.
+    :param count: how to count cards, and to bet and play by the count.
+    :param side_bets: the stake on each, by name.
+    :param precision: the standard error of the house edge to stop at, such as "0.01%".
+    :param executor: what runs the chunks, in place of threads.
+    :param progress: a function that is given the result so far.
+    :param tables: those of the game's `Solution`, which save reading its rules again.
 
     >>> from cardrules import load
     >>> simulate(load("pontoon"), rounds=10**6, seed=1)
@@ -88,8 +101,8 @@ def simulate(
         most = LIMIT
     workers = None if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
     seed = _read_seed(seed)
-    count = _read_count(count, game, goal)
-    stakes = _read_stakes(side_bets, game)
+    if goal and isinstance(count, Count) and not any(count.bets):
+        raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     if not isinstance(executor, Executor | None):
         raise InputError(
             f"executor is {quote(executor)}, but must be one, as ProcessPoolExecutor() is."
@@ -100,41 +113,106 @@ def simulate(
         raise InputError("tables must be those of this very game: solve(game).tables.")
     if tables is not None:
         game = tables.game  # Its answers are the ones in the tables.
-    chosen = read_strategy(strategy)
+    simulator = Simulator(game, strategy=strategy, count=count, side_bets=side_bets, tables=tables)
+    return simulator.play(
+        most, seed, _warn, goal=goal, workers=workers, executor=executor, progress=progress
+    )
 
-    about = provenance(game, strategy=strategy_name(strategy), seed=seed)
-    result = Simulation(game.name, seed, Tally(), count, stakes=stakes, about=about)
-    names = tuple(stake.name for stake in stakes)
-    try:
-        compiled = program_for(game, chosen, count, names, tables)
-    except UnsolvableError as why:
-        check_plays(game, chosen, count)
-        check_index_columns(game, count)
-        result = attrs.evolve(result, slow_because=str(why))
-        tallies = engine_run.engine_tallies(
-            EngineJob(game, _engine_strategy(chosen, game, names, why), seed, count, names),
-            str(why),
-            most or engine_run.DEFAULT_ROUNDS,
-            functools.partial(_rounds_needed, result, goal),
-            workers,
-            executor,
+
+def _warn(message: str) -> None:
+    warnings.warn(message, engine_run.SlowSimulationWarning, _CALLER)
+
+
+class Simulator:
+    """A game made ready for the kernel or, failing that, for the ordinary engine.
+
+    The arguments are as for `simulate`, but `tables` may be for the game with another cut card.
+    """
+
+    def __init__(
+        self,
+        game: Variant,
+        *,
+        strategy: Strategy = "basic",
+        count: Count | None = None,
+        side_bets: Mapping[str, Amount] | None = None,
+        tables: Tables | None = None,
+    ) -> None:
+        self._game = game = in_use(game)
+        self._count = count = _read_count(count, game)
+        self._stakes = _read_stakes(side_bets, game)
+        self._names = tuple(stake.name for stake in self._stakes)
+        chosen = read_strategy(strategy)
+        self._strategy_name = strategy_name(strategy)
+
+        self.slow_because: str | None = None
+        """Why the ordinary engine will play, if it will."""
+        self._player: Compiled | Chart | Function
+        try:
+            self._player = program_for(game, chosen, count, self._names, tables)
+        except UnsolvableError as why:
+            check_plays(game, chosen, count)
+            check_index_columns(game, count)
+            self.slow_because = str(why)
+            self._player = _engine_strategy(chosen, game, self._names, why)
+
+    def play(
+        self,
+        rounds: int | None,
+        seed: int,
+        warn: Callable[[str], object],
+        *,
+        goal: Fraction | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress: Callable[[Simulation], object] | None = None,
+    ) -> Simulation:
+        """Play up to so many rounds, or to a `goal` of precision. A slow run calls `warn`."""
+        game = self._game
+        result = Simulation(
+            game.name,
+            seed,
+            Tally(),
+            self._count,
+            self.slow_because,
+            stakes=self._stakes,
+            about=provenance(game, strategy=self._strategy_name, seed=seed),
         )
-    else:
-        unused = plays_without_effect(game, compiled.unused_plays)
-        result = attrs.evolve(result, run_notes=tuple(unused))
-        play = functools.partial(kernel_chunk, compiled, seed)
-        work = chunks(most or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
-        workers = workers or os.cpu_count() or 1
-        if executor is None:
-            tallies = on_threads(play, work, workers)
+        if isinstance(self._player, Compiled):
+            unused = plays_without_effect(game, self._player.unused_plays)
+            result = attrs.evolve(result, run_notes=tuple(unused))
+            tallies = _kernel_tallies(self._player, seed, rounds, workers, executor)
         else:
-            tallies = on_executor(play, work, workers, executor)
+            tallies = engine_run.engine_tallies(
+                EngineJob(game, self._player, seed, self._count, self._names),
+                str(self.slow_because),
+                rounds or engine_run.DEFAULT_ROUNDS,
+                functools.partial(_rounds_needed, result, goal),
+                workers,
+                executor,
+                warn,
+            )
 
-    result = _add_up(result, tallies, goal, progress)
-    notes = [*result.run_notes, *options_without_effect(game, count)]
-    if goal and not result.interrupted and not result.standard_error <= goal:
-        notes.append(_short_of_precision(result, goal))
-    return attrs.evolve(result, run_notes=tuple(notes))
+        result = _add_up(result, tallies, goal, progress)
+        notes = [*result.run_notes, *options_without_effect(game, self._count)]
+        if goal and not result.interrupted and not result.standard_error <= goal:
+            notes.append(_short_of_precision(result, goal))
+        return attrs.evolve(result, run_notes=tuple(notes))
+
+
+def _kernel_tallies(
+    compiled: Compiled,
+    seed: int,
+    rounds: int | None,
+    workers: int | None,
+    executor: Executor | None,
+) -> Tallies:
+    play = functools.partial(kernel_chunk, compiled, seed)
+    work = chunks(rounds or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
+    workers = workers or os.cpu_count() or 1
+    if executor is None:
+        return on_threads(play, work, workers)
+    return on_executor(play, work, workers, executor)
 
 
 def _add_up(
@@ -221,13 +299,11 @@ def _read_seed(given: int | None) -> int:
     return given
 
 
-def _read_count(given: Count | None, game: Variant, goal: Fraction | None) -> Count | None:
+def _read_count(given: Count | None, game: Variant) -> Count | None:
     if given is None:
         return None
     if not isinstance(given, Count):
         raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
-    if goal and not any(given.bets):
-        raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     check_index_rows(game, given)
     return given.for_game(game)
 

@@ -15,7 +15,7 @@ from ..analysis.jit import Array
 from ..analysis.side_bets.table import SideBetTable, tabulate_side_bet
 from ..analysis.tables import Tables
 from .hand_automata import Need
-from .kernel import OPENING_CARDS, SideBets
+from .kernel_records import OPENING_CARDS, SideBets
 from .round_automaton import KernelLimitError
 
 MAX_OUTCOMES = 5_000

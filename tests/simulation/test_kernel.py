@@ -28,10 +28,10 @@ from cardrules.analysis.solver import Evaluation, Model
 from cardrules.analysis.tables import tabulate
 from cardrules.cards import STANDARD_DECK
 from cardrules.errors import InputError, UnsolvableError
-from cardrules.simulation import kernel
 from cardrules.simulation.chunks import play_lanes, seeded_lanes
 from cardrules.simulation.compiler import compile_game, compile_tables
 from cardrules.simulation.engine_player import Player
+from cardrules.simulation.kernel_records import STEP_RECORD
 from cardrules.simulation.round_automaton import KernelLimitError
 from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
 from tests.analysis.test_card_rules import PLUGINS
@@ -85,7 +85,7 @@ def recorded(compiled, seed, rounds):
     """Lane 0's shoes as what each card may be, the step after each of its rounds, and its tally."""
     memory = seeded_lanes(compiled, seed, 0)
     memory["to_play"][0, 0] = rounds
-    trace = np.zeros(100 * rounds + 20_000, kernel.STEP_RECORD)
+    trace = np.zeros(100 * rounds + 20_000, STEP_RECORD)
     tally = play_lanes(compiled, memory, trace)
     shoes = []
     endings = []

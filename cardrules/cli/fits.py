@@ -6,14 +6,13 @@ from .output import console
 
 if TYPE_CHECKING:
     from ..analysis import Solution
-    from ..simulation import Simulation
 
 
-def fits_of(*results: "Solution | Simulation") -> list[str]:
+def fits_of(*results: "Solution") -> list[str]:
     """A sentence for each such hook."""
     return list(dict.fromkeys(str(fit) for result in results for fit in result.fits))
 
 
-def print_fits(*results: "Solution | Simulation", stderr: bool = False) -> None:
+def print_fits(*results: "Solution", stderr: bool = False) -> None:
     for sentence in fits_of(*results):
         console(stderr=stderr).print(f"\nTested, not proved: {sentence}")

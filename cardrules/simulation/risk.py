@@ -16,7 +16,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..analysis.jit import Array
-from .trips import LARGEST_EXPONENT, NIL, TripRisks, reach, trip_risks
+from .trips import LARGEST_EXPONENT, NIL, TripRisks, reach, surely_lost, trip_risks
 
 _MOST_STEPS = 10**12
 """In the largest net. A finer step would only slow the work."""
@@ -57,6 +57,8 @@ class Ruin:
             return ever
         if steps > -rounds * self._nets.min():
             return 0.0
+        if steps <= surely_lost(self._nets, self._chances, rounds):
+            return 1.0  # The longest losing trips are the slowest to work out.
         return min(self._trip(rounds).risk_of(math.ceil(steps)), ever)
 
     def bankroll(self, risk: float, rounds: int | None) -> float:

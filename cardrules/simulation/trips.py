@@ -74,6 +74,13 @@ def reach(nets: Array, chances: Array, rounds: int, risk: float) -> int:
     return int(min(bounds.min(), rounds * worst)) + 1
 
 
+def surely_lost(nets: Array, chances: Array, rounds: int) -> float:
+    """An amount that the trip ends down by, but for a nil chance, by the same bound."""
+    rates = np.geomspace(1 / rounds, 1, 200) / np.abs(nets).max()
+    growths = np.log1p([chances @ np.expm1(rate * nets) for rate in rates])
+    return float(np.max((math.log(NIL) - rounds * growths) / rates))
+
+
 def _round_by_round(nets: Array, chances: Array, rounds: int, most: int) -> Array:
     worst = int(-nets.min())
     within = nets < most  # A larger win leaves no risk.

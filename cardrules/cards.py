@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any, Literal, get_args
 
@@ -198,6 +198,39 @@ def read_pattern(given: object) -> Pattern:
     if isinstance(given, Integral) and not isinstance(given, bool) and 1 <= int(given) <= 10:
         return RANKS[int(given) - 1], None
     raise _not_a_card(given)
+
+
+def card_test(rank: object, suit: object, color: object) -> Callable[[Card], bool]:
+    """A test for cards of a rank, suit and colour as a user writes them. None means any."""
+    if rank is not None:
+        given = rank
+        rank, named_suit = read_pattern(rank)
+        if named_suit:
+            raise InputError(
+                f"The rank is {quote(given)}, which is a card. Give its suit apart, as in "
+                f"rank={rank!r}, suit={named_suit!r}."
+            )
+    if suit is not None:
+        spelling = suit.upper().translate(_SYMBOLS_TO_SUITS) if isinstance(suit, str) else None
+        if spelling not in SUITS:
+            raise InputError(f"The suit is {quote(suit)}, but must be one of {', '.join(SUITS)}.")
+        suit = spelling
+    if color not in (None, *get_args(Color)):
+        raise InputError(f"The color is {quote(color)}, but must be 'red' or 'black'.")
+    return _test_for(rank, suit, color)
+
+
+@functools.cache
+def _test_for(rank: Rank | None, suit: Suit | None, color: Color | None) -> Callable[[Card], bool]:
+    def test(card: Card) -> bool:
+        # A fact that is not asked for is not read, so tracing does not have to follow it.
+        return (
+            (rank is None or card.rank == rank)
+            and (suit is None or card.suit == suit)
+            and (color is None or card.color == color)
+        )
+
+    return test
 
 
 def _items(cards: Cards) -> Iterable[Card | str | int]:

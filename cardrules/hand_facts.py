@@ -5,12 +5,15 @@ look-up, and gives the referee's cache a key that it can compare by identity.
 """
 
 import functools
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from .amounts import Exact
 from .cards import Card, Face, Rank, face_of
 from .errors import InputError
 from .scoring import Scoring
+
+T = TypeVar("T")
 
 FACTS = (
     "values",
@@ -70,7 +73,21 @@ def contents_of(faces: tuple[Face, ...]) -> Contents:
     return Contents(values, low_aces, same_rank, lone_rank)
 
 
-class Facts:
+class CardTallies:
+    """What a hand's cards have among them. A prover answers these without reading each card."""
+
+    __slots__ = ()
+
+    def distinct(self, hand: Iterable[Card], fact: Callable[[Card], T]) -> Iterable[T]:
+        """The values that a fact has among the cards, in any order, and perhaps with repeats."""
+        return map(fact, hand)
+
+    def tally(self, hand: Iterable[Card], fact: Callable[[Card], T]) -> Iterable[T]:
+        """The value of a fact for each card, in any order."""
+        return map(fact, hand)
+
+
+class Facts(CardTallies):
     """The facts of a hand. Get them from `facts_of`, which shares them."""
 
     __slots__ = (*FACTS, "after_drawing", "contents", "history", "scoring")

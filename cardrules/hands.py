@@ -1,6 +1,7 @@
 """Hands: some cards, what they count, and what has been done with them."""
 
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, overload
 
@@ -10,9 +11,11 @@ from .cards import (
     RANKS,
     Card,
     Cards,
+    Color,
     Face,
     Rank,
     Suit,
+    card_test,
     card_with,
     format_cards,
     parse_cards,
@@ -25,6 +28,9 @@ from .scoring import USUAL_SCORING, Scoring
 MAX_DOUBLES = 64
 
 _new = object.__new__
+_RANK: Callable[[Card], Rank] = operator.attrgetter("rank")
+_SUIT: Callable[[Card], Suit] = operator.attrgetter("suit")
+_COLOR: Callable[[Card], Color] = operator.attrgetter("color")
 _UNPLAYED = History(False, (), 1, None, False, 0)
 _DEALERS = History(True, (), 0, None, False, 0)
 
@@ -177,12 +183,33 @@ class Hand:
     @property
     def ranks(self) -> tuple[Rank, ...]:
         """The cards' ranks, in the order `A23456789TJQK`."""
-        return tuple(sorted([card.rank for card in self.cards], key=RANKS.index))
+        return tuple(sorted(self._facts.tally(self, _RANK), key=RANKS.index))
 
     @property
     def suits(self) -> frozenset[Suit]:
         """The set of the cards' suits."""
-        return frozenset([card.suit for card in self.cards])
+        # Sorting makes the set's own order tell nothing of the order dealt.
+        return frozenset(sorted(self._facts.distinct(self, _SUIT)))
+
+    @property
+    def colors(self) -> frozenset[Color]:
+        """The set of the cards' colours, `"red"` and `"black"`."""
+        return frozenset(sorted(self._facts.distinct(self, _COLOR)))
+
+    def count(
+        self, rank: str | int | None = None, suit: str | None = None, color: str | None = None
+    ) -> int:
+        """How many of the cards match all that is given.
+
+        :param rank: a rank, such as `"A"`, `"T"` or `7`. A ten is not a jack, a queen or a king.
+        :param suit: one of `SHDC`.
+        :param color: `"red"` or `"black"`.
+
+        >>> hand = Hand("7H 7D 7S")
+        >>> hand.count(rank="7"), hand.count(rank="7", color="red"), hand.count(suit="C")
+        (3, 2, 0)
+        """
+        return sum(self._facts.tally(self, card_test(rank, suit, color)))
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -290,9 +317,8 @@ class Hand:
         rank, suit = read_pattern(wanted)
         value = self._facts.scoring.unique_values.get(rank)
         if value and not suit:
-            # The solver can prove what a read of the values does, but only test a loop.
-            return value in self.values
-        return any(card.rank == rank and (not suit or card.suit == suit) for card in self.cards)
+            return value in self.values  # That is one fact for tracing, and not one for each card.
+        return any(self._facts.distinct(self, card_test(rank, suit, None)))
 
     def _identity(self) -> tuple[object, ...]:
         history = self._facts.untraced().history

@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .._proving import Rule
 from ..amounts import Exact
 from ..errors import CardRulesError, UnsolvableError
 from ..hands import Hand
-from ..hooks import Action
+from ..hooks import Action, Upcards
 from .jit import Array
 from .numbering import Numbering
 from .solver import Policy, forced_moves, reached_nodes
@@ -39,7 +40,7 @@ def function_policy(
     If index plays will change the policy, `variations` gives the policies that they make of it.
     """
     players = tables.players
-    query = tables.rulings.query(function, functools.partial(wishes_of, function), "The strategy")
+    query = tables.rulings.query(function, Rule(function, _asking_for_wishes), "The strategy")
     decides = (players.size >= 2) & (players.legal != 1 << STAND)
     may_insure = np.zeros_like(players.early)
     may_insure[:, players.openings] = [[bool(each.insurance)] for each in tables.openings]
@@ -47,6 +48,7 @@ def function_policy(
     asked = Rows(players.hands, np.flatnonzero(is_asked.any(axis=0)))
     answers: Numbering[Wishes] = Numbering([()])
     answer = by_upcards(query, asked, Rows(tables.shown), encode=answers.number)
+    tables.require_proofs()
     query.require_pure(_RECHECKS)
 
     moves = forced_moves(players)
@@ -111,10 +113,12 @@ def _first_card_raises(function: Function, tables: Tables) -> dict[int, Exact]:
     if not most:
         return {}
     players = tables.players
-    ask = functools.partial(_first_wishes, function)
-    query = tables.rulings.query((function, Action.RAISE), ask, "The strategy")
+    rule = Rule(function, _asking_for_first_wishes)
+    query = tables.rulings.query((function, Action.RAISE), rule, "The strategy")
+    regions = query.regions(Rows(players.hands, players.first_cards))
+    tables.require_proofs()
     raises: dict[int, Exact] = {}
-    for (rows,), wishes in query.regions(Rows(players.hands, players.first_cards)):
+    for (rows,), wishes in regions:
         wish = granted(wishes, _FIRST_CARD)
         if wish is None:
             raise complaint(wishes, rows.example, (), _FIRST_CARD)
@@ -125,5 +129,9 @@ def _first_card_raises(function: Function, tables: Tables) -> dict[int, Exact]:
     return raises
 
 
-def _first_wishes(function: Function, hand: Hand) -> Wishes:
-    return wishes_of(function, hand, ())
+def _asking_for_wishes(function: Function) -> Callable[[Hand, Upcards], Wishes]:
+    return functools.partial(wishes_of, function)
+
+
+def _asking_for_first_wishes(function: Function) -> Callable[[Hand], Wishes]:
+    return lambda hand: wishes_of(function, hand, ())

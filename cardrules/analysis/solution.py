@@ -30,7 +30,7 @@ from .removal import EffectsOfRemoval, effects_on_game
 from .side_bets.prices import SideBetPrices
 from .solver import DealerChances, Evaluation, Model
 from .solver.kernels import EQUAL
-from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Fit, Tables, moves_in, tabulate
+from .tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
 from .tags import GivenTags
 from .wishes import Function
 
@@ -110,11 +110,6 @@ class Solution:
 
     def _model_on(self, tables: Tables) -> Model:
         return Model(tables, None if self._is_fresh else tables.classes.count(Counter(self.cards)))
-
-    @property
-    def fits(self) -> tuple[Fit, ...]:
-        """Each hook that was tested, and not proved, to turn on no more than the solver follows."""
-        return self.tables.fits
 
     @functools.cached_property
     def _basic(self) -> BasicStrategy:

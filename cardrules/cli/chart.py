@@ -10,7 +10,6 @@ import click
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
 from .destinations import STANDARD_OUTPUT, check_destination, destination_option, write_to
-from .fits import fits_of, print_fits
 from .output import console, print_json
 from .progress import solve_showing_progress
 
@@ -45,12 +44,10 @@ def command(
     for path, form in outputs:
         write_to(path, form(chart))
     if as_json:
-        fits = {"fits": fits_of(solution)}
-        print_json(provenance(variant, strategy="basic") | chart.to_json() | fits)
+        print_json(provenance(variant, strategy="basic") | chart.to_json())
         return
     if not outputs:
         _show(chart)
-    print_fits(solution, stderr=bool(outputs))
 
 
 def _show(chart: "Chart") -> None:

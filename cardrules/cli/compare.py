@@ -10,7 +10,6 @@ from ..play.events import InsuranceSettled
 from ..play.explanation import explain
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
-from .fits import fits_of, print_fits
 from .output import console, grid, print_json
 from .progress import showing_progress
 
@@ -44,7 +43,6 @@ def command(game: str, other: str | None, as_json: bool, **changes: Any) -> None
     _print_edges(found, names)
     _print_steps(found)
     _print_cells(found, names)
-    print_fits(found.first, found.second)
 
 
 def _examples(found: "Comparison") -> "tuple[Difference | None, ...]":
@@ -72,7 +70,6 @@ def _side_json(solution: "Solution") -> dict[str, Any]:
     return provenance(solution.game, strategy="best") | {
         "house_edge": solution.house_edge,
         "basic_house_edge": solution.basic_house_edge,
-        "fits": fits_of(solution),
     }
 
 

@@ -8,7 +8,6 @@ from ..amounts import odds_text
 from ..errors import CardRulesError, InputError
 from ..provenance import provenance
 from .arguments import build_variant, variant_options
-from .fits import fits_of, print_fits
 from .output import console, grid, print_json
 from .progress import showing_progress
 
@@ -93,7 +92,6 @@ def command(
             _print_values(solution, figures["values"], f"{hand} against {up}" if up else hand)
         if dealer:
             _print_outcomes(figures["dealer"])
-        print_fits(solution)
         _print_side_bets(prices)
         if tags is not None:
             for side_bet in (None, *prices):
@@ -129,8 +127,7 @@ def _prices_and_effects(
     solution: "Solution", prices: dict[str, "SideBetPrice"], tags: "Tags | None"
 ) -> dict[str, Any]:
     side_bets = {name: price.to_json() for name, price in prices.items()}
-    fits = fits_of(solution) + [str(price.fit) for price in prices.values() if price.fit]
-    found: dict[str, Any] = {"side_bets": side_bets, "fits": fits}
+    found: dict[str, Any] = {"side_bets": side_bets}
     if tags is not None:
         found |= _effects(solution, None).to_json(tags)
         for name, figures in side_bets.items():
@@ -182,8 +179,6 @@ def _print_side_bets(prices: dict[str, "SideBetPrice"]) -> None:
         )
         for warning in price.warnings:
             out.print(f"Warning: {warning}")
-        if price.fit:
-            out.print(f"Tested, not proved: {price.fit}")
 
 
 def _print_effects(solution: "Solution", side_bet: str | None, tags: "Tags") -> None:

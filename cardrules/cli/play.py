@@ -17,7 +17,6 @@ from ..play.view import View
 from ..provenance import provenance
 from ..variant import Variant
 from .arguments import build_variant, variant_options
-from .fits import fits_of, print_fits
 from .output import console, print_json
 from .progress import solve_showing_progress
 
@@ -81,7 +80,6 @@ def command(
         entry["explanation"] = explain(variant, result)
     if hints:
         data["hint"] = solution and _hint_data(solution.hint(view))
-        data["fits"] = fits_of(solution) if solution else []
     print_json(data)
 
 
@@ -119,7 +117,6 @@ def _print_round(game: Variant, view: View, solution: "Solution | None") -> None
         display.say(f"Net {money_text(view.net, signed=True)}", "bold")
     if solution:
         display.hint(solution.hint(view), view)
-        print_fits(solution)
 
 
 def _hint_data(hint: "Hint") -> dict[str, Any]:
@@ -137,7 +134,6 @@ def _adviser(game: Variant) -> Callable[[View], "Hint"]:
     @functools.cache
     def solved() -> Callable[[View], "Hint"]:
         solution = solve_showing_progress(game)
-        print_fits(solution)
         return solution.hint
 
     return lambda view: solved()(view)

@@ -14,7 +14,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .proxies import Read, getter, traced
+from .proxies import Note, Read, getter, traced
 
 # A call that reads this many facts takes about twice as long as one that reads none.
 _READS_PER_CALL = 12
@@ -68,7 +68,10 @@ class EquivalenceClass(NamedTuple):
 
 
 def partition(
-    rule: Callable[..., Any], boxes: Iterable[Box], unused: Container[int] = ()
+    rule: Callable[..., Any],
+    boxes: Iterable[Box],
+    unused: Container[int] = (),
+    stand_ins: Callable[[Sequence[Any], Note], list[Any]] = traced,
 ) -> Iterator[EquivalenceClass]:
     """Classes that cover the boxes. No box is split by an argument whose index is in `unused`.
 
@@ -87,7 +90,7 @@ def partition(
         for box in queue.popleft():
             reads: dict[tuple[int, str, int | None], Hashable] = {}
             simplest = tuple([group.members[0] for group in box])
-            answer = rule(*traced(simplest, reads.__setitem__))
+            answer = rule(*stand_ins(simplest, reads.__setitem__))
             for (index, fact, place), value in reads.items():
                 if len(box[index].members) == 1 or index in unused:
                     continue

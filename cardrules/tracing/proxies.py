@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ..cards import Card, Face, card_with
-from ..hand_facts import FACTS, Facts, History
+from ..hand_facts import FACTS, CardTallies, Facts, History
 from ..hands import Hand, hand_with
 from ..scoring import Scoring
 
@@ -74,7 +74,7 @@ def _recorded(fact: str) -> property:
     return property(read)
 
 
-class TracedFacts:
+class TracedFacts(CardTallies):
     """Stands in for a hand's `Facts`."""
 
     __slots__ = ("_argument", "_faces", "_facts", "_note")
@@ -116,6 +116,10 @@ class TracedFacts:
             _TracedFace(face, self._argument, place, self._note)
             for place, face in enumerate(self._facts.shown(faces))
         ]
+
+    def note(self, fact: Any, value: Hashable) -> None:
+        """Record a fact that the caller has worked out from the cards, in place of their reads."""
+        self._note((self._argument, fact, None), value)
 
     def whole(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
         self._note((self._argument, "size", None), self._facts.size)

@@ -93,7 +93,6 @@ def _figures(solution: "Solution") -> Json:
         "side_bet_edges": edges,
         "side_bet_warnings": [each for name in edges for each in solution.side_bets[name].warnings],
         "chart": solution.chart.to_json(),
-        "fits": [str(fit) for fit in solution.fits],
     }
 
 

@@ -1,4 +1,4 @@
-"""Rules that look at the cards themselves, on real shoes: their figures, fits and refusals."""
+"""Rules that look at the cards themselves, on real shoes: their figures and refusals."""
 
 import json
 from fractions import Fraction
@@ -30,21 +30,12 @@ def pays_double(test):
     return rule(payout=lambda hand: 2 if test(hand) else None)
 
 
-def pays_double_on_dealers(test):
-    return rule(payout=lambda dealer: 2 if test(dealer) else None)
-
-
 def takes_even_money(tier, dealer):
     return tier is Tier.NATURAL and dealer.cards[0].rank == "A"
 
 
 def splits_if(action, condition):
     return True if action is Action.SPLIT and condition else None
-
-
-def pair_and_king_against_a_spade(hand, upcards):
-    is_met = hand[-1].rank == "K" and hand[0].rank == hand[1].rank and upcards[0].suit == "S"
-    return 3 if is_met else None
 
 
 SPLIT_ANY_TWO = rule(allows=lambda action: splits_if(action, True))
@@ -76,47 +67,6 @@ def test_the_edge_is_that_of_an_independent_enumeration(case):
         rules.append(PLUGINS[case["plugin"]])
     edge = solve(load(case["game"], **case["options"]).with_rules(*rules)).house_edge
     assert 100 * edge == pytest.approx(case["percent"], abs=case.get("within", 1e-5))
-
-
-def test_a_loop_gives_the_figure_of_the_same_rule_by_values_and_says_that_it_was_fitted():
-    looping = pays_double(lambda hand: hand.total == 21 and sum(c.value == 7 for c in hand) == 3)
-    fitted = solve(BLACKJACK.with_rules(looping))
-    proved = solve(BLACKJACK.with_rules(pays_double(lambda hand: hand.values == (7, 7, 7))))
-    assert fitted.house_edge == pytest.approx(proved.house_edge, abs=1e-14)
-    assert proved.fits == ()
-    assert [str(fit) for fit in fitted.fits] == [
-        "Rule.payout loops over the player's cards. In every order and suit that was tried, its "
-        "answer turned only on the cards' values."
-    ]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("plugin", "found"),
-    [
-        (pays_double(lambda hand: "K" in hand), "the cards' ranks"),
-        (pays_double(lambda hand: "QH" in hand), "how many are QH"),
-        (pays_double(lambda hand: hand.suits == {"H"}), "the suit that all its cards share"),
-        (pays_double(lambda hand: [c.value for c in hand][-1] == 5), "its last card"),
-        (pays_double_on_dealers(lambda dealer: "J" in dealer), "the cards' ranks"),
-    ],
-)
-@pytest.mark.parametrize("name", ["blackjack", "pontoon"])
-def test_a_loop_is_fitted_to_the_least_that_explains_it(name, plugin, found):
-    (fit,) = solve(load(name).with_rules(plugin)).fits
-    assert fit.depends_on[-1] == found
-    assert len(fit.depends_on) == 1 + ("ranks" not in found)
-
-
-@pytest.mark.slow
-def test_the_usual_total_written_as_a_loop_gives_the_usual_edge():
-    def total(hand):
-        hard = sum(card.value for card in hand)
-        return hard + 10 if hard <= 11 and any(card.rank == "A" for card in hand) else hard
-
-    solution = solve(BLACKJACK.with_rules(rule(hand_total=total)))
-    assert solution.house_edge == pytest.approx(solve(BLACKJACK).house_edge, abs=1e-14)
-    assert [fit.depends_on for fit in solution.fits] == [("the cards' values",)] * 2
 
 
 @pytest.mark.slow
@@ -175,20 +125,15 @@ MIXED_SUITS = {
 
 @pytest.mark.parametrize("name", MIXED_SUITS)
 def test_a_rule_on_mixed_suits_is_not_taken_for_no_rule(name):
-    plugin = rule(payout=lambda hand: 5 if MIXED_SUITS[name](hand) else None)
-    with pytest.raises(UnsolvableError, match=r"Rule\.payout turns on more of the order or suits"):
-        solve(load("pontoon").with_rules(plugin))
+    game = load("pontoon", max_hands=1)
+    plugin = rule(payout=lambda hand: 500 if MIXED_SUITS[name](hand) else None)
+    assert solve(game.with_rules(plugin)).house_edge < solve(game).house_edge - 1e-7
 
 
 def test_a_refusal_names_each_plugin_that_shares_the_hook():
     plugin = pays_double(lambda hand: hand.total == 21 and hand.cards[-1].color == "red")
     with pytest.raises(UnsolvableError, match=r"Rule\.payout and Bonus21\.payout reads the suit"):
         solve(load("spanish-21").with_rules(plugin))
-
-
-def test_a_rule_on_the_dealers_mixed_suits_is_not_taken_for_no_rule():
-    with pytest.raises(UnsolvableError, match="suits of the dealer's cards"):
-        solve(BLACKJACK.with_rules(pays_double_on_dealers(MIXED_SUITS["four suits"])))
 
 
 @pytest.mark.parametrize(
@@ -223,35 +168,26 @@ def test_a_flush_with_the_up_card_is_worth_the_same_in_any_suit(suit):
 
 
 @pytest.mark.slow
-def test_two_card_hands_are_tried_in_full_beside_the_up_card():
+def test_a_flush_of_the_up_card_and_a_hand_in_order_has_its_exact_worth():
     def payout(hand, upcards):
+        if len(hand) > 2:
+            return None
         cards = [*upcards, *hand]
         is_run = [card.rank for card in cards] == [*"JQK"]
         return 30 if is_run and len({card.suit for card in cards}) == 1 else None
 
-    with pytest.raises(UnsolvableError, match=r"Rule\.payout tells more than"):
-        solve(BLACKJACK.with_rules(rule(payout=payout)))
+    def in_any_suits(hand, upcards):
+        is_run = len(hand) == 2 and [card.rank for card in (*upcards, *hand)] == [*"JQK"]
+        return 1 + Fraction(29, 16) if is_run else None
+
+    game = load("blackjack", max_hands=1)
+    edges = [
+        solve(game.with_rules(rule(payout=each))).house_edge for each in (payout, in_any_suits)
+    ]
+    assert edges[0] == pytest.approx(edges[1], abs=1e-13)
 
 
-def test_ranks_that_are_read_only_in_one_suit_are_found():
-    plugin = pays_double(lambda hand: hand.suits == {"H"} and {"J", "K"} <= set(hand.ranks))
-    (fit,) = solve(load("pontoon").with_rules(plugin)).fits
-    assert fit.depends_on == ("the cards' ranks", "the suit that all its cards share")
-
-
-def test_a_rule_that_reads_cards_only_by_place_is_proved():
-    assert solve(BLACKJACK.with_rules(PLUGINS["ace_last"], PLUGINS["red_queen_up"])).fits == ()
-
-
-@pytest.mark.slow
-def test_asking_for_a_rank_is_proved_where_its_value_tells_it():
-    def ten_in_three_cards(hand):
-        return hand.hard_total + 9 if "A" in hand and len(hand) == 3 else None
-
-    assert (
-        solve(load("blackjack", max_hands=1).with_rules(rule(hand_total=ten_in_three_cards))).fits
-        == ()
-    )
+def test_asking_for_a_rank_follows_the_games_values():
     low_twos = BLACKJACK.with_rules(rule(card_value=lambda card: {"2": 1}.get(card.rank)))
     assert [rank in low_twos.hand("2 7") for rank in "A278"] == [False, True, True, False]
 
@@ -269,12 +205,8 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
     ("plugin", "message"),
     [
         (
-            pays_double(lambda hand: [card.value for card in hand] == [2, 3, 4, 5, 6]),
-            "Rule.payout turns on more of the order or suits of the player's cards",
-        ),
-        (
-            pays_double_on_dealers(lambda dealer: len(dealer.suits) == 3),
-            "Rule.payout turns on more of the order or suits of the dealer's cards",
+            rule(payout=lambda hand, dealer: 2 if hand.count("K") > dealer.count("K") else None),
+            r"Rule.payout \(test_card_rules.py, line \d+\) loops over both",
         ),
         (
             pays_double(lambda hand: hand.cards[-1].suit == "S"),
@@ -289,10 +221,6 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
                 is_natural=lambda hand: (hand.size == 2 and hand.suits == {"S"}) or None,
             ),
             "Rule.is_natural turn on the suits of both",
-        ),
-        (
-            rule(payout=pair_and_king_against_a_spade),
-            "read by Rule.payout takes over 5,000,000 combinations",
         ),
         (
             rule(may_redraw=lambda hand: not hand.redrawn),

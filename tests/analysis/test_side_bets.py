@@ -194,47 +194,44 @@ def test_a_fault_is_not_hidden_by_an_example_that_cannot_be_dealt():
         price_of(two_aces, decks=1)
 
 
-@pytest.mark.parametrize(
-    ("function", "message"),
-    [
-        (lambda dealer: line(len(dealer.suits)), "reads the suit of a dealer's card"),
-        (lambda dealer: line(dealer.cards[-1].value == 8), "tells the dealer's ... their order"),
-        (lambda dealer: line("K" in dealer), "tells the dealer's ... by their ranks"),
-        (lambda dealer: line(dealer.same_rank), "tells the dealer's ... by their ranks"),
-    ],
-)
-def test_what_cannot_be_priced_is_refused_by_name(function, message):
-    game = load("blackjack").with_rules(Deck("AS 6H 8D TS KC"))
-    with refused(UnsolvableError, f"The side bet mine {message}..."):
-        solve(with_bets(game, mine=function)).side_bets["mine"]
+def test_a_loop_over_the_dealers_cards_has_the_chances_that_the_engine_deals():
+    functions = {
+        "suits": lambda dealer: line(len(dealer.suits)),
+        "last": lambda dealer: line(dealer.cards[-1].value == 6),
+        "king": lambda dealer: line("K" in dealer),
+        "pair": lambda dealer: line(dealer.same_rank),
+        "matches": lambda hand, dealer: line(sum(card.suit == hand[0].suit for card in dealer)),
+        "rare": lambda hand, upcards, dealer: line(
+            [card.value for card in dealer] == [6, 6, 10]
+            and hand.total == 20
+            and upcards[0].suit == "H"
+        ),
+    }
+    game = load("blackjack", decks=1, max_hands=1)
+    game = with_bets(game.with_rules(Deck("AH 6H 6H 6S 6D " + "KS QH " * 4)), **functions)
+    solution = solve(game)
+    for bet, chances in walked_chances(game, solution.cards).items():
+        found = {line: figures.chance for line, figures in solution.side_bets[bet].lines.items()}
+        assert found == pytest.approx({line: chances[line] for line in "123"}, abs=1e-12), bet
 
 
-def test_a_loop_is_proved_on_every_order_or_says_that_it_was_not(monkeypatch):
+def test_a_loop_beside_the_seats_values_gives_the_price_of_the_same_bet_by_values():
     def looping(hand, dealer):
         return line(sum(card.value in hand.values for card in dealer))
 
     def by_values(hand, dealer):
         return line(sum(value in hand.values for value in dealer.values))
 
-    game = load("blackjack").with_rules(Deck("AS 4S 6H 8D TS KC"))
-    game = with_bets(game, looping=looping, by_values=by_values)
-    expected = solve(game).side_bets["by_values"]
-    proved = solve(game).side_bets["looping"]
-    monkeypatch.setattr("cardrules.analysis.side_bets.orders.MAX_TRIALS", 20)
-    tested = solve(game).side_bets["looping"]
-    assert proved.house_edge == pytest.approx(expected.house_edge, abs=1e-14)
-    assert tested.house_edge == pytest.approx(expected.house_edge, abs=1e-14)
-    assert proved.fit is None
-    assert str(tested.fit).startswith("The side bet looping loops over the dealer's cards.")
+    prices = solve(with_bets(load("blackjack"), looping=looping, by_values=by_values)).side_bets
+    assert prices["looping"].house_edge == pytest.approx(prices["by_values"].house_edge, abs=1e-14)
 
 
-def test_an_order_that_matters_to_only_one_hand_of_the_seats_is_refused():
-    def rare(hand, dealer):
-        return line([card.value for card in dealer] == [6, 8, 1, 6] and hand.values == (8, 10))
+def test_a_bet_that_cannot_be_proved_is_refused_by_name():
+    def mine(dealer):
+        return line(hash(dealer.cards) % 2)
 
-    game = load("blackjack").with_rules(Deck("AS 6H 8D TS KC"))
-    with refused(UnsolvableError, "The side bet mine tells the dealer's ... their order..."):
-        solve(with_bets(game, mine=rare)).side_bets["mine"]
+    with refused(UnsolvableError, "The side bet mine (test_side_bets.py, line ...) reads more..."):
+        price_of(mine)
 
 
 def test_too_many_cases_are_refused():

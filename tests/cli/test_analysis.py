@@ -121,40 +121,6 @@ def test_a_solutions_record_is_flat():
     assert all(isinstance(value, str | int | float | None) for value in record.values())
 
 
-@pytest.fixture
-def fitted_game(tmp_path):
-    (tmp_path / "eights.py").write_text(
-        "from cardrules import *\n@hookimpl\n"
-        "def payout(hand): return 2 if sum(c.value == 8 for c in hand.cards) == 1 else None\n"
-    )
-    return "seventeen-and-four --plugin eights.py"
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "edge",
-        "chart",
-        "compare",
-        "play --cards '7 7 8 8' --hints --actions ''",
-    ],
-)
-def test_a_hook_that_was_only_tested_is_named_once(command, fitted_game):
-    done = support.run(f"{command} {fitted_game}")
-    assert "Tested, not proved: eights.payout loops over" in done.stdout
-    assert done.output.count("eights.payout") == 1
-
-
-def test_hints_at_the_prompt_name_a_fit_once(fitted_game):
-    shown = support.run(f"play {fitted_game} --cards '7 7 8 8' --hints", "?\n").stdout
-    assert (shown.count("Hint: "), shown.count("Tested, not proved: eights.payout")) == (2, 1)
-
-
-def test_json_names_the_same_fits_for_an_edge_and_a_hint(fitted_game):
-    (fit,) = run_json(f"edge {fitted_game}")["fits"]
-    assert run_json(f"play {fitted_game} --cards '7 7 8 8' --hints")["fits"] == [fit]
-
-
 def test_indices(tmp_path):
     found = run_json("indices pontoon --top 2 --csv plays.csv")
     assert (found["strategy"], found["count"]["tags"]) == ("basic", "hi-lo")

@@ -238,16 +238,6 @@ def test_a_hint_values_a_buy_for_less_after_another():
     assert at_limits[10] < given["values"]["double"] < at_limits[17]
 
 
-@pytest.mark.slow
-def test_the_guide_says_which_rules_were_tested_and_not_proved(sit):
-    def payout(self, hand):
-        return 2 if sum(card.value == 7 for card in hand.cards) >= 3 else None
-
-    game = with_hook("payout", payout)
-    (fit,) = sit(games=[game]).solved("guide")["fits"]
-    assert fit.startswith("Rule.payout loops over")
-
-
 def test_the_guide_prices_the_side_bets_that_it_can(sit):
     game = with_hook("side_bets", lambda self: [SideBet("failing", lambda hand: 1 / 0, {"any": 1})])
     guide = sit(games=[game.with_rules(house_rule("perfect-pairs"))]).solved("guide")

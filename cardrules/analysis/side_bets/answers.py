@@ -6,7 +6,7 @@ function reads (see `cases`), so it is called once for each pair of groups.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +15,10 @@ from ...errors import PluginError, UnsolvableError
 from ...hands import Hand
 from ...hooks import Upcards
 from ...side_bets import SideBet
+from ...tracing.proxies import Read
 from ..jit import Array
 from ..numbering import Numbering
-from ..tables import Tables
+from ..tables import DealerTables
 from .cases import Cases
 
 MAX_CALLS = 8_000_000
@@ -39,7 +40,7 @@ class DealerCase(NamedTuple):
 class Answers:
     """Calls a bet's function, and numbers its distinct answers."""
 
-    def __init__(self, bet: SideBet, tables: Tables) -> None:
+    def __init__(self, bet: SideBet, tables: DealerTables) -> None:
         self.bet = bet
         self._fault: PluginError | None = None
         self._copies = tables.classes.copies
@@ -48,7 +49,8 @@ class Answers:
         if "hand" in bet.arguments:
             for _ in range(2):
                 hands = [hand.with_card(card) for hand in hands for card in tables.classes.cards]
-        self._every_hand = hands
+        self.every_hand = hands
+        """The seat's first two cards, or one hand of none if the bet does not take them."""
         self._hands = Cases([(hand,) for hand in hands], complete=True)
         self._numbers: dict[tuple[int, ...], int] = {}
         """The answers so far, each as a line for every group of hands that there then was."""
@@ -56,16 +58,26 @@ class Answers:
         self._lines: list[Array] = []
         """By answer and hand."""
 
-    def of(self, cases: list[DealerCase], *, complete: bool) -> tuple[Array, Cases]:
-        """The number of each case's answer, and the cases as they came to be grouped."""
-        grouped = Cases(cases, complete=complete)
+    def of(
+        self, cases: list[DealerCase], watch: Callable[[set[Read]], None] | None = None
+    ) -> Array:
+        """The number of each case's answer.
+
+        If the cases only stand for others, give `watch`. It is shown the reads as they grow.
+        """
+        grouped = Cases(cases, complete=watch is None)
 
         def answer(upcards: Upcards, dealer_natural: bool, dealer: Hand) -> int:
+            if watch:
+                watch(grouped.reads)
             self.require_within_limit(len(grouped))
             return self.to(DealerCase(upcards, dealer_natural, dealer))
 
         numbers = np.array(grouped.answers(answer))
-        return numbers[grouped.group], grouped
+        if watch:
+            watch(grouped.reads)
+        found: Array = numbers[grouped.group]
+        return found
 
     def require_within_limit(self, dealer_cases: int) -> None:
         if dealer_cases * len(self._hands) > MAX_CALLS:
@@ -73,21 +85,6 @@ class Answers:
                 f"The side bet {self.bet.name} tells more than {MAX_CALLS:,} cases apart, the "
                 "solver's limit. Have it read `values` or `total` in place of some cards."
             )
-
-    def hand_groups(self) -> int:
-        """How many groups of the seat's hands the bet has been seen to tell apart."""
-        self._hands.split()
-        return len(self._hands)
-
-    def agrees(self, case: DealerCase, answer: int, groups: Iterable[int]) -> bool:
-        """Whether a dealer case has the lines of this answer, for these groups of hands."""
-        lines = self._lines[answer]
-        hands = self._hands
-        line_of = self._lines_against(case)
-        for group in groups:
-            if line_of(*hands.examples[group]) != lines.item(hands.first_of(group)):
-                return False
-        return True
 
     def to(self, case: DealerCase) -> int:
         """The number of the answer to one dealer case."""
@@ -138,7 +135,7 @@ class Answers:
         if self._fault:
             for answer in np.unique(answers[answers >= 0]).tolist():
                 failed = np.flatnonzero(self._lines[answer] == _FAULT)
-                if any(self._can_deal(self._every_hand[hand], upcards) for hand in failed):
+                if any(self._can_deal(self.every_hand[hand], upcards) for hand in failed):
                     raise self._fault
 
     def lines(self) -> Array:

@@ -42,10 +42,6 @@ class Cases:
         """How many groups there are."""
         return len(self._members)
 
-    def first_of(self, group: int) -> int:
-        """The number of a group's first case."""
-        return self._members[group][0]
-
     def answers(self, function: Callable[..., T]) -> list[T]:
         """The function's answer for each group."""
         answers: list[T] = []

@@ -14,7 +14,7 @@ import numpy as np
 from ...cards import STANDARD_DECK, Card
 from ..jit import Array
 from ..solver import DealerChances
-from ..tables import Tables
+from ..tables import DealerTables
 from .table import SideBetTable
 
 _AXES = 4
@@ -35,7 +35,7 @@ class _Axis(NamedTuple):
 class LineChances:
     """A side bet's openings, laid out once to be weighed for many shoes."""
 
-    def __init__(self, table: SideBetTable, tables: Tables) -> None:
+    def __init__(self, table: SideBetTable, tables: DealerTables) -> None:
         self.table = table
         self._tables = tables
         classes = tables.classes

@@ -5,49 +5,106 @@ they have the same up-card index, values and total, and are alike in being a nat
 is asked about one example of each ending, after one example of each set of up-cards that it tells
 apart. When it reads more of the up-cards, there are more examples, and it is asked again.
 
-A bet that reads a later card, as a loop does, is asked about the `orders` of the cards instead, and
-about their ranks if it reads one. The first hand of each ending is then its example, and a single
-hand that differs from it refuses the bet.
+A bet that reads a later card, as a loop does, is put to the provers instead. Its endings are then
+the behaviours in its proof, which cover the up-cards too.
 """
 
+import contextlib
 import itertools
-from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 
 import numpy as np
 
-from ...cards import Card, format_cards
-from ...errors import UnsolvableError
+from ..._proving import Proof, Questions, Rule, UnprovedError, prove
 from ...hands import Hand
 from ...hooks import Upcards
+from ...side_bets import ARGUMENTS
+from ...tracing.partition import box_of
 from ..jit import Array
 from ..numbering import Numbering, distinct_rows
-from ..tables import Fit, Tables
+from ..tables import DealerTables, loop_refusal
 from .answers import Answers, DealerCase
-from .orders import Order, Orders
 
 _NEVER = -1
 _PROBE_STEP = 50
 
 
-class _Facts(NamedTuple):
-    """What a bet reads of the dealer's cards, one by one."""
-
-    shown: frozenset[tuple[int, str]] = frozenset()
-    """Of the up-cards, as pairs of a place and "rank", "suit" or "value"."""
-    later: frozenset[str] = frozenset()
-    """Of the other cards, in any place."""
+class _ReadsLaterCardError(Exception):
+    pass
 
 
-def all_upcards(tables: Tables) -> list[Upcards]:
+def all_upcards(tables: DealerTables) -> list[Upcards]:
     """Each card of the shoe in each place that is shown, whether or not the shoe has enough."""
     return list(itertools.product(tables.classes.cards, repeat=tables.shown.count))
 
 
-class FinishedHands:
-    """A bet's answers, by up-cards and ending."""
+def finished_hands(answers: Answers, tables: DealerTables) -> tuple[Array, Array]:
+    """The answer by `all_upcards` and column, and the column by the dealer's node."""
+    name = f"The side bet {answers.bet.name}"
+    proof = tables.dealers_proof(name)
+    if proof is None:
+        with contextlib.suppress(_ReadsLaterCardError):
+            return _Endings(answers, tables).columns()
+    elif columns := _by_behaviour(proof, answers, tables):
+        return columns
+    try:
+        proof = _prove(answers, tables)
+    except UnprovedError as error:
+        raise loop_refusal(name, error.place, is_dealer=True) from None
+    return tables.carry_dealers_proof(name, proof)
 
-    def __init__(self, answers: Answers, tables: Tables) -> None:
+
+def _prove(answers: Answers, tables: DealerTables) -> Proof:
+    dealers = tables.dealers
+    taken = answers.bet.arguments
+    shown = tables.shown.count
+
+    def adapt(function: Callable[..., Any]) -> Callable[..., Any]:
+        def ask(hand: Hand, dealer_natural: bool, dealer: Hand) -> Any:
+            upcards = dealer.first_cards(shown) if "upcards" in taken else ()
+            given = dict(zip(ARGUMENTS, (hand, upcards, dealer_natural, dealer), strict=True))
+            return function(**{name: given[name] for name in taken})
+
+        return ask
+
+    boxes = []
+    for is_natural in (False, True):
+        final = np.flatnonzero(~dealers.draws & (dealers.has_natural == is_natural))
+        hands = map(dealers.hands.example, dealers.hands.unlike_but_for_cards(final).tolist())
+        boxes.append(box_of(answers.every_hand, [is_natural], list(hands)))
+    questions = Questions(boxes, 2, tables.classes.cards, dealers.compositions_drawn_to())
+    return prove(Rule(answers.bet.function, adapt), questions)
+
+
+def _by_behaviour(
+    proof: Proof, answers: Answers, tables: DealerTables
+) -> tuple[Array, Array] | None:
+    """As `finished_hands`, or None if the dealer has hands that the proof does not cover."""
+    dealers = tables.dealers
+    final = np.flatnonzero(~dealers.draws)
+    behaviours = dealers.summaries.behaviours(proof, final)
+    if not behaviours.all():
+        return None
+    facts = np.column_stack([behaviours, dealers.hands.total[final], dealers.has_natural[final]])
+    _, first, ending = np.unique(facts, axis=0, return_index=True, return_inverse=True)
+    columns: Numbering[int] = Numbering()
+    column_of = []
+    for node in final[first].tolist():
+        dealer = dealers.hands.example(node)
+        upcards = dealer.first_cards(tables.shown.count)
+        answer = answers.to(DealerCase(upcards, dealers.has_natural.item(node), dealer))
+        answers.require_no_fault((), np.array([answer]))
+        column_of.append(columns.number(answer))
+    column = np.zeros(len(dealers), np.int32)
+    column[final] = np.array(column_of)[ending.ravel()]
+    return np.tile(list(columns), (len(all_upcards(tables)), 1)), column
+
+
+class _Endings:
+    """The answers of a bet that reads no card of the dealer's but the up-cards."""
+
+    def __init__(self, answers: Answers, tables: DealerTables) -> None:
         self._answers = answers
         self._tables = tables
         self._dealers = dealers = tables.dealers
@@ -62,12 +119,10 @@ class FinishedHands:
         """By ending, one of its nodes."""
         self._example[ending] = final
         self._up = dealers.up[self._example]
-        self._facts = _Facts()
-        self.fit: Fit | None = None
-        """Set by `columns`, if the bet was tried on only some of the orders."""
+        self._facts: frozenset[tuple[int, str]] = frozenset()
+        """What the bet reads of the up-cards, as pairs of a place and "rank" or "suit"."""
 
     def columns(self) -> tuple[Array, Array]:
-        """The answer by `all_upcards` and column, and the column by the dealer's node."""
         # A few examples show most of what the bet reads, which saves asking about all twice.
         shown, _ = self._upcards_told_apart()
         self._ask_examples(shown, self._no_answers(shown), step=_PROBE_STEP)
@@ -75,7 +130,7 @@ class FinishedHands:
         while asked != self._facts:
             asked = self._facts
             shown, example_of = self._upcards_told_apart()
-            answer = self._ask_orders(shown) if asked.later else self._no_answers(shown)
+            answer = self._no_answers(shown)
             self._ask_examples(shown, answer)
         for upcards, example in zip(all_upcards(self._tables), example_of, strict=True):
             self._answers.require_no_fault(upcards, answer[example])
@@ -104,7 +159,7 @@ class FinishedHands:
         example_of = []
         for upcards in all_upcards(self._tables):
             tokens = [classes.upcard_tokens[classes.class_of[card]] for card in upcards]
-            facts = [getattr(upcards[place], fact) for place, fact in self._facts.shown]
+            facts = [getattr(upcards[place], fact) for place, fact in self._facts]
             example_of.append(keys.number((*tokens, *facts)))
             if len(keys) > len(examples):
                 examples.append(upcards)
@@ -127,9 +182,7 @@ class FinishedHands:
             cases += self._examples_after(upcards, endings)
             cells += (number * len(self._example) + endings).tolist()
         if cases:
-            found, grouped = self._answers.of(cases, complete=False)
-            self._note(grouped.reads)
-            answer.put(cells, found)
+            answer.put(cells, self._answers.of(cases, self._note))
 
     def _examples_after(self, upcards: Upcards, endings: Array) -> list[DealerCase]:
         dealers = self._dealers
@@ -160,59 +213,7 @@ class FinishedHands:
                 cards.add((place, fact))
             elif fact == "same_rank":
                 cards |= {(0, "rank"), (1, "rank")}
-        count = self._tables.shown.count
-        shown = {(place, fact) for place, fact in cards if place < count}
-        later = {fact for place, fact in cards if place >= count}
-        if "suit" in later:
-            raise self._refusal("reads the suit of a dealer's card that is not an up-card")
+        if any(place >= self._tables.shown.count for place, _ in cards):
+            raise _ReadsLaterCardError
         # Every example of the up-cards has values of its own already.
-        shown -= {(place, "value") for place in range(count)}
-        self._facts = _Facts(self._facts.shown | shown, self._facts.later | later)
-
-    def _ask_orders(self, shown: list[Upcards]) -> Array:
-        """The answer by up-cards and ending, for the endings that some order came to."""
-        answers = self._answers
-        ending_of = self._ending.tolist()
-        examples: dict[tuple[int, int], tuple[Order, int]] = {}
-        groups = 0
-        # An order may lead the bet to read more of the seat's cards, which makes more groups.
-        while groups < answers.hand_groups():
-            groups = answers.hand_groups()
-            orders = Orders(self._tables, shown, self._cards_to_try())
-            for order, tried in orders.trials(groups):
-                cell = order.upcards_number, ending_of[order.node]
-                case = orders.case(order)
-                if cell not in examples:
-                    answers.require_within_limit(len(examples))
-                    examples[cell] = order, answers.to(case)
-                elif not answers.agrees(case, examples[cell][1], tried):
-                    self._note(orders.reads)
-                    one = format_cards(orders.plain_hand(order))
-                    other = format_cards(orders.plain_hand(examples[cell][0]))
-                    raise self._refusal(
-                        f"tells the dealer's {one} from {other}, by their ranks or their order"
-                    )
-            self._note(orders.reads)
-            if not orders.is_complete:
-                depends_on = ("their values", "the cards of the deal")
-                self.fit = Fit(f"The side bet {answers.bet.name}", "the dealer's cards", depends_on)
-
-        answer = self._no_answers(shown)
-        for cell, (_, number) in examples.items():
-            answer[cell] = number
-        return answer
-
-    def _cards_to_try(self) -> list[Card]:
-        """One card of each denomination, or of each rank in it."""
-        classes = self._tables.classes
-        cards: dict[Hashable, Card] = {}
-        for card, card_class in classes.class_of.items():
-            rank = card.rank if "rank" in self._facts.later else None
-            cards.setdefault((classes.denomination[card_class], rank), card)
-        return list(cards.values())
-
-    def _refusal(self, reason: str) -> UnsolvableError:
-        return UnsolvableError(
-            f"The side bet {self._answers.bet.name} {reason}. For an exact price, a bet on the "
-            "dealer's finished hand may turn only on its values, its size and the up-cards."
-        )
+        self._facts |= {(place, fact) for place, fact in cards if fact != "value"}

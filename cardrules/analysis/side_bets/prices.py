@@ -11,9 +11,9 @@ import attrs
 from ...amounts import odds_text
 from ...cards import Card
 from ...errors import InputError, quote, suggest
-from ...side_bets import unreached_line
+from ...side_bets import SideBet, unreached_line
 from ..given_cards import GivenShoe
-from ..tables import Fit, Tables
+from ..tables import DealerTables, Tables, tabulate_dealer
 from .chances import LineChances
 from .table import SideBetTable, tabulate_side_bet
 
@@ -45,8 +45,6 @@ class SideBetPrice:
 
     name: str
     lines: Mapping[str, Line]
-    fit: Fit | None = None
-    """Set if the bet was tested, and not proved, to ignore the order of the dealer's cards."""
 
     @property
     def house_edge(self) -> float:
@@ -131,17 +129,27 @@ class SideBetPrices(Mapping[str, SideBetPrice]):
                 f"{self._tables.game.name} has no side bet {quote(name)}. {suggest(name, self)}"
             )
         if name not in self._chances:
-            table = tabulate_side_bet(self._bets[name], self._tables)
-            self._require_suits(table)
-            self._chances[name] = LineChances(table, self._tables)
+            self._chances[name] = self._line_chances(self._bets[name])
         _, *chances = self._chances[name].of(copies).tolist()
         pays = self._bets[name].pays
         lines = dict(zip(pays, map(Line, pays.values(), chances), strict=True))
-        return SideBetPrice(name, lines, self._chances[name].table.fit)
+        return SideBetPrice(name, lines)
 
-    def _require_suits(self, table: SideBetTable) -> None:
+    def _line_chances(self, bet: SideBet) -> LineChances:
+        def use(tables: DealerTables) -> LineChances:
+            table = tabulate_side_bet(bet, tables)
+            self._require_suits(table, tables)
+            return LineChances(table, tables)
+
+        # A bet on the dealer's hand may need more of it than the game's own tables carry.
+        takes_dealer = "dealer" in bet.arguments
+        return tabulate_dealer(self._tables.game, use) if takes_dealer else use(self._tables)
+
+    def _require_suits(self, table: SideBetTable, tables: DealerTables) -> None:
+        classes = tables.classes
         for rank in self._shoe.guessed:
-            if table.tells_apart(card for card in self._tables.classes.cards if card.rank == rank):
+            of_rank = [card for card in classes.cards if card.rank == rank]
+            if table.tells_apart(of_rank) or classes.tells_suits_apart(rank):
                 raise InputError(
                     f"The side bet {table.bet.name} reads the suit of each {rank}, so give it, "
                     f"as {rank}S."

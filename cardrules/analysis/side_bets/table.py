@@ -1,7 +1,6 @@
 """A side bet as arrays, which both its exact price and the compiled simulator use.
 
-The function is asked about every case that it can tell apart, so the table is proved, unless it
-has a `fit` (see `orders`). `answers` defines the terms.
+The function is asked about every case that it can tell apart. `answers` defines the terms.
 """
 
 import math
@@ -17,9 +16,9 @@ from ...side_bets import SideBet
 from ..garbage import collector_paused
 from ..jit import Array
 from ..numbering import distinct_rows
-from ..tables import Fit, Tables
+from ..tables import DealerTables
 from .answers import Answers, DealerCase
-from .finished_hands import FinishedHands, all_upcards
+from .finished_hands import all_upcards, finished_hands
 
 
 class SideBetTable(NamedTuple):
@@ -35,7 +34,6 @@ class SideBetTable(NamedTuple):
     row: Array
     lines: Array
     column: Array | None
-    fit: Fit | None
 
     @property
     def names(self) -> tuple[str | None, ...]:
@@ -58,8 +56,10 @@ class SideBetTable(NamedTuple):
 
 
 @collector_paused()
-def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
+def tabulate_side_bet(bet: SideBet, tables: DealerTables) -> SideBetTable:
     """Ask a side bet about all the cards that a game can deal.
+
+    Call this inside `tabulate`, since the bet may read more of the dealer than the tables carry.
 
     >>> from cardrules import house_rule, load, solve
     >>> game = load("blackjack").with_rules(house_rule("perfect-pairs"))
@@ -69,11 +69,8 @@ def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
     """
     answers = Answers(bet, tables)
     column = None
-    fit = None
     if "dealer" in bet.arguments:
-        finished_hands = FinishedHands(answers, tables)
-        answer, column = finished_hands.columns()
-        fit = finished_hands.fit
+        answer, column = finished_hands(answers, tables)
     else:
         answer = _by_first_cards(answers, tables)
     row, lines = _compressed(answers.lines(), answer, tables)
@@ -84,10 +81,10 @@ def tabulate_side_bet(bet: SideBet, tables: Tables) -> SideBetTable:
     for axis, length in enumerate(row.shape):
         if length > 1:
             row = row.take(places, axis)
-    return SideBetTable(bet, row.astype(np.int32), lines, column, fit)
+    return SideBetTable(bet, row.astype(np.int32), lines, column)
 
 
-def _by_first_cards(answers: Answers, tables: Tables) -> Array:
+def _by_first_cards(answers: Answers, tables: DealerTables) -> Array:
     """For a bet that does not take `dealer`: the answer, by up-cards and column."""
     arguments = answers.bet.arguments
     shown = all_upcards(tables) if "upcards" in arguments else [()]
@@ -99,13 +96,13 @@ def _by_first_cards(answers: Answers, tables: Tables) -> Array:
             cases += [DealerCase(upcards, possible[0]), DealerCase(upcards, possible[-1])]
         else:
             cases.append(DealerCase(upcards, False))
-    answer = answers.of(cases, complete=True)[0].reshape(len(shown), -1)
+    answer = answers.of(cases).reshape(len(shown), -1)
     for upcards, found in zip(shown, answer, strict=True):
         answers.require_no_fault(upcards, found)
     return answer
 
 
-def _naturals_possible(tables: Tables, upcards: Upcards) -> list[bool]:
+def _naturals_possible(tables: DealerTables, upcards: Upcards) -> list[bool]:
     """Which of no natural and a natural can follow these up-cards."""
     dealers = tables.dealers
     nodes = np.array([dealers.summaries.find(upcards)])
@@ -114,7 +111,7 @@ def _naturals_possible(tables: Tables, upcards: Upcards) -> list[bool]:
     return sorted(set(dealers.has_natural[nodes[nodes >= 0]].tolist()))
 
 
-def _compressed(lines: Array, answer: Array, tables: Tables) -> tuple[Array, Array]:
+def _compressed(lines: Array, answer: Array, tables: DealerTables) -> tuple[Array, Array]:
     """`row` over the shoe's own cards, and `lines`, from the lines by answer and hand."""
     by_hand, hand_group = distinct_rows(lines.T)
     by_upcards, upcards_group = distinct_rows(answer)

@@ -1,44 +1,42 @@
 """A variant as finite tables: all that the solver and the simulator know of its rules."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 import numpy as np
 
+from ..._proving import Composition, Proof
 from ...errors import UnsolvableError
 from ...hooks import Tier
 from ...referee import Opening
-from ...variant import Variant, in_use
+from ...variant import Variant
 from ..garbage import collector_paused
 from ..numbering import Numbering
 from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
-from .detail import HandDetail
+from .detail import Detail, HandDetail
 from .domains import ShownCards
-from .fitting import Fit
 from .moves import STAND, has_move
 from .payoffs import payoffs
-from .player_graph import MAX_CELLS, Given, PlayerGraph, TooLargeError
+from .player_graph import MAX_CELLS, Given, PlayerGraph
+from .proof_states import TooLargeError
 from .queries import Gap, GapError
 from .refinement import DetailError, Refinement
+from .refusals import too_large
 from .rows import Rows
 from .rulings import Rulings
 from .upcard_rules import by_upcards
 
 T = TypeVar("T")
+_Kind = TypeVar("_Kind", bound="DealerTables")
 
 MAX_UPCARD_INDICES = 250
 
 _RECHECKS = 8
 
 
-class Tables:
-    """The graphs of both sides' hands, and how they are settled.
-
-    A hand that stands meets the dealer's finished hand in `played`, and so does a bust hand that
-    has a node. A natural meets the dealer's first two cards in `naturals`. Where the peek ends the
-    round, the hands meet in `peeked`.
-    """
+class DealerTables:
+    """The graph of the dealer's hands, which is all that a side bet's price needs."""
 
     def __init__(
         self, game: Variant, rulings: Rulings, refinement: Refinement, given: Given
@@ -49,10 +47,44 @@ class Tables:
         self.rulings = rulings
         self._refinement = refinement
         self.classes = CardClasses(game.cards, refinement.detail)
-        self.shown = shown = ShownCards(self.classes, game.referee.upcard_count)
-        if len(shown.tokens) > MAX_UPCARD_INDICES:
+        self.shown = ShownCards(self.classes, game.referee.upcard_count)
+        if len(self.shown.tokens) > MAX_UPCARD_INDICES:
             raise TooLargeError
+        self._add_graphs(given)
+        self.require_proofs()
 
+    def _add_graphs(self, given: Given) -> None:
+        self.dealers = DealerGraph(self.game, self.rulings, self.shown)
+
+    def _compositions_drawn_to(self, is_dealer: bool) -> set[Composition]:
+        return self.dealers.compositions_drawn_to()
+
+    def require_proofs(self) -> None:
+        """Have the tables built again if a rule has guessed. Call this before using its answers."""
+        self._refinement.prove(self.rulings.queries, self._compositions_drawn_to)
+
+    def dealers_proof(self, name: str) -> Proof | None:
+        """The proof that `carry_dealers_proof` was given under this name."""
+        return self._refinement.proofs.get(name)
+
+    def carry_dealers_proof(self, name: str, proof: Proof) -> NoReturn:
+        """Have the tables built again, with a proof of something other than a query."""
+        self._refinement.add_proof(name, name, proof, is_dealer=True)
+        raise DetailError(Detail())
+
+
+class Tables(DealerTables):
+    """The graphs of both sides' hands, and how they are settled.
+
+    A hand that stands meets the dealer's finished hand in `played`, and so does a bust hand that
+    has a node. A natural meets the dealer's first two cards in `naturals`. Where the peek ends the
+    round, the hands meet in `peeked`.
+    """
+
+    def _add_graphs(self, given: Given) -> None:
+        game = self.game
+        rulings = self.rulings
+        shown = self.shown
         openings: Numbering[Opening] = Numbering()
         opening = by_upcards(rulings.opening, Rows(shown), encode=openings.number)
         self.openings = [openings[number] for number in opening[:, 0]]
@@ -76,23 +108,29 @@ class Tables:
         self.naturals = payoffs(rulings, players, natural, dealers, first_two)
         self.peeked = payoffs(rulings, players, dealt, dealers, self.ends_round)
 
-    @property
-    def fits(self) -> tuple[Fit, ...]:
-        """The rules that were tested, and not proved, to need no more than the tables carry."""
-        return self._refinement.fits
+    def _compositions_drawn_to(self, is_dealer: bool) -> set[Composition]:
+        return (self.dealers if is_dealer else self.players).compositions_drawn_to()
 
     def rules_needing(self, test: Callable[[HandDetail], bool]) -> list[str]:
         """The names of the rules whose need for detail of the player's hands passes a test."""
         return self._refinement.rules_needing(lambda need: test(need.player))
 
 
-@collector_paused()
 def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
     """Apply `use` to tables that have all the detail that the rules, and `use` itself, read.
 
     `use` may be called more than once, on tables that turn out to lack something.
     """
-    game = in_use(game)
+    return _tabulate(Tables, game, use, given)
+
+
+def tabulate_dealer(game: Variant, use: Callable[[DealerTables], T]) -> T:
+    """As `tabulate`, for the dealer alone."""
+    return _tabulate(DealerTables, game, use, ())
+
+
+@collector_paused()
+def _tabulate(kind: type[_Kind], game: Variant, use: Callable[[_Kind], T], given: Given) -> T:
     rulings = Rulings(game)
     refinement = Refinement(game.cards)
     gaps: Sequence[Gap] = ()
@@ -101,33 +139,15 @@ def tabulate(game: Variant, use: Callable[[Tables], T], given: Given = ()) -> T:
         gaps = ()
         refinement.require_compatible()
         try:
-            tables = Tables(game, rulings, refinement, given)
-            if not refinement.fit():
-                continue
-            result = use(tables)
-            if not refinement.fit():
-                continue
+            result = use(kind(game, rulings, refinement, given))
         except GapError as error:
             gaps = error.gaps
         except DetailError as error:
             refinement.add(error.detail, error.rule)
         except TooLargeError:
-            raise _too_large(refinement.rules_needing()) from None
+            raise too_large(refinement.rules_needing(), MAX_CELLS) from None
         else:
             for query in rulings.queries:
                 query.require_pure(_RECHECKS)
             rulings.forget()
-            refinement.forget()
             return result
-
-
-def _too_large(rules: list[str]) -> UnsolvableError:
-    limit = f"{MAX_CELLS:,} combinations of a hand and up-cards, the solver's limit"
-    if rules:
-        return UnsolvableError(
-            f"Following the cards that are read by {' and '.join(rules)} takes over {limit}. "
-            "Fewer doubles or split hands, or a rule that reads less, would bring that down."
-        )
-    return UnsolvableError(
-        f"The rules lead to over {limit}. Fewer doubles on one hand would bring that down."
-    )

@@ -26,7 +26,7 @@ class CardClasses:
         """Each card of the shoe, once."""
 
         facts = {value: self._facts_of(value) for value in {card.value for card in self.cards}}
-        groups: dict[tuple[tuple[int, bool, str, str], tuple[str, ...]], list[Card]] = {}
+        groups: dict[tuple[tuple[int, bool, str], tuple[str, ...]], list[Card]] = {}
         for card in self.cards:
             noted = tuple([getattr(card, fact) for fact in facts[card.value]])
             groups.setdefault((detail.denomination(card), noted), []).append(card)

@@ -5,11 +5,12 @@ import math
 
 import numpy as np
 
+from ..._proving import Composition
 from ...hooks import Tier
 from ...variant import Variant
 from ..jit import Array
 from .domains import Hands, ShownCards
-from .player_graph import TooLargeError
+from .proof_states import TooLargeError
 from .rows import Rows
 from .rulings import Rulings
 from .scored_hands import scored
@@ -73,6 +74,9 @@ class DealerGraph:
 
     def __len__(self) -> int:
         return len(self.size)
+
+    def compositions_drawn_to(self) -> set[Composition]:
+        return self.summaries.compositions(np.flatnonzero(self.draws))
 
     def levels(self) -> list[slice]:
         """The nodes of each size."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
+from ..._proving import Proof
 from ...cards import Card, Face
 
 
@@ -19,32 +20,24 @@ class Feature(enum.StrEnum):
     FIRST_SUIT = "the suit of its first card"
     SECOND_SUIT = "the suit of its second card"
     LAST_SUIT = "the suit of its last card"
-    FIRST_TWO_COLOR = "the colour that its first two cards share"
-    FIRST_TWO_SUIT = "the suit that its first two cards share"
-    COLOR = "the colour that all its cards share"
-    SUIT = "the suit that all its cards share"
 
 
 class Definition(NamedTuple):
-    """A feature is the `fact` that some of a hand's `cards` share, or None if they do not."""
+    """A feature is a `fact` of the card in one `place`."""
 
-    cards: slice
+    place: int
     fact: str
     growth: float
     """About how many times as many hands it makes the tables tell apart."""
 
 
 DEFINITIONS = {
-    Feature.FIRST: Definition(slice(0, 1), "denomination", 3),
-    Feature.SECOND: Definition(slice(1, 2), "denomination", 3.1),
-    Feature.LAST: Definition(slice(-1, None), "denomination", 2.9),
-    Feature.FIRST_SUIT: Definition(slice(0, 1), "suit", 4),
-    Feature.SECOND_SUIT: Definition(slice(1, 2), "suit", 4),
-    Feature.LAST_SUIT: Definition(slice(-1, None), "suit", 4),
-    Feature.FIRST_TWO_COLOR: Definition(slice(0, 2), "color", 3),
-    Feature.FIRST_TWO_SUIT: Definition(slice(0, 2), "suit", 5),
-    Feature.COLOR: Definition(slice(None), "color", 3),
-    Feature.SUIT: Definition(slice(None), "suit", 5),
+    Feature.FIRST: Definition(0, "denomination", 3),
+    Feature.SECOND: Definition(1, "denomination", 3.1),
+    Feature.LAST: Definition(-1, "denomination", 2.9),
+    Feature.FIRST_SUIT: Definition(0, "suit", 4),
+    Feature.SECOND_SUIT: Definition(1, "suit", 4),
+    Feature.LAST_SUIT: Definition(-1, "suit", 4),
 }
 
 SUIT_OF = {
@@ -55,7 +48,7 @@ SUIT_OF = {
 """For each feature that is one card, the feature that is its suit."""
 
 CardFacts = frozenset[tuple[int, str]]
-"""Pairs of a value and a fact, "rank" or "suit", that tells the cards of that value apart."""
+"""Pairs of a value and a fact that tells its cards apart: "rank", "suit" or "color"."""
 
 
 @attrs.frozen
@@ -66,13 +59,16 @@ class HandDetail:
     ordered: frozenset[tuple[int, ...]] = frozenset()
     """Hands, as their sorted values, that are followed card by card."""
     card_facts: CardFacts = frozenset()
-    """What is noted of the cards in those hands."""
+    """What is noted of the cards in those hands, and of those that a proof tells apart."""
+    proofs: frozenset[Proof] = frozenset()
+    """Those of the rules that loop over the cards."""
 
     def __or__(self, other: "HandDetail") -> "HandDetail":
         return HandDetail(
             self.features | other.features,
             self.ordered | other.ordered,
             self.card_facts | other.card_facts,
+            self.proofs | other.proofs,
         )
 
     def facts_of(self, value: int) -> set[str]:
@@ -86,12 +82,13 @@ class HandDetail:
 
     @property
     def mixes_last_suit(self) -> bool:
-        """Whether the last card's suit comes with others, whose chances it would then skew."""
-        return Feature.LAST_SUIT in self.features and len(self.suit_features) > 1
+        """Whether the last card's suit comes with other facts, whose chances it would skew."""
+        has_others = len(self.suit_features) > 1 or bool(self.proofs and self.card_facts)
+        return Feature.LAST_SUIT in self.features and has_others
 
     @property
     def has_suits(self) -> bool:
-        return bool(self.suit_features) or any(fact == "suit" for _, fact in self.card_facts)
+        return bool(self.suit_features) or any(fact != "rank" for _, fact in self.card_facts)
 
 
 @attrs.frozen(cache_hash=True)
@@ -102,8 +99,6 @@ class Detail:
     dealer: HandDetail = HandDetail()
     ranks: bool = False
     """Whether every rank is a denomination of its own."""
-    named: frozenset[Card] = frozenset()
-    """Cards that are each a denomination of their own."""
     upcard_facts: CardFacts = frozenset()
     upcard_order: bool = False
     """Whether two up-cards are told apart by which came first."""
@@ -124,11 +119,9 @@ class Detail:
     def side(self, is_dealer: bool) -> HandDetail:
         return self.dealer if is_dealer else self.player
 
-    def denomination(self, card: Card) -> tuple[int, bool, str, str]:
+    def denomination(self, card: Card) -> tuple[int, bool, str]:
         """A key that is equal for cards of one denomination, and sorts by value."""
-        named = bool(self.named) and card in self.named
-        rank = card.rank if self.ranks or named else ""
-        return card.value, card.rank != "A", rank, card.suit if named else ""
+        return card.value, card.rank != "A", card.rank if self.ranks else ""
 
     def features_of(
         self, is_dealer: bool, cards: Sequence[Card]
@@ -136,15 +129,12 @@ class Detail:
         """A function from some of these cards, in the order dealt, to one side's features."""
         readers = []
         for feature in sorted(self.side(is_dealer).features):
-            places, fact, _ = DEFINITIONS[feature]
+            place, fact, _ = DEFINITIONS[feature]
             read = self.denomination if fact == "denomination" else operator.attrgetter(fact)
-            readers.append((places, {card._face: read(card) for card in cards}.__getitem__))
+            readers.append((place, {card._face: read(card) for card in cards}))
 
         def features(faces: Sequence[Face]) -> tuple[Hashable, ...]:
-            found = []
-            for places, read in readers:
-                seen = set(map(read, faces[places]))
-                found.append(seen.pop() if len(seen) == 1 else None)
-            return tuple(found)
+            size = len(faces)
+            return tuple([of[faces[at]] if -size <= at < size else None for at, of in readers])
 
         return features

@@ -8,18 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...hands import Hand, hand_of, uncounted_hand_of
+from ..._proving import Proof
+from ...hand_facts import contents_of, facts_of
+from ...hands import Hand, hand_with, uncounted_hand_of
 from ...hooks import Upcards
 from ...variant import Variant
 from ..jit import Array
 from .card_classes import CardClasses, Tokens
-from .detail import SUIT_OF, Detail, Feature
+from .detail import SUIT_OF, Feature
 from .situations import Situations
 from .summaries import Summaries, upcard_key
 from .summary_columns import KEYS
-
-SUMMARY = "summary"
-"""Stands for any read of a hand's cards by a fitted rule. Its `place` is the fitted `Detail`."""
 
 
 class Column(NamedTuple):
@@ -65,7 +64,6 @@ class Hands:
         """Some facts that all the rows share."""
         if len(summary) and self.size.item(0) == self.size.item(-1):
             self.shared["size", None] = self.size.item(0)
-        self._keys: dict[Detail, Array] = {}
         self._columns: dict[tuple[str, Any], Column] = {}
 
     def __len__(self) -> int:
@@ -100,14 +98,22 @@ class Hands:
         """One hand of a row. It has no total until the rows are scored."""
         faces = self.summaries.faces(self.summary.item(row))
         history = self.situations.history(self.situation.item(row))
-        make = hand_of if self.is_scored else uncounted_hand_of
-        return make(faces, history, self.game.scoring)
+        scoring = self.game.scoring
+        if not self.is_scored:
+            return uncounted_hand_of(faces, history, scoring)
+        total = self.total.item(row) if scoring.has_own_total else None
+        return hand_with(faces, facts_of(scoring, contents_of(faces), history, total))
 
-    def keys(self, detail: Detail) -> Array:
-        """By row, a key that is equal for hands that a coarser detail does not tell apart."""
-        if detail not in self._keys:
-            self._keys[detail] = self.summaries.keys_under(detail, self.summary)
-        return self._keys[detail]
+    def unlike_but_for_cards(self, rows: Array) -> Array:
+        """Of some rows, one for each composition, situation and total."""
+        totals = self.total[rows] if self.is_scored else np.zeros_like(rows)
+        facts = [
+            self.summaries.key[self.summary[rows]].view(np.int64),
+            self.situation[rows],
+            totals,
+        ]
+        kept: Array = rows[np.sort(np.unique(np.stack(facts), axis=1, return_index=True)[1])]
+        return kept
 
     def column(self, fact: str, place: Any) -> Column:
         """A fact of the hands, or of their cards in one place."""
@@ -116,12 +122,11 @@ class Hands:
             column = self._columns[fact, place] = self._make_column(fact, place)
         return column
 
-    def _make_column(self, fact: str, place: Any) -> Column:
+    def _make_column(self, fact: str | Proof, place: Any) -> Column:
         summaries = self.summaries
         summary = self.summary
-        if fact == SUMMARY:
-            keys, codes = np.unique(self.keys(place), return_inverse=True)
-            return Column(codes, keys.item)
+        if isinstance(fact, Proof):
+            return Column(summaries.behaviours(fact, summary), int)
         if place is not None:
             values = [getattr(card, fact) for card in summaries.classes.examples]
             return _looked_up(values, summaries.path[summary, place])
@@ -146,8 +151,6 @@ class Hands:
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> Array | None:
         """Which rows stand for hands that differ in a fact, or None if none can."""
-        if fact == SUMMARY:
-            return None
         if place is not None:
             lacking: Array = ~self._knows(fact, place, rows)
             return lacking

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._proving import Composition
 from ...amounts import Exact
 from ...cards import format_cards
 from ...errors import UnsolvableError
@@ -35,6 +36,7 @@ from .moves import (
     has_move,
     mask_of,
 )
+from .proof_states import TooLargeError
 from .refinement import DetailError
 from .rows import Rows
 from .rulings import Choices, Rulings
@@ -54,10 +56,6 @@ _TIER_SHIFT = 8
 Given = Sequence[tuple[Hand, int]]
 """Hands to add to the graph, each with its seat's count of hands. The graph itself doubles only by
 the least and the most, so it lacks a hand that doubled by an amount between them."""
-
-
-class TooLargeError(Exception):
-    """The graph would pass `MAX_CELLS`."""
 
 
 class NewHand(NamedTuple):
@@ -145,6 +143,9 @@ class PlayerGraph:
         counts = range(count + 1, self.most_hands + 1) if move == SPLIT else [count]
         pairs = itertools.product(self.new_hands(node, move), counts)
         return [start for hand, count in pairs for start in self.starts(hand, count)]
+
+    def compositions_drawn_to(self) -> set[Composition]:
+        return self.summaries.compositions(self.hands.summary[self.target.max(axis=1) >= 0])
 
     def situation(self, node: int) -> Situation:
         return self.situations[self.hands.situation.item(node)]

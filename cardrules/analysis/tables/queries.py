@@ -10,19 +10,18 @@ A read of a fact that the rows do not carry is a *gap*. The tables are then buil
 detail.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from ...cards import Face
+from ..._proving import Rule
 from ...errors import PluginError, UnsolvableError
-from ...tracing.loops import LoopTracer
 from ...tracing.proxies import Read, traced
 from ..jit import Array
 from ..numbering import Numbering
-from .detail import Detail
-from .domains import SUMMARY, Hands
+from .domains import Hands
+from .looping_rules import LoopingRule
 from .rows import Rows
 
 T = TypeVar("T")
@@ -69,16 +68,6 @@ class GapError(Exception):
         self.gaps = gaps
 
 
-class Leaf(NamedTuple):
-    """A region that a fitted rule was asked about, in which it looked at cards."""
-
-    region: Region
-    reads: Reads
-    answer: Any
-    looped: dict[int, set[str]]
-    """By argument, what it read of the cards."""
-
-
 class Branch:
     """A read in a tree. Each value that it can find leads to a further read, or to an answer."""
 
@@ -95,22 +84,41 @@ class Branch:
 class Query(Generic[T]):
     """A pure function of hands and up-cards, with all that has been learnt of it."""
 
-    def __init__(self, function: Callable[..., T], name: str) -> None:
-        self.function = function
+    def __init__(self, rule: Rule, name: str) -> None:
+        self._rule = rule
+        self.function: Callable[..., T] = rule.adapt(rule.function)
         self.name = name
-        self.fitted: dict[bool | None, Detail] = {}
-        """By `is_dealer`, the detail that is taken to stand for a hand's cards: see `fitting`."""
-        self._tracer = LoopTracer()
+        self.looping: list[LoopingRule] = []
+        """The functions within it that answer from a proof."""
         self.forget()
 
     def forget(self) -> None:
-        """Start afresh, as a fitted rule must whenever its detail changes."""
-        self.leaves: list[Leaf] = []
+        """Start afresh, as it must whenever one of its proofs changes."""
         self._tree: dict[Hashable, Any] = {}
-        self.is_contradicted = False
-        """Whether two hands that a fit takes to be alike have led the rule to different reads."""
         self._questions = 0
         self._asked: list[tuple[tuple[Any, ...], T]] = []
+
+    def start_proving(self, name: str, argument: int, example: tuple[Any, ...]) -> bool:
+        """Have the function of this name answer from a proof, and say if that is new.
+
+        In the `example`, it reads the cards of the hand at place `argument`.
+        """
+        if self.looping:
+            return False
+        places = range(len(example))
+        rule = LoopingRule(name, self._rule, places, argument, example, shapes_hands=False)
+        self.looping.append(rule)
+        self._use_proofs()
+        return True
+
+    def stop_proving(self, rule: LoopingRule) -> None:
+        self.looping.remove(rule)
+        self._use_proofs()
+
+    def _use_proofs(self) -> None:
+        as_it_is = self._rule.adapt(self._rule.function)
+        self.function = self.looping[0].answer if self.looping else as_it_is
+        self.forget()
 
     def regions(self, *region: Any) -> list[tuple[Region, T]]:
         """A region, cut into parts that each have one answer."""
@@ -143,11 +151,13 @@ class Query(Generic[T]):
                 pending += self._follow(node, region, gaps)
             else:
                 found.append((region, node))
+        for rule in self.looping:
+            rule.note_cases(whole)
         return found
 
     def _root(self, region: Region) -> Hashable:
         """There is a tree for each value of the fixed arguments. The player's hands and the
-        dealer's have their own too, as a rule may be fitted on just one."""
+        dealer's have their own too, as a rule may loop over just one."""
         return tuple([each.domain.is_dealer if type(each) is Rows else each for each in region])
 
     def _follow(self, node: Branch, region: Region, gaps: list[Gap]) -> list[tuple[Any, Region]]:
@@ -170,14 +180,9 @@ class Query(Generic[T]):
 
     def _learn_at(self, node: Branch, value: Hashable, region: Region) -> None:
         """Ask about a region that has come to a node, and has this value there."""
-        answer = self._learn(region)
-        if value in node.next:
-            return
-        if not self.fitted:
-            raise self._impure()
-        # The fit is too coarse. Any answer will do until the tables are built again.
-        self.is_contradicted = True
-        node.next[value] = answer
+        self._learn(region)
+        if value not in node.next:
+            raise self.impure()
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read."""
@@ -186,33 +191,9 @@ class Query(Generic[T]):
         return self.function(*stand_ins), reads
 
     def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
-        if not self.fitted:
-            return self.trace(example)
-        self._tracer.reads.clear()
-        answer = self.function(*self._tracer.stand_ins(example, self._fitted_arguments(region)))
-        return answer, self._by_summary(self._tracer.reads, region, answer)
+        return self.trace(example)
 
-    def _fitted_arguments(self, region: Region) -> list[int]:
-        return [
-            argument
-            for argument, rows in enumerate(region)
-            if type(rows) is Rows and rows.domain.is_dealer in self.fitted
-        ]
-
-    def vary(
-        self, region: Region, argument: int, trials: Iterable[tuple[Face, ...]]
-    ) -> Iterator[tuple[T, Reads]]:
-        """For a leaf's example, with each of some other cards in one hand: the answer, and the
-        reads, which hold only until the next."""
-        tracer = self._tracer
-        example = examples_of(region)
-        stand_ins = tracer.stand_ins(example, self._fitted_arguments(region))
-        for faces in trials:
-            stand_ins[argument] = tracer.varied(example[argument], argument, faces)
-            tracer.reads.clear()
-            yield self.function(*stand_ins), tracer.reads
-
-    def _learn(self, region: Region) -> T:
+    def _learn(self, region: Region) -> None:
         """Ask about a region's example, and add it to the tree unless its reads contradict it."""
         example = examples_of(region)
         answer, reads = self._trace_example(region, example)
@@ -235,30 +216,10 @@ class Query(Generic[T]):
                 branches[key] = Branch(read)
             node = branches[key]
             if type(node) is not Branch or node.read != read:
-                return answer
+                return
             branches = node.next
             key = value
         branches.setdefault(key, answer)
-        return answer
-
-    def _by_summary(self, reads: Reads, region: Region, answer: T) -> Reads:
-        """The reads, with one read of a hand's summary in place of all those of its cards."""
-        merged: Reads = {}
-        looped: dict[int, set[str]] = {}
-        for read, value in reads.items():
-            argument, fact, place = read
-            if place is None or (rows := region[argument]).domain.is_dealer not in self.fitted:
-                merged[read] = value
-            elif argument in looped:
-                looped[argument].add(fact)
-            else:
-                looped[argument] = {fact}
-                detail = self.fitted[rows.domain.is_dealer]
-                keys = rows.domain.keys(detail)
-                merged[argument, SUMMARY, detail] = keys.item(rows.index.item(0))
-        if looped:
-            self.leaves.append(Leaf(region, merged, answer, looped))
-        return merged
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""
@@ -280,9 +241,9 @@ class Query(Generic[T]):
         asked = self._asked
         cases = [asked[number * len(asked) // tries] for number in range(tries)] if asked else []
         if any(self.function(*example) != answer for example, answer in cases):
-            raise self._impure()
+            raise self.impure()
 
-    def _impure(self) -> UnsolvableError:
+    def impure(self) -> UnsolvableError:
         return UnsolvableError(
             f"{self.name} gave two answers to one question, so it is not pure. "
             "`cardrules check` shows where."
@@ -304,7 +265,8 @@ class Query(Generic[T]):
             return f"{error.plugin}.{error.hook}"
         except _TripError:
             pass
-        return self.name
+        # A rule that is guessing hides what it raises.
+        return self.looping[-1].name if self.looping else self.name
 
 
 class _TripError(Exception):

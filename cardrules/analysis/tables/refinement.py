@@ -4,10 +4,10 @@ A gap in a hand's cards is closed in the first of these ways that is within reac
 
 1. The hands in question are few, and are followed card by card.
 2. The rule reads only the first, second or last card, which becomes a feature.
-3. The rule is fitted.
+3. The rule is put to the provers, and the tables carry its proof.
 4. The hands are followed card by card after all, though they are many.
 
-All but the third are proofs. If none will do, the rule is refused by name.
+Each covers every case. If none will do, the rule is refused by name.
 """
 
 import math
@@ -15,13 +15,17 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
+from ..._proving import Composition, Proof, UnprovedError
 from ...cards import Card
 from ...errors import UnsolvableError
 from .card_classes import CardClasses
 from .detail import DEFINITIONS, SUIT_OF, Detail, Feature, HandDetail
 from .domains import Hands
-from .fitting import Fit, Fitter
+from .hook_queries import SETTLEMENT
+from .looping_rules import LoopingRule
+from .proof_states import detail_for
 from .queries import Gap, Query, examples_of, replaced
+from .refusals import both_hands_refusal, loop_refusal, named_with_place
 from .rows import Rows
 from .summaries import count_orders
 
@@ -30,7 +34,6 @@ MAX_ORDERS = 60_000
 
 _MAX_PROVED_GROWTH = 12
 _SAMPLES = 12
-_SETTLEMENT = ("showdown", "resolve_tie", "payout", "loss", "bust_loss")
 _OF_FIRST_TWO = {Feature.FIRST, Feature.SECOND, Feature.FIRST_SUIT, Feature.SECOND_SUIT}
 
 
@@ -59,8 +62,9 @@ class Refinement:
         self._needs: dict[Hashable, Detail] = {}
         self._names: dict[Hashable, list[str]] = defaultdict(list)
         """By need, the rules that led to it. Several plugins may answer one hook."""
-        self._fitters: dict[tuple[Query[Any], bool], Fitter] = {}
-        self._unfit: set[tuple[Query[Any], bool]] = set()
+        self.proofs: dict[Hashable, Proof] = {}
+        self._unproved: dict[tuple[Query[Any], bool], UnsolvableError] = {}
+        """The refusal for each rule that the provers could not cover."""
 
     @property
     def detail(self) -> Detail:
@@ -74,14 +78,6 @@ class Refinement:
         if whole.dealer.features & _OF_FIRST_TWO:
             whole |= Detail(upcard_order=True)
         return whole
-
-    @property
-    def fits(self) -> tuple[Fit, ...]:
-        return tuple(fitter.describe() for fitter in self._fitters.values())
-
-    def forget(self) -> None:
-        for fitter in self._fitters.values():
-            fitter.forget()
 
     def rules_needing(self, test: Callable[[Detail], bool] = bool) -> list[str]:
         """The names of the rules whose needs pass a test."""
@@ -109,7 +105,7 @@ class Refinement:
                 "suits too. The solver can follow either, but not both."
             )
         for name in self.rules_needing(lambda need: Feature.LAST_SUIT in need.dealer.features):
-            if not name.endswith(_SETTLEMENT):
+            if not name.endswith(SETTLEMENT):
                 raise UnsolvableError(
                     f"{name} turns on the suit of the dealer's last card, which the solver can "
                     "follow only once the dealer's hand is finished."
@@ -133,6 +129,8 @@ class Refinement:
     def _close_cards(self, key: tuple[Query[Any], bool], gaps: list[Gap]) -> None:
         query, is_dealer = key
         name = _culprit(gaps[0])
+        argument = gaps[0].read.argument
+        example = examples_of(gaps[0].region)
         self._names[key].append(name)
         samples = _sample_reads(gaps)
         had = self._needs.get(key, Detail())
@@ -156,41 +154,54 @@ class Refinement:
             self._needs[key] = in_order
         elif is_by_place:
             self._needs[key] = by_place
-        elif key not in self._unfit:
-            query.fitted[is_dealer] = Detail()
-            query.forget()
-            cards = list(dict.fromkeys(self._cards))
-            self._fitters[key] = Fitter(query, is_dealer, cards, name)
+        elif key not in self._unproved and query.start_proving(name, argument, example):
             self._needs[key] = Detail()
+            self._names[key].clear()
         elif orders <= MAX_ORDERS and in_order != had:
             self._needs[key] = in_order
         else:
-            whose = "the dealer's" if is_dealer else "the player's"
-            raise UnsolvableError(
-                f"{name} turns on more of the order or suits of {whose} cards than the solver can "
-                "follow. In a hand of any length, it follows the values and ranks, the first two "
-                "cards, the last card, and a suit or colour that all the cards share. It follows "
-                "anything else only in hands that the rule has picked out first, by `hand.values` "
-                "or a small `hand.size`."
-            )
+            raise self._unproved.get(key) or _refusal(name, gaps[-1])
 
-    def fit(self) -> bool:
-        """Test each fitted rule on the tables just built, and say if they had enough detail."""
-        enough = True
-        for key, fitter in list(self._fitters.items()):
-            query, is_dealer = key
-            if not fitter.fit():
-                del self._fitters[key]
-                self._unfit.add(key)
-                del query.fitted[is_dealer]
+    def prove(
+        self, queries: Iterable[Query[Any]], drawn_to: Callable[[bool], set[Composition]]
+    ) -> None:
+        """Prove each rule that has guessed, and if any has, have the tables built again.
+
+        `drawn_to` gives the compositions that the dealer, or the player, may draw to.
+        """
+        guessers = [
+            (query, rule) for query in queries for rule in query.looping if rule.has_guessed
+        ]
+        for query, rule in guessers:
+            try:
+                proof = rule.prove(self._cards, drawn_to(rule.is_dealer))
+            except UnprovedError as error:
+                self._give_up_proving(query, rule, error)
+            else:
+                self.add_proof(rule, rule.name, proof, rule.is_dealer)
                 query.forget()
-                self._needs[key] = Detail()
-                return False
-            if fitter.rung != self._needs[key]:
-                self._needs[key] = query.fitted[is_dealer] = fitter.rung
-                query.forget()
-                enough = False
-        return enough
+        if guessers:
+            raise DetailError(Detail())
+
+    def add_proof(self, key: Hashable, name: str, proof: Proof, is_dealer: bool) -> None:
+        """Carry a proof, in place of any earlier one with the same key."""
+        self._needs[key] = detail_for(proof, self._cards, is_dealer)
+        self.proofs[key] = proof
+        self._names[key] = [named_with_place(name, proof.place)]
+
+    def _give_up_proving(self, query: Query[Any], rule: LoopingRule, error: UnprovedError) -> None:
+        query.stop_proving(rule)
+        self._needs.pop(rule, None)
+        self._unproved[query, rule.is_dealer] = loop_refusal(rule.name, error.place, rule.is_dealer)
+
+
+def _refusal(name: str, gap: Gap) -> UnsolvableError:
+    """For a rule that reads cards which its proof does not cover."""
+    is_dealer = gap.hands.is_dealer
+    for rule in gap.query.looping:
+        if rule.name == name and rule.is_dealer != is_dealer:
+            return both_hands_refusal(name, rule.place)
+    return loop_refusal(name, "", is_dealer)
 
 
 def _culprit(gap: Gap) -> str:

@@ -9,59 +9,22 @@ from collections.abc import Callable, Hashable
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar, cast
 
+from ..._proving import Rule
 from ...amounts import Exact
-from ...calls import parameters_of
 from ...hands import Hand
 from ...hooks import HOOKS, Action, Outcome, Tier, Upcards
 from ...referee import HAND_ACTIONS, Reason, Referee, Verdict
 from ...tracing.proxies import Read, traced
 from ...variant import Variant
+from .hook_queries import HookQuery
 from .queries import Branch, Gap, Query, Reads, Region, examples_of, replaced
 from .rows import Rows
 
 T = TypeVar("T")
 
 
-class _Subquery(Query[Any]):
-    """A function that rulings call, and that is tabulated apart from them."""
-
-    def answer_for_example(self, region: Region) -> Any:
-        """Until a fit is tested, the example's own answer may not be the one that stands for it."""
-        if self.fitted:
-            firsts = tuple([each.first() if type(each) is Rows else each for each in region])
-            for _, answer in self.walk(firsts, gaps=[]):
-                return answer
-        return self.function(*examples_of(region))
-
-
-class _Hook(_Subquery):
-    """A hook, as a function of just the arguments that some plugin takes."""
-
-    def __init__(self, game: Variant, name: str) -> None:
-        caller = getattr(game.hooks, name)
-        hook = HOOKS[name]
-        taken = _taken_by_default(name).union(game.hooks.declared.get(name, ()))
-        shown = game.referee.upcard_count
-        # Beside the dealer's hand, the up-cards are no argument of their own, but its first cards.
-        from_dealer = "upcards" in taken and "dealer" in hook.arguments
-        if from_dealer:
-            taken = taken - {"upcards"} | {"dealer"}
-        self.parameters = parameters = [each for each in hook.arguments if each in taken]
-
-        def ask(*given: Any) -> Hashable:
-            arguments = dict(zip(parameters, given))  # noqa: B905 (`strict` is slow)
-            if from_dealer:
-                arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
-            answer = caller(**arguments)
-            return tuple(answer) if type(answer) is list else cast(Hashable, answer)
-
-        super().__init__(ask, f"The hook {name}")
-
-
-@functools.cache
-def _taken_by_default(hook: str) -> frozenset[str]:
-    default = HOOKS[hook].default
-    return frozenset(parameters_of(default) if default else ())
+Subquery = Query[Any]
+"""A function that rulings call, and that is tabulated apart from them."""
 
 
 def _joined(found: list[tuple[Region, T]], whole: Region) -> list[tuple[Region, T]]:
@@ -81,14 +44,14 @@ def _joined(found: list[tuple[Region, T]], whole: Region) -> list[tuple[Region, 
 class _Call(NamedTuple):
     """A ruling's call of a subquery. Each argument is one of the ruling's own, or else fixed."""
 
-    hook: _Subquery
+    hook: Subquery
     places: tuple[tuple[int, int], ...]
     """For each of the ruling's own: its position in the call, and among the ruling's arguments."""
     fixed: tuple[Any, ...]
     """The call's arguments, with None for the ruling's own."""
 
 
-def _ask_directly(hook: _Subquery, given: list[Any]) -> Any:
+def _ask_directly(hook: Subquery, given: list[Any]) -> Any:
     return hook.function(*given)
 
 
@@ -99,10 +62,10 @@ class _Ruling(Query[T]):
     def __init__(
         self, function: Callable[..., T], rulings: "Rulings", passed_on: int | None = None
     ) -> None:
-        super().__init__(function, "A hook")
+        super().__init__(Rule(function), "A hook")
         self._rulings = rulings
         self._passed_on = passed_on
-        self._known: dict[tuple[_Subquery, Region], list[tuple[Region, Any]]] = {}
+        self._known: dict[tuple[Subquery, Region], list[tuple[Region, Any]]] = {}
 
     def regions(self, *region: Any) -> list[tuple[Region, T]]:
         try:
@@ -131,7 +94,7 @@ class _Ruling(Query[T]):
             stand_ins[self._passed_on] = unreadable = object()
             places[id(unreadable)] = self._passed_on
 
-        def call(hook: _Subquery, given: list[Any]) -> Any:
+        def call(hook: Subquery, given: list[Any]) -> Any:
             own = []
             fixed = list(given)
             asked = list(given)
@@ -140,7 +103,7 @@ class _Ruling(Query[T]):
                     own.append((position, place))
                     fixed[position] = None
                     asked[position] = region[place]
-            answer = hook.answer_for_example(tuple(asked))
+            answer = hook.function(*examples_of(tuple(asked)))
             reads[_Call(hook, tuple(own), tuple(fixed))] = answer
             return answer
 
@@ -162,13 +125,13 @@ class _Ruling(Query[T]):
                 for position, place in places:
                     narrowed = replaced(narrowed, place, part[position])
             if answer not in node.next:
-                self._learn_at(node, answer, narrowed)
+                self._learn(narrowed)
+            if answer not in node.next:
+                raise hook.impure()
             parts.append((node.next[answer], narrowed))
         return parts
 
-    def _answers(
-        self, hook: _Subquery, region: Region, gaps: list[Gap]
-    ) -> list[tuple[Region, Any]]:
+    def _answers(self, hook: Subquery, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
         """As the hook's `walk`, with parts of one answer joined where they differ in only one
         argument. Several branches of a ruling often make the same call."""
         found = self._known.get((hook, region))
@@ -182,14 +145,14 @@ class _Ruling(Query[T]):
 class _Referee(Referee):
     """A referee that makes each call of a subquery through `rulings.on_call`."""
 
-    def __init__(self, game: Variant, hooks: dict[str, _Hook], rulings: "Rulings") -> None:
+    def __init__(self, game: Variant, hooks: dict[str, HookQuery], rulings: "Rulings") -> None:
         super().__init__(game.hooks)
         self._rulings = rulings
-        self.rankings = _Subquery(game.referee.ranking, "The ranking")
+        self.rankings = Query[Any](Rule(game.referee.ranking), "The ranking")
         stand_ins = {name: self._stand_in(hook) for name, hook in hooks.items()}
         self.hooks = cast(Any, SimpleNamespace(**stand_ins))
 
-    def _stand_in(self, hook: _Hook) -> Callable[..., Any]:
+    def _stand_in(self, hook: HookQuery) -> Callable[..., Any]:
         if not hook.parameters:
             return lambda **_: hook.function()
 
@@ -217,12 +180,12 @@ Doubles = tuple[tuple[Exact, Exact], ...]
 class Rulings:
     """What is asked of one variant. What is learnt lasts while the tables are refined."""
 
-    on_call: Callable[[_Subquery, list[Any]], Any]
+    on_call: Callable[[Subquery, list[Any]], Any]
     """Takes the calls of hooks for the ruling that is being traced."""
 
     def __init__(self, game: Variant) -> None:
         self._game = game
-        self._hooks = {name: _Hook(game, name) for name in HOOKS}
+        self._hooks = {name: HookQuery(game, name) for name in HOOKS}
         self._functions: list[tuple[object, Query[Any]]] = []
         referee = _Referee(game, self._hooks, self)
         self._rankings = referee.rankings
@@ -262,12 +225,12 @@ class Rulings:
         found = [each for each in reversed(self._game.implementations) if each.hook in hooks]
         return [f"{each.plugin}.{each.hook}" for each in found]
 
-    def query(self, key: object, function: Callable[..., T], name: str) -> Query[T]:
+    def query(self, key: object, rule: Rule, name: str) -> Query[Any]:
         """A query for some other function, such as a strategy, to be refined along with these."""
         for known, query in self._functions:
             if known == key:
                 return query
-        self._functions.append((key, Query(function, name)))
+        self._functions.append((key, Query(rule, name)))
         return self._functions[-1][1]
 
     @property
@@ -281,3 +244,5 @@ class Rulings:
         rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
         for query in (*self.queries, self._rankings, *rulings):
             query.forget()
+            for rule in query.looping:
+                rule.forget()

@@ -1,10 +1,11 @@
 """Every summary that one side's cards can have, grown a card at a time.
 
-A summary has three parts, and a card moves each on by a table of its own:
+A summary has four parts, and a card moves each on by a table of its own:
 
 - the composition, which is how many cards of each denomination the hand holds;
 - its features, such as its last card, and for the dealer the up-cards;
-- its cards in order, while it can still become one of the hands that are followed card by card.
+- its cards in order, while it can still become one of the hands that are followed card by card;
+- its state in the proofs of any rules that loop over cards, with the counts that that needs.
 """
 
 import functools
@@ -15,17 +16,18 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from ...cards import SUITS, Card, Face
+from ..._proving import Composition, Proof
+from ...cards import Card, Face
 from ...errors import UnsolvableError
 from ..jit import Array
 from ..numbering import Numbering
 from .card_classes import CardClasses, Tokens
-from .detail import DEFINITIONS, Detail, Feature
+from .detail import Feature
+from .proof_states import ProofStates
 from .summary_columns import (
     IMPOSSIBLE,
     KEYS,
     MAX_SIZE,
-    MIXERS,
     Steps,
     add_cards,
     no_cards,
@@ -55,6 +57,7 @@ class Summaries:
         self._values = [card.value for card in classes.examples]
         self._limit = float(limit)
         self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
+        self._proof_states = ProofStates(classes, self.detail.proofs)
 
         first_cards = [classes.examples[each] for each in classes.bounds[:-1].tolist()]
         is_low_ace = np.array([card.rank == "A" and card.value == 1 for card in first_cards])
@@ -67,6 +70,9 @@ class Summaries:
             key=KEYS[denomination],
             state=_state_machine(classes, self._describe_state()),
             order=next_order,
+            proof_state=self._proof_states.after,
+            group=self._proof_states.group,
+            group_supply=self._proof_states.supply,
         )
         self._unknown = list(map(classes.unknown, denomination.tolist()))
         self._columns = no_cards(len(classes), len(classes.value))
@@ -125,45 +131,23 @@ class Summaries:
         self._show(add_cards(self._columns, self._steps, rows, had, limit, slots))
         return np.arange(had, len(self), dtype=np.int32)
 
-    @functools.cached_property
-    def values_drawn_to(self) -> set[tuple[int, ...]]:
-        """Once the graph is whole, the sorted values of every hand that can take another card."""
-        rows = np.flatnonzero((self.child != IMPOSSIBLE).any(axis=1))
-        distinct = rows[np.unique(self.key[rows], return_index=True)[1]]
-        return set(map(self.values, distinct.tolist()))
+    def compositions(self, rows: Array) -> set[Composition]:
+        distinct = rows[np.unique(self.key[rows], return_index=True)[1]].tolist()
+        return {Composition(self.values(row), self.low_aces.item(row)) for row in distinct}
+
+    def behaviours(self, proof: Proof, rows: Array) -> Array:
+        """By row, the number of its behaviour in a proof."""
+        found: Array = self._proof_states.behaviours(proof)[self._columns.proof_state[rows]]
+        return found
 
     def is_ordered(self, rows: Array) -> Array:
         """Whether each row is followed card by card."""
         ordered: Array = self._columns.order[rows] != _NOT_ORDERED
         return ordered
 
-    def keys_under(self, detail: Detail, rows: Array) -> Array:
-        """For each row, a key for its summary under a coarser detail. Any tables give the same."""
-        classes = self.classes
-        denominations = sorted(set(map(detail.denomination, classes.cards)))
-        numbers = {
-            "denomination": [denominations.index(detail.denomination(c)) for c in classes.examples],
-            "suit": [SUITS.index(card.suit) for card in classes.examples],
-            "color": [card.color == "red" for card in classes.examples],
-        }
-        path = self.path[rows, : self.size[-1]]
-        dealt = path >= 0
-        keys: Array = (KEYS[np.array(numbers["denomination"])[path]] * dealt).sum(axis=1)
-        places = np.arange(path.shape[1])
-        for feature in sorted(detail.side(self.is_dealer).features):
-            cards, fact, _ = DEFINITIONS[feature]
-            by_size = [np.isin(places, places[:size][cards]) for size in range(len(places) + 1)]
-            counted = np.array(by_size)[self.size[rows]]
-            facts = np.array(numbers[fact], np.int8)[path]
-            lowest = facts.min(axis=1, where=counted, initial=len(KEYS))
-            highest = facts.max(axis=1, where=counted, initial=-1)
-            shared = np.where(lowest == highest, lowest + 1, 0).astype(np.uint64)
-            keys = keys * (MIXERS[0] | np.uint64(1)) + shared * MIXERS[1]
-        return keys
-
     def follows_suits(self, row: int) -> bool:
         """Whether a hand of this row's values might have another summary in other suits."""
-        if self.detail.suit_features:
+        if self.detail.suit_features or (self.detail.proofs and self.detail.has_suits):
             return True
         return self.detail.has_suits and self.values(row) in with_parts(self.detail.ordered)
 
@@ -202,7 +186,7 @@ class Summaries:
         """By row and class, the cards out of the shoe when the next card's class is drawn.
 
         Wherever the next card's class matters, all hands of a summary hold as many cards of each
-        suit or colour that matters as the one in `path` does. The last card's suit is the
+        group that matters as the one in `path` does. The last card's suit is the
         exception: a summary that has only that knows nothing of the suits before it.
         """
         if len(self.classes) == len(self.classes.value):

@@ -22,6 +22,8 @@ MIXERS = _RANDOM[:2]
 """Multipliers that mix small numbers into a key."""
 KEYS = _RANDOM[2:]
 """By denomination, what a card adds to a key."""
+_GROUP_KEYS = np.random.SeedSequence(1).generate_state(64, np.uint64)
+"""Likewise by group, for a key of the cards held that a proof may yet tell apart."""
 
 
 class Columns(NamedTuple):
@@ -39,6 +41,9 @@ class Columns(NamedTuple):
     """Its features, as a number."""
     order: Array
     """Its cards in order, as a number."""
+    proof_state: Array
+    groups_key: Array
+    """Stands for how many cards it holds of each of that state's groups."""
 
 
 class Steps(NamedTuple):
@@ -54,6 +59,10 @@ class Steps(NamedTuple):
     """By the state before it too, the state after it."""
     order: Array
     """Likewise for the order."""
+    proof_state: Array
+    group: Array
+    group_supply: Array
+    """These three are by the state of the proofs too: see `ProofStates`."""
 
 
 def no_cards(classes: int, denominations: int) -> Columns:
@@ -69,6 +78,8 @@ def no_cards(classes: int, denominations: int) -> Columns:
         child=np.full((1, classes), IMPOSSIBLE, np.int32),
         state=np.zeros(1, np.int32),
         order=np.ones(1, np.int32),
+        proof_state=np.zeros(1, np.int32),
+        groups_key=np.zeros(1, np.uint64),
     )
 
 
@@ -89,6 +100,7 @@ def add_cards(
     A hand whose hard total passes `limit` is `BUST`. `slots` is an empty hash table of new rows.
     """
     mask = np.uint64(len(slots) - 1)
+    has_proofs = len(steps.proof_state) > 1
     for position in range(len(rows)):
         row = np.uint32(rows[position])
         for card in range(len(steps.key)):
@@ -103,13 +115,29 @@ def add_cards(
                 columns.child[row, card] = BUST
                 continue
 
+            before = np.uint32(columns.proof_state[row])
+            proof_state = steps.proof_state[before, card]
+            groups_key = np.uint64(0)
+            if has_proofs:
+                held_alike = 0
+                for place in range(columns.size[row] + 1):
+                    held = columns.path[row, place] if place < columns.size[row] else card
+                    held_alike += steps.group[before, held] == steps.group[before, card]
+                    if steps.group[proof_state, held] >= 0:
+                        groups_key += _GROUP_KEYS[steps.group[proof_state, held]]
+                if steps.group[before, card] >= 0 and held_alike > steps.group_supply[before, card]:
+                    continue
+
             key = columns.key[row] + steps.key[card]
-            slot = (key + np.uint64(state) * MIXERS[0] + np.uint64(order) * MIXERS[1]) & mask
+            mixed = np.uint64(state + proof_state) * MIXERS[0] + np.uint64(order) * MIXERS[1]
+            slot = (key + groups_key + mixed) & mask
             new = np.uint32(slots[slot])
             while new and (
                 columns.key[new] != key
                 or columns.state[new] != state
                 or columns.order[new] != order
+                or columns.proof_state[new] != proof_state
+                or columns.groups_key[new] != groups_key
             ):
                 slot = (slot + np.uint64(1)) & mask
                 new = np.uint32(slots[slot])
@@ -124,6 +152,8 @@ def add_cards(
                 columns.parent[new] = row
                 columns.state[new] = state
                 columns.order[new] = order
+                columns.proof_state[new] = proof_state
+                columns.groups_key[new] = groups_key
                 for each in range(columns.counts.shape[1]):
                     columns.counts[new, each] = columns.counts[row, each] + (each == denomination)
                 for place in range(MAX_SIZE):

@@ -39,7 +39,7 @@ function drawSideBetEdges() {
 }
 
 function drawEdge() {
-  const { status, why, house_edge, basic_house_edge, fits } = guide;
+  const { status, why, house_edge, basic_house_edge } = guide;
   if (status === "solving") {
     $("edge").textContent = "Working it out. The first time on a machine takes a little while.";
   } else if (status === "failed") {
@@ -51,7 +51,6 @@ function drawEdge() {
       html("strong", {}, favours(basic_house_edge)),
       ` if you follow the chart, and ${favours(house_edge)} with best play.`,
       " That is the average share of each opening bet, from a fresh shoe.",
-      ...fits.map((fit) => ` ${fit}`),
     );
   }
 }

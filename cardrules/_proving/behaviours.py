@@ -1,0 +1,58 @@
+"""What a rule answers for one hand's cards, in each context."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from ..tracing.cache import UNKNOWN, Node
+from ..tracing.proxies import Read
+from .rule import answer_key
+
+Conditions = tuple[tuple[tuple[int, str, int | None], Hashable], ...]
+"""The reads of the context that lead to an answer, each with its value, in the order made."""
+Leaves = tuple[tuple[Conditions, int], ...]
+"""Some conditions, each with the number of its answer."""
+
+
+class Behaviour:
+    """A decision tree that reads only the context."""
+
+    def __init__(self, leaves: Leaves, answers: Sequence[Any]) -> None:
+        self._top: dict[Hashable, Any] = {}
+        for conditions, number in leaves:
+            branches = self._top
+            key: Hashable = None
+            for read, value in conditions:
+                if key not in branches:
+                    branches[key] = Node(Read(*read))
+                branches = branches[key].next
+                key = value
+            branches[key] = answers[number]
+
+    def answer(self, arguments: Sequence[Any]) -> Any:
+        """The rule's answer, or `UNKNOWN` in a context that the proof did not cover."""
+        node = self._top.get(None, UNKNOWN)
+        while type(node) is Node:
+            node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
+        return node
+
+
+class Behaviours:
+    """Numbers a rule's answers and behaviours. Behaviour 0 covers no context."""
+
+    def __init__(self) -> None:
+        self._answers: list[Any] = []
+        self._answer_numbers: dict[Hashable, int] = {}
+        self._numbers: dict[Leaves, int] = {(): 0}
+
+    def number_answer(self, answer: object) -> int:
+        number = self._answer_numbers.setdefault(answer_key(answer), len(self._answers))
+        if number == len(self._answers):
+            self._answers.append(answer)
+        return number
+
+    def number(self, leaves: Leaves) -> int:
+        return self._numbers.setdefault(leaves, len(self._numbers))
+
+    def trees(self) -> list[Behaviour]:
+        """By number."""
+        return [Behaviour(leaves, self._answers) for leaves in self._numbers]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cardrules import games, house_rule, load, solve
-from cardrules.plugins.discovery import plugin_name
+from cardrules._plugins.discovery import plugin_name
 
 PAGE = Path(__file__).with_name("edges.md")
 

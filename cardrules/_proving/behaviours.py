@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ..tracing.cache import UNKNOWN, Node
-from ..tracing.proxies import Read
+from .._tracing.cache import UNKNOWN, Node
+from .._tracing.proxies import Read
 from .rule import answer_key
 
 Conditions = tuple[tuple[tuple[int, str, int | None], Hashable], ...]

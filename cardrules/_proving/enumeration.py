@@ -12,11 +12,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from ..cards import Card, Face, card_with
-from ..hand_facts import Facts
-from ..hands import hand_with
-from ..tracing.partition import Box, partition
-from ..tracing.proxies import Note, Read, TracedFacts, getter, traced
+from .._cards import Card, Face, card_with
+from .._hand_facts import Facts
+from .._hands import hand_with
+from .._tracing.partition import Box, partition
+from .._tracing.proxies import Note, Read, TracedFacts, getter, traced
 from .behaviours import Behaviours, Conditions, Leaves
 from .proof import Layer, Proof, Step
 from .questions import NO_CARDS, Composition, Questions, with_faces

@@ -9,8 +9,8 @@ states.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..cards import STANDARD_DECK, Face
-from ..tracing.cache import UNKNOWN
+from .._cards import STANDARD_DECK, Face
+from .._tracing.cache import UNKNOWN
 from .behaviours import Behaviours
 from .questions import NO_CARDS, Composition, Faces
 

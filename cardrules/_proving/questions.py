@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..cards import Card, Face
-from ..hand_facts import UncountedFacts, contents_of, facts_of
-from ..hands import Hand, hand_with, uncounted_hand_of
-from ..tracing.partition import Box, Group, replaced
+from .._cards import Card, Face
+from .._hand_facts import UncountedFacts, contents_of, facts_of
+from .._hands import Hand, hand_with, uncounted_hand_of
+from .._tracing.partition import Box, Group, replaced
 
 Faces = tuple[Face, ...]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from ..tracing.proxies import traced
+from .._tracing.proxies import traced
 from .rule import Function, answer_of
 
 _PACKAGE = Path(__file__).parents[1]

@@ -4,13 +4,13 @@ from ..errors import ChartWarning, require_extra
 
 require_extra("analysis")
 
-from .charts.chart import Chart  # noqa: E402
-from .charts.csv_format import read_chart  # noqa: E402
-from .comparison import Comparison, compare  # noqa: E402
-from .index_plays import FoundIndices  # noqa: E402
-from .removal import EffectsOfRemoval  # noqa: E402
-from .side_bets.prices import SideBetPrice  # noqa: E402
-from .solution import Hint, Solution, solve  # noqa: E402
+from .._strategy.charts.chart import Chart  # noqa: E402
+from .._strategy.charts.csv_format import read_chart  # noqa: E402
+from ._comparison import Comparison, compare  # noqa: E402
+from ._index_plays import FoundIndices  # noqa: E402
+from ._removal import EffectsOfRemoval  # noqa: E402
+from ._side_bets.prices import SideBetPrice  # noqa: E402
+from ._solution import Hint, Solution, solve  # noqa: E402
 
 __all__ = [
     "Chart",

@@ -1,4 +1,4 @@
-"""The `cardrules` command. Each subcommand is the `command` in the module of its name."""
+"""The `cardrules` command. Each subcommand is the `command` in the module named for it."""
 
 import atexit
 import contextlib
@@ -54,7 +54,7 @@ class _Commands(click.Group):
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
             ctx.fail(f"No command is named {quote(cmd_name)}. {suggest(cmd_name, COMMANDS)}")
-        command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
+        command: click.Command = importlib.import_module(f"._{cmd_name}", __name__).command
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

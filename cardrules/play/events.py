@@ -10,10 +10,10 @@ from fractions import Fraction
 
 import attrs
 
-from ..cards import Card
-from ..hands import Hand
-from ..hooks import Action, Outcome, Tier
-from ..referee import Reason
+from .._cards import Card
+from .._hands import Hand
+from .._hooks import Action, Outcome, Tier
+from .._referee import Reason
 
 
 @attrs.frozen

@@ -7,7 +7,7 @@ from ..errors import require_extra
 
 require_extra("analysis")
 
-from .page import par_sheet_to_html  # noqa: E402
-from .par_sheet import ParSheet, par_sheet  # noqa: E402
+from ._page import par_sheet_to_html  # noqa: E402
+from ._par_sheet import ParSheet, par_sheet  # noqa: E402
 
 __all__ = ["ParSheet", "par_sheet", "par_sheet_to_html"]

@@ -91,7 +91,7 @@ def _check_versions(client: Any) -> None:
 
         try:
             import cardrules.simulation  # noqa: F401 (it needs the analysis extra)
-            from cardrules.source import installed_digest
+            from cardrules._source import installed_digest
 
             version = importlib.metadata.version("cardrules")
             # Installs from git share a version number, so the code itself is compared too.

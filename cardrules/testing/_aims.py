@@ -10,9 +10,9 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..hooks import Action
-from ..tracing.partition import EquivalenceClass
-from ..variant import Variant
+from .._hooks import Action
+from .._tracing.partition import EquivalenceClass
+from .._variant import Variant
 from ._recorder import FAILED, HookRecorder, LoggedCall, RecordedHook, comparable
 from ._script import Script, follow, play_round
 from ._search.cases import CaseSearch

@@ -14,11 +14,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from .._hooks import HOOKS, Action, Tier
+from .._side_bets import SideBet, unreached_line
+from .._tracing.partition import EquivalenceClass
+from .._variant import Variant, working_copy
 from ..errors import InputError, PluginError, quote, suggest
-from ..hooks import HOOKS, Action, Tier
-from ..side_bets import SideBet, unreached_line
-from ..tracing.partition import EquivalenceClass
-from ..variant import Variant, working_copy
 from ._invariants import Invariant
 from ._random_rounds import random_round
 from ._recorder import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from ..hooks import Action
+from .._hooks import Action
+from .._plugins.discovery import plugin_name
+from .._referee import Referee
+from .._variant import Variant, working_copy
+from ..play._round import Round
 from ..play.events import Settled, Shuffled
-from ..play.round import Round
-from ..plugins.discovery import plugin_name
-from ..referee import Referee
-from ..variant import Variant, working_copy
 from ._random_rounds import choose_shoe, random_play
 from ._recorder import HookRecorder
 from ._replay_line import play_command, words_for

@@ -12,11 +12,18 @@ from fractions import Fraction
 
 import attrs
 
-from ..cards import Card, format_cards
+from .._cards import Card, format_cards
+from .._hands import Hand
+from .._hooks import Action, Outcome, Tier
+from .._referee import Reason, Referee
+from .._scoring import USUAL_TARGET
+from .._shoe import Shoe
+from .._variant import Variant, working_copy
 from ..errors import IllegalActionError, InputError, PluginError
-from ..hands import Hand
-from ..hooks import Action, Outcome, Tier
-from ..play.engine import Phase
+from ..play._engine import Phase
+from ..play._round import Round
+from ..play._table import Table
+from ..play._view import View
 from ..play.events import (
     Dealt,
     Discarded,
@@ -28,13 +35,6 @@ from ..play.events import (
     SideBetSettled,
     SideResult,
 )
-from ..play.round import Round
-from ..play.table import Table
-from ..play.view import View
-from ..referee import Reason, Referee
-from ..scoring import USUAL_TARGET
-from ..shoe import Shoe
-from ..variant import Variant, working_copy
 from ._script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
 from ._search.reachable import distinct_cards, possible_upcards
 

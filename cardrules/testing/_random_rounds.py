@@ -8,12 +8,12 @@ from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from .._cards import RANKS, Card
+from .._hooks import Action
+from .._shoe import Shoe
+from .._variant import Variant
 from ..amounts import Exact
-from ..cards import RANKS, Card
-from ..hooks import Action
-from ..play.round import Move, Round
-from ..shoe import Shoe
-from ..variant import Variant
+from ..play._round import Move, Round
 from ._script import (
     UNBOUNDED_REDRAWS,
     UNBOUNDED_SPLITS,

@@ -19,13 +19,13 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from ..calls import format_arguments
+from .._calls import format_arguments
+from .._hooks import HOOKS
+from .._plugins.discovery import Implementation, implementations
+from .._plugins.manager import build_hooks, check_answer
+from .._side_bets import SideBet
+from .._variant import Variant, in_use
 from ..errors import PluginError, quote
-from ..hooks import HOOKS
-from ..plugins.discovery import Implementation, implementations
-from ..plugins.manager import build_hooks, check_answer
-from ..side_bets import SideBet
-from ..variant import Variant, in_use
 from ._report import HOOKS_PURE
 from ._state import StateWatcher
 

@@ -14,15 +14,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..calls import parameters_of
-from ..cards import format_cards
+from .._calls import parameters_of
+from .._cards import format_cards
+from .._plugins.discovery import implementations
+from .._plugins.fingerprint import attributes, fingerprint
+from .._plugins.loader import CommandLineValue, build_plugin
+from .._registry import games, house_rule, house_rules, load
+from .._variant import Variant
 from ..errors import CardRulesError
 from ..options import options_of
-from ..plugins.discovery import implementations
-from ..plugins.fingerprint import attributes, fingerprint
-from ..plugins.loader import CommandLineValue, build_plugin
-from ..registry import games, house_rule, house_rules, load
-from ..variant import Variant
 from ._script import Script
 
 Namespace = Mapping[str, Any]

@@ -2,7 +2,7 @@
 
 import attrs
 
-from ..cards import format_cards
+from .._cards import format_cards
 from ..errors import CardRulesError
 from ._script import Script
 

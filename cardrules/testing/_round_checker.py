@@ -4,11 +4,11 @@ import inspect
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..calls import HIDDEN
+from .._calls import HIDDEN
+from .._hands import Hand
+from .._variant import Variant
 from ..errors import InputError, PluginError, quote, suggest
-from ..hands import Hand
-from ..play.round import Round
-from ..variant import Variant
+from ..play._round import Round
 from ._invariants import BUILT_IN, REPLAYING, Invariant, Violation
 from ._recorder import HookRecorder
 from ._replay_line import play_command, words_for

@@ -7,15 +7,15 @@ from fractions import Fraction
 
 import attrs
 
+from .._cards import Card
+from .._hooks import Action
+from .._referee import Referee
+from .._shoe import Shoe
+from .._variant import Variant, in_use
 from ..amounts import Exact
-from ..cards import Card
 from ..errors import InputError, PluginError
-from ..hooks import Action
+from ..play._round import Move, Round
 from ..play.events import Dealt
-from ..play.round import Move, Round
-from ..referee import Referee
-from ..shoe import Shoe
-from ..variant import Variant, in_use
 
 ActionChooser = Callable[[Round], Move]
 SeatStakes = tuple[Mapping[str, Exact], ...]

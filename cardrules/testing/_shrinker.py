@@ -11,8 +11,8 @@ from typing import TypeVar
 
 import attrs
 
+from ..play._round import Move
 from ..play.events import Acted
-from ..play.round import Move
 from ._script import PlayedRound, Script, play_script
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from ..plugins.fingerprint import attributes, class_constants
+from .._plugins.fingerprint import attributes, class_constants
 
 _SOURCES_OF_CHANCE = {
     "datetime",

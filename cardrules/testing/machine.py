@@ -9,14 +9,14 @@ from typing import ClassVar
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from .._hooks import Action
+from .._variant import working_copy
 from ..amounts import Exact
 from ..errors import IllegalActionError, InputError
-from ..hooks import Action
-from ..play.bets import MAX_SEATS, SideStakes
+from ..play._bets import MAX_SEATS, SideStakes
+from ..play._round import Round
+from ..play._table import Table
 from ..play.events import Shuffled
-from ..play.round import Round
-from ..play.table import Table
-from ..variant import working_copy
 from . import strategies
 from ._invariants import Invariant
 from ._random_rounds import choose_move, choose_shoe, choose_side_bets

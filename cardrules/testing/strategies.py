@@ -14,17 +14,17 @@ import attrs
 from hypothesis import HealthCheck, assume, currently_in_test_context, reject, settings
 from hypothesis import strategies as st
 
+from .._cards import STANDARD_DECK, Card, Cards
+from .._hands import Hand
+from .._registry import games as installed_games
+from .._registry import house_rule, house_rules, load
+from .._scoring import USUAL_SCORING
+from .._shoe import Shoe
+from .._variant import Variant, require_variant, working_copy
 from ..amounts import Exact
-from ..cards import STANDARD_DECK, Card, Cards
 from ..errors import InputError, quote
-from ..hands import Hand
 from ..options import Flag, Odds, Option, Range, Share, Words, options_of
-from ..play.round import Round
-from ..registry import games as installed_games
-from ..registry import house_rule, house_rules, load
-from ..scoring import USUAL_SCORING
-from ..shoe import Shoe
-from ..variant import Variant, require_variant, working_copy
+from ..play._round import Round
 from ._aims import Aim, find_aims
 from ._random_rounds import (
     BETS,

@@ -19,7 +19,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.analysis.tables import ACTIONS, DOUBLE_LEAST
+from cardrules._tables import ACTIONS, DOUBLE_LEAST
 from tests.core.support import rule
 
 

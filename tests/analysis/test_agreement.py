@@ -11,10 +11,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Card, Insurance, Round, Shoe, UnsolvableError, house_rule, load, solve
-from cardrules.analysis.charts.rows import INSURANCE_ROW
-from cardrules.analysis.tables import refinement
-from cardrules.analysis.wishes import granted, wishes_of
-from cardrules.simulation.engine_player import Player
+from cardrules._strategy.charts.rows import INSURANCE_ROW
+from cardrules._strategy.wishes import granted, wishes_of
+from cardrules._tables import refinement
+from cardrules.simulation._engine_player import Player
 from tests.analysis.support import (
     CONDITIONS,
     ODD_RULES,

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardrules import CardRulesError, Table, load, read_chart
-from cardrules.analysis.charts.csv_format import chart_to_csv
-from cardrules.analysis.charts.index_file import indices_to_csv, read_indices
+from cardrules._strategy.charts.csv_format import chart_to_csv
+from cardrules._strategy.charts.index_file import indices_to_csv, read_indices
 
 TESTS = Path(__file__).parents[1]
 CHARTS = TESTS / "analysis" / "charts"

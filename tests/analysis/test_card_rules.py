@@ -19,7 +19,7 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.analysis.charts import basic_strategy
+from cardrules._strategy.charts import basic_strategy
 from tests.core.support import rule
 
 CASES = json.loads(Path(__file__).with_name("wider_edges.json").read_text())["cases"]

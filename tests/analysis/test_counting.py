@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cardrules import Card, Count, InputError, house_rule, load, simulate, solve
-from cardrules.analysis.charts.index_file import read_indices
+from cardrules._strategy.charts.index_file import read_indices
 from tests.analysis.support import Deck
 from tests.core.support import refused, ruled
 

@@ -16,7 +16,7 @@ from cardrules import (
     load,
     solve,
 )
-from cardrules.hooks import HOOKS
+from cardrules._hooks import HOOKS
 from tests.core.support import rule
 
 GAME = load("blackjack", decks=2, max_hands=2, surrender="late")

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from cardrules import Action, Count, InputError, Insurance, Table, compare, load, simulate, solve
+from cardrules._strategy.charts.csv_format import chart_to_csv
+from cardrules._strategy.charts.html_format import chart_to_html
 from cardrules.analysis import read_chart
-from cardrules.analysis.charts.csv_format import chart_to_csv
-from cardrules.analysis.charts.html_format import chart_to_html
 from cardrules.gym import TableEnv
 from tests.core.support import rule
 

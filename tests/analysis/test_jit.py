@@ -13,13 +13,13 @@ import pytest
 
 import cardrules
 from cardrules import load, solve
-from cardrules.analysis import jit
-from cardrules.analysis.jit import compiled, on_compiling
-from cardrules.source import source_digest
+from cardrules._numeric import jit
+from cardrules._numeric.jit import compiled, on_compiling
+from cardrules._source import source_digest
 
 LOOPS = """
 import jit_facts
-from cardrules.analysis.jit import compiled
+from cardrules._numeric.jit import compiled
 from jit_facts import STEP, bonus
 
 @compiled
@@ -28,7 +28,7 @@ def total(point):
 """
 FACTS = """
 from collections import namedtuple
-from cardrules.analysis.jit import inlined
+from cardrules._numeric.jit import inlined
 
 Point = namedtuple("Point", "x y")
 STEP = 10
@@ -158,7 +158,7 @@ def test_one_commit_has_one_digest_however_it_is_installed(tmp_path):
     (tmp_path / "unlinked/cardrules/variants").write_text("../variants")  # As git does on Windows.
 
     def digest(way):
-        code = "from cardrules.source import installed_digest; print(installed_digest())"
+        code = "from cardrules._source import installed_digest; print(installed_digest())"
         return python("-c", code, folder=tmp_path / way).stdout
 
     assert digest("wheel") == digest("linked") == digest("unlinked") != digest("edited")

@@ -24,9 +24,9 @@ from cardrules import (
     load,
     solve,
 )
-from cardrules.analysis.charts.csv_format import chart_to_csv
-from cardrules.analysis.solver import model
-from cardrules.analysis.tables import DOUBLE, HIT, STAND
+from cardrules._solver import model
+from cardrules._strategy.charts.csv_format import chart_to_csv
+from cardrules._tables import DOUBLE, HIT, STAND
 from tests.analysis.support import Deck
 from tests.core.support import rule
 

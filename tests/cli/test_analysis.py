@@ -6,7 +6,7 @@ import os
 import pytest
 
 from cardrules import house_rule, load, solve
-from cardrules.analysis.charts.index_file import read_indices
+from cardrules._strategy.charts.index_file import read_indices
 from tests.core import support
 from tests.core.support import run_json
 

@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from cardrules import Action, MissingExtraError
-from cardrules.cli.prompt import shortcuts
-from cardrules.provenance import provenance
+from cardrules._provenance import provenance
+from cardrules.cli._prompt import shortcuts
 from tests.core.support import play, run, run_json
 
 AGAIN = "Enter to deal again, or type new bets, or q: "
@@ -310,7 +310,7 @@ def test_play_goes_on_without_hints(monkeypatch):
     def missing(game):
         raise MissingExtraError("This needs numba.")
 
-    monkeypatch.setattr("cardrules.cli.play.solve_showing_progress", missing)
+    monkeypatch.setattr("cardrules.cli._play.solve_showing_progress", missing)
     result = run(f"{SIXTEEN} --hints", "h\ns\n")
     assert result.stdout.count("No hint. This needs numba.\n") == 1
     assert result.stdout.endswith("After 1 round: -1\n")

@@ -8,8 +8,8 @@ import threading
 import click
 import pytest
 
-from cardrules.analysis.jit import compiled
-from cardrules.cli import progress
+from cardrules._numeric.jit import compiled
+from cardrules.cli import _progress as progress
 from tests.core.support import run
 
 COMPILING = "First run only: compiling, which takes a few seconds.\n"

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from cardrules import Count, SideBet, games, hookimpl, house_rule, load, solve
 from cardrules.cli import main
 from cardrules.report import par_sheet, par_sheet_to_html
-from cardrules.report.summary import findings, headlines
+from cardrules.report._summary import findings, headlines
 
 MARKUP = '<img src=x onerror="alert(1)">{{ 7 * 7 }}$\\x$'
 UNSOLVABLE = """

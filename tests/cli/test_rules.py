@@ -3,7 +3,7 @@
 import pytest
 
 from cardrules import PluginError, games, house_rules, load
-from cardrules.rulesheet import rule_sheet
+from cardrules._rulesheet import rule_sheet
 from tests.core.support import run, run_json
 
 
@@ -24,7 +24,7 @@ def test_a_broken_house_rule_does_not_hide_the_rest(monkeypatch):
     def broken(name):
         raise PluginError(f"{name} is broken.")
 
-    monkeypatch.setattr("cardrules.cli.rules.house_rule", broken)
+    monkeypatch.setattr("cardrules.cli._rules.house_rule", broken)
     assert run_json("rules")["house_rules"]["charlie"] == "charlie is broken."
 
 

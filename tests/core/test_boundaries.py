@@ -16,7 +16,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.play import save
+from cardrules.play import _save as save
 from tests.core.support import play, refused, ruled, table
 
 BLACKJACK = load("blackjack")

@@ -25,7 +25,7 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules.play.engine import RoundState
+from cardrules.play._engine import RoundState
 from cardrules.play.events import (
     Acted,
     Dealt,

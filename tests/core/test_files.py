@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cardrules import CardRulesError, InputError, PluginError, Variant, load, load_plugin
-from cardrules.files import read_spreadsheet_text, write_file
+from cardrules._files import read_spreadsheet_text, write_file
 from tests.core.support import play, refused, run_json
 
 GOLDEN_VARIANT = Path(__file__).with_name("golden") / "variant.toml"

@@ -8,8 +8,8 @@ import attrs
 import pytest
 
 from cardrules import Hand, SaveError, Table, hookimpl, load, load_plugin, options
-from cardrules.play.saved_rules import rules_difference
-from cardrules.plugins.fingerprint import fingerprint
+from cardrules._plugins.fingerprint import fingerprint
+from cardrules.play._saved_rules import rules_difference
 from tests.core.support import refused
 
 BLACKJACK = load("blackjack")

@@ -22,8 +22,8 @@ from cardrules import (
     load,
     load_plugin,
     options,
-    registry,
 )
+from cardrules import _registry as registry
 from tests.core.support import play, refused
 
 

@@ -9,9 +9,9 @@ import attrs
 import pytest
 
 from cardrules import STANDARD_DECK, Action, Card, Hand, Outcome, Round, Shoe, Table, parse_cards
-from cardrules.hand_facts import FACTS
-from cardrules.tracing.cache import DecisionTreeCache
-from cardrules.tracing.proxies import Read, getter, observe
+from cardrules._hand_facts import FACTS
+from cardrules._tracing.cache import DecisionTreeCache
+from cardrules._tracing.proxies import Read, getter, observe
 from tests.core.support import play, ruled
 
 
@@ -95,7 +95,7 @@ def test_two_equal_up_cards_are_two_cards():
 def test_each_fact_is_read_apart():
     hand = Hand("AS 6H 2D", doubled=1, split_from=1)
     public = {name for name, held in vars(Hand).items() if isinstance(held, property)}
-    assert public - set(FACTS) == {"cards", "ranks", "suits", "total_text"}
+    assert public - set(FACTS) == {"cards", "colors", "ranks", "suits", "total_text"}
     for fact in public & set(FACTS):
         value = getattr(hand, fact)
         assert observe(getattr, hand, fact) == (value, {Read(1): fact, Read(0, fact): value})

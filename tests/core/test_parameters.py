@@ -3,7 +3,7 @@
 import pytest
 
 from cardrules import load, load_plugin, solve
-from cardrules.provenance import provenance
+from cardrules._provenance import provenance
 from tests.core.support import run, run_json
 
 SOURCE = """

@@ -24,8 +24,8 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.simulation.engine_chunks import EngineJob
-from cardrules.simulation.processes import PackedJob, process_pool
+from cardrules.simulation._engine_chunks import EngineJob
+from cardrules.simulation._processes import PackedJob, process_pool
 from cardrules.testing import InvariantError, check_variant
 from tests.core.support import play, rule
 

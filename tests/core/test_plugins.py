@@ -27,7 +27,7 @@ from cardrules import (
     load_plugin,
     parse_cards,
 )
-from cardrules.hooks import HOOKS
+from cardrules._hooks import HOOKS
 from tests.core.support import play, refused, rule, ruled, state, table
 
 BLACKJACK = load("blackjack")

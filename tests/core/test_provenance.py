@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from cardrules import house_rule, load
-from cardrules.provenance import flat_record, provenance
+from cardrules._provenance import flat_record, provenance
 
 
 def test_the_options_build_the_game_again():

@@ -340,6 +340,6 @@ def test_a_round_that_could_not_be_restored_is_not_saved(monkeypatch):
     played = table(ruled("blackjack", raise_limits=lambda: (tiny, tiny)), "5 9 6 9 T", "double")
     with refused(SaveError, "An amount in this round has too many digits to save..."):
         played.save()
-    monkeypatch.setattr("cardrules.play.save.MAX_SAVE_SIZE", 1000)
+    monkeypatch.setattr("cardrules.play._save.MAX_SAVE_SIZE", 1000)
     with refused(SaveError, "This round is too long to save: it takes over 1,000 characters..."):
         table("blackjack", "T 9 T 9").save()

@@ -18,9 +18,9 @@ from cardrules import (
     options,
     rule_sheet,
 )
-from cardrules.hooks import HOOKS
-from cardrules.plugins.wording import describe_plugin
-from cardrules.rulesheet import HOOK_TOPICS
+from cardrules._hooks import HOOKS
+from cardrules._plugins.wording import describe_plugin
+from cardrules._rulesheet import HOOK_TOPICS
 from cardrules.variants.blackjack import Blackjack
 from tests.core.support import play, refused, rule, ruled
 from tests.games.support import game_of

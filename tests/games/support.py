@@ -1,7 +1,7 @@
 """Rounds with amounts, and games with house rules, in few words."""
 
 from cardrules import Table
-from cardrules.cli.arguments import build_variant
+from cardrules.cli._arguments import build_variant
 
 SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
 

@@ -14,7 +14,7 @@ from cardrules import (
     Tier,
     events,
 )
-from cardrules.play.engine import Phase
+from cardrules.play._engine import Phase
 from cardrules.testing import check_round, history
 from cardrules.testing import strategies as cr
 from tests.properties.support import seeded

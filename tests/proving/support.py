@@ -8,7 +8,7 @@ from cardrules import Hand, parse_cards
 from cardrules._proving import Questions, Rule, answer_key, answer_of, composition_of
 from cardrules._proving.enumeration import Enumeration
 from cardrules._proving.folding import Folding
-from cardrules.tracing.partition import box_of
+from cardrules._tracing.partition import box_of
 
 CARDS = parse_cards("AS AH 7H 7D 7S KH QS")
 LONGEST = 4

@@ -3,7 +3,8 @@ import warnings
 import pytest
 
 from cardrules import UnsolvableError, simulate
-from cardrules.simulation import SlowSimulationWarning, runner
+from cardrules.simulation import SlowSimulationWarning
+from cardrules.simulation import _runner as runner
 
 
 @pytest.fixture

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from cardrules import Card, Count, InputError, Outcome, Table, house_rule, load, simulate, solve
-from cardrules.analysis.counting import ROUNDINGS
-from cardrules.analysis.tags import SYSTEMS, read_tags
-from cardrules.simulation.compiler import compile_game
-from cardrules.simulation.engine_player import Player
-from cardrules.simulation.round_automaton import KernelLimitError
+from cardrules.analysis._counting import ROUNDINGS
+from cardrules.analysis._tags import SYSTEMS, read_tags
+from cardrules.simulation._compiler import compile_game
+from cardrules.simulation._engine_player import Player
+from cardrules.simulation._round_automaton import KernelLimitError
 
 BLACKJACK = load("blackjack")
 ONE_DECK = load("blackjack", decks=1)

@@ -27,10 +27,12 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.simulation import SlowSimulationWarning, engine_run, runner
-from cardrules.simulation.engine_chunks import EngineJob
-from cardrules.simulation.engine_player import Player
-from cardrules.simulation.round_automaton import KernelLimitError
+from cardrules.simulation import SlowSimulationWarning
+from cardrules.simulation import _engine_run as engine_run
+from cardrules.simulation import _runner as runner
+from cardrules.simulation._engine_chunks import EngineJob
+from cardrules.simulation._engine_player import Player
+from cardrules.simulation._round_automaton import KernelLimitError
 from tests.core.support import rule, ruled
 
 BLACKJACK = load("blackjack")

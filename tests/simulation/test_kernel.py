@@ -17,22 +17,22 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Card, Count, Round, Shoe, events, games, house_rule, load
-from cardrules.analysis.charts.basic_strategy import basic_strategy
-from cardrules.analysis.charts.chart_policy import every_decision
-from cardrules.analysis.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
-from cardrules.analysis.charts.indices import IndexPlay, Indices
-from cardrules.analysis.charts.moves import LETTERS, ChartMove
-from cardrules.analysis.charts.rows import Row
-from cardrules.analysis.counting import ROUNDINGS
-from cardrules.analysis.solver import Evaluation, Model
-from cardrules.analysis.tables import tabulate
-from cardrules.cards import STANDARD_DECK
+from cardrules._cards import STANDARD_DECK
+from cardrules._solver import Evaluation, Model
+from cardrules._strategy.charts.basic_strategy import basic_strategy
+from cardrules._strategy.charts.chart_policy import every_decision
+from cardrules._strategy.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
+from cardrules._strategy.charts.indices import IndexPlay, Indices
+from cardrules._strategy.charts.letters import LETTERS, ChartMove
+from cardrules._strategy.charts.rows import Row
+from cardrules._tables import tabulate
+from cardrules.analysis._counting import ROUNDINGS
 from cardrules.errors import InputError, UnsolvableError
-from cardrules.simulation.chunks import play_lanes, seeded_lanes
-from cardrules.simulation.compiler import compile_game, compile_tables
-from cardrules.simulation.engine_player import Player
-from cardrules.simulation.kernel_records import STEP_RECORD
-from cardrules.simulation.round_automaton import KernelLimitError
+from cardrules.simulation._chunks import play_lanes, seeded_lanes
+from cardrules.simulation._compiler import compile_game, compile_tables
+from cardrules.simulation._engine_player import Player
+from cardrules.simulation._kernel_records import STEP_RECORD
+from cardrules.simulation._round_automaton import KernelLimitError
 from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
 from tests.analysis.test_card_rules import PLUGINS
 from tests.core.support import rule
@@ -123,7 +123,7 @@ def dealing_again(compiled, shoes):
             rest.remove(top[-1])
         return (*top, *rest)
 
-    return mock.patch("cardrules.shoe.shuffle", shuffle)
+    return mock.patch("cardrules._shoe.shuffle", shuffle)
 
 
 def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=100):
@@ -337,7 +337,7 @@ def test_the_same_by_the_illustrious_18(hidden_cards):
 @pytest.mark.slow
 def test_the_same_with_too_many_states_for_16_bits():
     game = load("blackjack", decks=1)
-    with mock.patch("cardrules.simulation.layout.NARROW_STATES", 0):
+    with mock.patch("cardrules.simulation._kernel_layout.NARROW_STATES", 0):
         assert compile_game(game, timid).program.states.table.dtype == np.uint32
         assert assert_same_rounds(game, timid)["split"]
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from cardrules import Action, Count, load
-from cardrules.analysis.jit import compiled
-from cardrules.simulation import kernel
-from cardrules.simulation.chunks import kernel_chunk, seeded_lanes
-from cardrules.simulation.compiler import compile_game
+from cardrules._numeric.jit import compiled
+from cardrules.simulation import _kernel as kernel
+from cardrules.simulation._chunks import kernel_chunk, seeded_lanes
+from cardrules.simulation._compiler import compile_game
 from tests.analysis.support import Deck
 
 

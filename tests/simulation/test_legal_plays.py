@@ -4,11 +4,11 @@ import attrs
 import pytest
 
 from cardrules import Action, Count, InputError, load, solve
-from cardrules.analysis.charts.indices import IndexPlay, Indices
-from cardrules.analysis.charts.moves import LETTERS
-from cardrules.analysis.charts.rows import Row
-from cardrules.simulation.compiler import compile_game
-from cardrules.simulation.legal_plays import check_plays
+from cardrules._strategy.charts.indices import IndexPlay, Indices
+from cardrules._strategy.charts.letters import LETTERS
+from cardrules._strategy.charts.rows import Row
+from cardrules.simulation._compiler import compile_game
+from cardrules.simulation._legal_plays import check_plays
 from tests.core.support import rule
 
 HARD_16 = Row("", "hard", 16)

@@ -14,8 +14,8 @@ import pytest
 
 from cardrules import Count, InputError, house_rule, load, simulate
 from cardrules.simulation import Simulation
-from cardrules.simulation.ramps import best_bets
-from cardrules.simulation.tally import MOST_BATCHES, Tally
+from cardrules.simulation._ramps import best_bets
+from cardrules.simulation._tally import MOST_BATCHES, Tally
 
 BLACKJACK = load("blackjack")
 WITH_BUSTER = BLACKJACK.with_rules(house_rule("buster"))

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from cardrules import Count, Shoe, house_rule, load, simulate, solve
-from cardrules.play.round import Round
-from cardrules.simulation import trips
-from cardrules.simulation.engine_chunks import _Ledger
-from cardrules.simulation.risk import Ruin, UncertainRuin
+from cardrules.play._round import Round
+from cardrules.simulation import _trips as trips
+from cardrules.simulation._engine_chunks import _Ledger
+from cardrules.simulation._risk import Ruin, UncertainRuin
 
 LADIES = load("blackjack").with_rules(house_rule("lucky-ladies"))
 BUSTER = load("blackjack").with_rules(house_rule("buster"))

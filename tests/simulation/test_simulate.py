@@ -20,7 +20,7 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.analysis.charts.chart import Chart
+from cardrules._strategy.charts.chart import Chart
 from cardrules.report import par_sheet
 from tests.core.support import rule
 

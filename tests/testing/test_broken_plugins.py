@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from cardrules import load
-from cardrules.calls import HIDDEN
+from cardrules._calls import HIDDEN
 from cardrules.testing import InvariantError, _timeout, check_variant
 from tests.testing import broken
 from tests.testing.support import check, played, run_line

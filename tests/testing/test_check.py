@@ -23,7 +23,7 @@ from cardrules import (
     load_plugin,
     parse_cards,
 )
-from cardrules.hooks import HOOKS
+from cardrules._hooks import HOOKS
 from cardrules.testing import (
     INVARIANTS,
     InvariantError,

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from cardrules import Action, Insurance, Outcome, Staker, house_rule, load
-from cardrules.hooks import HOOKS
+from cardrules._hooks import HOOKS
 from cardrules.testing import _differences as differences
 from cardrules.testing._differences import find_difference
 from tests.testing.support import played, rule

@@ -17,9 +17,9 @@ from cardrules import (
     house_rule,
     load,
 )
-from cardrules.play import save
-from cardrules.play.engine import RoundState
-from cardrules.referee import CachedReferee, Reason, Referee, Verdict
+from cardrules._referee import CachedReferee, Reason, Referee, Verdict
+from cardrules.play import _save as save
+from cardrules.play._engine import RoundState
 from cardrules.testing import InvariantError, check_round
 from cardrules.testing import _invariants as invariants
 from tests.testing.support import rule

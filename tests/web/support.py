@@ -9,11 +9,11 @@ from fractions import Fraction
 import httpx
 
 from cardrules import Table, UnsolvableError, house_rule, load
-from cardrules.web import server
-from cardrules.web.app import create_app
-from cardrules.web.hints import HintService
-from cardrules.web.sessions import TableService
-from cardrules.web.store import Store
+from cardrules.web import _server as server
+from cardrules.web._app import create_app
+from cardrules.web._hints import HintService
+from cardrules.web._sessions import TableService
+from cardrules.web._store import Store
 
 PATIENCE = 120  # Seconds. A loaded machine may be compiling the solver.
 STOCK = [load(name) for name in ("blackjack", "pontoon")]

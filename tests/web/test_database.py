@@ -17,8 +17,8 @@ from cardrules import (
     hookimpl,
     load,
 )
-from cardrules.web.security import COOKIE
-from cardrules.web.store import SCHEMA_VERSION, Store
+from cardrules.web._security import COOKIE
+from cardrules.web._store import SCHEMA_VERSION, Store
 from tests.web.support import Player, audit, query
 
 

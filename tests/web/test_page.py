@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardrules import SideBet, hookimpl, house_rule, load
-from cardrules.web.hints import HintService
+from cardrules.web._hints import HintService
 from tests.web.browser import LAPTOP, PHONE, SMALL_WINDOW
 from tests.web.support import ledger, no_hints, with_side_bets
 

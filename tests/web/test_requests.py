@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cardrules import HiddenCards
-from cardrules.web.security import COOKIE, MAX_BODY
+from cardrules.web._security import COOKIE, MAX_BODY
 from tests.web.support import Player, audit, query, serving, with_side_bets
 
 DEAL = {"game": "blackjack", "turn": 0, "bet": "10"}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cardrules import load, load_plugin
-from cardrules.web.catalog import files_digest
+from cardrules.web._catalog import files_digest
 from tests.web.support import audit, ledger, query
 
 BONUS = """

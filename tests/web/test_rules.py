@@ -17,8 +17,8 @@ from cardrules import (
     load,
     solve,
 )
-from cardrules.web.advice import advice
-from cardrules.web.hints import HintService
+from cardrules.web._advice import advice
+from cardrules.web._hints import HintService
 from tests.web.support import audit, ledger, query
 
 BLACKJACK = load("blackjack")

@@ -8,8 +8,8 @@ from collections import Counter
 from fractions import Fraction
 from types import BuiltinMethodType, MethodDescriptorType, MethodType
 
-from ...cards import Card, parse_cards
-from ...hands import Hand
+from ..._cards import Card, parse_cards
+from ..._hands import Hand
 
 IMMUTABLE = (int, str, tuple, frozenset, Fraction, range, Card, Hand)
 

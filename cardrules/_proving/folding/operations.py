@@ -19,7 +19,7 @@ from collections.abc import Callable, Hashable, Iterator
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, NoneType
 from typing import Any, NamedTuple
 
-from ...cards import Card
+from ..._cards import Card
 from ..users_code import is_library_code
 from . import comparisons, functions
 from .callables import IMMUTABLE, is_pure

@@ -6,7 +6,7 @@ from fractions import Fraction
 from types import NoneType
 from typing import Any
 
-from ...cards import Card, Face, card_with, face_of
+from ..._cards import Card, Face, card_with, face_of
 
 # A float is left out, since a sum of floats turns on their order.
 _SCALARS = frozenset([NoneType, bool, int, str, Fraction])

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, cast
 
-from ...cards import SUITS, Card, Face, card_with
-from ...hand_facts import Facts
-from ...hands import Hand, hand_with
-from ...tracing.proxies import Note, TracedFacts
+from ..._cards import SUITS, Card, Face, card_with
+from ..._hand_facts import Facts
+from ..._hands import Hand, hand_with
+from ..._tracing.proxies import Note, TracedFacts
 from ..rule import NoProofError
 from ..users_code import users_line
 from .plain import NoFoldError, holds_card

@@ -15,9 +15,9 @@ import functools
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...cards import Face
-from ...tracing.partition import Box, replaced
-from ...tracing.proxies import Read, getter, traced
+from ..._cards import Face
+from ..._tracing.partition import Box, replaced
+from ..._tracing.proxies import Read, getter, traced
 from ..behaviours import Behaviours, Conditions
 from ..proof import Layer, Proof, Step
 from ..questions import NO_CARDS, Composition, Faces, Questions

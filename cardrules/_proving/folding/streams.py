@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from ...cards import Card, Face
+from ..._cards import Card, Face
 from .effort import Effort
 from .plain import Exact, NoFoldError, key_of, plain
 

@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, cast
 
-from ...cards import RANKS, SUITS, Card, card_with
+from ..._cards import RANKS, SUITS, Card, card_with
 from .plain import NoFoldError, plain
 from .reader import Reader, lazy_face
 from .streams import Stream

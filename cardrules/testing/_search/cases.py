@@ -20,8 +20,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 
-from ...hands import Hand
-from ...tracing.partition import Box, Budget, EquivalenceClass, Group, partition, replaced
+from ..._hands import Hand
+from ..._tracing.partition import Box, Budget, EquivalenceClass, Group, partition, replaced
 from .._recorder import FAILED, HookRecorder, LoggedCall
 from .domains import SHOWDOWN, Case, HookDomain, hook_domains
 from .reachable import ReachableHands, is_plain, simplicity

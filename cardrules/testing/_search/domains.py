@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...hands import Hand
-from ...hooks import HOOKS, Action, Tier
-from ...referee import HAND_ACTIONS
-from ...scoring import USUAL_SCORING
-from ...tracing.partition import Box, Group, box_of
-from ...variant import Variant
+from ..._hands import Hand
+from ..._hooks import HOOKS, Action, Tier
+from ..._referee import HAND_ACTIONS
+from ..._scoring import USUAL_SCORING
+from ..._tracing.partition import Box, Group, box_of
+from ..._variant import Variant
 from .reachable import ReachableHands, distinct_cards
 
 Case = Mapping[str, Any]

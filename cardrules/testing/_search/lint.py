@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...cards import format_cards
-from ...hands import Hand
-from ...hooks import Action, Upcards
-from ...tracing.partition import Budget, Group, partition
+from ..._cards import format_cards
+from ..._hands import Hand
+from ..._hooks import Action, Upcards
+from ..._tracing.partition import Budget, Group, partition
 from .._recorder import FAILED, RecordedHook
 from .._replay_line import installed_bases
 from .._report import Slip

@@ -16,15 +16,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..._cards import Card
+from ..._hands import Hand
+from ..._hooks import Action, Tier, Upcards
+from ..._referee import HAND_ACTIONS
+from ..._scoring import USUAL_SCORING
+from ..._tracing.partition import Budget, Group, partition
+from ..._variant import Variant
 from ...amounts import Exact
-from ...cards import Card
 from ...errors import PluginError
-from ...hands import Hand
-from ...hooks import Action, Tier, Upcards
-from ...referee import HAND_ACTIONS
-from ...scoring import USUAL_SCORING
-from ...tracing.partition import Budget, Group, partition
-from ...variant import Variant
 from .._recorder import FAILED, HookRecorder
 from .._script import UNBOUNDED_SPLITS
 

@@ -15,10 +15,10 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...cards import SUITS, SUITS_BY_COLOR, Card
+from ..._cards import SUITS, SUITS_BY_COLOR, Card
+from ..._hands import Hand
+from ..._scoring import USUAL_SCORING
 from ...errors import PluginError
-from ...hands import Hand
-from ...scoring import USUAL_SCORING
 from .reachable import ReachableHands, is_plain
 
 _WEIGHT_BY_SIZE = {3: 16, 4: 4, 5: 2}

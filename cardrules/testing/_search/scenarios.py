@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...cards import Card
+from ..._cards import Card
+from ..._hands import Hand
+from ..._hooks import Action, Tier, Upcards
+from ..._shoe import Shoe
+from ..._variant import Variant
 from ...errors import PluginError
-from ...hands import Hand
-from ...hooks import Action, Tier, Upcards
-from ...play.round import Move, Round
-from ...shoe import Shoe
-from ...variant import Variant
+from ...play._round import Move, Round
 from .._script import PlayedRound, passive_action, play_round
 from .domains import Case
 from .reachable import distinct_cards, possible_upcards

@@ -4,10 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from ...hands import Hand
-from ...hooks import Tier, Upcards
-from ...side_bets import SideBet
-from ...tracing.partition import EquivalenceClass, box_of
+from ..._hands import Hand
+from ..._hooks import Tier, Upcards
+from ..._side_bets import SideBet
+from ..._tracing.partition import EquivalenceClass, box_of
 from .._recorder import FAILED
 from .cases import TRIES, CaseSearch
 from .domains import HookDomain

@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 from cardrules import Action, Count, Hand, InputError, load, read_chart, simulate
-from cardrules.analysis.charts.index_file import indices_to_csv, read_indices
+from cardrules._strategy.charts.index_file import indices_to_csv, read_indices
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule
 

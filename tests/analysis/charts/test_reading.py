@@ -7,9 +7,9 @@ import warnings
 import pytest
 
 from cardrules import InputError, read_chart
+from cardrules._strategy.charts import vocabulary
+from cardrules._strategy.charts.csv_format import chart_to_csv
 from cardrules.analysis import ChartWarning
-from cardrules.analysis.charts import vocabulary
-from cardrules.analysis.charts.csv_format import chart_to_csv
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import run
 

@@ -1,0 +1,194 @@
+"""The types that hooks answer with, and the tests that an answer must pass."""
+
+import enum
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import attrs
+
+from ._cards import Card
+from ._side_bets import SideBet
+from .amounts import MAX_ODDS, Exact, positive
+from .errors import InputError, quote
+
+MAX_DECK_SIZE = 104
+
+
+class Action(enum.StrEnum):
+    """What a player can choose.
+
+    >>> Action("hit")
+    <Action.HIT: 'hit'>
+    """
+
+    HIT = enum.auto()
+    STAND = enum.auto()
+    DOUBLE = enum.auto()
+    SPLIT = enum.auto()
+    SURRENDER = enum.auto()
+    INSURE = enum.auto()
+    DECLINE = enum.auto()
+    RAISE = enum.auto()
+    REDRAW = enum.auto()
+
+
+class Outcome(enum.StrEnum):
+    """How a hand came out for the player.
+
+    >>> print(Outcome.PUSH)
+    push
+    """
+
+    WIN = enum.auto()
+    PUSH = enum.auto()
+    LOSE = enum.auto()
+
+
+class Tier(enum.IntEnum):
+    """Any hand of a higher tier beats any hand of a lower one.
+
+    >>> Tier.NATURAL > Tier.TRICK > Tier.POINTS > Tier.BUST
+    True
+    """
+
+    BUST = 0
+    POINTS = 1
+    TRICK = 2
+    NATURAL = 3
+
+
+class HiddenCards(enum.StrEnum):
+    """Which of the dealer's first two cards the players see before they play.
+
+    >>> print(HiddenCards.NO_HOLE_CARD)
+    no-hole-card
+    """
+
+    HOLE_CARD = "hole-card"
+    NO_HOLE_CARD = "no-hole-card"
+    BOTH_HIDDEN = "both-hidden"
+    BOTH_SHOWN = "both-shown"
+
+
+class Staker(enum.StrEnum):
+    """Whose money pays for a double or a split.
+
+    >>> print(Staker.HOUSE)
+    house
+    """
+
+    PLAYER = enum.auto()
+    HOUSE = enum.auto()
+
+
+def _flag(_: object, field: "attrs.Attribute[bool]", value: object) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"SplitAces' {field.name} is {quote(value)}, but must be True or False.")
+
+
+@attrs.frozen
+class SplitAces:
+    """What a hand made by splitting aces may do, and whether its ace and ten is a natural.
+
+    >>> SplitAces(resplit=True)
+    SplitAces(resplit=True, hit=False, double=False, natural=False)
+    """
+
+    resplit: bool = attrs.field(default=False, validator=_flag)
+    hit: bool = attrs.field(default=False, validator=_flag)
+    double: bool = attrs.field(default=False, validator=_flag)
+    natural: bool = attrs.field(default=False, validator=_flag)
+
+
+def _term(given: Exact) -> Fraction:
+    return positive(given, "A term of insurance")
+
+
+@attrs.frozen
+class Insurance:
+    """A side bet of up to `stake` opening bets that the dealer has a natural, at odds `pays`.
+
+    >>> Insurance(stake=Fraction(1, 2), pays=2).net(won=True)
+    Fraction(1, 1)
+    """
+
+    stake: Fraction = attrs.field(converter=_term)
+    pays: Fraction = attrs.field(converter=_term)
+
+    def net(self, won: bool) -> Fraction:
+        """What the full stake gains or loses, in opening bets."""
+        return self.stake * self.pays if won else -self.stake
+
+
+class Accepted(NamedTuple):
+    """The answers that a hook accepts: in words, and as a test.
+
+    >>> BOOL.description, BOOL.test(1)
+    ('True or False', False)
+    """
+
+    description: str
+    test: Callable[[Any], bool]
+
+
+def instance_of(kind: type, description: str) -> Accepted:
+    """Any answer of this type."""
+    return Accepted(description, lambda answer: isinstance(answer, kind))
+
+
+def whole_number(least: int, most: int) -> Accepted:
+    """An int in a range."""
+    return Accepted(
+        f"an int from {least} to {most:,}",
+        lambda answer: type(answer) is int and least <= answer <= most,
+    )
+
+
+def _is_amount(answer: object, most: int) -> bool:
+    if type(answer) is int:
+        return 0 <= answer <= most
+    if isinstance(answer, bool) or not isinstance(answer, int | Fraction):
+        return False
+    # Comparing a Fraction itself takes longer than most hooks do.
+    return 0 <= answer.numerator <= most * answer.denominator
+
+
+def amount(what: str, most: int = MAX_ODDS) -> Accepted:
+    """An exact number from 0 to `most`."""
+    return Accepted(
+        f"{what}: an int or a Fraction from 0 to {most:,}, such as Fraction(3, 4)",
+        lambda answer: _is_amount(answer, most),
+    )
+
+
+def _is_list_of(kind: type, answer: object) -> bool:
+    return isinstance(answer, list | tuple) and all(isinstance(each, kind) for each in answer)
+
+
+def _are_limits(answer: object) -> bool:
+    if not isinstance(answer, list | tuple) or len(answer) != 2:
+        return False
+    least, most = answer
+    if not (_is_amount(least, MAX_ODDS) and _is_amount(most, MAX_ODDS)):
+        return False
+    return bool(least <= most and most > 0)
+
+
+BOOL = instance_of(bool, "True or False")
+OUTCOME = instance_of(Outcome, "Outcome.WIN, Outcome.PUSH or Outcome.LOSE")
+OPENING_BETS = amount("a number of opening bets")
+WORD = Accepted("some text", lambda answer: isinstance(answer, str) and bool(answer.strip()))
+DECK = Accepted(
+    f"a list or tuple of 1 to {MAX_DECK_SIZE} Cards, as parse_cards gives",
+    lambda answer: _is_list_of(Card, answer) and 0 < len(answer) <= MAX_DECK_SIZE,
+)
+INSURANCE = Accepted(
+    "an Insurance or False", lambda answer: answer is False or isinstance(answer, Insurance)
+)
+LIMITS = Accepted(
+    f"(least, most) in opening bets: ints or Fractions from 0 to {MAX_ODDS:,}, in that order, "
+    "and not both 0",
+    _are_limits,
+)
+SIDE_BETS = Accepted("a list of SideBets", lambda answer: _is_list_of(SideBet, answer))

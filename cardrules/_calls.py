@@ -1,0 +1,61 @@
+"""Calls of users' functions: which arguments one takes, and words for one that went wrong."""
+
+import enum
+import inspect
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ._cards import Card
+from ._hands import Hand
+from .errors import last_line_in, suggest
+
+HIDDEN = "<the dealer's hand>"
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """A function's parameters. Its annotations are not evaluated, since they may not resolve.
+
+    >>> list(parameters_of(lambda hand, tier: None))
+    ['hand', 'tier']
+    """
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.STRING).parameters
+    else:  # noqa: RET505 (mypy follows a version check only with its else)
+        return inspect.signature(function).parameters
+
+
+def format_arguments(arguments: Mapping[str, object], *, hide_dealer: bool = True) -> str:
+    """A call's arguments as text. The dealer's hand is left out, since it may hold a hidden card.
+
+    >>> format_arguments({"hand": Hand("AS"), "dealer": Hand("9D", is_dealer=True)})
+    "hand=Hand('AS'), dealer=<the dealer's hand>"
+    """
+    parts = []
+    for name, value in arguments.items():
+        if hide_dealer and isinstance(value, Hand) and value.is_dealer:
+            parts.append(f"{name}={HIDDEN}")
+        elif isinstance(value, enum.Enum):
+            parts.append(f"{name}={value.name}")
+        else:
+            parts.append(f"{name}={value!r}")
+    return ", ".join(parts)
+
+
+def describe_failure(error: BaseException, function: Callable[..., Any]) -> str:
+    """The error that a function raised, and the last line that it passed in the function's file.
+
+    >>> describe_failure(KeyError("K"), len)
+    "raised KeyError: 'K'"
+    """
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    line = last_line_in(code.co_filename, error) if code else None
+    place = f" ({os.path.basename(code.co_filename)}, line {line})" if code and line else ""
+    advice = ""
+    if isinstance(error, AttributeError) and isinstance(error.obj, Hand | Card):
+        facts = [name for name, held in vars(type(error.obj)).items() if type(held) is property]
+        advice = f". {suggest(error.name, facts)}"
+    return f"raised {type(error).__name__}: {error}{place}{advice}"

@@ -1,0 +1,1 @@
+"""Help with arrays and compiled loops, which knows nothing of cards."""

@@ -1,0 +1,409 @@
+"""Rulings: how hooks' answers combine. The engine, the solver and the checks all ask here."""
+
+import copy
+import enum
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from ._cards import Face
+from ._hands import Hand
+from ._hooks import Action, GameHooks, HiddenCards, Insurance, Outcome, Staker, Tier, Upcards
+from ._side_bets import SideBet
+from ._tracing.cache import DecisionTreeCache
+from .amounts import Exact, simplest
+from .errors import InputError
+
+HAND_ACTIONS = (
+    Action.HIT,
+    Action.STAND,
+    Action.DOUBLE,
+    Action.SPLIT,
+    Action.SURRENDER,
+    Action.REDRAW,
+)
+
+
+class Reason(enum.StrEnum):
+    """Why a hand came out as it did.
+
+    >>> print(Reason.DEALER_BUST)
+    dealer-bust
+    """
+
+    BUST = "bust"
+    SURRENDER = "surrender"
+    NATURAL = "natural"
+    TRICK = "trick"
+    DEALER_BUST = "dealer-bust"
+    HIGHER = "higher"
+    TIE = "tie"
+    LOWER = "lower"
+    DEALER_TRICK = "dealer-trick"
+    DEALER_NATURAL = "dealer-natural"
+    HOUSE_RULE = "house-rule"
+    VOID = "void"
+
+
+class Verdict(NamedTuple):
+    """How a hand came out. `net` is in opening bets.
+
+    >>> Verdict(Outcome.WIN, Reason.HIGHER, 1).net
+    1
+    """
+
+    outcome: Outcome
+    reason: Reason
+    net: Exact
+
+
+class Opening(NamedTuple):
+    """What happens between the deal and the first hand's play.
+
+    >>> from cardrules import load, parse_cards
+    >>> load("blackjack").referee.opening(parse_cards("K"))
+    Opening(early_surrender=False, insurance=None, peeks=True)
+    """
+
+    early_surrender: bool
+    insurance: Insurance | None
+    peeks: bool
+
+
+VOID = Verdict(Outcome.PUSH, Reason.VOID, 0)
+
+_WINS_BY = {Tier.NATURAL: Reason.NATURAL, Tier.TRICK: Reason.TRICK, Tier.POINTS: Reason.DEALER_BUST}
+_LOSES_TO = {Tier.NATURAL: Reason.DEALER_NATURAL, Tier.TRICK: Reason.DEALER_TRICK}
+_UPCARD_COUNTS = {HiddenCards.BOTH_HIDDEN: 0, HiddenCards.BOTH_SHOWN: 2}
+_SETTLING_HOOKS = ("showdown", "resolve_tie", "payout", "loss")
+_UNSEEN_DEALER = Hand(is_dealer=True)
+
+
+class Referee:
+    """Rules on hands by asking the hooks, every time. The hands must be scored by its game.
+
+    >>> from cardrules import load, parse_cards
+    >>> referee = Referee(load("blackjack").hooks)
+    >>> referee.tier(Hand("A K")).name
+    'NATURAL'
+    >>> print(*referee.decision(Hand("8 8"), parse_cards("9"), hand_count=1))
+    double hit split stand
+    """
+
+    def __init__(self, hooks: GameHooks) -> None:
+        self.hooks = hooks
+        self.hidden_cards = hooks.hidden_card_policy()
+        self.upcard_count = _UPCARD_COUNTS.get(self.hidden_cards, 1)
+        self.has_hole_card = self.hidden_cards is not HiddenCards.NO_HOLE_CARD
+        self.first_card_raise = simplest(hooks.first_card_raise())
+        self.side_bets = _offered_side_bets(hooks, self.upcard_count)
+        self.split_aces = aces = hooks.split_ace_rules()
+        rights = {Action.SPLIT: aces.resplit, Action.HIT: aces.hit, Action.DOUBLE: aces.double}
+        self._denied_to_split_aces = {action for action, right in rights.items() if not right}
+
+        declared = hooks.declared
+        self.has_bust_rule = "bust_loss" in declared
+        self.bust_waits = any(name != "hand" for name in declared.get("bust_loss", ()))
+        """Whether a bust hand's loss may turn on the dealer's hand, which is then played out."""
+        self._has_redraw_rule = "may_redraw" in declared
+        self._settles_on_upcards = any("upcards" in declared.get(h, ()) for h in _SETTLING_HOOKS)
+
+    def with_hooks(self, stand_in: Any) -> "Referee":
+        """A referee of the same game that remembers nothing, and asks `stand_in` for each hook."""
+        twin = copy.copy(self)
+        twin.hooks = stand_in
+        return twin
+
+    def opening(self, upcards: Upcards) -> Opening:
+        """Which of early surrender, insurance and the peek these up-cards bring."""
+        insurance = self.upcard_count == 1 and self.hooks.insurance(upcards=upcards)
+        peeks = self.hidden_cards is HiddenCards.BOTH_SHOWN or (
+            self.has_hole_card and self.hooks.dealer_peeks(upcards=upcards)
+        )
+        return Opening(self.hooks.surrenders_early(upcards=upcards), insurance or None, peeks)
+
+    def tier(self, hand: Hand) -> Tier:
+        """The tier of a hand of two cards or more."""
+        if hand.bust:
+            return Tier.BUST
+        if self.is_natural(hand):
+            return Tier.NATURAL
+        return Tier.TRICK if self.hooks.is_card_trick(hand=hand) else Tier.POINTS
+
+    def is_natural(self, hand: Hand) -> bool:
+        """Whether a hand that is not bust is a natural."""
+        natural = self.hooks.is_natural(hand=hand)
+        return natural and (self.split_aces.natural or not hand.split_ace)
+
+    def is_live(self, hand: Hand, tier: Tier) -> bool:
+        """Whether a player's hand may still act."""
+        return tier is Tier.POINTS and not self.hooks.ends_hand(hand=hand)
+
+    def may_surrender_early(self, hand: Hand, upcards: Upcards) -> bool:
+        """Whether a seat's first two cards are asked to surrender before the peek."""
+        if not self.hooks.surrenders_early(upcards=upcards):
+            return False
+        if self.tier(hand) in (Tier.NATURAL, Tier.BUST):
+            return False
+        action = Action.SURRENDER
+        allowed = self.hooks.allows(action=action, hand=hand, upcards=upcards, hand_count=1)
+        return allowed is not False and not self._forbidden(action, hand, upcards, 1)
+
+    def offers(self, action: Action, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
+        """Whether the rules give a live hand this action."""
+        if not self._allowed(action, hand, upcards, hand_count):
+            return False
+        if action in self._denied_to_split_aces and hand.split_ace:
+            return False
+        if action is Action.SURRENDER and self._declined_surrender(hand, upcards):
+            return False
+        return not self._forbidden(action, hand, upcards, hand_count)
+
+    def _allowed(self, action: Action, hand: Hand, upcards: Upcards, count: int) -> bool | None:
+        if action is Action.REDRAW:
+            return self._has_redraw_rule and self.hooks.may_redraw(hand=hand, upcards=upcards)
+        if action is Action.SPLIT and hand.size != 2:
+            return False
+        return self.hooks.allows(action=action, hand=hand, upcards=upcards, hand_count=count)
+
+    def _declined_surrender(self, hand: Hand, upcards: Upcards) -> bool:
+        early = self.hooks.surrenders_early(upcards=upcards)
+        return early and hand.size == 2 and hand.split_from is None
+
+    def _forbidden(self, action: Action, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
+        return any(
+            self.hooks.forbids(action=action, hand=hand, upcards=upcards, hand_count=hand_count)
+        )
+
+    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Action, ...]:
+        """The actions that a hand is asked to choose from; none if it stands by itself."""
+        legal = self.legal_actions(hand, self.tier(hand), upcards, hand_count)
+        return () if legal == (Action.STAND,) else legal
+
+    def legal_actions(
+        self,
+        hand: Hand,
+        tier: Tier,
+        upcards: Upcards,
+        hand_count: int,
+        among: Iterable[Action] = HAND_ACTIONS,
+    ) -> tuple[Action, ...]:
+        """A hand's actions, in alphabetical order. One that may not hit may always stand."""
+        if not self.is_live(hand, tier):
+            return (Action.STAND,)
+        actions = {action for action in among if self.offers(action, hand, upcards, hand_count)}
+        return tuple(sorted(actions if Action.HIT in actions else actions | {Action.STAND}))
+
+    def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
+        """The least and the most that a double may add, in opening bets."""
+        least, most = self.hooks.raise_limits(hand=hand)
+        return simplest(least), simplest(most)
+
+    def cost(self, action: Action, hand: Hand, amount: Exact | None = None) -> Exact:
+        """The player's own money in a split, or in a double of `amount`, by default the most."""
+        if self.hooks.stake_for(action=action, hand=hand) is Staker.HOUSE:
+            return 0
+        if action is Action.SPLIT:
+            return hand.bet
+        return self.raise_limits(hand)[1] if amount is None else amount
+
+    def dealer_draws(self, dealer: Hand) -> bool:
+        """Whether the dealer takes another card."""
+        return self.tier(dealer) is Tier.POINTS and self.hooks.dealer_hits(dealer=dealer)
+
+    def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
+        """The verdict on a surrendered hand. An early one never learns of a dealer's natural."""
+        loss = self.hooks.surrender_loss(
+            hand=hand, early=early, dealer_natural=dealer_natural and not early
+        )
+        return Verdict(Outcome.LOSE, Reason.SURRENDER, -loss)
+
+    def surrender_waits(self, hand: Hand) -> bool:
+        """Whether a dealer's natural would change the verdict on a late surrender."""
+        against_a_natural = self.surrender(hand, early=False, dealer_natural=True)
+        return against_a_natural != self.surrender(hand, early=False, dealer_natural=False)
+
+    def bust(
+        self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
+    ) -> Verdict:
+        """The verdict on a bust hand. The dealer's hand is needed only if `bust_waits`."""
+        if not self.has_bust_rule:
+            return _lost_stake(hand.stake)
+        loss = self.hooks.bust_loss(hand=hand, dealer=dealer, dealer_tier=dealer_tier)
+        # A hand that the house staked has nothing to lose, but has still lost.
+        pushes = loss == 0 and hand.stake > 0
+        return Verdict(Outcome.PUSH if pushes else Outcome.LOSE, Reason.BUST, -loss)
+
+    def settle(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> Verdict:
+        """The verdict on a hand that was not surrendered."""
+        if tier is Tier.BUST:
+            return self.bust(hand, dealer, dealer_tier)
+        case = self._showdown(hand, tier, dealer, dealer_tier)
+        outcome, reason = self.ranking(hand, tier, dealer, dealer_tier)
+        ruled = self.hooks.showdown(**case)
+        if ruled is not None and ruled is not outcome:
+            outcome = ruled
+            reason = Reason.HOUSE_RULE
+        elif outcome is None:
+            outcome = self.hooks.resolve_tie(**case)
+
+        net: Exact = 0
+        if outcome is Outcome.WIN:
+            net = self.hooks.payout(**case) * hand.bet
+        elif outcome is Outcome.LOSE:
+            net = -self.hooks.loss(**case)
+        return Verdict(outcome, reason, simplest(net))
+
+    def ranking(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Outcome | None, Reason]:
+        """The outcome by tiers and totals alone, which is None for a tie, and its reason."""
+        if tier > dealer_tier:
+            return Outcome.WIN, _WINS_BY[tier]
+        if tier < dealer_tier:
+            return Outcome.LOSE, _LOSES_TO[dealer_tier]
+        if tier is not Tier.POINTS:
+            return None, Reason.TIE
+        lead = hand.total - dealer.total
+        if lead > 0:
+            return Outcome.WIN, Reason.HIGHER
+        return (Outcome.LOSE, Reason.LOWER) if lead else (None, Reason.TIE)
+
+    def settle_and_attribute(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Verdict, tuple[Any, ...]]:
+        """As `settle`, with the implementations behind what is unusual in its amount or outcome."""
+        recorder = _DeciderRecorder(self.hooks)
+        verdict = self.with_hooks(recorder).settle(hand, tier, dealer, dealer_tier)
+        hooks = []
+        if verdict.outcome is Outcome.WIN:
+            if tier is not Tier.POINTS or verdict.net != hand.bet:
+                hooks.append("payout")
+        elif verdict.net != -hand.stake:
+            hooks += ["loss", "bust_loss"]
+        hooks.append("showdown" if verdict.reason is Reason.HOUSE_RULE else "resolve_tie")
+        return verdict, tuple(filter(None, map(recorder.deciders.get, hooks)))
+
+    def _showdown(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> dict[str, Any]:
+        """The arguments of the hooks that settle a hand."""
+        upcards = dealer.first_cards(self.upcard_count) if self._settles_on_upcards else ()
+        return {
+            "hand": hand,
+            "tier": tier,
+            "dealer": dealer,
+            "dealer_tier": dealer_tier,
+            "upcards": upcards,
+        }
+
+
+class _DeciderRecorder:
+    """Stands in for the hooks, and notes whose answer stood for each that is asked."""
+
+    def __init__(self, hooks: GameHooks) -> None:
+        self._hooks = hooks
+        self.deciders: dict[str, Any] = {}
+
+    def __getattr__(self, hook: str) -> Callable[..., Any]:
+        def ask(**arguments: Any) -> Any:
+            answer, self.deciders[hook] = self._hooks.attribute(hook, **arguments)
+            return answer
+
+        return ask
+
+
+@functools.lru_cache
+def _lost_stake(stake: Exact) -> Verdict:
+    return Verdict(Outcome.LOSE, Reason.BUST, -stake)
+
+
+def _offered_side_bets(hooks: GameHooks, upcard_count: int) -> dict[str, SideBet]:
+    offered = {}
+    # The last plugin answers first, and the bets are listed in the order that they were added.
+    for bets in reversed(hooks.side_bets()):
+        for bet in bets:
+            if bet.name in offered:
+                raise InputError(f"Two side bets are named {bet.name}. Drop or rename one.")
+            if "upcards" in bet.arguments and not upcard_count:
+                raise InputError(
+                    f"The side bet {bet.name} needs the dealer's up-card, but this game shows none."
+                )
+            offered[bet.name] = bet
+    return offered
+
+
+class CachedReferee(Referee):
+    """A referee that asks the hooks once for each case that they can tell apart.
+
+    The rulings that every card needs are first looked up by the hand's shared facts.
+
+    >>> from cardrules import load
+    >>> referee = CachedReferee(load("blackjack").hooks)
+    >>> referee.dealer_draws(Hand("T 6", is_dealer=True))
+    True
+    """
+
+    def __init__(self, hooks: GameHooks) -> None:
+        self._uncached = uncached = Referee(hooks)
+        # The same settings, with no hook asked twice. Updating `vars(self)` would slow every call.
+        for name, setting in vars(uncached).items():
+            setattr(self, name, setting)
+        self._openings = DecisionTreeCache(uncached.opening)
+        self._openings_by_face: dict[Face | None, Opening] = {}
+        self._tiers = DecisionTreeCache(uncached.tier)
+        self._decisions = DecisionTreeCache(uncached.decision)
+        self._raise_limits = DecisionTreeCache(uncached.raise_limits)
+        self._costs = DecisionTreeCache(uncached.cost)
+        self._dealer_draws = DecisionTreeCache(uncached.dealer_draws)
+        self._surrenders = DecisionTreeCache(uncached.surrender)
+        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute)
+
+    def with_hooks(self, stand_in: Any) -> Referee:
+        return self._uncached.with_hooks(stand_in)
+
+    def opening(self, upcards: Upcards) -> Opening:
+        face = upcards[0]._face if len(upcards) == 1 else None
+        opening = self._openings_by_face.get(face)
+        if opening is None:
+            opening = self._openings.ask(upcards)
+            if isinstance(face, Face):
+                self._openings_by_face[face] = opening
+        return opening
+
+    def tier(self, hand: Hand) -> Tier:
+        tier = self._tiers.by_key.get(hand._facts)
+        return self._tiers.ask_and_index(hand._facts, hand) if tier is None else tier
+
+    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Action, ...]:
+        key = hand._facts, hand_count
+        legal = self._decisions.by_key.get(key)
+        if legal is None:
+            return self._decisions.ask_and_index(key, hand, upcards, hand_count)
+        return legal
+
+    def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
+        return self._raise_limits.ask(hand)
+
+    def cost(self, action: Action, hand: Hand, amount: Exact | None = None) -> Exact:
+        return self._costs.ask(action, hand, amount)
+
+    def dealer_draws(self, dealer: Hand) -> bool:
+        draws = self._dealer_draws.by_key.get(dealer._facts)
+        return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
+
+    def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
+        return self._surrenders.ask(hand, early, dealer_natural)
+
+    def bust(
+        self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
+    ) -> Verdict:
+        if self.has_bust_rule:
+            return self.settle(hand, Tier.BUST, dealer, dealer_tier)
+        return _lost_stake(hand._facts.stake)
+
+    def settle(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> Verdict:
+        return self._verdicts.ask(hand, tier, dealer, dealer_tier)[0]
+
+    def settle_and_attribute(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Verdict, tuple[Any, ...]]:
+        return self._verdicts.ask(hand, tier, dealer, dealer_tier)

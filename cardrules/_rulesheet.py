@@ -1,0 +1,365 @@
+"""A game's rules in words, gathered from what its plugins say of themselves.
+
+The sheet opens with what the game's settings fix: the target, the cards and the deal. Then each
+plugin has its turn. One with a `write_rules(sheet)` method writes its own sentences. For any other,
+its docstring goes under the topic that its hooks touch, marked as overriding what stands there. If
+they touch several, the docstring gets a heading of its own, and each topic points to it.
+"""
+
+import enum
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NoReturn
+
+from ._cards import Card, Suit
+from ._hooks import Action, HiddenCards, Tier
+from ._plugins.discovery import Implementation, implementations, plugin_name
+from ._plugins.wording import describe_plugin
+from ._variant import Variant, working_copy
+from .amounts import money_text, odds_text
+from .errors import CardRulesError, PluginError
+
+
+class Topic(enum.StrEnum):
+    """The headings of a rule sheet, in order. A game's own words replace those of the actions.
+
+    >>> print(Topic.SPLIT_ACES)
+    split aces
+    """
+
+    AIM = "aim"
+    CARDS = "cards"
+    SHOE = "shoe"
+    DEAL = "deal"
+    RAISE = "raise"
+    NATURAL = "natural"
+    TRICK = "trick"
+    INSURANCE = "insurance"
+    PEEK = "peek"
+    CHOICES = "your turn"
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    SPLIT_ACES = "split aces"
+    SURRENDER = "surrender"
+    REDRAW = "redraw"
+    DEALER = "dealer's turn"
+    RESULT = "who wins"
+    TIES = "ties"
+    PAYOUTS = "payouts"
+    LOSSES = "losses"
+
+
+_ACTIONS = {
+    Topic.RAISE: Action.RAISE,
+    Topic.HIT: Action.HIT,
+    Topic.STAND: Action.STAND,
+    Topic.DOUBLE: Action.DOUBLE,
+    Topic.SPLIT: Action.SPLIT,
+    Topic.SURRENDER: Action.SURRENDER,
+    Topic.REDRAW: Action.REDRAW,
+}
+_TIERS = {Topic.NATURAL: Tier.NATURAL, Topic.TRICK: Tier.TRICK}
+_CHOICES = (Topic.HIT, Topic.STAND, Topic.DOUBLE, Topic.SPLIT, Topic.SURRENDER)
+
+HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
+    "deck": (Topic.SHOE,),
+    "deck_count": (Topic.SHOE,),
+    "penetration": (Topic.SHOE,),
+    "card_value": (Topic.CARDS,),
+    "target": (Topic.AIM,),
+    "hand_total": (Topic.CARDS,),
+    "hidden_card_policy": (Topic.DEAL,),
+    "first_card_raise": (Topic.RAISE,),
+    "surrenders_early": (Topic.SURRENDER,),
+    "insurance": (Topic.INSURANCE,),
+    "dealer_peeks": (Topic.PEEK,),
+    "is_natural": (Topic.NATURAL,),
+    "is_card_trick": (Topic.TRICK,),
+    "ends_hand": (Topic.STAND,),
+    "allows": _CHOICES,
+    "forbids": (*_CHOICES, Topic.REDRAW),
+    "split_ace_rules": (Topic.SPLIT_ACES,),
+    "stake_for": (Topic.DOUBLE, Topic.SPLIT),
+    "raise_limits": (Topic.DOUBLE,),
+    "may_redraw": (Topic.REDRAW,),
+    "surrender_loss": (Topic.SURRENDER,),
+    "dealer_hits": (Topic.DEALER,),
+    "showdown": (Topic.RESULT,),
+    "resolve_tie": (Topic.TIES,),
+    "payout": (Topic.PAYOUTS,),
+    "loss": (Topic.LOSSES,),
+    "bust_loss": (Topic.LOSSES,),
+    "side_bets": (),  # Each side bet is a topic of its own.
+    "action_name": (),
+    "tier_name": (),
+}
+
+_SUBJECT_TO: dict[str, tuple[Topic, ...]] = {
+    Topic.NATURAL: (Topic.SPLIT_ACES,),  # Which split hands can make one.
+    Topic.TRICK: (Topic.RESULT,),  # What it beats.
+    Topic.DOUBLE: (Topic.HIT, Topic.STAND, Topic.SPLIT_ACES),  # Who may, and what may follow.
+    Topic.SPLIT_ACES: (Topic.SPLIT,),  # Whether they split again.
+    Topic.RESULT: (Topic.TRICK,),  # How hands rank.
+    Topic.TIES: (Topic.RESULT,),  # A rule on who wins is asked first.
+}
+"""Topics whose usual sentences an exception under another topic can make false."""
+
+_DEALERS_CARDS = {
+    HiddenCards.HOLE_CARD: "The dealer gets two: one face up, the up-card, and one face down.",
+    HiddenCards.NO_HOLE_CARD: (
+        "The dealer gets one face up, the up-card, and a second only after you have played."
+    ),
+    HiddenCards.BOTH_HIDDEN: "The dealer gets two, both face down.",
+    HiddenCards.BOTH_SHOWN: "The dealer gets two, both face up: the up-cards.",
+}
+_RANKS = {rank: rank for rank in "23456789"}
+_RANKS |= {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+
+
+class RuleSheet:
+    """The sheet so far, as a plugin's `write_rules` method is given it.
+
+    >>> from cardrules import load
+    >>> sheet = RuleSheet(load("pontoon"))
+    >>> sheet.add(Topic.HIT, "Take a card.")
+    >>> sheet.override(Topic.HIT, f"You may not {sheet.word(Topic.HIT)} on 20.")
+    >>> sheet.lines()
+    [('Twist', 'Take a card. Overriding that: You may not twist on 20.')]
+    """
+
+    def __init__(self, game: Variant) -> None:
+        self.game = game
+        self.target = game.scoring.target
+        # By topic, and then by label.
+        self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in Topic}
+        self._forbidden: set[str] = set()
+        self._overridden: set[str] = set()
+
+    def word(self, topic: str) -> str:
+        """The game's own word for a topic, such as "twist" for `Topic.HIT`."""
+        if topic in _ACTIONS:
+            return self.game.action_name(_ACTIONS[Topic(topic)])
+        if topic in _TIERS:
+            return self.game.tier_name(_TIERS[Topic(topic)])
+        return str(topic)
+
+    def says(self, topic: str) -> bool:
+        """Whether anything has been said on a topic."""
+        return bool(self._sentences.get(topic))
+
+    def add(self, topic: str, words: str, about: str | None = None) -> None:
+        """Say more on a topic, which is a `Topic` or a new heading.
+
+        `about` labels the words, and drops any earlier ones with that label.
+        """
+        if topic not in self._forbidden:
+            said = self._sentences.setdefault(topic, {})
+            said.pop(about or words, None)
+            said[about or words] = words
+
+    def replace(self, topic: str, words: str) -> None:
+        """Say this in place of all that was said on a topic."""
+        if topic not in self._forbidden:
+            self._sentences[topic] = {words: words}
+            self._overridden.discard(topic)
+
+    def override(self, topic: str, words: str) -> None:
+        """State an exception to what was said on a topic."""
+        if topic in self._forbidden:
+            self._sentences[topic][words] = f"That holds in spite of this rule: {words}"
+        else:
+            self.add(topic, f"Overriding that: {words}" if self.says(topic) else words)
+            self._overridden.add(topic)
+
+    def forbid(self, topic: str) -> None:
+        """Say that an action is never allowed. As with `forbids`, no later plugin undoes it."""
+        self.replace(topic, "Not allowed.")
+        self._forbidden.add(topic)
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Each topic that has any words, with them."""
+        return [
+            (_capital(self.word(topic)), " ".join([*said.values(), *self._provisos(topic)]))
+            for topic, said in self._sentences.items()
+            if said
+        ]
+
+    def _provisos(self, topic: str) -> list[str]:
+        """Point to the exceptions under other topics that bear on this one."""
+        if topic in self._forbidden:
+            return []
+        return [
+            f'This is subject to "{_capital(self.word(other))}".'
+            for other in _SUBJECT_TO.get(topic, ())
+            if other in self._overridden
+        ]
+
+
+def rule_sheet(game: Variant) -> list[tuple[str, str]]:
+    """The rules as (topic, sentences), written for a player.
+
+    >>> from cardrules import load
+    >>> dict(rule_sheet(load("blackjack", natural_pays="6:5")))["Payouts"]
+    'A winning blackjack pays 6:5. Any other win pays 1:1.'
+    """
+    game = working_copy(game)
+    sheet = RuleSheet(game)
+    _write_settings(sheet)
+    for place, plugin in enumerate(game.plugins):
+        hooks = implementations(plugin)
+        if hasattr(plugin, "write_rules"):
+            _let_write(plugin, sheet)
+            hooks = _changed_by_subclass(plugin, hooks)
+        _write_docstring(sheet, plugin, hooks, is_first=place == 0)
+    for name, bet in game.referee.side_bets.items():
+        pays = [
+            f"{line} pays {odds_text(odds)}" if odds else f"{line} returns the bet"
+            for line, odds in bet.pays.items()
+        ]
+        sheet.add(_side_bet_topic(name), f"Pay table: {'; '.join(pays)}. Anything else loses.")
+    return sheet.lines()
+
+
+def _let_write(plugin: object, sheet: RuleSheet) -> None:
+    try:
+        plugin.write_rules(sheet)  # type: ignore[attr-defined]
+    except CardRulesError:
+        raise
+    except Exception as error:
+        name = plugin_name(plugin)
+        raise PluginError(
+            f"{name}.write_rules(sheet) raised {type(error).__name__}: {error}", name
+        ) from error
+
+
+def _changed_by_subclass(plugin: object, hooks: Iterable[Implementation]) -> list[Implementation]:
+    """The hooks that an inherited `write_rules` knows nothing of."""
+    kinds = type(plugin).__mro__
+    writer = next((kind for kind in kinds if "write_rules" in vars(kind)), kinds[0])
+    added = {name for kind in kinds[: kinds.index(writer)] for name in vars(kind)}
+    return [found for found in hooks if found.function.__name__ in added]
+
+
+def _write_docstring(
+    sheet: RuleSheet, plugin: object, hooks: Sequence[Implementation], is_first: bool
+) -> None:
+    words = describe_plugin(plugin)
+    if words and not words.endswith((".", "!", "?")):
+        words += "."
+    topics = dict.fromkeys(topic for found in hooks for topic in _topics_touched(sheet, found))
+    unexplained = f"{plugin_name(plugin)} has a rule on this, which it does not put in words."
+    if is_first and topics:
+        # The first plugin is the game itself, and has nothing to override.
+        sheet.add(Topic.AIM, words or f"{plugin_name(plugin)} does not put its rules in words.")
+    elif words and len(topics) > 1:
+        heading = f"rule {plugin_name(plugin)}"
+        sheet.add(heading, words)
+        for topic in topics:
+            sheet.override(topic, f'See "{_capital(heading)}".')
+    else:
+        for topic in topics:
+            sheet.override(topic, words or unexplained)
+    for found in hooks:
+        if found.hook == "side_bets" and words and not found.wrapper:
+            for bet in found.function() or ():
+                sheet.add(_side_bet_topic(bet.name), words)
+
+
+def _side_bet_topic(name: str) -> str:
+    return f"side bet {name}"
+
+
+def _topics_touched(sheet: RuleSheet, found: Implementation) -> Sequence[Topic]:
+    topics = HOOK_TOPICS[found.hook]
+    if len(topics) <= 1:
+        return topics
+    # Most games have no redraw to forbid.
+    offered = [topic for topic in topics if topic is not Topic.REDRAW or sheet.says(topic)]
+    touched = [topic for topic in offered if not _passes_over(found, _ACTIONS[topic])]
+    return touched if touched and not set(touched) >= set(_CHOICES) else (Topic.CHOICES,)
+
+
+class _Unknown:
+    """An argument that cannot be used without an error."""
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise TypeError
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError
+
+
+def _passes_over(found: Implementation, action: Action) -> bool:
+    """Whether a hook has no opinion on an action, and needs no other argument to say so."""
+    given = [action if name == "action" else _Unknown() for name in found.arguments]
+    try:
+        answer = found.function(*given)
+    except Exception:
+        return False
+    return answer is None or (answer is False and found.hook == "forbids")
+
+
+def _write_settings(sheet: RuleSheet) -> None:
+    game = sheet.game
+    deck = game.cards[: len(game.cards) // game.hooks.deck_count()]
+    sheet.add(
+        Topic.AIM,
+        f"Finish nearer to {sheet.target} than the dealer, without going over. "
+        f"A hand over {sheet.target} is bust.",
+    )
+    sheet.add(Topic.CARDS, _card_values(deck, sheet.target))
+    sheet.add(Topic.SHOE, _shoe(game, deck))
+    sheet.add(Topic.DEAL, "You place your opening bet, and get two cards.")
+    sheet.add(Topic.DEAL, _DEALERS_CARDS[game.referee.hidden_cards])
+    if most := game.referee.first_card_raise:
+        limit = "as much again" if most == 1 else f"{money_text(most)} times as much"
+        sheet.add(
+            Topic.RAISE,
+            f"After your first card, you may add to your bet, up to {limit}. "
+            "The raised bet is then your opening bet.",
+        )
+
+
+def _card_values(deck: Sequence[Card], target: int) -> str:
+    names_by_value: dict[int, list[str]] = defaultdict(list)
+    for rank, word in _RANKS.items():
+        values = {card.suit: card.value for card in deck if card.rank == rank}
+        for name, value in _by_suit_if_need_be(word, values).items():
+            if word != str(value):
+                names_by_value[value].append(name)
+    sentences = [
+        f"{_capital(_listing(names))} counts {value}." for value, names in names_by_value.items()
+    ]
+    sentences.append("Every other card counts its number.")
+    if any(card.rank == "A" and card.value == 1 for card in deck):
+        sentences.append(f"An ace counts 11 instead if that does not take the hand over {target}.")
+        sentences.append("Such a hand is soft, and any other is hard.")
+    return " ".join(sentences)
+
+
+def _by_suit_if_need_be(rank_word: str, values: Mapping[Suit, int]) -> dict[str, int]:
+    """The values of one rank's cards, by their names."""
+    if len(set(values.values())) > 1:
+        return {f"the {rank_word} of {_SUITS[suit]}": value for suit, value in values.items()}
+    article = "an" if rank_word in ("8", "ace") else "a"
+    return {f"{article} {rank_word}": value for value in values.values()}
+
+
+def _listing(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _shoe(game: Variant, deck: Sequence[Card]) -> str:
+    count = len(game.cards) // len(deck)
+    decks = "1 deck" if count == 1 else f"{count} decks"
+    share = "all" if game.penetration == 1 else game.penetration
+    when = f"once {share} is dealt" if share else "before every round"
+    return f"You are dealt from {decks} of {len(deck)} cards, shuffled {when}."
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

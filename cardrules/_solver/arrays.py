@@ -1,0 +1,102 @@
+"""The tables, laid out as the arrays that the compiled loops take."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._numeric.jit import Array
+from .._tables import PlayerGraph, Tables
+from .kernels import VARIES, Graph, Nets
+
+
+class Labels(NamedTuple):
+    """The dealer's labels, and what hands net against them."""
+
+    of_node: Array
+    """By the dealer's node, the labels that count it, with -1 for none."""
+    nets: Nets
+    peeked: Array
+    """By opening hand and label, the net of the rounds that the peek ends."""
+
+
+def graph_of(players: PlayerGraph) -> Graph:
+    summaries = players.summaries
+    bounds = summaries.classes.bounds
+    common_child = summaries.child
+    varies = np.zeros(len(summaries), bool)
+    if len(summaries.classes) > len(bounds) - 1:
+        lowest = np.minimum.reduceat(summaries.child, bounds[:-1], axis=1)
+        highest = np.maximum.reduceat(summaries.child, bounds[:-1], axis=1)
+        common_child = np.where(lowest == highest, lowest, np.int32(VARIES))
+        varies = (lowest != highest).any(axis=1)
+    return Graph(
+        summary=players.hands.summary,
+        situation=players.hands.situation,
+        target=players.target,
+        node=players.index,
+        child=summaries.child,
+        common_child=np.ascontiguousarray(common_child),
+        varies=varies,
+        pips=summaries.hard_total,
+        counts=summaries.counts,
+        held=summaries.held(np.arange(len(summaries))),
+        bounds=bounds,
+        top_value=int(summaries.classes.value.max()),
+    )
+
+
+def labels_of(tables: Tables) -> Labels:
+    """The payoffs' columns become labels, with one for a natural before those of the peek."""
+    players = tables.players
+    dealers = tables.dealers
+    played = tables.played
+    naturals = tables.naturals
+    peeked = tables.peeked
+
+    # The commonest ending, usually a bust, has whatever chance the others leave.
+    counts = np.bincount(played.column[played.column >= 0], minlength=1)
+    others = np.flatnonzero(np.arange(played.table.shape[1]) != counts.argmax())
+    played_label = np.full(len(counts) + 1, -1)
+    played_label[others] = np.arange(len(others))
+    natural_label = len(others) + naturals.table.shape[1]
+    width = natural_label + 1 + peeked.table.shape[1]
+    labels = [
+        played_label[played.column],
+        _moved_up(naturals.column, len(others)),
+        np.where(dealers.has_natural & ~tables.ends_round, natural_label, -1),
+        _moved_up(peeked.column, natural_label + 1),
+    ]
+
+    # Row 0 is for hands that are never settled.
+    first_natural = 1 + len(played.table)
+    standing = np.zeros((first_natural + len(naturals.table), width))
+    commonest = np.zeros(len(standing))
+    if played.table.size:
+        commonest[1:first_natural] = played.nets[:, counts.argmax()]
+        standing[1:first_natural, : len(others)] = played.nets[:, others]
+    # Every ending is first taken for the commonest, so a label holds only the difference. A round
+    # that the peek ends must count as 0, so its labels take the commonest net off again.
+    standing[:, : len(others)] -= commonest[:, None]
+    standing[:, natural_label + 1 :] -= commonest[:, None]
+    standing[first_natural:, len(others) : natural_label] = naturals.nets
+    row = np.where(naturals.row < 0, played.row + 1, naturals.row + first_natural)
+
+    at_peek = np.zeros((len(players.openings), width))
+    if peeked.table.size:
+        at_peek[:, natural_label + 1 :] = peeked.nets[peeked.row[players.openings]]
+
+    late = [[float(verdict.net) for verdict in pair] for pair in players.late_verdicts]
+    nets = Nets(
+        row=row.astype(np.int32),
+        standing=standing,
+        commonest=commonest,
+        natural_label=natural_label,
+        busting=np.array([float(verdict.net) for verdict in players.bust_verdicts]),
+        surrendering=np.array([*late, [0.0, 0.0]])[players.late_surrender],
+    )
+    return Labels(np.stack(labels, axis=1), nets, at_peek)
+
+
+def _moved_up(columns: Array, first: int) -> Array:
+    """The labels of some columns, from `first` up. -1 stays as it is."""
+    return np.where(columns < 0, -1, columns + first)

@@ -1,0 +1,282 @@
+"""The compiled loops over the player's hands.
+
+They work on *visits*. A visit is a node in one case, where case `c` draws from `shoes[c]`, counted
+by denomination, less the hand's own cards. A case's visits lie together, shorter hands first, so a
+backward pass meets every hand after the hands that it draws to.
+
+The next card's denomination is drawn from the cards left. Its class is then drawn from
+`class_shoes[c]`, which lacks only the cards whose class is known. That is exact, since a card whose
+class nobody has looked at changes nobody's chance of a class within its denomination.
+
+Each loop is plain and is given its arrays, since that compiles fastest. An unsigned index saves
+numba's test for a negative one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._numeric.jit import Array, compiled
+from .._tables import DRAWS, HIT, SPLIT, STAND, SURRENDER
+
+VARIES = -3
+"""In place of a child, where the classes of one denomination lead to different summaries."""
+EQUAL = 1e-12
+"""Values this close are equal. Rounding must not choose, as a split hand's shoe may part them."""
+
+
+class Graph(NamedTuple):
+    """The player's graph, as compiled code takes it."""
+
+    summary: Array
+    """By node."""
+    situation: Array
+    """By node."""
+    target: Array
+    """By node and move, the situation after a draw."""
+    node: Array
+    """By situation and summary, the node. A negative one is bust."""
+    child: Array
+    """By summary and class, the summary after a card."""
+    common_child: Array
+    """By summary and denomination, the child that all its classes lead to, or `VARIES`."""
+    varies: Array
+    """By summary, whether any of those is `VARIES`."""
+    pips: Array
+    """By summary, what its cards add up to."""
+    counts: Array
+    """By summary and denomination, the cards held."""
+    held: Array
+    """By summary and class, the cards held."""
+    bounds: Array
+    """By denomination, its first class."""
+    top_value: int
+    """The most that one card counts."""
+
+
+class Nets(NamedTuple):
+    """What each way of finishing a hand nets."""
+
+    row: Array
+    """By node, its row of `standing`."""
+    standing: Array
+    """By row and label, how much more than `commonest` it nets."""
+    commonest: Array
+    """By row, the net against the dealer's commonest ending, which needs no label."""
+    natural_label: int
+    """A natural that no peek finds. The labels after this one end the round at the peek."""
+    busting: Array
+    """By situation."""
+    surrendering: Array
+    """By node: without a dealer's natural, and with one."""
+
+
+class Cases(NamedTuple):
+    """Each is an up-card index and a policy, with perhaps some more cards gone from the shoe."""
+
+    up: Array
+    policy: Array
+    """Its row of the moves."""
+    shoes: Array
+    class_shoes: Array
+    key: Array
+    """Equal for cases that have the same up-card index and `shoes`."""
+
+
+class Starts(NamedTuple):
+    """New hands, sorted by case and then node."""
+
+    node: Array
+    case: Array
+
+
+class Visits(NamedTuple):
+    node: Array
+    case: Array
+    held: Array
+    """The summary of the cards that the dealer's shoe lacks, besides the case's."""
+
+
+class Results(NamedTuple):
+    value: Array
+    """By visit, that of the node's own move, or 0 if that is to branch."""
+    alive: Array
+    """By visit."""
+    by_move: Array
+    """By move, policy and node. If nobody is to read it, it has room for just one hand."""
+
+
+@compiled
+def reach(
+    graph: Graph,
+    policies: Array,
+    moves: Array,
+    starts: Starts,
+    first: int,
+    visits: Visits,
+    placed: Array,
+    seen: Array,
+    pips: Array,
+) -> tuple[int, int]:
+    """List the visits that `moves` lead to from `starts`, for as many cases as there is room.
+
+    It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
+    node, and holds no case yet. `policies` is by case, and `pips` gets the most that its hand can
+    add up to. Returns the number of visits, and the first start not done.
+    """
+    count = 0
+    while first < len(starts.node) and count + len(seen) <= len(visits.node):
+        case = starts.case[first]
+        policy = np.uint32(policies[case])
+        done = count
+        while first < len(starts.node) and starts.case[first] == case:
+            seen[starts.node[first]] = case
+            visits.node[count] = starts.node[first]
+            placed[first] = count
+            count += 1
+            first += 1
+        drawn_to = count
+        most = 0
+        while done < count:
+            visit = np.uint32(done)
+            node = np.uint32(visits.node[visit])
+            move = moves[policy, node]
+            summary = np.uint32(graph.summary[node])
+            visits.case[visit] = case
+            # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
+            # share one shoe, but for those whose own value is wanted.
+            visits.held[visit] = 0 if move == HIT and done >= drawn_to else summary
+            most = max(most, graph.pips[summary] + (graph.top_value if move < DRAWS else 0))
+            done += 1
+            if move >= DRAWS:
+                continue
+            situation = np.uint32(graph.target[node, move])
+            for card in range(graph.child.shape[1]):
+                child = graph.child[summary, card]
+                if child >= 0:
+                    child = graph.node[situation, np.uint32(child)]
+                    if child >= 0 and seen[np.uint32(child)] != case:
+                        seen[np.uint32(child)] = case
+                        visits.node[np.uint32(count)] = child
+                        count += 1
+        pips[case] = most
+    return count, first
+
+
+@compiled
+def backward_induction(
+    graph: Graph,
+    nets: Nets,
+    cases: Cases,
+    visits: Visits,
+    chances: Array,
+    rows: Array,
+    wanted: Array,
+    choose: bool,
+    moves: Array,
+    over_bust: Array,
+    results: Results,
+) -> None:
+    """Value the moves in the mask `wanted[policy, node]`, with `moves` followed after them.
+
+    `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
+    `over_bust[situation, summary]` gets how much more a hand is worth than a bust would be. It must
+    begin as 0, and have spare last columns, which the negative summaries pick.
+    """
+    by_move = results.by_move
+    keeps_moves = by_move.shape[2] > 1
+    for backward in range(len(rows)):
+        visit = np.uint32(len(rows) - 1 - backward)
+        node = np.uint32(visits.node[visit])
+        case = np.uint32(visits.case[visit])
+        policy = np.uint32(cases.policy[case])
+        row = np.uint32(rows[visit])
+        at_policy = np.uint32(policy * keeps_moves)
+        at_node = np.uint32(node * keeps_moves)
+        mask = wanted[policy, node]
+        alive = 1.0
+        for label in range(nets.natural_label + 1, chances.shape[1]):
+            alive -= chances[row, np.uint32(label)]
+
+        if mask >> STAND & 1:
+            standing = np.uint32(nets.row[node])
+            value = nets.commonest[standing]
+            for label in range(chances.shape[1]):
+                value += chances[row, label] * nets.standing[standing, label]
+            by_move[STAND, at_policy, at_node] = value
+        if mask >> SURRENDER & 1:
+            natural = chances[row, nets.natural_label]
+            value = (alive - natural) * nets.surrendering[node, 0]
+            value += natural * nets.surrendering[node, 1]
+            by_move[SURRENDER, at_policy, at_node] = value
+
+        summary = np.uint32(graph.summary[node])
+        for move in range(DRAWS):
+            if not mask >> move & 1:
+                continue
+            situation = np.uint32(graph.target[node, move])
+            gained = 0.0
+            size = 0.0
+            for each in range(cases.shoes.shape[1]):
+                left = cases.shoes[case, each] - graph.counts[summary, each]
+                size += left
+                gained += max(left, 0.0) * over_bust[situation, graph.common_child[summary, each]]
+            for each in range(cases.shoes.shape[1] if graph.varies[summary] else 0):
+                left = cases.shoes[case, each] - graph.counts[summary, each]
+                if graph.common_child[summary, each] != VARIES or left <= 0:
+                    continue
+                total = 0.0
+                cards = 0.0
+                for card in range(np.uint32(graph.bounds[each]), np.uint32(graph.bounds[each + 1])):
+                    copies = cases.class_shoes[case, card] - graph.held[summary, card]
+                    total += copies * over_bust[situation, graph.child[summary, card]]
+                    cards += copies
+                if cards > 0:
+                    gained += left * total / cards
+            # Every card is first taken for a bust, which needs no node to know its `alive`.
+            value = nets.busting[situation] * alive + gained / max(size, 1.0)
+            by_move[move, at_policy, at_node] = value
+
+        best = moves[policy, node]
+        if choose:
+            best = STAND if mask >> STAND & 1 else HIT
+            for move in range(SPLIT):
+                to_beat = by_move[best, at_policy, at_node] + EQUAL
+                if mask >> move & 1 and by_move[move, at_policy, at_node] > to_beat:
+                    best = move
+            moves[policy, node] = best
+        value = by_move[np.uint32(best), at_policy, at_node] if best < SPLIT else 0.0
+        results.value[visit] = value
+        results.alive[visit] = alive
+        situation = np.uint32(graph.situation[node])
+        over_bust[situation, summary] = value - nets.busting[situation] * alive
+
+
+@compiled
+def propagate_reach(
+    graph: Graph, shoe: Array, denominations: Array, shares: Array, draws: Array, mass: Array
+) -> None:
+    """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
+
+    Each class has one of the `denominations`, and one of the `shares` of it. That overlooks the
+    classes of the cards held, so the result is fit for weighing hands against one another, and for
+    no figure.
+    """
+    for node in range(len(mass)):
+        summary = np.uint32(graph.summary[node])
+        for move in range(DRAWS):
+            if graph.target[node, move] < 0:
+                continue
+            situation = np.uint32(graph.target[node, move])
+            size = 0.0
+            for each in range(len(shoe)):
+                size += shoe[each] - graph.counts[summary, each]
+            flow = mass[node] * draws[node, move] / max(size, 1.0)
+            for card in range(len(shares)):
+                child = graph.child[summary, card]
+                if child >= 0:
+                    child = graph.node[situation, np.uint32(child)]
+                if child >= 0:
+                    drawn = np.uint32(denominations[card])
+                    left = max(shoe[drawn] - graph.counts[summary, drawn], 0.0)
+                    mass[np.uint32(child)] += flow * left * shares[card]

@@ -1,0 +1,93 @@
+"""Sums of terms with whole-number weights, which add and multiply as polynomials do.
+
+A *term* is some cards that are out of the shoe, and perhaps the node of a new hand. It is packed
+into one integer: the node, and above it a count for each token. So adding two terms joins their
+cards, and that is how sums are multiplied.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .._tables import MAX_CELLS, Tables, Tokens
+from ..errors import UnsolvableError
+
+_NODE_BITS = MAX_CELLS.bit_length()
+_COUNT_BITS = 9
+_TOO_MANY = 1 << (_COUNT_BITS - 1)
+"""The top bit of a count. No seat sees so many cards."""
+
+
+class Sum(NamedTuple):
+    weights: dict[int, int]
+    """By term."""
+    redraws: int = 0
+    """The most hands that are thrown away on the way to any term."""
+
+
+ONE = Sum({0: 1})
+
+Product = tuple[Sum, Sum]
+
+
+class Arithmetic:
+    """Works out sums for one game, and refuses rules that need too many terms."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self.work_left = 0
+        """How many more products of terms may be worked out."""
+        supply = tables.classes.token_supply.astype(int).tolist()
+        first_bits = [_NODE_BITS + _COUNT_BITS * token for token in range(len(supply))]
+        self._one_card = [1 << bit for bit in first_bits]
+        """By token, the term of one such card."""
+        # Adding this to a term sets the top bit of any count that the shoe cannot supply.
+        spare = [max(_TOO_MANY - 1 - copies, 0) for copies in supply]
+        self._spare = sum(map(int.__mul__, spare, self._one_card))
+        self._top_bits = _TOO_MANY * sum(self._one_card)
+
+    def term(self, cards: Tokens) -> int:
+        """The term of some cards. A node alone is its own term."""
+        return sum(map(self._one_card.__getitem__, cards))
+
+    def total(self, products: Iterable[Product]) -> Sum:
+        """The sum of some products, without the terms that cancel or that cannot be dealt."""
+        weights: dict[int, int] = {}
+        redraws = 0
+        for one, other in products:
+            if not (one.weights and other.weights):
+                continue
+            self._count_work(len(one.weights) * len(other.weights))
+            redraws = max(redraws, one.redraws + other.redraws)
+            fewer, more = sorted([one.weights, other.weights], key=len)
+            for term, weight in fewer.items():
+                for other_term, other_weight in more.items():
+                    joined = term + other_term
+                    weights[joined] = weights.get(joined, 0) + weight * other_weight
+        kept = {
+            term: weight
+            for term, weight in weights.items()
+            if weight and not (term + self._spare) & self._top_bits
+        }
+        return Sum(kept, redraws)
+
+    def _count_work(self, products: int) -> None:
+        self.work_left -= products
+        if self.work_left < 0:
+            rules = self._tables.rulings.implementers("may_redraw", "allows")
+            rules += self._tables.rules_needing(lambda need: need.has_suits)
+            raise UnsolvableError(
+                "So many different hands may split again that the solver cannot follow them all. "
+                "Allow fewer hands, with max_hands. These rules allow the splits, or tell their "
+                f"cards apart: {', '.join(dict.fromkeys(rules))}."
+            )
+
+
+def unpacked(term: int) -> tuple[Tokens, int]:
+    """A term's cards and its node."""
+    counts, node = divmod(term, 1 << _NODE_BITS)
+    cards: list[int] = []
+    while counts:
+        token = (counts.bit_length() - 1) // _COUNT_BITS
+        copies, counts = divmod(counts, 1 << (_COUNT_BITS * token))
+        cards += [token] * copies
+    return tuple(reversed(cards)), node

@@ -1,0 +1,80 @@
+"""Playing by any chart."""
+
+import numpy as np
+
+from ..._hooks import Action
+from ..._solver import Policy, forced_moves
+from ..._tables import ACTIONS, MASKS, SPLIT, Tables
+from ...amounts import Exact
+from .chart import Chart, may_double_after_split
+from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
+from .letters import LETTERS
+from .rows import EARLY, FIRST_CARD, INSURANCE, Cell
+
+_EVERY_ROW = Shape(sizes=True, raises=True, redrawn=True)
+_OFFERS = (EARLY, FIRST_CARD, INSURANCE)
+_LETTERS = {
+    move_number(move, MASKS - 1): letter
+    for letter, move in LETTERS.items()
+    if move.action in ACTIONS
+}
+
+
+def chart_policy(chart: Chart, tables: Tables, decisions: Decisions | None = None) -> Policy:
+    """A chart as a policy. A cell that is missing, or whose action is never legal, is refused.
+
+    `every_decision(tables)` may be given, to save finding it for each of several charts.
+    """
+    players = tables.players
+    decisions = decisions or every_decision(tables)
+    legal_in: dict[Cell, set[Action]] = {}
+
+    chosen = []
+    for decision in decisions.all:
+        row, by_total, column, mask, up, node = decision
+        legal = decision.legal
+        legal_in.setdefault((row, column), set()).update(legal)
+        may_double = False
+        if mask >> SPLIT & 1 and chart.asks_about_double_after_split:
+            hand = players.hands.example(node)
+            may_double = may_double_after_split(tables.game, hand, tables.shown.cards(up))
+        move = chart.choose(row, column, legal, by_total=by_total, double_after_split=may_double)
+        chosen.append(move_number(move, mask))
+    moves = np.array([*chosen, 0], np.int8)[decisions.number]
+    moves = np.where(decisions.number < 0, forced_moves(players), moves)
+
+    def takes_offer(node: int, column: str, legal: tuple[Action, ...]) -> bool:
+        row, by_total = decisions.rows(node, legal)
+        legal_in.setdefault((row, column), set()).update(legal)
+        move = chart.choose(row, column, legal, by_total=by_total, double_after_split=False)
+        return move.action is not Action.DECLINE
+
+    early = np.zeros_like(players.early)
+    for up, node in np.argwhere(players.early).tolist():
+        early[up, node] = takes_offer(node, decisions.columns[up], EARLY_ACTIONS)
+    raises: dict[int, Exact] = {}
+    if most := tables.game.referee.first_card_raise:
+        for node in players.first_cards.tolist():
+            if takes_offer(node, "", FIRST_CARD_ACTIONS):
+                raises[node] = most
+    insures = np.zeros_like(players.early)
+    for up, opening in enumerate(tables.openings):
+        if opening.insurance:
+            insures[up] = chart.insures(decisions.columns[up])
+    chart.check(legal_in, tables.game.name)
+    return Policy(moves, early, insures, raises)
+
+
+def every_decision(tables: Tables) -> Decisions:
+    """The decisions, told apart as far as any chart can."""
+    return Decisions(tables, _EVERY_ROW)
+
+
+def letters_by_size(chart: Chart, tables: Tables) -> dict[Cell, str]:
+    """For each size of hand, the letter of the move that the chart makes where most is legal."""
+    decisions = Decisions(tables, Shape(sizes=True, raises=False, redrawn=False))
+    moves = chart_policy(chart, tables).moves
+    letters = {cell: code for cell, code in chart.codes.items() if cell[0].section in _OFFERS}
+    for decision in sorted(decisions.all, key=lambda each: each.mask.bit_count()):
+        letters[decision.row, decision.column] = _LETTERS[moves[decision.up, decision.node]]
+    return letters

@@ -1,0 +1,183 @@
+"""A chart as it is printed: its tables, titles, legend and colours."""
+
+import functools
+import itertools
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import attrs
+
+from .letters import LETTERS
+from .rows import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
+
+NEVER = "-"
+"""Printed where no hand can fall."""
+
+COLORS = {
+    "H": "#f4f1ea",
+    "S": "#f6d55c",
+    "D": "#7cc6a4",
+    "L": "#c3e6d3",
+    "P": "#8db8e8",
+    "R": "#f09a8f",
+    "Z": "#cdb4e8",
+    "Y": "#7cc6a4",
+    "N": "#f4f1ea",
+    NEVER: "#ffffff",
+}
+"""The background for dark text, by a code's first letter."""
+
+_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=hard|soft|pair|split)")
+_KIND_TITLES = {
+    "hard": "Hard totals",
+    "soft": "Soft totals",
+    "pair": "Pairs",
+    "split": "Unequal cards that may split",
+    "card": "The first card",
+    INSURANCE: "Insurance",
+}
+
+
+class Section(NamedTuple):
+    """A table of a chart as it is printed: each row is a label and a code for each column."""
+
+    title: str
+    columns: list[str]
+    rows: list[tuple[str, list[str]]]
+    columns_title: str
+
+    def compact(self) -> "Section":
+        """Without its empty columns, or the words in its labels that its title already says."""
+        used = [
+            place
+            for place in range(len(self.columns))
+            if any(cells[place] != NEVER for _, cells in self.rows)
+        ]
+        rows = [
+            (_SECTION_NAME.sub("", label), [cells[place] for place in used])
+            for label, cells in self.rows
+        ]
+        return self._replace(columns=[self.columns[place] for place in used], rows=rows)
+
+
+@attrs.frozen
+class Layout:
+    """Lays out a chart's codes, with the game's word for each letter."""
+
+    codes: Mapping[Cell, str]
+    words: Mapping[str, str]
+
+    def legend(self) -> dict[str, str]:
+        """The meaning of each code that the chart uses, in the game's words."""
+        uses = {(code, row.section) for (row, _), code in self.codes.items()}
+        meanings: dict[str, dict[str, None]] = {}
+        for code, section in sorted(uses, key=lambda use: (list(LETTERS).index(use[0][0]), use)):
+            meanings.setdefault(code, {})[self._meaning(code.upper(), section)] = None
+        return {code: "; ".join(meaning) for code, meaning in meanings.items()}
+
+    def footnote(self) -> str:
+        """What holds for the whole chart."""
+        notes = [f"Where a move is not allowed: {self._word('H')}, or else {self._word('S')}."]
+        if "insure" in self.words and not any(row.section == INSURANCE for row, _ in self.codes):
+            notes.append(f"Never {self.words['insure']}.")
+        if any(NEVER in cells for section in self.sections() for _, cells in section.rows):
+            notes.append(f"'{NEVER}' marks a hand that cannot occur.")
+        return " ".join(notes)
+
+    def _meaning(self, letters: str, section: str) -> str:
+        if section == INSURANCE:
+            insure = self.words.get("insure", "insure")
+            return insure if letters == "Y" else f"do not {insure}"
+        first = self._word(letters[0])
+        if "doubled" in section and (word := self.words.get(f"doubled {letters[0]}")):
+            first = f"after a {self._word('D')}, {word}"
+        if letters[0] == "N":
+            refusals = {EARLY: "play on", FIRST_CARD: f"do not {self._word('Y')}"}
+            return refusals.get(section, "play by the total")
+        if letters[0] == "L":
+            first += " for the least allowed"
+        elif letters[0] == "D" and self._doubles_for_least:
+            first += " for the most allowed"
+        if len(letters) == 1:
+            return first
+        rest = self._meaning(letters[1:], section)
+        if letters[0] == "P":
+            return f"{first} if a split hand may {self._word('D')}, or else {rest}"
+        return f"{first}, or if not allowed {rest}"
+
+    def _word(self, letter: str) -> str:
+        return self.words.get(letter, str(LETTERS[letter].action))
+
+    @functools.cached_property
+    def _doubles_for_least(self) -> bool:
+        return any("L" in code.upper() for code in self.codes.values())
+
+    def sections(self) -> list[Section]:
+        """The chart in its game's shape. With no up-cards, the columns are numbers of cards."""
+        rows = sorted({row for row, _ in self.codes}, key=Row.order)
+        shown = {column for row, column in self.codes if row.section != FIRST_CARD}
+        columns = sorted(shown, key=column_order)
+        sizes = sorted({row.size for row in rows if row.size})
+        sections = []
+        for (section, kind), members in itertools.groupby(rows, key=lambda row: row[:2]):
+            title = self._title(section, kind)
+            if section == FIRST_CARD:
+                lines = self._lines_by_column(list(members), [""])
+                sections.append(Section(title, [self._word("Y")], lines, ""))
+            elif columns == [""]:
+                headings = [f"{size} cards" for size in sizes] or ["2+ cards"]
+                lines = self._lines_by_size(list(members), sizes or [2])
+                sections.append(Section(title, headings, lines, "Cards in the hand"))
+            else:
+                lines = self._lines_by_column(list(members), columns)
+                dealer = "up-card" if {"A", "T"} & shown else "total (S is soft)"
+                sections.append(Section(title, columns, lines, f"Dealer's {dealer}"))
+        return sections
+
+    def _title(self, section: str, kind: str) -> str:
+        words = section.split()
+        parts = [_KIND_TITLES[kind]]
+        if EARLY in words:
+            parts.append(f"for early {self._word('R')}")
+        if "redrawn" in words:
+            parts.append(f"after a {self._word('Z')}")
+        if raises := raises_in(section):
+            amounts = " and then ".join(map(str, raises))
+            parts.append(f"after a {self._word('D')} for {amounts}")
+        elif "doubled" in words:
+            parts.append(f"after a {self._word('D')}")
+        if "free" in words:
+            parts.append("on the house's stake")
+        return ", ".join(parts)
+
+    def _lines_by_size(self, rows: list[Row], sizes: list[int]) -> list[tuple[str, list[str]]]:
+        lines = []
+        for row in dict.fromkeys(row._replace(size=None) for row in rows):
+            any_size = self.codes.get((row, ""), NEVER)
+            if row.kind in ("hard", "soft"):
+                cells = [self.codes.get((row._replace(size=n), ""), any_size) for n in sizes]
+            else:
+                cells = [any_size if size == 2 else NEVER for size in sizes]
+            lines.append((row.label(), cells))
+        return lines
+
+    def _lines_by_column(self, rows: list[Row], columns: list[str]) -> list[tuple[str, list[str]]]:
+        """One line for each total, or for each run of its sizes that are played alike."""
+        cells = {row: [self.codes.get((row, column), NEVER) for column in columns] for row in rows}
+        lines = []
+        for any_size, sized in itertools.groupby(rows, key=lambda row: row._replace(size=None)):
+            runs = [list(run) for _, run in itertools.groupby(sized, key=cells.__getitem__)]
+            for run in runs:
+                first = run[0]
+                last = run[-1]
+                if len(runs) == 1 or first.size is None:
+                    label = any_size.label()
+                elif first == last:
+                    label = first.label()
+                elif run is runs[-1]:
+                    label = first.label(f"{first.size}+")
+                else:
+                    label = first.label(f"{first.size}-{last.size}")
+                lines.append((label, cells[first]))
+        return lines

@@ -1,0 +1,47 @@
+"""A hand's choices, as the small numbers that arrays hold. A set of them is a mask of bits."""
+
+import functools
+
+from .._hooks import Action
+from .._numeric.jit import Array
+
+HIT, DOUBLE, DOUBLE_LEAST, STAND, SURRENDER, SPLIT, REDRAW = range(7)
+"""`DOUBLE` adds the most that it may. `DOUBLE_LEAST` is legal only where the least is less."""
+
+ACTIONS = (
+    Action.HIT,
+    Action.DOUBLE,
+    Action.DOUBLE,
+    Action.STAND,
+    Action.SURRENDER,
+    Action.SPLIT,
+    Action.REDRAW,
+)
+"""By move."""
+
+DRAWS = 3
+"""The moves below this one take a card."""
+
+MASKS = 1 << len(ACTIONS)
+
+
+def has_move(masks: Array, move: int) -> Array:
+    """Whether each of some masks has a move."""
+    found: Array = masks >> move & 1 == 1
+    return found
+
+
+def moves_in(mask: int) -> list[int]:
+    return [move for move in range(len(ACTIONS)) if mask >> move & 1]
+
+
+@functools.cache
+def mask_of(actions: tuple[Action, ...]) -> int:
+    """The mask of some actions, in which a double adds the most."""
+    return sum(1 << ACTIONS.index(action) for action in actions)
+
+
+@functools.cache
+def actions_in(mask: int) -> tuple[Action, ...]:
+    """The actions of a mask, in the order that a round lists them."""
+    return tuple(sorted({ACTIONS[move] for move in moves_in(mask)}))

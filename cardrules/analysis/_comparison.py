@@ -1,0 +1,196 @@
+"""What sets two variants apart: in the edge, rule by rule, and in the chart."""
+
+import functools
+import inspect
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+
+from .._plugins.discovery import plugin_name
+from .._plugins.snapshot import Snapshot
+from .._strategy.charts.chart import cell_order
+from .._strategy.charts.chart_policy import letters_by_size
+from .._strategy.charts.rows import INSURANCE_ROW
+from .._variant import Variant
+from ..errors import InputError, PluginError, UnsolvableError
+from ..options import options_of
+from ._solution import Solution, solve
+
+if TYPE_CHECKING:
+    from ..testing._differences import Difference
+
+_ROUNDING_NOISE = 1e-12
+
+
+class Step(NamedTuple):
+    """One change of rule, made on top of the steps before it.
+
+    >>> from cardrules import load
+    >>> compare(load("blackjack"), load("blackjack", decks=2)).steps
+    (Step(rule='decks: 6 to 2', change=-0.0022..., house_edge=0.0017...),)
+    """
+
+    rule: str
+    change: float
+    house_edge: float
+
+
+class CellChange(NamedTuple):
+    """A chart's cell, and its code in each of two variants.
+
+    >>> from cardrules import load
+    >>> compare(load("blackjack"), load("blackjack", surrender="late")).cells[0]
+    CellChange(hand='hard 15', column='T', before='H', after='R')
+    """
+
+    hand: str
+    column: str
+    before: str
+    after: str
+
+
+@attrs.frozen
+class Comparison:
+    """The steps lead from the first variant to the second, so their changes add up to the whole.
+
+    >>> from cardrules import load
+    >>> (example,) = compare(load("blackjack"), load("blackjack", natural_pays="6:5")).examples
+    >>> print(example.before.round.net, example.after.round.net, example.after.command)
+    3/2 6/5 cardrules play blackjack --set natural_pays=6:5 --bet 1 ...
+    """
+
+    first: Solution
+    second: Solution
+    steps: tuple[Step, ...]
+    cells: tuple[CellChange, ...] | None
+    """None if the two charts have no column in common."""
+    variants: tuple[Variant, ...] = attrs.field(repr=False)
+    """The first variant, and then the one that each step makes."""
+
+    @functools.cached_property
+    def examples(self) -> "tuple[Difference | None, ...]":
+        """For each step, a short round that it changes, or None if none was found."""
+        # Only this needs the checker, which is slow to import.
+        from ..testing._differences import find_difference
+
+        return tuple(itertools.starmap(find_difference, itertools.pairwise(self.variants)))
+
+
+def compare(first: Variant, second: Variant) -> Comparison:
+    """Solve two variants, and each step from one to the other.
+
+    >>> from cardrules import load
+    >>> found = compare(load("blackjack"), load("blackjack", surrender="late"))
+    >>> [(step.rule, f"{step.change:+.4%}") for step in found.steps]
+    [('surrender: none to late', '-0.0726%')]
+    """
+    start = solve(first)
+    end = solve(second)
+    steps = []
+    variants = [first]
+    edge = start.house_edge
+    pending = []
+    for rule, snapshots in _changes(first, second):
+        pending.append(rule)
+        try:
+            game = Variant(second.name, *snapshots)
+            now = end if game.digest == second.digest else solve(game)
+        except (InputError, PluginError, UnsolvableError):
+            continue  # Half of a change may be no game, so it goes with the next.
+        steps.append(Step("; ".join(pending), now.house_edge - edge, now.house_edge))
+        variants.append(now.game)
+        edge = now.house_edge
+        pending = []
+    if pending or abs(end.house_edge - edge) > _ROUNDING_NOISE:
+        rest = "; ".join(pending) or "the order of the plugins"
+        steps.append(Step(rest, end.house_edge - edge, end.house_edge))
+        variants.append(second)
+    return Comparison(start, end, tuple(steps), _changed_cells(start, end), tuple(variants))
+
+
+def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[Snapshot, ...]]]:
+    """Each difference, with the plugins as they stand after it: options, additions, removals."""
+    stack = list(first.snapshots)
+    unmatched = dict(enumerate(first.plugins))
+    our_labels = _labels(first)
+    added = []
+    for theirs, label in zip(second.snapshots, _labels(second), strict=True):
+        places = (place for place, ours in unmatched.items() if _same_rule(ours, theirs.plugin))
+        place = next(places, None)
+        if place is None:
+            added.append((theirs, label))
+            continue
+        was = options_of(unmatched.pop(place))
+        # An option's name is enough, unless another plugin of the same name has it too.
+        whose = "" if label == plugin_name(theirs.plugin) else f"{label}'s "
+        for name, option in options_of(theirs.plugin).items():
+            if name in was and option.value != was[name].value:
+                stack[place] = stack[place].with_options({name: option.value})
+                yield f"{whose}{name}: {was[name].text} to {option.text}", tuple(stack)
+        if stack[place].digest != theirs.digest:
+            part = "code" if stack[place].fingerprint == theirs.fingerprint else "parameters"
+            stack[place] = theirs
+            yield f"{label}'s {part}", tuple(stack)
+    for snapshot, label in added:
+        stack.append(snapshot)
+        yield f"with {label}", tuple(stack)
+    for place in reversed(unmatched):
+        del stack[place]
+        yield f"without {our_labels[place]}", tuple(stack)
+
+
+def _labels(game: Variant) -> list[str]:
+    """Each plugin's name. Namesakes are told apart by their parameters, or else by a number."""
+    names = [plugin_name(plugin) for plugin in game.plugins]
+    labels = list(names)
+    for name in set(names):
+        places = [place for place, other in enumerate(names) if other == name]
+        if len(places) == 1:
+            continue
+        settings = [_settings(game.snapshots[place]) for place in places]
+        shared = set.intersection(*settings)
+        own = [", ".join(sorted(each - shared)) for each in settings]
+        are_distinct = all(own) and len(set(own)) == len(own)
+        for number, (place, text) in enumerate(zip(places, own, strict=True), 1):
+            labels[place] = f"{name}({text})" if are_distinct else f"{name} #{number}"
+    return labels
+
+
+def _settings(snapshot: Snapshot) -> set[str]:
+    """A plugin's parameters as NAME=VALUE, but for collections, which may be long."""
+    parameters = snapshot.fingerprint["parameters"].items()
+    return {f"{name}={value}" for name, value in parameters if not isinstance(value, list | dict)}
+
+
+def _same_rule(one: object, other: object) -> bool:
+    if plugin_name(one) != plugin_name(other):
+        return False
+    if type(one) is type(other):
+        return True
+    # A file that is loaded twice makes each of its classes twice.
+    ours = inspect.getmodule(type(one))
+    theirs = inspect.getmodule(type(other))
+    file = getattr(ours, "__file__", None)
+    return ours is not theirs and file is not None and file == getattr(theirs, "__file__", None)
+
+
+def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] | None:
+    if first.tables.shown.count != second.tables.shown.count:
+        return None
+    was = first.chart.codes
+    now = second.chart.codes
+    if any(row.size for row, _ in (*was, *now)):
+        was = letters_by_size(first.chart, first.tables)
+        now = letters_by_size(second.chart, second.tables)
+    # A chart with no cell for insurance declines it.
+    declined = {cell: "N" for cell in (*was, *now) if cell[0] == INSURANCE_ROW}
+    was = {**declined, **was}
+    now = {**declined, **now}
+    shared = was.keys() & now.keys()
+    return tuple(
+        CellChange(row.label(), column, was[row, column], now[row, column])
+        for row, column in sorted(shared, key=cell_order)
+        if was[row, column] != now[row, column]
+    )

@@ -1,0 +1,201 @@
+"""What each move of each decision is worth, level by level."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._hooks import Action
+from ..._numeric.jit import Array
+from ..._numeric.threads import for_each_shoe
+from ..._solver import Evaluation, Model
+from ..._strategy.charts.basic_strategy import Cells, node_weights
+from ..._strategy.charts.chart import Chart
+from ..._strategy.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, move_number
+from ..._strategy.charts.letters import LETTERS, ChartMove
+from ..._strategy.charts.rows import Cell, Row
+from ..._tables import ACTIONS, Tables
+from .shoes import CountedShoes
+
+_SOLVES = 9
+_DECLINING = 0
+_TAKING = 1
+"""The columns of an offer's values."""
+_BY_THE_CHART = 2
+"""Insurance has one more, since a chart may take it against only some up-cards."""
+_TINY = 1e-300
+
+
+class Choice(NamedTuple):
+    """The hands of one cell that have the same legal actions."""
+
+    legal: tuple[Action, ...]
+    usual: ChartMove
+    """The chart's move."""
+    worth: dict[ChartMove, Array]
+    """By level, for each move that is legal."""
+
+
+class _Decision(NamedTuple):
+    row: Row
+    by_total: Row
+    column: str
+    legal: tuple[Action, ...]
+    moves: dict[ChartMove, int]
+    """Where each legal move is among the decision's values."""
+
+
+class _Solved(NamedTuple):
+    """By decision, for one shoe or for several."""
+
+    comes_up: Array
+    """False where the shoe lacks the cards for it."""
+    weight: Array
+    skew: Array
+    values: Array
+    """By move too."""
+
+
+class Gains:
+    """A game's decisions, valued in the shoes that a count leaves."""
+
+    def __init__(self, tables: Tables, chart: Chart, shoes: CountedShoes) -> None:
+        self._tables = tables
+        self._chart = chart
+        self._shoes = shoes
+        self._cells = Cells(tables)
+        self._decisions = [
+            _Decision(each.row, each.by_total, each.column, each.legal, _moves_in(each.mask))
+            for each in self._cells.decisions.all
+        ]
+        self._early = self._add_offers(tables.players.early, EARLY_ACTIONS, LETTERS["R"])
+        raising = np.zeros_like(tables.players.early)
+        raising[:, tables.players.first_cards] = bool(tables.game.referee.first_card_raise)
+        self._raising = self._add_offers(raising, FIRST_CARD_ACTIONS, LETTERS["Y"])
+
+        self.levels = shoes.levels
+        self._solved_skews = np.linspace(shoes.skews[0], shoes.skews[-1], _SOLVES)
+        by_shoe = for_each_shoe(self._solve, self._solved_skews)
+        self._solved = _Solved(*map(np.array, zip(*by_shoe, strict=True)))
+
+    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: ChartMove) -> Array:
+        """List the decisions to take an offer or decline it, and number them by up and node."""
+        decisions = self._cells.decisions
+        moves = {LETTERS["N"]: _DECLINING, taking: _TAKING}
+        numbers: dict[Cell, int] = {}
+        number = np.full(offered.shape, -1)
+        for up, node in np.argwhere(offered).tolist():
+            row, by_total = decisions.rows(node, legal)
+            column = "" if Action.RAISE in legal else decisions.columns[up]
+            if (row, column) not in numbers:
+                numbers[row, column] = len(self._decisions)
+                self._decisions.append(_Decision(row, by_total, column, legal, moves))
+            number[up, node] = numbers[row, column]
+        return number
+
+    def _solve(self, skew: float) -> _Solved:
+        """The last row is for insurance."""
+        counts, tags = self._shoes.average_shoe(skew)
+        model = Model(self._tables, counts, exact=False)
+        best = Evaluation(model)
+        weights = node_weights(best)
+        skews = self._skews_left(model, tags)
+        length = len(self._decisions) + 1
+
+        def total(number: Array, amounts: Array | float) -> Array:
+            return np.bincount(number.ravel() + 1, (weights * amounts).ravel(), length + 1)[1:]
+
+        numbers = (self._cells.decisions.number, self._early, self._raising)
+        reach = np.sum([total(number, 1) for number in numbers], axis=0)
+        skew_sum = np.sum([total(number, skews) for number in numbers], axis=0)
+
+        weight = reach.copy()
+        worth = np.zeros((length, len(ACTIONS)))
+        in_play = slice(len(self._cells.masks))
+        weight[in_play], worth[in_play] = self._cells.totals(best)
+        # A hand that surrenders early is never played, so a play gains nothing on it.
+        played = 1 - total(numbers[0], best.policy.early) / (reach + _TINY)
+
+        worth[:, _DECLINING] += total(self._early, best.staying)
+        worth[:, _TAKING] += total(self._early, best.leaving)
+        raising = np.zeros(len(best.leaving))
+        raising[: len(best.first_card_values)] = best.first_card_values
+        most = float(self._tables.game.referee.first_card_raise)
+        worth[:, _TAKING] += total(self._raising, most * raising)
+
+        insurance_gains = best.insurance_gains(best.policy.early, best.policy.raises)
+        for up in np.flatnonzero(model.insurance_stakes).tolist():
+            reach[-1] += model.chance[up]
+            weight[-1] += model.chance[up]
+            skew_sum[-1] += model.chance[up] * skews[up, 0]
+            worth[-1, _TAKING] += insurance_gains[up]
+            if self._chart.insures(self._cells.decisions.columns[up]):
+                worth[-1, _BY_THE_CHART] += insurance_gains[up]
+        values = worth / (weight[:, None] + _TINY)
+        return _Solved(reach > 0, weight * played, skew_sum / (reach + _TINY), values)
+
+    def _skews_left(self, model: Model, tags: Array) -> Array:
+        """By up-card index and node, the skew once those cards are seen. `tags` is by class."""
+        classes = self._tables.classes
+        players = self._tables.players
+        tags = classes.by_denomination(model.counts * tags) / classes.by_denomination(model.counts)
+        held = (players.summaries.counts @ tags)[players.hands.summary]
+        unseen = model.shoes.sum(axis=1)[:, None] - players.size
+        skews: Array = ((model.shoes @ tags)[:, None] - held) / np.maximum(unseen, 1)
+        return skews
+
+    def changing_cells(self) -> Iterator[tuple[Cell, set[ChartMove], list[Choice]]]:
+        """Each cell whose best move is not always the chart's, with the moves ever best there."""
+        by_cell: dict[Cell, list[int]] = {}
+        for number, decision in enumerate(self._decisions):
+            by_cell.setdefault((decision.row, decision.column), []).append(number)
+
+        for cell, numbers in by_cell.items():
+            usual = [_usual_move(self._chart, self._decisions[number]) for number in numbers]
+            best = [self._best_moves(number) for number in numbers]
+            if any(moves - {move} for move, moves in zip(usual, best, strict=True)):
+                choices = [
+                    Choice(self._decisions[number].legal, move, self._worth_by_move(number))
+                    for number, move in zip(numbers, usual, strict=True)
+                ]
+                yield cell, set(usual).union(*best), choices
+
+    def _best_moves(self, number: int) -> set[ChartMove]:
+        moves = self._decisions[number].moves
+        values = self._solved.values[self._solved.comes_up[:, number], number]
+        best = values[:, list(moves.values())].argmax(axis=1)
+        return {list(moves)[place] for place in best.tolist()}
+
+    def _worth_by_move(self, number: int) -> dict[ChartMove, Array]:
+        moves = self._decisions[number].moves
+        return {move: self._worth(number, place) for move, place in moves.items()}
+
+    def insuring(self) -> tuple[Array, Array]:
+        """By level, the worth of always insuring, and of insuring as the chart does."""
+        return self._worth(-1, _TAKING), self._worth(-1, _BY_THE_CHART)
+
+    def _worth(self, number: int, move: int) -> Array:
+        """The skew before the deal gives a hand's weight, and the skew after it the value."""
+        solved = self._solved
+        shoes = self._shoes
+        comes_up = solved.comes_up[:, number]
+        if not comes_up.any():
+            return np.zeros(len(self.levels))
+        before = self._solved_skews[comes_up]
+        after = solved.skew[comes_up, number]
+        skews = shoes.skews_after(float(np.interp(0, before, after - before)))
+        weight = np.interp(shoes.skews, self._solved_skews, solved.weight[:, number])
+        value = np.interp(skews, after, solved.values[comes_up, number, move])
+        return shoes.by_level(weight * value, skews)
+
+
+def _moves_in(mask: int) -> dict[ChartMove, int]:
+    """A double for the least comes after one for the most, so that it never wins a tie."""
+    moves = [move for move in LETTERS.values() if move.action in ACTIONS]
+    numbers = {move: move_number(move, mask) for move in moves}
+    return {move: number for move, number in numbers.items() if mask >> number & 1}
+
+
+def _usual_move(chart: Chart, decision: _Decision) -> ChartMove:
+    row, by_total, column, legal, _ = decision
+    return chart.choose(row, column, legal, by_total=by_total, double_after_split=False)

@@ -1,0 +1,147 @@
+"""The chance of each line of a side bet, for any shoe.
+
+An *opening* is the seat's first two cards and the up-cards, as far as the bet tells them apart. Its
+chance is a product of falling counts. Cards that nobody looks at change no chance, whenever they
+are dealt. So the dealer's hand comes out as if it were drawn straight after the opening, however
+the players played.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._cards import STANDARD_DECK, Card
+from ..._numeric.jit import Array
+from ..._solver import DealerChances
+from ..._tables import DealerTables
+from .table import SideBetTable
+
+_AXES = 4
+_UPCARD_AXES = (2, 3)
+_NO_CARD = -1
+
+
+class _Axis(NamedTuple):
+    """One card of the opening. The shoe's cards are in groups that are told apart there."""
+
+    number: int
+    group: Array
+    """By card."""
+    example: Array
+    """By group, one of its cards. It is shaped to broadcast along its own axis."""
+
+
+class LineChances:
+    """A side bet's openings, laid out once to be weighed for many shoes."""
+
+    def __init__(self, table: SideBetTable, tables: DealerTables) -> None:
+        self.table = table
+        self._tables = tables
+        classes = tables.classes
+        self._class_of = np.array([classes.class_of[card] for card in classes.cards])
+        self._axes = [self._axis(number) for number in range(_AXES)]
+
+        place = np.array([STANDARD_DECK.index(card) for card in classes.cards])
+        row = np.broadcast_to(table.row, (len(STANDARD_DECK),) * _AXES)
+        row = row[tuple(place[axis.example] for axis in self._axes)]
+        self._shape = row.shape
+        self._row = row.ravel()
+        waits = (table.lines != table.lines[:, :1]).any(axis=1)
+        self._waiting = np.flatnonzero(waits[self._row])
+        """The openings whose line turns on the dealer's hand."""
+        self._gone, self._gone_of = self._cards_gone()
+
+    def _axis(self, number: int) -> _Axis:
+        cards = len(self._class_of)
+        is_shown = number in _UPCARD_AXES[: self._tables.shown.count]
+        if self.table.row.shape[number] > 1:
+            group = np.arange(cards)
+        elif is_shown and self.table.lines.shape[1] > 1:
+            group = self._class_of
+        else:
+            group = np.zeros(cards, int)
+        shape = [1] * _AXES
+        shape[number] = -1
+        return _Axis(number, group, np.unique(group, return_index=True)[1].reshape(shape))
+
+    def _cards_gone(self) -> tuple[Array, Array]:
+        """The distinct tokens of the waiting openings' four cards, and which each opening has."""
+        classes = self._tables.classes
+        hand_tokens = np.array(classes.side_tokens(is_dealer=True))
+        tokens = np.full((len(self._waiting), _AXES), _NO_CARD)
+        places = np.unravel_index(self._waiting, self._shape)
+        for axis, place in zip(self._axes, places, strict=True):
+            card_class = self._class_of[axis.example.ravel()[place]]
+            if axis.number in _UPCARD_AXES[: self._tables.shown.count]:
+                tokens[:, axis.number] = card_class
+            elif axis.example.size > 1:
+                tokens[:, axis.number] = hand_tokens[card_class]
+        tokens[:, :2].sort(axis=1)
+        keys = np.ravel_multi_index(tuple(tokens.T + 1), (len(classes.token_supply) + 1,) * _AXES)
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        return tokens[first], which
+
+    def of(self, copies: Mapping[Card, float]) -> Array:
+        """By line number, for a shoe with so many of each card."""
+        table = self.table
+        counts = np.array([copies.get(card, 0) for card in self._tables.classes.cards], float)
+        openings = self._opening_chances(counts).ravel()
+        waiting = openings[self._waiting]
+        openings[self._waiting] = 0
+
+        by_row = np.bincount(self._row, openings, len(table.lines))
+        chances = np.bincount(table.lines[:, 0], by_row, len(table.names))
+        if waiting.any():
+            is_dealt = np.bincount(self._gone_of, waiting) > 0
+            columns = self._column_chances(np.bincount(self._class_of, counts), is_dealt)
+            rows = self._row[self._waiting]
+            for lines, column in zip(table.lines.T, columns.T, strict=True):
+                chances += np.bincount(lines[rows], waiting * column[self._gone_of], len(chances))
+        return chances
+
+    def _opening_chances(self, counts: Array) -> Array:
+        """The cards that are told apart most finely go first, so each lies in one later group."""
+        chances = np.ones((1,) * _AXES)
+        axes = [axis for axis in self._axes if axis.example.size > 1]
+        axes.sort(key=lambda axis: -axis.example.size)
+        for dealt, axis in enumerate(axes):
+            group = axis.group[axis.example]
+            left = np.bincount(axis.group, counts)[group]
+            for earlier in axes[:dealt]:
+                left = left - (axis.group[earlier.example] == group)
+            chances = chances * (np.maximum(left, 0) / (counts.sum() - dealt))
+        return chances
+
+    def _column_chances(self, counts: Array, is_dealt: Array) -> Array:
+        """By the cards that are gone, and column. `counts` is by class."""
+        tables = self._tables
+        classes = tables.classes
+        by_token = (self._gone[:, :, None] == np.arange(len(classes.token_supply))).astype(float)
+        shoes = classes.by_denomination(counts - by_token[:, :, : len(classes)].sum(axis=1))
+        shoes -= by_token[:, :, len(classes) :].sum(axis=1)
+        # The dealer's rules may tell the classes of a denomination apart, as in a natural that
+        # needs a picture. Then it matters which of them the seat holds.
+        held = by_token[:, :2, : len(classes)].sum(axis=1)
+
+        batches: dict[bytes, dict[int, list[int]]] = {}
+        for case in np.flatnonzero(is_dealt).tolist():
+            upcards = self._gone[case, 2 : 2 + tables.shown.count].tolist()
+            by_up = batches.setdefault(held[case].tobytes(), {})
+            by_up.setdefault(tables.shown.find_classes(upcards), []).append(case)
+
+        labels = self._labels()
+        chances = np.zeros((len(shoes), self.table.lines.shape[1]))
+        for key, by_up in batches.items():
+            unheld = counts - np.frombuffer(key)
+            dealer = DealerChances(tables.dealers, unheld, labels[:, None], chances.shape[1])
+            for up, cases in by_up.items():
+                chances[cases] = dealer.of(up, shoes[cases])
+        return chances
+
+    def _labels(self) -> Array:
+        """By the dealer's node, the column that it settles the bet in, or -1."""
+        dealers = self._tables.dealers
+        if self.table.column is None:
+            return np.where(dealers.size == 2, dealers.has_natural, -1)
+        return np.where(dealers.draws, -1, self.table.column)

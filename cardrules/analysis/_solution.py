@@ -1,0 +1,370 @@
+"""`solve`, and all that it can tell of a game."""
+
+import functools
+import os
+from collections import Counter
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import attrs
+import numpy as np
+
+from .._cards import Card, Cards, format_cards, parse_cards
+from .._hands import Hand
+from .._hooks import Action, Tier, Upcards
+from .._numeric.garbage import collector_paused
+from .._numeric.jit import Array
+from .._provenance import flat_record, provenance
+from .._solver import DealerChances, Evaluation, Model
+from .._solver.kernels import EQUAL
+from .._strategy.charts.basic_strategy import BasicStrategy, basic_strategy
+from .._strategy.charts.chart import Chart
+from .._strategy.charts.chart_policy import chart_policy
+from .._strategy.charts.csv_format import read_chart
+from .._strategy.function_policy import function_policy
+from .._strategy.wishes import Function
+from .._tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
+from .._variant import Variant, working_copy
+from ..errors import InputError, quote
+from ..play._view import View
+from ._counting import Count
+from ._given_cards import CardCounts, GivenShoe, named_enough, read_shoe
+from ._index_plays import FoundIndices, find_indices
+from ._removal import EffectsOfRemoval, effects_on_game
+from ._side_bets.prices import SideBetPrices
+from ._tags import GivenTags
+
+_Choice = TypeVar("_Choice")
+
+
+@attrs.frozen
+class Hint:
+    """The chart's `action`, the `best` one for these very cards, and each legal action's value.
+
+    >>> from cardrules import Table, load
+    >>> game = load("blackjack")
+    >>> hint = solve(game).hint(Table(game, stack="6 6 5 K").deal(10).view())
+    >>> print(hint.action, hint.amount, round(hint.values["double"], 2))
+    double 10 0.68
+    """
+
+    action: Action
+    best: Action
+    """Of actions that tie, the chart's if it is one of them, and otherwise the first."""
+    values: dict[Action, float]
+    """In opening bets. An action that takes an amount has the value of its best amount."""
+    amount: Fraction | None = None
+    """The money to add with `action`, if it is a double or a raise."""
+    best_amount: Fraction | None = None
+    """Likewise with `best`."""
+    amount_values: dict[Fraction, float] = attrs.field(factory=dict)
+    """The value of a legal double or raise, by the most that it may add and by the least."""
+
+
+@collector_paused()
+def solve(
+    game: Variant, *, dealt: CardCounts | None = None, remaining: CardCounts | None = None
+) -> "Solution":
+    """Solve a game exactly: for a fresh shoe, one with some cards `dealt`, or just `remaining`.
+
+    >>> from cardrules import load
+    >>> solve(load("blackjack"))
+    <Solution of blackjack: house edge 0.402870%>
+    >>> solve(load("blackjack"), dealt={"5": 24}).house_edge < 0
+    True
+    """
+    game = working_copy(game)
+    if dealt is not None and remaining is not None:
+        raise InputError("Give the cards that are dealt or those that are remaining, not both.")
+    tables = tabulate(game, lambda tables: tables)
+    return Solution(tables, read_shoe(game, tables.classes, dealt, remaining))
+
+
+def _solve_shoe(game: Variant, shoe: GivenShoe) -> "Solution":
+    return Solution(tabulate(game, lambda tables: tables), shoe)
+
+
+class Solution:
+    """Exact figures for one seat. Edges and values are in opening bets.
+
+    >>> from cardrules import load
+    >>> solution = solve(load("blackjack"))
+    >>> print(f"{solution.basic_house_edge:.4%}", solution.dealer_outcomes("6")["bust"])
+    0.4059% 0.422...
+    """
+
+    def __init__(self, tables: Tables, shoe: GivenShoe) -> None:
+        self.game = tables.game
+        self.tables = tables
+        self.cards = shoe.cards
+        """The shoe that was solved."""
+        self._shoe = shoe
+        self._is_fresh = len(self.cards) == len(self.game.cards)
+        self._model = self._model_on(tables)
+        self._best = Evaluation(self._model)
+        self.house_edge = self._best.house_edge
+        """What the house keeps of the opening bet under best play."""
+        self.side_bets = SideBetPrices(tables, shoe)
+        """Each side bet's price by name, worked out when it is first looked up."""
+        self._effects: dict[str | None, EffectsOfRemoval] = {}
+
+    def _model_on(self, tables: Tables) -> Model:
+        return Model(tables, None if self._is_fresh else tables.classes.count(Counter(self.cards)))
+
+    @functools.cached_property
+    def _basic(self) -> BasicStrategy:
+        return basic_strategy(self._best if self._is_fresh else Evaluation(Model(self.tables)))
+
+    @property
+    def chart(self) -> Chart:
+        """Basic strategy, which is always that of the fresh shoe."""
+        return self._basic.chart
+
+    @functools.cached_property
+    def basic_house_edge(self) -> float:
+        """The house edge under the basic chart."""
+        evaluation = self._basic.evaluation
+        if not self._is_fresh:
+            evaluation = Evaluation(self._model, evaluation.policy, like=self._best)
+        return evaluation.house_edge
+
+    def edge_of(self, strategy: Chart | str | os.PathLike[str] | Function) -> float:
+        """The house edge under a chart, the one in a file, or a function of a hand and up-cards."""
+        if callable(strategy):
+            tables, policy = tabulate(self.game, lambda t: (t, function_policy(strategy, t)))
+            return Evaluation(self._model_on(tables), policy).house_edge
+        chart = strategy if isinstance(strategy, Chart) else read_chart(strategy)
+        policy = chart_policy(chart, self.tables)
+        return Evaluation(self._model, policy, like=self._best).house_edge
+
+    @property
+    def insurance_edge(self) -> float | None:
+        """What the house keeps of money staked on insurance, or None if it is never offered."""
+        return self._best.insurance_edge()
+
+    def effects_of_removal(self, side_bet: str | None = None) -> EffectsOfRemoval:
+        """What taking one card out of this shoe does to the game, or to one of its side bets.
+
+        In the game, best play is chosen afresh for each card.
+        """
+        if side_bet not in self._effects:
+            if side_bet is None:
+                by_card = effects_on_game(self._best, self.cards)
+            else:
+                by_card = self._side_effects(side_bet)
+            self._effects[side_bet] = EffectsOfRemoval(self.game, by_card)
+        return self._effects[side_bet]
+
+    def _side_effects(self, name: str) -> dict[Card, float]:
+        house_edge = self.side_bets[name].house_edge
+        copies = Counter(self.cards)
+        return {
+            card: house_edge - self.side_bets.for_shoe(name, copies - Counter([card])).house_edge
+            for card in sorted(copies)
+        }
+
+    def indices(self, count: Count | GivenTags = "hi-lo") -> FoundIndices:
+        """The index plays for a count, ranked by what they gain with its ramp.
+
+        Like the chart, they are those of the whole game, whichever shoe was solved.
+        """
+        count = count if isinstance(count, Count) else Count(count)
+        return find_indices(self.tables, self.chart, count)
+
+    def to_record(self) -> dict[str, Any]:
+        """The game, its options and its main figures, as one flat row for a DataFrame."""
+        figures = {
+            "cards": len(self.cards),
+            "house_edge": self.house_edge,
+            "basic_house_edge": self.basic_house_edge,
+            "insurance_edge": self.insurance_edge,
+        }
+        for name, price in self.side_bets.items():
+            figures[f"{name}.house_edge"] = price.house_edge
+            figures[f"{name}.hit_rate"] = price.hit_rate
+            figures[f"{name}.standard_deviation"] = price.standard_deviation
+        return flat_record(provenance(self.game, strategy="best"), **figures)
+
+    @property
+    def upcards(self) -> list[Upcards]:
+        """Up-cards that can be dealt, one example for each set of values."""
+        examples: dict[tuple[tuple[int, bool], ...], Upcards] = {}
+        for up in np.flatnonzero(self._model.chance).tolist():
+            cards = tuple(sorted(self.tables.shown.cards(up), key=_value_and_ace))
+            examples.setdefault(tuple(map(_value_and_ace, cards)), cards)
+        return [examples[values] for values in sorted(examples)]
+
+    def dealer_outcomes(self, upcards: Cards = ()) -> dict[str, float]:
+        """The chance of each way that the dealer's hand ends, with only the up-cards gone."""
+        up = self._up(upcards, Hand())
+        names, outcomes = self._outcomes
+        chances = outcomes.of(up, self._model.shoes[[up]])[0]
+        return dict(zip(names, chances.tolist(), strict=True))
+
+    @functools.cached_property
+    def _outcomes(self) -> tuple[list[str], DealerChances]:
+        dealers = self.tables.dealers
+        tiers = (Tier.TRICK, Tier.NATURAL, Tier.BUST)
+        above = self.game.scoring.target + 1
+        codes = np.select(
+            [dealers.tier == tier for tier in tiers], above + np.arange(3), dealers.hands.total
+        )
+        used = np.flatnonzero(np.bincount(codes[~dealers.draws]))
+        names = [*map(str, range(above)), *map(self.game.tier_name, tiers)]
+        labels = np.where(dealers.draws, -1, np.searchsorted(used, codes))
+        return [names[code] for code in used], self._model.dealer_chances(labels, len(used))
+
+    def values(
+        self, hand: Hand | Cards, upcards: Cards = (), hand_count: int | None = None
+    ) -> dict[Action, float]:
+        """Each legal action's value, with best play after it, once the peek has found nothing.
+
+        A split hand is valued as if no other card were gone, as one of `hand_count` (or 2) hands.
+        """
+        return _by_action(self._move_values(self._read_hand(hand), upcards, hand_count))
+
+    def _read_hand(self, hand: Hand | Cards) -> Hand:
+        if isinstance(hand, Hand):
+            return self.game.hand(hand)
+        classes = self.tables.classes
+        named = named_enough(hand, classes, suits_count=False)
+        summaries = self.tables.players.summaries
+        row = summaries.find(parse_cards(named))
+        suits_count = row >= 0 and summaries.follows_suits(row)
+        return self.game.hand(named_enough(named, classes, suits_count=suits_count))
+
+    def _move_values(self, hand: Hand, upcards: Cards, hand_count: int | None) -> dict[int, float]:
+        up = self._up(upcards, hand)
+        node = self._node(hand, hand_count or (2 if hand.split_from else 1))
+        alive = self._best.alive[up, node]
+        if alive < 1e-12:
+            raise InputError("The dealer has a natural for certain, so the hand is never played.")
+        moves = moves_in(self.tables.players.legal[up, node])
+        values = {move: self._best.values[up, node, move] for move in moves}
+        if SPLIT in values:
+            values[SPLIT] = self._best.split_value(up, node)
+        return {move: float(value / alive) for move, value in values.items()}
+
+    def hint(self, view: View) -> Hint:
+        """Advice for the hand that is to act, from its own cards and the up-cards."""
+        hand, seat = self._to_act(view)
+        bet = view.seats[seat].bet
+        legal = view.legal_actions
+        by_amount: dict[Fraction, float] = {}
+        is_charted = True
+        if Action.RAISE in legal:
+            value = float(self._best.first_card_values[self._node(hand, 1, least_cards=1)])
+            most = view.amounts[Action.RAISE][1]
+            by_amount = {most: value * float(1 + most / bet)}
+            values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}
+        elif Action.INSURE in legal:
+            node = self.tables.players.find(hand, 1)  # Even a hand that is dealt bust may insure.
+            insuring = float(self._best.insuring[self._up(view.upcards, hand), node])
+            values = {Action.DECLINE: 0.0, Action.INSURE: insuring}
+        elif Action.DECLINE in legal:
+            node = self._node(hand, 1)
+            staying = float(self._best.staying[self._up(view.upcards, hand), node])
+            values = {Action.DECLINE: staying, Action.SURRENDER: float(self._best.leaving[node])}
+        else:
+            hand_count = len(view.seats[seat].hands)
+            is_charted = self.tables.players.find(hand, hand_count) is not None
+            solution = self if is_charted else self._with_hand(hand, hand_count)
+            by_move = solution._move_values(hand, view.upcards, hand_count)
+            values = _by_action(by_move)
+            if Action.DOUBLE in legal:
+                least, most = view.amounts[Action.DOUBLE]
+                by_amount = {most: by_move[DOUBLE]}
+                by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
+
+        takes_amount = (Action.DOUBLE, Action.RAISE)
+        if is_charted:
+            move = self.chart.move(hand, view.upcards, legal, self.game)
+            action = move.action
+            amount = None
+            if action in takes_amount:
+                amount = min(by_amount) if move.least else max(by_amount)
+        else:
+            action = _best_of(values)
+            amount = _best_of(by_amount) if action in takes_amount else None
+        best = _best_of(values, preferred=action)
+        best_amount = _best_of(by_amount, preferred=amount) if best in takes_amount else None
+        return Hint(action, best, values, amount, best_amount, by_amount)
+
+    def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":
+        """The same shoe, solved for a hand that doubled by an amount between the limits."""
+        tables = tabulate(self.game, lambda tables: tables, [(self.game.hand(hand), hand_count)])
+        return Solution(tables, self._shoe)
+
+    def _to_act(self, view: View) -> tuple[Hand, int]:
+        if not isinstance(view, View):
+            raise InputError(f"A hint takes a player's view, round.view(), not {quote(view)}.")
+        if view.hand is None or view.seat is None:
+            raise InputError("The round is over, so there is nothing to advise on.")
+        if view.game != self.game.name:
+            raise InputError(f"The view is of {view.game}, but {self.game.name} was solved.")
+        if view.rules != self.game.digest:
+            raise InputError(
+                f"The view is of other rules than were solved, though both are named {view.game}. "
+                "Solve the table's own variant: solve(table.game)."
+            )
+        return view.hand, view.seat
+
+    def _up(self, upcards: Cards, hand: Hand) -> int:
+        """The up-card index of some up-cards, which the shoe must hold beside the hand."""
+        tables = self.tables
+        classes = tables.classes
+        named = named_enough(upcards, classes, suits_count=False)
+        if len(named) != tables.shown.count:
+            raise InputError(
+                f"In {self.game.name} the dealer shows {tables.shown.count} of the first two "
+                f"cards, but {len(named)} up-cards (--up) were given."
+            )
+        cards = parse_cards(named)
+        seen = [*hand.cards, *cards]
+        shoe = classes.by_denomination(self._model.counts)
+        if not classes.class_of.keys() >= set(seen) or (self._counted(seen) > shoe).any():
+            raise InputError(f"The shoe is too short of cards to deal {format_cards(seen)}.")
+        for name, card in zip(named, cards, strict=True):
+            named_enough([name], classes, suits_count=classes.knows_upcard(card))
+        return tables.shown.find(cards)
+
+    def _counted(self, cards: list[Card]) -> Array:
+        """Cards, counted by denomination."""
+        classes = self.tables.classes
+        return classes.by_denomination(classes.count(Counter(cards)))
+
+    def _node(self, hand: Hand, hand_count: int, least_cards: int = 2) -> int:
+        if hand.bust:
+            raise InputError(f"{hand} is bust.")
+        if hand.size < least_cards:
+            raise InputError(f"{hand} needs a second card.")
+        node = self.tables.players.find(hand, hand_count)
+        if node is None:
+            raise InputError(f"{self.game.name} never gives a player {hand} to play.")
+        return node
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The tables hold the hooks, which cannot be pickled, so the game is solved again.
+        return _solve_shoe, (self.game, self._shoe)
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self.game.name}: house edge {self.house_edge:.6%}>"
+
+
+def _value_and_ace(card: Card) -> tuple[int, bool]:
+    return card.value, card.rank != "A"
+
+
+def _best_of(values: dict[_Choice, float], preferred: _Choice | None = None) -> _Choice:
+    """Rounding noise never breaks a tie: it goes to the preferred choice, or else to the first."""
+    highest = max(values.values())
+    tied = [choice for choice, value in values.items() if value >= highest - EQUAL]
+    return preferred if preferred is not None and preferred in tied else tied[0]
+
+
+def _by_action(by_move: dict[int, float]) -> dict[Action, float]:
+    """Each action's value, in the order that a round lists them. A double has its better size's."""
+    best: dict[Action, float] = {}
+    for move, value in by_move.items():
+        best[ACTIONS[move]] = max(value, best.get(ACTIONS[move], value))
+    return dict(sorted(best.items()))

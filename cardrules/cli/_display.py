@@ -1,0 +1,124 @@
+"""A round in the terminal, drawn from the players' view alone."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from .._cards import SUIT_SYMBOLS, Card
+from .._hooks import Outcome, Tier
+from .._variant import Variant
+from ..amounts import money_text, odds_text
+from ..play._explanation import explain
+from ..play._view import View
+from ..play.events import (
+    Event,
+    InsuranceSettled,
+    Peeked,
+    Result,
+    Shuffled,
+    SideBetSettled,
+    SideResult,
+    Voided,
+)
+
+if TYPE_CHECKING:
+    from ..analysis import Hint
+
+_OUTCOME_STYLES = {Outcome.WIN: "green", Outcome.PUSH: "yellow", Outcome.LOSE: "red"}
+
+
+class Display:
+    """Prints a game's rounds in the game's own words."""
+
+    def __init__(self, game: Variant, console: Console) -> None:
+        self._game = game
+        self._console = console
+
+    def say(self, text: str | Text = "", style: str | None = None) -> None:
+        """Print a line, and leave its wrapping to the terminal."""
+        self._console.print(text, style=style, soft_wrap=True)
+
+    def round(self, view: View, events_seen: int = 0) -> None:
+        """The news since `events_seen`, then every hand."""
+        # A void takes back the settlements that came before it, so earlier counts do not hold.
+        for event in view.events[events_seen:] if not view.void else [Voided()]:
+            if news := self._news(event, view):
+                self.say(news, "italic")
+        if view.dealer.size or view.face_down:
+            cards = self._cards(view.dealer.cards, view.face_down)
+            total = f"  {view.dealer.total_text}" if view.dealer.size > 1 else ""
+            self.say(Text.assemble("  Dealer  ", cards, total))
+        results = iter(view.results)
+        for number, seat in enumerate(view.seats):
+            for index in range(len(seat.hands)):
+                line = self._hand(view, number, index)
+                self.say(line + self._result(next(results)) if view.over else line)
+            settled = {result.name for result in view.side_results if result.seat == number}
+            for name, stake in seat.side_bets.items():
+                if name not in settled:
+                    self.say(f"          {money_text(stake)} on {name}, still to be settled")
+
+    def hint(self, hint: "Hint", view: View) -> None:
+        """The advised action, and what each legal one is worth."""
+        names = {action: self._game.action_name(action, view.hand) for action in hint.values}
+        advice = names[hint.action]
+        least, most = view.amounts.get(hint.action, (0, 0))
+        if hint.amount is not None and least != most:
+            advice += f" {money_text(hint.amount)}"
+        if hint.best is not hint.action:
+            advice += f"; for just these cards, {names[hint.best]}"
+        ranked = sorted(hint.values.items(), key=lambda item: -item[1])
+        values = ", ".join(f"{names[action]} {value:+.3f}" for action, value in ranked)
+        self.say(f"Hint: {advice}. In opening bets: {values}.", "cyan")
+
+    def _hand(self, view: View, number: int, index: int) -> Text:
+        seat = view.seats[number]
+        hand = seat.hands[index]
+        marker = ">" if (number, index) == (view.seat, view.hand_index) else " "
+        name = f"Seat {number + 1}" if len(view.seats) > 1 else "You"
+        bet = f"bet {money_text(seat.bet * hand.bet)}"
+        if hand.stake != hand.bet:
+            bet += f" ({money_text(seat.bet * hand.stake)} yours)"
+        cards = self._cards(hand.cards)
+        return Text.assemble(f"{marker} {name:8}", cards, f"  {hand.total_text}, {bet}")
+
+    def _cards(self, cards: Iterable[Card], face_down: int = 0) -> Text:
+        faces = []
+        for card in cards:
+            suit = card.suit if self._console.options.ascii_only else SUIT_SYMBOLS[card.suit]
+            faces.append(Text(f"[{card.rank.replace('T', '10')}{suit}]", f"{card.color} on white"))
+        return Text(" ").join([*faces, *[Text("[??]", "white on blue")] * face_down])
+
+    def _result(self, result: Result) -> Text:
+        net = f" {money_text(result.net, signed=True)}" if result.net else ""
+        words = f"{result.outcome}{net} ({explain(self._game, result)})"
+        return Text.assemble(": ", (words, _OUTCOME_STYLES[result.outcome]))
+
+    def _news(self, event: Event, view: View) -> str:
+        match event:
+            case Shuffled(whole_shoe=True):
+                return "The shoe is shuffled."
+            case Shuffled():
+                return "The shoe ran out, so the cards of earlier rounds are shuffled."
+            case Peeked(natural=natural) if natural or view.face_down:
+                name = self._game.tier_name(Tier.NATURAL)
+                return f"The dealer has {name}." if natural else f"The dealer has no {name}."
+            case InsuranceSettled(seat=seat, net=net):
+                whose = f"Seat {seat + 1}'s insurance" if len(view.seats) > 1 else "Insurance"
+                return f"{whose} {'wins' if net > 0 else 'loses'} {money_text(abs(net))}."
+            case SideBetSettled(result=result):
+                whose = f"Seat {result.seat + 1}'s" if len(view.seats) > 1 else "The"
+                return f"{whose} side bet {result.name} {_side_outcome(result)}."
+            case Voided():
+                return "The round is void, and every stake goes back."
+        return ""
+
+
+def _side_outcome(result: SideResult) -> str:
+    if result.odds is None:
+        return f"loses {money_text(result.stake)}"
+    if not result.odds:
+        return f"is returned: {result.line}"
+    return f"wins {money_text(result.net)}: {result.line} pays {odds_text(result.odds)}"

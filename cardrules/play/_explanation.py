@@ -1,0 +1,91 @@
+"""Why a hand won or lost, in words."""
+
+from .._hands import Hand
+from .._hooks import Action, Outcome, Tier
+from .._plugins.wording import rule_name
+from .._referee import Reason
+from .._variant import Variant
+from ..amounts import odds_text
+from .events import Result
+
+_REASONS = {
+    Reason.BUST: "bust",
+    Reason.SURRENDER: "{surrender}",
+    Reason.NATURAL: "{natural}",
+    Reason.TRICK: "{trick}",
+    Reason.DEALER_BUST: "dealer bust",
+    Reason.HIGHER: "higher than the dealer",
+    Reason.LOWER: "lower than the dealer",
+    Reason.DEALER_TRICK: "dealer's {trick}",
+    Reason.DEALER_NATURAL: "dealer's {natural}",
+    Reason.HOUSE_RULE: "house rule",
+    Reason.VOID: "void round",
+}
+_TIE_REASONS = {
+    Outcome.WIN: "player wins the tie",
+    Outcome.PUSH: "tie",
+    Outcome.LOSE: "dealer wins the tie",
+}
+
+
+def deciding_rule(
+    game: Variant, hand: Hand, tier: Tier, reason: Reason, dealer: Hand | None
+) -> str | None:
+    """The name of the rule that settled a hand, unless it is one of the game's ordinary rules.
+
+    `dealer` is the hand that it was settled against, if the dealer's played a part.
+
+    >>> from cardrules import load
+    >>> hand, dealer = Hand("7 7 7"), Hand("T 9", is_dealer=True)
+    >>> deciding_rule(load("blackjack"), hand, Tier.POINTS, Reason.HIGHER, dealer) is None
+    True
+    """
+    referee = game.referee
+    if reason is Reason.VOID or (reason is Reason.BUST and not referee.has_bust_rule):
+        return None
+    dealer_tier = Tier.POINTS if dealer is None else referee.tier(dealer)
+    if reason is Reason.SURRENDER:
+        return f"dealer's {game.tier_name(Tier.NATURAL)}" if dealer_tier is Tier.NATURAL else None
+    if dealer is None:
+        dealer = game.new_dealer
+    _, deciders = referee.settle_and_attribute(hand, tier, dealer, dealer_tier)
+    for implementation in deciders:
+        plugin = game.plugin_of(implementation)
+        if plugin is not None and (name := rule_name(plugin, hand, dealer)):
+            return name
+    return None
+
+
+def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
+    """A short phrase, in the game's words, for why a hand came out as it did, and at what odds.
+
+    The odds of an ordinary win at 1:1 are given only with `even_money`.
+
+    >>> from cardrules import Table, load
+    >>> game = load("blackjack")
+    >>> explain(game, *Table(game, stack="AS 9H KD 7C").deal(10).results)
+    'blackjack pays 3:2'
+    """
+    words = _usual_reason(game, result)
+    if result.rule:
+        stands_alone = result.reason is Reason.HOUSE_RULE or (
+            result.outcome is Outcome.WIN and result.reason is not Reason.TIE
+        )
+        words = result.rule if stands_alone else f"{words}: {result.rule}"
+    if result.odds is None:
+        return words
+    if result.rule or result.reason in (Reason.NATURAL, Reason.TRICK):
+        return f"{words} pays {odds_text(result.odds)}"
+    if result.odds == 1 and not even_money:
+        return words
+    return f"{words}, pays {odds_text(result.odds)}"
+
+
+def _usual_reason(game: Variant, result: Result) -> str:
+    if result.reason is Reason.TIE:
+        return _TIE_REASONS[result.outcome]
+    return _REASONS[result.reason].format(
+        natural=game.tier_name(Tier.NATURAL),
+        trick=game.tier_name(Tier.TRICK),
+        surrender=game.action_name(Action.SURRENDER, result.hand),
+    )

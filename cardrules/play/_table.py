@@ -1,0 +1,182 @@
+"""A table: a game, its shoe, and the round in play."""
+
+from fractions import Fraction
+
+from .._cards import Cards
+from .._hooks import Action
+from .._shoe import Seed, Shoe
+from .._variant import Variant, working_copy
+from ..amounts import Amount, money_text, positive
+from ..errors import IllegalActionError, InputError, PluginError
+from ._bets import SideStakes, read_bets
+from ._round import Round
+from ._view import View
+
+
+class Table:
+    """Deals round after round from one shoe. A call that raises leaves the table as it was.
+
+    Without a `seed`, the shuffles cannot be predicted. `stack` moves cards to the top of the
+    first shoe.
+
+    >>> from cardrules import load
+    >>> table = Table(load("blackjack"), stack="5S 9H 6D KC TS")
+    >>> table.deal(10)
+    <Round of blackjack: seat 0 has 5S 6D (11) and may double, hit, stand>
+    >>> table.act("double")
+    <Round of blackjack: over, net 20>
+    >>> Table.restore(table.save(), table.game).round == table.round
+    True
+    """
+
+    def __init__(
+        self,
+        game: Variant,
+        *,
+        seed: Seed = None,
+        stack: Cards | None = None,
+        min_bet: Amount | None = None,
+        max_bet: Amount | None = None,
+    ) -> None:
+        self._game = working_copy(game)
+        self._min_bet = None if min_bet is None else positive(min_bet, "min_bet")
+        self._max_bet = None if max_bet is None else positive(max_bet, "max_bet")
+        if self._min_bet and self._max_bet and self._min_bet > self._max_bet:
+            raise InputError(f"min_bet is {min_bet}, but must not be over max_bet, {max_bet}.")
+        shoe = Shoe.new(game.cards, seed)
+        self._first_shoe = shoe if stack is None else shoe.stacked(stack)
+        self._round: Round | None = None
+        self._deal_failed = False
+
+    @property
+    def game(self) -> Variant:
+        """The rules that it deals: its own working copy of the variant that it was given."""
+        return self._game
+
+    @property
+    def min_bet(self) -> Fraction | None:
+        """The smallest bet that a seat may make, if there is a limit."""
+        return self._min_bet
+
+    @property
+    def max_bet(self) -> Fraction | None:
+        """The largest bet that a seat may make, if there is a limit."""
+        return self._max_bet
+
+    @property
+    def round(self) -> Round | None:
+        """The round in play, or the last one."""
+        return self._round
+
+    @property
+    def shoe(self) -> Shoe:
+        """The shoe as it is now."""
+        return self._first_shoe if self._round is None else self._round.shoe
+
+    def view(self) -> View | None:
+        """What the players can see of the round in play, or of the last one."""
+        return None if self._round is None else self._round.view()
+
+    def deal(self, *bets: Amount, side_bets: SideStakes = None) -> Round:
+        """Start a round with one bet a seat.
+
+        `side_bets` gives stakes by name: one mapping for every seat, or a list of one a seat.
+        """
+        if self._min_bet is not None or self._max_bet is not None:
+            self._check_limits(bets)
+        try:
+            if self._round is None:
+                self._round = Round.deal(self._game, self._first_shoe, *bets, side_bets=side_bets)
+            else:
+                self._round = self._round.next_round(*bets, side_bets=side_bets)
+        except PluginError:
+            self._deal_failed = True
+            raise
+        self._deal_failed = False
+        return self._round
+
+    def _check_limits(self, bets: tuple[Amount, ...]) -> None:
+        for bet in read_bets(bets):
+            if self._min_bet and bet < self._min_bet:
+                problem = f"under the table's minimum, {money_text(self._min_bet)}"
+            elif self._max_bet and bet > self._max_bet:
+                problem = f"over the table's maximum, {money_text(self._max_bet)}"
+            else:
+                continue
+            raise InputError(f"A bet of {money_text(bet)} is {problem}.")
+
+    def act(
+        self, action: Action | str, seat: int | None = None, amount: Amount | None = None
+    ) -> Round:
+        """Take an action. If `seat` is given, it must be the one to act.
+
+        `amount` is the money in a raise, a double or insurance. It defaults to the most allowed.
+        """
+        if self._round is None:
+            raise IllegalActionError("Cannot act: no round has been dealt. Call deal(bet) first.")
+        self._round = self._round.after(action, seat, amount)
+        return self._round
+
+    def void(self, *, next_deal: bool = False) -> Round:
+        """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows.
+
+        Between rounds, `next_deal` gives up the coming deal even though it has not failed.
+        """
+        if self._round is not None and not self._round.over:
+            self._round = self._round.voided()
+        elif self._deal_failed or next_deal:
+            self._round = Round.voided_deal(self._game, self.shoe)
+            self._deal_failed = False
+        else:
+            raise IllegalActionError("Nothing to void: no round is open, and no deal has failed.")
+        return self._round
+
+    def save(self) -> str:
+        """The table as JSON text. It holds the shoe, so keep it from the players."""
+        from . import _save as save  # It imports cattrs, which is slow to load.
+
+        round = self._round
+        saved = save.SavedTable(
+            shoe=save.record_shoe(round.first_shoe if round else self._first_shoe),
+            min_bet=self._min_bet,
+            max_bet=self._max_bet,
+            round=save.record_round(round) if round else None,
+        )
+        return save.write(saved, self._game)
+
+    @classmethod
+    def restore(cls, text: str, game: Variant) -> "Table":
+        """Resume a save, under the same rules."""
+        from . import _save as save
+
+        game = working_copy(game)
+        saved = save.read(text, game)
+        shoe = save.restore_shoe(saved.shoe, game)
+        round = save.restore_round(saved.round, shoe, game) if saved.round else None
+        return cls._resume(game, shoe, round, saved.min_bet, saved.max_bet)
+
+    @classmethod
+    def from_round(cls, round: Round) -> "Table":
+        """A table with no limits that plays on from a round."""
+        return cls._resume(round.game, round.first_shoe, round, None, None)
+
+    @classmethod
+    def _resume(
+        cls,
+        game: Variant,
+        shoe: Shoe,
+        round: Round | None,
+        min_bet: Fraction | None,
+        max_bet: Fraction | None,
+    ) -> "Table":
+        table = cls.__new__(cls)
+        table._game = game
+        table._min_bet = min_bet
+        table._max_bet = max_bet
+        table._first_shoe = shoe
+        table._round = round
+        table._deal_failed = False
+        return table
+
+    def __repr__(self) -> str:
+        return f"<Table of {self._game.name}: {self._round or 'no round yet'}>"

@@ -1,0 +1,131 @@
+"""What the players can see of a round."""
+
+import enum
+import functools
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from .._cards import Card
+from .._hands import Hand
+from .._hooks import Action, Tier
+from ..amounts import Exact, simplest
+from ._engine import Phase
+from .events import Event, Result, SideResult
+
+
+@attrs.frozen
+class Seat:
+    """A seat's hands, and the money that it has put up.
+
+    >>> from cardrules import Table, load
+    >>> (seat,) = Table(load("blackjack"), stack="T A 9 9").deal(10).after("insure").view().seats
+    >>> print(seat.bet, seat.insurance, seat.staked)
+    10 5 15
+    """
+
+    bet: Fraction
+    """The opening bet, with any first-card raise."""
+    hands: tuple[Hand, ...]
+    insurance: Fraction
+    first_bet: Fraction
+    """The bet before any first-card raise."""
+    side_bets: dict[str, Fraction] = attrs.field(hash=False)
+
+    @property
+    def staked(self) -> Fraction:
+        """All of the player's own money at this seat."""
+        on_hands = simplest(self.bet) * sum(hand.stake for hand in self.hands)
+        on_the_side = sum(map(simplest, (self.insurance, *self.side_bets.values())))
+        return Fraction(on_hands + on_the_side)
+
+
+@attrs.frozen
+class View:
+    """A round with every hidden card left out, so that it is safe to give to players.
+
+    >>> from cardrules import Table, load
+    >>> view = Table(load("blackjack"), stack="5S 9H 6D KC").deal(10).view()
+    >>> print(view.hand, view.dealer, view.face_down)
+    5S 6D (11) 9H (9) 1
+    >>> view.to_json()["amounts"]
+    {'double': ['10', '10']}
+    """
+
+    game: str
+    rules: str
+    """The game's `digest`, which tells it from other rules of the same name."""
+    phase: Phase
+    seats: tuple[Seat, ...]
+    upcards: tuple[Card, ...]
+    dealer: Hand
+    """The dealer's face-up cards: the up-cards, and at the end all of them."""
+    face_down: int
+    seat: int | None
+    hand_index: int | None
+    legal_actions: tuple[Action, ...]
+    costs: dict[Action, Fraction] = attrs.field(hash=False)
+    """The further money that each legal action takes from the player, at its largest amount."""
+    amounts: dict[Action, tuple[Fraction, Fraction]] = attrs.field(hash=False)
+    """The least and the most money of each legal action that takes an amount."""
+    surrender_loss: Fraction | None
+    """The money that a surrender gives up, unless the dealer turns out to have a natural."""
+    staked: Fraction
+    """All the players' own money in the round, with insurance and side bets."""
+    over: bool
+    void: bool
+    net: Fraction | None
+    results: tuple[Result, ...]
+    side_results: tuple[SideResult, ...]
+    events: tuple[Event, ...]
+
+    @property
+    def hand(self) -> Hand | None:
+        """The hand that is to act."""
+        if self.seat is None or self.hand_index is None:
+            return None
+        return self.seats[self.seat].hands[self.hand_index]
+
+    def to_json(self) -> dict[str, Any]:
+        """The view as JSON data. Money is text that `Fraction` reads."""
+        data: dict[str, Any] = _converter().unstructure(self)
+        return data
+
+
+def _opening_bets(amount: Exact) -> int | str:
+    return amount if isinstance(amount, int) else str(amount)
+
+
+def _hand_data(hand: Hand) -> dict[str, Any]:
+    return {
+        "cards": list(map(str, hand.cards)),
+        "total": hand.total,
+        "soft": hand.soft,
+        "bust": hand.bust,
+        "doubled": hand.doubled,
+        "raises": list(map(_opening_bets, hand.raises)),
+        "bet": _opening_bets(hand.bet),
+        "stake": _opening_bets(hand.stake),
+        "split_from": hand.split_from,
+        "redrawn": hand.redrawn,
+    }
+
+
+def _event_data(event: Event) -> dict[str, Any]:
+    fields: dict[str, Any] = _converter().unstructure(event)
+    return {"type": type(event).__name__} | fields
+
+
+@functools.cache
+def _converter() -> Any:
+    import cattrs.preconf.json  # It is slow to load, and most play has no need of it.
+
+    converter = cattrs.preconf.json.make_converter(unstruct_collection_overrides={tuple: list})
+    converter.register_unstructure_hook(Fraction, str)
+    converter.register_unstructure_hook(Card, str)
+    converter.register_unstructure_hook(enum.StrEnum, str)
+    converter.register_unstructure_hook(Tier, lambda tier: tier.name.lower())
+    converter.register_unstructure_hook(Hand, _hand_data)
+    converter.register_unstructure_hook(Event, _event_data)
+    return converter

@@ -1,0 +1,256 @@
+"""The parts of a simulation's result: one count's figures, one side bet's, and their statistics."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import attrs
+
+from .._numeric.jit import Array
+from ..amounts import Exact
+from ._tally import Lines, Tally
+
+_SCORE_SCALE = 10**6
+"""SCORE is what 100 rounds win with a bankroll of 10,000, bet so that it grows fastest."""
+_QUANTILES = [statistics.NormalDist().inv_cdf((step + 0.5) / 400) for step in range(400)]
+
+
+class Moments(NamedTuple):
+    """The exact mean and variance of a round's net.
+
+    >>> print(*moments({Fraction(2): 1, Fraction(-1): 2}, rounds=4))
+    0 3/2
+    """
+
+    mean: Fraction
+    variance: Fraction
+
+
+def moments(nets: Mapping[Fraction, int] | Mapping[Exact, int], rounds: int) -> Moments:
+    """The moments of so many `rounds`, given how many had each net. The rest netted 0.
+
+    >>> print(moments({Fraction(1): 1}, rounds=2).mean)
+    1/2
+    """
+    # Whole numbers over one denominator add up many times faster than fractions do.
+    scale, whole_nets = _whole(nets)
+    scaled = list(zip(whole_nets, nets.values(), strict=True))
+    mean = Fraction(sum(net * times for net, times in scaled), scale * rounds)
+    square = Fraction(sum(net**2 * times for net, times in scaled), scale**2 * rounds)
+    return Moments(mean, square - mean**2)
+
+
+def _whole(amounts: Collection[Exact]) -> tuple[int, list[int]]:
+    """A common denominator, and each amount's numerator over it."""
+    scale = math.lcm(*(each.denominator for each in amounts))
+    return scale, [each.numerator * scale // each.denominator for each in amounts]
+
+
+def ratio_error(tops: Array, bottoms: Array) -> float:
+    """The standard error of one sum over another, given each independent batch's part of both.
+
+    >>> import numpy as np
+    >>> ratio_error(np.array([1.0, 3.0]), np.array([10.0, 10.0]))
+    0.1
+    """
+    batches = int((bottoms > 0).sum())
+    if batches < 2:
+        return math.nan
+    total = math.fsum(bottoms)
+    departures = tops - bottoms * (math.fsum(tops) / total)
+    return math.sqrt(math.fsum(departures**2) * batches / (batches - 1)) / total
+
+
+def score(win_rate: float, deviation: float) -> float:
+    """A game that does not win is best left alone, so it scores 0."""
+    if math.isnan(win_rate) or (win_rate > 0 and not deviation):
+        return math.nan
+    return _SCORE_SCALE * (win_rate / deviation) ** 2 if win_rate > 0 else 0.0
+
+
+def score_error(win_rate: float, deviation: float, error: float) -> float:
+    """The standard deviation of the SCORE, as the win rate varies by its `error`.
+
+    It bends too sharply for a slope to serve. The error of the standard deviation is left out: in
+    a game of small edges it matters a hundred times less.
+    """
+    scores = [score(win_rate + errors * error, deviation) for errors in _QUANTILES]
+    if any(map(math.isnan, scores)):
+        return math.nan
+    mean = statistics.fmean(scores)
+    return math.sqrt(statistics.fmean((each - mean) ** 2 for each in scores))
+
+
+def finite_or_none(figure: float) -> float | None:
+    """A figure for JSON, which has no NaN or infinity.
+
+    >>> finite_or_none(0.5), finite_or_none(math.nan)
+    (0.5, None)
+    """
+    return figure if math.isfinite(figure) else None
+
+
+class CountRow(NamedTuple):
+    """The rounds that began at one count. `standard_error` takes them to be independent.
+
+    >>> row = count_row(2, {Fraction(1): 6, Fraction(-1): 4}, 10, all_rounds=40, bet=Fraction(4))
+    >>> row.frequency, row.house_edge, row.variance
+    (0.25, -0.2, 0.96)
+    """
+
+    count: int  # type: ignore[assignment]
+    rounds: int
+    frequency: float
+    bet: float
+    house_edge: float
+    standard_error: float
+    variance: float
+    """Of a round's net, at a bet of 1."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The figures by name."""
+        return {name: finite_or_none(figure) for name, figure in self._asdict().items()}
+
+
+def count_row(
+    count: int,
+    nets: Mapping[Fraction, int] | Mapping[Exact, int],
+    rounds: int,
+    all_rounds: int,
+    bet: Fraction,
+) -> CountRow:
+    """A count's row, given how many of its rounds had each net.
+
+    >>> count_row(0, {Fraction(-1): 2}, 2, all_rounds=2, bet=Fraction(1)).house_edge
+    1.0
+    """
+    mean, variance = moments(nets, rounds)
+    error = math.sqrt(variance / (rounds - 1)) if rounds > 1 else math.nan
+    frequency = rounds / all_rounds
+    return CountRow(count, rounds, frequency, float(bet), float(-mean), error, float(variance))
+
+
+@attrs.frozen
+class Stake:
+    """A side bet that is made in every round that is bet on.
+
+    >>> print(Stake("pairs", Fraction(5), {"pair": Fraction(11)}).net_of("pair"))
+    11
+    """
+
+    name: str
+    amount: Fraction
+    pays: dict[str, Fraction]
+
+    def net_of(self, line: str | None) -> Fraction:
+        """What a stake of 1 nets on a line, or on none."""
+        return Fraction(-1) if line is None else Fraction(self.pays[line])
+
+
+def total_nets(
+    tally: Tally, bets: Mapping[int, Fraction], stakes: Sequence[Stake]
+) -> dict[Fraction, int]:
+    """How many rounds ended on each net, side bets included. One that is only watched nets 0."""
+
+    def side_net(lines: Lines) -> Fraction:
+        paid = zip(stakes, lines, strict=False)  # A void round has no lines.
+        return sum((stake.amount * stake.net_of(line) for stake, line in paid), Fraction())
+
+    counts, nets, outcomes = tally.joint.labels
+    # Whole numbers over one denominator add up many times faster than fractions do.
+    bet_scale, whole_bets = _whole([bets.get(count, Fraction()) for count in counts])
+    scale, whole_nets = _whole([*nets, *map(side_net, outcomes)])
+    side_nets = whole_nets[len(nets) :]
+    totals: Counter[int] = Counter()
+    for count, net, outcome, times in tally.joint.entries():
+        bet = whole_bets[count]
+        totals[bet * whole_nets[net] + bet_scale * side_nets[outcome] if bet else 0] += times
+    return {Fraction(total, bet_scale * scale): totals[total] for total in sorted(totals)}
+
+
+@attrs.frozen
+class SideBetFigures:
+    """How a side bet did. Its edge, error and standard deviation are for a stake of 1.
+
+    >>> from cardrules import house_rule, load, simulate
+    >>> game = load("blackjack").with_rules(house_rule("perfect-pairs"))
+    >>> result = simulate(game, 10**6, seed=1, side_bets={"perfect-pairs": 1})
+    >>> round(result.side_bets["perfect-pairs"].hit_rate, 2)
+    0.07
+    """
+
+    amount: Fraction
+    rounds: int
+    """Those that it was staked in."""
+    results: dict[Fraction, int]
+    """How many of them ended on each net, in units. Void rounds are left out."""
+    house_edge: float
+    standard_error: float
+    standard_deviation: float
+    hit_rate: float
+    lines: dict[str, float]
+    """The share of rounds in which each line came up."""
+    by_count: list[CountRow]
+    """Over all rounds, those that were only watched included."""
+
+    @classmethod
+    def of(
+        cls,
+        stake: Stake,
+        tally: Tally,
+        rounds_by_count: Counter[int],
+        bets: Mapping[int, Fraction] | None,
+        standard_error: float,
+    ) -> "SideBetFigures":
+        """The figures in a tally. `bets` are the main bets by count, if there was counting."""
+        staked = {count for count in rounds_by_count if bets is None or bets[count]}
+        lines: Counter[str | None] = Counter()
+        nets: Counter[Fraction] = Counter()
+        nets_by_count: defaultdict[int, Counter[Fraction]] = defaultdict(Counter)
+        for (count, name, line), times in tally.side_bets.items():
+            if name == stake.name:
+                nets_by_count[count][stake.net_of(line)] += times
+                if count in staked:
+                    lines[line] += times
+                    nets[stake.net_of(line)] += times
+
+        by_count = []
+        if bets is not None:
+            all_rounds = rounds_by_count.total()
+            for count, rounds in sorted(rounds_by_count.items()):
+                bet = stake.amount if count in staked else Fraction()
+                by_count.append(count_row(count, nets_by_count[count], rounds, all_rounds, bet))
+
+        rounds = sum(rounds_by_count[count] for count in staked)
+        mean, variance = moments(nets, rounds) if rounds else (math.nan, math.nan)
+        shares = {line: lines[line] / rounds if rounds else math.nan for line in stake.pays}
+        return cls(
+            amount=stake.amount,
+            rounds=rounds,
+            results={net * stake.amount: times for net, times in sorted(nets.items())},
+            house_edge=float(-mean),
+            standard_error=standard_error,
+            standard_deviation=math.sqrt(variance),
+            hit_rate=sum(shares.values()),
+            lines=shares,
+            by_count=by_count,
+        )
+
+    @property
+    def net(self) -> Fraction:
+        """Exactly what the player won on it, in units."""
+        return sum((net * times for net, times in self.results.items()), Fraction())
+
+    def to_json(self) -> dict[str, Any]:
+        """The figures by name. NaN becomes None."""
+        figures = ("rounds", "house_edge", "standard_error", "standard_deviation", "hit_rate")
+        return {
+            "amount": str(self.amount),
+            "net": str(self.net),
+            **{name: finite_or_none(getattr(self, name)) for name in figures},
+            "lines": {line: finite_or_none(share) for line, share in self.lines.items()},
+            "by_count": [row.to_json() for row in self.by_count],
+        }

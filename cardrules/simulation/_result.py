@@ -1,0 +1,214 @@
+"""A simulation's result: what can be asked of its figures, and how they are written out."""
+
+import functools
+import os
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import attrs
+
+from .._provenance import flat_record
+from ..amounts import Amount
+from ..analysis._counting import Count, GivenRamp
+from ..errors import InputError
+from ._figures import Stake
+from ._questions import read_bankroll, read_risk, read_spread, read_trip
+from ._ramps import best_ramp
+from ._records import MainFigures
+from ._risk import Ruin, UncertainRuin
+from ._run_figures import RunFigures
+from ._tally import Tally
+
+
+class BestRamp(NamedTuple):
+    """The ramp with the highest SCORE for a spread, each bet's error, and the run at those bets.
+
+    >>> from cardrules import Count, load, simulate
+    >>> best = simulate(load("blackjack"), 10**7, seed=1, count=Count("hi-lo")).best_ramp(8)
+    >>> print(min(best.ramp.values()), max(best.ramp.values()), best.result.win_rate > 0)
+    1 8 True
+    """
+
+    ramp: dict[int, Fraction]
+    errors: dict[int, float]
+    score: float
+    score_error: float
+    result: "Simulation"
+
+
+@attrs.frozen(repr=False, slots=False)
+class Simulation(RunFigures):
+    """The result of `simulate`. Money is in units: an opening bet of 1, or what the ramp bets.
+
+    The figures are the main bet's, except for the totals and the risk of ruin, which cover side
+    bets too. A figure that the rounds cannot give, such as the error of one round, is NaN.
+
+    >>> from cardrules import load, simulate
+    >>> result = simulate(load("blackjack"), 10**6, seed=1)
+    >>> result.rounds, round(result.standard_deviation, 1)
+    (1000000, 1.2)
+    """
+
+    game: str
+    seed: int
+    tally: Tally
+    count: Count | None = None
+    slow_because: str | None = None
+    """Why the ordinary engine played the rounds, if it did."""
+    interrupted: bool = False
+    """Whether Ctrl-C, or the loss of the workers, cut the run short."""
+    stakes: tuple[Stake, ...] = ()
+    """The side bets that were made."""
+    about: Mapping[str, Any] = attrs.field(factory=dict)
+    """What was simulated: the version, options, plugins and strategy."""
+    run_notes: tuple[str, ...] = ()
+    """The `notes` on the options, as far as they hold under any ramp."""
+
+    # Risk.
+
+    @functools.cached_property
+    def _ruin(self) -> UncertainRuin:
+        return UncertainRuin(Ruin.of(self._total_results), self.total_win_rate_error)
+
+    def risk_of_ruin(self, bankroll: Amount, rounds: Amount | None = None) -> float:
+        """The chance of being down by the whole bankroll, or more, at the end of some round.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.found.risk(read_bankroll(bankroll), read_trip(rounds))
+
+    def risk_of_ruin_error(self, bankroll: Amount, rounds: Amount | None = None) -> float:
+        """The standard error of the risk of ruin.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.risk_error(read_bankroll(bankroll), read_trip(rounds))
+
+    def risk_of_ruin_range(
+        self, bankroll: Amount, rounds: Amount | None = None
+    ) -> tuple[float, float]:
+        """The risk of ruin if the win rate is two standard errors higher, and two lower.
+
+        :param bankroll: in units.
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        units = read_bankroll(bankroll)
+        trip = read_trip(rounds)
+        return self._ruin.range_of(lambda ruin: ruin.risk(units, trip))
+
+    def bankroll_for(self, risk: Amount, rounds: Amount | None = None) -> float:
+        """The least bankroll with no more risk than this. Endless play at a loss needs infinity.
+
+        :param risk: the chance of ruin, such as 0.05 or "5%".
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        return self._ruin.found.bankroll(read_risk(risk), read_trip(rounds))
+
+    def bankroll_range(self, risk: Amount, rounds: Amount | None = None) -> tuple[float, float]:
+        """That bankroll if the win rate is two standard errors higher, and two lower.
+
+        :param risk: the chance of ruin, such as 0.05 or "5%".
+        :param rounds: the length of a trip, or None for endless play.
+        """
+        chance = read_risk(risk)
+        trip = read_trip(rounds)
+        return self._ruin.range_of(lambda ruin: ruin.bankroll(chance, trip))
+
+    # Other ramps.
+
+    def repriced(self, ramp: GivenRamp) -> "Simulation":
+        """The same rounds under another ramp: just what the same seed would give with it.
+
+        :param ramp: the bet from each count upward, as `Count` takes it.
+        """
+        return attrs.evolve(self, count=attrs.evolve(self._counted(), ramp=ramp))
+
+    def best_ramp(self, spread: Amount) -> BestRamp:
+        """The ramp with the highest SCORE that bets from 1 to `spread`, in tenths of a unit.
+
+        :param spread: the top bet, as 12 or "1-12".
+        """
+        self._counted()
+        most = read_spread(spread)
+        if not self.rounds:
+            raise InputError("No rounds were played, so no ramp can be found.")
+        ramp, errors = best_ramp(self.tally, most)
+        result = self.repriced(ramp)
+        return BestRamp(ramp, errors, result.score, result.score_error, result)
+
+    def _counted(self) -> Count:
+        if self.count is None:
+            raise InputError('A ramp needs a run that counted: give simulate count=Count("hi-lo").')
+        return self.count
+
+    # Output.
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the caller may not expect, such as an option that had no effect."""
+        reached = self.tally.counts
+        ramp_varies = self.count is not None and len(self.count.bets) > 1
+        if ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
+            counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
+            return (*self.run_notes, f"The ramp never changed the bet: {counts}.")
+        return self.run_notes
+
+    def plot(self, path: str | os.PathLike[str], bankroll: Amount = 1000) -> None:
+        """Draw bankroll paths and, if there was counting, the edge by count, to an image file.
+
+        :param path: a `.png`, `.svg` or `.pdf` file. One that is already there is replaced.
+        :param bankroll: the units that each path starts from.
+        """
+        from . import _plots as plots  # Importing matplotlib takes half a second.
+
+        if not self.rounds:
+            raise InputError("No rounds were played, so there is nothing to plot.")
+        units = read_bankroll(bankroll)
+        shares = {float(net): times / self.rounds for net, times in self._total_results.items()}
+        plots.write_plot(
+            path,
+            f"{self.game}: {self.rounds:,} rounds",
+            plots.Bankrolls(float(units), shares, self.risk_of_ruin(units), self.seed),
+            {"Main bet": self.by_count} | {n: side.by_count for n, side in self.side_bets.items()},
+            true_count=self.count is not None and self.count.true_count,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """What was simulated and every figure, as JSON data. NaN becomes None."""
+        count = self.count.to_json() if self.count else None
+        return {
+            **self.about,
+            "game": self.game,
+            "seed": self.seed,
+            "count": count,
+            **MainFigures.of(self).to_json(),
+            "ramp": count["ramp"] if count else None,
+            "net": str(self.net),
+            "wagered": str(self.wagered),
+            "interrupted": self.interrupted,
+            "slow_because": self.slow_because,
+            "notes": list(self.notes),
+            "distribution": {str(net): share for net, share in self.distribution.items()},
+            "outcomes": {outcome.value: share for outcome, share in self.outcomes.items()},
+            "reasons": {": ".join(way): share for way, share in self.reasons.items()},
+            "by_count": [row.to_json() for row in self.by_count],
+            "side_bets": {name: side.to_json() for name, side in self.side_bets.items()},
+        }
+
+    def to_record(self) -> dict[str, Any]:
+        """One row for a DataFrame: what was simulated, and the figures that are one number."""
+        figures = self.count.to_record() if self.count else {}
+        figures |= MainFigures.of(self)._asdict()
+        figures["interrupted"] = self.interrupted
+        for name, side in self.side_bets.items():
+            figures[f"{name}.house_edge"] = side.house_edge
+            figures[f"{name}.standard_error"] = side.standard_error
+        return flat_record(self.about, **figures)
+
+    def __repr__(self) -> str:
+        edge = f"{self.house_edge:.4%} ± {self.standard_error:.4%}"
+        summary = f"Simulation of {self.game}: {self.rounds:,} rounds, house edge {edge}"
+        return f"<{'. '.join([summary, *(note.rstrip('.') for note in self.notes)])}>"

@@ -1,0 +1,372 @@
+"""A whole round as one automaton, which takes the cards in the order that a table deals them.
+
+This is the simulator's model of the order of play: the deal, early surrender, insurance, the peek,
+the player's hand, and the dealer's. The rules themselves are in the two `hand_automata`, which it
+joins together.
+
+Each method below stands for a point in a round. Given what has to be remembered there, it returns
+the number of the *state* that plays out the rest. A state is described only by what follows it, and
+equal states get one number, so whatever no longer matters is forgotten and the automaton is as
+small as it can be. That keeps the kernel's table in the processor's cache.
+
+Split hands would multiply the states past use. So each is played as if it were alone, from `Split`
+to `HandEnd`, while the kernel remembers the rest. The dealer then plays on to a `SplitSettlement`.
+"""
+
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
+
+from .._numeric.numbering import Numbering
+from .._referee import VOID, Verdict
+from ..amounts import Exact
+from ..errors import UnsolvableError
+from ._hand_automata import (
+    ByCount,
+    DealerAutomaton,
+    Draw,
+    Ending,
+    Finished,
+    FirstCards,
+    Need,
+    PlayerAutomaton,
+    Splits,
+)
+
+MAX_STATES = 400_000
+
+
+class KernelLimitError(UnsolvableError):
+    """A game can be tabulated, but is too large for the kernel."""
+
+
+def require_few_states(count: int) -> None:
+    """Refuse a round that has too many states.
+
+    >>> require_few_states(10**6)
+    Traceback (most recent call last):
+    cardrules.simulation._round_automaton.KernelLimitError: A round has over 400,000 states...
+    """
+    if count > MAX_STATES:
+        raise KernelLimitError(f"A round has over {MAX_STATES:,} states, the kernel's limit.")
+
+
+class Symbol(NamedTuple):
+    """What the automaton can tell of a card."""
+
+    card_class: int
+    tag: int
+
+
+class Terminal(NamedTuple):
+    """A round of one hand is over."""
+
+    verdict: Verdict
+    net: Exact
+    """With insurance and any first-card raise."""
+    side_column: int
+
+
+class CountCheck(NamedTuple):
+    """The count decides. The dealer's hidden cards are dealt, but must not be counted."""
+
+    index: Exact  # type: ignore[assignment]
+    below: int
+    at_or_above: int
+    hidden_cards: int
+    hidden_tags: int
+
+
+class Split(NamedTuple):
+    """Two new hands begin. A resplit has no plan: the kernel keeps the first split's."""
+
+    kept: int
+    moved: int
+    plan: int
+
+
+class HandEnd(NamedTuple):
+    """A split hand is over."""
+
+    ending: int
+    need: Need
+
+
+class DealerEnding(NamedTuple):
+    """All that a hand's ending is settled by."""
+
+    first_two: int
+    column: int
+    bet: Exact
+
+
+class SplitSettlement(NamedTuple):
+    """The dealer has finished, after a split."""
+
+    dealer: int
+    insurance_net: Exact
+    side_column: int
+
+
+class InitialDeal(NamedTuple):
+    """What the deal leaves behind, apart from the player's hand."""
+
+    dealer: int
+    """The dealer's node."""
+    hidden_tags: int
+    bet: Exact
+    """The opening bet, after any first-card raise."""
+    insured: bool
+
+
+class SplitPlan(NamedTuple):
+    """All that the initial deal means to the rest of a round with a split."""
+
+    starts: tuple[int, ...]
+    """By new hand and then count of hands, the state at which a split hand begins."""
+    dealer_starts: tuple[int, ...]
+    """By need, the state that follows the last split hand."""
+
+
+class Showdown(NamedTuple):
+    """What waits on the dealer's draws."""
+
+    hand: int | None
+    """The player's ending, or None after a split."""
+    first_two: int
+    bet: Exact
+    insurance_net: Exact
+
+
+def _remembered(method: Callable[..., int]) -> Callable[..., int]:
+    """Work a point of the round out once. `functools.cache` would keep every automaton alive."""
+
+    @functools.wraps(method)
+    def remembering(self: "RoundAutomaton", *arguments: Hashable) -> int:
+        key = (method, arguments)
+        state = self.known.get(key)
+        if state is None:
+            state = self.known[key] = method(self, *arguments)
+        return state
+
+    return remembering
+
+
+class RoundAutomaton:
+    """`states` are of the types above, or a `Draw`. A card that cannot come leads to `void`."""
+
+    def __init__(
+        self,
+        player: PlayerAutomaton,
+        dealer: DealerAutomaton,
+        symbols: Sequence[Symbol],
+        insure_at: Exact | None,
+    ) -> None:
+        self._player = player
+        self._dealer = dealer
+        self._symbols = symbols
+        self._classes = [symbol.card_class for symbol in symbols]
+        self._insure_at = insure_at
+        self._checks_counts = insure_at is not None or bool(player.indices)
+        self._dealt_to_dealer: dict[InitialDeal, list[InitialDeal | None]] = {}
+        self.known: dict[Hashable, int] = {}
+
+        self._states: Numbering[tuple[type, Any]] = Numbering()
+        self.plans: Numbering[SplitPlan] = Numbering()
+        self.split_endings: Numbering[Ending] = Numbering()
+        self.dealer_endings: Numbering[DealerEnding] = Numbering()
+
+        self.void = self._state(Terminal(VOID, 0, 0))
+        self.start = self._draw([self._raise(each) for each in self._with_card(FirstCards(0))])
+        self.states = [state for _, state in self._states]
+
+    def _state(self, state: Any) -> int:
+        require_few_states(len(self._states))
+        # Tuples of two types would otherwise be equal.
+        return self._states.number((type(state), state))
+
+    def _draw(self, following: Sequence[int]) -> int:
+        return self._state(Draw(tuple(following)))
+
+    def _by_count(
+        self, indices: Sequence[Exact], states: Sequence[int], hidden_cards: int, hidden_tags: int
+    ) -> int:
+        """Go to the first state under the first index, and to each other from its index upward."""
+        chosen = states[0]
+        for index, before, after in zip(indices, states, states[1:], strict=False):
+            if after != before:
+                chosen = self._state(CountCheck(index, chosen, after, hidden_cards, hidden_tags))
+        return chosen
+
+    # The deal
+
+    def _with_card(self, hand: FirstCards) -> list[FirstCards | None]:
+        """By symbol, the player's hand with that card."""
+        by_class = self._player.after_card(hand)
+        return [by_class[each] for each in self._classes]
+
+    def _with_dealers_card(self, deal: InitialDeal) -> list[InitialDeal | None]:
+        """By symbol, the deal once the dealer has that card, as the first or the second."""
+        if deal not in self._dealt_to_dealer:
+            dealer = self._dealer
+            place = 1 if deal.dealer else 0
+            hidden = dealer.has_hole_card and place >= dealer.upcard_count
+            following: list[InitialDeal | None] = []
+            for symbol in self._symbols:
+                node = dealer.after[deal.dealer][symbol.card_class]
+                hidden_tags = deal.hidden_tags
+                if hidden and self._checks_counts:
+                    hidden_tags += symbol.tag
+                after = deal._replace(dealer=node, hidden_tags=hidden_tags)
+                following.append(None if node < 0 else after)
+            self._dealt_to_dealer[deal] = following
+        return self._dealt_to_dealer[deal]
+
+    def _raise(self, hand: FirstCards | None) -> int:
+        if hand is None:
+            return self.void
+        choices = [self._dealers_first_card(hand, bet) for bet in self._player.bets(hand)]
+        return self._by_count(self._player.indices, choices, hidden_cards=0, hidden_tags=0)
+
+    @_remembered
+    def _dealers_first_card(self, hand: FirstCards, bet: Exact) -> int:
+        deals = self._with_dealers_card(InitialDeal(0, 0, bet, insured=False))
+        return self._draw([self._second_card(hand, each) for each in deals])
+
+    @_remembered
+    def _second_card(self, hand: FirstCards, deal: InitialDeal | None) -> int:
+        if deal is None:
+            return self.void
+        then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
+        return self._draw([then(each, deal) for each in self._with_card(hand)])
+
+    @_remembered
+    def _dealers_second_card(self, hand: FirstCards | None, deal: InitialDeal) -> int:
+        deals = self._with_dealers_card(deal)
+        return self._draw([self._early_surrender(hand, each) for each in deals])
+
+    # Between the deal and play
+
+    @_remembered
+    def _early_surrender(self, hand: FirstCards | None, deal: InitialDeal | None) -> int:
+        if hand is None or deal is None:
+            return self.void
+        endings = self._player.early_surrenders(self._dealer.up[deal.dealer], hand)
+        state_of = {
+            ending: self._insurance(hand, deal) if ending is None else self._play(ending, deal)
+            for ending in dict.fromkeys(endings)
+        }
+        return self._play_by_count([state_of[each] for each in endings], deal.hidden_tags)
+
+    def _insurance(self, hand: FirstCards, deal: InitialDeal) -> int:
+        if not self._dealer.insurance(deal.dealer):
+            return self._peek(hand, deal)
+        if self._insure_at is None:
+            insures = self._player.insures(self._dealer.up[deal.dealer], hand)
+            return self._peek(hand, deal._replace(insured=insures))
+        declined = self._peek(hand, deal)
+        insured = self._peek(hand, deal._replace(insured=True))
+        hidden_cards = self._dealer.hidden_cards
+        choices = [declined, insured]
+        return self._by_count([self._insure_at], choices, hidden_cards, deal.hidden_tags)
+
+    def _peek(self, hand: FirstCards, deal: InitialDeal) -> int:
+        if self._dealer.ends_round[deal.dealer]:
+            return self._play(self._player.peeked(hand), deal)
+        return self._play(self._player.state(self._dealer.up[deal.dealer], hand), deal)
+
+    # The player's turn
+
+    @_remembered
+    def _play(self, state: int, deal: InitialDeal) -> int:
+        match self._player.states[state]:
+            case Draw(after):
+                return self._draw([self._play(after[each], deal) for each in self._classes])
+            case ByCount(states):
+                choices = [self._play(each, deal) for each in states]
+                return self._play_by_count(choices, deal.hidden_tags)
+            case Splits(kept, moved):
+                return self._state(Split(kept, moved, self._plan(deal)))
+            case Ending(need):
+                return self._dealers_turn(state, need, deal)
+        return self.void
+
+    @_remembered
+    def _play_split_hand(self, state: int, hidden_tags: int) -> int:
+        match self._player.states[state]:
+            case Draw(after):
+                return self._draw(
+                    [self._play_split_hand(after[each], hidden_tags) for each in self._classes]
+                )
+            case ByCount(states):
+                choices = [self._play_split_hand(each, hidden_tags) for each in states]
+                return self._play_by_count(choices, hidden_tags)
+            case Splits(kept, moved):
+                return self._state(Split(kept, moved, plan=-1))
+            case Ending(need) as ending:
+                return self._state(HandEnd(self.split_endings.number(ending), need))
+        return self.void
+
+    def _play_by_count(self, choices: Sequence[int], hidden_tags: int) -> int:
+        return self._by_count(self._player.indices, choices, self._dealer.hidden_cards, hidden_tags)
+
+    @_remembered
+    def _plan(self, deal: InitialDeal) -> int:
+        states = self._player.split_starts[self._dealer.up[deal.dealer]].ravel().tolist()
+        starts = [self._play_split_hand(state, deal.hidden_tags) for state in states]
+        dealer_starts = [self._dealers_turn(None, need, deal) for need in Need]
+        return self.plans.number(SplitPlan(tuple(starts), tuple(dealer_starts)))
+
+    # The dealer's turn
+
+    @_remembered
+    def _dealers_turn(self, hand: int | None, need: Need, deal: InitialDeal) -> int:
+        dealer = self._dealer
+        need = max(need, dealer.side_bets_need)
+        if not dealer.has_two_cards[deal.dealer]:
+            if need is Need.NOTHING and not deal.insured:
+                return self._settle(Showdown(hand, 0, deal.bet, 0), 0, 0)
+            return self._draw(
+                [
+                    self.void if each is None else self._dealers_turn(hand, need, each)
+                    for each in self._with_dealers_card(deal)
+                ]
+            )
+
+        insurance_net = dealer.insurance_net(deal.dealer) if deal.insured else 0
+        showdown = Showdown(hand, dealer.first_two[deal.dealer], deal.bet, insurance_net)
+        if need is Need.WHOLE_HAND:
+            return self._dealer_plays(dealer.state[deal.dealer], showdown)
+        return self._settle(showdown, 0, dealer.side_column[deal.dealer])
+
+    @_remembered
+    def _dealer_plays(self, state: int, showdown: Showdown) -> int:
+        match self._dealer.states[state]:
+            case Draw(after):
+                return self._draw(
+                    [self._dealer_plays(after[each], showdown) for each in self._classes]
+                )
+            case Finished(column, side_column):
+                return self._settle(showdown, column, side_column)
+        return self.void
+
+    @_remembered
+    def _settle(self, showdown: Showdown, column: int, side_column: int) -> int:
+        dealer = DealerEnding(showdown.first_two, column, showdown.bet)
+        insurance_net = showdown.insurance_net * showdown.bet
+        if showdown.hand is None:
+            number = self.dealer_endings.number(dealer)
+            return self._state(SplitSettlement(number, insurance_net, side_column))
+        ending = self._player.states[showdown.hand]
+        assert isinstance(ending, Ending)
+        verdict = verdict_on(ending, dealer)
+        return self._state(Terminal(verdict, verdict.net + insurance_net, side_column))
+
+
+def verdict_on(ending: Ending, dealer: DealerEnding) -> Verdict:
+    """How a hand fares, with its net in bets before any first-card raise."""
+    place = {Need.NOTHING: 0, Need.SECOND_CARD: dealer.first_two, Need.WHOLE_HAND: dealer.column}
+    if ending.need is Need.WHOLE_HAND and dealer.column < 0:
+        return VOID  # The peek ends such a round before any hand stands.
+    verdict = ending.verdicts[place[ending.need]]
+    return verdict._replace(net=verdict.net * dealer.bet)

@@ -1,0 +1,319 @@
+"""`simulate`: reading its arguments, choosing who plays, and adding up what they played."""
+
+import contextlib
+import functools
+import math
+import os
+import secrets
+import warnings
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, Executor
+from fractions import Fraction
+
+import attrs
+
+from .._provenance import provenance
+from .._strategy.charts.chart import Chart
+from .._strategy.wishes import Function
+from .._tables import Tables
+from .._variant import Variant, in_use, working_copy
+from ..amounts import LIMIT, Amount, read_number, whole
+from ..analysis._counting import Count
+from ..analysis._solution import solve
+from ..errors import CardRulesError, InputError, UnsolvableError, quote
+from ..play._bets import read_side_bets
+from . import _engine_run as engine_run
+from ._chunks import kernel_chunk
+from ._compiler import Compiled, program_for
+from ._count_checks import (
+    check_index_columns,
+    check_index_rows,
+    options_without_effect,
+    plays_without_effect,
+)
+from ._engine_chunks import EngineJob
+from ._figures import Stake
+from ._legal_plays import check_plays
+from ._result import Simulation
+from ._round_automaton import KernelLimitError
+from ._scheduling import Tallies, chunks, on_executor, on_threads
+from ._strategy import Strategy, read_strategy, strategy_name
+from ._tally import Tally
+
+DEFAULT_ROUNDS = 10**8
+MAX_WORKERS = 4096
+
+_SMALLEST_CHUNK = 2**21
+_LARGEST_CHUNK = 2**25
+_FEWEST_BATCHES = 100
+"""With fewer, the standard error is itself too unsure to stop on."""
+_MOST_WATCHED = 10**7
+"""A run to a precision gives up if the ramp has not bet in this many rounds."""
+_CALLER = 6
+"""How far up the stack the caller of `simulate` is, when a slow run warns."""
+
+_GIVE_A_STRATEGY = """\
+{why} So its {name} strategy is not known, and another game's could be far from it. Give a strategy:
+  a chart:     strategy="mine.csv", or --strategy mine.csv
+               (`cardrules chart GAME --csv mine.csv` writes a similar game's, to edit)
+  a function:  strategy=play, or --strategy FILE.py:play, where
+               def play(hand, upcards): return "hit" if hand.total < 17 else "stand\""""
+
+
+def simulate(
+    game: Variant,
+    rounds: Amount | None = None,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    strategy: Strategy = "basic",
+    count: Count | None = None,
+    side_bets: Mapping[str, Amount] | None = None,
+    precision: Amount | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Simulation], object] | None = None,
+    tables: Tables | None = None,
+) -> Simulation:
+    """Play one seat for some `rounds`, or until the standard error is down to `precision`.
+
+    One seed gives one result, whatever the workers or executor. Ctrl-C gives the result so far.
+
+    :param game: the variant to play.
+    :param rounds: how many. By default 10^8, or 10^6 on the ordinary engine.
+    :param seed: by default a random one, which the result reports.
+    :param workers: how many chunks of rounds are played at once. By default, one for each core.
+    :param strategy: "basic", "best", a chart or its file, or a function of the hand and up-cards.
+    :param count: how to count cards, and to bet and play by the count.
+    :param side_bets: the stake on each, by name.
+    :param precision: the standard error of the house edge to stop at, such as "0.01%".
+    :param executor: what runs the chunks, in place of threads.
+    :param progress: a function that is given the result so far.
+    :param tables: those of the game's `Solution`, which save reading its rules again.
+
+    >>> from cardrules import load
+    >>> simulate(load("pontoon"), rounds=10**6, seed=1)
+    <Simulation of pontoon: 1,000,000 rounds, house edge 1...% ± 0.1...%>
+    """
+    game = working_copy(game)
+    goal = None if precision is None else _read_precision(precision)
+    most = None if rounds is None else whole(rounds, "rounds", 1, LIMIT)
+    if goal and not most:
+        most = LIMIT
+    workers = None if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
+    seed = _read_seed(seed)
+    if goal and isinstance(count, Count) and not any(count.bets):
+        raise InputError("The ramp never bets, so there is no edge to find to a precision.")
+    if not isinstance(executor, Executor | None):
+        raise InputError(
+            f"executor is {quote(executor)}, but must be one, as ProcessPoolExecutor() is."
+        )
+    if not (progress is None or callable(progress)):
+        raise InputError(f"progress is {quote(progress)}, but must be a function of the result.")
+    if not (tables is None or (isinstance(tables, Tables) and tables.game == game)):
+        raise InputError("tables must be those of this very game: solve(game).tables.")
+    if tables is not None:
+        game = tables.game  # Its answers are the ones in the tables.
+    simulator = Simulator(game, strategy=strategy, count=count, side_bets=side_bets, tables=tables)
+    return simulator.play(
+        most, seed, _warn, goal=goal, workers=workers, executor=executor, progress=progress
+    )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, engine_run.SlowSimulationWarning, _CALLER)
+
+
+class Simulator:
+    """A game made ready for the kernel or, failing that, for the ordinary engine.
+
+    The arguments are as for `simulate`, but `tables` may be for the game with another cut card.
+    """
+
+    def __init__(
+        self,
+        game: Variant,
+        *,
+        strategy: Strategy = "basic",
+        count: Count | None = None,
+        side_bets: Mapping[str, Amount] | None = None,
+        tables: Tables | None = None,
+    ) -> None:
+        self._game = game = in_use(game)
+        self._count = count = _read_count(count, game)
+        self._stakes = _read_stakes(side_bets, game)
+        self._names = tuple(stake.name for stake in self._stakes)
+        chosen = read_strategy(strategy)
+        self._strategy_name = strategy_name(strategy)
+
+        self.slow_because: str | None = None
+        """Why the ordinary engine will play, if it will."""
+        self._player: Compiled | Chart | Function
+        try:
+            self._player = program_for(game, chosen, count, self._names, tables)
+        except UnsolvableError as why:
+            check_plays(game, chosen, count)
+            check_index_columns(game, count)
+            self.slow_because = str(why)
+            self._player = _engine_strategy(chosen, game, self._names, why)
+
+    def play(
+        self,
+        rounds: int | None,
+        seed: int,
+        warn: Callable[[str], object],
+        *,
+        goal: Fraction | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress: Callable[[Simulation], object] | None = None,
+    ) -> Simulation:
+        """Play up to so many rounds, or to a `goal` of precision. A slow run calls `warn`."""
+        game = self._game
+        result = Simulation(
+            game.name,
+            seed,
+            Tally(),
+            self._count,
+            self.slow_because,
+            stakes=self._stakes,
+            about=provenance(game, strategy=self._strategy_name, seed=seed),
+        )
+        if isinstance(self._player, Compiled):
+            unused = plays_without_effect(game, self._player.unused_plays)
+            result = attrs.evolve(result, run_notes=tuple(unused))
+            tallies = _kernel_tallies(self._player, seed, rounds, workers, executor)
+        else:
+            tallies = engine_run.engine_tallies(
+                EngineJob(game, self._player, seed, self._count, self._names),
+                str(self.slow_because),
+                rounds or engine_run.DEFAULT_ROUNDS,
+                functools.partial(_rounds_needed, result, goal),
+                workers,
+                executor,
+                warn,
+            )
+
+        result = _add_up(result, tallies, goal, progress)
+        notes = [*result.run_notes, *options_without_effect(game, self._count)]
+        if goal and not result.interrupted and not result.standard_error <= goal:
+            notes.append(_short_of_precision(result, goal))
+        return attrs.evolve(result, run_notes=tuple(notes))
+
+
+def _kernel_tallies(
+    compiled: Compiled,
+    seed: int,
+    rounds: int | None,
+    workers: int | None,
+    executor: Executor | None,
+) -> Tallies:
+    play = functools.partial(kernel_chunk, compiled, seed)
+    work = chunks(rounds or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
+    workers = workers or os.cpu_count() or 1
+    if executor is None:
+        return on_threads(play, work, workers)
+    return on_executor(play, work, workers, executor)
+
+
+def _add_up(
+    result: Simulation,
+    tallies: Tallies,
+    goal: Fraction | None,
+    progress: Callable[[Simulation], object] | None,
+) -> Simulation:
+    try:
+        with contextlib.closing(tallies):
+            for tally in tallies:
+                # A new result each time, so that an interrupt never finds one half added.
+                result = attrs.evolve(result, tally=result.tally + tally)
+                if progress:
+                    progress(result)
+                if goal and _is_finished(result, goal):
+                    break
+    except KeyboardInterrupt:
+        return attrs.evolve(result, interrupted=True)
+    except BrokenExecutor as error:
+        reason = str(error).rstrip(".")
+        if not result.rounds:
+            raise CardRulesError(f"The workers played no rounds: {reason}.") from error
+        note = f"The run was cut short, and these are the rounds played so far: {reason}."
+        return attrs.evolve(result, interrupted=True, run_notes=(*result.run_notes, note))
+    return result
+
+
+def _is_finished(result: Simulation, goal: Fraction) -> bool:
+    if not result.wagered:
+        return result.rounds >= _MOST_WATCHED
+    return result.tally.batches_played >= _FEWEST_BATCHES and result.standard_error <= goal
+
+
+def _rounds_needed(empty: Simulation, goal: Fraction | None, tally: Tally) -> float:
+    """How many rounds would reach the goal, going by a tally. Without a goal, no number does."""
+    so_far = attrs.evolve(empty, tally=tally)
+    if goal is None or math.isnan(so_far.standard_error):
+        return math.inf
+    return so_far.rounds * float(so_far.standard_error / goal) ** 2
+
+
+def _short_of_precision(result: Simulation, goal: Fraction) -> str:
+    note = f"The rounds ran out before the standard error was down to {float(100 * goal):g}%."
+    needed = _rounds_needed(result, goal, result.tally)
+    if math.isinf(needed):
+        return note
+    return f"{note} That takes about {float(f'{needed:.2g}'):,.0f} rounds."
+
+
+def _engine_strategy(
+    strategy: str | Chart | Function,
+    game: Variant,
+    side_bets: tuple[str, ...],
+    why: UnsolvableError,
+) -> Chart | Function:
+    """The game's own chart serves if only its size, or a side bet, keeps it off the kernel."""
+    if not isinstance(strategy, str):
+        return strategy
+    if isinstance(why, KernelLimitError) or side_bets:
+        try:
+            chart = solve(game).chart
+        except UnsolvableError as error:
+            why = error
+        else:
+            if strategy == "basic":
+                return chart
+            raise UnsolvableError(f"{why} Best play needs the kernel: use the basic strategy.")
+    raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy)) from None
+
+
+def _read_precision(given: Amount) -> Fraction:
+    precision = read_number(given, percent=True)
+    if precision is not None and precision > 0:
+        return precision
+    raise InputError(f"The precision is {quote(given)}, but must be over 0, as 0.01% or 0.0001 is.")
+
+
+def _read_seed(given: int | None) -> int:
+    if given is None:
+        return secrets.randbits(48)
+    if type(given) is not int or not 0 <= given < 2**256:
+        raise InputError(f"The seed is {quote(given)}, but must be a whole number from 0 to 2^256.")
+    return given
+
+
+def _read_count(given: Count | None, game: Variant) -> Count | None:
+    if given is None:
+        return None
+    if not isinstance(given, Count):
+        raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
+    check_index_rows(game, given)
+    return given.for_game(game)
+
+
+def _read_stakes(given: Mapping[str, Amount] | None, game: Variant) -> tuple[Stake, ...]:
+    if given is None:
+        return ()
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f'side_bets is {quote(given)}, but must give names amounts: {{"perfect-pairs": 1}}.'
+        )
+    wagers = read_side_bets(game, 1, given)
+    return tuple(Stake(wager.bet.name, wager.stake, dict(wager.bet.pays)) for wager in wagers)

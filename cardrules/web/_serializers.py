@@ -1,0 +1,177 @@
+"""A round as the page shows it. It is made from a `View` alone, so it holds no hidden card.
+
+The page knows no rule, so every total, amount and reason that it prints is worked out here.
+"""
+
+import contextlib
+from fractions import Fraction
+from typing import Any
+
+from .. import Action, Hand, PluginError, Tier, Variant, View
+from ..amounts import odds_text
+from ..play._engine import Phase
+from ..play._explanation import explain
+from ..play.events import Acted, InsuranceSettled, Peeked, SideBetSettled
+
+Json = dict[str, Any]
+
+
+def round_json(game: Variant, view: View) -> Json:
+    """The view of a round with one seat, and what the page needs besides.
+
+    >>> from cardrules import Table, load
+    >>> table = Table(load("blackjack"), stack="A 9 K 7")
+    >>> shown = round_json(table.game, table.deal(10).view())
+    >>> shown["seats"][0]["hands"][0]["totals"], shown["results"][0]["why"]
+    (['11', '21'], 'blackjack pays 3:2')
+    """
+    (seat,) = view.seats
+    data = view.to_json()
+    data["dealer"]["totals"] = _running_totals(game, view.dealer, [])
+    for index, hand in enumerate(seat.hands):
+        data["seats"][0]["hands"][index] |= {
+            "totals": _running_totals(game, hand, _draws(view, index)),
+            "staked": str(seat.bet * hand.stake),
+            "free": str(seat.bet * (hand.bet - hand.stake)),
+        }
+    if not view.void:
+        for index, result in enumerate(view.results):
+            data["results"][index]["why"] = explain(game, result, even_money=True)
+
+    side_bets = _side_bets(game, view)
+    settled = [bet for bet in side_bets if bet["net"] is not None]
+    settled_stakes = sum(Fraction(bet["stake"]) for bet in settled)
+    settled_net = sum(Fraction(bet["net"]) for bet in settled)
+    return data | {
+        "side_bets": side_bets,
+        "in_play": str(view.staked - settled_stakes),
+        "to_collect": str(settled_stakes + settled_net),
+        "surrender_loss_to_natural": _surrender_loss_to_natural(game, view),
+    }
+
+
+def _draws(view: View, hand_index: int) -> list[Action]:
+    """The hits and doubles of a hand, each of which gave it one card."""
+    return [
+        event.action
+        for event in view.events
+        if isinstance(event, Acted)
+        and event.hand_index == hand_index
+        and event.action in (Action.HIT, Action.DOUBLE)
+    ]
+
+
+def _running_totals(game: Variant, hand: Hand, draws: list[Action]) -> list[str]:
+    """The hand's total after each of its cards. A game's scoring may depend on its doubles."""
+    totals = []
+    for size in range(1, hand.size):
+        later_doubles = draws[size - hand.size :].count(Action.DOUBLE)
+        try:
+            earlier = game.hand(
+                hand.cards[:size],
+                is_dealer=hand.is_dealer,
+                raises=hand.raises[: hand.doubled - later_doubles],
+                split_from=hand.split_from,
+                split_ace=hand.split_ace,
+                redrawn=hand.redrawn,
+            )
+        except PluginError:  # The total is only seen in passing, and no result rests on it.
+            totals.append("")
+        else:
+            totals.append(_total_text(earlier))
+    if hand.size:
+        totals.append(_total_text(hand))
+    return totals
+
+
+def _total_text(hand: Hand) -> str:
+    """Nobody calls a lone ace soft."""
+    return str(hand.total) if hand.size == 1 else hand.total_text
+
+
+def _side_bets(game: Variant, view: View) -> list[Json]:
+    """Each side bet and any insurance. `event` is the index of the event that settled it."""
+    if view.void:
+        return []
+    (seat,) = view.seats
+    side_bets = {name: _unsettled(name, stake) for name, stake in seat.side_bets.items()}
+    insurance = _unsettled("insurance", seat.insurance)
+    for index, event in enumerate(view.events):
+        if isinstance(event, SideBetSettled):
+            result = event.result
+            side_bets[result.name] |= {"event": index, "net": str(result.net)}
+            if result.odds is not None:
+                side_bets[result.name]["why"] = _paid(str(result.line), result.odds)
+        elif isinstance(event, InsuranceSettled):
+            insurance |= {"event": index, "net": str(event.net)}
+            if event.net >= 0:
+                line = f"dealer's {game.tier_name(Tier.NATURAL)}"
+                insurance["why"] = _paid(line, event.net / event.stake)
+    return [*side_bets.values(), insurance] if seat.insurance else [*side_bets.values()]
+
+
+def _unsettled(name: str, stake: Fraction) -> Json:
+    return {"name": name, "stake": str(stake), "event": None, "net": None, "why": None}
+
+
+def _paid(line: str, odds: Fraction) -> str:
+    return f"{line} pays {odds_text(odds)}" if odds else f"{line} returns the stake"
+
+
+def _surrender_loss_to_natural(game: Variant, view: View) -> str | None:
+    """What a surrender would lose to a natural that the dealer may yet turn out to have."""
+    is_late_surrender = Action.SURRENDER in view.legal_actions and view.phase is Phase.PLAY
+    has_peeked = any(isinstance(event, Peeked) for event in view.events)
+    if view.hand is None or has_peeked or not is_late_surrender:
+        return None
+    # A faulty rule is reported when play reaches it.
+    with contextlib.suppress(PluginError):
+        tiers = {game.referee.tier(view.dealer.with_card(card)) for card in set(game.cards)}
+        if not view.upcards or Tier.NATURAL in tiers:
+            verdict = game.referee.surrender(view.hand, early=False, dealer_natural=True)
+            return str(-verdict.net * view.seats[0].bet)
+    return None
+
+
+def pay_tables(game: Variant) -> list[Json]:
+    """The side bets that a game offers.
+
+    >>> from cardrules import house_rule, load
+    >>> pay_tables(load("blackjack").with_rules(house_rule("perfect-pairs")))
+    [{'name': 'perfect-pairs', 'pays': [{'line': ..., 'odds': '25:1'}, ...]}]
+    """
+    tables = []
+    for name, side_bet in game.side_bets.items():
+        pays = [
+            {"line": line, "odds": odds_text(odds) if odds else "push"}
+            for line, odds in side_bet.pays.items()
+        ]
+        tables.append({"name": name, "pays": pays})
+    return tables
+
+
+def action_words(game: Variant, view: View | None) -> dict[str, str]:
+    """The game's word for each action.
+
+    >>> from cardrules import load
+    >>> action_words(load("pontoon"), None)["hit"]
+    'twist'
+    """
+    words = {action.value: action.value for action in Action}
+    for action in Action:
+        if view and action in view.legal_actions:
+            words[action] = game.action_name(action, view.hand)
+        else:
+            # The engine never asks for these, so a rule need not expect the question.
+            with contextlib.suppress(PluginError):
+                words[action] = game.action_name(action)
+    return words
+
+
+def plugin_location(error: PluginError) -> str:
+    """Where a plugin failed. Its own message is for the terminal: it may name a hidden card.
+
+    >>> plugin_location(PluginError("It holds AS.", "Charlie", "payout"))
+    'Charlie.payout'
+    """
+    return ".".join(filter(None, (error.plugin, error.hook))) or "a plugin"

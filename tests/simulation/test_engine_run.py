@@ -44,10 +44,10 @@ def like_the_dealer(hand, upcards):
 
 
 def test_a_game_that_cannot_be_solved_needs_a_strategy():
-    def in_order(hand):
-        return 50 if [card.value for card in hand.cards] == [2, 3, 4, 5, 6] else None
+    def more_kings(hand, dealer):
+        return 2 if hand.count(rank="K") > dealer.count(rank="K") else None
 
-    game = ruled("blackjack", payout=in_order)
+    game = ruled("blackjack", payout=more_kings)
     with pytest.raises(UnsolvableError, match=r"(?s)Rule.payout.*--strategy FILE.py:play"):
         simulate(game, 10)
 
@@ -78,7 +78,10 @@ def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
 
 def test_a_side_bet_that_cannot_be_priced_leaves_the_game_its_chart():
     def red_finish(dealer):
-        return "red" if all(card.color == "red" for card in dealer.cards[1:]) else None
+        by_color = {}
+        for card in dealer.cards[1:]:
+            by_color.setdefault(card.color, []).append(card)
+        return None if "black" in by_color else "red"
 
     game = ruled("blackjack", side_bets=lambda: [SideBet("red", red_finish, {"red": 2})])
     with pytest.warns(SlowSimulationWarning, match="red"):
@@ -232,7 +235,7 @@ SCRIPT = """
 import json, os, pathlib, warnings
 import attrs
 from cardrules import UnsolvableError, hookimpl, load, load_plugin, options, simulate
-from cardrules.simulation import processes, runner, engine_run
+from cardrules.simulation import _processes as processes, _runner as runner, _engine_run as engine_run
 
 @attrs.frozen
 class Bonus:

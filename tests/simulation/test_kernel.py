@@ -355,9 +355,9 @@ def test_a_function_must_answer_for_the_hands_that_an_index_play_leads_to():
 @pytest.mark.parametrize(
     ("limit", "words"),
     [
-        ("round_automaton.MAX_STATES", "over 5 states"),
-        ("layout.MAX_SUMS", "over 5 amounts"),
-        ("side_bets.MAX_OUTCOMES", "over 5 ways"),
+        ("_round_automaton.MAX_STATES", "over 5 states"),
+        ("_kernel_layout.MAX_SUMS", "over 5 amounts"),
+        ("_side_bets.MAX_OUTCOMES", "over 5 ways"),
     ],
 )
 def test_a_game_past_a_limit_is_refused(limit, words):

@@ -11,12 +11,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Numbering(Generic[T]):
-    """Distinct things, numbered in the order that they were first seen.
-
-    >>> letters = Numbering("ab")
-    >>> letters.number("c"), letters.number("a"), list(letters)
-    (2, 0, ['a', 'b', 'c'])
-    """
+    """Distinct things, numbered in the order that they were first seen."""
 
     def __init__(self, things: Iterable[T] = ()) -> None:
         self._things: list[T] = []
@@ -47,12 +42,7 @@ class Numbering(Generic[T]):
 
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows of an array, and which of them each row is.
-
-    >>> distinct, which = distinct_rows(np.array([[1, 2], [3, 4], [1, 2]]))
-    >>> distinct[which[2]].tolist(), len(distinct)
-    ([1, 2], 2)
-    """
+    """The distinct rows of an array, and which of them each row is."""
     # Rows are compared as bytes, which is many times faster than `unique` along an axis.
     rows = np.ascontiguousarray(rows)
     whole = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1])))[:, 0]

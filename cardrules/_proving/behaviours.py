@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from .._tracing.cache import UNKNOWN, Node
-from .._tracing.proxies import Read
+from .._tracing.tree import Tree, add_answer, answer_in
 from .rule import answer_key
 
 Conditions = tuple[tuple[tuple[int, str, int | None], Hashable], ...]
@@ -17,23 +16,13 @@ class Behaviour:
     """A decision tree that reads only the context."""
 
     def __init__(self, leaves: Leaves, answers: Sequence[Any]) -> None:
-        self._top: dict[Hashable, Any] = {}
+        self._tree: Tree = {}
         for conditions, number in leaves:
-            branches = self._top
-            key: Hashable = None
-            for read, value in conditions:
-                if key not in branches:
-                    branches[key] = Node(Read(*read))
-                branches = branches[key].next
-                key = value
-            branches[key] = answers[number]
+            add_answer(self._tree, None, conditions, answers[number])
 
     def answer(self, arguments: Sequence[Any]) -> Any:
         """The rule's answer, or `UNKNOWN` in a context that the proof did not cover."""
-        node = self._top.get(None, UNKNOWN)
-        while type(node) is Node:
-            node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
-        return node
+        return answer_in(self._tree, arguments)
 
 
 class Behaviours:

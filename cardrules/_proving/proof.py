@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .._cards import STANDARD_DECK, Face
-from .._tracing.cache import UNKNOWN
+from .._tracing.tree import UNKNOWN
 from .behaviours import Behaviours
 from .questions import NO_CARDS, Composition, Faces
 

@@ -1,13 +1,12 @@
 """The hands and contexts that a proof must cover."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from .._cards import Card, Face
 from .._hand_facts import UncountedFacts, contents_of, facts_of
 from .._hands import Hand, hand_with, uncounted_hand_of
-from .._tracing.partition import Box, Group, replaced
+from .._tracing.partition import Box, Group, grouped, replaced
 
 Faces = tuple[Face, ...]
 
@@ -83,18 +82,13 @@ class Questions:
         hands = box[self.argument].members
         if hands[0]._facts.scoring.has_own_total:
             self.fixed_facts = _FIXED_BY_CARDS
-        by_composition = defaultdict(list)
-        for hand in hands:
-            by_composition[composition_of(hand)].append(hand)
-        for composition, alike in by_composition.items():
+        for composition, alike in grouped(hands, composition_of).items():
             part = replaced(box, self.argument, Group(alike))
             self.boxes.setdefault(composition, []).append(part)
 
     def _draws(self, drawn_to: set[Composition]) -> dict[Composition, list[Draw]]:
-        by_effect = defaultdict(list)
-        for card in self.cards:
-            by_effect[NO_CARDS.after(card._face)].append(card._face)
-        kinds = [tuple(faces) for faces in by_effect.values()]
+        faces = [card._face for card in self.cards]
+        kinds = list(map(tuple, grouped(faces, NO_CARDS.after).values()))
         known = drawn_to | self.boxes.keys()
 
         draws: dict[Composition, list[Draw]] = {}

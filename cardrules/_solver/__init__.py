@@ -11,9 +11,9 @@ A *label* is one way for the dealer's hand to come out that some payoff tells ap
 hands to short, then gives the values of hitting, doubling and surrendering: see `kernels`.
 
 Splits and redraws *branch*: they begin new hands while some cards stay out of the shoe. `expansion`
-reduces each to a sum over single hands, which `branches` adds up. A *case* is an up-card index with
-one set of cards that are gone besides a hand's own. `model` holds the chances for one shoe, and
-`evaluation` finds what a policy is worth, and the best policy.
+reduces each to a sum over single hands, which `branches` adds up. A *removal* is an up-card index
+with one set of cards that are gone besides a hand's own. `model` holds the chances for one shoe,
+and `evaluation` finds what a policy is worth, and the best policy.
 """
 
 from .dealer import DealerChances

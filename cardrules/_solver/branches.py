@@ -122,18 +122,21 @@ class Branches:
         np.maximum.at(hands, asked, self._players.hand_counts(node_of)[term[can_come]])
         hands += np.array([each.more_hands for each in sums])[which]
 
-        # A start is one term under one policy. Terms are sorted, so a case's starts lie together.
+        # A start is one term under one policy. Terms are sorted, so a removal's starts lie
+        # together.
         keys = policies[asked] * len(terms) + term[can_come]
         starts, start = _distinct(keys, len(moves) * len(terms))
         policy, term = np.divmod(starts, len(terms))
-        # Starts with the same cards gone are one case, and so share the hands that they draw to.
-        keys, case = np.unique(policy * len(gone) + gone_of[term], return_inverse=True)
+        # Starts with the same cards gone are one removal, and so share the hands that they draw to.
+        keys, removal = np.unique(policy * len(gone) + gone_of[term], return_inverse=True)
         policy, cards = np.divmod(keys, len(gone))
-        cases = model.cases(ups[policy], policy, list(gone), cards)
-        worth, pips = model.start_values(moves, cases, Starts(node_of[term], case.astype(np.int32)))
+        removals = model.removals(ups[policy], policy, list(gone), cards)
+        worth, pips = model.start_values(
+            moves, removals, Starts(node_of[term], removal.astype(np.int32))
+        )
 
         # The sums take the shoe never to run out, even if every hand is as long as the longest.
-        model.require_pips((hands[asked] * pips[case[start]]).max(initial=0))
+        model.require_pips((hands[asked] * pips[removal[start]]).max(initial=0))
         return np.bincount(asked, (weight * chance)[can_come] * worth[start], len(which))
 
     def _terms(self, numbers: Array) -> tuple[list[tuple[Tokens, int]], Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from .._numeric.jit import Array, compiled
 from .._tables import Summaries
 from .dealer import DealerChances, aligned_table
-from .kernels import Cases, Visits
+from .kernels import Removals, Visits
 
 _FULLEST = 0.8
 """The most of its slots that the hash table fills."""
@@ -39,7 +39,7 @@ class ChanceCache:
         self._table.slots.fill(0)
         self._count = 1
 
-    def rows(self, cases: Cases, visits: Visits) -> Array:
+    def rows(self, removals: Removals, visits: Visits) -> Array:
         """Each visit's row, which holds until the next call."""
         if self._count + len(visits.node) >= len(self.chances):
             self._clear()  # Every visit may need a new row, and none may be dropped midway.
@@ -48,11 +48,11 @@ class ChanceCache:
         new = np.empty_like(visits.node)
         had = self._count
         try:
-            count = find_shoes(visits, cases.key, summaries.key, self._table, had, rows, new)
-            case = visits.case.take(new[: count - had])
+            count = find_shoes(visits, removals.key, summaries.key, self._table, had, rows, new)
+            removal = visits.removal.take(new[: count - had])
             held = visits.held.take(new[: count - had])
             chances = self.chances[had:count]
-            self._dealer.fill(cases.up, cases.shoes, case, summaries.counts, held, chances)
+            self._dealer.fill(removals.up, removals.shoes, removal, summaries.counts, held, chances)
         except BaseException:  # Ctrl-C must not leave keys without their rows.
             self._clear()
             raise
@@ -63,7 +63,7 @@ class ChanceCache:
 @compiled
 def find_shoes(
     visits: Visits,
-    case_keys: Array,
+    removal_keys: Array,
     summary_keys: Array,
     table: ShoeTable,
     count: int,
@@ -79,7 +79,10 @@ def find_shoes(
     # Most shoes that are there are in their first slot. With no branch in this pass, the processor
     # waits on memory for many at once.
     for visit in range(len(rows)):
-        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
+        key = (
+            removal_keys[np.uint32(visits.removal[visit])]
+            + summary_keys[np.uint32(visits.held[visit])]
+        )
         row = table.slots[key & mask]
         rows[visit] = row * (table.keys[np.uint32(row)] == key)
 
@@ -87,7 +90,10 @@ def find_shoes(
     for visit in range(len(rows)):
         if rows[visit]:
             continue
-        key = case_keys[np.uint32(visits.case[visit])] + summary_keys[np.uint32(visits.held[visit])]
+        key = (
+            removal_keys[np.uint32(visits.removal[visit])]
+            + summary_keys[np.uint32(visits.held[visit])]
+        )
         slot = key & mask
         while table.slots[slot] and table.keys[np.uint32(table.slots[slot])] != key:
             slot = (slot + np.uint64(1)) & mask

@@ -37,15 +37,15 @@ class DealerChances:
         return chances
 
     def fill(
-        self, ups: Array, shoes: Array, case: Array, counts: Array, held: Array, chances: Array
+        self, ups: Array, shoes: Array, removal: Array, counts: Array, held: Array, chances: Array
     ) -> None:
-        """Fill `chances[i]` for the cards `shoes[case[i]] - counts[held[i]]`, after the up-cards
-        `ups[case[i]]`."""
+        """Fill `chances[i]` for the cards `shoes[removal[i]] - counts[held[i]]`, after the up-cards
+        `ups[removal[i]]`."""
         rows = (1, self._denominations, self.width, self._depths, self._depths)
         table = aligned_table(sum(rows), LANES)
         bounds = itertools.pairwise(itertools.accumulate(rows, initial=0))
         room = Lanes(*[table[low:high] for low, high in bounds])
-        dealer_chances(self._steps, ups, shoes, case, counts, held, room, chances)
+        dealer_chances(self._steps, ups, shoes, removal, counts, held, room, chances)
 
 
 def aligned_table(rows: int, columns: int) -> Array:

@@ -48,7 +48,7 @@ def dealer_chances(
     steps: Steps,
     ups: Array,
     shoes: Array,
-    case: Array,
+    removal: Array,
     counts: Array,
     held: Array,
     room: Lanes,
@@ -57,11 +57,11 @@ def dealer_chances(
     """As `DealerChances.fill`. Shoes that follow one another share a walk if they can."""
     size, left, sums, per_card, so_far = room
     first = 0
-    while first < len(case):
-        up = ups[case[first]]
+    while first < len(removal):
+        up = ups[removal[first]]
         lanes = 0
-        while lanes < min(LANES, len(case) - first) and ups[case[first + lanes]] == up:
-            shoe = np.uint32(case[first + lanes])
+        while lanes < min(LANES, len(removal) - first) and ups[removal[first + lanes]] == up:
+            shoe = np.uint32(removal[first + lanes])
             hand = np.uint32(held[first + lanes])
             total = 0.0
             for each in range(shoes.shape[1]):

@@ -1,8 +1,8 @@
 """The compiled loops over the player's hands.
 
-They work on *visits*. A visit is a node in one case, where case `c` draws from `shoes[c]`, counted
-by denomination, less the hand's own cards. A case's visits lie together, shorter hands first, so a
-backward pass meets every hand after the hands that it draws to.
+They work on *visits*. A visit is a node in one removal, where removal `c` draws from `shoes[c]`,
+counted by denomination, less the hand's own cards. A removal's visits lie together, shorter hands
+first, so a backward pass meets every hand after the hands that it draws to.
 
 The next card's denomination is drawn from the cards left. Its class is then drawn from
 `class_shoes[c]`, which lacks only the cards whose class is known. That is exact, since a card whose
@@ -71,7 +71,7 @@ class Nets(NamedTuple):
     """By node: without a dealer's natural, and with one."""
 
 
-class Cases(NamedTuple):
+class Removals(NamedTuple):
     """Each is an up-card index and a policy, with perhaps some more cards gone from the shoe."""
 
     up: Array
@@ -80,21 +80,21 @@ class Cases(NamedTuple):
     shoes: Array
     class_shoes: Array
     key: Array
-    """Equal for cases that have the same up-card index and `shoes`."""
+    """Equal for removals that have the same up-card index and `shoes`."""
 
 
 class Starts(NamedTuple):
-    """New hands, sorted by case and then node."""
+    """New hands, sorted by removal and then node."""
 
     node: Array
-    case: Array
+    removal: Array
 
 
 class Visits(NamedTuple):
     node: Array
-    case: Array
+    removal: Array
     held: Array
-    """The summary of the cards that the dealer's shoe lacks, besides the case's."""
+    """The summary of the cards that the dealer's shoe lacks, besides the removal's."""
 
 
 class Results(NamedTuple):
@@ -118,19 +118,19 @@ def reach(
     seen: Array,
     pips: Array,
 ) -> tuple[int, int]:
-    """List the visits that `moves` lead to from `starts`, for as many cases as there is room.
+    """List the visits that `moves` lead to from `starts`, for as many removals as there is room.
 
     It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
-    node, and holds no case yet. `policies` is by case, and `pips` gets the most that its hand can
-    add up to. Returns the number of visits, and the first start not done.
+    node, and holds no removal yet. `policies` is by removal, and `pips` gets the most that its hand
+    can add up to. Returns the number of visits, and the first start not done.
     """
     count = 0
     while first < len(starts.node) and count + len(seen) <= len(visits.node):
-        case = starts.case[first]
-        policy = np.uint32(policies[case])
+        removal = starts.removal[first]
+        policy = np.uint32(policies[removal])
         done = count
-        while first < len(starts.node) and starts.case[first] == case:
-            seen[starts.node[first]] = case
+        while first < len(starts.node) and starts.removal[first] == removal:
+            seen[starts.node[first]] = removal
             visits.node[count] = starts.node[first]
             placed[first] = count
             count += 1
@@ -142,7 +142,7 @@ def reach(
             node = np.uint32(visits.node[visit])
             move = moves[policy, node]
             summary = np.uint32(graph.summary[node])
-            visits.case[visit] = case
+            visits.removal[visit] = removal
             # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
             # share one shoe, but for those whose own value is wanted.
             visits.held[visit] = 0 if move == HIT and done >= drawn_to else summary
@@ -155,11 +155,11 @@ def reach(
                 child = graph.child[summary, card]
                 if child >= 0:
                     child = graph.node[situation, np.uint32(child)]
-                    if child >= 0 and seen[np.uint32(child)] != case:
-                        seen[np.uint32(child)] = case
+                    if child >= 0 and seen[np.uint32(child)] != removal:
+                        seen[np.uint32(child)] = removal
                         visits.node[np.uint32(count)] = child
                         count += 1
-        pips[case] = most
+        pips[removal] = most
     return count, first
 
 
@@ -167,7 +167,7 @@ def reach(
 def backward_induction(
     graph: Graph,
     nets: Nets,
-    cases: Cases,
+    removals: Removals,
     visits: Visits,
     chances: Array,
     rows: Array,
@@ -188,8 +188,8 @@ def backward_induction(
     for backward in range(len(rows)):
         visit = np.uint32(len(rows) - 1 - backward)
         node = np.uint32(visits.node[visit])
-        case = np.uint32(visits.case[visit])
-        policy = np.uint32(cases.policy[case])
+        removal = np.uint32(visits.removal[visit])
+        policy = np.uint32(removals.policy[removal])
         row = np.uint32(rows[visit])
         at_policy = np.uint32(policy * keeps_moves)
         at_node = np.uint32(node * keeps_moves)
@@ -217,18 +217,18 @@ def backward_induction(
             situation = np.uint32(graph.target[node, move])
             gained = 0.0
             size = 0.0
-            for each in range(cases.shoes.shape[1]):
-                left = cases.shoes[case, each] - graph.counts[summary, each]
+            for each in range(removals.shoes.shape[1]):
+                left = removals.shoes[removal, each] - graph.counts[summary, each]
                 size += left
                 gained += max(left, 0.0) * over_bust[situation, graph.common_child[summary, each]]
-            for each in range(cases.shoes.shape[1] if graph.varies[summary] else 0):
-                left = cases.shoes[case, each] - graph.counts[summary, each]
+            for each in range(removals.shoes.shape[1] if graph.varies[summary] else 0):
+                left = removals.shoes[removal, each] - graph.counts[summary, each]
                 if graph.common_child[summary, each] != VARIES or left <= 0:
                     continue
                 total = 0.0
                 cards = 0.0
                 for card in range(np.uint32(graph.bounds[each]), np.uint32(graph.bounds[each + 1])):
-                    copies = cases.class_shoes[case, card] - graph.held[summary, card]
+                    copies = removals.class_shoes[removal, card] - graph.held[summary, card]
                     total += copies * over_bust[situation, graph.child[summary, card]]
                     cards += copies
                 if cards > 0:

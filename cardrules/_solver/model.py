@@ -14,7 +14,7 @@ from .arrays import graph_of, labels_of
 from .card_chances import chances_in_order, counted
 from .chance_cache import ChanceCache
 from .dealer import DealerChances
-from .kernels import VARIES, Cases, Results, Starts, Visits, backward_induction, reach
+from .kernels import VARIES, Removals, Results, Starts, Visits, backward_induction, reach
 
 _FEWEST_VISITS = 1 << 14
 """Visits are valued in batches, with room for at least so many."""
@@ -120,7 +120,7 @@ class Model:
         players = self.tables.players
         ups = np.arange(len(moves), dtype=np.int32)
         nodes = np.arange(len(players), dtype=np.int32)
-        cases = self.cases(ups, ups, [()], np.zeros_like(ups))
+        removals = self.removals(ups, ups, [()], np.zeros_like(ups))
         by_move = np.zeros((len(ACTIONS), *moves.shape))
         alive = np.empty(moves.shape)
         peeked = np.empty((len(ups), len(players.openings)))
@@ -134,7 +134,7 @@ class Model:
             visits = Visits(np.tile(nodes, count), ups[some].repeat(len(nodes)), held)
             results = Results(np.empty(len(held)), alive[some].ravel(), by_move)
             with self._in_use:
-                rows = self._induce(cases, visits, players.legal, moves, results, choose=choose)
+                rows = self._induce(removals, visits, players.legal, moves, results, choose=choose)
                 chances = self._cache.chances[rows.reshape(count, -1)[:, players.openings]]
             peeked[some] = (chances * self._labels.peeked).sum(axis=2)
             # The last labels are the dealer's naturals, whether or not the peek finds them.
@@ -143,8 +143,8 @@ class Model:
         insuring = self.insurance_stakes[:, None] * per_stake
         return HandValues(by_move.transpose(1, 2, 0), alive, peeked, insuring)
 
-    def start_values(self, moves: Array, cases: Cases, starts: Starts) -> tuple[Array, Array]:
-        """The values of new hands, over the deals in which they do not branch, and by case the
+    def start_values(self, moves: Array, removals: Removals, starts: Starts) -> tuple[Array, Array]:
+        """The values of new hands, over the deals in which they do not branch, and by removal the
         most that a hand's cards can add up to. `moves` is by policy and node."""
         room = Visits(*np.empty((3, self._batch), np.int32))
         one_hand = np.empty((len(ACTIONS), 1, 1))
@@ -155,24 +155,27 @@ class Model:
         only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint8)
 
         values = np.empty(len(starts.node))
-        pips = np.zeros(len(cases.up), int)
+        pips = np.zeros(len(removals.up), int)
         first = 0
         while first < len(starts.node):
             count, following = reach(
-                self.graph, cases.policy, moves, starts, first, room, placed, seen, pips
+                self.graph, removals.policy, moves, starts, first, room, placed, seen, pips
             )
             visits = Visits(*(column[:count] for column in room))
             with self._in_use:
-                self._induce(cases, visits, only, moves, results, choose=False)
+                self._induce(removals, visits, only, moves, results, choose=False)
             values[first:following] = results.value[placed[first:following]]
             first = following
         return values, pips
 
-    def cases(self, ups: Array, policies: Array, gone: Sequence[Tokens], which: Array) -> Cases:
-        """A case for each of `ups`, with the cards `gone[which[case]]` out of the shoe too."""
+    def removals(
+        self, ups: Array, policies: Array, gone: Sequence[Tokens], which: Array
+    ) -> Removals:
+        """A removal for each of `ups`, with the cards `gone[which[removal]]` out of the shoe
+        too."""
         by_denomination, by_class = counted(self.tables.classes, gone)
         keys = by_denomination.astype(np.uint64) @ KEYS[: by_denomination.shape[1]]
-        return Cases(
+        return Removals(
             up=ups.astype(np.int32),
             policy=policies.astype(np.int32),
             shoes=self.shoes[ups] - by_denomination[which],
@@ -182,7 +185,7 @@ class Model:
 
     def _induce(
         self,
-        cases: Cases,
+        removals: Removals,
         visits: Visits,
         wanted: Array,
         moves: Array,
@@ -191,11 +194,11 @@ class Model:
         choose: bool,
     ) -> Array:
         """Fill in `results`, and return each visit's row of the dealer's chances."""
-        rows = self._cache.rows(cases, visits)
+        rows = self._cache.rows(removals, visits)
         backward_induction(
             self.graph,
             self._labels.nets,
-            cases,
+            removals,
             visits,
             self._cache.chances,
             rows,

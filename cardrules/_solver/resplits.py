@@ -65,7 +65,7 @@ class Resplits:
         )
 
         for plan in sorted(set(tried.tolist())):
-            # A clear case takes its one plan. A close one takes a plan only if that is better.
+            # A clear choice takes its one plan. A close one takes a plan only if that is better.
             kept = is_tried[plan]
             if is_close.any():
                 is_better = self._worth(values[plan], otherwise) > self._worth(splitting, otherwise)
@@ -93,7 +93,7 @@ class Resplits:
 
     def _plans(self, gains: Array) -> Array:
         """By plan, up-card index and node: those that gain or nearly do, and each up to fewer
-        hands. The first plan is that of a clear case."""
+        hands. The first plan is that of a clear choice."""
         most = self._players.most_hands
         limits = (most, *range(3, min(most, _MOST_LIMITS_TRIED + 1)))
         return np.array(

@@ -19,6 +19,7 @@ from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._proving import Rule
 from .._tracing.proxies import Read, traced
+from .._tracing.tree import Branch, Tree, add_answer
 from ..errors import PluginError, UnsolvableError
 from .domains import Hands
 from .looping_rules import LoopingRule
@@ -68,19 +69,6 @@ class GapError(Exception):
         self.gaps = gaps
 
 
-class Branch:
-    """A read in a tree. Each value that it can find leads to a further read, or to an answer."""
-
-    __slots__ = ("argument", "fact", "next", "read")
-
-    def __init__(self, read: Any) -> None:
-        self.read = read
-        # These two are for a read of a fact. A ruling also reads the answers of hooks.
-        self.argument = read[0]
-        self.fact = read[1:] if type(read) is tuple else None
-        self.next: dict[Hashable, Any] = {}
-
-
 class Query(Generic[T]):
     """A pure function of hands and up-cards, with all that has been learnt of it."""
 
@@ -94,7 +82,7 @@ class Query(Generic[T]):
 
     def forget(self) -> None:
         """Start afresh, as it must whenever one of its proofs changes."""
-        self._tree: dict[Hashable, Any] = {}
+        self._tree: Tree = {}
         self._questions = 0
         self._asked: list[tuple[tuple[Any, ...], T]] = []
 
@@ -141,7 +129,7 @@ class Query(Generic[T]):
             node, region = pending.pop()
             # Most reads find a value that the whole region is known to have.
             while type(node) is Branch and node.fact:
-                value = region[node.argument].shared.get(node.fact, _VARIES)
+                value = region[node.argument].shared.get((node.fact, node.place), _VARIES)
                 if value is _VARIES:
                     break
                 if value not in node.next:
@@ -207,19 +195,9 @@ class Query(Generic[T]):
                 "hands, by their `values` or a small `size`, before it looks at cards."
             )
 
-        branches = self._tree
-        key: Hashable = self._root(region)
-        for read, value in reads.items():
-            if read[1] == "":
-                continue  # A fixed argument is part of the root.
-            if key not in branches:
-                branches[key] = Branch(read)
-            node = branches[key]
-            if type(node) is not Branch or node.read != read:
-                return
-            branches = node.next
-            key = value
-        branches.setdefault(key, answer)
+        # A fixed argument is part of the root. `_learn_at` notices if nothing could be added.
+        of_rows = [each for each in reads.items() if each[0][1] != ""]
+        add_answer(self._tree, self._root(region), of_rows, answer)
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""

@@ -2,6 +2,11 @@
 
 To a ruling, a hook's answer is one more fact to read. So a hook that tells thousands of hands apart
 is asked about each of them once, and the ruling sees only its few different answers.
+
+A *ruling* is one of the referee's methods, run on stand-ins as any rule is. Its referee's hooks are
+stand-ins too: each notes the call as a read, with the hook's answer for the example as its value.
+When a walk of the ruling's tree comes to such a read, it asks the hook's own query about the whole
+region, and goes on with each part that has one answer.
 """
 
 import functools
@@ -14,10 +19,11 @@ from .._hooks import HOOKS, Action, Outcome, Tier, Upcards
 from .._proving import Rule
 from .._referee import HAND_ACTIONS, Reason, Referee, Verdict
 from .._tracing.proxies import Read, traced
+from .._tracing.tree import Branch
 from .._variant import Variant
 from ..amounts import Exact
 from .hook_queries import HookQuery
-from .queries import Branch, Gap, Query, Reads, Region, examples_of, replaced
+from .queries import Gap, Query, Reads, Region, examples_of, replaced
 from .rows import Rows
 
 T = TypeVar("T")
@@ -28,6 +34,11 @@ Subquery = Query[Any]
 
 
 def _joined(found: list[tuple[Region, T]], whole: Region) -> list[tuple[Region, T]]:
+    """Parts of one answer, joined where they differ in only one argument.
+
+    A hook may cut a region by many facts on the way to few answers. Left apart, each part would be
+    walked through the rest of the ruling by itself.
+    """
     for argument, rows in enumerate(whole):
         if type(rows) is Rows and len(found) > len({answer for _, answer in found}):
             alike: dict[tuple[Region, T], list[Rows]] = {}
@@ -71,6 +82,7 @@ class _Ruling(Query[T]):
         try:
             return super().regions(*region)
         finally:
+            # Its keys are rows of these tables, which the next tables will not have.
             self._known.clear()
 
     def _root(self, region: Region) -> Hashable:
@@ -79,18 +91,21 @@ class _Ruling(Query[T]):
         return super()._root(region)
 
     def culprit(self, example: tuple[Any, ...], is_meant: Callable[[Read], bool]) -> str:
+        # The stand-ins must reach the plugin itself, for the read to be blamed on it.
         self._rulings.on_call = _ask_directly
         return super().culprit(example, is_meant)
 
     def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
         reads: Reads = {}
         stand_ins = traced(example, reads.__setitem__)
+        # The referee hands its arguments on as they are, so identity tells which a hook was given.
         places = {
             id(stand_in): place
             for place, stand_in in enumerate(stand_ins)
             if type(region[place]) is Rows
         }
         if self._passed_on is not None:
+            # If the ruling did more than pass it on, this would fail, not give a wrong tree.
             stand_ins[self._passed_on] = unreadable = object()
             places[id(unreadable)] = self._passed_on
 
@@ -103,6 +118,7 @@ class _Ruling(Query[T]):
                     own.append((position, place))
                     fixed[position] = None
                     asked[position] = region[place]
+            # Untraced, so that what the hook reads does not become part of the ruling's tree.
             answer = hook.function(*examples_of(tuple(asked)))
             reads[_Call(hook, tuple(own), tuple(fixed))] = answer
             return answer
@@ -122,6 +138,7 @@ class _Ruling(Query[T]):
         for part, answer in self._answers(hook, whole, gaps):
             narrowed = region
             if part is not whole:
+                # The hook cut its own arguments, so the same of the ruling's are cut alike.
                 for position, place in places:
                     narrowed = replaced(narrowed, place, part[position])
             if answer not in node.next:
@@ -132,8 +149,7 @@ class _Ruling(Query[T]):
         return parts
 
     def _answers(self, hook: Subquery, region: Region, gaps: list[Gap]) -> list[tuple[Region, Any]]:
-        """As the hook's `walk`, with parts of one answer joined where they differ in only one
-        argument. Several branches of a ruling often make the same call."""
+        """As the hook's `walk`, but kept, since a ruling's branches often make the same call."""
         found = self._known.get((hook, region))
         if found is None:
             found = hook.walk(region, gaps)
@@ -148,6 +164,7 @@ class _Referee(Referee):
     def __init__(self, game: Variant, hooks: dict[str, HookQuery], rulings: "Rulings") -> None:
         super().__init__(game.hooks)
         self._rulings = rulings
+        # The ranking reads both totals. Apart, it gives the ruling three answers, not hundreds.
         self.rankings = Query[Any](Rule(game.referee.ranking), "The ranking")
         stand_ins = {name: self._stand_in(hook) for name, hook in hooks.items()}
         self.hooks = cast(Any, SimpleNamespace(**stand_ins))

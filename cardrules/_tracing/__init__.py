@@ -13,7 +13,8 @@ about its original, and must not be told apart from it. Hence stand-ins are true
 whether it is traced or not. Anything that needs the whole hand, such as `==`, `hash`, `copy` or
 `with_card`, counts as a read of all of it.
 
-`proxies` makes the stand-ins. `cache` keeps a rule's answers in a decision tree, whose nodes are
-reads and whose branches are the values found. `partition` asks a rule about a whole set of cases,
-with one call for each class of cases that it tells apart.
+`proxies` makes the stand-ins, and `tree` keeps what they record as a decision tree. A *case* is one
+set of arguments for a rule. `cache` answers cases one at a time, as play comes to them. `partition`
+asks about a whole set of cases, with one call for each class of them that the rule tells apart. The
+tables do the same for sets that are held in arrays.
 """

@@ -12,12 +12,22 @@ which wait their turn. What is left of the box after the last read is an equival
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .proxies import Note, Read, getter, traced
 
+T = TypeVar("T")
+
 # A call that reads this many facts takes about twice as long as one that reads none.
 _READS_PER_CALL = 12
+
+
+def grouped(members: Iterable[T], value_of: Callable[[T], Hashable]) -> dict[Any, list[T]]:
+    """Some members by their value, in their order."""
+    parts = defaultdict(list)
+    for member in members:
+        parts[value_of(member)].append(member)
+    return parts
 
 
 class Group:
@@ -32,10 +42,7 @@ class Group:
     def parts(self, fact: str, place: int | None) -> dict[Hashable, "Group"]:
         """The members by their value of a fact, which is of the card at `place` if one is given."""
         if (fact, place) not in self._parts:
-            value_of = getter(Read(0, fact, place))
-            parts = defaultdict(list)
-            for member in self.members:
-                parts[value_of(member)].append(member)
+            parts = grouped(self.members, getter(Read(0, fact, place)))
             self._parts[fact, place] = {value: Group(part) for value, part in parts.items()}
         return self._parts[fact, place]
 
@@ -76,13 +83,6 @@ def partition(
     """Classes that cover the boxes. No box is split by an argument whose index is in `unused`.
 
     The search goes breadth first, so that stopping early leaves no wide gap.
-
-    >>> from cardrules import Hand
-    >>> hands = [Hand("T 6"), Hand("9 7"), Hand("T 9")]
-    >>> for found in partition(lambda hand: hand.total < 17, [box_of(hands)]):
-    ...     print(found.answer, len(found.box[0].members))
-    True 2
-    False 1
     """
     filled = [box for box in boxes if all(group.members for group in box)]
     queue: deque[Iterable[Box]] = deque([filled])

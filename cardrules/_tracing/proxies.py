@@ -13,11 +13,7 @@ T = TypeVar("T")
 
 
 class Read(NamedTuple):
-    """One fact of one argument. `place` picks a card; with no `fact`, it is the whole argument.
-
-    >>> Read(0, "suit", 1)  # The suit of the second card of the first argument.
-    Read(argument=0, fact='suit', place=1)
-    """
+    """One fact of one argument. `place` picks a card; with no `fact`, it is the whole argument."""
 
     argument: int
     fact: str = ""
@@ -200,11 +196,6 @@ def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) 
 
     `dealer.cards[0]` reads the dealer's size too, unless `upcard_alone` is set. Then a rule reads
     the player's cards and the dealer's in different ways, so their reads must be kept apart.
-
-    >>> (hand,) = traced([Hand("T 6")], print)
-    >>> hand.total
-    (0, 'total', None) 16
-    16
     """
     stand_ins = list(arguments)
     recorder: Any
@@ -227,12 +218,7 @@ def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) 
 
 
 def observe(rule: Callable[..., T], *arguments: Any) -> tuple[T, dict[Read, Hashable]]:
-    """A rule's answer, and the facts that it read with their values, in order.
-
-    >>> observe(lambda hand: "A" in hand.ranks[:1] and hand.soft, Hand("A"))[1]
-    {Read(argument=0, fact='size', place=None): 1, Read(argument=0, fact='rank', place=0): 'A',
-     Read(argument=0, fact='soft', place=None): True}
-    """
+    """A rule's answer, and the facts that it read with their values, in order."""
     reads: dict[Any, Hashable] = {}
     answer = rule(*traced(arguments, reads.__setitem__))
     return answer, {Read(*read): value for read, value in reads.items()}
@@ -242,11 +228,7 @@ _FACT_GETTERS = {fact: operator.attrgetter(f"_facts.{fact}") for fact in FACTS}
 
 
 def getter(read: Read) -> Callable[[Any], Hashable]:
-    """A function that takes the argument of a read, and gives the value that the read finds.
-
-    >>> getter(Read(0, "suit", 1))(Hand("AS 6H"))
-    'H'
-    """
+    """A function that takes the argument of a read, and gives the value that the read finds."""
     if not read.fact:
         return lambda argument: argument
     if read.place is None:

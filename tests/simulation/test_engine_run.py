@@ -235,7 +235,8 @@ SCRIPT = """
 import json, os, pathlib, warnings
 import attrs
 from cardrules import UnsolvableError, hookimpl, load, load_plugin, options, simulate
-from cardrules.simulation import _processes as processes, _runner as runner, _engine_run as engine_run
+from cardrules.simulation import _engine_run as engine_run
+from cardrules.simulation import _processes as processes, _runner as runner
 
 @attrs.frozen
 class Bonus:

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 from ..._cards import Face
 from ..._tracing.partition import Box, replaced
-from ..._tracing.proxies import Read, getter, traced
+from ..._tracing.proxies import traced
+from ..._tracing.tree import Branch, Tree, add_answer
 from ..behaviours import Behaviours, Conditions
 from ..proof import Layer, Proof, Step
 from ..questions import NO_CARDS, Composition, Faces, Questions
@@ -33,13 +34,6 @@ _RUN = 50
 Folds = tuple[Fold, ...]
 State = tuple[int, ...]
 """A state of each fold that is carried."""
-
-
-class _Branch(NamedTuple):
-    """A read in the tree. Each value leads to a further read, or to the number of an answer."""
-
-    read: Any
-    next: dict[Hashable, Any]
 
 
 class _Classes(NamedTuple):
@@ -77,7 +71,7 @@ class Folding:
         self._original = rule.adapt(rule.function)
         self._copy = rule.adapt(Operations(self._reader).copy_of(rule.function))
         self._behaviours = Behaviours()
-        self._tree: dict[Hashable, Any] = {}
+        self._tree: Tree = {}
         self._folds: dict[Fold, int] = {}
         """Each fold that has been read, numbered so that they always come in one order."""
         self._needed: dict[Composition, list[Fold]] = {each: [] for each in questions.boxes}
@@ -172,7 +166,7 @@ class Folding:
     ) -> Iterator[tuple[Conditions, int]]:
         """The leaves that one hand comes to. `values` gains any folds' answers that it lacks."""
         looped = self._questions.argument
-        pending: list[tuple[dict[Hashable, Any], Hashable, Box, Conditions]]
+        pending: list[tuple[Tree, Hashable, Box, Conditions]]
         pending = [(self._tree, None, whole, ())]
         while pending:
             branches, value, box, conditions = pending.pop()
@@ -182,14 +176,14 @@ class Folding:
             if value not in branches:
                 self._effort.give_up()  # The rule is not pure.
             node = branches[value]
-            if type(node) is not _Branch:
+            if type(node) is not Branch:
                 yield conditions, node
             elif type(node.read) is Fold:
                 if node.read not in values:
                     values[node.read] = node.read.answer_for(cards)
                 pending.append((node.next, values[node.read], box, conditions))
-            elif node.read[0] == looped and node.read[1] in self._questions.fixed_facts:
-                value = getter(Read(*node.read))(box[looped].members[0])
+            elif node.argument == looped and node.fact in self._questions.fixed_facts:
+                value = node.fetch(box[looped].members[0])
                 pending.append((node.next, value, box, conditions))
             else:
                 argument, fact, place = node.read
@@ -210,17 +204,11 @@ class Folding:
         if answer_key(answer) != answer_key(answer_of(self._original, case)):
             self._effort.give_up()
 
-        branches = self._tree
-        key: Hashable = None
-        for read, value in reads.items():
+        for read in reads:
             if type(read) is Fold:
                 self._folds.setdefault(read, len(self._folds))
-            node = branches.setdefault(key, _Branch(read, {}))
-            if type(node) is not _Branch or node.read != read:
-                self._effort.give_up()  # The rule is not pure.
-            branches = node.next
-            key = value
-        branches.setdefault(key, self._behaviours.number_answer(answer))
+        if not add_answer(self._tree, None, reads.items(), self._behaviours.number_answer(answer)):
+            self._effort.give_up()
 
 
 def _draw(ours: _Classes, move: _Move, theirs: _Classes, size: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Asking a function about many cases, once for each group of them that it cannot tell apart.
 
-A *case* is a tuple of arguments. Cases are in one *group* if they agree on every fact that the
+Cases are in one *group* if they agree on every fact that the
 function has been seen to read, of any case. The function is asked about the first case of each
 group, with tracing. If it reads a new fact, the groups are split by that fact, and the new ones are
 asked about in their turn. When no group splits, each answer is proved for its whole group.
@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..._numeric.jit import Array
+from ..._tracing.partition import grouped
 from ..._tracing.proxies import Read, getter, traced
 
 T = TypeVar("T")
@@ -76,9 +77,10 @@ class Cases:
 
     def _parts(self, members: list[int], read: Read) -> list[list[int]]:
         get = getter(read)
-        parts: dict[Hashable, list[int]] = {}
-        for member in members:
+
+        def value_of(member: int) -> Hashable:
             argument = self._cases[member][read.argument]
             is_too_short = read.place is not None and read.place >= len(argument)
-            parts.setdefault(None if is_too_short else get(argument), []).append(member)
-        return list(parts.values())
+            return None if is_too_short else get(argument)
+
+        return list(grouped(members, value_of).values())

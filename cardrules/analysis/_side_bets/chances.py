@@ -125,18 +125,18 @@ class LineChances:
         held = by_token[:, :2, : len(classes)].sum(axis=1)
 
         batches: dict[bytes, dict[int, list[int]]] = {}
-        for case in np.flatnonzero(is_dealt).tolist():
-            upcards = self._gone[case, 2 : 2 + tables.shown.count].tolist()
-            by_up = batches.setdefault(held[case].tobytes(), {})
-            by_up.setdefault(tables.shown.find_classes(upcards), []).append(case)
+        for removal in np.flatnonzero(is_dealt).tolist():
+            upcards = self._gone[removal, 2 : 2 + tables.shown.count].tolist()
+            by_up = batches.setdefault(held[removal].tobytes(), {})
+            by_up.setdefault(tables.shown.find_classes(upcards), []).append(removal)
 
         labels = self._labels()
         chances = np.zeros((len(shoes), self.table.lines.shape[1]))
         for key, by_up in batches.items():
             unheld = counts - np.frombuffer(key)
             dealer = DealerChances(tables.dealers, unheld, labels[:, None], chances.shape[1])
-            for up, cases in by_up.items():
-                chances[cases] = dealer.of(up, shoes[cases])
+            for up, removals in by_up.items():
+                chances[removals] = dealer.of(up, shoes[removals])
         return chances
 
     def _labels(self) -> Array:

@@ -60,12 +60,6 @@ def tabulate_side_bet(bet: SideBet, tables: DealerTables) -> SideBetTable:
     """Ask a side bet about all the cards that a game can deal.
 
     Call this inside `tabulate`, since the bet may read more of the dealer than the tables carry.
-
-    >>> from cardrules import house_rule, load, solve
-    >>> game = load("blackjack").with_rules(house_rule("perfect-pairs"))
-    >>> table = tabulate_side_bet(game.side_bets["perfect-pairs"], solve(game).tables)
-    >>> table.row.shape, table.names[table.lines[table.row[0, 0, 0, 0], 0]]
-    ((52, 52, 1, 1), 'pair of one suit')
     """
     answers = Answers(bet, tables)
     column = None

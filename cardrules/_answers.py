@@ -23,14 +23,23 @@ class Action(enum.StrEnum):
     """
 
     HIT = enum.auto()
+    """Take a card."""
     STAND = enum.auto()
+    """Take no more cards."""
     DOUBLE = enum.auto()
+    """Add to the bet, and take one card."""
     SPLIT = enum.auto()
+    """Make two cards into two hands, each with its own bet."""
     SURRENDER = enum.auto()
+    """Give the hand up, for a part of its stake."""
     INSURE = enum.auto()
+    """Bet that the dealer has a natural."""
     DECLINE = enum.auto()
+    """Turn down an offer of a raise, an early surrender or insurance."""
     RAISE = enum.auto()
+    """Add to the bet after the first card."""
     REDRAW = enum.auto()
+    """Swap the hand's cards for two new ones."""
 
 
 class Outcome(enum.StrEnum):
@@ -41,8 +50,11 @@ class Outcome(enum.StrEnum):
     """
 
     WIN = enum.auto()
+    """The hand is paid."""
     PUSH = enum.auto()
+    """The stake goes back."""
     LOSE = enum.auto()
+    """The hand loses."""
 
 
 class Tier(enum.IntEnum):
@@ -53,9 +65,13 @@ class Tier(enum.IntEnum):
     """
 
     BUST = 0
+    """Over the target."""
     POINTS = 1
+    """An ordinary hand, which ranks by its total."""
     TRICK = 2
+    """A hand that `is_card_trick` names, such as five cards."""
     NATURAL = 3
+    """A hand that `is_natural` names, such as an ace and a ten."""
 
 
 class HiddenCards(enum.StrEnum):
@@ -66,9 +82,13 @@ class HiddenCards(enum.StrEnum):
     """
 
     HOLE_CARD = "hole-card"
+    """One is face up, and one face down."""
     NO_HOLE_CARD = "no-hole-card"
+    """One is face up. The second is dealt after the players have played."""
     BOTH_HIDDEN = "both-hidden"
+    """Both are face down."""
     BOTH_SHOWN = "both-shown"
+    """Both are face up."""
 
 
 class Staker(enum.StrEnum):
@@ -79,7 +99,9 @@ class Staker(enum.StrEnum):
     """
 
     PLAYER = enum.auto()
+    """The player's own."""
     HOUSE = enum.auto()
+    """The house's: the player can win with it, but does not lose it."""
 
 
 def _flag(_: object, field: "attrs.Attribute[bool]", value: object) -> None:
@@ -90,6 +112,13 @@ def _flag(_: object, field: "attrs.Attribute[bool]", value: object) -> None:
 @attrs.frozen
 class SplitAces:
     """What a hand made by splitting aces may do, and whether its ace and ten is a natural.
+
+    Each only limits what other hooks allow.
+
+    :param resplit: Whether it may split again.
+    :param hit: Whether it may hit.
+    :param double: Whether it may double.
+    :param natural: Whether it can be a natural.
 
     >>> SplitAces(resplit=True)
     SplitAces(resplit=True, hit=False, double=False, natural=False)
@@ -107,7 +136,10 @@ def _term(given: Exact) -> Fraction:
 
 @attrs.frozen
 class Insurance:
-    """A side bet of up to `stake` opening bets that the dealer has a natural, at odds `pays`.
+    """A side bet that the dealer has a natural.
+
+    :param stake: The most that a seat may put up, in opening bets.
+    :param pays: The odds that it pays, to 1.
 
     >>> Insurance(stake=Fraction(1, 2), pays=2).net(won=True)
     Fraction(1, 1)
@@ -117,16 +149,15 @@ class Insurance:
     pays: Fraction = attrs.field(converter=_term)
 
     def net(self, won: bool) -> Fraction:
-        """What the full stake gains or loses, in opening bets."""
+        """What the full stake gains or loses, in opening bets.
+
+        :param won: Whether the dealer has a natural.
+        """
         return self.stake * self.pays if won else -self.stake
 
 
 class Accepted(NamedTuple):
-    """The answers that a hook accepts: in words, and as a test.
-
-    >>> BOOL.description, BOOL.test(1)
-    ('True or False', False)
-    """
+    """The answers that a hook accepts: in words, and as a test."""
 
     description: str
     test: Callable[[Any], bool]

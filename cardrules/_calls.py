@@ -15,11 +15,7 @@ HIDDEN = "<the dealer's hand>"
 
 
 def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    """A function's parameters. Its annotations are not evaluated, since they may not resolve.
-
-    >>> list(parameters_of(lambda hand, tier: None))
-    ['hand', 'tier']
-    """
+    """A function's parameters. Its annotations are not evaluated, since they may not resolve."""
     if sys.version_info >= (3, 14):
         from annotationlib import Format
 
@@ -29,11 +25,7 @@ def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Paramete
 
 
 def format_arguments(arguments: Mapping[str, object], *, hide_dealer: bool = True) -> str:
-    """A call's arguments as text. The dealer's hand is left out, since it may hold a hidden card.
-
-    >>> format_arguments({"hand": Hand("AS"), "dealer": Hand("9D", is_dealer=True)})
-    "hand=Hand('AS'), dealer=<the dealer's hand>"
-    """
+    """A call's arguments as text, without the dealer's hand, which may hold a hidden card."""
     parts = []
     for name, value in arguments.items():
         if hide_dealer and isinstance(value, Hand) and value.is_dealer:
@@ -46,11 +38,7 @@ def format_arguments(arguments: Mapping[str, object], *, hide_dealer: bool = Tru
 
 
 def describe_failure(error: BaseException, function: Callable[..., Any]) -> str:
-    """The error that a function raised, and the last line that it passed in the function's file.
-
-    >>> describe_failure(KeyError("K"), len)
-    "raised KeyError: 'K'"
-    """
+    """The error that a function raised, and the last line that it passed in the function's file."""
     code = getattr(inspect.unwrap(function), "__code__", None)
     line = last_line_in(code.co_filename, error) if code else None
     place = f" ({os.path.basename(code.co_filename)}, line {line})" if code and line else ""

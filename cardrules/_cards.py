@@ -65,6 +65,10 @@ _FIELDS = {"rank": attrs.field(), "suit": attrs.field(), "value": attrs.field(in
 class Card:
     """An immutable playing card. Cards are equal by rank and suit, and sort by rank, ace first.
 
+    :param rank: One of `A23456789TJQK`, or a number from 1 to 10. It may be a whole card, such as
+        `"AS"`.
+    :param suit: One of `SHDC`, or its symbol. A card that is given no suit is a spade.
+
     >>> card = Card("10", "H")
     >>> card.rank, card.suit, card.value, card.color
     ('T', 'H', 10, 'red')
@@ -93,7 +97,9 @@ class Card:
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read one card: `AS`, `10h`, `T♠`, or a bare rank, which is a spade.
+        """Read one card.
+
+        :param text: Such as `AS`, `10h`, `T♠`, or a bare rank, which is a spade.
 
         >>> Card.parse("10h")
         Card('T', 'H')
@@ -186,11 +192,7 @@ def _pattern_in(text: str) -> Pattern:
 
 
 def read_pattern(given: object) -> Pattern:
-    """The rank and suit in a card, in text, or in a number from 1 (an ace) to 10.
-
-    >>> read_pattern("10h"), read_pattern(1)
-    (('T', 'H'), ('A', None))
-    """
+    """The rank and suit in a card, in text, or in a number from 1 (an ace) to 10."""
     if isinstance(given, str):
         return _pattern_in(given)
     if isinstance(given, Card):
@@ -244,16 +246,14 @@ def _items(cards: Cards) -> Iterable[Card | str | int]:
 
 
 def card_patterns(cards: Cards) -> list[Pattern]:
-    """Each card's rank, and its suit where one was written.
-
-    >>> card_patterns("AS 10")
-    [('A', 'S'), ('T', None)]
-    """
+    """Each card's rank, and its suit where one was written."""
     return [read_pattern(item) for item in _items(cards)]
 
 
 def parse_cards(cards: Cards) -> tuple[Card, ...]:
-    """Read a list of cards, or text with spaces or commas. Bare ranks take the suits in turn.
+    """Read some cards. Bare ranks take the suits in turn.
+
+    :param cards: Text with spaces or commas between cards, or a list of cards, texts or numbers.
 
     >>> parse_cards("7 7, kd")
     (Card('7', 'S'), Card('7', 'H'), Card('K', 'D'))
@@ -269,6 +269,8 @@ def parse_cards(cards: Cards) -> tuple[Card, ...]:
 def format_cards(cards: Iterable[Card]) -> str:
     """Text that `parse_cards` reads back.
 
+    :param cards: The cards to write, in order.
+
     >>> format_cards(STANDARD_DECK[:3])
     'AS 2S 3S'
     """
@@ -276,11 +278,7 @@ def format_cards(cards: Iterable[Card]) -> str:
 
 
 def take_cards(wanted: Cards, source: Iterable[Card]) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-    """The wanted cards, and what is left of `source`. A bare rank takes any suit that is free.
-
-    >>> take_cards("7", parse_cards("2S 7D"))
-    ((Card('7', 'D'),), (Card('2', 'S'),))
-    """
+    """The wanted cards, and what is left of `source`. A bare rank takes any suit that is free."""
     patterns = card_patterns(wanted)
     held = tuple(source)
     left = list(held)

@@ -39,7 +39,15 @@ _DEALERS = History(True, (), 0, None, False, 0)
 class Hand:
     """An immutable hand. A bare one is scored as in blackjack; `game.hand` scores by a game.
 
-    `doubled=2` is short for `raises=(1, 2)`. Unless given, `stake` is the whole bet.
+    :param cards: Its cards in the order dealt, as :func:`parse_cards` reads them.
+    :param is_dealer: Whether it is the dealer's.
+    :param doubled: How many times it has doubled. `doubled=2` is short for `raises=(1, 2)`.
+    :param raises: What each double added, in opening bets.
+    :param stake: The player's own money on it, in opening bets. By default, the whole bet.
+    :param split_from: The value of the card that it began with after a split.
+    :param split_ace: Whether that card was an ace. By default, it follows from `split_from`.
+    :param redrawn: How many times it was swapped for new cards.
+    :param scoring: How it is counted. :meth:`Variant.hand` gives a game's own.
 
     >>> hand = Hand("AS 6H")
     >>> hand.total, hand.soft, hand.hard_total
@@ -201,8 +209,8 @@ class Hand:
     ) -> int:
         """How many of the cards match all that is given.
 
-        :param rank: a rank, such as `"A"`, `"T"` or `7`. A ten is not a jack, a queen or a king.
-        :param suit: one of `SHDC`.
+        :param rank: A rank, such as `"A"`, `"T"` or `7`. A ten is not a jack, a queen or a king.
+        :param suit: One of `SHDC`.
         :param color: `"red"` or `"black"`.
 
         >>> hand = Hand("7H 7D 7S")

@@ -8,7 +8,11 @@ may drop a style sheet, or apply it to other cells.
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
-_CELL = "padding: .25em .75em; vertical-align: top; border-bottom: 1px solid #8885"
+_TABLE = (
+    "border-collapse: collapse; table-layout: auto; margin: .4em 0; max-width: 60em; "
+    "color: inherit; font: inherit"
+)
+_CELL = "padding: .25em .75em; vertical-align: baseline; border-bottom: 1px solid #8885"
 
 
 class Html(str):
@@ -75,5 +79,4 @@ def _cell(name: str, content: object, side: str = "left") -> Html:
 
 
 def _table(*parts: Html) -> Html:
-    style = "border-collapse: collapse; table-layout: auto; margin: .4em 0; max-width: 60em"
-    return element("table", *parts, style=style)
+    return element("table", *parts, style=_TABLE)

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NoReturn
 
+from . import _html
 from ._cards import Card, Suit
 from ._hooks import Action, HiddenCards, Tier
 from ._plugins.discovery import Implementation, implementations, plugin_name
@@ -119,6 +120,17 @@ _RANKS |= {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
 
+class _Lines(list[tuple[str, str]]):
+    """A list of (topic, sentences), which a notebook shows as a table."""
+
+    def __init__(self, lines: Iterable[tuple[str, str]] = (), title: str = "Rules") -> None:
+        super().__init__(lines)
+        self._title = title
+
+    def _repr_html_(self) -> str:
+        return _html.block(_html.heading(self._title), _html.figures(self))
+
+
 class RuleSheet:
     """The sheet so far, as a plugin's `write_rules` method is given it.
 
@@ -133,6 +145,7 @@ class RuleSheet:
     def __init__(self, game: Variant) -> None:
         self.game = game
         self.target = game.scoring.target
+        """The game's highest total that is not bust."""
         # By topic, and then by label.
         self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in Topic}
         self._forbidden: set[str] = set()
@@ -181,11 +194,12 @@ class RuleSheet:
 
     def lines(self) -> list[tuple[str, str]]:
         """Each topic that has any words, with them."""
-        return [
+        lines = [
             (_capital(self.word(topic)), " ".join([*said.values(), *self._provisos(topic)]))
             for topic, said in self._sentences.items()
             if said
         ]
+        return _Lines(lines, f"The rules of {self.game.name}")
 
     def _provisos(self, topic: str) -> list[str]:
         """Point to the exceptions under other topics that bear on this one."""

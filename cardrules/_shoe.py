@@ -45,7 +45,6 @@ class Shoe:
     key: bytes = attrs.field(factory=lambda: _key(None))
     shuffles: int = 0
     spent: bool = False
-    """Whether the shoe must be shuffled before another round, wherever the cut card is."""
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self._order, (int, str)):

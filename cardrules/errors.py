@@ -6,6 +6,18 @@ import reprlib
 import traceback
 from collections.abc import Iterable
 
+__all__ = [
+    "CardRulesError",
+    "ChartWarning",
+    "IllegalActionError",
+    "InputError",
+    "MissingExtraError",
+    "OutOfCardsError",
+    "PluginError",
+    "SaveError",
+    "UnsolvableError",
+]
+
 # The packages of each extra. A test holds these to pyproject.toml.
 _ANALYSIS = ("numpy", "numba", "matplotlib", "beautifulsoup4", "cloudpickle", "jinja2", "loky")
 EXTRAS = {
@@ -120,10 +132,6 @@ class MissingExtraError(CardRulesError, ImportError):
     """
 
 
-_brief = reprlib.Repr()
-_brief.maxstring = _brief.maxother = 80
-
-
 class ChartWarning(UserWarning):
     """A chart was read as the docs say, but its author may have meant something else.
 
@@ -131,6 +139,10 @@ class ChartWarning(UserWarning):
     >>> with warnings.catch_warnings():
     ...     warnings.simplefilter("error", ChartWarning)  # Refuse such a chart.
     """
+
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
 
 
 def quote(given: object) -> str:

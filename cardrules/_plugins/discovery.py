@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from .._calls import parameters_of
@@ -21,9 +21,21 @@ class Implementation(NamedTuple):
     arguments: tuple[str, ...]
     wrapper: bool
 
+    @property
+    def place(self) -> str:
+        """How an error names it."""
+        return _place(self.plugin, self.hook)
+
+
+def _place(plugin: str, member: str) -> str:
+    # A function that is a plugin by itself would otherwise be named twice.
+    return member if plugin == member else f"{plugin}.{member}"
+
 
 def plugin_name(plugin: object) -> str:
-    """A module's own name, or the name of an instance's class."""
+    """A module's or a function's own name, or the name of an instance's class."""
+    if isinstance(plugin, FunctionType):
+        return plugin.__name__
     if isinstance(plugin, ModuleType):
         return plugin.__name__.rpartition(".")[2]
     return type(plugin).__name__
@@ -41,6 +53,14 @@ def implementations(plugin: object) -> list[Implementation]:
             f"{quote(plugin)} is text, not a plugin. Use house_rule(NAME) or load_plugin(FILE)."
         )
     name = plugin_name(plugin)
+    if isinstance(plugin, FunctionType):
+        if not is_hook_function(plugin):
+            raise PluginError(
+                f"The function {name} is not a plugin. Put @hookimpl, from cardrules, directly "
+                "above its def. If it makes a plugin, call it.",
+                name,
+            )
+        return [_validate(name, name, plugin)]
     found = []
     for attribute in dir(plugin):
         # A static look-up, so that no property runs.
@@ -66,8 +86,15 @@ def marks_of(found: Implementation) -> dict[str, bool]:
     return order | {"wrapper": found.wrapper}
 
 
+def is_hook_function(thing: object) -> bool:
+    """Whether it is a plain function with `@hookimpl`, which is a plugin by itself."""
+    return isinstance(thing, FunctionType) and _is_marked(thing)
+
+
 def has_hooks(thing: object) -> bool:
-    """Whether a class, an instance or a module has a member that is marked with `@hookimpl`."""
+    """Whether `@hookimpl` marks a function, or a member of a class, an instance or a module."""
+    if is_hook_function(thing):
+        return True
     return any(_is_marked(inspect.getattr_static(thing, name, None)) for name in dir(thing))
 
 
@@ -79,8 +106,8 @@ def _why_no_hook(plugin: object) -> str:
         if inside := [name for name, member in vars(plugin).items() if has_hooks(member)]:
             advice = f" Name one of the plugins in it, as in {what}.py:{inside[0]}."
     return (
-        f"{what} implements no hook. A plugin is an instance with @hookimpl methods, or a "
-        f"module with @hookimpl functions at its top level.{advice}"
+        f"{what} implements no hook. A plugin is an instance with @hookimpl methods, a "
+        f"module with @hookimpl functions at its top level, or one such function.{advice}"
     )
 
 
@@ -100,7 +127,7 @@ def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Impl
     hook = marks["specname"] or attribute
 
     def refuse(problem: str) -> PluginError:
-        return PluginError(f"{plugin}.{attribute} {problem}", plugin, hook)
+        return PluginError(f"{_place(plugin, attribute)} {problem}", plugin, hook)
 
     if hook not in HOOKS:
         raise refuse(f"is not a hook. {suggest(hook, HOOKS)}")

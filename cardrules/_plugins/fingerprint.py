@@ -1,9 +1,10 @@
 """What a save records of a game's plugins.
 
 A plugin's *fingerprint* is JSON data that is the same in every process: its name, its `version`
-attribute, its *parameters* (an instance's attributes, or a module's upper-case names) and its
-class's *constants*. Only public data counts. A name with a leading underscore is left out, and so
-is machinery such as a logger or a path, which changes from run to run with no change of rule.
+attribute, its *parameters* and its class's *constants*. The parameters are an instance's
+attributes, a module's upper-case names, or a function's closure and the upper-case names that it
+reads. Only public data counts. A name with a leading underscore is left out, and so is machinery
+such as a logger or a path, which changes from run to run with no change of rule.
 """
 
 import enum
@@ -12,10 +13,10 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from .._cards import Card, format_cards
@@ -29,10 +30,16 @@ _DEPTH = 8
 _LIBRARIES = {*sys.stdlib_module_names, "cardrules"} - {"abc", "builtins", "functools", "typing"}
 
 
-def fingerprint(plugin: object) -> dict[str, Any]:
-    """A plugin's name, parameters, constants and version."""
+def fingerprint(plugin: object, reached: Iterable[tuple[str, object]] = ()) -> dict[str, Any]:
+    """A plugin's name, parameters, constants and version.
+
+    `reached` is each value that its code can reach, by name. A function has no other parameters.
+    """
     parameters = attributes(plugin)
-    if isinstance(plugin, ModuleType):
+    if isinstance(plugin, FunctionType):
+        closure = plugin.__code__.co_freevars
+        parameters = {name: value for name, value in reached if name.isupper() or name in closure}
+    elif isinstance(plugin, ModuleType):
         parameters = {name: value for name, value in parameters.items() if name.isupper()}
     constants = class_constants(plugin)
     constants.pop("rule_name", None)  # Other words for a rule do not change it.

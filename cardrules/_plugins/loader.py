@@ -18,7 +18,8 @@ from .._files import read_text
 from ..amounts import exact, read_number
 from ..errors import InputError, PluginError, last_line_in, quote, suggest
 from ..options import Flag, option_fields
-from .discovery import has_hooks
+from .discovery import has_hooks, is_hook_function
+from .inspection import home_of
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 _NUMBER_TYPES = {"int", "float", "Fraction"}
@@ -76,9 +77,10 @@ def find_in_file(reference: str, is_wanted: Callable[[object], bool]) -> object:
 
 
 def build_plugin(maker: object, name: str, parameters: Mapping[str, object]) -> object:
-    """Call a plugin's class with these parameters. What cannot be called is a plugin already."""
+    """Call a plugin's class with these parameters. Anything else may be a plugin already."""
+    make = maker if callable(maker) and not is_hook_function(maker) else None
     try:
-        declared = parameters_of(maker) if callable(maker) else {}
+        declared = parameters_of(make) if make is not None else {}
     except ValueError:  # A built-in class need not have a signature.
         declared = {}
     accepted = {
@@ -98,7 +100,7 @@ def build_plugin(maker: object, name: str, parameters: Mapping[str, object]) -> 
         for key, given in parameters.items()
     }
     try:
-        return maker(**values) if callable(maker) else maker
+        return make(**values) if make is not None else maker
     except InputError:
         raise
     except Exception as error:
@@ -202,8 +204,8 @@ class _Call:
 def portable(plugin: object) -> object:
     """What to pickle in a plugin's place, since pickle finds neither modules nor loaded files."""
     if not isinstance(plugin, ModuleType):
-        run = _SOURCES.get(type(plugin).__module__)
-        # A tuple is unpickled in order, so the file has run before its class is looked up.
+        run = _SOURCES.get(home_of(plugin))
+        # A tuple is unpickled in order, so the file has run before its names are looked up.
         return _Call(operator.getitem, ((_repeat(run), plugin), 1)) if run else plugin
     if run := _SOURCES.get(plugin.__name__):
         return _repeat(run)

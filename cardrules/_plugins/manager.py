@@ -106,7 +106,7 @@ def check_answer(found: Implementation, answer: object) -> str | None:
 
 def _fault(found: Implementation, given: Sequence[object], problem: str | None) -> PluginError:
     arguments = dict(zip(found.arguments, given, strict=True))
-    message = f"{found.plugin}.{found.hook}({format_arguments(arguments)}) {problem}"
+    message = f"{found.place}({format_arguments(arguments)}) {problem}"
     return PluginError(message, found.plugin, found.hook, tuple(given))
 
 

@@ -1,4 +1,4 @@
-"""A plugin as a variant holds it: a module as it is, or a shallow copy of an instance."""
+"""A plugin as a variant holds it: an instance is copied, and a module or a function is not."""
 
 import copy
 from collections.abc import Mapping, Set
@@ -63,7 +63,7 @@ class Snapshot:
         return Snapshot(attrs.evolve(plugin, **changes))
 
     def _data(self, reach: Reach) -> list[Any]:
-        return [fingerprint(self.plugin), reached_data(reach, self.implementations)]
+        return [fingerprint(self.plugin, reach.values), reached_data(reach, self.implementations)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Snapshot, (portable(self.plugin),), {"_first_data": self._first_data}

@@ -2,9 +2,10 @@
 
 import inspect
 import re
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from .._hands import Hand
+from .._hooks import HOOKS
 from ..errors import PluginError, quote
 from ..options import options_of
 from .discovery import plugin_name
@@ -14,7 +15,8 @@ _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])")
 
 def describe_plugin(plugin: object) -> str:
     """The first paragraph of a plugin's docstring, with each `{option}` filled in, if any."""
-    docstring = (plugin if isinstance(plugin, ModuleType) else type(plugin)).__doc__ or ""
+    documented = plugin if isinstance(plugin, ModuleType | FunctionType) else type(plugin)
+    docstring = documented.__doc__ or ""
     if docstring.startswith(f"{plugin_name(plugin)}("):
         return ""  # A dataclass or a named tuple makes up such a docstring for itself.
     paragraph = inspect.cleandoc(docstring).split("\n\n")[0]
@@ -28,7 +30,7 @@ def rule_name(plugin: object, hand: Hand, dealer: Hand) -> str | None:
     None means that the rule is the game's ordinary one, which needs no name.
     """
     name = plugin_name(plugin)
-    words = getattr(plugin, "rule_name", _WORD_BREAK.sub(" ", name).strip().lower())
+    words = getattr(plugin, "rule_name", _name_in_words(plugin))
     if callable(words):
         try:
             words = words(hand, dealer)
@@ -41,6 +43,13 @@ def rule_name(plugin: object, hand: Hand, dealer: Hand) -> str | None:
     if not isinstance(words, str):
         raise PluginError(f"{name}.rule_name is {quote(words)}, but must be text or None.", name)
     return _fill_in(words, plugin)
+
+
+def _name_in_words(plugin: object) -> str:
+    name = plugin_name(plugin)
+    if isinstance(plugin, FunctionType) and (name in HOOKS or not name.isidentifier()):
+        return "house rule"  # "payout" or "<lambda>" would tell a player nothing.
+    return _WORD_BREAK.sub(" ", name).strip().lower()
 
 
 def _fill_in(text: str, plugin: object) -> str:

@@ -9,8 +9,8 @@ from rich.text import Text
 from .._cards import SUIT_SYMBOLS, Card
 from .._hooks import Outcome, Tier
 from .._variant import Variant
-from ..amounts import money_text, odds_text
-from ..play._explanation import explain
+from ..amounts import money_text
+from ..play._explanation import explain, explain_side_bet
 from ..play._view import View
 from ..play.events import (
     Event,
@@ -19,7 +19,6 @@ from ..play.events import (
     Result,
     Shuffled,
     SideBetSettled,
-    SideResult,
     Voided,
 )
 
@@ -110,15 +109,7 @@ class Display:
                 return f"{whose} {'wins' if net > 0 else 'loses'} {money_text(abs(net))}."
             case SideBetSettled(result=result):
                 whose = f"Seat {result.seat + 1}'s" if len(view.seats) > 1 else "The"
-                return f"{whose} side bet {result.name} {_side_outcome(result)}."
+                return f"{whose} side bet {result.name} {explain_side_bet(result)}."
             case Voided():
                 return "The round is void, and every stake goes back."
         return ""
-
-
-def _side_outcome(result: SideResult) -> str:
-    if result.odds is None:
-        return f"loses {money_text(result.stake)}"
-    if not result.odds:
-        return f"is returned: {result.line}"
-    return f"wins {money_text(result.net)}: {result.line} pays {odds_text(result.odds)}"

@@ -33,7 +33,7 @@ _IF_ILLEGAL = (Action.STAND, Action.DECLINE, Action.HIT)
 _MOST = 31
 """Where numbers of cards, of redraws and of opening bets are capped."""
 
-_Wish = Action | tuple[Action, Exact]
+_Choice = Action | tuple[Action, Exact]
 
 
 class Observation(NamedTuple):
@@ -45,25 +45,36 @@ class Observation(NamedTuple):
     """
 
     phase: int
+    """An index into `PHASES`."""
     total: int
-    """By the game's scoring. Every bust is one more than the target."""
+    """The hand's total, by the game's scoring. Every bust is one more than the target."""
     soft: int
+    """1 if the hand is soft, and otherwise 0."""
     size: int
+    """How many cards the hand holds."""
     pair: int
     """One card's value, if the hand is two of one value; otherwise 0."""
     upcard: int
-    """Its value, or 0 if the dealer shows none."""
+    """The value of the dealer's face-up card, or 0 if none is shown."""
     second_upcard: int
+    """The value of a second face-up card, or 0."""
     split: int
+    """1 if the hand came from a split, and otherwise 0."""
     redrawn: int
+    """How many times the hand was redrawn."""
     bet: int
-    """In opening bets, rounded up, as are the next two."""
+    """The hand's whole bet, in opening bets, rounded up."""
     stake: int
+    """The player's own part of the bet, likewise."""
     last_raise: int
+    """What the last double added, likewise."""
 
 
 class TableEnv(gymnasium.Env[Observation, int]):
-    """Deals a game, given as a `Variant` or by name, for a bet of 1. The reward is the round's net.
+    """Deals a game for a bet of 1. The reward is the round's net.
+
+    :param game: A variant, or text that :func:`~cardrules.load` takes.
+    :param render_mode: Must be None. For the cards, use :meth:`view`.
 
     >>> env = TableEnv("blackjack")
     >>> observation, info = env.reset(seed=1, options={"stack": "T 9 T 9"})
@@ -106,8 +117,11 @@ class TableEnv(gymnasium.Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal the next round. A `seed`, or cards for the top in `options["stack"]`, starts a new
-        shoe. A round that was left open is void."""
+        """Deal the next round. A round that was left open is void.
+
+        :param seed: Starts a new shoe, and fixes its shuffles.
+        :param options: `{"stack": CARDS}` starts a new shoe with those cards on top.
+        """
         super().reset(seed=seed)
         stack = (options or {}).get("stack")
         if self._table is None or seed is not None or stack is not None:
@@ -119,7 +133,10 @@ class TableEnv(gymnasium.Env[Observation, int]):
         return self._observation(self._round), {"action_mask": self.action_masks()}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Take an action by its number. One that is not legal stands, declines or hits."""
+        """Take an action. One that is not legal stands, declines or hits.
+
+        :param action: An index into `ACTIONS`.
+        """
         if self._table is None or self._round is None or self._paid:
             raise IllegalActionError("Cannot step: no round is open. Call reset() first.")
         if not (isinstance(action, int | np.integer | np.ndarray) and action in _ALL_NUMBERS):
@@ -159,7 +176,12 @@ class TableEnv(gymnasium.Env[Observation, int]):
         return self.observe(hand, round.upcards, round.phase)
 
     def observe(self, hand: Hand, upcards: Upcards, phase: Phase = Phase.PLAY) -> Observation:
-        """The observation of any hand."""
+        """The observation of any hand.
+
+        :param hand: The hand to play.
+        :param upcards: The dealer's face-up cards.
+        :param phase: Where the round stands.
+        """
         size = hand.size
         is_pair = size == 2 and hand.values[0] == hand.values[1]
         upcard, second_upcard, *_ = (*(card.value for card in upcards), 0, 0)
@@ -180,10 +202,11 @@ class TableEnv(gymnasium.Env[Observation, int]):
 
     def strategy(
         self, values: Callable[[Observation], Sequence[float]]
-    ) -> Callable[[Hand, Upcards], list[_Wish]]:
+    ) -> Callable[[Hand, Upcards], list[_Choice]]:
         """An agent as a strategy function, which `edge_of` scores exactly and `simulate` plays.
 
-        `values` gives each action's value, by its number. The best legal action is taken.
+        :param values: Gives each action's value, by its number, for an observation. The best legal
+            action is taken.
         """
         referee = self.game.referee
 
@@ -191,30 +214,30 @@ class TableEnv(gymnasium.Env[Observation, int]):
             worth = values(self.observe(hand, upcards, phase))
             return worth[_NUMBERS[offer]] > worth[_NUMBERS[Action.DECLINE]]
 
-        def play(hand: Hand, upcards: Upcards) -> list[_Wish]:
+        def play(hand: Hand, upcards: Upcards) -> list[_Choice]:
             if hand.size == 1:
                 raises = accepts(Action.RAISE, Phase.RAISE, hand, upcards)
                 return [Action.RAISE if raises else Action.DECLINE]
             worth = values(self.observe(hand, upcards))
             least, most = referee.raise_limits(hand)
-            wishes: list[_Wish] = []
+            choices: list[_Choice] = []
             for number in sorted(range(len(ACTIONS)), key=lambda number: -worth[number]):
                 if number == DOUBLE_FOR_LEAST:
                     if least < most:
-                        wishes.append((Action.DOUBLE, least))
+                        choices.append((Action.DOUBLE, least))
                 elif ACTIONS[number] in HAND_ACTIONS:
-                    wishes.append(ACTIONS[number])
+                    choices.append(ACTIONS[number])
             is_first_decision = hand.size == 2 and hand.split_from is None and not hand.redrawn
             if not is_first_decision:
-                return wishes
+                return choices
             opening = referee.opening(upcards)
             if opening.early_surrender:
-                # An offer is taken only if it is the first wish.
+                # An offer is taken only if it is the first choice.
                 surrenders = accepts(Action.SURRENDER, Phase.EARLY_SURRENDER, hand, upcards)
-                wishes.insert(0, Action.SURRENDER if surrenders else Action.DECLINE)
+                choices.insert(0, Action.SURRENDER if surrenders else Action.DECLINE)
             if opening.insurance and accepts(Action.INSURE, Phase.INSURANCE, hand, upcards):
-                wishes.insert(0, Action.INSURE)
-            return wishes
+                choices.insert(0, Action.INSURE)
+            return choices
 
         return play
 

@@ -1,12 +1,12 @@
-"""Why a hand won or lost, in words."""
+"""Why a hand or a side bet won or lost, in words."""
 
 from .._hands import Hand
 from .._hooks import Action, Outcome, Tier
 from .._plugins.wording import rule_name
 from .._referee import Reason
 from .._variant import Variant
-from ..amounts import odds_text
-from .events import Result
+from ..amounts import money_text, odds_text
+from .events import Result, SideResult
 
 _REASONS = {
     Reason.BUST: "bust",
@@ -89,3 +89,12 @@ def _usual_reason(game: Variant, result: Result) -> str:
         trick=game.tier_name(Tier.TRICK),
         surrender=game.action_name(Action.SURRENDER, result.hand),
     )
+
+
+def explain_side_bet(result: SideResult) -> str:
+    """How a side bet came out, in words that follow its name."""
+    if result.outcome is Outcome.LOSE:
+        return f"loses {money_text(result.stake)}"
+    if not result.odds:
+        return f"is returned: {result.line or 'void round'}"
+    return f"wins {money_text(result.net)}: {result.line} pays {odds_text(result.odds)}"

@@ -19,6 +19,7 @@ from ..errors import IllegalActionError, InputError, PluginError, quote
 from ._bets import SideStakes, read_bets, read_side_bets
 from ._engine import Migrated, Phase, RoundState, Settlement, Setup
 from ._explanation import deciding_rule
+from ._notebook import round_html
 from ._view import Seat, View
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 
@@ -410,6 +411,9 @@ class Round:
 
     def __hash__(self) -> int:
         return hash((self.first_bets, self.actions))
+
+    def _repr_html_(self) -> str:
+        return round_html(self.view(), self.game)
 
     def __repr__(self) -> str:
         if self.over:

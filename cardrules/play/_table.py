@@ -78,9 +78,10 @@ class Table:
         return None if self._round is None else self._round.view()
 
     def deal(self, *bets: Amount, side_bets: SideStakes = None) -> Round:
-        """Start a round with one bet a seat.
+        """Start a round, and play to its first decision.
 
-        `side_bets` gives stakes by name: one mapping for every seat, or a list of one a seat.
+        :param bets: One bet for each seat.
+        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
         """
         if self._min_bet is not None or self._max_bet is not None:
             self._check_limits(bets)
@@ -108,9 +109,11 @@ class Table:
     def act(
         self, action: Action | str, seat: int | None = None, amount: Amount | None = None
     ) -> Round:
-        """Take an action. If `seat` is given, it must be the one to act.
+        """Take an action, and play to the next decision.
 
-        `amount` is the money in a raise, a double or insurance. It defaults to the most allowed.
+        :param action: An :class:`Action`, or a word for one, which may be the game's own.
+        :param seat: If given, it must be the seat that is to act, counting from 0.
+        :param amount: The money in a raise, a double or insurance. By default, the most allowed.
         """
         if self._round is None:
             raise IllegalActionError("Cannot act: no round has been dealt. Call deal(bet) first.")
@@ -120,7 +123,7 @@ class Table:
     def void(self, *, next_deal: bool = False) -> Round:
         """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows.
 
-        Between rounds, `next_deal` gives up the coming deal even though it has not failed.
+        :param next_deal: Between rounds, give up the coming deal even though it has not failed.
         """
         if self._round is not None and not self._round.over:
             self._round = self._round.voided()
@@ -146,7 +149,11 @@ class Table:
 
     @classmethod
     def restore(cls, text: str, game: Variant) -> "Table":
-        """Resume a save, under the same rules."""
+        """Resume a save, under the same rules.
+
+        :param text: What :meth:`save` gave.
+        :param game: The rules that it was saved under.
+        """
         from . import _save as save
 
         game = working_copy(game)
@@ -157,7 +164,10 @@ class Table:
 
     @classmethod
     def from_round(cls, round: Round) -> "Table":
-        """A table with no limits that plays on from a round."""
+        """A table with no limits that plays on from a round.
+
+        :param round: A round, open or over.
+        """
         return cls._resume(round.game, round.first_shoe, round, None, None)
 
     @classmethod

@@ -12,6 +12,7 @@ from .._hands import Hand
 from .._hooks import Action, Tier
 from ..amounts import Exact, simplest
 from ._engine import Phase
+from ._notebook import round_html
 from .events import Event, Result, SideResult
 
 
@@ -28,10 +29,13 @@ class Seat:
     bet: Fraction
     """The opening bet, with any first-card raise."""
     hands: tuple[Hand, ...]
+    """Its hands, in order of play."""
     insurance: Fraction
+    """Its stake on insurance, or 0."""
     first_bet: Fraction
     """The bet before any first-card raise."""
     side_bets: dict[str, Fraction] = attrs.field(hash=False)
+    """Its stakes on side bets, by name."""
 
     @property
     def staked(self) -> Fraction:
@@ -54,17 +58,25 @@ class View:
     """
 
     game: str
+    """The game's name."""
     rules: str
     """The game's `digest`, which tells it from other rules of the same name."""
     phase: Phase
+    """Where the round stands."""
     seats: tuple[Seat, ...]
+    """Each seat's hands and money."""
     upcards: tuple[Card, ...]
+    """The cards that the dealer was dealt face up."""
     dealer: Hand
     """The dealer's face-up cards: the up-cards, and at the end all of them."""
     face_down: int
+    """How many of the dealer's cards are hidden."""
     seat: int | None
+    """The seat that is to act, counting from 0."""
     hand_index: int | None
+    """Which of that seat's hands is to act, counting from 0."""
     legal_actions: tuple[Action, ...]
+    """What that seat may choose, in alphabetical order."""
     costs: dict[Action, Fraction] = attrs.field(hash=False)
     """The further money that each legal action takes from the player, at its largest amount."""
     amounts: dict[Action, tuple[Fraction, Fraction]] = attrs.field(hash=False)
@@ -74,11 +86,17 @@ class View:
     staked: Fraction
     """All the players' own money in the round, with insurance and side bets."""
     over: bool
+    """Whether the round is settled or void."""
     void: bool
+    """Whether the round was given up."""
     net: Fraction | None
+    """What all the seats won or lost, with insurance and side bets; None until the end."""
     results: tuple[Result, ...]
+    """Each hand's result, in order of play, once the round is over."""
     side_results: tuple[SideResult, ...]
+    """The results of the side bets that are settled so far, in that order."""
     events: tuple[Event, ...]
+    """Everything that has happened, in order."""
 
     @property
     def hand(self) -> Hand | None:
@@ -91,6 +109,9 @@ class View:
         """The view as JSON data. Money is text that `Fraction` reads."""
         data: dict[str, Any] = _converter().unstructure(self)
         return data
+
+    def _repr_html_(self) -> str:
+        return round_html(self)
 
 
 def _opening_bets(amount: Exact) -> int | str:

@@ -18,7 +18,7 @@ from .._referee import Reason
 
 @attrs.frozen
 class Result:
-    """How one hand came out. `bet` is its whole bet, and `stake` the player's own share of it.
+    """How one hand came out.
 
     >>> from cardrules import Table, load
     >>> (result,) = Table(load("blackjack"), stack="AS 9H KD 7C").deal(10).results
@@ -27,13 +27,21 @@ class Result:
     """
 
     seat: int
+    """Its seat, counting from 0."""
     hand: Hand
+    """The finished hand."""
     tier: Tier
+    """How it ranks."""
     outcome: Outcome
+    """Whether it won, pushed or lost."""
     reason: Reason
+    """Why it did."""
     bet: Fraction
+    """The whole bet on it, whoever staked that."""
     stake: Fraction
+    """The player's own share of the bet."""
     net: Fraction
+    """The money that it won, or below 0 lost."""
     odds: Fraction | None = None
     """What a winning hand was paid, to 1."""
     rule: str | None = None
@@ -42,72 +50,90 @@ class Result:
 
 @attrs.frozen
 class SideResult:
-    """How one side bet came out. A lost or void one has no `line` and no `odds`.
+    """How one side bet came out.
 
     >>> SideResult(0, "pairs", Outcome.WIN, "perfect", Fraction(25), Fraction(2), Fraction(50)).net
     Fraction(50, 1)
     """
 
     seat: int
+    """Its seat, counting from 0."""
     name: str
+    """The side bet's name."""
     outcome: Outcome
+    """Whether it won, pushed or lost."""
     line: str | None
+    """The line of the pay table that it reached; None if it is lost or void."""
     odds: Fraction | None
+    """What that line pays, to 1."""
     stake: Fraction
+    """The money that was put on it."""
     net: Fraction
+    """The money that it won, or below 0 lost."""
 
 
 @attrs.frozen
 class Shuffled:
-    """The whole shoe before the round, or the earlier rounds' cards within it.
+    """Cards are shuffled.
 
     >>> Shuffled(True)
     Shuffled(whole_shoe=True)
     """
 
     whole_shoe: bool
+    """True for the whole shoe before the round; False for earlier rounds' cards within it."""
 
 
 @attrs.frozen
 class Dealt:
-    """A card to a seat's hand. The dealer has no `seat`, and a face-down card no `card`.
+    """A card is dealt.
 
     >>> Dealt(None, 0, None)  # The hole card.
     Dealt(seat=None, hand_index=0, card=None)
     """
 
     seat: int | None
+    """The seat that gets it, or None for the dealer."""
     hand_index: int
+    """Which of that seat's hands gets it."""
     card: Card | None
+    """The card, or None if it is face down."""
 
 
 @attrs.frozen
 class Acted:
-    """A player's choice. A raise, a double and insurance have an `amount` of money.
+    """A player makes a choice.
 
     >>> Acted(0, 0, Action.HIT).amount is None
     True
     """
 
     seat: int
+    """The seat that chose."""
     hand_index: int
+    """Which of its hands the choice was for."""
     action: Action
+    """What it chose."""
     amount: Fraction | None = attrs.field(
         default=None, converter=attrs.converters.optional(Fraction)
     )
+    """The money in a raise, a double or insurance."""
 
 
 @attrs.frozen
 class Discarded:
-    """The cards that a redraw throws away.
+    """A redraw throws a hand's cards away.
 
     >>> Discarded(0, 0, (Card("TS"), Card("6H"))).cards
     (Card('T', 'S'), Card('6', 'H'))
     """
 
     seat: int
+    """The seat that redrew."""
     hand_index: int
+    """Which of its hands it redrew."""
     cards: tuple[Card, ...]
+    """The cards that are thrown away."""
 
 
 @attrs.frozen
@@ -119,6 +145,7 @@ class Peeked:
     """
 
     natural: bool
+    """Whether the dealer has one."""
 
 
 @attrs.frozen
@@ -130,6 +157,7 @@ class Revealed:
     """
 
     cards: tuple[Card, ...]
+    """The cards that were hidden."""
 
 
 @attrs.frozen
@@ -141,8 +169,11 @@ class InsuranceSettled:
     """
 
     seat: int
+    """The seat that insured."""
     stake: Fraction
+    """The money that it put up."""
     net: Fraction
+    """The money that it won, or below 0 lost."""
 
 
 @attrs.frozen
@@ -155,6 +186,7 @@ class SideBetSettled:
     """
 
     result: SideResult
+    """How it came out."""
 
 
 @attrs.frozen
@@ -167,6 +199,7 @@ class Settled:
     """
 
     result: Result
+    """How it came out."""
 
 
 @attrs.frozen

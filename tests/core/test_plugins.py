@@ -130,7 +130,7 @@ def test_a_class_for_an_instance():
         BLACKJACK.with_rules(Sound)
 
 
-@pytest.mark.parametrize("plugin", [None, [Sound()], hookimpl(lambda: None)])
+@pytest.mark.parametrize("plugin", [None, [Sound()]])
 def test_what_is_not_a_plugin(plugin):
     with refused(PluginError, "... implements no hook. A plugin is an instance with @hookimpl..."):
         BLACKJACK.with_rules(plugin)

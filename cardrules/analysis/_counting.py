@@ -159,11 +159,12 @@ class Count:
 
     @property
     def plays_by_threshold(self) -> Indices | None:
-        """The index plays, each with its `threshold` in place of its index."""
-        if self.indices is None:
+        """Insurance and the index plays, if any, each with its `threshold` for its index."""
+        if self.indices is None and self.insure_at is None:
             return None
-        plays = self.indices.plays
-        return Indices(attrs.evolve(play, index=self.threshold(play.index)) for play in plays)
+        given = self.indices.plays if self.indices else ()
+        plays = [attrs.evolve(play, index=self.threshold(play.index)) for play in given]
+        return Indices(plays, self.insurance_threshold)
 
     def bet(self, count: int) -> Fraction:
         """The ramp's bet at a count."""

@@ -124,13 +124,7 @@ class EffectsOfRemoval(Mapping[str, float]):
 
 
 def effects_on_game(best: Evaluation, cards: Iterable[Card]) -> dict[Card, float]:
-    """The effect of each card of a solved shoe, with best play chosen afresh.
-
-    >>> from cardrules import load, solve
-    >>> best = Evaluation(Model(solve(load("blackjack")).tables))
-    >>> print(f"{effects_on_game(best, [Card('5', 'S')])[Card('5', 'S')]:+.4%}")
-    +0.1263%
-    """
+    """The effect of each card of a solved shoe, with best play chosen afresh."""
     model = best.model
 
     def effect(card_class: int) -> float:

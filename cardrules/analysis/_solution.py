@@ -1,7 +1,6 @@
 """`solve`, and all that it can tell of a game."""
 
 import functools
-import os
 from collections import Counter
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -17,12 +16,10 @@ from .._numeric.jit import Array
 from .._provenance import flat_record, provenance
 from .._solver import DealerChances, Evaluation, Model
 from .._solver.kernels import EQUAL
-from .._strategy.charts.basic_strategy import BasicStrategy, basic_strategy
+from .._strategy.charts.basic_strategy import BestChart, basic_strategy
 from .._strategy.charts.chart import Chart
-from .._strategy.charts.chart_policy import chart_policy
-from .._strategy.charts.csv_format import read_chart
-from .._strategy.function_policy import function_policy
-from .._strategy.wishes import Function
+from .._strategy.move import TAKE_AMOUNTS
+from .._strategy.reading import GivenStrategy, chart_or_function
 from .._tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
 from .._variant import Variant, working_copy
 from ..errors import InputError, quote
@@ -112,7 +109,7 @@ class Solution:
         return Model(tables, None if self._is_fresh else tables.classes.count(Counter(self.cards)))
 
     @functools.cached_property
-    def _basic(self) -> BasicStrategy:
+    def _basic(self) -> BestChart:
         return basic_strategy(self._best if self._is_fresh else Evaluation(Model(self.tables)))
 
     @property
@@ -128,14 +125,13 @@ class Solution:
             evaluation = Evaluation(self._model, evaluation.policy, like=self._best)
         return evaluation.house_edge
 
-    def edge_of(self, strategy: Chart | str | os.PathLike[str] | Function) -> float:
+    def edge_of(self, strategy: GivenStrategy) -> float:
         """The house edge under a chart, the one in a file, or a function of a hand and up-cards."""
-        if callable(strategy):
-            tables, policy = tabulate(self.game, lambda t: (t, function_policy(strategy, t)))
-            return Evaluation(self._model_on(tables), policy).house_edge
-        chart = strategy if isinstance(strategy, Chart) else read_chart(strategy)
-        policy = chart_policy(chart, self.tables)
-        return Evaluation(self._model, policy, like=self._best).house_edge
+        chosen = chart_or_function(strategy)
+        if chosen.code is None:
+            return Evaluation(self._model, chosen.policy(self.tables), like=self._best).house_edge
+        tables, policy = tabulate(self.game, lambda tables: (tables, chosen.policy(tables)))
+        return Evaluation(self._model_on(tables), policy).house_edge
 
     @property
     def insurance_edge(self) -> float | None:
@@ -276,18 +272,17 @@ class Solution:
                 by_amount = {most: by_move[DOUBLE]}
                 by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
 
-        takes_amount = (Action.DOUBLE, Action.RAISE)
         if is_charted:
             move = self.chart.move(hand, view.upcards, legal, self.game)
             action = move.action
             amount = None
-            if action in takes_amount:
+            if action in TAKE_AMOUNTS:
                 amount = min(by_amount) if move.least else max(by_amount)
         else:
             action = _best_of(values)
-            amount = _best_of(by_amount) if action in takes_amount else None
+            amount = _best_of(by_amount) if action in TAKE_AMOUNTS else None
         best = _best_of(values, preferred=action)
-        best_amount = _best_of(by_amount, preferred=amount) if best in takes_amount else None
+        best_amount = _best_of(by_amount, preferred=amount) if best in TAKE_AMOUNTS else None
         return Hint(action, best, values, amount, best_amount, by_amount)
 
     def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":

@@ -39,10 +39,6 @@ class Tags(Mapping[Card, Fraction]):
 
     A picture with no tag of its own is counted as the rank that it is worth, so look up a game's
     own cards (`game.cards`), which carry that game's values.
-
-    >>> from cardrules import Card
-    >>> read_tags("hi-lo")[Card("K", "S")]
-    Fraction(-1, 1)
     """
 
     written: dict[str, Fraction]
@@ -85,11 +81,7 @@ GivenTags = str | Mapping[str, Amount] | Tags
 
 
 def read_tags(given: GivenTags) -> Tags:
-    """Read a system's name, tags by rank or card, or the same as text.
-
-    >>> print(read_tags({"5": 1, "AS": -0.5}), read_tags("5=1, 10=-1"), read_tags("Hi-Opt II"))
-    5:1 AS:-0.5 5:1 T:-1 hi-opt-2
-    """
+    """Read a system's name, tags by rank or card, or the same as text."""
     if isinstance(given, Tags):
         return given
     name = None
@@ -112,11 +104,7 @@ def read_tags(given: GivenTags) -> Tags:
 
 
 def read_pairs(text: str, what: str) -> dict[str, str]:
-    """Read text such as `2:1 3:2` or `2=1, 3=2`.
-
-    >>> read_pairs("2:1, 3 = 2", "The ramp")
-    {'2': '1', '3': '2'}
-    """
+    """Read text such as `2:1 3:2` or `2=1, 3=2`."""
     pairs = {}
     for item in re.sub(r"\s*[:=]\s*", ":", text).replace(",", " ").split():
         key, colon, value = item.partition(":")

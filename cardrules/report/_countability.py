@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from .._strategy.protocol import Strategy
 from ..analysis._counting import Count
 from ..analysis._removal import EffectsOfRemoval
 from ..analysis._solution import Solution
@@ -12,7 +13,6 @@ from ..analysis._tags import SYSTEMS
 from ..simulation import Simulation
 from ..simulation._figures import CountRow, finite_or_none
 from ..simulation._records import ramp_figures
-from ..simulation._strategy import Strategy
 from ._records import GameCounting, SideBetCounting, SpreadFigures
 from ._runs import Runs
 
@@ -28,12 +28,7 @@ _WORTH_CHANGING = 0.02
 
 
 def counts_compared(effects: EffectsOfRemoval) -> list[dict[str, Any]]:
-    """The betting correlation of the best small tags, and then of each named count.
-
-    >>> from cardrules import load, solve
-    >>> counts_compared(solve(load("blackjack")).effects_of_removal())[0]["name"]
-    'best of level 1'
-    """
+    """The betting correlation of the best small tags, and then of each named count."""
     best = {f"best of level {level}": effects.best_tags(level) for level in (1, 2)}
     return [
         {
@@ -46,12 +41,7 @@ def counts_compared(effects: EffectsOfRemoval) -> list[dict[str, Any]]:
 
 
 def likely_count(effects: EffectsOfRemoval) -> Count:
-    """Hi-Lo, unless other tags from -1 to 1 suit the game clearly better.
-
-    >>> from cardrules import load, solve
-    >>> print(likely_count(solve(load("blackjack")).effects_of_removal()).tags)
-    hi-lo
-    """
+    """Hi-Lo, unless other tags from -1 to 1 suit the game clearly better."""
     best = effects.best_tags()
     gain = effects.betting_correlation(best) - effects.betting_correlation("hi-lo")
     return Count(best if gain > _WORTH_CHANGING else "hi-lo")
@@ -60,14 +50,7 @@ def likely_count(effects: EffectsOfRemoval) -> Count:
 def count_the_game(
     solution: Solution, count: Count, strategy: Strategy, runs: Runs
 ) -> GameCounting:
-    """What a counter wins at each spread, with the best ramp and the best index plays.
-
-    >>> from cardrules import load, solve
-    >>> runs = Runs(rounds=10**5, seed=1, progress=str)
-    >>> found = count_the_game(solve(load("blackjack")), Count("hi-lo"), "basic", runs)
-    >>> [each["spread"] for each in found["spreads"]]
-    [4, 8, 12, 16]
-    """
+    """What a counter wins at each spread, with the best ramp and the best index plays."""
     if count.indices is None:
         runs.progress("Finding the index plays")
         count = attrs.evolve(count, indices=solution.indices(count).top(INDEX_PLAYS).indices)
@@ -104,12 +87,6 @@ def count_a_side_bet(solution: Solution, name: str, runs: Runs) -> SideBetCounti
     """What a counter wins who makes a side bet only at high counts, with tags that suit it.
 
     It is None if every rank has the same effect on the bet.
-
-    >>> from cardrules import house_rule, load, solve
-    >>> solution = solve(load("blackjack").with_rules(house_rule("lucky-ladies")))
-    >>> runs = Runs(rounds=10**6, seed=1, progress=str)
-    >>> count_a_side_bet(solution, "lucky-ladies", runs)["win_rate"] > 0
-    True
     """
     effects = solution.effects_of_removal(name)
     tags = effects.best_tags(level=2)

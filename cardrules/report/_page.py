@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from .._strategy.charts.html_format import CHART_STYLE, chart_tables
 from ..amounts import money_text
-from . import _plots as plots
+from . import _images as plots
 from . import _summary as summary
 from ._countability import RISK_OF_RUIN
 from ._par_sheet import ParSheet

@@ -9,7 +9,10 @@ import attrs
 from .._hooks import hookimpl
 from .._provenance import provenance
 from .._rulesheet import rule_sheet
+from .._strategy.by_solver import BasicStrategy, BestPlay
 from .._strategy.charts.chart import Chart
+from .._strategy.protocol import Strategy
+from .._strategy.reading import GivenStrategy, read_strategy
 from .._variant import Variant, working_copy
 from ..amounts import LIMIT, Amount, odds_text, whole
 from ..analysis._counting import Count
@@ -17,7 +20,6 @@ from ..analysis._solution import Solution, solve
 from ..errors import InputError, UnsolvableError, quote
 from ..simulation import Simulation
 from ..simulation._figures import finite_or_none
-from ..simulation._strategy import Strategy, read_strategy, strategy_name
 from ._countability import count_a_side_bet, count_the_game, counts_compared, likely_count
 from ._records import ShoeRun
 from ._runs import Progress, Runs
@@ -63,7 +65,7 @@ def par_sheet(
     rounds: Amount | None = None,
     seed: int = 1,
     count: Count | None = None,
-    strategy: Strategy | None = None,
+    strategy: GivenStrategy | None = None,
     progress: Progress | None = None,
 ) -> ParSheet:
     """Work out all that can be said of a game.
@@ -84,11 +86,10 @@ def par_sheet(
     game = working_copy(game)
     if not isinstance(count, Count | None):
         raise InputError(f'count is {quote(count)}, but must be a Count, as Count("hi-lo") is.')
-    if strategy is not None:
-        read_strategy(strategy)  # Refuse a bad one before any work is done.
+    chosen = None if strategy is None else read_strategy(strategy)
     length = None if rounds is None else whole(rounds, "rounds", FEWEST_ROUNDS, LIMIT)
     runs = Runs(length, whole(seed, "The seed", 0, LIMIT), progress or (lambda step: None))
-    return _Gatherer(game, strategy, runs).gather(count)
+    return _Gatherer(game, chosen, runs).gather(count)
 
 
 class _Gatherer:
@@ -100,7 +101,7 @@ class _Gatherer:
         self._runs = runs
         self._methods: dict[str, str] = {}
         self._left_out: dict[str, str] = {}
-        named = "best" if strategy is None else strategy_name(strategy)
+        named = (strategy or BestPlay()).name
         self._figures: dict[str, Any] = {
             **provenance(game, strategy=named, seed=runs.seed),
             "rules": [{"topic": topic, "text": text} for topic, text in rule_sheet(game)],
@@ -123,7 +124,7 @@ class _Gatherer:
             return ParSheet(self._figures, None)
 
         self._add_edges(solution)
-        strategy = self._strategy or "basic"
+        strategy = self._strategy or BasicStrategy()
         real_shoe = self._runs.play(
             "Playing from the game's shoe",
             self._game,
@@ -184,17 +185,16 @@ class _Gatherer:
             insurance_edge=solution.insurance_edge,
         )
         self._methods["chart"] = EXACT
-        own = read_strategy(self._strategy or "best")
-        if not isinstance(own, str):
-            self._add(EXACT, strategy_house_edge=solution.edge_of(own))
+        if self._strategy and not self._strategy.is_games_own:
+            self._add(EXACT, strategy_house_edge=solution.edge_of(self._strategy))
 
     def _add_fresh_shoe(self, solution: Solution) -> None:
         game = self._game.with_rules(FreshShoe())
-        strategy = self._strategy or "best"
+        strategy = self._strategy or BestPlay()
         result = self._runs.play(
             "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=solution.tables
         )
-        figure = {"best": "house_edge", "basic": "basic_house_edge"}.get(strategy_name(strategy))
+        figure = {"best": "house_edge", "basic": "basic_house_edge"}.get(strategy.name)
         run = _shoe_run(result, game)
         run["exact_house_edge"] = self._figures[figure or "strategy_house_edge"]
         self._add(SIMULATED, fresh_shoe=run)
@@ -266,7 +266,7 @@ class _Gatherer:
         self._add(EXACT, effects_of_removal=dict(effects), counts=counts_compared(effects))
         if "counting" in self._left_out:
             return
-        strategy = self._strategy or "basic"
+        strategy = self._strategy or BasicStrategy()
         counting = count_the_game(solution, count or likely_count(effects), strategy, self._runs)
         self._add(SIMULATED, counting=counting)
         self._figures["count"] = counting["count"]

@@ -14,11 +14,7 @@ _ERRORS_TO_BE_SURE = 3
 
 
 class Headline(NamedTuple):
-    """One of the main figures, as text. `error` is empty for an exact one.
-
-    >>> Headline("House edge", "0.4029%", "", "exact", "best play").method
-    'exact'
-    """
+    """One of the main figures, as text. `error` is empty for an exact one."""
 
     name: str
     value: str
@@ -28,41 +24,23 @@ class Headline(NamedTuple):
 
 
 def percent(share: float | None, places: int = 4) -> str:
-    """A share as a percentage, or a dash if there is none.
-
-    >>> percent(0.004028703), percent(None)
-    ('0.4029%', '-')
-    """
+    """A share as a percentage, or a dash if there is none."""
     return "-" if share is None else f"{share:z.{places}%}"
 
 
 def share_error(share: float, rounds: int) -> float:
-    """The standard error of the share of some independent rounds.
-
-    >>> share_error(0.5, 100)
-    0.05
-    """
+    """The standard error of the share of some independent rounds."""
     return math.sqrt(max(share * (1 - share), 0) / rounds)
 
 
 def results_run(figures: Figures) -> ShoeRun | None:
-    """The simulation that the standard deviation and the distribution come from.
-
-    >>> results_run({"fresh_shoe": None, "real_shoe": {"rounds": 9}})
-    {'rounds': 9}
-    """
+    """The simulation that the standard deviation and the distribution come from."""
     run: ShoeRun | None = figures["fresh_shoe"] or figures["real_shoe"]
     return run
 
 
 def headlines(figures: Figures) -> list[Headline]:
-    """The main figures that the sheet has, each with its method.
-
-    >>> from cardrules import load
-    >>> from cardrules.report import par_sheet
-    >>> headlines(par_sheet(load("pontoon-online"), rounds=1000).figures)[0]
-    Headline(name='House edge', value='0.4...%', error='', method='exact', conditions='best play...
-    """
+    """The main figures that the sheet has, each with its method."""
     lines = []
 
     def add_exact(name: str, share: float | None, conditions: str) -> None:
@@ -101,24 +79,14 @@ def headlines(figures: Figures) -> list[Headline]:
 
 
 def wins_clearly(counted: SpreadFigures | SideBetCounting) -> bool:
-    """Whether a counter's win is too large to be chance.
-
-    >>> wins_clearly({"win_rate": 0.01, "win_rate_error": 0.005})
-    False
-    """
+    """Whether a counter's win is too large to be chance."""
     won = counted["win_rate"]
     error = counted["win_rate_error"]
     return won is not None and error is not None and won > _ERRORS_TO_BE_SURE * error
 
 
 def findings(figures: Figures) -> list[str]:
-    """Whether the game and its side bets can be beaten, and what the sheet lacks.
-
-    >>> from cardrules import load
-    >>> from cardrules.report import par_sheet
-    >>> findings(par_sheet(load("pontoon-online"), rounds=1000).figures)
-    ['The cards are shuffled before every round, so a count has nothing to follow.']
-    """
+    """Whether the game and its side bets can be beaten, and what the sheet lacks."""
     left_out = figures["left_out"]
     found = []
     if "exact" in left_out:

@@ -2,10 +2,10 @@
 
 from .. import analysis  # noqa: F401 (first, since it says how to install the extra)
 from ..analysis._counting import Count
-from ._engine_run import SlowSimulationWarning
 from ._figures import CountRow, SideBetFigures
 from ._result import BestRamp, Simulation
 from ._runner import simulate
+from ._workers import SlowSimulationWarning
 
 __all__ = [
     "BestRamp",

@@ -33,13 +33,7 @@ _NO_TRACE = np.zeros(0, STEP_RECORD)
 
 
 def kernel_chunk(compiled: Compiled, seed: int, chunk: int, rounds: int) -> Tally:
-    """Play exactly so many rounds.
-
-    >>> from cardrules import load
-    >>> from cardrules.simulation._compiler import compile_game
-    >>> kernel_chunk(compile_game(load("pontoon"), "basic"), 1, 0, 1000).rounds.total()
-    1000
-    """
+    """Play exactly so many rounds."""
     memory = seeded_lanes(compiled, seed, chunk)
     memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
     return play_lanes(compiled, memory)
@@ -87,8 +81,8 @@ def _read_counters(compiled: Compiled, counters: Counters, counts: range) -> Tal
     """What the kernel's counters stand for. Their first axis is for these counts."""
     counters.rounds[:, :, NOT_TALLIED] = 0
     counters.side_bets[:, :, NOT_TALLIED] = 0
-    rounds = _Cells(counters.rounds, counts)
-    split_hands = _Cells(counters.split_hands, counts)
+    rounds = _NonZeroCounters(counters.rounds, counts)
+    split_hands = _NonZeroCounters(counters.split_hands, counts)
     nets = [simplest(column.net) for column in compiled.columns]
     verdicts = [column.verdict for column in compiled.columns]
     hands = rounds.by_count([each and (each.outcome, each.reason) for each in verdicts])
@@ -96,7 +90,7 @@ def _read_counters(compiled: Compiled, counters: Counters, counts: range) -> Tal
 
     floats = np.array(nets, float)
     sums = [rounds.by_batch(weights) for weights in (np.ones(len(nets)), floats, floats**2)]
-    outcomes = _Cells(counters.side_bets, counts)
+    outcomes = _NonZeroCounters(counters.side_bets, counts)
     side_bets: Counter[tuple[int, str, str | None]] = Counter()
     for bet in compiled.side_bets:
         side_bets += outcomes.by_count([(bet.name, line) for line in bet.lines])
@@ -124,7 +118,7 @@ def _joint(compiled: Compiled, counters: Counters, counts: range, nets: list[Exa
     return JointTally(labels, places, joint.ravel()[entries].astype(np.int64))
 
 
-class _Cells:
+class _NonZeroCounters:
     """The cells of one of the kernel's counters that are not 0, which with a count are few."""
 
     def __init__(self, counters: Array, counts: range) -> None:

@@ -11,9 +11,9 @@ from .._cards import STANDARD_DECK, Card
 from .._numeric.jit import JIT_DISABLED
 from .._numeric.numbering import Numbering
 from .._referee import Verdict
-from .._strategy.charts.chart import Chart
+from .._strategy.by_count import bands_of
 from .._strategy.charts.indices import IndexPlay
-from .._strategy.wishes import Function
+from .._strategy.protocol import Strategy
 from .._tables import Tables, tabulate
 from .._variant import Variant
 from ..analysis._counting import ROUNDINGS, Count
@@ -28,9 +28,8 @@ from ._kernel_records import (
     Program,
     TrueCount,
 )
-from ._policies import bands_of
 from ._round_automaton import KernelLimitError, RoundAutomaton, Symbol
-from ._side_bets import SideLines, StakedBets
+from ._staked_bets import SideLines, StakedBets
 
 BATCHES = 64
 """The most that one chunk has."""
@@ -57,7 +56,7 @@ class Compiled(NamedTuple):
 
 def program_for(
     game: Variant,
-    strategy: str | Chart | Function,
+    strategy: Strategy,
     count: Count | None,
     side_bets: Sequence[str],
     tables: Tables | None,
@@ -68,30 +67,24 @@ def program_for(
     function, or a side bet on the dealer's hand, may read more than they carry.
     """
     reads_dealer = any("dealer" in game.side_bets[name].arguments for name in side_bets)
-    if tables is None or callable(strategy) or reads_dealer:
+    if tables is None or strategy.code is not None or reads_dealer:
         return compile_game(game, strategy, count, side_bets)
     return compile_tables(tables, strategy, count, side_bets, cut=game.cut)
 
 
 def compile_game(
     game: Variant,
-    strategy: str | Chart | Function,
+    strategy: Strategy,
     count: Count | None = None,
     side_bets: Sequence[str] = (),
 ) -> Compiled:
-    """A program that plays a game, or else an `UnsolvableError`.
-
-    >>> from cardrules import load
-    >>> compiled = compile_game(load("blackjack", max_hands=1), "basic")
-    >>> sorted({float(column.net) for column in compiled.columns})
-    [-2.0, -1.0, 0.0, 1.0, 1.5, 2.0]
-    """
+    """A program that plays a game, or else an `UnsolvableError`."""
     return tabulate(game, lambda tables: compile_tables(tables, strategy, count, side_bets))
 
 
 def compile_tables(
     tables: Tables,
-    strategy: str | Chart | Function,
+    strategy: Strategy,
     count: Count | None,
     side_bets: Sequence[str],
     cut: int | None = None,

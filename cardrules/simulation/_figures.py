@@ -19,22 +19,14 @@ _QUANTILES = [statistics.NormalDist().inv_cdf((step + 0.5) / 400) for step in ra
 
 
 class Moments(NamedTuple):
-    """The exact mean and variance of a round's net.
-
-    >>> print(*moments({Fraction(2): 1, Fraction(-1): 2}, rounds=4))
-    0 3/2
-    """
+    """The exact mean and variance of a round's net."""
 
     mean: Fraction
     variance: Fraction
 
 
 def moments(nets: Mapping[Fraction, int] | Mapping[Exact, int], rounds: int) -> Moments:
-    """The moments of so many `rounds`, given how many had each net. The rest netted 0.
-
-    >>> print(moments({Fraction(1): 1}, rounds=2).mean)
-    1/2
-    """
+    """The moments of so many `rounds`, given how many had each net. The rest netted 0."""
     # Whole numbers over one denominator add up many times faster than fractions do.
     scale, whole_nets = _whole(nets)
     scaled = list(zip(whole_nets, nets.values(), strict=True))
@@ -50,12 +42,7 @@ def _whole(amounts: Collection[Exact]) -> tuple[int, list[int]]:
 
 
 def ratio_error(tops: Array, bottoms: Array) -> float:
-    """The standard error of one sum over another, given each independent batch's part of both.
-
-    >>> import numpy as np
-    >>> ratio_error(np.array([1.0, 3.0]), np.array([10.0, 10.0]))
-    0.1
-    """
+    """The standard error of one sum over another, given each independent batch's part of both."""
     batches = int((bottoms > 0).sum())
     if batches < 2:
         return math.nan
@@ -85,11 +72,7 @@ def score_error(win_rate: float, deviation: float, error: float) -> float:
 
 
 def finite_or_none(figure: float) -> float | None:
-    """A figure for JSON, which has no NaN or infinity.
-
-    >>> finite_or_none(0.5), finite_or_none(math.nan)
-    (0.5, None)
-    """
+    """A figure for JSON, which has no NaN or infinity."""
     return figure if math.isfinite(figure) else None
 
 
@@ -122,11 +105,7 @@ def count_row(
     all_rounds: int,
     bet: Fraction,
 ) -> CountRow:
-    """A count's row, given how many of its rounds had each net.
-
-    >>> count_row(0, {Fraction(-1): 2}, 2, all_rounds=2, bet=Fraction(1)).house_edge
-    1.0
-    """
+    """A count's row, given how many of its rounds had each net."""
     mean, variance = moments(nets, rounds)
     error = math.sqrt(variance / (rounds - 1)) if rounds > 1 else math.nan
     frequency = rounds / all_rounds
@@ -135,11 +114,7 @@ def count_row(
 
 @attrs.frozen
 class Stake:
-    """A side bet that is made in every round that is bet on.
-
-    >>> print(Stake("pairs", Fraction(5), {"pair": Fraction(11)}).net_of("pair"))
-    11
-    """
+    """A side bet that is made in every round that is bet on."""
 
     name: str
     amount: Fraction

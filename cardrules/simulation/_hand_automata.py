@@ -22,6 +22,7 @@ from .._hooks import Insurance, Tier
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering, distinct_rows
 from .._referee import VOID, Verdict
+from .._strategy.by_count import Bands
 from .._tables import (
     BUST,
     DRAWS,
@@ -35,7 +36,6 @@ from .._tables import (
     Tables,
 )
 from ..amounts import Exact
-from ._policies import Bands
 
 NEVER = 0
 

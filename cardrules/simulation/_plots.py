@@ -26,11 +26,7 @@ _PANEL_HEIGHT = 4.5
 
 
 class Bankrolls(NamedTuple):
-    """What bankroll paths are drawn from.
-
-    >>> Bankrolls(start=100, shares={1: 0.51, -1: 0.49}, risk_of_ruin=0.018, seed=1).start
-    100
-    """
+    """What bankroll paths are drawn from."""
 
     start: float
     shares: Mapping[float, float]
@@ -40,10 +36,7 @@ class Bankrolls(NamedTuple):
 
 
 def check_plot_file(path: str | os.PathLike[str]) -> None:
-    """Refuse a file that cannot be written, before any rounds are spent on it.
-
-    >>> check_plot_file("plot.png")
-    """
+    """Refuse a file that cannot be written, before any rounds are spent on it."""
     file = Path(path)
     formats = FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}  # That one needs LaTeX.
     ending = _format_of(file)
@@ -60,12 +53,7 @@ def write_plot(
     by_count: Mapping[str, Sequence[CountRow]],
     true_count: bool,
 ) -> None:
-    """Write an image with each bet's edge by count, where it has rows, and bankroll paths.
-
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     write_plot(f"{folder}/coin.svg", "A coin", Bankrolls(9, {1: 0.5, -1: 0.5}, 1, 0), {}, 1)
-    """
+    """Write an image with each bet's edge by count, where it has rows, and bankroll paths."""
     check_plot_file(path)
     counted = {name: rows for name, rows in by_count.items() if rows}
     panels = len(counted) + 1
@@ -89,13 +77,7 @@ def _format_of(path: str | os.PathLike[str]) -> str:
 
 
 def draw_edge_by_count(axes: Axes, rows: Sequence[CountRow], true_count: bool) -> None:
-    """Draw the edge at each count that is not rare, over bars of how often it comes up.
-
-    >>> axes = Figure().add_subplot()
-    >>> draw_edge_by_count(axes, [CountRow(0, 100, 1.0, 1.0, 0.004, 0.1, 1.3)], true_count=True)
-    >>> axes.get_xlabel()
-    'True count'
-    """
+    """Draw the edge at each count that is not rare, over bars of how often it comes up."""
     rows = [row for row in rows if row.frequency >= _RAREST_COUNT]
     counts = [row.count for row in rows]
     shares = axes.twinx()

@@ -22,7 +22,7 @@ import loky
 
 from .._plugins.inspection import Reach, home_of, is_users, names_in
 from .._variant import Variant, working_copy
-from ._engine_chunks import EngineJob
+from ._fallback import EngineJob
 from ._tally import Tally
 
 _IDLE_SECONDS = 30
@@ -33,22 +33,13 @@ _PACKED_HERE: weakref.WeakValueDictionary[bytes, EngineJob] = weakref.WeakValueD
 
 
 def usable_cores() -> int:
-    """The cores that this process may use, which in a container is fewer than the machine has.
-
-    >>> usable_cores() >= 1
-    True
-    """
+    """The cores that this process may use, which in a container is fewer than the machine has."""
     return int(loky.cpu_count())
 
 
 @contextlib.contextmanager
 def process_pool(workers: int) -> Iterator[Executor]:
-    """Fresh processes, which leave Ctrl-C to this one and do not run its script again.
-
-    >>> with process_pool(1) as pool:
-    ...     pool.submit(abs, -1).result()
-    1
-    """
+    """Fresh processes, which leave Ctrl-C to this one and do not run its script again."""
     pool = loky.ProcessPoolExecutor(
         workers,
         timeout=_IDLE_SECONDS,
@@ -63,13 +54,7 @@ def process_pool(workers: int) -> Iterator[Executor]:
 
 @attrs.frozen
 class PackedJob:
-    """A job as bytes, which any executor can send.
-
-    >>> from cardrules import load
-    >>> job = EngineJob(load("blackjack"), lambda hand, upcards: "stand", seed=1)
-    >>> PackedJob.of(job).play(0, 10) == job.play(0, 10)
-    True
-    """
+    """A job as bytes, which any executor can send."""
 
     key: bytes
     data: bytes
@@ -81,8 +66,10 @@ class PackedJob:
         game = fields.pop("game")
         for each in game.snapshots:
             _refuse_late_imports(each.plugin, [found.function for found in each.implementations])
-        _refuse_late_imports(job.strategy, [job.strategy])
-        with _sent_whole(_users_modules([*game.plugins, job.strategy])):
+        functions = [] if job.strategy.code is None else [job.strategy.code]
+        for function in functions:
+            _refuse_late_imports(function, [function])
+        with _sent_whole(_users_modules([*game.plugins, *functions])):
             data = cloudpickle.dumps((game.name, game.plugins, fields))
         key = os.urandom(16)
         _PACKED_HERE[key] = job

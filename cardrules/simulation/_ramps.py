@@ -51,12 +51,7 @@ def _steps(counts: tuple[int, ...], bets: list[Fraction]) -> dict[int, Fraction]
 
 
 def best_bets(sums: Array, spread: float) -> Array:
-    """The best bet at each count, from 1 to `spread`. `sums` are a batch's, by count.
-
-    >>> sums = np.array([[100, -1.0, 100], [50, 0.5, 50], [50, 1.0, 50]])
-    >>> best_bets(sums, spread=4).round(1)
-    array([1., 3., 4.])
-    """
+    """The best bet at each count, from 1 to `spread`. `sums` are a batch's, by count."""
     nets = sums[:, NET]
     squares = sums[:, SQUARED_NET]
     rising = _rising_ratios(nets, squares)

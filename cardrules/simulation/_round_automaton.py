@@ -41,12 +41,7 @@ class KernelLimitError(UnsolvableError):
 
 
 def require_few_states(count: int) -> None:
-    """Refuse a round that has too many states.
-
-    >>> require_few_states(10**6)
-    Traceback (most recent call last):
-    cardrules.simulation._round_automaton.KernelLimitError: A round has over 400,000 states...
-    """
+    """Refuse a round that has too many states."""
     if count > MAX_STATES:
         raise KernelLimitError(f"A round has over {MAX_STATES:,} states, the kernel's limit.")
 

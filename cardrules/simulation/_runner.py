@@ -6,41 +6,43 @@ import math
 import os
 import secrets
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from fractions import Fraction
 
 import attrs
 
 from .._provenance import provenance
-from .._strategy.charts.chart import Chart
-from .._strategy.wishes import Function
+from .._strategy.by_solver import NeedsKernelError
+from .._strategy.charts.indices import IndexPlay
+from .._strategy.charts.rows import cell_name
+from .._strategy.checks import check_index_rows, check_plays, possible_upcards
+from .._strategy.protocol import Strategy
+from .._strategy.reading import GivenStrategy, read_strategy
 from .._tables import Tables
 from .._variant import Variant, in_use, working_copy
 from ..amounts import LIMIT, Amount, read_number, whole
 from ..analysis._counting import Count
-from ..analysis._solution import solve
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play._bets import read_side_bets
-from . import _engine_run as engine_run
 from ._chunks import kernel_chunk
 from ._compiler import Compiled, program_for
-from ._count_checks import (
-    check_index_columns,
-    check_index_rows,
-    options_without_effect,
-    plays_without_effect,
-)
-from ._engine_chunks import EngineJob
+from ._fallback import EngineJob
 from ._figures import Stake
-from ._legal_plays import check_plays
 from ._result import Simulation
 from ._round_automaton import KernelLimitError
-from ._scheduling import Tallies, chunks, on_executor, on_threads
-from ._strategy import Strategy, read_strategy, strategy_name
 from ._tally import Tally
+from ._workers import (
+    SlowSimulationWarning,
+    Tallies,
+    chunks,
+    engine_tallies,
+    on_executor,
+    on_threads,
+)
 
 DEFAULT_ROUNDS = 10**8
+DEFAULT_ENGINE_ROUNDS = 10**6
 MAX_WORKERS = 4096
 
 _SMALLEST_CHUNK = 2**21
@@ -49,6 +51,7 @@ _FEWEST_BATCHES = 100
 """With fewer, the standard error is itself too unsure to stop on."""
 _MOST_WATCHED = 10**7
 """A run to a precision gives up if the ramp has not bet in this many rounds."""
+_MOST_NAMED = 3
 _CALLER = 6
 """How far up the stack the caller of `simulate` is, when a slow run warns."""
 
@@ -66,7 +69,7 @@ def simulate(
     *,
     seed: int | None = None,
     workers: int | None = None,
-    strategy: Strategy = "basic",
+    strategy: GivenStrategy = "basic",
     count: Count | None = None,
     side_bets: Mapping[str, Amount] | None = None,
     precision: Amount | None = None,
@@ -120,7 +123,7 @@ def simulate(
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, engine_run.SlowSimulationWarning, _CALLER)
+    warnings.warn(message, SlowSimulationWarning, _CALLER)
 
 
 class Simulator:
@@ -133,7 +136,7 @@ class Simulator:
         self,
         game: Variant,
         *,
-        strategy: Strategy = "basic",
+        strategy: GivenStrategy = "basic",
         count: Count | None = None,
         side_bets: Mapping[str, Amount] | None = None,
         tables: Tables | None = None,
@@ -143,18 +146,17 @@ class Simulator:
         self._stakes = _read_stakes(side_bets, game)
         self._names = tuple(stake.name for stake in self._stakes)
         chosen = read_strategy(strategy)
-        self._strategy_name = strategy_name(strategy)
+        self._strategy_name = chosen.name
 
         self.slow_because: str | None = None
         """Why the ordinary engine will play, if it will."""
-        self._player: Compiled | Chart | Function
+        self._player: Compiled | Strategy
         try:
             self._player = program_for(game, chosen, count, self._names, tables)
         except UnsolvableError as why:
-            check_plays(game, chosen, count)
-            check_index_columns(game, count)
+            check_plays(game, chosen, count.indices if count else None)
             self.slow_because = str(why)
-            self._player = _engine_strategy(chosen, game, self._names, why)
+            self._player = _for_engine(chosen, game, self._names, why)
 
     def play(
         self,
@@ -179,14 +181,14 @@ class Simulator:
             about=provenance(game, strategy=self._strategy_name, seed=seed),
         )
         if isinstance(self._player, Compiled):
-            unused = plays_without_effect(game, self._player.unused_plays)
+            unused = _plays_without_effect(game, self._player.unused_plays)
             result = attrs.evolve(result, run_notes=tuple(unused))
             tallies = _kernel_tallies(self._player, seed, rounds, workers, executor)
         else:
-            tallies = engine_run.engine_tallies(
+            tallies = engine_tallies(
                 EngineJob(game, self._player, seed, self._count, self._names),
                 str(self.slow_because),
-                rounds or engine_run.DEFAULT_ROUNDS,
+                rounds or DEFAULT_ENGINE_ROUNDS,
                 functools.partial(_rounds_needed, result, goal),
                 workers,
                 executor,
@@ -194,7 +196,7 @@ class Simulator:
             )
 
         result = _add_up(result, tallies, goal, progress)
-        notes = [*result.run_notes, *options_without_effect(game, self._count)]
+        notes = [*result.run_notes, *_options_without_effect(game, self._count)]
         if goal and not result.interrupted and not result.standard_error <= goal:
             notes.append(_short_of_precision(result, goal))
         return attrs.evolve(result, run_notes=tuple(notes))
@@ -263,25 +265,50 @@ def _short_of_precision(result: Simulation, goal: Fraction) -> str:
     return f"{note} That takes about {float(f'{needed:.2g}'):,.0f} rounds."
 
 
-def _engine_strategy(
-    strategy: str | Chart | Function,
-    game: Variant,
-    side_bets: tuple[str, ...],
-    why: UnsolvableError,
-) -> Chart | Function:
-    """The game's own chart serves if only its size, or a side bet, keeps it off the kernel."""
-    if not isinstance(strategy, str):
-        return strategy
-    if isinstance(why, KernelLimitError) or side_bets:
+def _for_engine(
+    strategy: Strategy, game: Variant, side_bets: tuple[str, ...], why: UnsolvableError
+) -> Strategy:
+    """The game's own strategy is known if only its size, or a side bet, keeps it off the kernel."""
+    may_solve = isinstance(why, KernelLimitError) or side_bets
+    if may_solve or not strategy.is_games_own:
         try:
-            chart = solve(game).chart
+            return strategy.for_engine(game)
+        except NeedsKernelError as error:
+            raise UnsolvableError(f"{why} {error}") from None
         except UnsolvableError as error:
             why = error
-        else:
-            if strategy == "basic":
-                return chart
-            raise UnsolvableError(f"{why} Best play needs the kernel: use the basic strategy.")
-    raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy)) from None
+    raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy.name)) from None
+
+
+def _options_without_effect(game: Variant, count: Count | None) -> Iterator[str]:
+    """A sentence for each."""
+    if count is None:
+        return
+    if count.insure_at is not None and not _offers_insurance(game):
+        yield f"Insuring by the count had no effect: {game.name} offers no insurance."
+    if count.half_decks and not count.true_count:
+        yield "Half decks had no effect: a running count is not divided by the decks unseen."
+    whole_tags = all(count.tags[card].denominator == 1 for card in set(game.cards))
+    if count.rounding != "down" and whole_tags and not count.true_count:
+        yield "The rounding had no effect: this running count is always a whole number."
+    plays_by_count = count.indices or count.insure_at is not None
+    if count.exact_plays and (count.for_plays == count or not plays_by_count):
+        yield "Exact plays had no effect: no play would have gone by another count."
+    if game.cut == 1:
+        yield f"Counting cannot change the bet: {game.name} is shuffled before every round."
+
+
+def _plays_without_effect(game: Variant, plays: Sequence[IndexPlay]) -> Iterator[str]:
+    """One sentence for all the index plays that never apply, if there are any."""
+    if plays:
+        names = ", ".join(cell_name(play.row, play.column) for play in plays[:_MOST_NAMED])
+        if len(plays) > _MOST_NAMED:
+            names += f" and {len(plays) - _MOST_NAMED:,} more"
+        yield f"Some index plays had no effect: {game.name} has no decision for {names}."
+
+
+def _offers_insurance(game: Variant) -> bool:
+    return any(game.referee.opening(upcards).insurance for upcards in possible_upcards(game))
 
 
 def _read_precision(given: Amount) -> Fraction:
@@ -304,7 +331,8 @@ def _read_count(given: Count | None, game: Variant) -> Count | None:
         return None
     if not isinstance(given, Count):
         raise InputError(f'count is {quote(given)}, but must be a Count, as Count("hi-lo") is.')
-    check_index_rows(game, given)
+    if given.indices:
+        check_index_rows(game, given.indices)
     return given.for_game(game)
 
 

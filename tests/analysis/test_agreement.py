@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from cardrules import Action, Card, Insurance, Round, Shoe, UnsolvableError, house_rule, load, solve
 from cardrules._strategy.charts.rows import INSURANCE_ROW
-from cardrules._strategy.wishes import granted, wishes_of
+from cardrules._strategy.reading import read_strategy
 from cardrules._tables import refinement
-from cardrules.simulation._engine_player import Player
+from cardrules.simulation._fallback import Player
 from tests.analysis.support import (
     CONDITIONS,
     ODD_RULES,
@@ -286,7 +286,9 @@ def test_a_function_that_insures_has_the_edge_that_the_engine_plays_to(surrender
 
     game = load("blackjack", decks=1, max_hands=1, surrender=surrender).with_rules(Deck(DECKS[0]))
     edge = solve(game).edge_of(strategy)
-    assert edge == pytest.approx(walked_edge(game, Player(game, strategy, None).choose), abs=1e-12)
+    assert edge == pytest.approx(
+        walked_edge(game, Player(game, read_strategy(strategy), None).choose), abs=1e-12
+    )
     assert edge < solve(game.with_rules(house_rule("no-insurance"))).edge_of(strategy)
 
 
@@ -298,8 +300,8 @@ def test_a_strategy_function_has_the_edge_that_the_engine_plays_to():
         return Action.SPLIT, Action.HIT if bold else Action.STAND, Action.STAND
 
     def decide(round):
-        wish = granted(wishes_of(strategy, round.hand, round.upcards), round.legal_actions)
-        return wish.action, wish.amount
+        move = read_strategy(strategy).move(round)
+        return move.action, move.amount
 
     game = load("blackjack", decks=1, max_hands=3, first_card_raise=1).with_rules(Deck(DECKS[0]))
     assert solve(game).edge_of(strategy) == pytest.approx(walked_edge(game, decide), abs=1e-12)

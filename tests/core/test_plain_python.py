@@ -24,7 +24,8 @@ from cardrules import (
     simulate,
     solve,
 )
-from cardrules.simulation._engine_chunks import EngineJob
+from cardrules._strategy.reading import read_strategy
+from cardrules.simulation._fallback import EngineJob
 from cardrules.simulation._processes import PackedJob, process_pool
 from cardrules.testing import InvariantError, check_variant
 from tests.core.support import play, rule
@@ -265,19 +266,19 @@ def test_a_worker_agrees_with_this_process(rules):
         for pays in (3, 4):
             vars(rules.config).update(PAYS=pays, DECKS=pays)
             for game in games:
-                job = EngineJob(Table(game).game, stand, seed=1)
+                job = EngineJob(Table(game).game, read_strategy(stand), seed=1)
                 assert pool.submit(PackedJob.of(job).play, 0, 50).result() == job.play(0, 50)
 
 
 def test_a_hook_that_imports_the_users_module_is_not_sent_to_a_worker(rules):
-    job = EngineJob(BLACKJACK.with_rules(rules.Importing()), stand, seed=1)
+    job = EngineJob(BLACKJACK.with_rules(rules.Importing()), read_strategy(stand), seed=1)
     with pytest.raises(pickle.PicklingError, match=r"Importing\.payout imports config when"):
         PackedJob.of(job)
 
 
 def test_playing_on_a_thread_leaves_the_users_class_alone(rules):
     payout = rules.Configured.payout
-    job = EngineJob(BLACKJACK.with_rules(rules.Configured()), stand, seed=1)
+    job = EngineJob(BLACKJACK.with_rules(rules.Configured()), read_strategy(stand), seed=1)
     with ThreadPoolExecutor() as pool:
         pool.submit(PackedJob.of(job).play, 0, 5).result()
     assert rules.Configured.payout is payout

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from cardrules import Card, Count, InputError, Outcome, Table, house_rule, load, simulate, solve
+from cardrules._strategy.reading import read_strategy
 from cardrules.analysis._counting import ROUNDINGS
 from cardrules.analysis._tags import SYSTEMS, read_tags
 from cardrules.simulation._compiler import compile_game
-from cardrules.simulation._engine_player import Player
+from cardrules.simulation._fallback import Player
 from cardrules.simulation._round_automaton import KernelLimitError
 
 BLACKJACK = load("blackjack")
@@ -114,7 +115,7 @@ def test_an_index_with_a_fraction_is_played_as_written(tmp_path, options, index,
     file = tmp_path / "plays.csv"
     file.write_text(f"hand,upcard,index,at_or_above,below\nhard 12,A,{index},stand,hit")
     count = Count(insure_at=index, indices=file, **options)
-    player = Player(ONE_DECK, lambda hand, upcards: "hit", count)
+    player = Player(ONE_DECK, read_strategy(lambda hand, upcards: "hit"), count)
     table = Table(ONE_DECK, stack="6 A 6 9")  # A running count of 1, with 49 cards unseen.
     table.deal(10)
     assert player.choose(table.round)[0] == ("insure" if reached else "decline")
@@ -183,7 +184,7 @@ def test_indices_are_found_beyond_40():
 def test_a_count_too_wide_for_the_kernel_is_left_to_the_engine():
     count = Count(dict.fromkeys("23456", 100) | {"T": -100, "A": -100}, true_count=False)
     with pytest.raises(KernelLimitError, match="can run from -200,000 to 200,000"):
-        compile_game(load("blackjack", decks=100), "basic", count)
+        compile_game(load("blackjack", decks=100), read_strategy("basic"), count)
 
 
 def test_counting_finds_the_players_edge():

@@ -27,11 +27,11 @@ from cardrules import (
     simulate,
     solve,
 )
+from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import SlowSimulationWarning
-from cardrules.simulation import _engine_run as engine_run
 from cardrules.simulation import _runner as runner
-from cardrules.simulation._engine_chunks import EngineJob
-from cardrules.simulation._engine_player import Player
+from cardrules.simulation import _workers as workers
+from cardrules.simulation._fallback import EngineJob, Player
 from cardrules.simulation._round_automaton import KernelLimitError
 from tests.core.support import rule, ruled
 
@@ -71,7 +71,9 @@ def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
     monkeypatch.setattr(runner, "program_for", refuse)
     with pytest.warns(SlowSimulationWarning, match="Too large"):
         result = simulate(BLACKJACK, 300, seed=1)
-    assert result.tally == EngineJob(BLACKJACK, solve(BLACKJACK).chart, 1).play(0, 300)
+    assert result.tally == EngineJob(BLACKJACK, read_strategy(solve(BLACKJACK).chart), 1).play(
+        0, 300
+    )
     with pytest.raises(UnsolvableError, match="use the basic strategy"):
         simulate(BLACKJACK, 300, strategy="best")
 
@@ -114,7 +116,9 @@ def test_a_random_strategy_is_not_frozen_into_a_table():
 
 def test_a_chunk_begins_at_any_round_of_a_shoe_as_often_as_a_long_run_does():
     game = load("blackjack", decks=1, penetration="1/4")
-    job = EngineJob(game, like_the_dealer, 1, Count({"A": 1, **dict.fromkeys("23456789T", 1)}))
+    job = EngineJob(
+        game, read_strategy(like_the_dealer), 1, Count({"A": 1, **dict.fromkeys("23456789T", 1)})
+    )
     # This running count is the number of cards dealt.
     firsts = Counter(next(iter(job.play(chunk, 1).rounds))[0] for chunk in range(500))
     long_run = job.play(0, 2000).rounds
@@ -160,7 +164,7 @@ def test_the_edge_is_of_the_bet_before_a_first_card_raise(on_engine, answer, net
 def test_an_amount_is_in_opening_bets_after_any_raise():
     game = load("pontoon-home")
     answers = {1: "raise", 2: "double:1.5"}
-    player = Player(game, lambda hand, upcards: answers[hand.size], None)
+    player = Player(game, read_strategy(lambda hand, upcards: answers[hand.size]), None)
     round = Table(game, stack="5 9 4 9").deal(10)
     assert player.choose(round) == (Action.RAISE, None)
     assert player.choose(round.after("raise")) == (Action.DOUBLE, 30)
@@ -171,7 +175,7 @@ def test_an_amount_is_in_opening_bets_after_any_raise():
 
 def test_discards_are_counted():
     game = load("blackjack", decks=1).with_rules(house_rule("redraw"))
-    player = Player(game, lambda *_: ("redraw", "stand"), Count(true_count=False))
+    player = Player(game, read_strategy(lambda *_: ("redraw", "stand")), Count(true_count=False))
     round = Table(game, stack="T 9 6 8 2 3").deal(1)
     assert player.choose(round) == (Action.REDRAW, None)
     assert player.count_before(round.after("redraw").after("stand").shoe) == 2
@@ -186,7 +190,7 @@ def test_discards_are_counted():
     ],
 )
 def test_an_index_play_goes_by_the_cards_that_are_face_up(cards, action):
-    player = Player(BLACKJACK, lambda *_: "hit", Count(indices=INDICES))
+    player = Player(BLACKJACK, read_strategy(lambda *_: "hit"), Count(indices=INDICES))
     round = Table(BLACKJACK, stack=cards).deal(1)
     if round.hand.total < 16:
         round = round.after("hit")
@@ -199,7 +203,7 @@ def test_index_plays_for_another_kind_of_game_are_refused(on_engine):
 
 
 def test_a_due_shoe_is_counted_as_a_fresh_one():
-    player = Player(BLACKJACK, like_the_dealer, Count("ko"))
+    player = Player(BLACKJACK, read_strategy(like_the_dealer), Count("ko"))
     shoe = Shoe.new(BLACKJACK.cards, seed=1).stacked("2 3 4")
     assert player.count_before(shoe.at(3)) == -17
     assert player.count_before(shoe.at(BLACKJACK.cut)) == -20
@@ -222,8 +226,8 @@ def test_what_cannot_be_sent_to_the_workers_is_played_here():
 
 
 def test_a_plugins_fault_in_a_worker_is_not_taken_for_a_lost_worker(on_engine, monkeypatch):
-    monkeypatch.setattr(engine_run, "_TIMED_CHUNKS", 1)
-    monkeypatch.setattr(engine_run, "_SMALLEST_CHUNK", 1)
+    monkeypatch.setattr(workers, "_TIMED_CHUNKS", 1)
+    monkeypatch.setattr(workers, "_SMALLEST_ENGINE_CHUNK", 1)
     game = load("blackjack", penetration=0).with_rules(
         rule(payout=lambda hand: 1 / 0 if hand.size > 4 else None)
     )
@@ -235,7 +239,7 @@ SCRIPT = """
 import json, os, pathlib, warnings
 import attrs
 from cardrules import UnsolvableError, hookimpl, load, load_plugin, options, simulate
-from cardrules.simulation import _engine_run as engine_run
+from cardrules.simulation import _workers as workers
 from cardrules.simulation import _processes as processes, _runner as runner
 
 @attrs.frozen
@@ -251,7 +255,7 @@ def refuse(*_):
     raise UnsolvableError("No table fits.")
 
 runner.program_for = refuse
-engine_run._START_SECONDS = 0
+workers._START_SECONDS = 0
 processes.usable_cores = lambda: 2
 module = load_plugin("rules.py")
 module.ODDS = 5

@@ -20,17 +20,17 @@ from cardrules import Action, Card, Count, Round, Shoe, events, games, house_rul
 from cardrules._cards import STANDARD_DECK
 from cardrules._solver import Evaluation, Model
 from cardrules._strategy.charts.basic_strategy import basic_strategy
-from cardrules._strategy.charts.chart_policy import every_decision
-from cardrules._strategy.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
+from cardrules._strategy.charts.decisions import every_decision
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.charts.letters import LETTERS, ChartMove
 from cardrules._strategy.charts.rows import Row
+from cardrules._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, Move
+from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate
 from cardrules.analysis._counting import ROUNDINGS
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation._chunks import play_lanes, seeded_lanes
 from cardrules.simulation._compiler import compile_game, compile_tables
-from cardrules.simulation._engine_player import Player
+from cardrules.simulation._fallback import Player
 from cardrules.simulation._kernel_records import STEP_RECORD
 from cardrules.simulation._round_automaton import KernelLimitError
 from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
@@ -58,16 +58,16 @@ def both_sides(game, strategy, count, side_bets):
     """The kernel's program, the engine's player, and how that chooses."""
 
     def from_tables(tables):
-        compiled = compile_tables(tables, strategy, count, side_bets)
+        compiled = compile_tables(tables, read_strategy(strategy), count, side_bets)
         if callable(strategy):
-            player = Player(game, strategy, count)
+            player = Player(game, read_strategy(strategy), count)
             return compiled, player, player.choose
         best = Evaluation(Model(tables, exact=False))  # `solve` refuses a shoe that can run out.
         if strategy == "basic":
-            player = Player(game, basic_strategy(best).chart, count)
+            player = Player(game, read_strategy(basic_strategy(best).chart), count)
             return compiled, player, player.choose
 
-        player = Player(game, timid, count)
+        player = Player(game, read_strategy(timid), count)
         best_play = follow(tables, best.policy)
 
         def choose(round):
@@ -208,7 +208,7 @@ def random_indices(game, seed):
 
     plays = {}
     for row, column, legal in tabulate(game, cells):
-        moves = [ChartMove(generator.choice(legal)) for _ in range(2)]
+        moves = [Move(generator.choice(legal)) for _ in range(2)]
         index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())
@@ -312,7 +312,10 @@ def test_the_same_under_each_kind_of_rule_that_looks_at_cards(name):
     game = plain.with_rules(PLUGINS[name])
     assert_same_rounds(game, reckless, rounds=3000)
     assert_same_rounds(game, "basic", rounds=1000)
-    nets = [recorded(compile_game(each, reckless), 0, 3000)[2].rounds for each in (plain, game)]
+    nets = [
+        recorded(compile_game(each, read_strategy(reckless)), 0, 3000)[2].rounds
+        for each in (plain, game)
+    ]
     assert nets[0] != nets[1]
 
 
@@ -338,7 +341,7 @@ def test_the_same_by_the_illustrious_18(hidden_cards):
 def test_the_same_with_too_many_states_for_16_bits():
     game = load("blackjack", decks=1)
     with mock.patch("cardrules.simulation._kernel_layout.NARROW_STATES", 0):
-        assert compile_game(game, timid).program.states.table.dtype == np.uint32
+        assert compile_game(game, read_strategy(timid)).program.states.table.dtype == np.uint32
         assert assert_same_rounds(game, timid)["split"]
 
 
@@ -347,9 +350,11 @@ def test_a_function_must_answer_for_the_hands_that_an_index_play_leads_to():
         return Action.STAND if hand.size == 2 else None
 
     hitting = IndexPlay(Row("", "hard", 12), "2", 1, LETTERS["H"], LETTERS["S"])
-    compile_game(load("blackjack"), two_cards_only, Count())
+    compile_game(load("blackjack"), read_strategy(two_cards_only), Count())
     with pytest.raises(InputError, match="answered None"):
-        compile_game(load("blackjack"), two_cards_only, Count(indices=Indices([hitting])))
+        compile_game(
+            load("blackjack"), read_strategy(two_cards_only), Count(indices=Indices([hitting]))
+        )
 
 
 @pytest.mark.parametrize(
@@ -357,7 +362,7 @@ def test_a_function_must_answer_for_the_hands_that_an_index_play_leads_to():
     [
         ("_round_automaton.MAX_STATES", "over 5 states"),
         ("_kernel_layout.MAX_SUMS", "over 5 amounts"),
-        ("_side_bets.MAX_OUTCOMES", "over 5 ways"),
+        ("_staked_bets.MAX_OUTCOMES", "over 5 ways"),
     ],
 )
 def test_a_game_past_a_limit_is_refused(limit, words):
@@ -366,4 +371,4 @@ def test_a_game_past_a_limit_is_refused(limit, words):
         mock.patch(f"cardrules.simulation.{limit}", 5),
         pytest.raises(KernelLimitError, match=words),
     ):
-        compile_game(game, reckless, side_bets=["buster"])
+        compile_game(game, read_strategy(reckless), side_bets=["buster"])

@@ -7,6 +7,7 @@ import pytest
 
 from cardrules import Action, Count, load
 from cardrules._numeric.jit import compiled
+from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import _kernel as kernel
 from cardrules.simulation._chunks import kernel_chunk, seeded_lanes
 from cardrules.simulation._compiler import compile_game
@@ -30,7 +31,7 @@ def pick_with_every_pattern(bound, picks):
 
 @pytest.fixture(scope="module")
 def pontoon():
-    return compile_game(load("pontoon"), stand)
+    return compile_game(load("pontoon"), read_strategy(stand))
 
 
 @pytest.mark.parametrize("rounds", [1, 31, 1000, 70_001])
@@ -66,7 +67,7 @@ def test_the_shortest_run_has_rounds_from_every_depth_as_a_long_one_does(rounds)
     # Every card counts 1, so a round's running count is the number of cards dealt before it.
     game = load("blackjack", decks=1).with_rules(Deck("2S 5S KS KH " * 10))
     depth = Count(dict.fromkeys("25K", 1), true_count=False)
-    compiled = compile_game(game, stand, depth)
+    compiled = compile_game(game, read_strategy(stand), depth)
 
     def shares(runs, length):
         counts = Counter()

@@ -5,10 +5,11 @@ import pytest
 
 from cardrules import Action, Count, InputError, load, solve
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.charts.letters import LETTERS
 from cardrules._strategy.charts.rows import Row
+from cardrules._strategy.checks import check_plays
+from cardrules._strategy.move import LETTERS
+from cardrules._strategy.reading import read_strategy
 from cardrules.simulation._compiler import compile_game
-from cardrules.simulation._legal_plays import check_plays
 from tests.core.support import rule
 
 HARD_16 = Row("", "hard", 16)
@@ -21,9 +22,9 @@ def edited(game, codes):
 
 def assert_both_refuse(game, chart, count, words):
     with pytest.raises(InputError, match=words) as by_kernel:
-        compile_game(game, chart, count)
+        compile_game(game, read_strategy(chart), count)
     with pytest.raises(InputError) as by_engine:
-        check_plays(game, chart, count)
+        check_plays(game, read_strategy(chart), count and count.indices)
     assert str(by_engine.value) == str(by_kernel.value)
 
 
@@ -62,6 +63,6 @@ def test_a_move_that_only_some_suits_allow_is_refused_only_where_it_is_never_leg
 
     plain = load("blackjack", max_hands=1)
     game = plain.with_rules(rule(allows=allows))
-    check_plays(game, edited(plain, {(HARD_16, "T"): "R"}), None)
+    check_plays(game, read_strategy(edited(plain, {(HARD_16, "T"): "R"})), None)
     with pytest.raises(InputError, match="never allows a surrender"):
-        check_plays(game, edited(plain, {(Row("", "hard", 15), "T"): "R"}), None)
+        check_plays(game, read_strategy(edited(plain, {(Row("", "hard", 15), "T"): "R"})), None)

@@ -10,8 +10,8 @@ import pytest
 
 from cardrules import Count, Shoe, house_rule, load, simulate, solve
 from cardrules.play._round import Round
-from cardrules.simulation import _trips as trips
-from cardrules.simulation._engine_chunks import _Ledger
+from cardrules.simulation import _risk
+from cardrules.simulation._fallback import _Ledger
 from cardrules.simulation._risk import Ruin, UncertainRuin
 
 LADIES = load("blackjack").with_rules(house_rule("lucky-ladies"))
@@ -88,7 +88,7 @@ def test_a_short_trip_is_exact():
     expected = true_risks(times, 200, 0.5, 800)
     ruin = ruin_of(times)
     found = [ruin.risk(Fraction(steps, 2), 200) for steps in range(1, 801)]
-    assert found == pytest.approx(expected[1:], abs=2 * trips.NIL)
+    assert found == pytest.approx(expected[1:], abs=2 * _risk.NIL)
 
 
 def assert_within_tolerance(found, true_risk_at, bankroll, slack):
@@ -113,7 +113,7 @@ LONG_TRIPS = {
 
 @pytest.mark.parametrize("name", LONG_TRIPS)
 def test_a_long_trip_is_within_the_tolerance(monkeypatch, name):
-    monkeypatch.setattr(trips, "_MOST_EXACT_WORK", 0)
+    monkeypatch.setattr("cardrules.simulation._risk._MOST_EXACT_WORK", 0)
     times, rounds, step, most, slack = LONG_TRIPS[name]
     expected = true_risks(times, rounds, step, most)
     ruin = ruin_of(times)

@@ -33,9 +33,9 @@ from ..._tables import (
     moves_in,
 )
 from ...amounts import Exact
+from ..move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, first_legal, words_of
 from .chart import Chart
-from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
-from .letters import LETTERS, first_legal, words_of
+from .decisions import Decisions, Shape, move_number
 from .rows import INSURANCE_ROW, Cell
 
 _PLAIN_CODES = ("S", "H", "D", "Ds", "R", "Rs", "P", "Rp", "Rd", "Rds", "Dr", "Drs")
@@ -54,7 +54,7 @@ _WORSE = 1e-7
 """A pass may raise the edge by this much, since its weights are rough."""
 
 
-class BasicStrategy(NamedTuple):
+class BestChart(NamedTuple):
     """The best chart for a shoe, and its values there."""
 
     chart: Chart
@@ -62,7 +62,7 @@ class BasicStrategy(NamedTuple):
 
 
 @collector_paused()
-def basic_strategy(best: Evaluation) -> BasicStrategy:
+def basic_strategy(best: Evaluation) -> BestChart:
     """From best play, improve each cell for the hands that reach it, until none changes."""
     tables = best.model.tables
     cells = Cells(tables)
@@ -80,7 +80,7 @@ def basic_strategy(best: Evaluation) -> BasicStrategy:
         _value_other_branches(evaluation, best)
     assert codes is not None
     game = tables.game
-    return BasicStrategy(Chart(game.name, codes, words_of(game)), evaluation)
+    return BestChart(Chart(game.name, codes, words_of(game)), evaluation)
 
 
 def _value_other_branches(evaluation: Evaluation, best: Evaluation) -> None:

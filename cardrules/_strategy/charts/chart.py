@@ -15,7 +15,7 @@ from ..._hooks import Action, Upcards
 from ..._scoring import TARGETS
 from ..._variant import Variant
 from ...errors import InputError
-from .letters import LETTERS, ChartMove, first_legal, never_allowed
+from ..move import LETTERS, Move, first_legal, never_allowed
 from .printing import COLORS, NEVER, Layout, Section
 from .rows import (
     ACE,
@@ -41,12 +41,7 @@ def cell_order(cell: Cell) -> tuple[object, ...]:
 
 
 def may_double_after_split(game: Variant, hand: Hand, upcards: Upcards) -> bool:
-    """Whether a hand made by splitting these two cards could go on to double.
-
-    >>> from cardrules import load
-    >>> may_double_after_split(load("blackjack"), Hand("4 4"), Hand("5").cards)
-    True
-    """
+    """Whether a hand made by splitting these two cards could go on to double."""
     referee = game.referee
     halves = hand.split(referee.cost(Action.SPLIT, hand))
     return any(
@@ -79,7 +74,7 @@ class Chart:
 
     def move(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
-    ) -> ChartMove:
+    ) -> Move:
         """What the chart does with a hand.
 
         `game` scores two up-cards, and says whether a split hand may double.
@@ -103,10 +98,10 @@ class Chart:
         *,
         by_total: Row,
         double_after_split: bool,
-    ) -> ChartMove:
+    ) -> Move:
         """The move for a decision in this row and column. `rows_for` gives `row` and `by_total`."""
         if row == INSURANCE_ROW:
-            return ChartMove(Action.INSURE if self.insures(column) else Action.DECLINE)
+            return Move(Action.INSURE if self.insures(column) else Action.DECLINE)
         if row.kind == "split" and self._look_up(row, column) is None:
             code = "N"
         else:

@@ -9,11 +9,8 @@ from ..._hooks import Action
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
 from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in, has_move
-from .letters import ChartMove
+from ..move import Move
 from .rows import Row, column_of, rows_for, section_of, value_of
-
-EARLY_ACTIONS = (Action.DECLINE, Action.SURRENDER)
-FIRST_CARD_ACTIONS = (Action.DECLINE, Action.RAISE)
 
 
 class Decision(NamedTuple):
@@ -39,11 +36,16 @@ class Shape(NamedTuple):
     redrawn: bool
 
 
-def move_number(move: ChartMove, mask: int) -> int:
-    """A chart's move as the tables number it."""
+def move_number(move: Move, mask: int) -> int:
+    """A move as the tables number it."""
     if move.least and mask >> DOUBLE_LEAST & 1:
         return DOUBLE_LEAST
     return ACTIONS.index(move.action)
+
+
+def numbered_move(number: int) -> Move:
+    """The move that the tables give this number."""
+    return Move(ACTIONS[number], least=bool(number == DOUBLE_LEAST))
 
 
 class Decisions:
@@ -114,3 +116,8 @@ class Decisions:
         if self._shape.sizes:
             return row, by_total
         return row._replace(size=None), by_total._replace(size=None)
+
+
+def every_decision(tables: Tables) -> Decisions:
+    """The decisions, told apart as far as any chart can."""
+    return Decisions(tables, Shape(sizes=True, raises=True, redrawn=True))

@@ -23,11 +23,7 @@ _MOST_ROOMY_COLUMNS = 16
 
 
 def chart_to_html(chart: Chart) -> str:
-    """A whole page.
-
-    >>> "<title>Basic strategy for &lt;mine&gt;</title>" in chart_to_html(Chart("<mine>", {}))
-    True
-    """
+    """A whole page."""
     title = escape(f"Basic strategy for {chart.game}")
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
@@ -37,12 +33,7 @@ def chart_to_html(chart: Chart) -> str:
 
 
 def chart_tables(chart: Chart) -> str:
-    """The legend and the tables, for a page that includes `CHART_STYLE`.
-
-    >>> from cardrules._strategy.charts.rows import Row
-    >>> ">H</td>" in chart_tables(Chart("mine", {(Row("", "hard", 16), "T"): "H"}))
-    True
-    """
+    """The legend and the tables, for a page that includes `CHART_STYLE`."""
     legend = "".join(
         f"<span><b {_color(code)}>{escape(code)}</b>{escape(meaning)}</span>"
         for code, meaning in chart.legend.items()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError, quote
+from ..move import LETTERS, Move
 from .indices import FIELDS, MAX_INDEX, IndexPlay, Indices
-from .letters import LETTERS, ChartMove
 from .notation import (
     Label,
     code_for,
@@ -215,7 +215,7 @@ def _index(record: _Record) -> Exact:
     return int(index) if index.denominator == 1 else index
 
 
-def _move(record: _Record, row: Row, column: str, text: str) -> ChartMove:
+def _move(record: _Record, row: Row, column: str, text: str) -> Move:
     where = f"line {record.line}, {cell_name(row, column)},"
     letters = "L" if plain(text) == str(LETTERS["L"]) else read_letters(text)
     if letters is None:

@@ -6,14 +6,11 @@ from typing import Any
 
 import attrs
 
-from ..._hands import Hand
-from ..._hooks import Action, Upcards
-from ..._variant import Variant
+from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError
-from .chart import Chart
-from .letters import ChartMove, never_allowed
-from .rows import Cell, Row, cell_name, column_of, rows_of
+from ..move import Move, never_allowed
+from .rows import Cell, Row, cell_name
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 10**6
@@ -30,8 +27,8 @@ class IndexPlay:
     row: Row
     column: str
     index: Exact
-    at_or_above: ChartMove
-    below: ChartMove
+    at_or_above: Move
+    below: Move
 
     @property
     def actions(self) -> frozenset[Action]:
@@ -89,9 +86,9 @@ class Indices:
         legal: Collection[Action],
         *,
         count: Exact,
-        usual: ChartMove,
+        usual: Move,
         by_total: Row | None = None,
-    ) -> ChartMove:
+    ) -> Move:
         """The move at a count, for hands whose move would otherwise be `usual`.
 
         A pair that is played on, and has no play of its own, takes those of its `by_total` row.
@@ -111,27 +108,6 @@ class Indices:
             if move.action in _ORDER:
                 break
         return move
-
-    def move(
-        self,
-        hand: Hand,
-        upcards: Upcards,
-        legal: Collection[Action],
-        game: Variant | None,
-        *,
-        count: Exact,
-        usual: ChartMove,
-    ) -> ChartMove:
-        """`choose` for a hand at the table. Insurance is left as `usual`: see `insure_at`."""
-        if Action.INSURE in legal:
-            return usual
-        row, by_total = rows_of(hand, legal)
-        column = column_of(upcards, game)
-        return self.choose(row, column, legal, count=count, usual=usual, by_total=by_total)
-
-    def chart_at(self, chart: Chart, count: Exact) -> Chart:
-        """The chart as a counter plays it at one count."""
-        return _ChartAtCount(chart.game, chart.codes, chart.words, indices=self, count=count)
 
     def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
         """Refuse a play whose column or move the game does not have, as `Chart.check` does."""
@@ -166,29 +142,3 @@ class Indices:
             values = ("insurance", "A", plain_number(self.insure_at), "insure", "decline")
             lines.insert(0, dict(zip(FIELDS, values, strict=True)))
         return lines
-
-
-@attrs.frozen(kw_only=True, repr=False)
-class _ChartAtCount(Chart):
-    indices: Indices
-    count: Exact
-
-    def choose(
-        self,
-        row: Row,
-        column: str,
-        legal: Collection[Action],
-        *,
-        by_total: Row,
-        double_after_split: bool,
-    ) -> ChartMove:
-        usual = super().choose(
-            row, column, legal, by_total=by_total, double_after_split=double_after_split
-        )
-        return self.indices.choose(
-            row, column, legal, count=self.count, usual=usual, by_total=by_total
-        )
-
-    def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
-        super().check(legal_in, game_name)
-        self.indices.check(legal_in, game_name)

@@ -26,7 +26,7 @@ _AGAINST = re.compile(r"\b(?:vs?\.?|versus|against)(?: (?:an?|the|dealer'?s?))* 
 _HIT_AS_LAST_RESORT = re.compile("(?<=[DRP])H")
 
 
-class _Entry(NamedTuple):
+class _Definition(NamedTuple):
     line: int
     code: str
     meaning: str
@@ -54,10 +54,10 @@ def read_legend(notes: Iterable[SheetLine], codes: Collection[str]) -> dict[str,
     return legend
 
 
-def _entries_with_signs(line: int, cells: list[str]) -> list[_Entry]:
+def _entries_with_signs(line: int, cells: list[str]) -> list[_Definition]:
     """Entries such as "X = Surrender". The commas of a meaning may have cut it into cells."""
     parts = _ENTRY.split(_SIGN_IN_A_CELL.sub(r" \1", ", ".join(cells)))[1:]
-    entries = [_Entry(line, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    entries = [_Definition(line, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
     # "Double = double or stand" is an entry, but "Double: any two cards" is a rule of the house.
     return [
         entry
@@ -67,7 +67,7 @@ def _entries_with_signs(line: int, cells: list[str]) -> list[_Entry]:
     ]
 
 
-def _entry_cells(line: int, cells: list[str], codes: Collection[str]) -> list[_Entry]:
+def _entry_cells(line: int, cells: list[str], codes: Collection[str]) -> list[_Definition]:
     """Entries that have a code in one cell, and its meaning in those up to the next code."""
     cells = [cell for cell in cells if plain(cell).strip(":") not in ("key", "legend")]
     starts = [
@@ -79,7 +79,7 @@ def _entry_cells(line: int, cells: list[str], codes: Collection[str]) -> list[_E
         return []
     ends = [*starts[1:], len(cells)]
     entries = [
-        _Entry(line, cells[start], ", ".join(cells[start + 1 : end]))
+        _Definition(line, cells[start], ", ".join(cells[start + 1 : end]))
         for start, end in zip(starts, ends, strict=True)
     ]
     return entries if all(_WORD.search(entry.meaning) for entry in entries) else []
@@ -91,7 +91,7 @@ def _is_word(text: str) -> bool:
     return len(text) > _LONGEST_CODE or (is_move and bool(re.search("[aeio]", text.lower())))
 
 
-def _letters(entry: _Entry) -> str:
+def _letters(entry: _Definition) -> str:
     """The moves of a code that the legend explains."""
     given = read_letters(entry.meaning)
     if given is None:
@@ -108,7 +108,7 @@ def _letters(entry: _Entry) -> str:
     return usual if says_the_obvious and not asks_double_after_split(entry.meaning) else given
 
 
-def _check_other_case(entry: _Entry, unexplained: Iterable[str]) -> None:
+def _check_other_case(entry: _Definition, unexplained: Iterable[str]) -> None:
     """Refuse an entry that would change a code of the grid, if it is meant for that code."""
     for code in unexplained:
         if code.lower() == entry.code.lower() and not _alike(_letters(entry), read_letters(code)):

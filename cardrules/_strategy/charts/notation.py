@@ -25,8 +25,8 @@ from typing import NamedTuple
 
 from ..._scoring import TARGETS
 from ...errors import InputError, quote
+from ..move import LETTERS
 from . import vocabulary
-from .letters import LETTERS
 from .rows import ACE, EARLY, FIRST_CARD, INSURANCE, NUMBERS_FOR_ACE, Row, split_row, value_name
 from .vocabulary import CARDS, KIND_LETTERS, KINDS, SURRENDER
 

@@ -8,24 +8,13 @@ from typing import NamedTuple
 
 import attrs
 
-from .letters import LETTERS
+from ..move import LETTERS, SPELLINGS
 from .rows import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
 
 NEVER = "-"
 """Printed where no hand can fall."""
 
-COLORS = {
-    "H": "#f4f1ea",
-    "S": "#f6d55c",
-    "D": "#7cc6a4",
-    "L": "#c3e6d3",
-    "P": "#8db8e8",
-    "R": "#f09a8f",
-    "Z": "#cdb4e8",
-    "Y": "#7cc6a4",
-    "N": "#f4f1ea",
-    NEVER: "#ffffff",
-}
+COLORS = {each.letter: each.color for each in SPELLINGS} | {NEVER: "#ffffff"}
 """The background for dark text, by a code's first letter."""
 
 _SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=hard|soft|pair|split)")

@@ -1,5 +1,6 @@
 """Every word that a chart or an index file may use. A test holds docs/charts.md to this list."""
 
+from ..move import SPELLINGS
 from .rows import ACE
 
 SURRENDER = "surrender"
@@ -34,17 +35,7 @@ ABOUT_THE_COLUMNS = ("dealer", "up", "card", "upcard", "vs")
 
 # Cells
 
-MOVES = {
-    "H": ("h", "hit", "twist", "draw"),
-    "S": ("s", "st", "std", "stand", "stay", "stick"),
-    "D": ("d", "db", "dd", "dbl", "double", "double down", "buy"),
-    "L": ("l",),
-    "P": ("p", "sp", "spl", "split"),
-    "R": ("r", "u", "sr", "su", "sur", "surr", "surrender", "rescue"),
-    "Z": ("z", "zap", "redraw"),
-    "Y": ("y", "yes", "true", "raise"),
-    "N": ("n", "no", "false", "decline", "no split", "don't split", "do not split"),
-}
+MOVES = {each.letter: each.words for each in SPELLINGS}
 MOVE_FILLERS = ["if", "when", "is", "it", "only", "or", "else", "otherwise", "then", "the pair"]
 MOVE_FILLERS += ["not", "allowed", "possible", "offered", "permitted", "available"]
 """Words that say nothing in a cell, since its moves are tried in order anyway."""

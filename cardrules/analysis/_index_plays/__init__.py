@@ -8,12 +8,12 @@ placed at the skew that those cards leave.
 
 A *level* is a whole count, as the counter rounds it. A move's *worth* at a level is what it adds to
 an average round: its value, times how often the hand and the level come up, times the bet. An index
-is the level from which one move should give way to another, for the most worth in all (`search`).
+is the level from which one move should give way to another, for the most worth (`choosing`).
 
 The values are exact for the shoes that are solved. Indices and their worth are estimates, because
 those shoes are averages.
 """
 
-from .search import FoundIndices, RankedPlay, find_indices
+from .choosing import FoundIndices, RankedPlay, find_indices
 
 __all__ = ["FoundIndices", "RankedPlay", "find_indices"]

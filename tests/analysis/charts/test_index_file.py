@@ -6,17 +6,24 @@ lists them, less insurance.
 
 import pickle
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 from cardrules import Action, Count, Hand, InputError, load, read_chart, simulate
+from cardrules._strategy.by_count import StrategyAtCount
 from cardrules._strategy.charts.index_file import indices_to_csv, read_indices
+from cardrules._strategy.reading import read_strategy
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule
 
 CLEAN = (HERE / "illustrious_18.csv").read_text()
 HEADER = CLEAN.splitlines()[0]
 ILLUSTRIOUS = read_indices(HERE / "illustrious_18.csv")
+
+
+def at_count(chart, indices, count):
+    return StrategyAtCount(read_strategy(chart), indices, count)
 
 
 def test_the_file_is_written_as_it_was_read():
@@ -69,7 +76,10 @@ def test_a_play_against_a_ten(file_of, cards, legal, count, action):
     chart = read_chart(HERE / "published" / "rh_without_surrender.csv")
     indices = read_indices(file_of(CLEAN + "hard 15,T,0,surrender,hit\n"))
     legal = [Action(word) for word in legal.split()]
-    assert indices.chart_at(chart, count).action(Hand(cards), Hand("K").cards, legal) == action
+    round = SimpleNamespace(
+        hand=Hand(cards), upcards=Hand("K").cards, legal_actions=legal, game=None
+    )
+    assert at_count(chart, indices, count).move(round).action == action
 
 
 def test_a_play_is_worth_what_the_same_edit_to_the_chart_is(file_of):
@@ -77,8 +87,8 @@ def test_a_play_is_worth_what_the_same_edit_to_the_chart_is(file_of):
     indices = read_indices(file_of(f"{HEADER}\nhard 16,T,0,stand,hit"))
     chart = (HERE / "released" / "blackjack.csv").read_text()
     edited = file_of(chart.replace("hard 16,S,S,S,S,S,H,H,H,H", "hard 16,S,S,S,S,S,H,H,H,S"))
-    assert solution.edge_of(indices.chart_at(solution.chart, 0)) == solution.edge_of(edited)
-    assert solution.edge_of(indices.chart_at(solution.chart, -1)) == solution.basic_house_edge
+    assert solution.edge_of(at_count(solution.chart, indices, 0)) == solution.edge_of(edited)
+    assert solution.edge_of(at_count(solution.chart, indices, -1)) == solution.basic_house_edge
 
 
 @pytest.mark.parametrize(
@@ -100,7 +110,7 @@ def test_a_play_is_worth_what_the_same_edit_to_the_chart_is(file_of):
 )
 def test_a_refusal_names_its_cause(file_of, line, message):
     with pytest.raises(InputError, match=message):
-        solved().edge_of(read_indices(file_of(CLEAN + line)).chart_at(solved().chart, 0))
+        solved().edge_of(at_count(solved().chart, read_indices(file_of(CLEAN + line)), 0))
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,7 @@ _GREY = "#8a8f96"
 
 
 def distribution_plot(distribution: Mapping[str, float]) -> str:
-    """How often a round ends on each net, as the address of an image.
-
-    >>> distribution_plot({"-1": 0.5, "3/2": 0.5})
-    'data:image/svg+xml;base64,...'
-    """
+    """How often a round ends on each net, as the address of an image."""
     shares = {float(Fraction(net)): p for net, p in distribution.items() if p >= RAREST_RESULT}
     axes = _new_axes()
     colors = [_BLUE if net > 0 else _RED if net < 0 else _GREY for net in shares]
@@ -40,11 +36,7 @@ def distribution_plot(distribution: Mapping[str, float]) -> str:
 
 
 def removal_plot(effects: Mapping[str, float]) -> str:
-    """The effects of removal, as the address of an image.
-
-    >>> removal_plot({"A": -0.001, "5": 0.001})
-    'data:image/svg+xml;base64,...'
-    """
+    """The effects of removal, as the address of an image."""
     axes = _new_axes()
     colors = [_BLUE if effect > 0 else _RED for effect in effects.values()]
     axes.bar(list(effects), list(effects.values()), color=colors)
@@ -55,11 +47,7 @@ def removal_plot(effects: Mapping[str, float]) -> str:
 
 
 def count_plot(by_count: Sequence[Mapping[str, Any]], true_count: bool = True) -> str:
-    """The edge at each count, as the address of an image.
-
-    >>> count_plot([CountRow(0, 100, 1.0, 1.0, 0.004, 0.1, 1.3).to_json()])
-    'data:image/svg+xml;base64,...'
-    """
+    """The edge at each count, as the address of an image."""
     axes = _new_axes()
     rows = [CountRow(**row) for row in by_count if None not in row.values()]
     draw_edge_by_count(axes, rows, true_count)

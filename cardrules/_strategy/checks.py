@@ -1,4 +1,4 @@
-"""Refusing a chart or index play that is never legal, in a game that has no tables.
+"""Refusing a chart or an index play that does not fit a game, without the game's tables.
 
 The kernel learns from the tables what is legal in each cell. Here the checker's search for every
 hand that can arise stands in for them, so the ordinary engine makes the same refusals.
@@ -6,40 +6,50 @@ hand that can arise stands in for them, so the ordinary engine makes the same re
 
 import functools
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from .._hands import Hand
 from .._hooks import Action, Tier, Upcards
 from .._referee import HAND_ACTIONS
-from .._strategy.charts.chart import Chart
-from .._strategy.charts.decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS
-from .._strategy.charts.rows import Cell, column_of, rows_of
+from .._scoring import Scoring
 from .._tracing.partition import Budget, EquivalenceClass, Group, partition
 from .._variant import Variant
-from ..analysis._counting import Count
+from ..errors import InputError
 from ..testing._recorder import FAILED, HookRecorder
 from ..testing._search.reachable import ReachableHands
+from .by_count import StrategyAtCount
+from .charts.indices import IndexPlay, Indices
+from .charts.rows import Cell, Row, cell_name, column_of, rows_of, value_of
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS
+from .protocol import LegalByCell, Strategy
 
 _CALLS = 100_000
 _HANDS = 100_000
 """These keep the search to a few seconds. Every shipped game is well inside them."""
+_NO_HANDS = Row("", "hard", 0)
+"""No play is for this row, so checking against it checks only the columns."""
+_LEAST_SOFT = 12
 
 
-def check_plays(game: Variant, strategy: object, count: Count | None) -> None:
+def check_plays(game: Variant, strategy: Strategy, indices: Indices | None) -> None:
     """Refuse a chart's cell, or an index play, whose move the game never allows there.
 
-    In a game with too many hands to search, no move is known to be illegal.
+    In a game with too many hands to search, only the index plays' up-cards are checked.
     """
-    chart = strategy if isinstance(strategy, Chart) else None
-    indices = count.indices if count and count.indices and count.indices.plays else None
-    if chart is None and indices is None:
+
+    @functools.cache
+    def legal() -> LegalByCell | None:
+        search = LegalActions(game)
+        return search.by_cell if search.is_complete else None
+
+    if indices is None:
+        strategy.check(legal, game)
         return
-    search = LegalActions(game)
-    for plays in (chart, indices):
-        if plays is not None and search.is_complete:
-            plays.check(search.by_cell, game.name)
+    StrategyAtCount(strategy, indices, 0).check(legal, game)
+    columns = {column_of(upcards, game) for upcards in possible_upcards(game)}
+    indices.check({(_NO_HANDS, column): () for column in columns}, game.name)
 
 
 class LegalActions:
@@ -123,3 +133,53 @@ def _read_the_cards(found: EquivalenceClass) -> bool:
         argument == 0 and (place is not None or fact == "same_rank")
         for argument, fact, place in found.reads
     )
+
+
+def check_index_rows(game: Variant, indices: Indices) -> None:
+    """Refuse an index play that would never apply, as its label cannot mean what it says."""
+    highest_value = max(10, *(value_of(card) for card in game.cards))
+    target = game.scoring.target
+    least_totals = _least_totals(game.scoring)
+
+    def has_play_at(total: int, play: IndexPlay) -> bool:
+        """A range, such as "hard 17+" or "soft 17 or less", runs on past the totals that can be."""
+        return bool(indices.plays_for(play.row._replace(total=total), play.column))
+
+    for play in indices.plays:
+        row = play.row
+        where = f"The index play for {cell_name(row, play.column)} does not fit {game.name}"
+        if row.kind == "pair" and row.total > highest_value:
+            raise InputError(
+                f"{where}, where no card counts {row.total}. Name a pair by one card, as in "
+                "pair 8 or pair A."
+            )
+        if row.kind not in least_totals:
+            continue
+        if row.total > target and not has_play_at(row.total - 1, play):
+            raise InputError(f"{where}, where a total over {target} is bust.")
+        least = least_totals[row.kind]
+        if row.total < least and not has_play_at(row.total + 1, play):
+            raise InputError(
+                f"{where}, where no {row.kind} total is under {least}. Name a hand with an ace by "
+                "its soft total or its cards, as in soft 19 or A8."
+            )
+
+
+def _least_totals(scoring: Scoring) -> dict[str, int]:
+    """By kind of row, a total that no hand of two cards or more is under."""
+    if scoring.has_own_total:
+        return {"hard": 0, "soft": 0}
+    # A hard hand has no ace that counts 1, or else is too high for one to count more.
+    with_no_low_ace = 2 * min(scoring.other_values | (scoring.ace_values - {1}))
+    with_a_low_ace = next(
+        total for total in itertools.count(2) if scoring.usual_total(total, low_aces=1) == total
+    )
+    return {"hard": min(with_no_low_ace, with_a_low_ace), "soft": _LEAST_SOFT}
+
+
+def possible_upcards(game: Variant) -> Iterator[Upcards]:
+    """A card may come twice only if the shoe holds it twice."""
+    copies = Counter(game.cards)
+    for upcards in itertools.product(copies, repeat=game.referee.upcard_count):
+        if all(upcards.count(card) <= copies[card] for card in upcards):
+            yield upcards

@@ -11,8 +11,8 @@ from ..._numeric.jit import Array
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.index_file import indices_to_csv
 from ..._strategy.charts.indices import IndexPlay, Indices
-from ..._strategy.charts.letters import ChartMove
 from ..._strategy.charts.rows import Cell
+from ..._strategy.move import Move
 from ..._tables import Tables
 from ...amounts import whole
 from .._counting import Count
@@ -90,13 +90,7 @@ class FoundIndices:
 
 
 def find_indices(tables: Tables, chart: Chart, count: Count) -> FoundIndices:
-    """The plays that improve on a chart. A game that is shuffled every round has none.
-
-    >>> from cardrules import load, solve
-    >>> solution = solve(load("blackjack", penetration=0))
-    >>> find_indices(solution.tables, solution.chart, Count("hi-lo"))
-    <0 index plays for hi-lo>
-    """
+    """The plays that improve on a chart. A game that is shuffled every round has none."""
     count = count.for_game(tables.game)
     if tables.game.cut == 1:
         return FoundIndices(count, Indices())
@@ -124,7 +118,7 @@ def _insurance(lowest: int, gains: Gains) -> tuple[int | None, float]:
 
 
 def _plays_in(
-    cell: Cell, moves: set[ChartMove], choices: list[Choice], levels: Array
+    cell: Cell, moves: set[Move], choices: list[Choice], levels: Array
 ) -> Iterator[tuple[IndexPlay, float]]:
     """A cell's best play, then the best to add to that, and so on, each with what it adds."""
     plays: list[IndexPlay] = []

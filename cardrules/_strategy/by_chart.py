@@ -1,32 +1,48 @@
 """Playing by any chart."""
 
+from collections.abc import Callable
+
+import attrs
 import numpy as np
 
-from ..._hooks import Action
-from ..._solver import Policy, forced_moves
-from ..._tables import ACTIONS, MASKS, SPLIT, Tables
-from ...amounts import Exact
-from .chart import Chart, may_double_after_split
-from .decisions import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Decisions, Shape, move_number
-from .letters import LETTERS
-from .rows import EARLY, FIRST_CARD, INSURANCE, Cell
+from .._hooks import Action
+from .._solver import Policy, forced_moves
+from .._tables import SPLIT, Tables
+from .._variant import Variant
+from ..amounts import Exact
+from ..play._round import Round
+from .charts.chart import Chart, may_double_after_split
+from .charts.decisions import Decisions, Shape, every_decision, move_number, numbered_move
+from .charts.rows import EARLY, FIRST_CARD, INSURANCE, Cell
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTER_OF, Move
+from .protocol import LegalByCell, Strategy, Variations
 
-_EVERY_ROW = Shape(sizes=True, raises=True, redrawn=True)
 _OFFERS = (EARLY, FIRST_CARD, INSURANCE)
-_LETTERS = {
-    move_number(move, MASKS - 1): letter
-    for letter, move in LETTERS.items()
-    if move.action in ACTIONS
-}
 
 
-def chart_policy(chart: Chart, tables: Tables, decisions: Decisions | None = None) -> Policy:
-    """A chart as a policy. A cell that is missing, or whose action is never legal, is refused.
+@attrs.frozen
+class ChartStrategy(Strategy):
+    """Looks each move up in a chart."""
 
-    `every_decision(tables)` may be given, to save finding it for each of several charts.
-    """
+    chart: Chart
+    name: str = attrs.Factory(lambda self: f"chart: {self.chart.game}", takes_self=True)
+
+    def move(self, round: Round) -> Move:
+        assert round.hand is not None
+        return self.chart.move(round.hand, round.upcards, round.legal_actions, round.game)
+
+    def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:
+        return _chart_policy(self.chart, tables)
+
+    def check(self, legal: Callable[[], LegalByCell | None], game: Variant) -> None:
+        if (by_cell := legal()) is not None:
+            self.chart.check(by_cell, game.name)
+
+
+def _chart_policy(chart: Chart, tables: Tables) -> Policy:
+    """A chart as a policy. A cell that is missing, or whose action is never legal, is refused."""
     players = tables.players
-    decisions = decisions or every_decision(tables)
+    decisions = every_decision(tables)
     legal_in: dict[Cell, set[Action]] = {}
 
     chosen = []
@@ -65,16 +81,12 @@ def chart_policy(chart: Chart, tables: Tables, decisions: Decisions | None = Non
     return Policy(moves, early, insures, raises)
 
 
-def every_decision(tables: Tables) -> Decisions:
-    """The decisions, told apart as far as any chart can."""
-    return Decisions(tables, _EVERY_ROW)
-
-
 def letters_by_size(chart: Chart, tables: Tables) -> dict[Cell, str]:
     """For each size of hand, the letter of the move that the chart makes where most is legal."""
     decisions = Decisions(tables, Shape(sizes=True, raises=False, redrawn=False))
-    moves = chart_policy(chart, tables).moves
+    moves = _chart_policy(chart, tables).moves
     letters = {cell: code for cell, code in chart.codes.items() if cell[0].section in _OFFERS}
     for decision in sorted(decisions.all, key=lambda each: each.mask.bit_count()):
-        letters[decision.row, decision.column] = _LETTERS[moves[decision.up, decision.node]]
+        move = numbered_move(moves[decision.up, decision.node])
+        letters[decision.row, decision.column] = LETTER_OF[move]
     return letters

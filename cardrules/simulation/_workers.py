@@ -1,24 +1,79 @@
-"""A run on the ordinary engine: timing it, saying how long it will take, and sharing it out."""
+"""Cutting a run into chunks, and having workers play them.
+
+A chunk's cards depend only on the seed and the chunk's number, and its size only on the rounds
+before it. Tallies are handed back in order. So one seed gives one result, whoever plays.
+"""
 
 import contextlib
 import itertools
 import math
 import time
-from collections.abc import Callable
-from concurrent.futures import Executor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 
-from ._engine_chunks import EngineJob
-from ._scheduling import Tallies, chunks, on_executor
+from ..errors import CardRulesError
+from ._fallback import EngineJob
 from ._tally import Tally
 
-DEFAULT_ROUNDS = 10**6
+Play = Callable[[int, int], Tally]
+"""Plays the chunk of this number, with this many rounds."""
+Tallies = Generator[Tally, None, None]
 
-_SMALLEST_CHUNK = 1_000
-_LARGEST_CHUNK = 20_000
+_SHARE_OF_RUN = 8
+"""A chunk is at most one in this many of the rounds before it, so the last keeps nobody waiting."""
+_SMALLEST_ENGINE_CHUNK = 1_000
+_LARGEST_ENGINE_CHUNK = 20_000
 _TIMED_CHUNKS = 2
 """The first is slower than the rest, as the game has yet to remember its rulings."""
 _START_SECONDS = 1.5
 """About what it takes to start a process and import cardrules in it."""
+
+
+def chunks(rounds: int, smallest: int, largest: int) -> Iterator[tuple[int, int]]:
+    """Each chunk's number and rounds."""
+    played = 0
+    for number in itertools.count():
+        size = min(max(played // _SHARE_OF_RUN, smallest), largest, rounds - played)
+        if not size:
+            return
+        yield number, size
+        played += size
+
+
+def on_threads(play: Play, work: Iterable[tuple[int, int]], workers: int) -> Tallies:
+    """The chunks' tallies, from threads of this process."""
+    with ThreadPoolExecutor(workers) as threads:
+        yield from _in_order(play, work, workers, threads)
+
+
+def on_executor(
+    play: Play, work: Iterable[tuple[int, int]], workers: int, executor: Executor
+) -> Tallies:
+    """The chunks' tallies. Any failure but one of the game's own is a `BrokenExecutor`."""
+    try:
+        yield from _in_order(play, work, workers, executor)
+    except (CardRulesError, BrokenExecutor):
+        raise
+    except Exception as error:
+        raise BrokenExecutor(f"{type(error).__name__}: {error}") from error
+
+
+def _in_order(
+    play: Play, work: Iterable[tuple[int, int]], workers: int, executor: Executor
+) -> Tallies:
+    """No more chunks are under way than keeps the workers busy."""
+    under_way: deque[Future[Tally]] = deque()
+    try:
+        for chunk in work:
+            under_way.append(executor.submit(play, *chunk))
+            if len(under_way) >= 2 * workers:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        for future in under_way:
+            future.cancel()
 
 
 class SlowSimulationWarning(UserWarning):
@@ -46,7 +101,7 @@ def engine_tallies(
     """
     from ._processes import PackedJob, process_pool, usable_cores  # Few runs need these libraries.
 
-    work = chunks(rounds, _SMALLEST_CHUNK, _LARGEST_CHUNK)
+    work = chunks(rounds, _SMALLEST_ENGINE_CHUNK, _LARGEST_ENGINE_CHUNK)
     timed = []
     for number, size in itertools.islice(work, _TIMED_CHUNKS):
         began = time.perf_counter()
@@ -88,11 +143,7 @@ def engine_tallies(
 
 
 def duration_text(seconds: float) -> str:
-    """A rough length of time.
-
-    >>> [duration_text(seconds) for seconds in (0.2, 42, 1000, 10**9)]
-    ['a second or two', 'about 42 seconds', 'about 17 minutes', 'about 32 years']
-    """
+    """A rough length of time."""
     units = {"years": 365 * 86400, "days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
     for name, length in units.items():
         if seconds >= 2 * length:

@@ -1,0 +1,171 @@
+"""Laying index plays over a strategy: in a real round, and as a policy for each band of counts."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from .._hooks import Action
+from .._solver import Policy
+from .._tables import ACTIONS, Tables, moves_in
+from .._variant import Variant
+from ..amounts import Exact
+from ..play._round import Round
+from .charts.decisions import every_decision, move_number, numbered_move
+from .charts.indices import IndexPlay, Indices
+from .charts.rows import Cell, Row, column_of, rows_of
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Move
+from .protocol import LegalByCell, Strategy, Variations
+
+
+@attrs.frozen
+class StrategyAtCount(Strategy):
+    """Plays as `usual` does, but for what the index plays change at one count."""
+
+    usual: Strategy
+    indices: Indices
+    count: Exact
+    name: str = attrs.Factory(lambda self: self.usual.name, takes_self=True)
+
+    @property
+    def code(self) -> object | None:
+        return self.usual.code
+
+    def move(self, round: Round) -> Move:
+        assert round.hand is not None
+        legal = round.legal_actions
+        if Action.INSURE in legal:
+            if self.indices.insure_at is None:
+                return self.usual.move(round)
+            return Move(Action.INSURE if self.count >= self.indices.insure_at else Action.DECLINE)
+        usual = self.usual.move(round)
+        row, by_total = rows_of(round.hand, legal)
+        column = column_of(round.upcards, round.game)
+        return self.indices.choose(
+            row, column, legal, count=self.count, usual=usual, by_total=by_total
+        )
+
+    def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:
+        plays = _PlaysInTables(self.indices, tables, [self.count])
+
+        def played(usual: Policy) -> list[Policy]:
+            (policy,) = plays.policies(usual)
+            return variations(policy) if variations else [policy]
+
+        (policy,) = plays.policies(self.usual.policy(tables, played))
+        if self.indices.insure_at is None:
+            return policy
+        insures = np.zeros_like(policy.insures)
+        offered = [bool(opening.insurance) for opening in tables.openings]
+        insures[offered] = self.count >= self.indices.insure_at
+        return policy._replace(insures=insures)
+
+    def for_engine(self, game: Variant) -> Strategy:
+        return attrs.evolve(self, usual=self.usual.for_engine(game))
+
+    def check(self, legal: Callable[[], LegalByCell | None], game: Variant) -> None:
+        self.usual.check(legal, game)
+        if self.indices.plays and (by_cell := legal()) is not None:
+            self.indices.check(by_cell, game.name)
+
+
+class Bands(NamedTuple):
+    """The first policy is for counts under the first index, and each other from an index upward."""
+
+    indices: list[Exact]
+    policies: list[Policy]
+    unused_plays: list[IndexPlay]
+
+
+def bands_of(usual: Strategy, indices: Indices | None, tables: Tables) -> Bands:
+    """How a counter plays at every count, but for insurance, which goes by `insure_at` alone."""
+    if not (indices and indices.plays):
+        return Bands([], [usual.policy(tables)], [])
+    firsts = sorted({play.index for play in indices.plays})
+    plays = _PlaysInTables(indices, tables, counts=[firsts[0] - 1, *firsts])
+    policies = plays.policies(usual.policy(tables, plays.policies))
+    return Bands(firsts, policies, plays.unused())
+
+
+class _PlaysInTables:
+    """Lays index plays over a policy, at each of some counts."""
+
+    def __init__(self, indices: Indices, tables: Tables, counts: list[Exact]) -> None:
+        self._indices = indices
+        self._tables = tables
+        self._decisions = every_decision(tables)
+        self._legal_in: dict[Cell, set[Action]] = {}
+        self._counts = counts
+
+    def policies(self, usual: Policy) -> list[Policy]:
+        """By count. An index play that does not fit the game is refused."""
+        policies = [
+            Policy(usual.moves.copy(), usual.early.copy(), usual.insures, dict(usual.raises))
+            for _ in self._counts
+        ]
+        self._change_moves(usual, policies)
+        self._change_early_surrenders(usual, policies)
+        self._change_raises(usual, policies)
+        self._indices.check(self._legal_in, self._tables.game.name)
+        return policies
+
+    def unused(self) -> list[IndexPlay]:
+        """The plays for decisions that the game does not have. Call `policies` first."""
+        by_total = {(each.by_total, each.column) for each in self._decisions.all}
+        return self._indices.unused(by_total.union(self._legal_in))
+
+    def _choices(
+        self,
+        row: Row,
+        column: str,
+        legal: Collection[Action],
+        usual: Move,
+        by_total: Row | None = None,
+    ) -> list[Move]:
+        """By count, the move."""
+        self._legal_in.setdefault((row, column), set()).update(legal)
+        return [
+            self._indices.choose(row, column, legal, count=count, usual=usual, by_total=by_total)
+            for count in self._counts
+        ]
+
+    def _change_moves(self, usual: Policy, policies: list[Policy]) -> None:
+        decisions = self._decisions
+        # By count, decision and usual move. The last decision is for hands that have no choice.
+        changed = np.zeros((len(policies), len(decisions.all) + 1, len(ACTIONS)), np.int8)
+        changed[:] = np.arange(len(ACTIONS))
+        for number, decision in enumerate(decisions.all):
+            row, by_total, column, mask, _, _ = decision
+            self._legal_in.setdefault((row, column), set()).update(decision.legal)
+            if not any(self._indices.plays_for(each, column) for each in (row, by_total)):
+                continue
+            for before in moves_in(mask):
+                move = numbered_move(before)
+                choices = self._choices(row, column, decision.legal, move, by_total)
+                changed[:, number, before] = [move_number(each, mask) for each in choices]
+        for policy, change in zip(policies, changed, strict=True):
+            policy.moves[:] = change[decisions.number, usual.moves]
+
+    def _change_early_surrenders(self, usual: Policy, policies: list[Policy]) -> None:
+        for up, node in np.argwhere(self._tables.players.early).tolist():
+            row, _ = self._decisions.rows(node, EARLY_ACTIONS)
+            move = Move(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
+            choices = self._choices(row, self._decisions.columns[up], EARLY_ACTIONS, move)
+            for policy, choice in zip(policies, choices, strict=True):
+                policy.early[up, node] = choice.action is Action.SURRENDER
+
+    def _change_raises(self, usual: Policy, policies: list[Policy]) -> None:
+        most = self._tables.game.referee.first_card_raise
+        if not most:
+            return
+        for node in self._tables.players.first_cards.tolist():
+            row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
+            amount = usual.raises.get(node)
+            move = Move(Action.DECLINE) if amount is None else Move(Action.RAISE, amount=amount)
+            choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
+            for policy, choice in zip(policies, choices, strict=True):
+                if choice.action is Action.DECLINE:
+                    policy.raises.pop(node, None)
+                else:
+                    policy.raises[node] = choice.amount or most

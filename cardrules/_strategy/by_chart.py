@@ -11,9 +11,9 @@ from .._tables import SPLIT, Tables
 from .._variant import Variant
 from ..amounts import Exact
 from ..play._round import Round
+from .charts.cells import EARLY, FIRST_CARD, INSURANCE, Cell
 from .charts.chart import Chart, may_double_after_split
 from .charts.decisions import Decisions, Shape, every_decision, move_number, numbered_move
-from .charts.rows import EARLY, FIRST_CARD, INSURANCE, Cell
 from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTER_OF, Move
 from .protocol import LegalByCell, Strategy, Variations
 

@@ -12,9 +12,9 @@ from .._tables import ACTIONS, Tables, moves_in
 from .._variant import Variant
 from ..amounts import Exact
 from ..play._round import Round
+from .charts.cells import Cell, Row, column_of, rows_of
 from .charts.decisions import every_decision, move_number, numbered_move
 from .charts.indices import IndexPlay, Indices
-from .charts.rows import Cell, Row, column_of, rows_of
 from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Move
 from .protocol import LegalByCell, Strategy, Variations
 

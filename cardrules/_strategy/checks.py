@@ -20,8 +20,8 @@ from ..errors import InputError
 from ..testing._recorder import FAILED, HookRecorder
 from ..testing._search.reachable import ReachableHands
 from .by_count import StrategyAtCount
+from .charts.cells import Cell, Row, cell_name, column_of, rows_of, value_of
 from .charts.indices import IndexPlay, Indices
-from .charts.rows import Cell, Row, cell_name, column_of, rows_of, value_of
 from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS
 from .protocol import LegalByCell, Strategy
 

@@ -8,7 +8,7 @@ from .._solver import Policy
 from .._tables import Tables
 from .._variant import Variant
 from ..play._round import Round
-from .charts.rows import Cell
+from .charts.cells import Cell
 from .move import Move
 
 Variations = Callable[[Policy], list[Policy]]

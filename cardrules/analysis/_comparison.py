@@ -11,8 +11,8 @@ import attrs
 from .._plugins.discovery import plugin_name
 from .._plugins.snapshot import Snapshot
 from .._strategy.by_chart import letters_by_size
+from .._strategy.charts.cells import INSURANCE_ROW
 from .._strategy.charts.chart import cell_order
-from .._strategy.charts.rows import INSURANCE_ROW
 from .._variant import Variant
 from ..errors import InputError, PluginError, UnsolvableError
 from ..options import options_of

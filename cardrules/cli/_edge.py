@@ -115,7 +115,7 @@ def _price_side_bets(
 
 
 def _dealer_outcomes(solution: "Solution") -> dict[str, dict[str, float]]:
-    from .._strategy.charts.rows import column_of
+    from .._strategy.charts.cells import column_of
 
     return {
         " ".join(column_of((card,)) for card in upcards): solution.dealer_outcomes(upcards)

@@ -12,8 +12,8 @@ from ..analysis._counting import Count
 from ..errors import InputError
 from ..simulation import BestRamp, CountRow, Simulation
 from ..simulation._figures import finite_or_none
-from ..simulation._questions import read_risk, read_spread, read_trip
-from ..simulation._records import ramp_figures
+from ..simulation._result import read_risk, read_spread, read_trip
+from ..simulation._run_figures import ramp_figures
 from ._output import console, grid
 
 if TYPE_CHECKING:

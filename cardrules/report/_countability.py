@@ -12,7 +12,7 @@ from ..analysis._solution import Solution
 from ..analysis._tags import SYSTEMS
 from ..simulation import Simulation
 from ..simulation._figures import CountRow, finite_or_none
-from ..simulation._records import ramp_figures
+from ..simulation._run_figures import ramp_figures
 from ._records import GameCounting, SideBetCounting, SpreadFigures
 from ._runs import Runs
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NotRequired, TypedDict
 
-from ..simulation._records import RampFigures
+from ..simulation._run_figures import RampFigures
 
 
 class ShoeRun(TypedDict):

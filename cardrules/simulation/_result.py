@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -9,16 +10,16 @@ from typing import Any, NamedTuple
 import attrs
 
 from .._provenance import flat_record
-from ..amounts import Amount
-from ..analysis._counting import Count, GivenRamp
-from ..errors import InputError
+from ..amounts import LIMIT, Amount, positive, read_number, whole
+from ..analysis._counting import MAX_BET, Count, GivenRamp
+from ..errors import InputError, quote
 from ._figures import Stake
-from ._questions import read_bankroll, read_risk, read_spread, read_trip
 from ._ramps import best_ramp
-from ._records import MainFigures
 from ._risk import Ruin, UncertainRuin
-from ._run_figures import RunFigures
+from ._run_figures import MainFigures, RunFigures
 from ._tally import Tally
+
+_FROM_TO = re.compile(r"\s*([\d.]+)\s*(?:-|:|to)\s*([\d.]+)\s*")
 
 
 class BestRamp(NamedTuple):
@@ -212,3 +213,33 @@ class Simulation(RunFigures):
         edge = f"{self.house_edge:.4%} ± {self.standard_error:.4%}"
         summary = f"Simulation of {self.game}: {self.rounds:,} rounds, house edge {edge}"
         return f"<{'. '.join([summary, *(note.rstrip('.') for note in self.notes)])}>"
+
+
+def read_bankroll(given: Amount) -> Fraction:
+    """A bankroll, in units."""
+    return positive(given, "The bankroll")
+
+
+def read_trip(given: Amount | None) -> int | None:
+    """The rounds in a trip, or None for endless play."""
+    return None if given is None else whole(given, "A trip's number of rounds", 1, LIMIT)
+
+
+def read_risk(given: Amount) -> float:
+    """A chance of ruin."""
+    risk = read_number(given, percent=True)
+    if risk is None or not 0 < risk < 1:
+        raise InputError(f"The risk is {quote(given)}, but must be between 0 and 1: 5% or 0.05.")
+    return float(risk)
+
+
+def read_spread(given: Amount) -> Fraction:
+    """The top bet over the bottom one, as a number or as counters write it."""
+    ends = _FROM_TO.fullmatch(given) if isinstance(given, str) else None
+    spread = read_number(f"{ends[2]}/{ends[1]}" if ends else given)
+    if spread is None or not 1 <= spread <= MAX_BET:
+        raise InputError(
+            f"The spread is {quote(given)}, but must be from 1 to {MAX_BET:,}: the top bet, where "
+            "the bottom one is 1."
+        )
+    return spread

@@ -14,8 +14,8 @@ import attrs
 
 from .._provenance import provenance
 from .._strategy.by_solver import NeedsKernelError
+from .._strategy.charts.cells import cell_name
 from .._strategy.charts.indices import IndexPlay
-from .._strategy.charts.rows import cell_name
 from .._strategy.checks import check_index_rows, check_plays, possible_upcards
 from .._strategy.protocol import Strategy
 from .._strategy.reading import GivenStrategy, read_strategy

@@ -11,7 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardrules import Action, Card, Insurance, Round, Shoe, UnsolvableError, house_rule, load, solve
-from cardrules._strategy.charts.rows import INSURANCE_ROW
+from cardrules._strategy.charts.cells import INSURANCE_ROW
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import refinement
 from cardrules.simulation._fallback import Player

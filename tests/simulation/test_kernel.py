@@ -20,9 +20,9 @@ from cardrules import Action, Card, Count, Round, Shoe, events, games, house_rul
 from cardrules._cards import STANDARD_DECK
 from cardrules._solver import Evaluation, Model
 from cardrules._strategy.charts.basic_strategy import basic_strategy
+from cardrules._strategy.charts.cells import Row
 from cardrules._strategy.charts.decisions import every_decision
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.charts.rows import Row
 from cardrules._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, Move
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate

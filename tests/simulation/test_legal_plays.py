@@ -4,8 +4,8 @@ import attrs
 import pytest
 
 from cardrules import Action, Count, InputError, load, solve
+from cardrules._strategy.charts.cells import Row
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.charts.rows import Row
 from cardrules._strategy.checks import check_plays
 from cardrules._strategy.move import LETTERS
 from cardrules._strategy.reading import read_strategy

@@ -34,9 +34,9 @@ from ..._tables import (
 )
 from ...amounts import Exact
 from ..move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, first_legal, words_of
+from .cells import INSURANCE_ROW, Cell
 from .chart import Chart
 from .decisions import Decisions, Shape, move_number
-from .rows import INSURANCE_ROW, Cell
 
 _PLAIN_CODES = ("S", "H", "D", "Ds", "R", "Rs", "P", "Rp", "Rd", "Rds", "Dr", "Drs")
 _REDRAW_CODES = ("Z", "Zs", "Zp", "Zd", "Zds", "Zr", "Zrs", "Dz", "Dzs", "Rz", "Rzs")

@@ -16,8 +16,7 @@ from ..._scoring import TARGETS
 from ..._variant import Variant
 from ...errors import InputError
 from ..move import LETTERS, Move, first_legal, never_allowed
-from .printing import COLORS, NEVER, Layout, Section
-from .rows import (
+from .cells import (
     ACE,
     EARLY,
     INSURANCE_ROW,
@@ -29,6 +28,7 @@ from .rows import (
     column_order,
     rows_of,
 )
+from .printing import COLORS, NEVER, Layout, Section
 
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
 """The codes of a row of hits, and of a row of stands. Either may surrender some hands."""

@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 
 from ...errors import ChartWarning, InputError, quote
+from .cells import Cell, cell_name
 from .chart import Chart
 from .grid import Entry, find_grid
 from .legend import read_legend
@@ -20,7 +21,6 @@ from .notation import (
     rows_from,
     with_size,
 )
-from .rows import Cell, cell_name
 from .sheet import SheetLine, check_size, read_sheet
 
 _LOWEST_SOFT_STAND = 18

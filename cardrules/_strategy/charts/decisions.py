@@ -10,7 +10,7 @@ from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
 from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in, has_move
 from ..move import Move
-from .rows import Row, column_of, rows_for, section_of, value_of
+from .cells import Row, column_of, rows_for, section_of, value_of
 
 
 class Decision(NamedTuple):

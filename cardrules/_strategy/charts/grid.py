@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ...errors import InputError, quote
 from . import vocabulary
+from .cells import INSURANCE
 from .notation import (
     Heading,
     Label,
@@ -26,7 +27,6 @@ from .notation import (
     read_sizes,
 )
 from .printing import NEVER
-from .rows import INSURANCE
 from .sheet import MAX_COLUMNS, SheetLine
 
 _LINES_OF_TITLE = 20

@@ -11,6 +11,7 @@ from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError, quote
 from ..move import LETTERS, Move
+from .cells import Row, cell_name
 from .indices import FIELDS, MAX_INDEX, IndexPlay, Indices
 from .notation import (
     Label,
@@ -25,7 +26,6 @@ from .notation import (
     read_letters,
     rows_from,
 )
-from .rows import Row, cell_name
 from .sheet import SheetLine, check_size, read_sheet
 from .vocabulary import INDEX_HEADINGS, INSURANCE_LINE, NEGATIONS, TAKES_INSURANCE
 

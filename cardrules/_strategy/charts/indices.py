@@ -10,7 +10,7 @@ from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError
 from ..move import Move, never_allowed
-from .rows import Cell, Row, cell_name
+from .cells import Cell, Row, cell_name
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 10**6

@@ -27,7 +27,7 @@ from ..._scoring import TARGETS
 from ...errors import InputError, quote
 from ..move import LETTERS
 from . import vocabulary
-from .rows import ACE, EARLY, FIRST_CARD, INSURANCE, NUMBERS_FOR_ACE, Row, split_row, value_name
+from .cells import ACE, EARLY, FIRST_CARD, INSURANCE, NUMBERS_FOR_ACE, Row, split_row, value_name
 from .vocabulary import CARDS, KIND_LETTERS, KINDS, SURRENDER
 
 HIGHEST = TARGETS[-1]

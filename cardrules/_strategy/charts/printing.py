@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 
 from ..move import LETTERS, SPELLINGS
-from .rows import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
+from .cells import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
 
 NEVER = "-"
 """Printed where no hand can fall."""

@@ -1,7 +1,7 @@
 """Every word that a chart or an index file may use. A test holds docs/charts.md to this list."""
 
-from ..move import SPELLINGS
-from .rows import ACE
+from .. import move
+from .cells import ACE
 
 SURRENDER = "surrender"
 """The kind of a row that says only whether a hand surrenders."""
@@ -35,7 +35,7 @@ ABOUT_THE_COLUMNS = ("dealer", "up", "card", "upcard", "vs")
 
 # Cells
 
-MOVES = {each.letter: each.words for each in SPELLINGS}
+MOVES = {each.letter: each.words for each in move.SPELLINGS}
 MOVE_FILLERS = ["if", "when", "is", "it", "only", "or", "else", "otherwise", "then", "the pair"]
 MOVE_FILLERS += ["not", "allowed", "possible", "offered", "permitted", "available"]
 """Words that say nothing in a cell, since its moves are tried in order anyway."""

@@ -8,10 +8,10 @@ import attrs
 import numpy as np
 
 from ..._numeric.jit import Array
+from ..._strategy.charts.cells import Cell
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.index_file import indices_to_csv
 from ..._strategy.charts.indices import IndexPlay, Indices
-from ..._strategy.charts.rows import Cell
 from ..._strategy.move import Move
 from ..._tables import Tables
 from ...amounts import whole

@@ -10,9 +10,9 @@ from ..._numeric.jit import Array
 from ..._numeric.threads import for_each_shoe
 from ..._solver import Evaluation, Model
 from ..._strategy.charts.basic_strategy import Cells, node_weights
+from ..._strategy.charts.cells import Cell, Row
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.decisions import move_number
-from ..._strategy.charts.rows import Cell, Row
 from ..._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, Move
 from ..._tables import ACTIONS, Tables
 from .shoes import CountedShoes

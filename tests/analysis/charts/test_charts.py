@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 from cardrules import Action, Hand, InputError, games, load, read_chart, solve
+from cardrules._strategy.charts.cells import ACE, Row, section_of, split_row
 from cardrules._strategy.charts.chart import Chart
 from cardrules._strategy.charts.csv_format import chart_to_csv
 from cardrules._strategy.charts.html_format import chart_to_html
-from cardrules._strategy.charts.rows import ACE, Row, section_of, split_row
 from cardrules._strategy.move import Move
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule

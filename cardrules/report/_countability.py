@@ -1,7 +1,6 @@
 """How far counting cards can beat a game, or one of its side bets."""
 
 import math
-from typing import Any
 
 import attrs
 
@@ -13,7 +12,7 @@ from ..analysis._tags import SYSTEMS
 from ..simulation import Simulation
 from ..simulation._figures import CountRow, finite_or_none
 from ..simulation._run_figures import ramp_figures
-from ._records import GameCounting, SideBetCounting, SpreadFigures
+from ._records import CountCorrelation, GameCounting, SideBetCounting, SpreadFigures
 from ._runs import Runs
 
 SPREADS = (4, 8, 12, 16)
@@ -27,7 +26,7 @@ _WORTH_CHANGING = 0.02
 """The gain in betting correlation for which a counter would give up Hi-Lo."""
 
 
-def counts_compared(effects: EffectsOfRemoval) -> list[dict[str, Any]]:
+def counts_compared(effects: EffectsOfRemoval) -> list[CountCorrelation]:
     """The betting correlation of the best small tags, and then of each named count."""
     best = {f"best of level {level}": effects.best_tags(level) for level in (1, 2)}
     return [

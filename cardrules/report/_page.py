@@ -23,6 +23,8 @@ _DEVIATIONS_FOR_95_PERCENT = 1.96
 def par_sheet_to_html(sheet: ParSheet) -> str:
     """The page. Whatever the game or its plugins say is written as text.
 
+    :param sheet: what :func:`par_sheet` gives.
+
     >>> from cardrules import load
     >>> from cardrules.report import par_sheet
     >>> sheet = par_sheet(load("pontoon-online").named("<mine>"), rounds=1000)
@@ -98,8 +100,10 @@ def _bounds(sheet: ParSheet) -> list[tuple[int, float, float]]:
     if (run := summary.results_run(figures)) is None:
         return []
     edge = run.get("exact_house_edge", run["house_edge"])
+    deviation = figures["standard_deviation"]
+    assert deviation is not None
     bounds = []
     for rounds in _LENGTHS_OF_PLAY:
-        margin = _DEVIATIONS_FOR_95_PERCENT * figures["standard_deviation"] / math.sqrt(rounds)
+        margin = _DEVIATIONS_FOR_95_PERCENT * deviation / math.sqrt(rounds)
         bounds.append((rounds, edge - margin, edge + margin))
     return bounds

@@ -1,8 +1,7 @@
 """Gathering a par sheet's figures from the solver and the simulator."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -21,7 +20,7 @@ from ..errors import InputError, UnsolvableError, quote
 from ..simulation import Simulation
 from ..simulation._figures import finite_or_none
 from ._countability import count_a_side_bet, count_the_game, counts_compared, likely_count
-from ._records import ShoeRun
+from ._records import About, ParFigures, ShoeRun, SideBetSummary
 from ._runs import Progress, Runs
 
 FEWEST_ROUNDS = 1000
@@ -35,13 +34,17 @@ _ROUNDS = 5 * 10**7
 class ParSheet:
     """A game's figures as JSON data, and its chart if it has one.
 
+    :func:`par_sheet` gives one, and :func:`par_sheet_to_html` lays it out.
+
     >>> from cardrules import load
     >>> par_sheet(load("pontoon-online"), rounds=10**4)
     <Par sheet of pontoon-online>
     """
 
-    figures: Mapping[str, Any]
+    figures: ParFigures
+    """The figures by name, as JSON data."""
     chart: Chart | None
+    """Basic strategy, or None if the game cannot be solved."""
 
     def to_json(self) -> dict[str, Any]:
         """The figures. `methods` says which are exact, and `left_out` why any are None."""
@@ -68,12 +71,12 @@ def par_sheet(
     strategy: GivenStrategy | None = None,
     progress: Progress | None = None,
 ) -> ParSheet:
-    """Work out all that can be said of a game.
+    """Work out all that can be said of a game, as a :class:`ParSheet`.
 
     :param game: the variant.
     :param rounds: the length of each simulation. By default, each has its own.
     :param seed: of every simulation.
-    :param count: the count to try. By default, one that suits the game.
+    :param count: the :class:`Count` to try. By default, one that suits the game.
     :param strategy: a chart or function for the simulations to follow. A game that cannot be solved
         has no simulated figures without one.
     :param progress: a function that is given the name of each step.
@@ -102,13 +105,22 @@ class _Gatherer:
         self._methods: dict[str, str] = {}
         self._left_out: dict[str, str] = {}
         named = (strategy or BestPlay()).name
-        self._figures: dict[str, Any] = {
-            **provenance(game, strategy=named, seed=runs.seed),
+        about = cast(About, provenance(game, strategy=named, seed=runs.seed))
+        self._figures: ParFigures = {
+            **about,
             "rules": [{"topic": topic, "text": text} for topic, text in rule_sheet(game)],
-            **dict.fromkeys(("house_edge", "basic_house_edge", "insurance_edge")),
-            **dict.fromkeys(("standard_deviation", "standard_deviation_error", "distribution")),
-            **dict.fromkeys(("strategy_house_edge", "fresh_shoe", "real_shoe")),
-            **dict.fromkeys(("effects_of_removal", "counts", "counting")),
+            "house_edge": None,
+            "basic_house_edge": None,
+            "insurance_edge": None,
+            "standard_deviation": None,
+            "standard_deviation_error": None,
+            "distribution": None,
+            "strategy_house_edge": None,
+            "fresh_shoe": None,
+            "real_shoe": None,
+            "effects_of_removal": None,
+            "counts": None,
+            "counting": None,
             "side_bets": {},
             "methods": self._methods,
             "left_out": self._left_out,
@@ -132,7 +144,8 @@ class _Gatherer:
             strategy=strategy,
             tables=solution.tables,
         )
-        self._add(SIMULATED, real_shoe=_shoe_run(real_shoe, self._game))
+        self._figures["real_shoe"] = _shoe_run(real_shoe, self._game)
+        self._mark(SIMULATED, "real_shoe")
         if real_shoe.slow_because:
             self._add_results(real_shoe)
             self._left_out["counting"] = (
@@ -151,9 +164,9 @@ class _Gatherer:
             self._left_out["counting"] = f"Counting could not be studied. {error}"
         return ParSheet(self._figures, chart)
 
-    def _add(self, method: str, **figures: object) -> None:
-        self._figures |= figures
-        self._methods |= {name: method for name in figures if figures[name] is not None}
+    def _mark(self, method: str, *names: str) -> None:
+        """Note how these figures were found, if the sheet has them."""
+        self._methods |= {name: method for name in names if self._figures.get(name) is not None}
 
     def _without_solution(self, why: str) -> None:
         self._left_out["exact"] = why
@@ -173,20 +186,21 @@ class _Gatherer:
             strategy=self._strategy,
             side_bets=stakes,
         )
-        self._add(SIMULATED, house_edge=result.house_edge, real_shoe=_shoe_run(result, self._game))
+        self._figures["house_edge"] = result.house_edge
+        self._figures["real_shoe"] = _shoe_run(result, self._game)
+        self._mark(SIMULATED, "house_edge", "real_shoe")
         self._add_results(result)
         self._add_simulated_side_bets(result)
 
     def _add_edges(self, solution: Solution) -> None:
-        self._add(
-            EXACT,
-            house_edge=solution.house_edge,
-            basic_house_edge=solution.basic_house_edge,
-            insurance_edge=solution.insurance_edge,
-        )
+        self._figures["house_edge"] = solution.house_edge
+        self._figures["basic_house_edge"] = solution.basic_house_edge
+        self._figures["insurance_edge"] = solution.insurance_edge
+        self._mark(EXACT, "house_edge", "basic_house_edge", "insurance_edge")
         self._methods["chart"] = EXACT
         if self._strategy and not self._strategy.is_games_own:
-            self._add(EXACT, strategy_house_edge=solution.edge_of(self._strategy))
+            self._figures["strategy_house_edge"] = solution.edge_of(self._strategy)
+            self._mark(EXACT, "strategy_house_edge")
 
     def _add_fresh_shoe(self, solution: Solution) -> None:
         game = self._game.with_rules(FreshShoe())
@@ -194,11 +208,18 @@ class _Gatherer:
         result = self._runs.play(
             "Playing from a fresh shoe", game, _ROUNDS, strategy=strategy, tables=solution.tables
         )
-        figure = {"best": "house_edge", "basic": "basic_house_edge"}.get(strategy.name)
         run = _shoe_run(result, game)
-        run["exact_house_edge"] = self._figures[figure or "strategy_house_edge"]
-        self._add(SIMULATED, fresh_shoe=run)
+        run["exact_house_edge"] = self._exact_edge(strategy)
+        self._figures["fresh_shoe"] = run
+        self._mark(SIMULATED, "fresh_shoe")
         self._add_results(result)
+
+    def _exact_edge(self, strategy: Strategy) -> float:
+        figures = self._figures
+        games_own = {"best": figures["house_edge"], "basic": figures["basic_house_edge"]}
+        edge = games_own.get(strategy.name, figures["strategy_house_edge"])
+        assert edge is not None
+        return edge
 
     def _add_results(self, result: Simulation) -> None:
         """The spread of one round's result. The errors take the rounds to be independent."""
@@ -206,22 +227,26 @@ class _Gatherer:
         shares = result.distribution
         fourth_moment = sum(share * (net - result.win_rate) ** 4 for net, share in shares.items())
         variance_error = math.sqrt(max(fourth_moment - deviation**4, 0) / result.rounds)
-        self._add(
-            SIMULATED,
-            standard_deviation=deviation,
-            distribution={str(net): share for net, share in shares.items()},
-        )
+        self._figures["standard_deviation"] = deviation
+        self._figures["distribution"] = {str(net): share for net, share in shares.items()}
+        self._mark(SIMULATED, "standard_deviation", "distribution")
         self._figures["standard_deviation_error"] = variance_error / (2 * deviation or 1)
 
-    def _pay_table(self, name: str) -> dict[str, Any]:
+    def _pay_table(self, name: str) -> SideBetSummary:
         """A side bet with no figures yet."""
         pays = self._game.side_bets[name].pays
-        lines = {
-            line: {"pays": odds_text(odds), "chance": None, "return": None}
-            for line, odds in pays.items()
+        return {
+            "house_edge": None,
+            "hit_rate": None,
+            "standard_deviation": None,
+            "method": None,
+            "effects_of_removal": None,
+            "counting": None,
+            "lines": {
+                line: {"pays": odds_text(odds), "chance": None, "return": None}
+                for line, odds in pays.items()
+            },
         }
-        figures = ("house_edge", "hit_rate", "standard_deviation", "method")
-        return {**dict.fromkeys((*figures, "effects_of_removal", "counting")), "lines": lines}
 
     def _add_side_bets(self, solution: Solution) -> None:
         refused = []
@@ -234,7 +259,7 @@ class _Gatherer:
                 figures["not_exact_because"] = str(error)
                 refused.append(name)
                 continue
-            figures |= price.to_json()
+            figures.update(cast(SideBetSummary, price.to_json()))
             figures["method"] = EXACT
             figures["effects_of_removal"] = dict(solution.effects_of_removal(name))
             if "counting" not in self._left_out:
@@ -263,12 +288,15 @@ class _Gatherer:
     def _add_counting(self, solution: Solution, count: Count | None) -> None:
         self._runs.progress("Finding the effects of removal")
         effects = solution.effects_of_removal()
-        self._add(EXACT, effects_of_removal=dict(effects), counts=counts_compared(effects))
+        self._figures["effects_of_removal"] = dict(effects)
+        self._figures["counts"] = counts_compared(effects)
+        self._mark(EXACT, "effects_of_removal", "counts")
         if "counting" in self._left_out:
             return
         strategy = self._strategy or BasicStrategy()
         counting = count_the_game(solution, count or likely_count(effects), strategy, self._runs)
-        self._add(SIMULATED, counting=counting)
+        self._figures["counting"] = counting
+        self._mark(SIMULATED, "counting")
         self._figures["count"] = counting["count"]
 
 

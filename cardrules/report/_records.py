@@ -1,4 +1,4 @@
-"""The parts of a par sheet's figures that come from simulations, as JSON data."""
+"""A par sheet's figures, as JSON data. `left_out` says why any is None."""
 
 from typing import Any, NotRequired, TypedDict
 
@@ -50,3 +50,73 @@ class SideBetCounting(TypedDict):
     frequency: float
     win_rate: float
     win_rate_error: float
+
+
+class CountCorrelation(TypedDict):
+    """How well a count follows the effects of removal. A named count has no `tags` here."""
+
+    name: str
+    tags: dict[str, int] | None
+    betting_correlation: float
+
+
+PayLine = TypedDict("PayLine", {"pays": str, "chance": float | None, "return": float | None})
+
+
+class SideBetSummary(TypedDict):
+    """A side bet's pay table, and its figures if its `method` is exact or simulated."""
+
+    house_edge: float | None
+    hit_rate: float | None
+    standard_deviation: float | None
+    method: str | None
+    effects_of_removal: dict[str, float] | None
+    counting: SideBetCounting | None
+    lines: dict[str, PayLine]
+    warnings: NotRequired[list[str]]
+    not_exact_because: NotRequired[str]
+    rounds: NotRequired[int]
+    standard_error: NotRequired[float | None]
+
+
+class RuleText(TypedDict):
+    """A line of the rule sheet."""
+
+    topic: str
+    text: str
+
+
+class About(TypedDict):
+    """What the sheet is of, as every JSON output says it."""
+
+    version: str
+    game: str
+    options: dict[str, int | str]
+    plugins: list[str]
+    parameters: NotRequired[dict[str, Any]]
+    strategy: str | None
+    count: dict[str, Any] | None
+    seed: int
+
+
+class ParFigures(About):
+    """The whole sheet, but for its chart."""
+
+    rules: list[RuleText]
+    house_edge: float | None
+    basic_house_edge: float | None
+    insurance_edge: float | None
+    standard_deviation: float | None
+    standard_deviation_error: float | None
+    distribution: dict[str, float] | None
+    strategy_house_edge: float | None
+    fresh_shoe: ShoeRun | None
+    real_shoe: ShoeRun | None
+    effects_of_removal: dict[str, float] | None
+    counts: list[CountCorrelation] | None
+    counting: GameCounting | None
+    side_bets: dict[str, SideBetSummary]
+    methods: dict[str, str]
+    """By the name of each figure that the sheet has, "exact" or "simulated"."""
+    left_out: dict[str, str]
+    """Why the "exact", "simulated" or "counting" figures are missing, if they are."""

@@ -1,12 +1,9 @@
 """A par sheet's findings in words, for both the page and the terminal."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ._records import ShoeRun, SideBetCounting, SpreadFigures
-
-Figures = Mapping[str, Any]
+from ._records import ParFigures, ShoeRun, SideBetCounting, SpreadFigures
 
 _USUAL_SPREAD = 8
 _ERRORS_TO_BE_SURE = 3
@@ -33,13 +30,12 @@ def share_error(share: float, rounds: int) -> float:
     return math.sqrt(max(share * (1 - share), 0) / rounds)
 
 
-def results_run(figures: Figures) -> ShoeRun | None:
+def results_run(figures: ParFigures) -> ShoeRun | None:
     """The simulation that the standard deviation and the distribution come from."""
-    run: ShoeRun | None = figures["fresh_shoe"] or figures["real_shoe"]
-    return run
+    return figures["fresh_shoe"] or figures["real_shoe"]
 
 
-def headlines(figures: Figures) -> list[Headline]:
+def headlines(figures: ParFigures) -> list[Headline]:
     """The main figures that the sheet has, each with its method."""
     lines = []
 
@@ -54,6 +50,7 @@ def headlines(figures: Figures) -> list[Headline]:
         lines.append(Headline(name, value, f"± {error}", "simulated", conditions))
 
     if "exact" not in figures["left_out"]:
+        assert figures["house_edge"] is not None
         add_exact("House edge", figures["house_edge"], "best play, fresh shoe")
         add_exact("Return to player", 1 - figures["house_edge"], "best play, fresh shoe")
         add_exact("House edge", figures["basic_house_edge"], "basic strategy, fresh shoe")
@@ -85,13 +82,13 @@ def wins_clearly(counted: SpreadFigures | SideBetCounting) -> bool:
     return won is not None and error is not None and won > _ERRORS_TO_BE_SURE * error
 
 
-def findings(figures: Figures) -> list[str]:
+def findings(figures: ParFigures) -> list[str]:
     """Whether the game and its side bets can be beaten, and what the sheet lacks."""
     left_out = figures["left_out"]
     found = []
     if "exact" in left_out:
         found.append(f"This game has no exact figures. {left_out['exact']}")
-    elif figures["house_edge"] < 0:
+    elif _favours_player(figures["house_edge"]):
         found.append("The player has the edge from a fresh shoe, with no need to count.")
     if "simulated" in left_out:
         found.append(left_out["simulated"])
@@ -101,7 +98,7 @@ def findings(figures: Figures) -> list[str]:
         found.append(left_out["counting"])
     for name, bet in figures["side_bets"].items():
         found += [f"Warning: {warning}" for warning in bet.get("warnings", ())]
-        if bet["method"] == "exact" and bet["house_edge"] < 0:
+        if bet["method"] == "exact" and _favours_player(bet["house_edge"]):
             found.append(f"The player has the edge on {name}, with no need to count.")
         elif bet["counting"] and wins_clearly(bet["counting"]):
             often = percent(bet["counting"]["frequency"], 1)
@@ -110,6 +107,10 @@ def findings(figures: Figures) -> list[str]:
                 f"{_win(bet['counting'])}."
             )
     return found
+
+
+def _favours_player(house_edge: float | None) -> bool:
+    return house_edge is not None and house_edge < 0
 
 
 def _counting_finding(spreads: list[SpreadFigures]) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from .. import _html as html
 from .._plugins.discovery import plugin_name
 from .._plugins.snapshot import Snapshot
 from .._strategy.by_chart import letters_by_size
@@ -33,8 +34,11 @@ class Step(NamedTuple):
     """
 
     rule: str
+    """What changes, in words."""
     change: float
+    """What that adds to the house edge."""
     house_edge: float
+    """The edge under best play, after the change."""
 
 
 class CellChange(NamedTuple):
@@ -46,14 +50,20 @@ class CellChange(NamedTuple):
     """
 
     hand: str
+    """The row, such as "hard 15"."""
     column: str
+    """The dealer's column, such as "T"."""
     before: str
+    """The code in the first variant."""
     after: str
+    """The code in the second."""
 
 
 @attrs.frozen
 class Comparison:
     """The steps lead from the first variant to the second, so their changes add up to the whole.
+
+    :func:`compare` gives one.
 
     >>> from cardrules import load
     >>> (example,) = compare(load("blackjack"), load("blackjack", natural_pays="6:5")).examples
@@ -62,10 +72,13 @@ class Comparison:
     """
 
     first: Solution
+    """The :class:`Solution` of the first variant."""
     second: Solution
+    """That of the second."""
     steps: tuple[Step, ...]
+    """Each change of rule, with its effect on the edge."""
     cells: tuple[CellChange, ...] | None
-    """None if the two charts have no column in common."""
+    """The chart's cells that change, or None if the two charts have no column in common."""
     variants: tuple[Variant, ...] = attrs.field(repr=False)
     """The first variant, and then the one that each step makes."""
 
@@ -77,9 +90,44 @@ class Comparison:
 
         return tuple(itertools.starmap(find_difference, itertools.pairwise(self.variants)))
 
+    def _repr_html_(self) -> str:
+        names = (self.first.game.name, self.second.game.name)
+        if names[0] == names[1]:
+            names = (names[0], f"{names[1]}, changed")
+        sides = (self.first, self.second)
+        edges = [
+            ("Best play", *(f"{side.house_edge:.4%}" for side in sides)),
+            ("Basic strategy", *(f"{side.basic_house_edge:.4%}" for side in sides)),
+        ]
+        parts = [
+            html.heading(f"From {names[0]} to {names[1]}"),
+            html.table(("House edge", *names), edges, numeric=[1, 2]),
+        ]
+        if self.steps:
+            steps = [(rule, f"{change:+.4%}", f"{edge:.4%}") for rule, change, edge in self.steps]
+            parts.append(html.heading("Rule by rule, each on top of the last"))
+            parts.append(html.table(("Rule", "Change", "House edge"), steps, numeric=[1, 2]))
+        if self.cells:
+            parts.append(html.heading("Chart cells that change"))
+            parts.append(html.table(("Hand", "Against", *names), self.cells))
+            legend = self.first.chart.legend | self.second.chart.legend
+            used = {code for cell in self.cells for code in (cell.before, cell.after)}
+            meanings = [f"{code}: {legend[code]}. " for code in legend if code in used]
+            parts.append(html.paragraph(*meanings))
+        elif self.cells is None:
+            parts.append(html.paragraph("The dealer shows different cards, so the charts differ."))
+        else:
+            parts.append(html.paragraph("No chart cell changes."))
+        return html.block(*parts)
+
 
 def compare(first: Variant, second: Variant) -> Comparison:
     """Solve two variants, and each step from one to the other.
+
+    It gives a :class:`Comparison`. Both must be variants that :func:`solve` takes.
+
+    :param first: the variant to start from.
+    :param second: the one to end at.
 
     >>> from cardrules import load
     >>> found = compare(load("blackjack"), load("blackjack", surrender="late"))

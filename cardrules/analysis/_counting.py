@@ -81,9 +81,24 @@ def _check_flag(_: object, field: "attrs.Attribute[Any]", given: object) -> None
 class Count:
     """A way to count cards, and to bet and play by the count.
 
-    `tags` is a system's name, such as "hi-lo", or tags by rank or card. `ramp` gives the bet from
-    each count upward, and under its lowest count the bet is 1. A lowest count of -40 stands for
-    all lower counts too.
+    :func:`simulate` plays by one, :meth:`Solution.indices` finds its index plays, and
+    :meth:`Simulation.best_ramp` finds its best ramp.
+
+    :param tags: a system: "hi-lo", "ko", "hi-opt-1", "hi-opt-2", "halves", "omega-2" or "zen". Or
+        tags by rank or card, as {"5": 1, "AS": -0.5} or "5:1 AS:-0.5". Cards left out count 0.
+    :param ramp: the bet from each count upward, as {2: 4, 3: 8} or "2:4 3:8". Under its lowest
+        count the bet is 1, but a lowest count of -40 stands for all lower counts too. A bet of 0
+        watches the round.
+    :param insure_at: the count from which to insure, such as 3 or 1.4. By default, insurance goes
+        by the index plays, or else by the strategy.
+    :param true_count: whether the running count is divided by the decks unseen. By default it is if
+        the tags balance.
+    :param indices: the index plays: :attr:`FoundIndices.indices`, or their CSV file.
+    :param rounding: "down" (-1.5 is -2), "truncated" (-1.5 is -1) or "nearest" (halves go up).
+    :param half_decks: whether the decks unseen are judged to the nearest half deck, not to the
+        card.
+    :param exact_plays: whether `rounding` and `half_decks` are for bets alone, and plays go by the
+        exact count.
 
     >>> count = Count("hi-lo", ramp={2: 4, 3: 8}, insure_at=3)
     >>> print(count.level(running=5, unseen=104), count.bet(2))
@@ -91,10 +106,13 @@ class Count:
     """
 
     tags: Tags = attrs.field(default=read_tags("hi-lo"), converter=read_tags)
+    """What each card adds to the running count."""
     ramp: dict[int, Fraction] = attrs.field(factory=dict, converter=_read_ramp)
+    """The bet from each count upward."""
     insure_at: Exact | None = attrs.field(
         default=None, converter=attrs.converters.optional(_read_index)
     )
+    """The count from which to insure, if one was given."""
     _true_count: bool | None = attrs.field(
         default=None, validator=attrs.validators.optional(_check_flag), repr=False
     )
@@ -103,6 +121,7 @@ class Count:
     )
     """The plays that change with the count. They may be given as their file."""
     rounding: Rounding = attrs.field(default="down", converter=_read_rounding, kw_only=True)
+    """How a count is made a whole number."""
     half_decks: bool = attrs.field(default=False, validator=_check_flag, kw_only=True)
     """Whether the cards unseen are judged to the nearest half deck."""
     exact_plays: bool = attrs.field(default=False, validator=_check_flag, kw_only=True)
@@ -118,6 +137,8 @@ class Count:
 
         Tags that balance over the game's own deck are balanced too. Without an `insure_at`,
         insurance goes by the index plays.
+
+        :param game: the variant that is counted.
         """
         count = self
         if self._true_count is None and self._sum(game.cards) == 0:
@@ -142,6 +163,8 @@ class Count:
 
         A whole index is reached by any count that rounds to it. No count rounds to one with a
         fraction, so that is compared with the count as it is.
+
+        :param index: the index of a play, or of insurance.
         """
         rounding = self.for_plays.rounding
         if index != int(index):
@@ -167,7 +190,10 @@ class Count:
         return Indices(plays, self.insurance_threshold)
 
     def bet(self, count: int) -> Fraction:
-        """The ramp's bet at a count."""
+        """The ramp's bet at a count.
+
+        :param count: a whole count, as :meth:`level` gives.
+        """
         reached = [step for step in self.ramp if step <= count]
         return self.ramp[max(reached)] if reached else self._bet_below_ramp
 
@@ -185,16 +211,26 @@ class Count:
 
         For a true count it ends the shoe on 0, so that it does not drift with depth even if the
         tags do not balance over this game's deck. Otherwise, like KO's, it ends on one deck's sum.
+
+        :param game: the variant that is counted.
         """
         uncounted = 0 if self.true_count else len(game.hooks.deck())
         return -self._sum(game.cards[uncounted:])
 
     def unrounded(self, running: Fraction | int, unseen: int) -> Fraction:
-        """The count before it is rounded, given the running count and the cards unseen."""
+        """The count before it is rounded, given the running count and the cards unseen.
+
+        :param running: the running count.
+        :param unseen: how many cards have not been seen.
+        """
         return Fraction(*self._as_ratio(running, unseen))
 
     def level(self, running: Fraction | int, unseen: int) -> int:
-        """The whole count that a counter bets by, given the running count and the cards unseen."""
+        """The whole count that a counter bets by, given the running count and the cards unseen.
+
+        :param running: the running count.
+        :param unseen: how many cards have not been seen.
+        """
         top, bottom = self._as_ratio(running, unseen)
         if self.rounding == "nearest":
             return (2 * top + bottom) // (2 * bottom)
@@ -203,7 +239,11 @@ class Count:
         return top // bottom
 
     def extremes(self, game: Variant, least_unseen: int) -> tuple[int, int]:
-        """The lowest and highest `level` of any shoe, with so many cards unseen or more."""
+        """The lowest and highest `level` of any shoe, with so many cards unseen or more.
+
+        :param game: the variant that is counted.
+        :param least_unseen: the fewest cards that can be unseen.
+        """
         copies = Counter(game.cards)
         tags = sorted((simplest(self.tags[card]), copies[card]) for card in copies)
         rising = [tag for tag, times in tags for _ in range(times)]

@@ -32,6 +32,11 @@ class EffectsOfRemoval(Mapping[str, float]):
 
     A rank's effect is the mean over its cards, and `by_card` has each one's own.
 
+    :meth:`Solution.effects_of_removal` gives them.
+
+    :param game: the variant whose shoe weighs the cards.
+    :param by_card: each card's effect.
+
     >>> from cardrules import load, solve
     >>> effects = solve(load("blackjack")).effects_of_removal()
     >>> print(f"{effects['5']:+.4%} {effects.betting_correlation('hi-lo'):.2f}")
@@ -42,6 +47,7 @@ class EffectsOfRemoval(Mapping[str, float]):
 
     def __init__(self, game: Variant, by_card: Mapping[Card, float]) -> None:
         self.by_card = dict(by_card)
+        """Each card's own effect."""
         self._cards = [card for card in game.cards if card in by_card]
         totals: dict[str, float] = {}
         self._copies: Counter[str] = Counter()
@@ -69,6 +75,8 @@ class EffectsOfRemoval(Mapping[str, float]):
         """The correlation of a count's tags with the effects, over the cards of the game's shoe.
 
         It is 0 if every card has the same effect, or the same tag.
+
+        :param count: a :class:`Count`, or its tags, such as "hi-lo".
         """
         tags = count.tags if isinstance(count, Count) else read_tags(count)
         tagged = np.array([float(tags[card]) for card in self._cards])
@@ -81,6 +89,8 @@ class EffectsOfRemoval(Mapping[str, float]):
         """The balanced whole tags, from `-level` to `level`, with the best betting correlation.
 
         They are all 0 if no such count tells anything.
+
+        :param level: the largest tag, from 1 to 4.
         """
         level = whole(level, "A count's level", 1, MAX_LEVEL)
         # For balanced tags, the correlation is in proportion to sum(tag * effect) over the root of
@@ -110,7 +120,10 @@ class EffectsOfRemoval(Mapping[str, float]):
         return dict(zip(self, best_tags, strict=True))
 
     def to_json(self, count: Count | GivenTags = "hi-lo") -> dict[str, Any]:
-        """The effects, one count's betting correlation, and the best tags of levels 1 and 2."""
+        """The effects, one count's betting correlation, and the best tags of levels 1 and 2.
+
+        :param count: a :class:`Count`, or its tags, such as "hi-lo".
+        """
         best = []
         for level in (1, 2):
             tags = self.best_tags(level)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
+from .. import _html as html
 from .._cards import Card, Cards, format_cards, parse_cards
 from .._hands import Hand
 from .._hooks import Action, Tier, Upcards
@@ -22,7 +23,7 @@ from .._strategy.move import TAKE_AMOUNTS
 from .._strategy.reading import GivenStrategy, chart_or_function
 from .._tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
 from .._variant import Variant, working_copy
-from ..errors import InputError, quote
+from ..errors import InputError, UnsolvableError, quote
 from ..play._view import View
 from ._counting import Count
 from ._given_cards import CardCounts, GivenShoe, named_enough, read_shoe
@@ -38,6 +39,8 @@ _Choice = TypeVar("_Choice")
 class Hint:
     """The chart's `action`, the `best` one for these very cards, and each legal action's value.
 
+    :meth:`Solution.hint` gives one.
+
     >>> from cardrules import Table, load
     >>> game = load("blackjack")
     >>> hint = solve(game).hint(Table(game, stack="6 6 5 K").deal(10).view())
@@ -46,6 +49,7 @@ class Hint:
     """
 
     action: Action
+    """What basic strategy does."""
     best: Action
     """Of actions that tie, the chart's if it is one of them, and otherwise the first."""
     values: dict[Action, float]
@@ -63,6 +67,14 @@ def solve(
     game: Variant, *, dealt: CardCounts | None = None, remaining: CardCounts | None = None
 ) -> "Solution":
     """Solve a game exactly: for a fresh shoe, one with some cards `dealt`, or just `remaining`.
+
+    It gives a :class:`Solution`, or raises :class:`UnsolvableError`. For cut cards, counting and
+    risk, see :func:`simulate`.
+
+    :param game: the variant.
+    :param dealt: the cards that have left the shoe: as cards, or as how many of each card, rank or
+        value, such as {"5": 24} or "5:24".
+    :param remaining: the cards that are left, in the same forms. Give this or `dealt`, not both.
 
     >>> from cardrules import load
     >>> solve(load("blackjack"))
@@ -84,6 +96,8 @@ def _solve_shoe(game: Variant, shoe: GivenShoe) -> "Solution":
 class Solution:
     """Exact figures for one seat. Edges and values are in opening bets.
 
+    :func:`solve` gives one.
+
     >>> from cardrules import load
     >>> solution = solve(load("blackjack"))
     >>> print(f"{solution.basic_house_edge:.4%}", solution.dealer_outcomes("6")["bust"])
@@ -92,7 +106,9 @@ class Solution:
 
     def __init__(self, tables: Tables, shoe: GivenShoe) -> None:
         self.game = tables.game
+        """The variant that was solved."""
         self.tables = tables
+        """The rules as arrays, which :func:`simulate` can use again."""
         self.cards = shoe.cards
         """The shoe that was solved."""
         self._shoe = shoe
@@ -126,7 +142,11 @@ class Solution:
         return evaluation.house_edge
 
     def edge_of(self, strategy: GivenStrategy) -> float:
-        """The house edge under a chart, the one in a file, or a function of a hand and up-cards."""
+        """The house edge under a strategy of your own.
+
+        :param strategy: a :class:`Chart`, its CSV file, or a function of the hand and the up-cards,
+            as :func:`simulate` takes.
+        """
         chosen = chart_or_function(strategy)
         if chosen.code is None:
             return Evaluation(self._model, chosen.policy(self.tables), like=self._best).house_edge
@@ -142,6 +162,8 @@ class Solution:
         """What taking one card out of this shoe does to the game, or to one of its side bets.
 
         In the game, best play is chosen afresh for each card.
+
+        :param side_bet: a side bet's name, or None for the game.
         """
         if side_bet not in self._effects:
             if side_bet is None:
@@ -163,6 +185,8 @@ class Solution:
         """The index plays for a count, ranked by what they gain with its ramp.
 
         Like the chart, they are those of the whole game, whichever shoe was solved.
+
+        :param count: a :class:`Count`, or its tags, such as "hi-lo".
         """
         count = count if isinstance(count, Count) else Count(count)
         return find_indices(self.tables, self.chart, count)
@@ -191,7 +215,10 @@ class Solution:
         return [examples[values] for values in sorted(examples)]
 
     def dealer_outcomes(self, upcards: Cards = ()) -> dict[str, float]:
-        """The chance of each way that the dealer's hand ends, with only the up-cards gone."""
+        """The chance of each way that the dealer's hand ends, with only the up-cards gone.
+
+        :param upcards: the dealer's face-up cards, such as "T".
+        """
         up = self._up(upcards, Hand())
         names, outcomes = self._outcomes
         chances = outcomes.of(up, self._model.shoes[[up]])[0]
@@ -215,7 +242,11 @@ class Solution:
     ) -> dict[Action, float]:
         """Each legal action's value, with best play after it, once the peek has found nothing.
 
-        A split hand is valued as if no other card were gone, as one of `hand_count` (or 2) hands.
+        A split hand is valued as if no other card were gone.
+
+        :param hand: its cards, such as "T 6", or a :class:`Hand` if it has split or doubled.
+        :param upcards: the dealer's face-up cards, such as "T".
+        :param hand_count: how many hands the seat has. By default 1, or 2 for a split hand.
         """
         return _by_action(self._move_values(self._read_hand(hand), upcards, hand_count))
 
@@ -242,7 +273,10 @@ class Solution:
         return {move: float(value / alive) for move, value in values.items()}
 
     def hint(self, view: View) -> Hint:
-        """Advice for the hand that is to act, from its own cards and the up-cards."""
+        """Advice for the hand that is to act, from its own cards and the up-cards.
+
+        :param view: the player's :class:`View`, from :meth:`Round.view`.
+        """
         hand, seat = self._to_act(view)
         bet = view.seats[seat].bet
         legal = view.legal_actions
@@ -341,6 +375,26 @@ class Solution:
     def __reduce__(self) -> tuple[Any, ...]:
         # The tables hold the hooks, which cannot be pickled, so the game is solved again.
         return _solve_shoe, (self.game, self._shoe)
+
+    def _repr_html_(self) -> str:
+        shoe = "a fresh shoe" if self._is_fresh else "a partly dealt shoe"
+        edges = [("Best play", self.house_edge), ("Basic strategy", self.basic_house_edge)]
+        if self.insurance_edge is not None:
+            edges.append(("Insurance, of its own stake", self.insurance_edge))
+        rows = [(bet, f"{edge:.4%}") for bet, edge in edges]
+        rows += [(f"{name}, of its own stake", self._price_text(name)) for name in self.side_bets]
+        return html.block(
+            html.heading(f"Solution of {self.game.name}"),
+            html.paragraph(f"Exact, for one seat and {shoe} of {len(self.cards):,} cards."),
+            html.table(("", "House edge"), rows, numeric=[1]),
+            html.Html(self.chart._repr_html_()),
+        )
+
+    def _price_text(self, side_bet: str) -> str:
+        try:
+            return f"{self.side_bets[side_bet].house_edge:.4%}"
+        except (InputError, UnsolvableError) as error:
+            return f"No exact price. {error}"
 
     def __repr__(self) -> str:
         return f"<Solution of {self.game.name}: house edge {self.house_edge:.6%}>"

@@ -79,17 +79,26 @@ def finite_or_none(figure: float) -> float | None:
 class CountRow(NamedTuple):
     """The rounds that began at one count. `standard_error` takes them to be independent.
 
-    >>> row = count_row(2, {Fraction(1): 6, Fraction(-1): 4}, 10, all_rounds=40, bet=Fraction(4))
-    >>> row.frequency, row.house_edge, row.variance
-    (0.25, -0.2, 0.96)
+    :attr:`Simulation.by_count` gives them.
+
+    >>> from cardrules import Count, load, simulate
+    >>> rows = simulate(load("blackjack"), 10**6, seed=1, count=Count("hi-lo")).by_count
+    >>> max(rows, key=lambda row: row.frequency).count
+    0
     """
 
     count: int  # type: ignore[assignment]
+    """The whole count that the bet went by."""
     rounds: int
+    """How many rounds began at it."""
     frequency: float
+    """Their share of all rounds."""
     bet: float
+    """What was bet at it, in units."""
     house_edge: float
+    """What the house kept of a bet of 1."""
     standard_error: float
+    """Of that edge."""
     variance: float
     """Of a round's net, at a bet of 1."""
 
@@ -150,6 +159,8 @@ def total_nets(
 class SideBetFigures:
     """How a side bet did. Its edge, error and standard deviation are for a stake of 1.
 
+    :attr:`Simulation.side_bets` gives them.
+
     >>> from cardrules import house_rule, load, simulate
     >>> game = load("blackjack").with_rules(house_rule("perfect-pairs"))
     >>> result = simulate(game, 10**6, seed=1, side_bets={"perfect-pairs": 1})
@@ -158,61 +169,23 @@ class SideBetFigures:
     """
 
     amount: Fraction
+    """The stake, in units."""
     rounds: int
     """Those that it was staked in."""
     results: dict[Fraction, int]
     """How many of them ended on each net, in units. Void rounds are left out."""
     house_edge: float
+    """What the house kept of the stakes."""
     standard_error: float
+    """Of that edge."""
     standard_deviation: float
+    """Of the net of one bet."""
     hit_rate: float
+    """The share of rounds in which any line came up."""
     lines: dict[str, float]
     """The share of rounds in which each line came up."""
     by_count: list[CountRow]
     """Over all rounds, those that were only watched included."""
-
-    @classmethod
-    def of(
-        cls,
-        stake: Stake,
-        tally: Tally,
-        rounds_by_count: Counter[int],
-        bets: Mapping[int, Fraction] | None,
-        standard_error: float,
-    ) -> "SideBetFigures":
-        """The figures in a tally. `bets` are the main bets by count, if there was counting."""
-        staked = {count for count in rounds_by_count if bets is None or bets[count]}
-        lines: Counter[str | None] = Counter()
-        nets: Counter[Fraction] = Counter()
-        nets_by_count: defaultdict[int, Counter[Fraction]] = defaultdict(Counter)
-        for (count, name, line), times in tally.side_bets.items():
-            if name == stake.name:
-                nets_by_count[count][stake.net_of(line)] += times
-                if count in staked:
-                    lines[line] += times
-                    nets[stake.net_of(line)] += times
-
-        by_count = []
-        if bets is not None:
-            all_rounds = rounds_by_count.total()
-            for count, rounds in sorted(rounds_by_count.items()):
-                bet = stake.amount if count in staked else Fraction()
-                by_count.append(count_row(count, nets_by_count[count], rounds, all_rounds, bet))
-
-        rounds = sum(rounds_by_count[count] for count in staked)
-        mean, variance = moments(nets, rounds) if rounds else (math.nan, math.nan)
-        shares = {line: lines[line] / rounds if rounds else math.nan for line in stake.pays}
-        return cls(
-            amount=stake.amount,
-            rounds=rounds,
-            results={net * stake.amount: times for net, times in sorted(nets.items())},
-            house_edge=float(-mean),
-            standard_error=standard_error,
-            standard_deviation=math.sqrt(variance),
-            hit_rate=sum(shares.values()),
-            lines=shares,
-            by_count=by_count,
-        )
 
     @property
     def net(self) -> Fraction:
@@ -229,3 +202,45 @@ class SideBetFigures:
             "lines": {line: finite_or_none(share) for line, share in self.lines.items()},
             "by_count": [row.to_json() for row in self.by_count],
         }
+
+
+def side_bet_figures(
+    stake: Stake,
+    tally: Tally,
+    rounds_by_count: Counter[int],
+    bets: Mapping[int, Fraction] | None,
+    standard_error: float,
+) -> SideBetFigures:
+    """The figures in a tally. `bets` are the main bets by count, if there was counting."""
+    staked = {count for count in rounds_by_count if bets is None or bets[count]}
+    lines: Counter[str | None] = Counter()
+    nets: Counter[Fraction] = Counter()
+    nets_by_count: defaultdict[int, Counter[Fraction]] = defaultdict(Counter)
+    for (count, name, line), times in tally.side_bets.items():
+        if name == stake.name:
+            nets_by_count[count][stake.net_of(line)] += times
+            if count in staked:
+                lines[line] += times
+                nets[stake.net_of(line)] += times
+
+    by_count = []
+    if bets is not None:
+        all_rounds = rounds_by_count.total()
+        for count, rounds in sorted(rounds_by_count.items()):
+            bet = stake.amount if count in staked else Fraction()
+            by_count.append(count_row(count, nets_by_count[count], rounds, all_rounds, bet))
+
+    rounds = sum(rounds_by_count[count] for count in staked)
+    mean, variance = moments(nets, rounds) if rounds else (math.nan, math.nan)
+    shares = {line: lines[line] / rounds if rounds else math.nan for line in stake.pays}
+    return SideBetFigures(
+        amount=stake.amount,
+        rounds=rounds,
+        results={net * stake.amount: times for net, times in sorted(nets.items())},
+        house_edge=float(-mean),
+        standard_error=standard_error,
+        standard_deviation=math.sqrt(variance),
+        hit_rate=sum(shares.values()),
+        lines=shares,
+        by_count=by_count,
+    )

@@ -35,6 +35,13 @@ class Bankrolls(NamedTuple):
     seed: int
 
 
+class _NotebookFigure(Figure):
+    """A notebook draws a plain `Figure` only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return _image(self, "png")
+
+
 def check_plot_file(path: str | os.PathLike[str]) -> None:
     """Refuse a file that cannot be written, before any rounds are spent on it."""
     file = Path(path)
@@ -46,20 +53,20 @@ def check_plot_file(path: str | os.PathLike[str]) -> None:
         raise InputError(f"Cannot write {file}: there is no folder {file.parent}.")
 
 
-def write_plot(
-    path: str | os.PathLike[str],
+def draw(
     title: str,
     bankrolls: Bankrolls,
     by_count: Mapping[str, Sequence[CountRow]],
     true_count: bool,
-) -> None:
-    """Write an image with each bet's edge by count, where it has rows, and bankroll paths."""
-    check_plot_file(path)
+) -> Figure:
+    """A figure with each bet's edge by count, where it has rows, and bankroll paths."""
     counted = {name: rows for name, rows in by_count.items() if rows}
     panels = len(counted) + 1
     across = min(panels, _PANELS_ACROSS)
     down = -(-panels // across)
-    figure = Figure(figsize=(_PANEL_WIDTH * across, _PANEL_HEIGHT * down), layout="constrained")
+    figure = _NotebookFigure(
+        figsize=(_PANEL_WIDTH * across, _PANEL_HEIGHT * down), layout="constrained"
+    )
     figure.suptitle(title, parse_math=False)
     for place, (name, rows) in enumerate(counted.items(), 1):
         axes = figure.add_subplot(down, across, place)
@@ -67,9 +74,19 @@ def write_plot(
         if len(counted) > 1:
             axes.set_title(f"Edge by count: {name}", parse_math=False)
     _draw_bankrolls(figure.add_subplot(down, across, panels), bankrolls)
+    return figure
+
+
+def write_plot(path: str | os.PathLike[str], figure: Figure) -> None:
+    """Write a figure in the format that the file's name gives."""
+    check_plot_file(path)
+    write_file(Path(path), _image(figure, _format_of(path)))
+
+
+def _image(figure: Figure, format: str) -> bytes:
     image = io.BytesIO()
-    figure.savefig(image, format=_format_of(path), dpi=120)
-    write_file(Path(path), image.getvalue())
+    figure.savefig(image, format=format, dpi=120)
+    return image.getvalue()
 
 
 def _format_of(path: str | os.PathLike[str]) -> str:

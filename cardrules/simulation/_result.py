@@ -5,15 +5,17 @@ import os
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import attrs
 
+from .. import _html as html
 from .._provenance import flat_record
 from ..amounts import LIMIT, Amount, positive, read_number, whole
 from ..analysis._counting import MAX_BET, Count, GivenRamp
 from ..errors import InputError, quote
 from ._figures import Stake
+from ._notebook import figures_in_notebook
 from ._ramps import best_ramp
 from ._risk import Ruin, UncertainRuin
 from ._run_figures import MainFigures, RunFigures
@@ -21,9 +23,14 @@ from ._tally import Tally
 
 _FROM_TO = re.compile(r"\s*([\d.]+)\s*(?:-|:|to)\s*([\d.]+)\s*")
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class BestRamp(NamedTuple):
     """The ramp with the highest SCORE for a spread, each bet's error, and the run at those bets.
+
+    :meth:`Simulation.best_ramp` gives one.
 
     >>> from cardrules import Count, load, simulate
     >>> best = simulate(load("blackjack"), 10**7, seed=1, count=Count("hi-lo")).best_ramp(8)
@@ -32,15 +39,20 @@ class BestRamp(NamedTuple):
     """
 
     ramp: dict[int, Fraction]
+    """The bet from each count upward, as :class:`Count` takes it."""
     errors: dict[int, float]
+    """The standard error of each of those bets."""
     score: float
+    """The ramp's SCORE."""
     score_error: float
+    """Its standard error."""
     result: "Simulation"
+    """The same rounds, at these bets."""
 
 
 @attrs.frozen(repr=False, slots=False)
 class Simulation(RunFigures):
-    """The result of `simulate`. Money is in units: an opening bet of 1, or what the ramp bets.
+    """What :func:`simulate` gives. Money is in units: an opening bet of 1, or what the ramp bets.
 
     The figures are the main bet's, except for the totals and the risk of ruin, which cover side
     bets too. A figure that the rounds cannot give, such as the error of one round, is NaN.
@@ -52,9 +64,13 @@ class Simulation(RunFigures):
     """
 
     game: str
+    """The variant's name."""
     seed: int
+    """It gives these rounds again."""
     tally: Tally
+    """The rounds, counted by result. Every figure follows from it."""
     count: Count | None = None
+    """The :class:`Count`, if there was one."""
     slow_because: str | None = None
     """Why the ordinary engine played the rounds, if it did."""
     interrupted: bool = False
@@ -123,7 +139,7 @@ class Simulation(RunFigures):
     def repriced(self, ramp: GivenRamp) -> "Simulation":
         """The same rounds under another ramp: just what the same seed would give with it.
 
-        :param ramp: the bet from each count upward, as `Count` takes it.
+        :param ramp: the bet from each count upward, as :class:`Count` takes it.
         """
         return attrs.evolve(self, count=attrs.evolve(self._counted(), ramp=ramp))
 
@@ -157,10 +173,19 @@ class Simulation(RunFigures):
             return (*self.run_notes, f"The ramp never changed the bet: {counts}.")
         return self.run_notes
 
-    def plot(self, path: str | os.PathLike[str], bankroll: Amount = 1000) -> None:
-        """Draw bankroll paths and, if there was counting, the edge by count, to an image file.
+    @overload
+    def plot(self, path: None = None, bankroll: Amount = ...) -> "Figure": ...
 
-        :param path: a `.png`, `.svg` or `.pdf` file. One that is already there is replaced.
+    @overload
+    def plot(self, path: str | os.PathLike[str], bankroll: Amount = ...) -> None: ...
+
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, bankroll: Amount = 1000
+    ) -> "Figure | None":
+        """Draw bankroll paths and, if there was counting, the edge by count.
+
+        :param path: a `.png`, `.svg` or `.pdf` file. One that is already there is replaced. With
+            no path, it gives the matplotlib figure, which a notebook shows.
         :param bankroll: the units that each path starts from.
         """
         from . import _plots as plots  # Importing matplotlib takes half a second.
@@ -169,13 +194,16 @@ class Simulation(RunFigures):
             raise InputError("No rounds were played, so there is nothing to plot.")
         units = read_bankroll(bankroll)
         shares = {float(net): times / self.rounds for net, times in self._total_results.items()}
-        plots.write_plot(
-            path,
+        figure = plots.draw(
             f"{self.game}: {self.rounds:,} rounds",
             plots.Bankrolls(float(units), shares, self.risk_of_ruin(units), self.seed),
             {"Main bet": self.by_count} | {n: side.by_count for n, side in self.side_bets.items()},
             true_count=self.count is not None and self.count.true_count,
         )
+        if path is None:
+            return figure
+        plots.write_plot(path, figure)
+        return None
 
     def to_json(self) -> dict[str, Any]:
         """What was simulated and every figure, as JSON data. NaN becomes None."""
@@ -208,6 +236,19 @@ class Simulation(RunFigures):
             figures[f"{name}.house_edge"] = side.house_edge
             figures[f"{name}.standard_error"] = side.standard_error
         return flat_record(self.about, **figures)
+
+    def _repr_html_(self) -> str:
+        played = f"{self.rounds:,} rounds from the seed {self.seed}"
+        parts = [
+            html.heading(f"Simulation of {self.game}"),
+            html.paragraph(f"{played}. Strategy: {self.about.get('strategy')}."),
+        ]
+        if self.interrupted:
+            parts.append(html.paragraph("The run was interrupted."))
+        if self.rounds:
+            parts.append(figures_in_notebook(self))
+            parts.append(html.paragraph("± gives one standard error."))
+        return html.block(*parts, *map(html.paragraph, self.notes))
 
     def __repr__(self) -> str:
         edge = f"{self.house_edge:.4%} ± {self.standard_error:.4%}"

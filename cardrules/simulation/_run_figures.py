@@ -24,6 +24,7 @@ from ._figures import (
     ratio_error,
     score,
     score_error,
+    side_bet_figures,
     total_nets,
 )
 from ._tally import FIRST_SIDE_BET, NET, ROUNDS, Tally
@@ -171,7 +172,7 @@ class RunFigures:
         """Each side bet's figures, by name. It is staked in every round that is bet on."""
         made = self._bet_array > 0
         return {
-            stake.name: SideBetFigures.of(
+            stake.name: side_bet_figures(
                 stake,
                 self.tally,
                 self._rounds_by_count,

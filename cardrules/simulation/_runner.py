@@ -81,17 +81,25 @@ def simulate(
 
     One seed gives one result, whatever the workers or executor. Ctrl-C gives the result so far.
 
+    It gives a :class:`Simulation`. A game that the compiled kernel cannot play runs on the ordinary
+    engine, with a :class:`SlowSimulationWarning`. For one round's exact figures, see :func:`solve`.
+
     :param game: the variant to play.
-    :param rounds: how many. By default 10^8, or 10^6 on the ordinary engine.
+    :param rounds: how many, up to 10^15. By default 10^8, or 10^6 on the ordinary engine.
     :param seed: by default a random one, which the result reports.
     :param workers: how many chunks of rounds are played at once. By default, one for each core.
-    :param strategy: "basic", "best", a chart or its file, or a function of the hand and up-cards.
-    :param count: how to count cards, and to bet and play by the count.
-    :param side_bets: the stake on each, by name.
-    :param precision: the standard error of the house edge to stop at, such as "0.01%".
-    :param executor: what runs the chunks, in place of threads.
-    :param progress: a function that is given the result so far.
-    :param tables: those of the game's `Solution`, which save reading its rules again.
+    :param strategy: "basic" (the game's chart), "best", a :class:`Chart` or its CSV file, or a pure
+        function of the hand and the up-cards, which "FILE.py:NAME" may name. The function answers
+        with an :class:`Action`, or with several in order of preference. A double or a raise may
+        have an amount, in opening bets: (Action.DOUBLE, 0.5). A game that cannot be solved needs a
+        chart or a function.
+    :param count: a :class:`Count`, to bet and play by.
+    :param side_bets: the stake on each, by name. They are made in every round that is bet on.
+    :param precision: the standard error of the house edge to stop at, such as "0.01%" or 0.0001.
+        Any `rounds` is then the most that are played.
+    :param executor: a :class:`concurrent.futures.Executor` to run the chunks, in place of threads.
+    :param progress: a function that is given the :class:`Simulation` so far.
+    :param tables: the game's :attr:`Solution.tables`, which save reading its rules again.
 
     >>> from cardrules import load
     >>> simulate(load("pontoon"), rounds=10**6, seed=1)

@@ -21,9 +21,11 @@ _POLL_SECONDS = 2
 
 @contextlib.contextmanager
 def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
-    """An executor for `simulate` on a running scheduler, and how many threads its workers have.
+    """An executor for :func:`simulate` on a running scheduler, and its workers' threads in all.
 
     The scheduler and every worker must have the same cardrules as this process.
+
+    :param address: the scheduler's, such as tcp://HOST:8786.
 
     >>> with dask_executor(""):
     ...     pass

@@ -12,6 +12,7 @@ import attrs
 
 from ..._hands import Hand
 from ..._hooks import Action, Upcards
+from ..._html import block, heading
 from ..._scoring import TARGETS
 from ..._variant import Variant
 from ...errors import InputError
@@ -28,6 +29,7 @@ from .cells import (
     column_order,
     rows_of,
 )
+from .notebook import chart_in_notebook
 from .printing import COLORS, NEVER, Layout, Section
 
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
@@ -53,7 +55,14 @@ def may_double_after_split(game: Variant, hand: Hand, upcards: Upcards) -> bool:
 
 @attrs.frozen(repr=False)
 class Chart:
-    """A code for each row and column. `words` are the game's names for the codes' letters.
+    """A code for each row and column.
+
+    :func:`read_chart` and :attr:`Solution.chart` give one. :meth:`Solution.edge_of` values it, and
+    :func:`simulate` plays it.
+
+    :param game: what the chart is called.
+    :param codes: by row and column, a code such as "Ds".
+    :param words: the game's name for each letter's action.
 
     >>> chart = Chart("mine", {(Row("", "soft", 18), "4"): "Ds"})
     >>> chart.action(Hand("A 3 4"), Hand("4").cards, [Action.HIT, Action.STAND])
@@ -63,21 +72,33 @@ class Chart:
     """
 
     game: str
+    """The name of its game, or of its file."""
     codes: Mapping[Cell, str]
+    """By row and column, a letter for each move in order of preference, such as "Ds"."""
     words: Mapping[str, str] = attrs.field(factory=dict, eq=False)
+    """The game's name for each letter's action."""
 
     def action(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
     ) -> Action:
-        """The action of `move`."""
+        """The action of :meth:`move`.
+
+        :param hand: the hand that is to act.
+        :param upcards: the dealer's face-up cards.
+        :param legal: the actions that it may take.
+        :param game: it scores two up-cards, and says whether a split hand may double.
+        """
         return self.move(hand, upcards, legal, game).action
 
     def move(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
     ) -> Move:
-        """What the chart does with a hand.
+        """What the chart does with a hand: an `action`, and whether it doubles for the `least`.
 
-        `game` scores two up-cards, and says whether a split hand may double.
+        :param hand: the hand that is to act.
+        :param upcards: the dealer's face-up cards.
+        :param legal: the actions that it may take.
+        :param game: it scores two up-cards, and says whether a split hand may double.
         """
         row, by_total = rows_of(hand, legal)
         column = column_of(upcards, game)
@@ -99,7 +120,14 @@ class Chart:
         by_total: Row,
         double_after_split: bool,
     ) -> Move:
-        """The move for a decision in this row and column. `rows_for` gives `row` and `by_total`."""
+        """The move for a decision in this row and column.
+
+        :param row: the hands' row.
+        :param column: the dealer's column, such as "T".
+        :param legal: the actions that they may take.
+        :param by_total: their hard or soft row, for a pair that is not split.
+        :param double_after_split: whether a split hand may double.
+        """
         if row == INSURANCE_ROW:
             return Move(Action.INSURE if self.insures(column) else Action.DECLINE)
         if row.kind == "split" and self._look_up(row, column) is None:
@@ -123,7 +151,11 @@ class Chart:
         return self._ever_insures and self.code(INSURANCE_ROW, column) == "Y"
 
     def code(self, row: Row, column: str) -> str:
-        """The code that serves these hands. A missing cell is refused by name."""
+        """The code that serves these hands. A missing cell is refused by name.
+
+        :param row: the hands' row.
+        :param column: the dealer's column, such as "T".
+        """
         if found := self._look_up(row, column):
             return found[1]
         # Name the plainest row that would have done.
@@ -140,7 +172,8 @@ class Chart:
     def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
         """Refuse a cell none of whose moves the game ever allows there.
 
-        `legal_in` gives the actions that are ever legal, by the hands' own rows and columns.
+        :param legal_in: the actions that are ever legal, by the hands' own rows and columns.
+        :param game_name: what the refusal calls the game.
         """
         ever_legal: dict[Cell, set[Action]] = {}
         for (row, column), legal in legal_in.items():
@@ -242,6 +275,10 @@ class Chart:
             "colors": colors,
             "sections": sections,
         }
+
+    def _repr_html_(self) -> str:
+        tables = chart_in_notebook(Layout(self.codes, self.words))
+        return block(heading(f"Chart for {self.game}"), tables)
 
     def __repr__(self) -> str:
         return f"<Chart for {self.game}: {len(self.codes)} cells>"

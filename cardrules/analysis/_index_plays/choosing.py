@@ -32,16 +32,24 @@ class RankedPlay(NamedTuple):
     """
 
     hand: str
+    """The chart's row, such as "hard 16"."""
     upcard: str
+    """The chart's column. It is empty where the dealer shows no card."""
     index: int  # type: ignore[assignment]
+    """The count at which the move changes."""
     at_or_above: str
+    """The move from that count upward."""
     below: str
+    """The move under it."""
     gain: float
+    """In opening bets a round."""
 
 
 @attrs.frozen(repr=False)
 class FoundIndices:
     """A count's index plays, from the most valuable down. `indices` is what `Count` takes.
+
+    :meth:`Solution.indices` gives them.
 
     >>> from cardrules import load, solve
     >>> print(solve(load("blackjack")).indices("hi-lo").top(1).to_csv())
@@ -51,10 +59,13 @@ class FoundIndices:
     """
 
     count: Count
+    """The :class:`Count` that they were found for."""
     indices: Indices
+    """The plays and insurance, as a :class:`Count` takes them."""
     gains: tuple[float, ...] = ()
     """What each of `indices.plays` gains in an average round."""
     insurance_gain: float = 0.0
+    """What insuring by the count gains in an average round."""
 
     @property
     def plays(self) -> tuple[RankedPlay, ...]:
@@ -69,7 +80,10 @@ class FoundIndices:
         return None if index is None else int(index)
 
     def top(self, number: int) -> "FoundIndices":
-        """Insurance, and only so many of the best plays."""
+        """Insurance, and only so many of the best plays.
+
+        :param number: how many plays to keep.
+        """
         number = whole(number, "The number of plays", 0, 10**6)
         indices = attrs.evolve(self.indices, plays=self.indices.plays[:number])
         return attrs.evolve(self, indices=indices, gains=self.gains[:number])

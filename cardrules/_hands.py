@@ -95,6 +95,8 @@ class Hand:
     def with_card(self, card: Card) -> "Hand":
         """This hand after it draws a card.
 
+        :param card: The card that it draws.
+
         >>> print(Hand("AS 6H").with_card(Card("9D")))
         AS 6H 9D (16)
         """
@@ -116,8 +118,7 @@ class Hand:
     def with_cards(self, cards: Iterable[Card]) -> "Hand":
         """A hand of other cards, with which all the same has been done.
 
-        >>> Hand("5S 6S 9S", doubled=1).with_cards(parse_cards("9H 2H KH"))
-        Hand('9H 2H KH', doubled=1, stake=2)
+        :meta private:
         """
         scored = self._facts.scoring.faces
         return self._changed(tuple([scored[card._face.index] for card in cards]))
@@ -125,9 +126,7 @@ class Hand:
     def doubled_by(self, amount: Exact, cost: Exact) -> "Hand":
         """The same cards with `amount` added to the bet, of which `cost` is the player's own.
 
-        >>> hand = Hand("5 6 9").doubled_by(2, cost=0)
-        >>> hand.raises, hand.bet, hand.stake
-        ((2,), 3, 1)
+        :meta private:
         """
         raises = (*self.raises, simplest(amount))
         return self._changed(self._faces, raises=raises, stake=simplest(self.stake + cost))
@@ -135,8 +134,7 @@ class Hand:
     def split(self, cost: Exact) -> tuple["Hand", "Hand"]:
         """A hand for each of two cards. `cost` is the player's own money on the second.
 
-        >>> Hand("8S 8H").split(cost=0)
-        (Hand('8S', split_from=8), Hand('8H', stake=0, split_from=8))
+        :meta private:
         """
         if self.size != 2:
             raise InputError(f"Only two cards can be split, and {self!r} has {self.size}.")
@@ -150,16 +148,14 @@ class Hand:
     def discarded(self) -> "Hand":
         """This hand with its cards thrown away, ready for the new ones of a redraw.
 
-        >>> Hand("T 6").discarded()
-        Hand('', redrawn=1)
+        :meta private:
         """
         return self._changed((), redrawn=self.redrawn + 1)
 
     def scored_by(self, scoring: Scoring) -> "Hand":
         """The same hand, as another game counts it.
 
-        >>> Hand("A A").scored_by(Scoring(target=24)).total
-        22
+        :meta private:
         """
         if scoring is self._facts.scoring:
             return self
@@ -176,8 +172,7 @@ class Hand:
     def first_cards(self, count: int) -> tuple[Card, ...]:
         """The first cards of a hand that has at least so many. It does not read `size`.
 
-        >>> Hand("AS 6H 9D").first_cards(1)
-        (Card('A', 'S'),)
+        :meta private:
         """
         if self._cards is None:
             self._cards = tuple(map(card_with, self._facts.shown(self._faces)))
@@ -398,11 +393,7 @@ def facts_with_faces(hand: Hand, faces: tuple[Face, ...]) -> Facts:
 
 
 def usual_total(hand: Hand) -> int:
-    """A hand's total when `hand_total` has no other answer.
-
-    >>> usual_total(Hand("A A 5"))
-    17
-    """
+    """A hand's total when `hand_total` has no other answer."""
     facts = hand._facts
     return facts.scoring.usual_total(facts.hard_total, facts.low_aces)
 

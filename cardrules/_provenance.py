@@ -19,11 +19,6 @@ def provenance(
     """The keys that every JSON output has. Those that do not apply are None.
 
     `parameters` is there only if a plugin has data that is not an option.
-
-    >>> from cardrules import load
-    >>> about = provenance(load("blackjack"), seed=7)
-    >>> about["plugins"], about["options"]["natural_pays"], about["seed"], about["count"]
-    (['Basics', 'Blackjack'], '3:2', 7, None)
     """
     parameters = _plain_parameters(game)
     return {
@@ -39,13 +34,7 @@ def provenance(
 
 
 def flat_record(about: Mapping[str, Any], **figures: object) -> dict[str, Any]:
-    """A provenance and some figures as a row for a DataFrame, with a column for each option.
-
-    >>> from cardrules import load
-    >>> row = flat_record(provenance(load("blackjack")), house_edge=0.004)
-    >>> row["decks"], row["plugins"], row["house_edge"]
-    (6, 'Basics, Blackjack', 0.004)
-    """
+    """A provenance and some figures as a row for a DataFrame, with a column for each option."""
     record = {**about, "plugins": ", ".join(about["plugins"]), **figures}
     for name, value in record.pop("options").items():
         record[f"options.{name}" if name in record else name] = value

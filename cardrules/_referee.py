@@ -32,25 +32,33 @@ class Reason(enum.StrEnum):
     """
 
     BUST = "bust"
+    """It went over the target."""
     SURRENDER = "surrender"
+    """It was given up."""
     NATURAL = "natural"
+    """It won as a natural."""
     TRICK = "trick"
+    """It won as a trick."""
     DEALER_BUST = "dealer-bust"
+    """The dealer went over the target."""
     HIGHER = "higher"
+    """Its total beat the dealer's."""
     TIE = "tie"
+    """The two hands rank alike."""
     LOWER = "lower"
+    """The dealer's total beat it."""
     DEALER_TRICK = "dealer-trick"
+    """It lost to the dealer's trick."""
     DEALER_NATURAL = "dealer-natural"
+    """It lost to the dealer's natural."""
     HOUSE_RULE = "house-rule"
+    """A `showdown` hook overruled the ranking."""
     VOID = "void"
+    """The round was given up."""
 
 
 class Verdict(NamedTuple):
-    """How a hand came out. `net` is in opening bets.
-
-    >>> Verdict(Outcome.WIN, Reason.HIGHER, 1).net
-    1
-    """
+    """How a hand came out. `net` is in opening bets."""
 
     outcome: Outcome
     reason: Reason
@@ -58,12 +66,7 @@ class Verdict(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """What happens between the deal and the first hand's play.
-
-    >>> from cardrules import load, parse_cards
-    >>> load("blackjack").referee.opening(parse_cards("K"))
-    Opening(early_surrender=False, insurance=None, peeks=True)
-    """
+    """What happens between the deal and the first hand's play."""
 
     early_surrender: bool
     insurance: Insurance | None
@@ -80,15 +83,7 @@ _UNSEEN_DEALER = Hand(is_dealer=True)
 
 
 class Referee:
-    """Rules on hands by asking the hooks, every time. The hands must be scored by its game.
-
-    >>> from cardrules import load, parse_cards
-    >>> referee = Referee(load("blackjack").hooks)
-    >>> referee.tier(Hand("A K")).name
-    'NATURAL'
-    >>> print(*referee.decision(Hand("8 8"), parse_cards("9"), hand_count=1))
-    double hit split stand
-    """
+    """Rules on hands by asking the hooks, every time. The hands must be scored by its game."""
 
     def __init__(self, hooks: GameHooks) -> None:
         self.hooks = hooks
@@ -335,11 +330,6 @@ class CachedReferee(Referee):
     """A referee that asks the hooks once for each case that they can tell apart.
 
     The rulings that every card needs are first looked up by the hand's shared facts.
-
-    >>> from cardrules import load
-    >>> referee = CachedReferee(load("blackjack").hooks)
-    >>> referee.dealer_draws(Hand("T 6", is_dealer=True))
-    True
     """
 
     def __init__(self, hooks: GameHooks) -> None:

@@ -27,8 +27,9 @@ _FILE_FORMS = {
 def load(game: str | os.PathLike[str], /, **options: object) -> Variant:
     """A game, with any options changed.
 
-    `game` is an installed game's name, the path of a `.toml` variant file, or `FILE.py:NAME` for a
-    `Variant` in a Python file, which is run.
+    :param game: An installed game's name, the path of a `.toml` variant file, or `FILE.py:NAME` for
+        a :class:`Variant` in a Python file, which is run.
+    :param options: New values for the game's options, by name.
 
     >>> len(load("blackjack", decks=2).cards)
     104
@@ -57,6 +58,9 @@ def house_rules() -> list[str]:
 
 def house_rule(name: str, /, **parameters: object) -> object:
     """An installed house rule, as a plugin for `Variant.with_rules`.
+
+    :param name: One of :func:`house_rules`.
+    :param parameters: Values for the rule's options, by name.
 
     >>> load("blackjack").with_rules(house_rule("charlie", size=6))
     <Variant 'blackjack': Basics, Blackjack, Charlie>

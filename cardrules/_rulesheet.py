@@ -134,6 +134,8 @@ class _Lines(list[tuple[str, str]]):
 class RuleSheet:
     """The sheet so far, as a plugin's `write_rules` method is given it.
 
+    :param game: The game whose rules are being written.
+
     >>> from cardrules import load
     >>> sheet = RuleSheet(load("pontoon"))
     >>> sheet.add(Topic.HIT, "Take a card.")
@@ -152,7 +154,10 @@ class RuleSheet:
         self._overridden: set[str] = set()
 
     def word(self, topic: str) -> str:
-        """The game's own word for a topic, such as "twist" for `Topic.HIT`."""
+        """The game's own word for a topic, such as "twist" for `Topic.HIT`.
+
+        :param topic: A :class:`Topic`, or a heading of a plugin's own.
+        """
         if topic in _ACTIONS:
             return self.game.action_name(_ACTIONS[Topic(topic)])
         if topic in _TIERS:
@@ -160,13 +165,18 @@ class RuleSheet:
         return str(topic)
 
     def says(self, topic: str) -> bool:
-        """Whether anything has been said on a topic."""
+        """Whether anything has been said on a topic.
+
+        :param topic: A :class:`Topic`, or a heading of a plugin's own.
+        """
         return bool(self._sentences.get(topic))
 
     def add(self, topic: str, words: str, about: str | None = None) -> None:
-        """Say more on a topic, which is a `Topic` or a new heading.
+        """Say more on a topic.
 
-        `about` labels the words, and drops any earlier ones with that label.
+        :param topic: A :class:`Topic`, or a new heading.
+        :param words: Whole sentences.
+        :param about: A label for the words. Any earlier ones with that label are dropped.
         """
         if topic not in self._forbidden:
             said = self._sentences.setdefault(topic, {})
@@ -174,13 +184,21 @@ class RuleSheet:
             said[about or words] = words
 
     def replace(self, topic: str, words: str) -> None:
-        """Say this in place of all that was said on a topic."""
+        """Say this in place of all that was said on a topic.
+
+        :param topic: A :class:`Topic`, or a heading of a plugin's own.
+        :param words: Whole sentences.
+        """
         if topic not in self._forbidden:
             self._sentences[topic] = {words: words}
             self._overridden.discard(topic)
 
     def override(self, topic: str, words: str) -> None:
-        """State an exception to what was said on a topic."""
+        """State an exception to what was said on a topic.
+
+        :param topic: A :class:`Topic`, or a heading of a plugin's own.
+        :param words: The exception, in whole sentences.
+        """
         if topic in self._forbidden:
             self._sentences[topic][words] = f"That holds in spite of this rule: {words}"
         else:
@@ -188,7 +206,10 @@ class RuleSheet:
             self._overridden.add(topic)
 
     def forbid(self, topic: str) -> None:
-        """Say that an action is never allowed. As with `forbids`, no later plugin undoes it."""
+        """Say that an action is never allowed. As with `forbids`, no later plugin undoes it.
+
+        :param topic: The action's :class:`Topic`.
+        """
         self.replace(topic, "Not allowed.")
         self._forbidden.add(topic)
 
@@ -213,7 +234,9 @@ class RuleSheet:
 
 
 def rule_sheet(game: Variant) -> list[tuple[str, str]]:
-    """The rules as (topic, sentences), written for a player.
+    """The rules as a list of (topic, sentences), written for a player. A notebook shows a table.
+
+    :param game: The game to describe.
 
     >>> from cardrules import load
     >>> dict(rule_sheet(load("blackjack", natural_pays="6:5")))["Payouts"]

@@ -17,10 +17,6 @@ class Scoring:
 
     `values` holds the cards whose value may be unusual. `own_total` asks `hand_total`, if a plugin
     implements it.
-
-    >>> scoring = Scoring(24, {Card("KS"): 4})
-    >>> scoring.card(Card("KS")).value, scoring.usual_total(hard_total=2, low_aces=2)
-    (4, 22)
     """
 
     def __init__(

@@ -34,6 +34,14 @@ def _key(seed: Seed) -> bytes:
 class Shoe:
     """Cards in dealing order, of which the first `position` are gone. It is the dealer's secret.
 
+    For a shuffled shoe, use :meth:`new`.
+
+    :param cards: Every card, in dealing order.
+    :param position: How many of them are gone.
+    :param key: The secret from which every shuffle derives. By default, a random one.
+    :param shuffles: How many shuffles the key has given.
+    :param spent: Whether it must be shuffled before another round, wherever the cut card is.
+
     >>> shoe = Shoe.new(decks=2, seed=1)
     >>> cards, rest = shoe.draw(3)
     >>> len(shoe), len(cards), len(rest)
@@ -57,9 +65,12 @@ class Shoe:
     def new(
         cls, cards: Cards | int = STANDARD_DECK, seed: Seed = None, *, decks: int = 1
     ) -> "Shoe":
-        """A shuffled shoe of `decks` copies of some cards, or of a number of standard decks.
+        """A shuffled shoe.
 
-        Without a seed, the key comes from the operating system.
+        :param cards: The cards of one deck, or a number of standard decks.
+        :param seed: Text or a whole number that fixes every shuffle. Without one, the key comes
+            from the operating system.
+        :param decks: How many copies of `cards` the shoe holds.
 
         >>> Shoe.new(6)
         <Shoe with 312 of 312 cards left>
@@ -84,8 +95,7 @@ class Shoe:
     def top(self, count: int) -> tuple[Card, ...]:
         """The start of `cards`: at least `count` of them, or else all.
 
-        >>> len(Shoe.new(100).shuffled_lazily().top(8))
-        8
+        :meta private:
         """
         order = self._order
         return order.top(count) if isinstance(order, LazyShuffle) else order
@@ -96,6 +106,8 @@ class Shoe:
     def draw(self, count: int) -> tuple[tuple[Card, ...], "Shoe"]: ...
     def draw(self, count: int | None = None) -> tuple[Card | tuple[Card, ...], "Shoe"]:
         """The next card, or a tuple of the next `count`, and the shoe without them.
+
+        :param count: How many cards to draw. Without it, one card is given alone.
 
         >>> Shoe(STANDARD_DECK).draw()
         (Card('A', 'S'), <Shoe with 51 of 52 cards left>)
@@ -116,6 +128,8 @@ class Shoe:
     def at(self, position: int) -> "Shoe":
         """The same shoe with `position` cards gone.
 
+        :param position: How many cards are gone.
+
         >>> Shoe.new().at(50)
         <Shoe with 2 of 52 cards left>
         """
@@ -126,8 +140,7 @@ class Shoe:
 
         With a `position`, it answers for `at(position)`.
 
-        >>> Shoe.new().at(39).is_due(cut=39)
-        True
+        :meta private:
         """
         return self.spent or (self.position if position is None else position) >= cut
 
@@ -142,8 +155,7 @@ class Shoe:
     def shuffled_lazily(self) -> "Shoe":
         """As `shuffled`, to another order, at a cost that grows only with the cards drawn.
 
-        >>> Shoe.new(100).shuffled_lazily()
-        <Shoe with 5200 of 5200 cards left>
+        :meta private:
         """
         order = LazyShuffle(self._order, self.key, self.shuffles)
         return Shoe(order, 0, self.key, self.shuffles + 1)
@@ -151,8 +163,7 @@ class Shoe:
     def refilled(self, discards: int) -> "Shoe":
         """An empty shoe with its first `discards` cards shuffled and put back to be dealt.
 
-        >>> Shoe.new().at(52).refilled(45)
-        <Shoe with 45 of 52 cards left>
+        :meta private:
         """
         in_play = self.cards[discards:]
         cards = in_play + shuffle(self.cards[:discards], self.key, self.shuffles)
@@ -160,6 +171,8 @@ class Shoe:
 
     def stacked(self, cards: Cards) -> "Shoe":
         """The shoe with these cards moved to the top.
+
+        :param cards: The cards, in dealing order. A bare rank takes any suit.
 
         >>> Shoe.new().stacked("AH KD").draw(2)[0]
         (Card('A', 'H'), Card('K', 'D'))

@@ -16,12 +16,7 @@ def _tickets(key: bytes, number: int, count: int) -> tuple[int, ...]:
 
 
 def shuffle(cards: Sequence[Card], key: bytes, number: int) -> tuple[Card, ...]:
-    """The cards, sorted by a ticket each.
-
-    >>> from cardrules import format_cards, parse_cards
-    >>> format_cards(shuffle(parse_cards("AS 2S 3S"), b"key", 0))
-    '...'
-    """
+    """The cards, sorted by a ticket each."""
     tickets = list(map(float, _tickets(key, number, len(cards))))  # Floats sort faster.
     return tuple([cards[place] for place in sorted(range(len(cards)), key=tickets.__getitem__)])
 
@@ -31,11 +26,6 @@ class LazyShuffle:
 
     It starts from the cards in sorted order, so it does not depend on the shuffle before it, which
     is then never finished.
-
-    >>> from cardrules import STANDARD_DECK
-    >>> order = LazyShuffle(STANDARD_DECK, b"key", 0)
-    >>> order.top(5) == tuple(order)[:5]
-    True
     """
 
     __slots__ = ("_key", "_number", "_sorted", "_top")

@@ -21,10 +21,13 @@ def _is_label(text: object) -> bool:
 
 @attrs.frozen(init=False)
 class SideBet:
-    """A bet on the cards. `function` names a line of `pays`, or answers None for a loss.
+    """A bet on the cards, beside the bet on the hand.
 
-    It takes any of `hand` (the seat's first two cards), `upcards`, `dealer_natural` and `dealer`
-    (the finished hand). `pays` gives each line's odds to 1, and odds of 0 return the stake.
+    :param name: What players call it: one line of text, with no `=`.
+    :param function: Names the line of `pays` that the cards win, or answers None for a loss. It
+        takes any of `hand` (the seat's first two cards), `upcards`, `dealer_natural` and `dealer`
+        (the finished hand).
+    :param pays: Each line's odds to 1. Odds of 0 return the stake.
 
     >>> from cardrules import Hand
     >>> bet = SideBet("pair", lambda hand: "pair" if hand.same_rank else None, {"pair": 11})
@@ -49,7 +52,10 @@ class SideBet:
         self.__attrs_init__(name, function, _read_pays(name, pays), _arguments(name, function))
 
     def line(self, **cards: Any) -> str | None:
-        """The line that these cards win, if any. Arguments that it does not take are ignored."""
+        """The line that these cards win, if any.
+
+        :param cards: The function's arguments, by name. Those that it does not take are ignored.
+        """
         given = {name: cards[name] for name in self.arguments}
         try:
             line = self.function(**given)
@@ -65,7 +71,10 @@ class SideBet:
         )
 
     def net(self, line: str | None) -> Fraction:
-        """What a stake of 1 wins on a line, or loses on none."""
+        """What a stake of 1 wins on a line, or loses on none.
+
+        :param line: A line of the pay table, or None for a loss.
+        """
         return Fraction(-1) if line is None else self.pays[line]
 
     def _fault(self, given: dict[str, Any], problem: str) -> PluginError:

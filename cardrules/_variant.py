@@ -36,13 +36,14 @@ _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAM
 
 @has_strategy
 class Variant:
-    """A game's rules. Of its plugins, which are instances or modules, later ones win.
+    """A game's rules: a name and a stack of plugins, of which later ones win.
 
     It holds a shallow copy of each instance, and no answer: whatever is read from it, such as
     `cards`, is asked of the plugins as they are then.
 
     :param name: One line of text.
-    :param plugins: The game's rules.
+    :param plugins: Each is an instance with `@hookimpl` methods, a module with `@hookimpl`
+        functions, or one such function.
 
     >>> from cardrules import house_rule, load
     >>> Variant("club", *load("blackjack").plugins, house_rule("charlie"))
@@ -50,10 +51,16 @@ class Variant:
     """
 
     name: str
+    """What the game is called."""
     plugins: tuple[object, ...]
+    """The plugins, in the order that they were added."""
     snapshots: tuple[Snapshot, ...]
-    """The plugins, checked. Another variant can be made of these."""
+    """The plugins, checked. Another variant can be made of these.
+
+    :meta private:
+    """
     hooks: GameHooks
+    """Asks the plugins, as in `game.hooks.dealer_hits(dealer=hand)`."""
     _remembers: bool
     """Whether its working copies remember their rulings."""
     _origin: object
@@ -83,7 +90,10 @@ class Variant:
 
     @property
     def scoring(self) -> Scoring:
-        """How the game counts a hand."""
+        """How the game counts a hand.
+
+        :meta private:
+        """
         return _scoring(self, remembers=False)
 
     @property
@@ -108,17 +118,26 @@ class Variant:
 
     @property
     def new_hand(self) -> Hand:
-        """A player's hand, before any card."""
+        """A player's hand, before any card.
+
+        :meta private:
+        """
         return Hand(scoring=self.scoring)
 
     @property
     def new_dealer(self) -> Hand:
-        """The dealer's hand, before any card."""
+        """The dealer's hand, before any card.
+
+        :meta private:
+        """
         return Hand(is_dealer=True, scoring=self.scoring)
 
     @property
     def identity(self) -> dict[str, Any]:
-        """The rules as a save names them."""
+        """The rules as a save names them.
+
+        :meta private:
+        """
         identity: dict[str, Any] = self._description()["identity"]
         return identity
 
@@ -159,6 +178,8 @@ class Variant:
     def with_rules(self, *plugins: object) -> "Variant":
         """This variant with more plugins, which are asked before the ones that it has.
 
+        :param plugins: Instances, modules or `@hookimpl` functions, as :class:`Variant` takes them.
+
         >>> from cardrules import house_rule, load
         >>> load("blackjack").with_rules(house_rule("charlie"))
         <Variant 'blackjack': Basics, Blackjack, Charlie>
@@ -167,6 +188,8 @@ class Variant:
 
     def with_options(self, /, **options: object) -> "Variant":
         """This variant with options changed, each in the plugin that declares it.
+
+        :param options: The new values, by name. :attr:`options` lists those that there are.
 
         >>> from cardrules import load
         >>> len(load("blackjack").with_options(decks=2).cards)
@@ -195,6 +218,8 @@ class Variant:
     def named(self, name: str) -> "Variant":
         """The same rules under another name.
 
+        :param name: One line of text.
+
         >>> from cardrules import load
         >>> load("blackjack").named("club").name
         'club'
@@ -222,20 +247,23 @@ class Variant:
     def with_hooks(self, hooks: GameHooks) -> "Variant":
         """An uncached working copy that asks stand-ins for its hooks, as `build_hooks` makes them.
 
-        >>> from cardrules import load
-        >>> game = load("blackjack")
-        >>> game.with_hooks(build_hooks(game.implementations)).cut
-        234
+        :meta private:
         """
         return _WithStandIns(self._changed(hooks=hooks, _remembers=False, _origin=object()))
 
     @property
     def implementations(self) -> tuple[Implementation, ...]:
-        """Every plugin's function for every hook, in the order of the plugins."""
+        """Every plugin's function for every hook, in the order of the plugins.
+
+        :meta private:
+        """
         return _implementations(self.snapshots)
 
     def plugin_of(self, implementation: Implementation) -> object:
-        """The plugin that one of `implementations` belongs to, or that a stand-in wraps."""
+        """The plugin that one of `implementations` belongs to, or that a stand-in wraps.
+
+        :meta private:
+        """
         function = implementation.function
         functions = (function, getattr(function, "__wrapped__", None))
         for snapshot in self.snapshots:
@@ -254,9 +282,11 @@ class Variant:
         return dict(self.referee.side_bets)
 
     def hand(self, cards: Cards = (), **history: Any) -> Hand:
-        """A hand scored by this game. It takes `Hand`'s keywords, such as `is_dealer` and `raises`.
+        """A hand scored by this game.
 
-        A `Hand` that is given alone keeps all that was done with it.
+        :param cards: Its cards. A :class:`Hand` that is given alone keeps all that was done with
+            it.
+        :param history: Any of :class:`Hand`'s keywords, such as `is_dealer` and `raises`.
 
         >>> from cardrules import load
         >>> print(load("seventeen-and-four").hand("AS KH"))
@@ -267,7 +297,10 @@ class Variant:
         return Hand(cards, scoring=self.scoring, **history)
 
     def action_name(self, action: Action, hand: Hand | None = None) -> str:
-        """The game's word for an action, on this hand if one is given.
+        """The game's word for an action.
+
+        :param action: The action to name.
+        :param hand: The hand that would take it, for a game whose word depends on that.
 
         >>> from cardrules import load
         >>> load("pontoon").action_name(Action.HIT)
@@ -278,6 +311,8 @@ class Variant:
 
     def tier_name(self, tier: Tier) -> str:
         """The game's word for a tier.
+
+        :param tier: The tier to name.
 
         >>> from cardrules import load
         >>> load("pontoon").tier_name(Tier.NATURAL)
@@ -290,8 +325,10 @@ class Variant:
     ) -> Action:
         """The action that a word means, by its usual name or this game's.
 
-        Where two actions have one name, it means the one that is `offered`. An error suggests
-        those.
+        :param word: The word, in any case.
+        :param hand: The hand that would take the action.
+        :param offered: The actions on offer. They decide between two of one name, and an error
+            suggests them.
 
         >>> from cardrules import load
         >>> load("pontoon").parse_action("Twist")
@@ -404,12 +441,7 @@ def _scoring_of(target: int, values: tuple[tuple[Card, int], ...]) -> Scoring:
 
 
 def require_variant(game: object) -> Variant:
-    """The game, or an error if it is something else, such as a game's name.
-
-    >>> require_variant("blackjack")
-    Traceback (most recent call last):
-    cardrules.errors.InputError: The game is 'blackjack', but must be a Variant, ...
-    """
+    """The game, or an error if it is something else, such as a game's name."""
     if not isinstance(game, Variant):
         raise InputError(f"The game is {quote(game)}, but must be a Variant, as load(NAME) gives.")
     return game

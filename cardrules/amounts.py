@@ -19,9 +19,10 @@ _RATIO = re.compile(rf"{_DECIMAL}(?:(?:[:/]|to){_DECIMAL})?", re.IGNORECASE)
 
 
 def read_number(given: object, *, percent: bool = False) -> Fraction | None:
-    """Read `3:2`, `3/2`, `1.5`, a number or, with `percent`, `75%`. Anything else gives None.
+    """Read `3:2`, `3/2`, `1.5` or a number. Anything else gives None.
 
-    A float counts as the decimal that it prints as.
+    :param given: Text or a number. A float counts as the decimal that it prints as.
+    :param percent: Whether to read `75%` too.
 
     >>> read_number("3:2"), read_number(0.1), read_number("lots")
     (Fraction(3, 2), Fraction(1, 10), None)
@@ -42,6 +43,9 @@ def read_number(given: object, *, percent: bool = False) -> Fraction | None:
 def exact(given: object, what: str) -> Fraction:
     """As `read_number`, with an error for what is no number.
 
+    :param given: Text or a number.
+    :param what: What an error calls it, such as "A bet".
+
     >>> exact("-1.5", "The net")
     Fraction(-3, 2)
     """
@@ -56,6 +60,9 @@ def exact(given: object, what: str) -> Fraction:
 def positive(given: object, what: str) -> Fraction:
     """As `exact`, for an amount that must be more than zero.
 
+    :param given: Text or a number.
+    :param what: What an error calls it, such as "A bet".
+
     >>> positive(0, "A bet")
     Traceback (most recent call last):
     cardrules.errors.InputError: A bet is 0, but must be more than zero.
@@ -68,6 +75,11 @@ def positive(given: object, what: str) -> Fraction:
 
 def whole(given: object, what: str, least: int, most: int) -> int:
     """As `exact`, for a whole number in a range.
+
+    :param given: Text or a number.
+    :param what: What an error calls it, such as "The number of decks".
+    :param least: The smallest that is accepted.
+    :param most: The largest that is accepted.
 
     >>> whole("6", "The number of decks", 1, 8)
     6
@@ -83,6 +95,8 @@ def whole(given: object, what: str, least: int, most: int) -> int:
 def simplest(amount: Exact) -> Exact:
     """A whole amount as an int, whose arithmetic is many times faster than a Fraction's.
 
+    :param amount: An int or a Fraction.
+
     >>> simplest(Fraction(4, 2)), simplest(Fraction(1, 2))
     (2, Fraction(1, 2))
     """
@@ -91,6 +105,9 @@ def simplest(amount: Exact) -> Exact:
 
 def ratio(amount: Exact, unit: Exact) -> Exact:
     """How many units an amount is, exactly, and as an int if it is whole.
+
+    :param amount: What is measured.
+    :param unit: What it is measured in.
 
     >>> ratio(20, 10), ratio(15, 10)
     (2, Fraction(3, 2))
@@ -101,6 +118,9 @@ def ratio(amount: Exact, unit: Exact) -> Exact:
 
 def money_text(amount: Exact, *, signed: bool = False) -> str:
     """An amount with nothing rounded: a decimal, or a fraction where no short decimal is exact.
+
+    :param amount: An int or a Fraction.
+    :param signed: Whether a gain has a plus sign.
 
     >>> money_text(Fraction(25, 2), signed=True), money_text(Fraction(10, 3))
     ('+12.5', '10/3')
@@ -116,6 +136,8 @@ def money_text(amount: Exact, *, signed: bool = False) -> str:
 
 def odds_text(odds: Exact) -> str:
     """Odds as a table shows them.
+
+    :param odds: What is paid to 1.
 
     >>> odds_text(Fraction(3, 2))
     '3:2'

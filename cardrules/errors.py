@@ -89,9 +89,12 @@ class SaveError(CardRulesError):
 
 
 class PluginError(CardRulesError):
-    """A mistake in a plugin. `plugin` and `hook` name the place, where it is known.
+    """A mistake in a plugin.
 
-    `given` is what the hook was given. Unlike the message, it may hold a hidden card.
+    :param message: What is wrong.
+    :param plugin: The plugin's name, where it is known.
+    :param hook: The hook's name, where it is known.
+    :param given: What the hook was given. Unlike the message, it may hold a hidden card.
 
     >>> from cardrules import load
     >>> load("blackjack").with_rules(object())

@@ -131,9 +131,6 @@ Domain = Flag | Range | Words | Odds | Share
 class Option(NamedTuple):
     """One option of a plugin.
 
-    `text` is its value as a user would write it, and `accepts` is its domain in words. `default`
-    is None if the option must be given.
-
     >>> from cardrules import load
     >>> option = load("blackjack").options["natural_pays"]
     >>> option.value, option.text
@@ -141,16 +138,29 @@ class Option(NamedTuple):
     """
 
     name: str
+    """What users set it by."""
     value: Any
+    """Its present value."""
     text: str
+    """Its value as a user would write it."""
     accepts: str
+    """The values that it accepts, in words."""
     help: str
+    """What it means."""
     domain: Domain
+    """Reads and writes its values.
+
+    :meta private:
+    """
     default: Any
+    """Its value unless one is given, or None if one must be."""
 
 
 def flag(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is true or false.
+
+    :param help: What the option means, in a sentence.
+    :param default: Its value unless one is given. Without a default, one must be.
 
     >>> @attrs.frozen
     ... class Bonus:
@@ -164,7 +174,13 @@ def flag(help: str, default: object = attrs.NOTHING) -> Any:
 def number(
     help: str, least: int, most: int, default: object = attrs.NOTHING, *, or_zero: bool = False
 ) -> Any:
-    """An option that is a whole number in a range, or with `or_zero` 0 to switch it off.
+    """An option that is a whole number in a range.
+
+    :param help: What the option means, in a sentence.
+    :param least: The smallest that it may be.
+    :param most: The largest that it may be.
+    :param default: Its value unless one is given. Without a default, one must be.
+    :param or_zero: Whether it may also be 0, to switch a rule off.
 
     >>> @attrs.frozen
     ... class Bonus:
@@ -176,7 +192,11 @@ def number(
 
 
 def choice(help: str, *choices: str, default: object = attrs.NOTHING) -> Any:
-    """An option that is one of some words, which may be the members of a StrEnum.
+    """An option that is one of some words.
+
+    :param help: What the option means, in a sentence.
+    :param choices: The words, which may be the members of a StrEnum.
+    :param default: Its value unless one is given. Without a default, one must be.
 
     >>> @attrs.frozen
     ... class Bonus:
@@ -188,7 +208,11 @@ def choice(help: str, *choices: str, default: object = attrs.NOTHING) -> Any:
 
 
 def odds(help: str, default: object = attrs.NOTHING, *, or_zero: bool = False) -> Any:
-    """An option that is odds, written `3:2`, `3/2` or `1.5`. With `or_zero` they may be 0.
+    """An option that is odds, written `3:2`, `3/2` or `1.5`.
+
+    :param help: What the option means, in a sentence.
+    :param default: Its value unless one is given. Without a default, one must be.
+    :param or_zero: Whether the odds may be 0.
 
     >>> @attrs.frozen
     ... class Bonus:
@@ -202,6 +226,9 @@ def odds(help: str, default: object = attrs.NOTHING, *, or_zero: bool = False) -
 def share(help: str, default: object = attrs.NOTHING) -> Any:
     """An option that is a fraction from 0 to 1.
 
+    :param help: What the option means, in a sentence.
+    :param default: Its value unless one is given. Without a default, one must be.
+
     >>> @attrs.frozen
     ... class Rebate:
     ...     returned: Fraction = share("The part of a loss that is given back.")
@@ -213,6 +240,10 @@ def share(help: str, default: object = attrs.NOTHING) -> Any:
 
 def multiple(help: str, most: int, default: object = attrs.NOTHING) -> Any:
     """An option that is a multiple of a bet, whole or not, from 0 to `most`.
+
+    :param help: What the option means, in a sentence.
+    :param most: The largest that it may be.
+    :param default: Its value unless one is given. Without a default, one must be.
 
     >>> @attrs.frozen
     ... class BigDouble:

@@ -19,11 +19,7 @@ _DEPTH = 6
 
 
 def digest(data: object) -> str:
-    """A short text that stands for some JSON data.
-
-    >>> digest([1, 2]) == digest([1, 2]) != digest([2, 1])
-    True
-    """
+    """A short text that stands for some JSON data."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 

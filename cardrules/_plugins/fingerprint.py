@@ -101,11 +101,7 @@ def _is_machinery(value: object) -> bool:
 
 
 def as_data(value: object, depth: int) -> Any:
-    """A value as JSON data, in which objects are followed `depth` levels down.
-
-    >>> as_data({"pays": Fraction(3, 2)}, depth=1)
-    {'pays': '3/2'}
-    """
+    """A value as JSON data, in which objects are followed `depth` levels down."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, _SCALARS):

@@ -1,25 +1,18 @@
 """Plugins and games that are in Python files: `FILE.py`, or `FILE.py:NAME` for one thing in it."""
 
-import importlib
 import inspect
 import operator
 import os
 import re
-import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import attrs
-
 from .._calls import parameters_of
-from .._files import read_text
 from ..amounts import exact, read_number
-from ..errors import InputError, PluginError, last_line_in, quote, suggest
+from ..errors import InputError, PluginError, quote, suggest
 from ..options import Flag, option_fields
 from .discovery import has_hooks, is_hook_function
-from .inspection import home_of
+from .python_files import run_file
 
 _REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?", re.IGNORECASE | re.DOTALL)
 _NUMBER_TYPES = {"int", "float", "Fraction"}
@@ -38,8 +31,10 @@ def names_a_python_file(reference: str | os.PathLike[str]) -> bool:
 def load_plugin(path: str | os.PathLike[str], /, **parameters: object) -> Any:
     """Run a Python file, and return a plugin from it.
 
-    `FILE.py` gives the module, whose `@hookimpl` functions are the plugin. `FILE.py:NAME` gives an
-    instance of the class of that name, made with `parameters`, or the instance of that name.
+    :param path: `FILE.py` gives the module, whose `@hookimpl` functions are the plugin.
+        `FILE.py:NAME` gives an instance of the class of that name, or else the instance or the
+        function of that name.
+    :param parameters: The arguments that the class is called with.
 
     >>> from cardrules import load
     >>> load("blackjack").with_rules(load_plugin("examples/low_ties.py"))
@@ -65,7 +60,7 @@ def find_in_file(reference: str, is_wanted: Callable[[object], bool]) -> object:
     """
     match = _REFERENCE.fullmatch(reference)
     path = match["file"] if match else reference
-    module = _SourceFile(Path(path).absolute(), read_text(Path(path))).run(path)
+    module = run_file(path)
     name = match["name"] if match else None
     if name is None:
         return module
@@ -143,76 +138,3 @@ def _declared_types(parameter: inspect.Parameter) -> set[str]:
     if not kinds and parameter.default is not parameter.empty:
         kinds = {type(parameter.default).__name__} - _NO_TYPE
     return kinds
-
-
-@attrs.frozen
-class _SourceFile:
-    """One run of a file, which a pickle can repeat in another process or on another machine."""
-
-    file: Path
-    source: str
-    # Each run has a package of its own, so that a file named random.py does not hide the real
-    # one, and a second run does not replace the first one's classes.
-    package: str = attrs.field(factory=lambda: f"_cardrules_plugin_{os.urandom(8).hex()}")
-
-    def run(self, shown_path: str) -> ModuleType:
-        module = ModuleType(f"{self.package}.{self.file.stem}")
-        module.__file__ = str(self.file)
-        sys.modules[self.package] = ModuleType(self.package)
-        sys.modules[module.__name__] = module
-        _SOURCES[module.__name__] = self
-        try:
-            exec(compile(self.source, self.file, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            line = last_line_in(str(self.file), error)
-            place = f"{shown_path}, line {line}" if line else shown_path
-            raise PluginError(
-                f"The plugin {place} raised {type(error).__name__}: {error}", self.file.stem
-            ) from error
-        return module
-
-
-_SOURCES: dict[str, _SourceFile] = {}
-"""By module name."""
-
-
-def source_of(module: str) -> bytes:
-    """The text of a module's file. For one that `load_plugin` ran, it is the text that was run."""
-    if run := _SOURCES.get(module):
-        return run.source.encode()
-    file = getattr(sys.modules.get(module), "__file__", None)
-    return Path(file).read_bytes() if file and os.path.isfile(file) else b""
-
-
-def _module_from(file: str, source: str, package: str) -> ModuleType:
-    """The module of a run, which is repeated if it was in another process."""
-    known = sys.modules.get(f"{package}.{Path(file).stem}")
-    return known or _SourceFile(Path(file), source, package).run(file)
-
-
-@attrs.frozen
-class _Call:
-    """Is unpickled as what this call returns."""
-
-    function: Callable[..., object]
-    arguments: tuple[object, ...]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.function, self.arguments
-
-
-def portable(plugin: object) -> object:
-    """What to pickle in a plugin's place, since pickle finds neither modules nor loaded files."""
-    if not isinstance(plugin, ModuleType):
-        run = _SOURCES.get(home_of(plugin))
-        # A tuple is unpickled in order, so the file has run before its names are looked up.
-        return _Call(operator.getitem, ((_repeat(run), plugin), 1)) if run else plugin
-    if run := _SOURCES.get(plugin.__name__):
-        return _repeat(run)
-    if plugin.__spec__ and plugin.__name__ in sys.modules:
-        return _Call(importlib.import_module, (plugin.__name__,))
-    return _Call(load_plugin, (plugin.__file__,))
-
-
-def _repeat(run: _SourceFile) -> _Call:
-    return _Call(_module_from, (str(run.file), run.source, run.package))

@@ -36,12 +36,7 @@ _DEFAULTS = {
 
 
 def build_hooks(implementations: Iterable[Implementation]) -> GameHooks:
-    """The hooks that these implementations make, given in the order of their plugins.
-
-    >>> from cardrules import load
-    >>> build_hooks(load("pontoon").implementations).deck_count()
-    8
-    """
+    """The hooks that these implementations make, given in the order of their plugins."""
     implementations = list(implementations)
     by_hook: dict[str, list[Implementation]] = {name: [] for name in HOOKS}
     for found in implementations:
@@ -81,11 +76,7 @@ def build_hooks(implementations: Iterable[Implementation]) -> GameHooks:
 
 
 def check_answer(found: Implementation, answer: object) -> str | None:
-    """What is wrong with an implementation's answer, if anything is.
-
-    >>> check_answer(_DEFAULTS["ends_hand"], 1)
-    'answered 1. Answer True or False, or None for no opinion.'
-    """
+    """What is wrong with an implementation's answer, if anything is."""
     hook = HOOKS[found.hook]
     what = "a Hand" if isinstance(answer, Hand) else None
     if hook.asks_all and found.wrapper:

@@ -11,7 +11,7 @@ from .digest import digest, reached_data
 from .discovery import implementations
 from .fingerprint import attributes, fingerprint
 from .inspection import Reach, home_of
-from .loader import portable
+from .python_files import portable
 
 
 class Description(NamedTuple):

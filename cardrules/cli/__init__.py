@@ -121,10 +121,13 @@ def _collecting_garbage_seldom() -> Iterator[None]:
     """Keep Python from walking numba's half a million objects as they load, and again at exit."""
     atexit.register(gc.freeze)
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)  # More than `edge` makes, and little garbage for `serve` to hold.
     try:
         yield
     finally:
+        # This ages every object without a walk. Otherwise the usual threshold would start one now.
+        gc.freeze()
+        gc.unfreeze()
         gc.set_threshold(*usual)
 
 

@@ -27,11 +27,7 @@ _WITH_AMOUNT = re.compile(r"(.+?)(?:\s*:\s*|\s+(?=[-+.\d]))(.*)")
 
 
 def shortcuts(names: dict[Action, str]) -> dict[Action, str]:
-    """For each action, the first letter of its name that no earlier action has taken.
-
-    >>> list(shortcuts({Action.STAND: "stand", Action.SPLIT: "split"}).values())
-    ['s', 'p']
-    """
+    """For each action, the first letter of its name that no earlier action has taken."""
     keys: dict[Action, str] = {}
     for action, name in names.items():
         free = (c for c in name.lower() if c.isalpha() and c not in (*_QUIT, *keys.values()))

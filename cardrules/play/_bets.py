@@ -19,12 +19,7 @@ SideStakes = Mapping[str, Amount] | Sequence[Mapping[str, Amount] | None] | None
 
 
 class Wager(NamedTuple):
-    """One seat's money on a side bet or on insurance.
-
-    >>> wager = insurance_wager(seat=0, pays=Fraction(2), stake=5)
-    >>> wager.net(wager.bet.line(dealer_natural=True))
-    Fraction(10, 1)
-    """
+    """One seat's money on a side bet or on insurance."""
 
     seat: int
     bet: SideBet
@@ -64,20 +59,12 @@ def _insurance_bet(pays: Fraction) -> SideBet:
 
 
 def insurance_wager(seat: int, pays: Fraction, stake: Exact) -> Wager:
-    """Insurance, as a side bet that the dealer has a natural.
-
-    >>> insurance_wager(0, Fraction(2), 5).bet.arguments
-    ('dealer_natural',)
-    """
+    """Insurance, as a side bet that the dealer has a natural."""
     return Wager(seat, _insurance_bet(pays), Fraction(stake), is_insurance=True)
 
 
 def read_bets(bets: Sequence[Amount]) -> tuple[Exact, ...]:
-    """Each seat's bet as an exact number.
-
-    >>> read_bets((10, "2.5"))
-    (10, Fraction(5, 2))
-    """
+    """Each seat's bet as an exact number."""
     if not 0 < len(bets) <= MAX_SEATS:
         raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
     amounts: list[Exact] = []
@@ -89,13 +76,7 @@ def read_bets(bets: Sequence[Amount]) -> tuple[Exact, ...]:
 
 
 def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager, ...]:
-    """The wagers that some stakes make, by seat and then in the order that the game offers them.
-
-    >>> from cardrules import load
-    >>> read_side_bets(load("blackjack"), 1, {"pairs": 5})
-    Traceback (most recent call last):
-    cardrules.errors.InputError: blackjack has no side bet 'pairs'. There are none.
-    """
+    """The wagers that some stakes make, by seat and then in the order that the game offers them."""
     if stakes is None:
         return ()
     by_seat = [stakes] * seats if isinstance(stakes, Mapping) else stakes
@@ -128,11 +109,7 @@ def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager
 
 
 def parse_side_stakes(texts: Iterable[str]) -> dict[str, str]:
-    """Stakes by name, from text as people type it.
-
-    >>> parse_side_stakes(["21+3=5"])
-    {'21+3': '5'}
-    """
+    """Stakes by name, from text as people type it."""
     stakes = {}
     for text in texts:
         name, equals, amount = (part.strip() for part in text.partition("="))

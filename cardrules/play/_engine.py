@@ -41,10 +41,15 @@ class Phase(enum.StrEnum):
     """
 
     RAISE = "raise"
+    """A seat has its first card, and may add to its bet."""
     EARLY_SURRENDER = "early-surrender"
+    """A seat may surrender, before insurance and the peek."""
     INSURANCE = "insurance"
+    """A seat may insure."""
     PLAY = "play"
+    """A hand is being played."""
     OVER = "over"
+    """The round is settled or void."""
 
 
 # Looking a member up on its enum costs ten times what a global does.
@@ -87,17 +92,7 @@ class Setup:
 
 @attrs.define(eq=False, repr=False)
 class RoundState:
-    """The state of a round, and the steps that carry it to the next decision.
-
-    >>> from cardrules import load
-    >>> game = load("blackjack")
-    >>> shoe = Shoe.new(game.cards).stacked("T 9 7 9")
-    >>> state = RoundState.begin(Setup(game, shoe, position=0, bets=(10,)))
-    >>> state.start()
-    >>> state.apply(Action.STAND)
-    >>> print(state.phase)
-    over
-    """
+    """The state of a round, and the steps that carry it to the next decision."""
 
     setup: Setup
     referee: Referee

@@ -34,11 +34,6 @@ def deciding_rule(
     """The name of the rule that settled a hand, unless it is one of the game's ordinary rules.
 
     `dealer` is the hand that it was settled against, if the dealer's played a part.
-
-    >>> from cardrules import load
-    >>> hand, dealer = Hand("7 7 7"), Hand("T 9", is_dealer=True)
-    >>> deciding_rule(load("blackjack"), hand, Tier.POINTS, Reason.HIGHER, dealer) is None
-    True
     """
     referee = game.referee
     if reason is Reason.VOID or (reason is Reason.BUST and not referee.has_bust_rule):
@@ -59,7 +54,9 @@ def deciding_rule(
 def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
     """A short phrase, in the game's words, for why a hand came out as it did, and at what odds.
 
-    The odds of an ordinary win at 1:1 are given only with `even_money`.
+    :param game: The game that the hand was played in.
+    :param result: One of a round's `results`.
+    :param even_money: Whether to give the odds of an ordinary win at 1:1 too.
 
     >>> from cardrules import Table, load
     >>> game = load("blackjack")

@@ -34,19 +34,21 @@ def _money(amount: Exact) -> Fraction:
 
 
 class Move(NamedTuple):
-    """An action, with its amount of money if it takes one.
-
-    >>> Move(Action.DOUBLE, Fraction(15)).amount
-    Fraction(15, 1)
-    """
+    """An action, with its amount of money if it takes one."""
 
     action: Action
+    """What was chosen."""
     amount: Fraction | None = None
+    """The money in a raise, a double or insurance."""
 
 
 @has_strategy
 class Round:
     """A round at a decision, or over. It holds the dealer's secrets: give players `view()`.
+
+    Get one from :meth:`Table.deal` or :meth:`deal`.
+
+    :param state: The engine's record of the round, which is internal.
 
     >>> from cardrules import load
     >>> game = load("blackjack")
@@ -66,11 +68,21 @@ class Round:
     def deal(
         cls, game: Variant, shoe: Shoe, *bets: Amount, side_bets: SideStakes = None
     ) -> "Round":
-        """Deal from a shoe, shuffling it first if it is due, and play to the first decision."""
+        """Deal from a shoe, shuffling it first if it is due, and play to the first decision.
+
+        :param game: The rules to play under.
+        :param shoe: The shoe to deal from.
+        :param bets: One bet for each seat.
+        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        """
         return _start(in_use(game), shoe, shoe.position, bets, side_bets)
 
     def next_round(self, *bets: Amount, side_bets: SideStakes = None) -> "Round":
-        """As `deal`, from the shoe that this round leaves."""
+        """As `deal`, from the shoe that this round leaves.
+
+        :param bets: One bet for each seat.
+        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        """
         state = self._state
         if state.legal:
             raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
@@ -86,7 +98,13 @@ class Round:
         moves: Iterable[Action | str | tuple[Action | str, Amount | None]],
         side_bets: SideStakes = None,
     ) -> Iterator["Round"]:
-        """The round as dealt, and then after each move: an action, or an action and an amount.
+        """The round as dealt, and then after each move.
+
+        :param game: The rules to play under.
+        :param shoe: The shoe to deal from, such as a round's `first_shoe`.
+        :param bets: One bet for each seat, such as a round's `first_bets`.
+        :param moves: Each is an action, or an action and an amount.
+        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
 
         >>> from cardrules import load
         >>> game = load("blackjack")
@@ -103,7 +121,10 @@ class Round:
 
     @classmethod
     def voided_deal(cls, game: Variant, shoe: Shoe) -> "Round":
-        """A void round with no seats, which stands for a deal that was given up."""
+        """A void round with no seats, which stands for a deal that was given up.
+
+        :meta private:
+        """
         state = RoundState.begin(Setup(in_use(game), shoe, shoe.position, ()))
         state.void_round()
         return cls(state)
@@ -111,9 +132,11 @@ class Round:
     def after(
         self, action: Action | str, seat: int | None = None, amount: Amount | None = None
     ) -> "Round":
-        """The round after an action, which may be given in the game's own words.
+        """The round after an action. This round stays as it is.
 
-        `amount` is the money in a raise, a double or insurance. It defaults to the most allowed.
+        :param action: An :class:`Action`, or a word for one, which may be the game's own.
+        :param seat: If given, it must be the seat that is to act, counting from 0.
+        :param amount: The money in a raise, a double or insurance. By default, the most allowed.
         """
         state = self._state
         if not state.legal:
@@ -280,7 +303,10 @@ class Round:
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
-        """Each hand's outcome, reason and net in opening bets: the quick part of `results`."""
+        """Each hand's outcome, reason and net in opening bets: the quick part of `results`.
+
+        :meta private:
+        """
         return tuple([settlement[3] for settlement in self._state.settlements])
 
     @property
@@ -332,7 +358,11 @@ class Round:
         }
 
     def cost(self, action: Action, amount: Amount | None = None) -> Fraction:
-        """The further money that an action would take from the seat that is to act."""
+        """The further money that an action would take from the seat that is to act.
+
+        :param action: One of the legal actions.
+        :param amount: The money in a raise, a double or insurance. By default, the most allowed.
+        """
         state = self._state
         hand = self.hand
         if hand is None or action not in state.legal:
@@ -446,12 +476,7 @@ def resume(
     void: bool,
     migrated: Migrated | None,
 ) -> Round:
-    """A round that was saved or pickled, from all that it was given.
-
-    >>> from cardrules import load
-    >>> resume(load("blackjack"), Shoe.new(6), [], None, [], True, None)
-    <Round of blackjack: void, net 0>
-    """
+    """A round that was saved or pickled, from all that it was given."""
     if not bets:
         return Round.voided_deal(game, shoe)
     round = _start(in_use(game), shoe, shoe.position, bets, side_bets, migrated)

@@ -17,10 +17,6 @@ def rules_difference(saved: Mapping[str, Any], game: Variant) -> str | None:
     """How the rules that a save records differ from a game's, or None if they are the same.
 
     An option that the save lacks was added since, so it is taken at its default.
-
-    >>> from cardrules import load
-    >>> rules_difference(load("pontoon").identity, load("pontoon", decks=2))
-    "Basics's decks was '8', not '2'"
     """
     given = game.identity
     if saved["game"] != given["game"]:

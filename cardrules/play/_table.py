@@ -16,8 +16,12 @@ from ._view import View
 class Table:
     """Deals round after round from one shoe. A call that raises leaves the table as it was.
 
-    Without a `seed`, the shuffles cannot be predicted. `stack` moves cards to the top of the
-    first shoe.
+    :param game: The rules to deal.
+    :param seed: Text or a whole number that fixes every shuffle. Without one, they cannot be
+        predicted.
+    :param stack: Cards to move to the top of the first shoe. A bare rank takes any suit.
+    :param min_bet: The smallest bet that a seat may make.
+    :param max_bet: The largest bet that a seat may make.
 
     >>> from cardrules import load
     >>> table = Table(load("blackjack"), stack="5S 9H 6D KC TS")

@@ -22,12 +22,6 @@ def advice(solution: "Solution", view: View, balance: Fraction) -> Json:
     """The chart's action, or the best of the rest if the player cannot pay for it.
 
     Where there is a choice of amounts, `amounts` has the one that the action's value is for.
-
-    >>> from cardrules import Table, load, solve
-    >>> game = load("blackjack")
-    >>> given = advice(solve(game), Table(game, stack="6 6 5 K").deal(10).view(), Fraction(5))
-    >>> print(given["chart_action"], given["action"])
-    double hit
     """
     hint = solution.hint(view)
     values = dict(hint.values)

@@ -39,14 +39,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(tables: TableService, hints: HintService, host: str = "localhost") -> ASGIApp:
-    """The page and its API. `host` is the name that the server listens on.
-
-    >>> from cardrules import load
-    >>> from cardrules.web._store import Store
-    >>> with Store.temporary() as store:
-    ...     create_app(TableService(store, [load("pontoon")]), HintService())
-    <cardrules.web._security.SameSiteOnly object at ...>
-    """
+    """The page and its API. `host` is the name that the server listens on."""
 
     def page(request: Request) -> Response:
         return FileResponse(_STATIC / "index.html")

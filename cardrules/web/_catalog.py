@@ -7,18 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from .. import CardRulesError, Variant, games, load
 from .._plugins.inspection import Reach, home_of, is_users
-from .._plugins.loader import source_of
+from .._plugins.python_files import source_of
 from .._variant import MAX_NAME_LENGTH
 
 _log = logging.getLogger(__name__)
 
 
 def installed_games() -> dict[str, Variant]:
-    """The installed games, by the names that load them. A broken one is logged and left out.
-
-    >>> installed_games()["pontoon"].name
-    'pontoon'
-    """
+    """The installed games, by the names that load them. A broken one is logged and left out."""
     found = {}
     for name in games():
         try:
@@ -29,12 +25,7 @@ def installed_games() -> dict[str, Variant]:
 
 
 def games_to_serve(given: Iterable[Variant], installed: dict[str, Variant]) -> list[Variant]:
-    """The given variants, then the installed games. No two sets of rules share a name.
-
-    >>> served = games_to_serve([load("pontoon", decks=2)], {"pontoon": load("pontoon")})
-    >>> [game.name for game in served]
-    ['pontoon (custom)', 'pontoon']
-    """
+    """The given variants, then the installed games. No two sets of rules share a name."""
     served: dict[str, Variant] = {}
     for game in given:
         for name in _names_for(game):

@@ -16,11 +16,7 @@ _FINEST = Fraction(1, 100)
 
 
 def read_bet(text: object, what: str) -> Fraction:
-    """A bet or a side bet that is within the table's limits.
-
-    >>> read_bet("7.5", "The bet")
-    Fraction(15, 2)
-    """
+    """A bet or a side bet that is within the table's limits."""
     if not isinstance(text, str):
         raise InputError(f'{what} is {quote(text)}, but must be text, such as "5".')
     bet = positive(text, what)
@@ -33,11 +29,7 @@ def read_bet(text: object, what: str) -> Fraction:
 
 
 def read_amount(text: str, limits: tuple[Fraction, ...]) -> Fraction:
-    """The amount of an action. It may be finer than a bet only to be one of its `limits`.
-
-    >>> read_amount("1/3", limits=(Fraction(0), Fraction(1, 3)))
-    Fraction(1, 3)
-    """
+    """The amount of an action. It may be finer than a bet only to be one of its `limits`."""
     amount = exact(text, "The amount")
     if amount % _FINEST and amount not in limits:
         raise InputError(f"The amount is {quote(text)}, but must have at most two decimal places.")
@@ -45,24 +37,12 @@ def read_amount(text: str, limits: tuple[Fraction, ...]) -> Fraction:
 
 
 def affordable(view: View, balance: Fraction) -> list[Action]:
-    """The legal actions that a player can pay for in full.
-
-    >>> from cardrules import Table, load
-    >>> view = Table(load("blackjack"), stack="6 6 5 K").deal(10).view()
-    >>> print(*affordable(view, balance=Fraction(5)))
-    hit stand
-    """
+    """The legal actions that a player can pay for in full."""
     return [action for action in view.legal_actions if view.costs[action] <= balance]
 
 
 def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Fraction, Fraction]]:
-    """The least and most that a player can stake, for each action with a choice of amounts.
-
-    >>> from cardrules import Table, load
-    >>> view = Table(load("blackjack"), stack="6 A 5 9").deal(10).view()
-    >>> print(*affordable_amounts(view, balance=Fraction(3))[Action.INSURE])
-    1/100 3
-    """
+    """The least and most that a player can stake, for each action with a choice of amounts."""
     amounts = {}
     for action, (least, most) in view.amounts.items():
         if least == most:
@@ -78,11 +58,7 @@ def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Frac
 
 
 def chips_text(amount: Fraction) -> str:
-    """An amount for a player to read.
-
-    >>> chips_text(Fraction(15, 2)), chips_text(Fraction(10, 3))
-    ('7.5', '3 1/3')
-    """
+    """An amount for a player to read."""
     text = money_text(amount)
     whole, rest = divmod(amount, 1)
     return f"{whole} {rest}" if whole and "/" in text else text

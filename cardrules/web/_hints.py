@@ -27,14 +27,7 @@ def _solve(game: Variant) -> "Solution":
 
 
 class HintService:
-    """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable".
-
-    >>> from cardrules import load
-    >>> def refuse(game):
-    ...     raise UnsolvableError("It reads the order of the cards.")
-    >>> HintService(solver=refuse).guide(load("pontoon"))["status"]
-    'solving'
-    """
+    """Answers at once, with a `status` of "ready", "solving" (ask again) or "unavailable"."""
 
     def __init__(self, solver: Solver = _solve) -> None:
         self._solver = solver

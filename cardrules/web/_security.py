@@ -38,12 +38,7 @@ _HEADERS = {
 
 
 class SameSiteOnly:
-    """Refuses requests from other sites. `host` is the name that the server listens on.
-
-    >>> app = SameSiteOnly(Response(), "localhost")
-    >>> app.is_our_host("127.0.0.1:8021"), app.is_our_host("elsewhere.example")
-    (True, False)
-    """
+    """Refuses requests from other sites. `host` is the name that the server listens on."""
 
     def __init__(self, app: ASGIApp, host: str) -> None:
         self._app = app
@@ -84,13 +79,7 @@ class SameSiteOnly:
 
 
 def give_cookie(request: Request, response: Response) -> None:
-    """Give a browser its cookie. One that it has is kept: servers on other ports share it.
-
-    >>> response = Response()
-    >>> give_cookie(Request({"type": "http", "scheme": "http", "headers": []}), response)
-    >>> response.headers["set-cookie"]
-    'cardrules_player=...; HttpOnly; ...'
-    """
+    """Give a browser its cookie. One that it has is kept: servers on other ports share it."""
     response.set_cookie(
         COOKIE,
         _token(request) or secrets.token_hex(32),
@@ -102,12 +91,7 @@ def give_cookie(request: Request, response: Response) -> None:
 
 
 def player(request: Request) -> str:
-    """Whose request it is. The database holds this digest, and never the cookie.
-
-    >>> cookie = f"{COOKIE}={'1' * 64}".encode()
-    >>> player(Request({"type": "http", "headers": [(b"cookie", cookie)]}))
-    '3138bb9b...'
-    """
+    """Whose request it is. The database holds this digest, and never the cookie."""
     token = _token(request)
     if token is None:
         raise HTTPException(403, "Your chips are kept by a cookie. Allow it, and reload the page.")

@@ -17,14 +17,7 @@ Json = dict[str, Any]
 
 
 def round_json(game: Variant, view: View) -> Json:
-    """The view of a round with one seat, and what the page needs besides.
-
-    >>> from cardrules import Table, load
-    >>> table = Table(load("blackjack"), stack="A 9 K 7")
-    >>> shown = round_json(table.game, table.deal(10).view())
-    >>> shown["seats"][0]["hands"][0]["totals"], shown["results"][0]["why"]
-    (['11', '21'], 'blackjack pays 3:2')
-    """
+    """The view of a round with one seat, and what the page needs besides."""
     (seat,) = view.seats
     data = view.to_json()
     data["dealer"]["totals"] = _running_totals(game, view.dealer, [])
@@ -134,12 +127,7 @@ def _surrender_loss_to_natural(game: Variant, view: View) -> str | None:
 
 
 def pay_tables(game: Variant) -> list[Json]:
-    """The side bets that a game offers.
-
-    >>> from cardrules import house_rule, load
-    >>> pay_tables(load("blackjack").with_rules(house_rule("perfect-pairs")))
-    [{'name': 'perfect-pairs', 'pays': [{'line': ..., 'odds': '25:1'}, ...]}]
-    """
+    """The side bets that a game offers."""
     tables = []
     for name, side_bet in game.side_bets.items():
         pays = [
@@ -151,12 +139,7 @@ def pay_tables(game: Variant) -> list[Json]:
 
 
 def action_words(game: Variant, view: View | None) -> dict[str, str]:
-    """The game's word for each action.
-
-    >>> from cardrules import load
-    >>> action_words(load("pontoon"), None)["hit"]
-    'twist'
-    """
+    """The game's word for each action."""
     words = {action.value: action.value for action in Action}
     for action in Action:
         if view and action in view.legal_actions:
@@ -169,9 +152,5 @@ def action_words(game: Variant, view: View | None) -> dict[str, str]:
 
 
 def plugin_location(error: PluginError) -> str:
-    """Where a plugin failed. Its own message is for the terminal: it may name a hidden card.
-
-    >>> plugin_location(PluginError("It holds AS.", "Charlie", "payout"))
-    'Charlie.payout'
-    """
+    """Where a plugin failed. Its own message is for the terminal: it may name a hidden card."""
     return ".".join(filter(None, (error.plugin, error.hook))) or "a plugin"

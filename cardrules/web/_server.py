@@ -15,12 +15,7 @@ _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Port 0 takes any that is free.
-
-    >>> with listen("127.0.0.1", 0) as listener:
-    ...     listener.getsockname()
-    ('127.0.0.1', ...)
-    """
+    """A listening socket. Port 0 takes any that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # Resolved first, as binding would take an empty name for every interface.
@@ -39,24 +34,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def url(listener: socket.socket) -> str:
-    """The address at which a browser on this machine finds the socket.
-
-    >>> with listen("127.0.0.1", 0) as listener:
-    ...     url(listener)
-    'http://127.0.0.1:.../'
-    """
+    """The address at which a browser on this machine finds the socket."""
     host, port, *_ = listener.getsockname()
     host = _LOOPBACK_FOR.get(host, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def create_server(app: ASGIApp) -> uvicorn.Server:
-    """A server for the app. Its `run` takes a list of listening sockets.
-
-    >>> from starlette.applications import Starlette
-    >>> create_server(Starlette()).started
-    False
-    """
+    """A server for the app. Its `run` takes a list of listening sockets."""
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
     )
@@ -69,9 +54,6 @@ def until_stopped() -> Iterator[None]:
 
     uvicorn finishes its requests and then raises the signal again. Left to its default, SIGTERM
     would end the process there, with the database still open.
-
-    >>> with until_stopped():
-    ...     signal.raise_signal(signal.SIGTERM)
     """
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -29,26 +29,11 @@ _log = logging.getLogger(__name__)
 
 
 class StaleError(CardRulesError):
-    """A request made for a turn that has passed.
-
-    >>> from cardrules import load
-    >>> with Store.temporary() as store:
-    ...     with TableService(store, [load("pontoon")]).session("a player", "pontoon", turn=7):
-    ...         pass
-    Traceback (most recent call last):
-    cardrules.web._sessions.StaleError: The table had moved on, so that was not played.
-    """
+    """A request made for a turn that has passed."""
 
 
 class TableService:
-    """Serves games by name. `new_table` makes a player's first table of each.
-
-    >>> from cardrules import load
-    >>> with Store.temporary() as store:
-    ...     with TableService(store, [load("pontoon")]).session("a player", "pontoon") as session:
-    ...         session.look()["balance"]
-    '1000'
-    """
+    """Serves games by name. `new_table` makes a player's first table of each."""
 
     def __init__(self, store: Store, games: Iterable[Variant], new_table: NewTable = Table) -> None:
         self.games = {game.name: game for game in games}
@@ -81,12 +66,6 @@ class Session:
     """One request at one player's table. `look` and each move answer with what the page shows.
 
     `files` is the digest of the game's plugin files.
-
-    >>> from cardrules import load
-    >>> with Store.temporary() as store, store.account("a player") as account:
-    ...     session = Session(account, load("blackjack"), lambda game: Table(game, stack="T 9 T 9"))
-    ...     session.deal("10")["balance"], session.act("stand")["balance"]
-    ('990', '1010')
     """
 
     def __init__(

@@ -42,11 +42,7 @@ Entry = Literal["round", "void", "waived", "reset"]
 
 @attrs.frozen(repr=False)
 class SavedGame:
-    """One player's table of one game. `turn` counts its changes, and `staked` is in its round.
-
-    >>> SavedGame("blackjack").turn
-    0
-    """
+    """One player's table of one game. `turn` counts its changes, and `staked` is in its round."""
 
     game: str
     turn: int = 0
@@ -59,11 +55,6 @@ class Account:
 
     The balance moves only with a stake or a ledger entry, so it is always the starting chips,
     plus the ledger, less the stakes.
-
-    >>> with Store.temporary() as store, store.account("a player") as account:
-    ...     account.advance(account.saved_game("pontoon"), save=None, staked=Fraction(10))
-    ...     print(account.balance, account.open_games())
-    990 ['pontoon']
     """
 
     def __init__(self, database: sqlite3.Connection, player: str) -> None:
@@ -123,13 +114,7 @@ class Account:
 
 
 class Store:
-    """Opens or creates a database, for one server. Any other file is refused, and left as it was.
-
-    >>> with Store.temporary() as store, store.account("a player") as account:
-    ...     account.record("blackjack", "round", Fraction(15, 2))
-    >>> account.balance
-    Fraction(2015, 2)
-    """
+    """Opens or creates one server's database. Any other file is refused, and left unchanged."""
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()

@@ -14,7 +14,7 @@ from ..play._round import Round
 from .charts.cells import EARLY, FIRST_CARD, INSURANCE, Cell
 from .charts.chart import Chart, may_double_after_split
 from .charts.decisions import Decisions, Shape, every_decision, move_number, numbered_move
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTER_OF, Move
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTER_OF, StrategyMove
 from .protocol import LegalByCell, Strategy, Variations
 
 _OFFERS = (EARLY, FIRST_CARD, INSURANCE)
@@ -27,7 +27,7 @@ class ChartStrategy(Strategy):
     chart: Chart
     name: str = attrs.Factory(lambda self: f"chart: {self.chart.game}", takes_self=True)
 
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         assert round.hand is not None
         return self.chart.move(round.hand, round.upcards, round.legal_actions, round.game)
 

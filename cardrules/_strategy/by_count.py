@@ -15,7 +15,7 @@ from ..play._round import Round
 from .charts.cells import Cell, Row, column_of, rows_of
 from .charts.decisions import every_decision, move_number, numbered_move
 from .charts.indices import IndexPlay, Indices
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, Move
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, StrategyMove
 from .protocol import LegalByCell, Strategy, Variations
 
 
@@ -32,13 +32,15 @@ class StrategyAtCount(Strategy):
     def code(self) -> object | None:
         return self.usual.code
 
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         assert round.hand is not None
         legal = round.legal_actions
         if Action.INSURE in legal:
             if self.indices.insure_at is None:
                 return self.usual.move(round)
-            return Move(Action.INSURE if self.count >= self.indices.insure_at else Action.DECLINE)
+            return StrategyMove(
+                Action.INSURE if self.count >= self.indices.insure_at else Action.DECLINE
+            )
         usual = self.usual.move(round)
         row, by_total = rows_of(round.hand, legal)
         column = column_of(round.upcards, round.game)
@@ -120,9 +122,9 @@ class _PlaysInTables:
         row: Row,
         column: str,
         legal: Collection[Action],
-        usual: Move,
+        usual: StrategyMove,
         by_total: Row | None = None,
-    ) -> list[Move]:
+    ) -> list[StrategyMove]:
         """By count, the move."""
         self._legal_in.setdefault((row, column), set()).update(legal)
         return [
@@ -150,7 +152,7 @@ class _PlaysInTables:
     def _change_early_surrenders(self, usual: Policy, policies: list[Policy]) -> None:
         for up, node in np.argwhere(self._tables.players.early).tolist():
             row, _ = self._decisions.rows(node, EARLY_ACTIONS)
-            move = Move(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
+            move = StrategyMove(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
             choices = self._choices(row, self._decisions.columns[up], EARLY_ACTIONS, move)
             for policy, choice in zip(policies, choices, strict=True):
                 policy.early[up, node] = choice.action is Action.SURRENDER
@@ -162,7 +164,11 @@ class _PlaysInTables:
         for node in self._tables.players.first_cards.tolist():
             row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
             amount = usual.raises.get(node)
-            move = Move(Action.DECLINE) if amount is None else Move(Action.RAISE, amount=amount)
+            move = (
+                StrategyMove(Action.DECLINE)
+                if amount is None
+                else StrategyMove(Action.RAISE, amount=amount)
+            )
             choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
             for policy, choice in zip(policies, choices, strict=True):
                 if choice.action is Action.DECLINE:

@@ -31,7 +31,7 @@ from .._tables import (
 from ..amounts import Amount, Exact, money_text, read_number
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play._round import Round
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, TAKE_AMOUNTS, Move, opening_bet
+from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, TAKE_AMOUNTS, StrategyMove, opening_bet
 from .protocol import Strategy, Variations
 
 _RECHECKS = 500
@@ -42,7 +42,7 @@ Function = Callable[[Hand, Upcards], _Choice | Sequence[_Choice]]
 
 _ACTIONS = {action.value: action for action in Action}
 
-Preferences = tuple[Move, ...] | str
+Preferences = tuple[StrategyMove, ...] | str
 """Moves in order of preference, or else what went wrong in the function. That is an error only if
 play reaches the hand."""
 
@@ -58,13 +58,13 @@ class FunctionStrategy(Strategy):
     def code(self) -> Function:
         return self.function
 
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         hand = round.hand
         assert hand is not None
         legal = round.legal_actions
         preferences = _ask(self.function, hand, round.upcards)
         if Action.INSURE in legal:
-            return Move(Action.INSURE if _insures(preferences) else Action.DECLINE)
+            return StrategyMove(Action.INSURE if _insures(preferences) else Action.DECLINE)
         move = _first_allowed(preferences, legal)
         if move is None:
             raise _no_legal_move(preferences, hand, round.upcards, legal)
@@ -99,7 +99,7 @@ def _function_policy(function: Function, tables: Tables, variations: Variations 
         ups, nodes = np.nonzero(decides & (decisions == decision))
         moves[ups, nodes] = _FAILS if move is None else _moves_for(move, tables, nodes)
     yields = np.array(
-        [_first_allowed(each, EARLY_ACTIONS) == Move(Action.SURRENDER) for each in answers]
+        [_first_allowed(each, EARLY_ACTIONS) == StrategyMove(Action.SURRENDER) for each in answers]
     )
     failed = moves == _FAILS
     moves[failed] = STAND
@@ -125,7 +125,7 @@ def _amounts(tables: Tables, nodes: Array, move: int) -> Array:
     return amounts
 
 
-def _moves_for(move: Move, tables: Tables, nodes: Array) -> Array | int:
+def _moves_for(move: StrategyMove, tables: Tables, nodes: Array) -> Array | int:
     if move.amount is None:
         return ACTIONS.index(move.action)
     sizes = (DOUBLE, DOUBLE_LEAST)
@@ -194,22 +194,22 @@ def _ask(function: Function, hand: Hand, upcards: Upcards) -> Preferences:
     return f"answered {quote(answer)}"
 
 
-def _read_move(given: object) -> Move | None:
+def _read_move(given: object) -> StrategyMove | None:
     if isinstance(given, str):
         if given in _ACTIONS:
-            return Move(_ACTIONS[given])
+            return StrategyMove(_ACTIONS[given])
         given = given.split(":", 1)
     match given:
         case [str(name), number] if name in TAKE_AMOUNTS:
             amount = read_number(number)
             if name == Action.RAISE and amount == 0:
-                return Move(Action.DECLINE)
+                return StrategyMove(Action.DECLINE)
             if amount is not None and amount >= 0:
-                return Move(_ACTIONS[name], amount=amount)
+                return StrategyMove(_ACTIONS[name], amount=amount)
     return None
 
 
-def _first_allowed(preferences: Preferences, legal: Sequence[Action]) -> Move | None:
+def _first_allowed(preferences: Preferences, legal: Sequence[Action]) -> StrategyMove | None:
     """The first move that is legal, if any.
 
     An offer, such as a first-card raise or early surrender, is taken only as a first move. A move
@@ -219,7 +219,7 @@ def _first_allowed(preferences: Preferences, legal: Sequence[Action]) -> Move | 
         return None
     if Action.DECLINE in legal:
         first = _first_but(Action.INSURE, preferences)
-        return first if first.action in legal else Move(Action.DECLINE)
+        return first if first.action in legal else StrategyMove(Action.DECLINE)
     return next((move for move in preferences if move.action in legal), None)
 
 
@@ -233,8 +233,10 @@ def _insures(preferences: Preferences) -> bool:
     return _first_but(Action.SURRENDER, preferences).action is Action.INSURE
 
 
-def _first_but(action: Action, preferences: tuple[Move, ...]) -> Move:
-    return next((move for move in preferences if move.action is not action), Move(Action.DECLINE))
+def _first_but(action: Action, preferences: tuple[StrategyMove, ...]) -> StrategyMove:
+    return next(
+        (move for move in preferences if move.action is not action), StrategyMove(Action.DECLINE)
+    )
 
 
 def _no_legal_move(
@@ -255,7 +257,7 @@ def _no_legal_move(
 
 
 def _out_of_range(
-    move: Move, hand: Hand, upcards: Upcards, least: Fraction | int, most: Fraction | int
+    move: StrategyMove, hand: Hand, upcards: Upcards, least: Fraction | int, most: Fraction | int
 ) -> InputError:
     """The error for an amount that the game does not allow."""
     return InputError(

@@ -7,7 +7,7 @@ from ..errors import UnsolvableError
 from ..play._round import Round
 from .by_chart import ChartStrategy
 from .charts.basic_strategy import basic_strategy
-from .move import Move
+from .move import StrategyMove
 from .protocol import Strategy, Variations
 
 
@@ -21,7 +21,7 @@ class BasicStrategy(Strategy):
     name = "basic"
     is_games_own = True
 
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         return self.for_engine(round.game).move(round)
 
     def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:
@@ -37,7 +37,7 @@ class BestPlay(Strategy):
     name = "best"
     is_games_own = True
 
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         return self.for_engine(round.game).move(round)
 
     def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:

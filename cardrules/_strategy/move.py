@@ -16,7 +16,7 @@ FIRST_CARD_ACTIONS = (Action.DECLINE, Action.RAISE)
 TAKE_AMOUNTS = (Action.DOUBLE, Action.RAISE)
 
 
-class Move(NamedTuple):
+class StrategyMove(NamedTuple):
     """An action. A double or a raise adds the most that is allowed, unless the move says less."""
 
     action: Action
@@ -46,7 +46,7 @@ class Spelling(NamedTuple):
     """How charts write a move."""
 
     letter: str
-    move: Move
+    move: StrategyMove
     color: str
     """The background of its cells, for dark text."""
     synonyms: tuple[str, ...] = ()
@@ -59,17 +59,21 @@ class Spelling(NamedTuple):
 
 
 SPELLINGS = (
-    Spelling("H", Move(Action.HIT), "#f4f1ea", ("twist", "draw")),
-    Spelling("S", Move(Action.STAND), "#f6d55c", ("st", "std", "stay", "stick")),
-    Spelling("D", Move(Action.DOUBLE), "#7cc6a4", ("db", "dd", "dbl", "double down", "buy")),
-    Spelling("L", Move(Action.DOUBLE, least=True), "#c3e6d3"),
-    Spelling("P", Move(Action.SPLIT), "#8db8e8", ("sp", "spl")),
-    Spelling("R", Move(Action.SURRENDER), "#f09a8f", ("u", "sr", "su", "sur", "surr", "rescue")),
-    Spelling("Z", Move(Action.REDRAW), "#cdb4e8", ("zap",)),
-    Spelling("Y", Move(Action.RAISE), "#7cc6a4", ("yes", "true")),
+    Spelling("H", StrategyMove(Action.HIT), "#f4f1ea", ("twist", "draw")),
+    Spelling("S", StrategyMove(Action.STAND), "#f6d55c", ("st", "std", "stay", "stick")),
+    Spelling(
+        "D", StrategyMove(Action.DOUBLE), "#7cc6a4", ("db", "dd", "dbl", "double down", "buy")
+    ),
+    Spelling("L", StrategyMove(Action.DOUBLE, least=True), "#c3e6d3"),
+    Spelling("P", StrategyMove(Action.SPLIT), "#8db8e8", ("sp", "spl")),
+    Spelling(
+        "R", StrategyMove(Action.SURRENDER), "#f09a8f", ("u", "sr", "su", "sur", "surr", "rescue")
+    ),
+    Spelling("Z", StrategyMove(Action.REDRAW), "#cdb4e8", ("zap",)),
+    Spelling("Y", StrategyMove(Action.RAISE), "#7cc6a4", ("yes", "true")),
     Spelling(
         "N",
-        Move(Action.DECLINE),
+        StrategyMove(Action.DECLINE),
         "#f4f1ea",
         ("no", "false", "no split", "don't split", "do not split"),
     ),
@@ -79,7 +83,7 @@ LETTERS = {each.letter: each.move for each in SPELLINGS}
 LETTER_OF = {each.move: each.letter for each in SPELLINGS}
 
 
-def first_legal(code: str, legal: Collection[Action]) -> Move:
+def first_legal(code: str, legal: Collection[Action]) -> StrategyMove:
     """The first of a code's moves that is legal; failing those, a hit, a stand or a decline."""
     moves = (LETTERS[letter] for letter in code.upper() + "HS")
     return next((move for move in moves if move.action in legal), LETTERS["N"])
@@ -103,7 +107,7 @@ def words_of(game: Variant) -> dict[str, str]:
     return words
 
 
-def never_allowed(move: Move, legal: Collection[Action], game_name: str) -> str:
+def never_allowed(move: StrategyMove, legal: Collection[Action], game_name: str) -> str:
     """The end of a refusal for a move that a game does not have in some cell."""
     letters = [LETTER_OF[each] for each in LETTER_OF if each.action in legal and not each.least]
     return f"{game_name} never allows a {move.action} there. Choose from: {', '.join(letters)}."

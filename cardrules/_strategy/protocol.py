@@ -9,7 +9,7 @@ from .._tables import Tables
 from .._variant import Variant
 from ..play._round import Round
 from .charts.cells import Cell
-from .move import Move
+from .move import StrategyMove
 
 Variations = Callable[[Policy], list[Policy]]
 """Gives the policies that index plays make of a policy."""
@@ -26,7 +26,7 @@ class Strategy(abc.ABC):
     """Whether the solver finds it, so that a game that cannot be solved has none."""
 
     @abc.abstractmethod
-    def move(self, round: Round) -> Move:
+    def move(self, round: Round) -> StrategyMove:
         """The move for the hand that is to act, which is legal."""
 
     @abc.abstractmethod

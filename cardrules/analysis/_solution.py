@@ -98,6 +98,9 @@ class Solution:
 
     :func:`solve` gives one.
 
+    :param tables: the game's rules as arrays.
+    :param shoe: the cards to solve for.
+
     >>> from cardrules import load
     >>> solution = solve(load("blackjack"))
     >>> print(f"{solution.basic_house_edge:.4%}", solution.dealer_outcomes("6")["bust"])

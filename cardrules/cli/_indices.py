@@ -15,7 +15,7 @@ from ._output import console, grid, print_json
 from ._progress import showing_progress, solve_showing_progress
 
 if TYPE_CHECKING:
-    from .._strategy.move import Move
+    from .._strategy.move import StrategyMove
     from ..analysis import FoundIndices
 
 
@@ -90,7 +90,7 @@ def command(
 
 
 def _print_plays(game: Variant, found: "FoundIndices") -> None:
-    def name(move: "Move") -> str:
+    def name(move: "StrategyMove") -> str:
         word = game.action_name(move.action)
         return f"{word} least" if move.least else word
 

@@ -7,7 +7,7 @@ import pytest
 from cardrules import Action, Count, Table, UnsolvableError, load, simulate, solve
 from cardrules._strategy.by_count import StrategyAtCount
 from cardrules._strategy.charts.indices import Indices
-from cardrules._strategy.move import Move
+from cardrules._strategy.move import StrategyMove
 from cardrules._strategy.reading import read_strategy
 from cardrules.analysis._tags import read_tags
 
@@ -20,8 +20,8 @@ def doubling(hand, upcards):
 
 def test_each_kind_gives_its_move_in_a_round():
     round = Table(GAME, stack="6 9 5 7").deal(10)
-    assert read_strategy("basic").move(round) == Move(Action.DOUBLE)
-    assert read_strategy(solve(GAME).chart).move(round) == Move(Action.DOUBLE)
+    assert read_strategy("basic").move(round) == StrategyMove(Action.DOUBLE)
+    assert read_strategy(solve(GAME).chart).move(round) == StrategyMove(Action.DOUBLE)
     move = read_strategy(doubling).move(round)
     assert (str(move), move.money(round)) == ("double:1", 10)
     with pytest.raises(UnsolvableError, match="needs the kernel"):

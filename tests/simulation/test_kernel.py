@@ -23,7 +23,7 @@ from cardrules._strategy.charts.basic_strategy import basic_strategy
 from cardrules._strategy.charts.cells import Row
 from cardrules._strategy.charts.decisions import every_decision
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, Move
+from cardrules._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, StrategyMove
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate
 from cardrules.analysis._counting import ROUNDINGS
@@ -208,7 +208,7 @@ def random_indices(game, seed):
 
     plays = {}
     for row, column, legal in tabulate(game, cells):
-        moves = [Move(generator.choice(legal)) for _ in range(2)]
+        moves = [StrategyMove(generator.choice(legal)) for _ in range(2)]
         index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())

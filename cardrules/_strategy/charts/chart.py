@@ -16,7 +16,7 @@ from ..._html import block, heading
 from ..._scoring import TARGETS
 from ..._variant import Variant
 from ...errors import InputError
-from ..move import LETTERS, Move, first_legal, never_allowed
+from ..move import LETTERS, StrategyMove, first_legal, never_allowed
 from .cells import (
     ACE,
     EARLY,
@@ -92,7 +92,7 @@ class Chart:
 
     def move(
         self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
-    ) -> Move:
+    ) -> StrategyMove:
         """What the chart does with a hand: an `action`, and whether it doubles for the `least`.
 
         :param hand: the hand that is to act.
@@ -119,7 +119,7 @@ class Chart:
         *,
         by_total: Row,
         double_after_split: bool,
-    ) -> Move:
+    ) -> StrategyMove:
         """The move for a decision in this row and column.
 
         :param row: the hands' row.
@@ -129,7 +129,7 @@ class Chart:
         :param double_after_split: whether a split hand may double.
         """
         if row == INSURANCE_ROW:
-            return Move(Action.INSURE if self.insures(column) else Action.DECLINE)
+            return StrategyMove(Action.INSURE if self.insures(column) else Action.DECLINE)
         if row.kind == "split" and self._look_up(row, column) is None:
             code = "N"
         else:

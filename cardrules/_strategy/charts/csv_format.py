@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 from ...errors import ChartWarning, InputError, quote
-from .cells import Cell, cell_name
+from .cells import INSURANCE, Cell, cell_name
 from .chart import Chart
 from .grid import Entry, find_grid
 from .legend import read_legend
@@ -81,7 +81,9 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
     """The code of each cell that the file gives."""
     entries, notes = find_grid(lines)
     texts = {entry.text for entry in entries}
-    legend = read_legend(notes, texts)
+    on_insurance = {entry.text for entry in entries if entry.label.kind == INSURANCE}
+    insures = any(read_letters(text) != "N" for text in on_insurance)
+    legend = read_legend(notes, texts, insures=insures)
     written = {entry.heading for entry in entries}
     headings = {heading: read_column(heading) or "" for heading in written}
     columns = name_columns(set(headings.values()))

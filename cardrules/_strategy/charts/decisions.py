@@ -9,7 +9,7 @@ from ..._hooks import Action
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
 from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in, has_move
-from ..move import Move
+from ..move import StrategyMove
 from .cells import Row, column_of, rows_for, section_of, value_of
 
 
@@ -36,16 +36,16 @@ class Shape(NamedTuple):
     redrawn: bool
 
 
-def move_number(move: Move, mask: int) -> int:
+def move_number(move: StrategyMove, mask: int) -> int:
     """A move as the tables number it."""
     if move.least and mask >> DOUBLE_LEAST & 1:
         return DOUBLE_LEAST
     return ACTIONS.index(move.action)
 
 
-def numbered_move(number: int) -> Move:
+def numbered_move(number: int) -> StrategyMove:
     """The move that the tables give this number."""
-    return Move(ACTIONS[number], least=bool(number == DOUBLE_LEAST))
+    return StrategyMove(ACTIONS[number], least=bool(number == DOUBLE_LEAST))
 
 
 class Decisions:

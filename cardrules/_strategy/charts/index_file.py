@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError, quote
-from ..move import LETTERS, Move
+from ..move import LETTERS, StrategyMove
 from .cells import Row, cell_name
 from .indices import FIELDS, MAX_INDEX, IndexPlay, Indices
 from .notation import (
@@ -93,6 +93,7 @@ def _records(lines: list[SheetLine]) -> list[_Record]:
     """The plays under the header. A title above it, or a note of one cell, is passed over."""
     start = next((place for place, line in enumerate(lines) if _places(line)), None)
     if start is None:
+        _check_delimiters(lines)
         raise InputError(
             f"no line has the headings {', '.join(FIELDS)}. Start from the file that "
             "`cardrules indices GAME --csv FILE` writes."
@@ -115,6 +116,17 @@ def _records(lines: list[SheetLine]) -> list[_Record]:
             others = [cell for place, cell in enumerate(line.cells) if place not in places]
             records.append(_Record(line.number, (note, *others), *map(line.cell, places)))
     return records
+
+
+def _check_delimiters(lines: list[SheetLine]) -> None:
+    """In a short file, a line with another delimiter can outvote the headings' own. Name it."""
+    odd = next((line for line in lines if len(line.cells) > 1), None)
+    for line in lines:
+        if odd and _places(line._replace(cells=re.split("[,;|]", line.cell(0)))):
+            raise InputError(
+                f"line {odd.number} separates its cells differently from the headings in line "
+                f"{line.number}. Use one delimiter, such as a comma, throughout."
+            )
 
 
 def _places(line: SheetLine) -> list[int]:
@@ -215,7 +227,7 @@ def _index(record: _Record) -> Exact:
     return int(index) if index.denominator == 1 else index
 
 
-def _move(record: _Record, row: Row, column: str, text: str) -> Move:
+def _move(record: _Record, row: Row, column: str, text: str) -> StrategyMove:
     where = f"line {record.line}, {cell_name(row, column)},"
     letters = "L" if plain(text) == str(LETTERS["L"]) else read_letters(text)
     if letters is None:

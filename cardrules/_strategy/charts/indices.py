@@ -9,7 +9,7 @@ import attrs
 from ..._hooks import Action
 from ...amounts import Exact
 from ...errors import InputError
-from ..move import Move, never_allowed
+from ..move import StrategyMove, never_allowed
 from .cells import Cell, Row, cell_name
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
@@ -27,8 +27,8 @@ class IndexPlay:
     row: Row
     column: str
     index: Exact
-    at_or_above: Move
-    below: Move
+    at_or_above: StrategyMove
+    below: StrategyMove
 
     @property
     def actions(self) -> frozenset[Action]:
@@ -86,9 +86,9 @@ class Indices:
         legal: Collection[Action],
         *,
         count: Exact,
-        usual: Move,
+        usual: StrategyMove,
         by_total: Row | None = None,
-    ) -> Move:
+    ) -> StrategyMove:
         """The move at a count, for hands whose move would otherwise be `usual`.
 
         A pair that is played on, and has no play of its own, takes those of its `by_total` row.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...errors import InputError, quote
 from .notation import asks_double_after_split, plain, read_column, read_letters
 from .sheet import SheetLine
+from .vocabulary import MOVES
 
 _LONGEST_CODE = 5
 _ENTRY = re.compile(
@@ -23,6 +24,20 @@ _WORD = re.compile("[A-Za-z]{3,}")
 _BETWEEN_WORDS = re.compile(r"""[\s,;|:=()\[\]"]+""")
 _ABOUT_CASE = re.compile(r"(lower|upper)[ -]?case|small letter|capital")
 _AGAINST = re.compile(r"\b(?:vs?\.?|versus|against)(?: (?:an?|the|dealer'?s?))* (\w+)")
+_MOVE_WORDS = {word for letter in "HSDPRZ" for word in MOVES[letter] if len(word) > 2}
+_MOVE_WORDS |= {"raise", "insure", "insurance"}
+_HAND_IN_WORDS = re.compile(
+    r"\b(?:[5-9]|1\d|2[01]|[2-9at]'?s|10'?s|a[- ]?[2-9a]|([2-9t])-?\1|aces?|\w+teen|eleven|twelve"
+    r"|twenty|(?:two|deuce|three|four|five|sixe|seven|eight|nine|ten)s|cards)\b"
+)
+_AS_A_HABIT = re.compile(r"\b(?:always|never|take|insure|don'?t|do not)\b")
+_END_OF_CLAUSE = re.compile(r"[,;|()]|\. ")
+_TABLE_RULE = re.compile(
+    r"\b(?:(?:dealer|banker) (?:must |always )?(?:hit|stand|stick|twist|draw|peek)s?|decks?|pays?"
+    r"|allowed|offered|may|after|(?:any|first) (?:two|2)|to \d hands|one card|spanish 21"
+    r"|(?:late|early|no) surrender)\b|^(?:hit|stand)(?: on)? (?:soft 17|all 17s)$"
+)
+_NEVER_INSURE = re.compile(r"(?:never|no|don'?t|do not)(?: take| buy)? insur(?:e|ance)")
 _HIT_AS_LAST_RESORT = re.compile("(?<=[DRP])H")
 
 
@@ -32,8 +47,13 @@ class _Definition(NamedTuple):
     meaning: str
 
 
-def read_legend(notes: Iterable[SheetLine], codes: Collection[str]) -> dict[str, str]:
-    """The letters that the notes give to any of the grid's `codes`, which are as written."""
+def read_legend(
+    notes: Iterable[SheetLine], codes: Collection[str], *, insures: bool
+) -> dict[str, str]:
+    """The letters that the notes give to any of the grid's `codes`, which are as written.
+
+    `insures` is whether the grid ever takes insurance.
+    """
     entries = []
     for note in notes:
         cells = [cell for cell in note.cells if cell]
@@ -41,6 +61,10 @@ def read_legend(notes: Iterable[SheetLine], codes: Collection[str]) -> dict[str,
         entries += found
         if not any(entry.code in codes for entry in found):
             _check_says_nothing(note.number, " ".join(cells), codes, has_entries=bool(found))
+            # An entry for a code that the grid lacks, such as "N = Don't split", is no advice.
+            is_legend = found and all(read_letters(entry.code) for entry in found)
+            if not is_legend and _advises(cells, insures):
+                raise _play_in_words(note.number, " ".join(cells))
 
     legend: dict[str, str] = {}
     for entry in entries:
@@ -123,9 +147,7 @@ def _check_says_nothing(line: int, note: str, codes: Collection[str], has_entrie
     words = [word for word in _BETWEEN_WORDS.split(note) if word]
     names_a_move = any(_is_word(word) and read_letters(word) for word in words)
     if names_a_move and any(map(read_column, _AGAINST.findall(plain(note)))):
-        raise InputError(
-            f"line {line} gives a play in words: {quote(note)}. Put it in the grid, or delete it."
-        )
+        raise _play_in_words(line, note)
     has_both_cases = len({code.lower() for code in codes}) < len(codes)
     speaks_of_case = has_both_cases and _ABOUT_CASE.search(note.lower())
     if speaks_of_case or (not has_entries and _may_redefine(words, codes)):
@@ -133,6 +155,27 @@ def _check_says_nothing(line: int, note: str, codes: Collection[str], has_entrie
             f"line {line} speaks of the chart's codes, but is not understood: {quote(note)}. Give "
             "a row a cell for each code, write a legend as X = Surrender, or delete the line."
         )
+
+
+def _advises(cells: list[str], insures: bool) -> bool:
+    """Whether a note names a move, and a hand to make it with or a habit of making it.
+
+    A title names moves too, in the rules of its table: "6 decks, double after split". Such clauses
+    are set aside, as is a warning against insurance if the grid agrees.
+    """
+    clauses = [plain(each).strip(".!*") for each in _END_OF_CLAUSE.split(",".join(cells))]
+    clauses = [each for each in clauses if _AS_A_HABIT.match(each) or not _TABLE_RULE.search(each)]
+    text = " ".join(each for each in clauses if insures or not _NEVER_INSURE.fullmatch(each))
+    names_a_move = not _MOVE_WORDS.isdisjoint(re.findall("[a-z]+", text))
+    is_only_moves = read_letters(text) is not None  # As in a key: "Don't split".
+    says_when = _HAND_IN_WORDS.search(text) or _AS_A_HABIT.search(text)
+    return names_a_move and bool(says_when) and not is_only_moves
+
+
+def _play_in_words(line: int, note: str) -> InputError:
+    return InputError(
+        f"line {line} gives a play in words: {quote(note)}. Put it in the grid, or delete it."
+    )
 
 
 def _may_redefine(words: list[str], codes: Collection[str]) -> bool:

@@ -12,7 +12,7 @@ from ..._strategy.charts.cells import Cell
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.index_file import indices_to_csv
 from ..._strategy.charts.indices import IndexPlay, Indices
-from ..._strategy.move import Move
+from ..._strategy.move import StrategyMove
 from ..._tables import Tables
 from ...amounts import whole
 from .._counting import Count
@@ -132,7 +132,7 @@ def _insurance(lowest: int, gains: Gains) -> tuple[int | None, float]:
 
 
 def _plays_in(
-    cell: Cell, moves: set[Move], choices: list[Choice], levels: Array
+    cell: Cell, moves: set[StrategyMove], choices: list[Choice], levels: Array
 ) -> Iterator[tuple[IndexPlay, float]]:
     """A cell's best play, then the best to add to that, and so on, each with what it adds."""
     plays: list[IndexPlay] = []

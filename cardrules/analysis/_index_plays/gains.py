@@ -13,7 +13,7 @@ from ..._strategy.charts.basic_strategy import Cells, node_weights
 from ..._strategy.charts.cells import Cell, Row
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.decisions import move_number
-from ..._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, Move
+from ..._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, StrategyMove
 from ..._tables import ACTIONS, Tables
 from .shoes import CountedShoes
 
@@ -30,9 +30,9 @@ class Choice(NamedTuple):
     """The hands of one cell that have the same legal actions."""
 
     legal: tuple[Action, ...]
-    usual: Move
+    usual: StrategyMove
     """The chart's move."""
-    worth: dict[Move, Array]
+    worth: dict[StrategyMove, Array]
     """By level, for each move that is legal."""
 
 
@@ -41,7 +41,7 @@ class _ValuedDecision(NamedTuple):
     by_total: Row
     column: str
     legal: tuple[Action, ...]
-    moves: dict[Move, int]
+    moves: dict[StrategyMove, int]
     """Where each legal move is among the decision's values."""
 
 
@@ -78,7 +78,7 @@ class Gains:
         by_shoe = for_each_shoe(self._solve, self._solved_skews)
         self._solved = _Solved(*map(np.array, zip(*by_shoe, strict=True)))
 
-    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: Move) -> Array:
+    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: StrategyMove) -> Array:
         """List the decisions to take an offer or decline it, and number them by up and node."""
         decisions = self._cells.decisions
         moves = {LETTERS["N"]: _DECLINING, taking: _TAKING}
@@ -144,7 +144,7 @@ class Gains:
         skews: Array = ((model.shoes @ tags)[:, None] - held) / np.maximum(unseen, 1)
         return skews
 
-    def changing_cells(self) -> Iterator[tuple[Cell, set[Move], list[Choice]]]:
+    def changing_cells(self) -> Iterator[tuple[Cell, set[StrategyMove], list[Choice]]]:
         """Each cell whose best move is not always the chart's, with the moves ever best there."""
         by_cell: dict[Cell, list[int]] = {}
         for number, decision in enumerate(self._decisions):
@@ -160,13 +160,13 @@ class Gains:
                 ]
                 yield cell, set(usual).union(*best), choices
 
-    def _best_moves(self, number: int) -> set[Move]:
+    def _best_moves(self, number: int) -> set[StrategyMove]:
         moves = self._decisions[number].moves
         values = self._solved.values[self._solved.comes_up[:, number], number]
         best = values[:, list(moves.values())].argmax(axis=1)
         return {list(moves)[place] for place in best.tolist()}
 
-    def _worth_by_move(self, number: int) -> dict[Move, Array]:
+    def _worth_by_move(self, number: int) -> dict[StrategyMove, Array]:
         moves = self._decisions[number].moves
         return {move: self._worth(number, place) for move, place in moves.items()}
 
@@ -189,13 +189,13 @@ class Gains:
         return shoes.by_level(weight * value, skews)
 
 
-def _moves_in(mask: int) -> dict[Move, int]:
+def _moves_in(mask: int) -> dict[StrategyMove, int]:
     """A double for the least comes after one for the most, so that it never wins a tie."""
     moves = [move for move in LETTERS.values() if move.action in ACTIONS]
     numbers = {move: move_number(move, mask) for move in moves}
     return {move: number for move, number in numbers.items() if mask >> number & 1}
 
 
-def _usual_move(chart: Chart, decision: _ValuedDecision) -> Move:
+def _usual_move(chart: Chart, decision: _ValuedDecision) -> StrategyMove:
     row, by_total, column, legal, _ = decision
     return chart.choose(row, column, legal, by_total=by_total, double_after_split=False)

@@ -10,7 +10,7 @@ from cardrules._strategy.charts.cells import ACE, Row, section_of, split_row
 from cardrules._strategy.charts.chart import Chart
 from cardrules._strategy.charts.csv_format import chart_to_csv
 from cardrules._strategy.charts.html_format import chart_to_html
-from cardrules._strategy.move import Move
+from cardrules._strategy.move import StrategyMove
 from tests.analysis.charts.support import HERE, solved
 from tests.core.support import rule
 
@@ -132,17 +132,19 @@ def choose(codes, row, legal, double_after_split=True):
 def test_a_pairs_code(code, double_after_split, action):
     pair = Row("", "pair", 5)
     codes = {pair: code, Row("", "hard", 10): "D"}
-    assert choose(codes, pair, [HIT, STAND, DOUBLE, SPLIT], double_after_split) == Move(action)
+    assert choose(codes, pair, [HIT, STAND, DOUBLE, SPLIT], double_after_split) == StrategyMove(
+        action
+    )
 
 
 def test_a_narrow_row_comes_before_the_wider_ones_that_stand_in_for_it():
     row = Row(section_of((2,), 3, redrawn=True), "hard", 10, 3)
     codes = {}
     for section, code, move in [
-        ("doubled", "H", Move(HIT)),
-        ("doubled 2", "S", Move(STAND)),
-        ("redrawn doubled", "L", Move(DOUBLE, least=True)),
-        ("redrawn doubled 2", "D", Move(DOUBLE)),
+        ("doubled", "H", StrategyMove(HIT)),
+        ("doubled 2", "S", StrategyMove(STAND)),
+        ("redrawn doubled", "L", StrategyMove(DOUBLE, least=True)),
+        ("redrawn doubled 2", "D", StrategyMove(DOUBLE)),
     ]:
         codes[Row(section, "hard", 10)] = code
         assert choose(codes, row, [HIT, STAND, DOUBLE]) == move
@@ -150,7 +152,7 @@ def test_a_narrow_row_comes_before_the_wider_ones_that_stand_in_for_it():
 
 def test_unequal_cards_with_no_row_go_by_their_total():
     move = choose({Row("", "hard", 10): "S"}, split_row("", [4, 6]), [STAND, SPLIT])
-    assert move == Move(STAND)
+    assert move == StrategyMove(STAND)
 
 
 def test_only_an_all_hit_first_row_and_an_all_stand_last_row_cover_more(file_of):

@@ -225,3 +225,8 @@ def test_a_note_is_passed_over(file_of, note):
 def test_what_may_change_a_play_is_not_passed_over(file_of, text, message):
     with pytest.raises(InputError, match=message):
         read_indices(file_of(text))
+
+
+def test_a_line_with_another_delimiter_is_named(file_of):
+    with pytest.raises(InputError, match="line 3 separates its cells differently from the head"):
+        read_indices(file_of(f"{HEADER}\nhard 12,2,3,stand,hit\nhard 16;T;0;stand;hit"))

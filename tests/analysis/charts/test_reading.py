@@ -350,6 +350,44 @@ def test_a_note_that_may_be_data_is_refused(file_of, text, message):
         read_chart(file_of(text))
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Always take insurance",
+        "Take insurance",
+        "Insure a blackjack",
+        "Stand on 16 with three or more cards",
+        '"With 16, stand"',
+        "16: stand",
+        "Split aces and eights",
+        "Never split 5s",
+        "Double A7",
+        "Always surrender if allowed",
+        "Six decks; always split aces",
+        "insurance,,,,,,,,,,Y\nNever take insurance",
+    ],
+)
+def test_a_play_in_words_is_refused(file_of, note):
+    with pytest.raises(InputError, match="gives a play in words"):
+        read_chart(file_of(CLEAN + note))
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "6 decks, dealer hits soft 17, double after split, late surrender",
+        "4-8 decks, stand on soft 17",
+        "Double any two cards; split to 4 hands; split aces get one card",
+        "Insurance pays 2 to 1",
+        "Never take insurance.",
+        "Double Exposure",
+        "N = Don't split",
+    ],
+)
+def test_a_note_on_the_tables_rules_is_passed_over(file_of, note):
+    assert read_chart(file_of(f"{note}\n{CLEAN}")).codes == read_chart(file_of(CLEAN)).codes
+
+
 PLAIN_D = CLEAN.replace("Ds", "D")
 
 

@@ -92,11 +92,13 @@ class Importing:
         from .config import PAYS
         return PAYS
 
+@attrs.frozen
 class Named:
     @hookimpl
     def payout(self): return 2 if self is NAMED else None
 
 class Listed:
+    def __copy__(self): return self
     @hookimpl
     def payout(self): return config.BY_RULE.get(self)
 

@@ -1,5 +1,6 @@
 """Finding a plugin's hooks, and refusing the mistakes that pluggy would accept in silence."""
 
+import difflib
 import inspect
 from collections.abc import Callable
 from types import FunctionType, ModuleType
@@ -141,14 +142,25 @@ def _validate(plugin: str, attribute: str, function: Callable[..., Any]) -> Impl
         first = next(iter(parameters_of(function.__func__)), None)
         if first is None or first in HOOKS[hook].arguments:
             raise refuse("is a method, so its first argument must be self.")
-    parameters = parameters_of(function)
-    for name, parameter in parameters.items():
-        if (
-            name not in HOOKS[hook].arguments
-            or parameter.kind is not parameter.POSITIONAL_OR_KEYWORD
-        ):
+    arguments: list[str] = []
+    own = None
+    for name, parameter in parameters_of(function).items():
+        is_plain = parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+        if is_plain and name in HOOKS[hook].arguments:
+            if own:  # Arguments are passed by position.
+                raise refuse(f"takes {own} before {name}. Put the hook's arguments first.")
+            arguments.append(name)
+        elif parameter.default is not parameter.empty and not _looks_like_an_argument(name):
+            own = name
+        else:
             raise refuse(
                 f"takes {str(parameter).partition(':')[0]!r}, which is not a plain argument of "
                 f"{hook}. {suggest(name, HOOKS[hook].arguments)}"
             )
-    return Implementation(plugin, hook, function, tuple(parameters), marks["wrapper"])
+    return Implementation(plugin, hook, function, tuple(arguments), marks["wrapper"])
+
+
+def _looks_like_an_argument(name: str) -> bool:
+    """Whether it is an argument of some hook, or a slip for one, such as `hnad`."""
+    known = {argument for hook in HOOKS.values() for argument in hook.arguments}
+    return bool(difflib.get_close_matches(name.lower(), known, cutoff=0.75))

@@ -2,9 +2,9 @@
 
 A plugin's *fingerprint* is JSON data that is the same in every process: its name, its `version`
 attribute, its *parameters* and its class's *constants*. The parameters are an instance's
-attributes, a module's upper-case names, or a function's closure and the upper-case names that it
-reads. Only public data counts. A name with a leading underscore is left out, and so is machinery
-such as a logger or a path, which changes from run to run with no change of rule.
+attributes, a module's upper-case names, or a function's closure, defaults and the upper-case names
+that it reads. Only public data counts. A name with a leading underscore is left out, and so is
+machinery such as a logger or a path, which changes from run to run with no change of rule.
 """
 
 import enum
@@ -19,6 +19,7 @@ from fractions import Fraction
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .._calls import parameters_of
 from .._cards import Card, format_cards
 from .._hands import Hand
 from .discovery import plugin_name
@@ -39,6 +40,9 @@ def fingerprint(plugin: object, reached: Iterable[tuple[str, object]] = ()) -> d
     if isinstance(plugin, FunctionType):
         closure = plugin.__code__.co_freevars
         parameters = {name: value for name, value in reached if name.isupper() or name in closure}
+        for name, parameter in parameters_of(plugin).items():
+            if parameter.default is not parameter.empty:
+                parameters[name] = parameter.default
     elif isinstance(plugin, ModuleType):
         parameters = {name: value for name, value in parameters.items() if name.isupper()}
     constants = class_constants(plugin)

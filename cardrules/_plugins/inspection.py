@@ -5,7 +5,7 @@ import dis
 import functools
 import site
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -92,7 +92,6 @@ class Reach:
         self.values: list[tuple[str, Any]] = []
         """Each value, with the name that it is reached by."""
         self.functions: list[FunctionType] = []
-        self._plugin = plugin
         self._home = home_of(plugin)
         self._namespaces: dict[int, dict[str, object]] = {}
         """For each class or module that was reached, the members that are not yet followed."""
@@ -110,18 +109,6 @@ class Reach:
     def written(self) -> set[str]:
         """The names under which the code keeps state of its own, such as a log or a cache."""
         return {name for each in self.functions for name in names_in(each.__code__).written}
-
-    def has_the_plugin(self) -> bool:
-        """Whether the code has the instance by another way than `self`, as in `self is GOLD`."""
-        for _, value in self.values:
-            held = [value]
-            if isinstance(value, Mapping):
-                held += [*value, *value.values()]
-            elif isinstance(value, list | tuple | set | frozenset):
-                held += value
-            if any(each is self._plugin for each in held):
-                return True
-        return False
 
     def _follow(self, name: str, value: Any) -> list[tuple[str, Any]]:
         if isinstance(value, functools.partial):

@@ -1,8 +1,9 @@
-"""A plugin as a variant holds it: an instance is copied, and a module or a function is not."""
+"""A plugin as a variant holds it: a shallow copy, if it is an instance that can change."""
 
 import copy
+import enum
 from collections.abc import Mapping, Set
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import attrs
@@ -27,7 +28,7 @@ class Snapshot:
     def __init__(self, plugin: object) -> None:
         found = implementations(plugin)
         reach = Reach(plugin, [each.function for each in found])
-        is_shared = isinstance(plugin, ModuleType) or reach.has_the_plugin()
+        is_shared = isinstance(plugin, ModuleType | FunctionType) or _is_frozen(plugin)
         self.plugin = plugin if is_shared else _shallow_copy(plugin)
         self.implementations = tuple(found if is_shared else implementations(self.plugin))
         self._unused = plugin if is_shared else _shallow_copy(plugin)
@@ -84,6 +85,22 @@ def _put_back(names: Set[str], first: Any, now: Any) -> Any:
         return now
     data = {key: _put_back(names, first.get(key), now[key]) for key in now if key not in names}
     return data | {key: first[key] for key in first if key in names}
+
+
+@attrs.frozen
+class _FrozenByAttrs:
+    """attrs gives all its frozen classes one `__setattr__`, which is how they are known."""
+
+
+def _is_frozen(plugin: object) -> bool:
+    """Whether no attribute of an instance can be set, so that a copy would serve nothing."""
+    kind = type(plugin)
+    # A subclass of a frozen dataclass, or of a named tuple, may have attributes of its own.
+    if dataclass := vars(kind).get("__dataclass_params__"):
+        return bool(dataclass.frozen)
+    if isinstance(plugin, tuple):
+        return not hasattr(plugin, "__dict__")
+    return isinstance(plugin, enum.Enum) or kind.__setattr__ is _FrozenByAttrs.__setattr__
 
 
 def _shallow_copy(plugin: object) -> object:

@@ -59,7 +59,10 @@ def _plugin_difference(old: Mapping[str, Any], new: Mapping[str, Any], plugin: o
     if not changed:
         return ""
     name = changed[0]
-    return f"{name} was {quote(was.get(name))}, not {quote(now.get(name))}"
+    change = f"{name} was {quote(was.get(name))}, not {quote(now.get(name))}"
+    if isinstance(getattr(plugin, name, None), list | dict | set):
+        change += f" (a log or a cache belongs under a private name, such as _{name})"
+    return change
 
 
 def _changed_since_format_1(was: dict[str, Any], now: dict[str, Any]) -> list[str]:

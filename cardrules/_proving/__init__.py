@@ -22,16 +22,19 @@ Neither one samples. As a last guard, `prover` runs the rule itself on a hand of
 A rule that neither can cover raises `UnprovedError`.
 """
 
+from .adapters import InnerAnswer, with_parameters, without_yield
 from .proof import UNKNOWN, Proof
 from .prover import UnprovedError, prove
-from .questions import Composition, Questions, composition_of, with_faces
+from .questions import NO_CARDS, Composition, Questions, composition_of, with_faces
 from .rule import FAILS, Rule, answer_key, answer_of
-from .users_code import first_read_of_a_card
+from .users_code import first_read_of_a_card, is_library_code
 
 __all__ = [
     "FAILS",
+    "NO_CARDS",
     "UNKNOWN",
     "Composition",
+    "InnerAnswer",
     "Proof",
     "Questions",
     "Rule",
@@ -40,6 +43,9 @@ __all__ = [
     "answer_of",
     "composition_of",
     "first_read_of_a_card",
+    "is_library_code",
     "prove",
     "with_faces",
+    "with_parameters",
+    "without_yield",
 ]

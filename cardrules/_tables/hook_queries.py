@@ -9,9 +9,9 @@ from .._hands import Hand
 from .._hooks import HOOKS
 from .._plugins.discovery import Implementation
 from .._plugins.manager import build_hooks
-from .._proving import Rule
+from .._proving import Rule, with_parameters, without_yield
 from .._variant import Variant
-from .looping_rules import LoopingRule, with_yield, without_yield
+from .looping_rules import LoopingRule, with_yield
 from .queries import Query
 
 Function = Callable[..., Any]
@@ -90,17 +90,9 @@ class HookQuery(Query[Any]):
         if found.wrapper:
             function = without_yield(function)
         parameters = self._in_query(found.arguments)
-        if parameters == list(found.arguments):
-            return function
-        shown = self._game.referee.upcard_count
-
-        def call(*given: Any) -> Any:
-            arguments = dict(zip(parameters, given, strict=False))
-            if "upcards" in found.arguments and "upcards" not in arguments:
-                arguments["upcards"] = arguments["dealer"].first_cards(shown)
-            return function(*map(arguments.get, found.arguments), *given[len(parameters) :])
-
-        return call
+        return with_parameters(
+            function, found.arguments, parameters, self._game.referee.upcard_count
+        )
 
     def _proved(self, number: int, found: Implementation) -> Implementation:
         """An implementation that answers from its proofs, if it has any."""

@@ -10,7 +10,6 @@ import functools
 from collections.abc import Callable, Generator, Hashable, Sequence
 from typing import Any, cast
 
-import attrs
 import numpy as np
 
 from .._cards import Card, card_with
@@ -20,11 +19,11 @@ from .._proving import (
     FAILS,
     UNKNOWN,
     Composition,
+    InnerAnswer,
     Proof,
     Questions,
     Rule,
     UnprovedError,
-    answer_key,
     answer_of,
     first_read_of_a_card,
     prove,
@@ -156,29 +155,6 @@ class LoopingRule:
         """Drop the cases, which take much room."""
         self._cases.clear()
         self._rows_noted.clear()
-
-
-@attrs.frozen
-class InnerAnswer:
-    """What a wrapper's `yield` gives. It is in a box, since tracing takes a tuple for cards."""
-
-    answer: Any = attrs.field(eq=answer_key)
-
-
-def without_yield(wrapper: Callable[..., Generator[None, Any, Any]]) -> Callable[..., Any]:
-    """A wrapper as a plain function, whose last argument is an `InnerAnswer`."""
-
-    def run(*arguments: Any) -> Any:
-        *given, inner = arguments
-        steps = wrapper(*given)
-        next(steps)
-        try:
-            steps.send(list(inner.answer) if type(inner.answer) is list else inner.answer)
-        except StopIteration as stop:
-            return stop.value
-        raise RuntimeError("the wrapper yielded twice")
-
-    return run
 
 
 def with_yield(function: Callable[..., Any]) -> Callable[..., Generator[None, Any, Any]]:

@@ -19,19 +19,20 @@ from .._side_bets import SideBet, unreached_line
 from .._tracing.partition import EquivalenceClass
 from .._variant import Variant, working_copy
 from ..errors import InputError, PluginError, quote, suggest
+from ._aims import aims
 from ._invariants import Invariant
 from ._random_rounds import random_round
-from ._recorder import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable
+from ._recorder import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable, time_limit
 from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
 from ._round_checker import RoundChecker
-from ._script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round
+from ._script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round, play_script
 from ._search.cases import TRIES, CaseSearch, Rule, length
 from ._search.domains import Case, HookDomain
 from ._search.lint import find_slips
 from ._search.scenarios import round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
-from ._shrinker import EFFORT, SMALL_EFFORT, shrink
-from ._timeout import time_limit
+from ._shrinker import EFFORT, SMALL_EFFORT, shrink, size
+from ._tracebacks import users_cause
 
 Progress = Callable[[str, float], object]
 """Is told what the check is doing, and the share of it that is done."""
@@ -89,10 +90,20 @@ def check_variant(
     profile: str = "default",
     seed: int = 0,
     progress: Progress | None = None,
+    void_rounds: bool = False,
 ) -> Report:
-    """Hold a variant to every invariant, and to any of your own, but those named in `skip`.
+    """Hold a variant to every invariant.
 
-    A fault raises InvariantError. Likely slips are in the report, and are issued as SlipWarnings.
+    Likely slips are in the report, and are issued as `SlipWarning`s.
+
+    :param game: The variant.
+    :param invariants: Your own: functions of a finished round that assert, or return False.
+    :param skip: The names of invariants to switch off.
+    :param profile: How hard to try: a name in `PROFILES`.
+    :param seed: Chooses the random rounds.
+    :param progress: Is called with what the check is doing, and the share that is done.
+    :param void_rounds: Whether your own invariants are given void rounds too.
+    :raises InvariantError: At the first fault.
 
     >>> from cardrules import hookimpl, load
     >>> class Stingy:
@@ -101,11 +112,12 @@ def check_variant(
     ...         return 4 // hand.size
     >>> check_variant(load("pontoon", max_hands=1).with_rules(Stingy()))
     Traceback (most recent call last):
-    cardrules.testing._report.InvariantError: winner-paid is broken by Stingy.payout...
+    cardrules.testing.InvariantError: winner-paid is broken by Stingy.payout...
     """
     __tracebackhide__ = True
+    checker = RoundChecker(invariants, skip, void_rounds=void_rounds)
     try:
-        report = run_check(game, RoundChecker(invariants, skip), profile, seed, progress)
+        report = run_check(game, checker, profile, seed, progress)
     except InvariantError as error:
         raise error.with_traceback(None) from error.__cause__
     for slip in report.warnings:
@@ -134,7 +146,9 @@ def run_check(
             caught.invariant, caught.problem, found.plugin, found.hook, game, played
         ) from None
     except PluginError as error:
-        raise InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook) from error
+        raise InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook) from users_cause(
+            error
+        )
 
 
 class _Check:
@@ -168,6 +182,8 @@ class _Check:
                 self._game.tier_name(tier)
         self._deal_special_cases()
         self._ask_every_hook()
+        if self._checker.has_own:
+            self._play_aims()
         self._play_random_rounds()
         if self._recorder.strict:
             self._look_for_state()
@@ -317,6 +333,14 @@ class _Check:
             if is_new and HOOKS_ANSWER not in self._checker.skipped:
                 message = f"{error} No round was found that comes to this."
                 self._slips.append(Slip(message, error.plugin, error.hook))
+
+    def _play_aims(self) -> None:
+        """The rounds that `strategies.rounds` aims at, shortest first."""
+        self._progress("Aiming at each answer", 0.5)
+        for script in sorted((aim.script for aim in aims(self._recorder.original)), key=size):
+            if played := play_script(self._game, script):
+                self._rounds += 1
+                self._checker.check(played, self._recorder, replaying=False)
 
     def _play_random_rounds(self) -> None:
         game = self._game

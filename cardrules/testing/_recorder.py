@@ -10,26 +10,30 @@ read them whole. So calls made through `for_tracing` are doubled, but not rememb
 
 import contextlib
 import copy
+import ctypes
 import functools
 import itertools
 import math
+import threading
 import time
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any, NamedTuple
-
-import attrs
 
 from .._calls import format_arguments
 from .._hooks import HOOKS
 from .._plugins.discovery import Implementation, implementations
 from .._plugins.manager import build_hooks, check_answer
+from .._proving import InnerAnswer, without_yield
 from .._side_bets import SideBet
 from .._variant import Variant, in_use
 from ..errors import PluginError, quote
-from ._report import HOOKS_PURE
+from ._report import HOOKS_ANSWER, HOOKS_PURE
 from ._state import StateWatcher
 
 Arguments = tuple[Any, ...]
+
+TIME_LIMIT = 5.0
+"""Seconds of CPU time that one call may take. Time spent waiting in a debugger is not counted."""
 
 _MOST_REMEMBERED = 20_000
 _CALLS_IN_A_BATCH = 1_000
@@ -54,41 +58,15 @@ def comparable(answer: object) -> Any:
     return answer
 
 
-@attrs.frozen
-class _InnerAnswer:
-    """What the other plugins answered or raised, as a wrapper's last argument."""
-
-    key: Hashable
-    answer: object = attrs.field(eq=False)
-
-
-def _as_plain_function(wrapper: Callable[..., Any]) -> Callable[..., object]:
-    """A wrapper as a function of its own arguments and then an `_InnerAnswer`."""
-
-    def run(*given: Any) -> object:
-        *arguments, inner = given
-        steps = wrapper(*arguments)
-        if next(steps, FAILED) is FAILED:
-            raise RuntimeError("it returned before its yield. A wrapper must yield exactly once.")
-        try:
-            if isinstance(inner.answer, Exception):
-                steps.throw(inner.answer)
-            else:
-                steps.send(copy.copy(inner.answer))
-        except StopIteration as stop:
-            return stop.value
-        raise RuntimeError("it yielded twice. A wrapper must yield exactly once.")
-
-    return run
-
-
 class RecordedHook:
     """One plugin's function for one hook, and what it has answered."""
 
     def __init__(self, plugin: object, found: Implementation) -> None:
         self.plugin = plugin
         self.found = found
-        self.function = _as_plain_function(found.function) if found.wrapper else found.function
+        self.function = self.as_plain(found.function)
+        self.inner_answers: dict[InnerAnswer, None] = {}
+        """What a wrapper's `yield` has given it."""
         self.answers: dict[Arguments, Any] = {}
         self.first_results: dict[Arguments, Any] = {}
         """What it first returned, which is kept in place of `answers` where impurity is let be."""
@@ -99,6 +77,10 @@ class RecordedHook:
 
     def __str__(self) -> str:
         return f"{self.found.plugin}.{self.found.hook}"
+
+    def as_plain(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Its function, or a prover's copy of that, as a plain function of a call's arguments."""
+        return without_yield(function) if self.found.wrapper else function
 
     def as_recorded(self, answer: object) -> object:
         """The answer as `answers` holds it."""
@@ -116,7 +98,10 @@ class RecordedSideBet(RecordedHook):
         )
         super().__init__(offered_by.plugin, found)
         self.name = bet.name
-        self.function = lambda *given: bet.function(**dict(zip(bet.arguments, given, strict=True)))
+
+    def as_plain(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        names = self.found.arguments
+        return lambda *given: function(**dict(zip(names, given, strict=True)))
 
     def __str__(self) -> str:
         return f"The side bet {self.name}"
@@ -196,10 +181,11 @@ class HookRecorder:
         @functools.wraps(found.function)
         def wrap(*given: object) -> Generator[None, object, object]:
             try:
-                inner = yield
+                inner = InnerAnswer((yield))
+                recorded.inner_answers[inner] = None
             except Exception as error:
-                inner = error
-            return ask(*given, _InnerAnswer(comparable(inner), inner))
+                inner = InnerAnswer(error)
+            return ask(*given, inner)
 
         return wrap if found.wrapper else ask
 
@@ -262,6 +248,18 @@ class HookRecorder:
         finally:
             self.current = outer
         return recorded.as_recorded(result), result
+
+    def watched(self, recorded: RecordedHook, function: Callable[..., Any]) -> Callable[..., Any]:
+        """A function whose calls count as `current`, for the time limit, but are not recorded."""
+
+        def call(*given: object) -> object:
+            self.current = recorded, given
+            try:
+                return function(*given)
+            finally:
+                self.current = None
+
+        return call
 
     def _compare(self, recorded: RecordedHook, given: Arguments, then: object, now: object) -> None:
         if then is not now and then != now and self.strict:
@@ -360,3 +358,40 @@ class HookRecorder:
                     self._compare(recorded, given, then, recorded.as_recorded(result))
             if time.process_time() > deadline:
                 return
+
+
+class _Stuck(BaseException):
+    pass
+
+
+@contextlib.contextmanager
+def time_limit(recorder: HookRecorder) -> Iterator[None]:
+    """Raise `HookMisbehaved` if one call of a plugin goes on for too long."""
+    checking_thread = threading.get_ident()
+    done = threading.Event()
+    stuck: list[Call] = []
+
+    def watch() -> None:
+        call = None
+        started = 0.0
+        while not done.wait(TIME_LIMIT / 20):
+            if recorder.current is not call:
+                call = recorder.current
+                started = time.process_time()
+            elif call and time.process_time() - started > TIME_LIMIT:
+                stuck.append(call)
+                # Unlike a signal, this reaches any thread, on any system.
+                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                interrupt(ctypes.c_ulong(checking_thread), ctypes.py_object(_Stuck))
+                return
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except _Stuck:
+        recorded, given = stuck[0]
+        recorder.muted = recorded
+        problem = f"had not returned after {TIME_LIMIT:g} seconds."
+        raise HookMisbehaved(HOOKS_ANSWER, recorded, given, problem) from None
+    finally:
+        done.set()

@@ -1,4 +1,4 @@
-"""The `cardrules play` line for a script, with the arguments that build its variant."""
+"""Naming a variant and a round so that they can be played again, from a shell or from Python."""
 
 import contextlib
 import functools
@@ -12,18 +12,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._calls import parameters_of
 from .._cards import format_cards
-from .._plugins.discovery import implementations
+from .._plugins.discovery import implementations, plugin_name
 from .._plugins.fingerprint import attributes, fingerprint
 from .._plugins.loader import CommandLineValue, build_plugin
 from .._registry import games, house_rule, house_rules, load
 from .._variant import Variant
 from ..errors import CardRulesError
 from ..options import options_of
-from ._script import Script
+
+if TYPE_CHECKING:
+    from ._script import Script
 
 Namespace = Mapping[str, Any]
 """A module's global variables."""
@@ -31,14 +33,8 @@ Namespace = Mapping[str, Any]
 _RELATIVE_IMPORT = re.compile(rb"^from \.", re.MULTILINE)
 
 
-def play_command(script: Script, words: Sequence[str] | None) -> str | None:
-    """The line that plays a script in the variant that `words` name, if a line can.
-
-    >>> from cardrules import Action, parse_cards
-    >>> script = Script((10,), parse_cards("5S 9H"), (Action.DOUBLE,), amounts=(5,))
-    >>> print(play_command(script, ["pontoon"]))
-    cardrules play pontoon --bet 10 --seed 0 --cards "5S 9H" --actions "double:5"
-    """
+def play_command(script: "Script", words: Sequence[str] | None) -> str | None:
+    """The line that plays a script in the variant that `words` name, if a line can."""
     side_bets = script.side_bets[0] if script.side_bets else {}
     # The command gives every seat the same side bets.
     if not words or any(stakes != side_bets for stakes in script.side_bets):
@@ -54,17 +50,56 @@ def play_command(script: Script, words: Sequence[str] | None) -> str | None:
 
 
 def words_for(game: Variant) -> list[str] | None:
-    """The command-line arguments that build a variant's rules, if any do.
-
-    >>> print(*words_for(load("pontoon", decks=2).with_rules(house_rule("charlie", size=6))))
-    pontoon --set decks=2 --rule charlie,size=6
-    """
+    """The command-line arguments that build a variant's rules, if any do."""
     namespaces = _nearby_namespaces(game)
     for name, base in [*installed_bases(game), *_bases_in_files(game, namespaces)]:
         changes = _changes_to(base, game, namespaces)
         if changes is not None:
             return [name, *changes]
     return None
+
+
+def expression_for(game: Variant) -> str | None:
+    """Python that builds a variant's rules, given the names of its plugins' classes and modules."""
+    bases = installed_bases(game)
+    if not bases:
+        return None
+    name, base = bases[0]
+    plugins = _plugins(game)
+    options: dict[str, str] = {}
+    for default, plugin in zip(_plugins(base), plugins, strict=False):
+        options |= plugin.options_changed_from(default)
+    added = [_plugin_expression(plugin) for plugin in plugins[len(base.plugins) :]]
+    if None in added:
+        return None
+    expression = _call("load", options, f'"{name}"')
+    return f"{expression}.with_rules({', '.join(filter(None, added))})" if added else expression
+
+
+def _plugin_expression(plugin: "_Plugin") -> str | None:
+    instance = plugin.instance
+    if isinstance(instance, ModuleType):
+        return plugin_name(instance)
+    if rule := _house_rule(plugin):
+        name, options = rule
+        return _call("house_rule", options, f'"{name}"')
+    kind = type(instance)
+    if _class_argument(kind) and _is_rebuilt_by(plugin, {}):
+        return f"{kind.__qualname__}()"
+    return None
+
+
+def _call(function: str, options: Mapping[str, str], first: str) -> str:
+    """Options take their values as text, so only a whole number is written bare."""
+    keywords = [
+        f"{name}={text}" if text.isdigit() else f'{name}="{text}"' for name, text in options.items()
+    ]
+    return f"{function}({', '.join([first, *keywords])})"
+
+
+def added_plugins(game: Variant) -> tuple[object, ...]:
+    """The plugins that come after those of the smallest installed game that this one builds on."""
+    return game.plugins[min((len(base.plugins) for _, base in installed_bases(game)), default=0) :]
 
 
 def installed_bases(game: Variant) -> list[tuple[str, Variant]]:
@@ -135,8 +170,8 @@ def _changes_to(base: Variant, game: Variant, namespaces: list[Namespace]) -> li
     for plugin in plugins[len(base.plugins) :]:
         hooks = {found.hook for found in implementations(plugin.instance)}
         # The command line adds every house rule before any file.
-        if hooks.isdisjoint(hooks_in_files) and (rule := _house_rule_argument(plugin)):
-            rules += ["--rule", rule]
+        if hooks.isdisjoint(hooks_in_files) and (rule := _house_rule(plugin)):
+            rules += ["--rule", _with_parameters(*rule)]
         elif file := _plugin_argument(plugin, namespaces):
             files += ["--plugin", file]
             hooks_in_files |= hooks
@@ -149,12 +184,13 @@ def _with_parameters(name: str, parameters: Mapping[str, str]) -> str:
     return ",".join([name, *(f"{key}={text}" for key, text in parameters.items())])
 
 
-def _house_rule_argument(plugin: _Plugin) -> str | None:
+def _house_rule(plugin: _Plugin) -> tuple[str, dict[str, str]] | None:
+    """The name and changed options of the installed house rule that a plugin is, if it is one."""
     for name in house_rules():
         with contextlib.suppress(CardRulesError):
             default = _Plugin.of(house_rule(name))
             if plugin.is_like(default):
-                return _with_parameters(name, plugin.options_changed_from(default))
+                return name, plugin.options_changed_from(default)
     return None
 
 

@@ -11,12 +11,21 @@ HOOKS_PURE = "hooks-pure"
 
 
 class InvariantError(CardRulesError, AssertionError):
-    """A broken invariant. `script` is a round that shows it, and `command` plays that round.
+    """A broken invariant.
+
+    :param invariant: Its name.
+    :param problem: What went wrong, in words.
+    :param plugin: The plugin to blame, if it is known.
+    :param hook: The hook to blame, if it is known.
+    :param script: A short round that shows it.
+    :param command: The `cardrules play` line for that round, if a line can name its rules.
 
     >>> print(InvariantError("winner-paid", "A win is paid 0.", "Bonus", "payout"))
     winner-paid is broken by Bonus.payout.
     A win is paid 0.
     """
+
+    __module__ = "cardrules.testing"  # As tracebacks name it.
 
     def __init__(
         self,
@@ -54,6 +63,10 @@ class InvariantError(CardRulesError, AssertionError):
 class Slip:
     """A likely mistake: something that breaks no invariant, but is seldom meant.
 
+    :param message: The mistake, in words.
+    :param plugin: The plugin to blame, if it is known.
+    :param hook: The hook to blame, if it is known.
+
     >>> slip = Slip("Bonus.payout changes nothing.", "Bonus", "payout")
     >>> print(slip.hook, slip)
     payout Bonus.payout changes nothing.
@@ -74,13 +87,25 @@ class SlipWarning(UserWarning):
     >>> with warnings.catch_warnings(action="error", category=SlipWarning):
     ...     warnings.warn("Bonus.payout changes nothing.", SlipWarning)
     Traceback (most recent call last):
-    cardrules.testing._report.SlipWarning: Bonus.payout changes nothing.
+    cardrules.testing.SlipWarning: Bonus.payout changes nothing.
     """
+
+    __module__ = "cardrules.testing"
 
 
 @attrs.frozen
 class Report:
     """A check that found no fault. One that finds a fault raises `InvariantError` instead.
+
+    :param game: The variant's name.
+    :param invariants: The names of those that hold.
+    :param skipped: The names of those that were switched off.
+    :param hands: How many hands can arise, the dealer's included.
+    :param cases: How many cases the hooks told apart.
+    :param sampled: What was not covered in full: a hook that has more cases than the profile
+        allows, or that loops over cards in a way that has no proof.
+    :param rounds: How many rounds were played.
+    :param warnings: The likely mistakes.
 
     >>> from cardrules import load
     >>> from cardrules.testing import check_variant
@@ -93,11 +118,8 @@ class Report:
     invariants: tuple[str, ...]
     skipped: tuple[str, ...]
     hands: int
-    """How many hands can arise, the dealer's included."""
     cases: int
-    """How many cases the hooks told apart."""
     sampled: tuple[str, ...]
-    """Hooks with more cases than the profile allows, or that read the cards of long hands."""
     rounds: int
     warnings: tuple[Slip, ...]
 

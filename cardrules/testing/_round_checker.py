@@ -1,6 +1,7 @@
 """Holding a round to the invariants, and turning what breaks into a short, playable fault."""
 
 import inspect
+import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ._replay_line import play_command, words_for
 from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
 from ._script import PlayedRound
 from ._shrinker import EFFORT, shrink
+from ._tracebacks import users_cause
 
 
 def _name(invariant: object) -> str:
@@ -47,6 +49,7 @@ class RoundChecker:
     """The invariants that one check holds rounds to.
 
     `words` name the game on the command line. Without them, they are worked out from the game.
+    A user's own invariants are given a void round only with `void_rounds`.
     """
 
     def __init__(
@@ -54,6 +57,8 @@ class RoundChecker:
         invariants: Iterable[Invariant] = (),
         skip: Iterable[str] = (),
         words: Sequence[str] | None = None,
+        *,
+        void_rounds: bool = False,
     ) -> None:
         own = [invariants] if callable(invariants) else list(invariants)
         for invariant in own:
@@ -72,6 +77,7 @@ class RoundChecker:
         self.has_own = bool(own)
         self._invariants = [each for each in (*BUILT_IN, *own) if _name(each) not in self.skipped]
         self._words = words
+        self._void_rounds = void_rounds
 
     def check(
         self,
@@ -101,19 +107,21 @@ class RoundChecker:
             found = self._first_failure(attempt, invariants)
             return found is not None and found.kind == kind
 
-        shortest = shrink(played, fails_alike, effort)
+        shortest = shrink(played, fails_alike, 0 if _is_hypothesis_searching() else effort)
         if shortest:
             failure = self._first_failure(shortest, invariants) or failure
         recorder = recorder or HookRecorder(played.game, strict=False)
         plugin, hook = _blame(failure.error, recorder)
         problem = _problem(failure.error, shortest or played)
         fault = self.fault(failure.invariant, problem, plugin, hook, recorder.original, shortest)
-        raise fault from failure.error
+        raise fault from users_cause(failure.error)
 
     def _first_failure(self, played: PlayedRound, invariants: list[Invariant]) -> Failure | None:
         try:
             round = played.finished()
             for invariant in invariants:
+                if round.void and not (self._void_rounds or invariant in BUILT_IN):
+                    continue
                 if error := _error_of(invariant, round):
                     return Failure(_name(invariant), error)
         except PluginError as error:
@@ -136,6 +144,15 @@ class RoundChecker:
         script = played.script()
         command = play_command(script, self._words or words_for(game))
         return InvariantError(invariant, problem, plugin, hook, script, command)
+
+
+def _is_hypothesis_searching() -> bool:
+    """Whether this is one of the many runs of a property whose failure is never shown."""
+    if "hypothesis" not in sys.modules:
+        return False
+    from hypothesis.control import current_build_context, currently_in_test_context
+
+    return currently_in_test_context() and not current_build_context().is_final
 
 
 def _error_of(invariant: Invariant, round: Round) -> Exception | None:
@@ -178,9 +195,19 @@ def _blame(error: Exception, recorder: HookRecorder) -> tuple[str | None, str | 
 
 
 def check_round(
-    round: Round, *, invariants: Iterable[Invariant] = (), skip: Iterable[str] = ()
+    round: Round,
+    *,
+    invariants: Iterable[Invariant] = (),
+    skip: Iterable[str] = (),
+    void_rounds: bool = False,
 ) -> None:
     """Hold one finished round to every invariant of rounds, and to any of your own.
+
+    :param round: A round that is over.
+    :param invariants: Functions of a round that assert, or return False.
+    :param skip: The names of invariants to switch off.
+    :param void_rounds: Whether your own invariants are given the round if it is void.
+    :raises InvariantError: If one is broken.
 
     >>> from cardrules import Table, load
     >>> round = Table(load("blackjack"), stack="T 9 7 9").deal(1).after("stand")
@@ -189,11 +216,14 @@ def check_round(
     ...     assert round.net >= 0
     >>> check_round(round, invariants=[never_loses])
     Traceback (most recent call last):
-    cardrules.testing._report.InvariantError: never-loses is broken...
+    cardrules.testing.InvariantError: never-loses is broken...
     """
     __tracebackhide__ = True
     if not isinstance(round, Round) or not round.over or not round.bets:
         raise InputError(
             f"The round is {quote(round)}, but must be one that was played to its end."
         )
-    RoundChecker(invariants, skip).check(PlayedRound.of(round))
+    try:
+        RoundChecker(invariants, skip, void_rounds=void_rounds).check(PlayedRound.of(round))
+    except InvariantError as error:
+        raise error.with_traceback(None) from error.__cause__

@@ -4,18 +4,20 @@ import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
-from .._cards import Card
+from .._cards import Card, parse_cards
 from .._hooks import Action
 from .._referee import Referee
 from .._shoe import Shoe
 from .._variant import Variant, in_use
 from ..amounts import Exact
-from ..errors import InputError, PluginError
+from ..errors import InputError, PluginError, quote, suggest
 from ..play._round import Move, Round
 from ..play.events import Dealt
+from ._transcript import source, transcript
 
 ActionChooser = Callable[[Round], Move]
 SeatStakes = tuple[Mapping[str, Exact], ...]
@@ -30,21 +32,38 @@ _MOST_CARDS_IN_A_STEP = 60
 _PASSIVE_ACTIONS = (Action.DECLINE, Action.STAND, Action.HIT)
 
 
+def _read_cards(cards: str | Iterable[Card]) -> tuple[Card, ...]:
+    return parse_cards(cards) if isinstance(cards, str) else tuple(cards)
+
+
+def _read_actions(actions: str | Iterable[Action]) -> tuple[Action, ...]:
+    if not isinstance(actions, str):
+        return tuple(actions)
+    for word in actions.split():
+        if word not in tuple(Action):
+            raise InputError(f"{quote(word)} is not an action. {suggest(word, list(Action))}")
+    return tuple(map(Action, actions.split()))
+
+
 @attrs.frozen
 class Script:
     """The first round at a table, as `cardrules play` takes it.
 
-    `amounts` has each action's money, where None or no entry means the most that is allowed.
+    :param bets: One bet a seat.
+    :param cards: The top of the shoe in the order dealt, as cards or as text.
+    :param actions: The actions in the order taken, or their usual names as one text.
+    :param seed: Shuffles the rest of the shoe.
+    :param amounts: Each action's money, where None or no entry means the most that is allowed.
+    :param side_bets: Each seat's stakes on side bets, by name.
 
-    >>> from cardrules import load, parse_cards
-    >>> script = Script(bets=(10,), cards=parse_cards("5 9 6 9 T"), actions=(Action.DOUBLE,))
-    >>> print(script.play(load("blackjack")).net)
+    >>> from cardrules import load
+    >>> print(Script(bets=(10,), cards="5 9 6 9 T", actions="double").play(load("blackjack")).net)
     20
     """
 
     bets: tuple[Exact, ...] = (1,)
-    cards: tuple[Card, ...] = ()
-    actions: tuple[Action, ...] = ()
+    cards: tuple[Card, ...] = attrs.field(default=(), converter=_read_cards)
+    actions: tuple[Action, ...] = attrs.field(default=(), converter=_read_actions)
     seed: int = 0
     amounts: tuple[Exact | None, ...] = ()
     side_bets: SeatStakes = attrs.field(default=(), hash=False)
@@ -63,7 +82,10 @@ class Script:
         )
 
     def with_moves(self, moves: Iterable[Move]) -> "Script":
-        """The same bets and cards, with other actions and amounts."""
+        """The same bets and cards, with other actions and amounts.
+
+        :param moves: Each action with its amount, as `round.moves` has them.
+        """
         moves = tuple(moves)
         amounts = tuple(move.amount for move in moves)
         if all(amount is None for amount in amounts):
@@ -71,17 +93,43 @@ class Script:
         return attrs.evolve(self, actions=tuple(move.action for move in moves), amounts=amounts)
 
     def with_bet(self, bet: Exact) -> "Script":
-        """A script of one seat with another bet, and with its amounts scaled to match."""
+        """A script of one seat with another bet, and with its amounts scaled to match.
+
+        :param bet: The new bet.
+        """
         (old_bet,) = self.bets
         amounts = tuple(amount and Fraction(amount * bet, old_bet) for amount in self.amounts)
         return attrs.evolve(self, bets=(bet,), amounts=amounts)
 
     def play(self, game: Variant) -> Round:
-        """The round after the script's actions."""
+        """The round after the script's actions.
+
+        :param game: The rules to play it under.
+        """
         game = in_use(game)
         shoe = Shoe.new(game.cards, self.seed).stacked(self.cards)
         *_, round = Round.replay(game, shoe, self.bets, self.moves, self.side_bets or None)
-        return round
+        return ShownRound.of(round) if round.over else round
+
+
+class ShownRound(Round):
+    """A finished round that Hypothesis prints in full, as Python that can go in an `@example`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, round: Round) -> Round:
+        return cls(round._state)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        script = PlayedRound.of(self).script()
+        comments = [f"# {line}" for line in transcript(self.game, script, self)]
+        with printer.group(4, "("):
+            for line in [*comments, source(self.game, script)]:
+                printer.break_()
+                printer.text(line)
+        printer.break_()
+        printer.text(")")
 
 
 @attrs.frozen
@@ -205,6 +253,8 @@ def play_script(game: Variant, script: Script) -> PlayedRound | None:
 
 def history(round: Round) -> tuple[Round, ...]:
     """The round at each of its decisions, and last as it is now.
+
+    :param round: Any round.
 
     >>> from cardrules import Table, load
     >>> round = Table(load("blackjack"), stack="5 9 6 9 T").deal(1).after("hit")

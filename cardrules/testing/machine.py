@@ -2,12 +2,13 @@
 
 import contextlib
 import functools
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from .._hooks import Action
 from .._variant import working_copy
@@ -19,18 +20,24 @@ from ..play._table import Table
 from ..play.events import Shuffled
 from . import strategies
 from ._invariants import Invariant
-from ._random_rounds import choose_move, choose_shoe, choose_side_bets
+from ._random_rounds import choose_bets, choose_move, choose_shoe, choose_side_bets
 from ._round_checker import RoundChecker
+from ._round_strategies import unexplained
 from ._script import PlayedRound, passive_action
 
 _STACKED_CARDS = 24
 _MOST_ROUNDS_IN_A_STEP = 30
+_MOVES_IN_A_STEP = (1_000, 1_000, 1_000, 0, 1, 2)
+_SEEDS = st.integers(0, 255)
+"""A step draws one small seed. Every draw costs Hypothesis whole runs of the table to shrink, and
+`RoundChecker` finds the shortest round of a fault far sooner by itself."""
 
 
 class TableMachine(RuleBasedStateMachine):
     """Deals, acts, voids, saves and restores, beside a twin table that is never restored.
 
-    Subclass it with a `game`, and any `own_invariants`, `skip` or further Hypothesis rules.
+    Subclass it with a `game`, and any further Hypothesis rules. It may set `own_invariants`, `skip`
+    and `void_rounds`, which are as for `check_variant`.
 
     >>> from hypothesis import settings
     >>> from hypothesis.stateful import run_state_machine_as_test
@@ -44,21 +51,30 @@ class TableMachine(RuleBasedStateMachine):
     game: ClassVar[strategies.Game]
     own_invariants: ClassVar[Iterable[Invariant]] = ()
     skip: ClassVar[Iterable[str]] = ()
+    void_rounds: ClassVar[bool] = False
 
     table: Table
     shuffles = 0
     """How many times the whole shoe has been shuffled."""
+    _restored: Table | None = None
+    _restored_round: Round | None = None
 
-    @initialize(data=st.data(), seed=st.integers(0, 2**16))
+    @initialize(data=st.data(), seed=_SEEDS)
+    @unexplained()
     def open_table(self, data: st.DataObject, seed: int) -> None:
-        game = working_copy(data.draw(strategies.as_strategy(self.game)))
-        stack = choose_shoe(game, strategies.chooser(data.draw)).cards[:_STACKED_CARDS]
+        """Opens both tables, often with a run of aces, pairs or low cards on top of the shoe."""
+        game = type(self).game
+        game = working_copy(data.draw(game) if isinstance(game, st.SearchStrategy) else game)
+        stack = choose_shoe(game, random.Random(seed).choice).cards[:_STACKED_CARDS]
         self.table = Table(game, seed=seed, stack=stack)
         self._twin = Table(game, seed=seed, stack=stack)
-        self._checker = RoundChecker(type(self).own_invariants, self.skip)
+        self._checker = RoundChecker(
+            type(self).own_invariants, self.skip, void_rounds=self.void_rounds
+        )
 
     @property
     def in_round(self) -> bool:
+        """Whether a round is under way."""
         return self.table.round is not None and not self.table.round.over
 
     def _at_both_tables(self, step: Callable[[Table], Round], replaying: bool = True) -> Round:
@@ -82,23 +98,28 @@ class TableMachine(RuleBasedStateMachine):
         if was_shuffled:
             self.shuffles += 1
 
-    @precondition(lambda self: not self.in_round)
-    @rule(bets=strategies.bets(), data=st.data())
-    def deal(self, bets: tuple[Exact, ...], data: st.DataObject) -> None:
-        side_bets = choose_side_bets(self.table.game, len(bets), strategies.chooser(data.draw))
-        self._deal(bets, side_bets or None)
+    @rule(seed=_SEEDS)
+    @unexplained()
+    def play(self, seed: int) -> None:
+        """Deals if no round is under way, and plays on: most often to the end."""
+        choose = random.Random(seed).choice
+        if not self.in_round:
+            self._try_what_is_not_legal(choose(list(Action)))
+            bets = choose_bets(choose)
+            self._deal(bets, choose_side_bets(self.table.game, len(bets), choose) or None)
+        moves_left = choose(_MOVES_IN_A_STEP)
+        while self.table.round and self.in_round and moves_left:
+            self._try_what_is_not_legal(choose(list(Action)))
+            round = self.table.round
+            action, amount = choose_move(round, choose, [Action.SPLIT])
+            act = functools.partial(Table.act, action=action, seat=round.seat, amount=amount)
+            self._at_both_tables(act)
+            moves_left -= 1
 
-    @precondition(lambda self: self.in_round)
-    @rule(data=st.data())
-    def act(self, data: st.DataObject) -> None:
-        round = self.table.round
-        assert round
-        action, amount = choose_move(round, strategies.chooser(data.draw), [Action.SPLIT])
-        self._at_both_tables(lambda table: table.act(action, round.seat, amount))
-
-    @rule()
-    def play_to_the_next_shoe(self) -> None:
-        """Full tables that stake every side bet and play passively, until a shuffle."""
+    @rule(seats=st.integers(1, MAX_SEATS))
+    @unexplained()
+    def play_to_the_next_shoe(self, seats: int) -> None:
+        """Stakes every side bet and plays passively, until a shuffle."""
         shuffles_before = self.shuffles
         side_bets = dict.fromkeys(self.table.game.side_bets, 1)
         for _ in range(_MOST_ROUNDS_IN_A_STEP):
@@ -107,10 +128,9 @@ class TableMachine(RuleBasedStateMachine):
                 self._at_both_tables(act, replaying=False)
             if self.shuffles > shuffles_before:
                 return
-            self._deal((1,) * MAX_SEATS, side_bets, replaying=False)
+            self._deal((1,) * seats, side_bets, replaying=False)
 
-    @rule(action=st.sampled_from(Action))
-    def try_what_is_not_legal(self, action: Action) -> None:
+    def _try_what_is_not_legal(self, action: Action) -> None:
         table = self.table
         round = table.round
         attempts: list[Callable[[], object]] = []
@@ -134,18 +154,27 @@ class TableMachine(RuleBasedStateMachine):
         assert table.round is round, "A refusal changed the table."
 
     @rule()
+    @unexplained()
     def void(self) -> None:
+        """Gives up the round, or else the next deal."""
         round = self._at_both_tables(lambda table: table.void(next_deal=True))
         assert round.net == 0, "A void round moved money."
 
     @rule()
+    @unexplained()
     def save_and_restore(self) -> None:
+        """Swaps the table for one restored from its save, unless it has only just been."""
+        if self._restored is self.table and self._restored_round is self.table.round:
+            return
         text = self.table.save()
-        self.table = Table.restore(text, self.table.game)
+        self.table = self._restored = Table.restore(text, self.table.game)
+        self._restored_round = self.table.round
         assert self.table.save() == text, "A restored table saves differently."
 
     @invariant()
+    @unexplained()
     def keeps_its_shoe(self) -> None:
+        """The twins agree, and no card is lost."""
         assert self.table.shoe == self._twin.shoe, "Two tables of one seed hold different shoes."
         assert self.table.view() == self._twin.view(), "Two tables of one seed have parted."
         assert Counter(self.table.shoe.cards) == Counter(self.table.game.cards), "A card is lost."

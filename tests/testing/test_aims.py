@@ -8,7 +8,14 @@ from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
 from cardrules import Action, Hand, Outcome, PluginError, Tier, house_rule, load, parse_cards
-from cardrules.testing import InvariantError, check_round, check_variant, history
+from cardrules.testing import (
+    InvariantError,
+    _round_strategies,
+    aims,
+    check_round,
+    check_variant,
+    history,
+)
 from cardrules.testing import strategies as cr
 from tests.properties.support import seeded
 from tests.testing.support import rule
@@ -117,9 +124,11 @@ def odds_paid(rounds):
     ids=lambda value: getattr(value, "__name__", ""),
 )
 def test_a_default_run_meets_every_payout(base, payout, odds):
-    rounds = drawn_rounds(cr.rounds(base.with_rules(rule(payout=payout))))
+    game = base.with_rules(rule(payout=payout))
+    rounds = drawn_rounds(cr.rounds(game))
     assert odds <= odds_paid(rounds)
-    assert sum(len(round.bets) > 1 for round in rounds) > 3  # Random rounds are still drawn.
+    aimed = {aim.script.play(game).hands for aim in aims(game)}
+    assert sum(round.hands not in aimed for round in rounds) > 3  # Random rounds are still drawn.
 
 
 @pytest.mark.parametrize(
@@ -192,19 +201,25 @@ def test_variants_of_a_game_borrow_its_aims():
     assert any(round.hands[0][0].values == (7, 7, 7) for round in rounds)
 
 
-@pytest.mark.parametrize(("deadline", "searches"), [(10_000, 0), (None, 1)])
-def test_a_running_test_searches_for_aims_only_if_it_may_be_slow(deadline, searches, monkeypatch):
-    searched = []
-    monkeypatch.setattr(cr, "find_aims", lambda game, own_plugins: searched.append(game) or ())
-    game = PONTOON.copy()
+@pytest.mark.parametrize(("deadline", "is_aimed"), [(10_000, False), (None, True)])
+def test_what_a_running_test_draws_does_not_turn_on_earlier_tests(deadline, is_aimed):
+    game = PONTOON.with_rules(rule(payout=suited_678))
 
-    @settings(deadline=deadline, suppress_health_check=[], database=None)
-    @given(st.data())
-    def draw(data):
-        data.draw(cr.rounds(game))
+    def drawn():
+        rounds = []
 
-    draw()
-    assert len(searched) == searches
+        @settings(deadline=deadline, suppress_health_check=[], database=None, derandomize=True)
+        @given(st.data())
+        def draw(data):
+            rounds.append(data.draw(cr.rounds(game)))
+
+        draw()
+        return rounds
+
+    first = drawn()
+    cr.rounds(game)  # As another test would.
+    assert drawn() == first
+    assert (200 in odds_paid(first)) is is_aimed
 
 
 @pytest.mark.parametrize(
@@ -250,13 +265,13 @@ def test_a_strategy_of_hands_is_aimed_at(round):
 @pytest.mark.parametrize("facts", [{"doubled": 1}, {"doubled": 1, "split_from": 8}], ids=str)
 def test_hands_that_the_rules_never_draw_are_passed_over_without_a_deal(facts, monkeypatch):
     dealt = []
-    deal = cr.round_reaching
+    deal = _round_strategies.round_reaching
 
     def counted_deal(game, case, rng):
         dealt.append(case["hand"])
         return deal(game, case, rng)
 
-    monkeypatch.setattr(cr, "round_reaching", counted_deal)
+    monkeypatch.setattr(_round_strategies, "round_reaching", counted_deal)
     rounds = drawn_rounds(cr.rounds(BLACKJACK, cr.hands(**facts)))
     assert len(rounds) == 100
     assert all(any(hand.doubled for hand in round.hands[0]) for round in rounds)

@@ -7,7 +7,7 @@ import pytest
 
 from cardrules import load
 from cardrules._calls import HIDDEN
-from cardrules.testing import InvariantError, _timeout, check_variant
+from cardrules.testing import InvariantError, _recorder, check_variant
 from tests.testing import broken
 from tests.testing.support import check, played, run_line
 
@@ -90,7 +90,7 @@ def test_a_hook_that_ends_the_program():
 
 
 def test_a_hook_that_never_returns(monkeypatch):
-    monkeypatch.setattr(_timeout, "TIME_LIMIT", 0.4)
+    monkeypatch.setattr(_recorder, "TIME_LIMIT", 0.4)
     with pytest.raises(InvariantError, match=r"NeverReturns\.ends_hand.* not returned") as caught:
         check_variant(load("blackjack").with_rules(broken.NeverReturns()))
     assert caught.value.script.play(load("blackjack")).hands[0][0].size == 4

@@ -42,12 +42,8 @@ ROOT = Path(__file__).parents[2]
 # Pontoon has the fewest hands, so it is the quickest to check.
 PONTOON = load("pontoon", max_hands=1)
 
-# Two games read the cards of long hands, and buys of every size make too many hands in the third.
-SAMPLED = {
-    "spanish-21": ("payout",),
-    "pontoon-australian": ("hand_total", "payout"),
-    "pontoon-home": ("the search for hands",),
-}
+# Buys of every size make too many hands.
+SAMPLED = {"pontoon-home": ("the search for hands",)}
 
 pytestmark = pytest.mark.filterwarnings("error::cardrules.testing.SlipWarning")
 
@@ -336,12 +332,12 @@ def test_a_clash_of_words_is_laid_at_the_later_plugin():
         check_variant(PONTOON.with_rules(word), profile="quick")
 
 
-def test_a_rule_whose_suits_are_only_sampled_is_not_called_idle():
+def test_a_rule_on_one_exact_hand_is_not_called_idle():
     rare = rule(
         payout=lambda hand: 5 if hand.size == 3 and hand.cards == parse_cards("6H 7D 8C") else None
     )
     report = check_variant(PONTOON.with_rules(rare), profile="quick")
-    assert (report.warnings, report.sampled) == ((), ("payout",))
+    assert (report.warnings, report.sampled) == ((), ())
 
 
 def test_a_target_under_the_dealers_17_needs_a_dealer_who_stands_sooner():

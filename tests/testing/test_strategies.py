@@ -53,7 +53,13 @@ def raises_for_less(round):
     ids=lambda value: getattr(value, "__name__", ""),
 )
 def test_rounds_reach_a_corner(game, corner):
-    assert corner(find(cr.rounds(game), corner, settings=seeded(300, phases=[Phase.generate])))
+    assert corner(
+        find(
+            cr.rounds(game, void_rounds=corner is is_void),
+            corner,
+            settings=seeded(300, phases=[Phase.generate]),
+        )
+    )
 
 
 def test_a_round_shrinks_to_one_seat_and_one_action():

@@ -1,51 +1,35 @@
 """Searching a hook's domain: one call for each class of cases that the hook tells apart.
 
-The search goes by the hands that `reachable` found. Where the hook read the suits of a long hand's
-cards, it is asked again about samples of that hand in other suits; where it read their ranks or
-values, in other orders and ranks. A sample may lead the hook to read the other of the two, as when
-it looks at the last card of a flush, and is then varied that way too.
-
-Samples can miss a jackpot that is paid on one hand alone. So the hook is also *screened*: it is
-called, with no tracing, on the variations of plain hands that `samples` lists in full. Those that
-it answers differently become samples.
+The search goes by the hands that `reachable` found. When a function first reads the cards of a long
+hand, the search starts again, with the hands that `loops` has for that reader.
 
 A hook is asked about a showdown whether or not settling would ask it, so a class may have no case
 that can be dealt: a payout on 15 is never made against a dealer who stands. A *meeting* is a tier
 of the player's with a tier of the dealer's. An answer is looked for in every meeting that has it.
 """
 
+import functools
 import itertools
 import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..._hands import Hand
 from ..._tracing.partition import Box, Budget, EquivalenceClass, Group, partition, replaced
+from ..._tracing.proxies import Note, traced
 from .._recorder import FAILED, HookRecorder, LoggedCall
-from .domains import SHOWDOWN, Case, HookDomain, hook_domains
-from .reachable import ReachableHands, is_plain, simplicity
-from .samples import Sampler, Variation
+from .domains import Case, HookDomain, hook_domains
+from .loops import Cover, LongHands, Reader
+from .reachable import ReachableHands, simplicity
+from .samples import samples
 
 Rule = Callable[[Case], object]
 
 TRIES = 8
 _MOST_SETTLEMENTS = 500
-_BATCHES_OF_SAMPLES = 4
-"""How many batches a hand can lead to: each variation alone, and each after the other."""
-_SCREENED_PER_CASE = 2
-"""How many hands are screened for each class that the limit allows. They cost far less."""
-_MOST_SCREENED_ALIKE = 4
-"""How many screened hands of one size are kept for one answer."""
 _SHORTEST_OF_A_MEETING = 4
 """How many classes of one answer are tried in each meeting, for the shortest that can be dealt."""
-
-_Readers = dict[Group, EquivalenceClass]
-"""Groups of hands whose cards a rule read, each with the first class in which it did."""
-_CardReads = dict[tuple[int, Variation], _Readers]
-"""For an argument and a variation, the groups in which a rule read what that varies."""
-_Samples = dict[int, list[Hand]]
-"""Hands by the id of their model."""
 
 
 class CaseSearch:
@@ -64,7 +48,7 @@ class CaseSearch:
         self.domains = hook_domains(self.game, self.reachable)
         self.sampled: dict[str, None] = {}
         """The hooks whose cases were not all covered, in order."""
-        self._sampler = Sampler(self.reachable, rng)
+        self._long_hands = LongHands(recorder, self.reachable)
 
     def classes(
         self, domain: HookDomain, rule: Rule, taken: Iterable[str] | None = None
@@ -72,73 +56,38 @@ class CaseSearch:
         """The classes of a rule that asks the game. `taken` names the arguments that it can use."""
         ask = self.recorder.for_tracing(lambda *values: rule(domain.case(values)))
         unused = () if taken is None else domain.unused(set(taken))
-        budget = Budget(self.limit)
-        reads: _CardReads = defaultdict(dict)
-        for found in budget.spend(partition(ask, domain.boxes, unused)):
-            _note_card_reads(found, reads)
-            yield found
-        if budget.exceeded:
-            self.sampled[domain.hook] = None
-            yield from _each_hand_once(domain, ask)
-
-        for (index, variation), groups in reads.items():
-            boxes = _with_samples(domain.boxes, index, self._samples(groups, variation))
-            if boxes:
-                self.sampled[domain.hook] = None
-            further_reads: _CardReads = defaultdict(dict)
-            for found in self._partition_samples(ask, boxes, unused):
-                _note_card_reads(found, further_reads)
+        watcher = _ReadWatcher(self.recorder, domain)
+        cover = Cover(domain.boxes)
+        while True:
+            budget = Budget(self.limit)
+            stand_ins = watcher.stand_ins(cover.proved)
+            for found in budget.spend(partition(ask, cover.boxes, unused, stand_ins)):
                 yield found
-            (other,) = set(Variation) - {variation}
-            boxes = _with_samples(boxes, index, self._samples(further_reads[index, other], other))
-            yield from self._partition_samples(ask, boxes, unused)
-            if budget.exceeded:  # The rule may also read the hands that it was not traced on.
-                first = next(iter(groups.values()))
-                for box in domain.boxes:
-                    groups.setdefault(box[index], first)
-            screened = self._screened(ask, index, variation, groups)
-            boxes = _with_samples(domain.boxes, index, screened)
-            yield from self._partition_samples(ask, boxes, unused)
-
-    def _samples(self, groups: Iterable[Group], variation: Variation) -> _Samples:
-        models = {id(hand): hand for group in groups for hand in group.members}
-        count = self.limit // _BATCHES_OF_SAMPLES // 2
-        with self.recorder.forgetting():
-            return self._sampler.suit_and_order_samples(list(models.values()), variation, count)
-
-    def _screened(
-        self, ask: Callable[..., Any], index: int, variation: Variation, groups: _Readers
-    ) -> _Samples:
-        """Variations of plain hands that change a rule's answer."""
-        models: dict[int, Hand] = {}
-        cases: dict[int, tuple[Any, ...]] = {}
-        for group, found in groups.items():
-            for hand in group.members:
-                if hand.size > 2 and is_plain(hand) and id(hand) not in models:
-                    models[id(hand)] = hand
-                    cases[id(hand)] = found.simplest
-        samples = defaultdict(list)
-        kept: Counter[object] = Counter()
-        calls_left = _SCREENED_PER_CASE * self.limit
-        with self.recorder.forgetting():
-            for model, hands in self._sampler.hands_to_screen(models.values(), variation):
-                before = cases[id(model)][:index]
-                after = cases[id(model)][index + 1 :]
-                usual_answer = ask(*before, model, *after)
-                for hand in hands:
-                    calls_left -= 1
-                    answer = ask(*before, hand, *after)
-                    if answer != usual_answer and kept[answer, hand.size] < _MOST_SCREENED_ALIKE:
-                        kept[answer, hand.size] += 1
-                        samples[id(model)].append(hand)
-                if calls_left <= 0:
+                if watcher.has_new_reader(found):
+                    cover = self._long_hands.cover(domain, watcher.readers)
                     break
-        return samples
+            else:
+                break
 
-    def _partition_samples(
-        self, ask: Callable[..., Any], boxes: list[Box], unused: Container[int]
-    ) -> Iterator[EquivalenceClass]:
-        return Budget(self.limit // 2).spend(partition(ask, boxes, unused))
+        if budget.exceeded or cover.unproved:
+            self.sampled[domain.hook] = None
+        if budget.exceeded:
+            yield from _each_hand_once(domain._replace(boxes=cover.boxes), ask)
+        for argument in dict.fromkeys(reader.argument for reader in cover.unproved):
+            boxes = self._with_samples(domain.boxes, argument)
+            yield from Budget(self.limit).spend(partition(ask, boxes, unused))
+
+    def _with_samples(self, boxes: list[Box], argument: int) -> list[Box]:
+        """The boxes with samples in place of one argument's long hands."""
+
+        @functools.cache
+        def sampled(group: Group) -> Group:
+            models = [hand for hand in group.members if hand.size > 2]
+            found = (samples(model, self.reachable, self.rng) for model in models)
+            return Group(list(itertools.islice(itertools.chain.from_iterable(found), self.limit)))
+
+        with self.recorder.forgetting():
+            return [replaced(box, argument, sampled(box[argument])) for box in boxes]
 
     def cases_in(
         self,
@@ -153,7 +102,7 @@ class CaseSearch:
         make a wanted call. By default, that is any call of the domain's hook.
         """
         boxes = [found.box]
-        if domain.names == SHOWDOWN:
+        if domain.is_showdown:
             boxes = self._settling_with(
                 found.box, is_wanted or (lambda call: call.recorded.found.hook == domain.hook)
             )
@@ -208,26 +157,45 @@ def _meeting(domain: HookDomain, found: EquivalenceClass) -> tuple[object, objec
     return case.get("tier"), case.get("dealer_tier")
 
 
-def _note_card_reads(found: EquivalenceClass, reads: _CardReads) -> None:
-    for index, fact, place in found.reads:
-        group = found.box[index]
-        if place is not None and isinstance(group.members[0], Hand):
-            variation = Variation.SUITS if fact == "suit" else Variation.ORDERS_AND_RANKS
-            reads[index, variation].setdefault(group, found)
+class _ReadWatcher:
+    """Sees which functions read the cards of long hands, as a domain is partitioned."""
 
+    def __init__(self, recorder: HookRecorder, domain: HookDomain) -> None:
+        self._recorder = recorder
+        self._names = domain.names
+        self._of_last_call: dict[Reader, None] = {}
+        self.readers: dict[Reader, None] = {}
 
-def _with_samples(boxes: list[Box], index: int, samples: _Samples) -> list[Box]:
-    """The boxes with samples in place of one argument's hands, the shortest first."""
-    sampled: dict[Group, dict[Any, Group]] = {}
-    by_size = defaultdict(list)
-    for box in boxes if samples else ():
-        group = box[index]
-        if group not in sampled:
-            hands = [each for hand in group.members for each in samples.get(id(hand), ())]
-            sampled[group] = Group(hands).parts("size", None)
-        for size, part in sampled[group].items():
-            by_size[size].append(replaced(box, index, part))
-    return [box for size in sorted(by_size) for box in by_size[size]]
+    def stand_ins(self, proved: Iterable[Reader]) -> Callable[[Sequence[Any], Note], list[Any]]:
+        """As `traced`, but the cards that a proof accounts for do not count as read."""
+        accounted = {(reader.recorded, reader.argument) for reader in proved}
+
+        def stand_ins(arguments: Sequence[Any], note: Note) -> list[Any]:
+            self._of_last_call.clear()
+
+            def watch(read: tuple[int, str, int | None], value: Hashable) -> None:
+                argument, _, place = read
+                if place is not None and self._names[argument] != "upcards":
+                    call = self._recorder.current
+                    recorded = call[0] if call else None
+                    if (recorded, argument) in accounted:
+                        return
+                    is_upcard = place == 0 and self._names[argument] == "dealer"
+                    self._of_last_call[Reader(recorded, argument, is_upcard)] = None
+                note(read, value)
+
+            return traced(arguments, watch)
+
+        return stand_ins
+
+    def has_new_reader(self, found: EquivalenceClass) -> bool:
+        """Whether the call that made this class showed a reader that was not known."""
+        known = len(self.readers)
+        for reader in self._of_last_call:
+            hands = found.box[reader.argument].members
+            if reader not in self.readers and any(hand.size > 2 for hand in hands):
+                self.readers[reader] = None
+        return len(self.readers) > known
 
 
 def _each_hand_once(domain: HookDomain, ask: Callable[..., Any]) -> Iterator[EquivalenceClass]:

@@ -17,6 +17,7 @@ Case = Mapping[str, Any]
 
 CHOICE = ("action", "hand", "upcards", "hand_count")
 SHOWDOWN = ("hand", "tier", "dealer", "dealer_tier")
+_SETTLING_HOOKS = ("showdown", "resolve_tie", "payout", "loss")
 
 
 class HookDomain(NamedTuple):
@@ -26,6 +27,11 @@ class HookDomain(NamedTuple):
     names: tuple[str, ...]
     boxes: list[Box]
     upcard_count: int = 0
+
+    @property
+    def is_showdown(self) -> bool:
+        """Whether the hook is one of those that settle a hand."""
+        return self.hook in (*_SETTLING_HOOKS, "bust_loss")
 
     def case(self, values: Iterable[Any]) -> Case:
         return dict(zip(self.names, values, strict=True))
@@ -105,7 +111,7 @@ def hook_domains(game: Variant, reachable: ReachableHands) -> dict[str, HookDoma
     add("dealer_hits", ("dealer",), box_of([hand for hand in points if hand.is_dealer]))
     showdowns = _showdowns(reachable, peeked, unpeeked)
     busts = [box for box in showdowns if box[1].members == [Tier.BUST]]
-    for hook in ("showdown", "resolve_tie", "payout", "loss"):
+    for hook in _SETTLING_HOOKS:
         add(hook, SHOWDOWN, *(box for box in showdowns if box not in busts))
     add("bust_loss", SHOWDOWN, *busts)
     add("tier_name", ("tier",), box_of(list(Tier)))

@@ -4,8 +4,8 @@ The search starts from every pair of cards, and goes a level at a time. It asks 
 hands of a level may do, and makes the next level with the engine's own steps: a hit, a double for
 its least and its most, a split and a redraw. A hand counts if it arises against any up-cards.
 
-A hand of two cards is kept in every rank and suit. A longer one is kept once for its values and its
-*history*, which is all that has been done with it. `samples` gives it other suits and orders.
+A hand of two cards is kept in every rank and suit. A longer one is kept once for its values, total
+and *history*, which is all that has been done with it. `loops` gives it other suits and orders.
 
 A high target makes too many long hands. Past a limit, a level keeps one hand for each size, total
 and kind of history, and as many of the others as there is room for.
@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from ..._cards import Card
 from ..._hands import Hand
 from ..._hooks import Action, Tier, Upcards
+from ..._proving import NO_CARDS, Composition, composition_of
 from ..._referee import HAND_ACTIONS
 from ..._scoring import USUAL_SCORING
 from ..._tracing.partition import Budget, Group, partition
@@ -68,8 +69,8 @@ def _history(hand: Hand) -> Hashable:
 
 
 def _one_of_each(hands: Iterable[Hand]) -> list[Hand]:
-    """A hand for each set of values and history."""
-    return list({(hand.values, _history(hand)): hand for hand in hands}.values())
+    """A hand for each set of values, total and history."""
+    return list({(hand.values, hand.total, _history(hand)): hand for hand in hands}.values())
 
 
 class ReachableHands:
@@ -81,19 +82,24 @@ class ReachableHands:
 
     def __init__(self, recorder: HookRecorder, calls: int, room: int) -> None:
         self._recorder = recorder
-        self._game = game = recorder.game
+        self.game = game = recorder.game
         self._referee = game.referee
         self._cards = distinct_cards(game)
         self.copies = Counter(game.cards)
         self._by_value: dict[int, list[Card]] = defaultdict(list)
         for card in sorted(game.cards, key=lambda card: -card.value):
             self._by_value[card.value].append(card)
+        self.cards_by_value = {
+            value: list(dict.fromkeys(cards)) for value, cards in self._by_value.items()
+        }
+        self._fewest_copies = min(self.copies.values())
         self._budget = Budget(calls)
         self._room: dict[Hashable, int] = defaultdict(lambda: room)
         self._left_out = False
         self._seen: set[Hashable] = set()
         self._redrawn: set[Hand] = set()
-        self._drawing: set[tuple[bool, tuple[int, ...]]] = set()
+        self.drawn_to: dict[bool, set[Composition]] = {False: set(), True: set()}
+        """By `is_dealer`, the hands of two cards or more that may take another."""
         self._tiers: dict[int, Tier] = {}
         """Each hand's tier, by the hand's id. One on which a hook fails has none."""
 
@@ -115,6 +121,7 @@ class ReachableHands:
             self._walk_dealer()
             self.has_every_dealer = self.is_complete
             self._walk_players()
+        self._doubled_on = {hand.values for hand in self.offered[Action.DOUBLE]}
         self.most_hands, self.resplitting = self._count_hands()
         for hands in (self.hands, self.live, self.standing, *self.offered.values()):
             hands.sort(key=simplicity)
@@ -133,11 +140,36 @@ class ReachableHands:
 
     def can_be_drawn(self, cards: Sequence[Card], is_dealer: bool) -> bool:
         """Whether some hand draws on after each of these cards but the last."""
+        faces = [card._face for card in cards[:-1]]
+        steps = list(itertools.accumulate(faces, Composition.after, initial=NO_CARDS))
+        return self.drawn_to[is_dealer].issuperset(steps[2:])
+
+    def is_in_shoe(self, cards: Sequence[Card]) -> bool:
+        return len(cards) <= self._fewest_copies or Counter(cards) <= self.copies
+
+    def fits(self, model: Hand, cards: Sequence[Card]) -> bool:
+        """Whether a hand's cards in another order could have been split and doubled as it was."""
+        if (
+            model.split_from is not None
+            and not model.redrawn
+            and cards[0].value != model.split_from
+        ):
+            return False
+        if not model.doubled:
+            return True
         values = [card.value for card in cards]
-        return all(
-            (is_dealer, tuple(sorted(values[:size]))) in self._drawing
-            for size in range(2, len(values))
-        )
+        # Only a model that doubled before its last card shows that the game lets it draw on.
+        doubled_last = tuple(sorted(card.value for card in model.cards[:-1])) in self._doubled_on
+        sizes = [len(cards) - 1] if doubled_last else range(2, len(cards))
+        return any(tuple(sorted(values[:size])) in self._doubled_on for size in sizes)
+
+    def with_cards(self, model: Hand, cards: Sequence[Card]) -> Hand | None:
+        """A hand with a model's history, or None if `hand_total` fails on it."""
+        try:
+            return model.with_cards(cards)
+        except PluginError:
+            self.unscored.append(model.scored_by(USUAL_SCORING).with_cards(cards))
+            return None
 
     def answers(
         self, rule: Callable[..., Any], hands: Group, *others: Group
@@ -206,7 +238,7 @@ class ReachableHands:
     def _with_one_more_card(self, hand: Hand, double: _Double | None = None) -> Iterator[Hand]:
         """The hands not seen before, of those that a hit or a double makes."""
         values = hand.values
-        self._drawing.add((hand.is_dealer, values))
+        self.drawn_to[hand.is_dealer].add(composition_of(hand))
         if hand.hard_total > 2 * hand.target:  # A `hand_total` may never let a hand bust.
             self._left_out = True
             return
@@ -220,19 +252,23 @@ class ReachableHands:
                 continue
             held = values.count(value)
             key = tuple(sorted((*values, value))), history
-            if held < len(cards) and key not in self._seen:
+            # Under a `hand_total`, the same values in another order may make another total.
+            if held < len(cards) and (key not in self._seen or self.game.scoring.has_own_total):
                 self._seen.add(key)
-                yield from self._drawn(hand, cards[held], double)
+                for drawn in self._drawn(hand, cards[held], double):
+                    if (key, drawn.total) not in self._seen:
+                        self._seen.add((key, drawn.total))
+                        yield drawn
 
     def _highest_card_for(self, hand: Hand, stays_plain: bool) -> int:
         """The highest value that a hand is dealt. A bust hand matters only if a hook sees it."""
         if hand.is_dealer or self._referee.has_bust_rule:
             return hand.target
-        if self._game.scoring.has_own_total and stays_plain:
+        if self.game.scoring.has_own_total and stays_plain:
             return hand.target
         room = hand.target - min(hand.hard_total, hand.total)
         # `hand_total` sees busts too. Hands with a history are so many that they get only one.
-        return room + 1 if self._game.scoring.has_own_total else room
+        return room + 1 if self.game.scoring.has_own_total else room
 
     def _thinned(self, level: Iterable[Hand]) -> list[Hand]:
         """The hands of a level that there is room for."""

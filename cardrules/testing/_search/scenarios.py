@@ -74,11 +74,18 @@ def round_reaching(game: Variant, case: Case, rng: random.Random) -> PlayedRound
     return played
 
 
-def holds(round: Round, wanted: Hand) -> bool:
-    """Whether some hand of a round has, or passed through, the cards and history of this one."""
+def holds(round: Round, wanted: Hand, *, by_values: bool = False) -> bool:
+    """Whether some hand of a round has, or passed through, the cards and history of this one.
+
+    With `by_values`, other cards of the same values will do, as a small shoe may have to deal.
+    """
+
+    def first_cards(hand: Hand) -> list[object]:
+        return [card.value if by_values else card for card in hand.cards[: wanted.size]]
+
     hands = [round.dealer] if wanted.is_dealer else itertools.chain.from_iterable(round.hands)
     return any(
-        hand.cards[: wanted.size] == wanted.cards
+        first_cards(hand) == first_cards(wanted)
         and hand.doubled >= wanted.doubled
         and hand.redrawn == wanted.redrawn
         and (hand.split_from is None) == (wanted.split_from is None)
@@ -86,7 +93,7 @@ def holds(round: Round, wanted: Hand) -> bool:
     )
 
 
-def may_be_drawn(game: Variant, hand: Hand, rng: random.Random) -> bool:
+def may_be_drawn(game: Variant, hand: Hand) -> bool:
     """Whether the rules let a hand draw all its cards. It is far cheaper than trying to deal it."""
     referee = game.referee
     try:
@@ -94,7 +101,7 @@ def may_be_drawn(game: Variant, hand: Hand, rng: random.Random) -> bool:
             steps = (hand.with_cards(hand.cards[:size]) for size in range(2, hand.size))
             return all(map(referee.dealer_draws, steps))
         upcards = list(possible_upcards(game))
-        upcards = rng.sample(upcards, min(len(upcards), _MOST_UPCARDS))
+        upcards = random.Random(0).sample(upcards, min(len(upcards), _MOST_UPCARDS))
         routes = itertools.islice(_routes(hand), _MOST_ROUTES)
         return any(_is_open(game, hand, route, upcards) for route in routes)
     except PluginError:  # A round will show the failure.

@@ -1,6 +1,5 @@
 """Finding the cards that reach each line of a side bet, and any that make it fail."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator
 
@@ -76,4 +75,4 @@ def _opening_cards(
 
 def _is_in_shoe(search: CaseSearch, hand: Hand, upcards: Upcards, bet: SideBet) -> bool:
     held = hand.cards if "hand" in bet.arguments else ()
-    return Counter(itertools.chain(held, upcards)) <= search.reachable.copies
+    return search.reachable.is_in_shoe((*held, *upcards))

@@ -41,11 +41,11 @@ _CASES = 20_000
 _ROOM = 6_000
 _MOST_ANSWERS = 40
 """Of one function."""
-_MOST_AIMS = 160
+_MOST_AIMS = 120
 """No neighbour is looked for past this many."""
 _MOST_DEALS = 30
 _MOST_DEALS_OF_A_NEIGHBOUR = 6
-_SHORTEST_OF = 3
+_SHORTEST_OF = 8
 """How many rounds are found for an answer, of which the shortest is kept."""
 _MOST_SINGLED_OUT = 5
 _PLACES_BEHIND = 10
@@ -145,7 +145,12 @@ class _AimSearch:
 
         for answer, first in reached:
             add(-1, answer, "", first)
-        for place, answer, neighbour in self._neighbours(reached):
+        dealers = [first.case["dealer"] for each, first in reached if "dealer" in each.looked_at]
+        singled_out = list(dict.fromkeys(dealers))[:_MOST_SINGLED_OUT]
+        # An installed game's own bonuses, as in Spanish 21, give way to a rule that is added to it.
+        newest = added_plugins(self._game, to_nearest=True)
+        varied = [each for each in reached if _is_among(each[0].recorded, newest)] or reached
+        for place, answer, neighbour in self._neighbours(varied, singled_out):
             if len(found) >= _MOST_AIMS:
                 break
             if dealt := self._neighbours_round(answer, neighbour):
@@ -153,11 +158,9 @@ class _AimSearch:
         return [aim for _, aim in sorted(found.values(), key=lambda each: each[0])]
 
     def _neighbours(
-        self, reached: list[tuple[_Answer, _Dealt]]
+        self, reached: list[tuple[_Answer, _Dealt]], singled_out: list[Hand]
     ) -> Iterator[tuple[int, _Answer, Neighbour]]:
         """Every answer's first neighbour, then every answer's second, and so on."""
-        dealers = [first.case["dealer"] for each, first in reached if "dealer" in each.looked_at]
-        singled_out = list(dict.fromkeys(dealers))[:_MOST_SINGLED_OUT]
         reachable = self._search.reachable
         lists = [
             Neighbourhood(
@@ -185,7 +188,7 @@ class _AimSearch:
                 yield from self._answers_in(recorded_bet, domain, line_classes(search, domain, bet))
 
     def _is_added(self, recorded: RecordedHook) -> bool:
-        return any(recorded.plugin is plugin for plugin in self._added)
+        return _is_among(recorded, self._added)
 
     def _hook_classes(
         self, recorded: RecordedHook, domain: HookDomain
@@ -293,6 +296,10 @@ class _AimSearch:
             or "card" in case  # Only building a variant asks `card_value`.
         )
         return _Dealt(case, played, has_answer)
+
+
+def _is_among(recorded: RecordedHook, plugins: Iterable[object]) -> bool:
+    return any(recorded.plugin is plugin for plugin in plugins)
 
 
 def _by_owner(region: Region) -> Iterator[tuple[Region, bool]]:

@@ -146,9 +146,8 @@ def run_check(
             caught.invariant, caught.problem, found.plugin, found.hook, game, played
         ) from None
     except PluginError as error:
-        raise InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook) from users_cause(
-            error
-        )
+        fault = InvariantError(HOOKS_ANSWER, str(error), error.plugin, error.hook)
+        raise fault from users_cause(error)
 
 
 class _Check:

@@ -4,7 +4,7 @@ Most bugs are a condition that the author forgot, so that the plugin answers whe
 for a doubled hand, for the dealer's, against a natural. A *neighbour* of a round differs from it in
 one such *trait*. It is looked for first among the cases that get the same answer, since a forgotten
 condition puts it there. Failing that, it is the case most like the round's own that has the trait,
-which shows a condition that is too strict.
+which shows a condition that is too strict. Last come the neighbours that have two traits.
 
 A *region* is a box of cases with its groups named. Each has both a `hand` and a `dealer`, even if
 the hook takes only one of them, so that every trait can be asked of it.
@@ -31,6 +31,7 @@ SIDES = ("hand", "dealer")
 
 _REGIONS_OF_A_MEETING = 3
 _MOST_HANDS_SWAPPED = 300
+_MOST_PAIRED = 22
 _LIKENESS = ("values", "total", "size", "doubled", "split_from", "redrawn", "soft")
 """The facts in which a neighbour's hand is kept like the first one, weightiest first."""
 
@@ -44,14 +45,6 @@ class Condition(NamedTuple):
     place: int | None = None
 
 
-class Trait(NamedTuple):
-    """What sets a neighbour apart. `side` is the hand that has it."""
-
-    name: str
-    side: str
-    conditions: tuple[Condition, ...]
-
-
 class Neighbour(NamedTuple):
     """Cases to try dealing. A round counts only if it has the case's hand on this `side`."""
 
@@ -61,10 +54,12 @@ class Neighbour(NamedTuple):
     """Parts of those that get the answer."""
     cases: Iterable[Case] = ()
     """Others, to fall back on."""
+    conditions: tuple[Condition, ...] = ()
+    """Its trait, if that is a matter of facts."""
 
 
-def _trait(name: str, side: str, **facts: Any) -> Trait:
-    """Each fact is given as its value, or as a test of it."""
+def _conditions(side: str, **facts: Any) -> tuple[Condition, ...]:
+    """Each fact of the side's hand is given as its value, or as a test of it."""
     conditions = []
     for fact, wanted in facts.items():
         test = wanted if callable(wanted) else lambda value, wanted=wanted: value == wanted
@@ -76,7 +71,7 @@ def _trait(name: str, side: str, **facts: Any) -> Trait:
             conditions.append(Condition(side, "value", test, place=0))
         else:
             conditions.append(Condition(side, fact, test))
-    return Trait(name, side, tuple(conditions))
+    return tuple(conditions)
 
 
 def whole_sides(reachable: ReachableHands) -> dict[str, list[Region]]:
@@ -131,6 +126,19 @@ class Neighbourhood:
 
     def neighbours(self, singled_out: Iterable[Hand]) -> Iterator[Neighbour]:
         """The likeliest to show a bug come first. Other answers look at the dealers given."""
+        singles = []
+        for neighbour in self._with_one_trait(singled_out):
+            singles.append(neighbour)
+            yield neighbour
+        paired = [each for each in singles if each.conditions][:_MOST_PAIRED]
+        # The pairs of the likeliest traits come first.
+        for place, second in enumerate(paired):
+            for first in paired[:place]:
+                regions = self._regions_with(first.conditions + second.conditions)
+                side = "dealer" if "dealer" in (first.side, second.side) else "hand"
+                yield Neighbour(f"{first.name}, {second.name}", side, regions)
+
+    def _with_one_trait(self, singled_out: Iterable[Hand]) -> Iterator[Neighbour]:
         hand: Hand = self._case["hand"]
         dealer: Hand = self._case["dealer"]
         target = hand.target
@@ -157,6 +165,7 @@ class Neighbourhood:
         yield from self._of_own_sides(self._likely_changes)
         yield banker("against an ace", first_value=1)
         yield banker("against a ten", first_value=10, tier=Tier.POINTS)
+        yield player("with a low total", total=lambda total: total < target - 4)
         yield banker("against a six", first_value=6)
         yield player("split again", split_from=bool, hand_count=lambda count: count > 2)
         yield player("split and doubled", split_from=bool, doubled=bool)
@@ -169,6 +178,8 @@ class Neighbourhood:
         yield player("split by the house", stake=0)
         yield banker("against a soft total", tier=Tier.POINTS, soft=True)
         yield banker("against a longer hand", size=lambda size: size > max(dealer.size, 4))
+        for value in (7, 9, 2, 8, 5, 4, 3):
+            yield banker(f"against a first card of {value}", first_value=value)
         for total in range(target - 4, target + 3):
             yield banker(f"against {total}", total=total, tier=lambda tier: tier <= Tier.POINTS)
 
@@ -198,7 +209,10 @@ class Neighbourhood:
         yield having("of other values", size=hand.size, values=lambda held: held != hand.values)
         yield having("with an ace", values=lambda values: 1 in values)
         yield having("with a ten", values=lambda values: 10 in values)
-        yield having("of a low total", total=lambda total: total < hand.target - 4)
+        groups = dict.fromkeys(region[side] for region in self._regions)
+        totals = {total for group in groups for total in group.parts("total", None)}
+        yield having("of the lowest total", total=min(totals))  # type: ignore[type-var]
+        yield having("of the highest total", total=max(totals))  # type: ignore[type-var]
         yield having("two cards longer", size=hand.size + 2)
         yield having("much longer", size=lambda size: size > hand.size + 2)
         yield self._recast("in spades", side, _in_suits(hand, "S"))
@@ -206,17 +220,16 @@ class Neighbourhood:
     # Neighbours that have a trait.
 
     def _having(self, side: str, name: str, **facts: Any) -> Neighbour:
-        trait = _trait(name, side, **facts)
-        if self._has_already(trait):
+        conditions = _conditions(side, **facts)
+        own = {argument: Group([value]) for argument, value in self._case.items()}
+        if any(_narrowed(own, conditions)):  # The case has the trait already.
             return Neighbour(name, side)
-        parts = (part for region in self._regions for part in _narrowed(region, trait.conditions))
-        likest = (self._like_the_case(part, SIDES) for part in first_of_each_meeting(parts))
-        return Neighbour(name, side, likest, self._nearest_cases(trait))
+        nearest = self._nearest_cases(side, conditions)
+        return Neighbour(name, side, self._regions_with(conditions), nearest, conditions)
 
-    def _has_already(self, trait: Trait) -> bool:
-        region = {name: Group([value]) for name, value in self._case.items()}
-        names = {condition.argument for condition in trait.conditions}
-        return names <= region.keys() and any(_narrowed(region, trait.conditions))
+    def _regions_with(self, conditions: tuple[Condition, ...]) -> Iterator[Region]:
+        parts = (part for region in self._regions for part in _narrowed(region, conditions))
+        return (self._like_the_case(part, SIDES) for part in first_of_each_meeting(parts))
 
     def _like_the_case(self, region: Region, sides: Iterable[str]) -> Region:
         """A region with the hands that are most like the case's own first."""
@@ -228,13 +241,12 @@ class Neighbourhood:
             region[side] = Group([*group.members[:2], *region[side].members])
         return region
 
-    def _nearest_cases(self, trait: Trait) -> Iterator[Case]:
-        side = trait.side
+    def _nearest_cases(self, side: str, conditions: tuple[Condition, ...]) -> Iterator[Case]:
         hand: Hand = self._case[side]
         found = [
             self._like_the_case(part, [side])[side].members[0]
             for region in self._sides[side]
-            for part in _narrowed(region, trait.conditions)
+            for part in _narrowed(region, conditions)
         ]
 
         def unlikeness(other: Hand) -> list[bool]:
@@ -280,7 +292,7 @@ class Neighbourhood:
                 continue
 
     def _in_other_ranks(self, hand: Hand) -> tuple[Card, ...]:
-        """Each card in the next rank of its value, if there is one, and no two alike."""
+        """Each card in another rank of its value, if there is one. The ranks take turns."""
         cards = []
         for place, card in enumerate(hand.cards):
             alike = [c for c in self._reachable.copies if c.value == card.value]

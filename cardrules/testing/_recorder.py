@@ -76,7 +76,7 @@ class RecordedHook:
         self.state = StateWatcher(plugin, found.function)
 
     def __str__(self) -> str:
-        return f"{self.found.plugin}.{self.found.hook}"
+        return self.found.place
 
     def as_plain(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Its function, or a prover's copy of that, as a plain function of a call's arguments."""

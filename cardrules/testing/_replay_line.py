@@ -11,13 +11,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._calls import parameters_of
 from .._cards import format_cards
 from .._plugins.discovery import implementations, plugin_name
 from .._plugins.fingerprint import attributes, fingerprint
+from .._plugins.inspection import home_of
 from .._plugins.loader import CommandLineValue, build_plugin
 from .._registry import games, house_rule, house_rules, load
 from .._variant import Variant
@@ -60,7 +61,7 @@ def words_for(game: Variant) -> list[str] | None:
 
 
 def expression_for(game: Variant) -> str | None:
-    """Python that builds a variant's rules, given the names of its plugins' classes and modules."""
+    """Python that builds a variant's rules, given the names of its plugins' classes or their own."""
     bases = installed_bases(game)
     if not bases:
         return None
@@ -78,7 +79,7 @@ def expression_for(game: Variant) -> str | None:
 
 def _plugin_expression(plugin: "_Plugin") -> str | None:
     instance = plugin.instance
-    if isinstance(instance, ModuleType):
+    if isinstance(instance, ModuleType | FunctionType):
         return plugin_name(instance)
     if rule := _house_rule(plugin):
         name, options = rule
@@ -97,9 +98,10 @@ def _call(function: str, options: Mapping[str, str], first: str) -> str:
     return f"{function}({', '.join([first, *keywords])})"
 
 
-def added_plugins(game: Variant) -> tuple[object, ...]:
-    """The plugins that come after those of the smallest installed game that this one builds on."""
-    return game.plugins[min((len(base.plugins) for _, base in installed_bases(game)), default=0) :]
+def added_plugins(game: Variant, *, to_nearest: bool = False) -> tuple[object, ...]:
+    """The plugins that were added to the smallest installed game in this one, or to the nearest."""
+    counts = [len(base.plugins) for _, base in installed_bases(game)] or [0]
+    return game.plugins[max(counts) if to_nearest else min(counts) :]
 
 
 def installed_bases(game: Variant) -> list[tuple[str, Variant]]:
@@ -131,7 +133,7 @@ class _Plugin(NamedTuple):
         """Whether options alone can make one into the other."""
         if type(self.instance) is not type(other.instance):
             return False
-        if isinstance(self.instance, ModuleType):
+        if isinstance(self.instance, ModuleType | FunctionType):
             return self.instance is other.instance
         names = {*self.parameters, *other.parameters} - set(options_of(self.instance))
         return all(self.parameters.get(name) == other.parameters.get(name) for name in names)
@@ -264,7 +266,7 @@ def _nearby_namespaces(game: Variant) -> list[Namespace]:
         frame = frame.f_back
     for plugin in game.plugins:
         is_module = isinstance(plugin, ModuleType)
-        if module := plugin if is_module else sys.modules.get(type(plugin).__module__):
+        if module := plugin if is_module else sys.modules.get(home_of(plugin)):
             namespaces.append(vars(module))
     return list({id(namespace): namespace for namespace in namespaces}.values())
 

@@ -45,7 +45,7 @@ class InvariantError(CardRulesError, AssertionError):
         self.command = command
 
     def __str__(self) -> str:
-        place = ".".join(filter(None, (self.plugin, self.hook)))
+        place = ".".join(dict.fromkeys(filter(None, (self.plugin, self.hook))))
         blame = f" by {place}" if place else ""
         lines = [f"{self.invariant} is broken{blame}.", self.problem]
         if self.command:

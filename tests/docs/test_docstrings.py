@@ -38,7 +38,7 @@ PUBLIC_MODULES = [
 ]
 MODULES_IN_REFERENCE = [name for name in MODULES if "._" not in name]
 MODULES_IN_REFERENCE = [
-    name for name in MODULES_IN_REFERENCE if not re.match(r"cardrules\.(analysis|testing)", name)
+    name for name in MODULES_IN_REFERENCE if not re.match(r"cardrules\.(analysis)", name)
 ]
 PLUGIN_METHODS = ("rule_name", "write_rules")
 

@@ -8,7 +8,7 @@ from ..._hands import Hand
 from ..._hooks import Action, Upcards
 from ..._tracing.partition import Budget, Group, partition
 from .._recorder import FAILED, RecordedHook
-from .._replay_line import installed_bases
+from .._replay_line import added_plugins
 from .._report import Slip
 from .cases import CaseSearch
 from .domains import Case, HookDomain
@@ -26,9 +26,9 @@ def find_slips(search: CaseSearch) -> Iterator[Slip]:
                 yield slip_in(recorded, f"{suspicion}, though no answer was seen to change.")
 
     # A game's own rules are there to be overruled, or switched off by an option.
-    bases = installed_bases(recorder.original)
-    own_plugins = len(bases[0][1].plugins) if bases else 1
-    for place, plugin in enumerate(recorder.original.plugins):
+    plugins = recorder.original.plugins
+    own_plugins = max(1, len(plugins) - len(added_plugins(recorder.original, to_nearest=True)))
+    for place, plugin in enumerate(plugins):
         hooks = [recorded for recorded in recorder.hooks if recorded.plugin is plugin]
         is_idle = not any(recorded.counted for recorded in hooks)
         is_added = place >= own_plugins

@@ -30,7 +30,7 @@ from ._neighbours import (
 )
 from ._recorder import FAILED, HookRecorder, LoggedCall, RecordedHook, comparable
 from ._replay_line import added_plugins
-from ._script import PlayedRound, Script, follow, play_round
+from ._script import PlayedRound, Script, follow, history, play_round
 from ._search.cases import CaseSearch, length
 from ._search.domains import Case, HookDomain
 from ._search.scenarios import holds, round_reaching
@@ -255,7 +255,12 @@ class _AimSearch:
         cases = itertools.islice(self._cases_in(answer, regions), _MOST_DEALS)
         rounds = (self._deal(answer, case) for case in cases)
         found = list(itertools.islice((each for each in rounds if each.has_answer), _SHORTEST_OF))
-        return min(found, key=lambda each: size(each.played.script()), default=None)
+
+        def shortness(dealt: _Dealt) -> tuple[object, ...]:
+            sizes = [dealt.case[side].size for side in answer.looked_at if side in dealt.case]
+            return sum(sizes), size(dealt.played.script())
+
+        return min(found, key=shortness, default=None)
 
     def _neighbours_round(self, answer: _Answer, neighbour: Neighbour) -> _Dealt | None:
         inside = self._cases_in(answer, neighbour.regions)
@@ -334,4 +339,6 @@ def _has_hands(dealt: _Dealt, sides: Iterable[str]) -> bool:
     round = dealt.played.round
     if dealt.played.error or round is None:
         return True
-    return all(holds(round, dealt.case[side], by_values=True) for side in sides)
+    steps = history(round)  # A split or a redraw does away with the hand that it is offered to.
+    wanted = [dealt.case[side] for side in sides]
+    return all(any(holds(step, hand, by_values=True) for step in steps) for hand in wanted)

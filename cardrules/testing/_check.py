@@ -112,7 +112,7 @@ def check_variant(
     ...         return 4 // hand.size
     >>> check_variant(load("pontoon", max_hands=1).with_rules(Stingy()))
     Traceback (most recent call last):
-    cardrules.testing.InvariantError: winner-paid is broken by Stingy.payout...
+    cardrules.testing._report.InvariantError: winner-paid is broken by Stingy.payout...
     """
     __tracebackhide__ = True
     checker = RoundChecker(invariants, skip, void_rounds=void_rounds)

@@ -61,7 +61,7 @@ def words_for(game: Variant) -> list[str] | None:
 
 
 def expression_for(game: Variant) -> str | None:
-    """Python that builds a variant's rules, given the names of its plugins' classes or their own."""
+    """Python that builds a variant's rules, where its plugins or their classes have their names."""
     bases = installed_bases(game)
     if not bases:
         return None

@@ -25,8 +25,6 @@ class InvariantError(CardRulesError, AssertionError):
     A win is paid 0.
     """
 
-    __module__ = "cardrules.testing"  # As tracebacks name it.
-
     def __init__(
         self,
         invariant: str,
@@ -87,10 +85,8 @@ class SlipWarning(UserWarning):
     >>> with warnings.catch_warnings(action="error", category=SlipWarning):
     ...     warnings.warn("Bonus.payout changes nothing.", SlipWarning)
     Traceback (most recent call last):
-    cardrules.testing.SlipWarning: Bonus.payout changes nothing.
+    cardrules.testing._report.SlipWarning: Bonus.payout changes nothing.
     """
-
-    __module__ = "cardrules.testing"
 
 
 @attrs.frozen

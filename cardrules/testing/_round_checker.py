@@ -216,7 +216,7 @@ def check_round(
     ...     assert round.net >= 0
     >>> check_round(round, invariants=[never_loses])
     Traceback (most recent call last):
-    cardrules.testing.InvariantError: never-loses is broken...
+    cardrules.testing._report.InvariantError: never-loses is broken...
     """
     __tracebackhide__ = True
     if not isinstance(round, Round) or not round.over or not round.bets:

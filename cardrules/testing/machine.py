@@ -62,7 +62,11 @@ class TableMachine(RuleBasedStateMachine):
     @initialize(data=st.data(), seed=_SEEDS)
     @unexplained()
     def open_table(self, data: st.DataObject, seed: int) -> None:
-        """Opens both tables, often with a run of aces, pairs or low cards on top of the shoe."""
+        """Opens both tables, often with a run of aces, pairs or low cards on top of the shoe.
+
+        :param data: Draws the game, if that is a strategy.
+        :param seed: Chooses the shoe.
+        """
         game = type(self).game
         game = working_copy(data.draw(game) if isinstance(game, st.SearchStrategy) else game)
         stack = choose_shoe(game, random.Random(seed).choice).cards[:_STACKED_CARDS]
@@ -101,7 +105,10 @@ class TableMachine(RuleBasedStateMachine):
     @rule(seed=_SEEDS)
     @unexplained()
     def play(self, seed: int) -> None:
-        """Deals if no round is under way, and plays on: most often to the end."""
+        """Deals if no round is under way, and plays on: most often to the end.
+
+        :param seed: Chooses the bets and the moves.
+        """
         choose = random.Random(seed).choice
         if not self.in_round:
             self._try_what_is_not_legal(choose(list(Action)))
@@ -119,7 +126,10 @@ class TableMachine(RuleBasedStateMachine):
     @rule(seats=st.integers(1, MAX_SEATS))
     @unexplained()
     def play_to_the_next_shoe(self, seats: int) -> None:
-        """Stakes every side bet and plays passively, until a shuffle."""
+        """Stakes every side bet and plays passively, until a shuffle.
+
+        :param seats: How many seats play.
+        """
         shuffles_before = self.shuffles
         side_bets = dict.fromkeys(self.table.game.side_bets, 1)
         for _ in range(_MOST_ROUNDS_IN_A_STEP):

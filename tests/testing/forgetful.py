@@ -136,8 +136,6 @@ def a_pair_of_unlike_tens(round):
     return any(side.line for side in round.side_results[:1]) and first[0].rank != first[1].rank
 
 
-# These were written once the neighbours were fixed, to see how they do on bugs new to them.
-
 SPANISH = load("spanish-21")
 FREE_BET = load("free-bet")
 

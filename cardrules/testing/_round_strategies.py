@@ -73,12 +73,12 @@ def finished_rounds(
             played = deal(working_copy(game), draw)
             if answers:
                 answers.count(played)
-        if error := played.error:
-            script = played.script()
-            lines = [*transcript(game, script, played.round), source(game, script)]
-            error.add_note("\n    ".join(["In this round:", *lines]))
-            cause = users_cause(error)
-            raise error.with_traceback(None) from cause
+            if error := played.error:
+                script = played.script()
+                lines = [*transcript(game, script, played.round), source(game, script)]
+                error.add_note("\n    ".join(["In this round:", *lines]))
+                cause = users_cause(error)
+                raise error.with_traceback(None) from cause
         round = played.finished()
         assume(void_rounds or not round.void)
         return ShownRound.of(round)

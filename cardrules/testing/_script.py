@@ -41,7 +41,7 @@ def _read_actions(actions: str | Iterable[Action]) -> tuple[Action, ...]:
         return tuple(actions)
     for word in actions.split():
         if word not in tuple(Action):
-            raise InputError(f"{quote(word)} is not an action. {suggest(word, list(Action))}")
+            raise InputError(f"{quote(word)} is not an action. {suggest(word, map(str, Action))}")
     return tuple(map(Action, actions.split()))
 
 

@@ -180,12 +180,14 @@ class LongHands:
     def _examples(
         self, model: Hand, proofs: tuple[Proof, ...], keeps_total: bool
     ) -> Iterator[tuple[States, Hand]]:
-        own = tuple([proof.behaviour_of(model._faces) for proof in proofs])
-        if model.size <= 2 or not proofs:
-            yield own, model
-            return
         reachable = self._reachable
-        found = self._orders(proofs, model.is_dealer).get(composition_of(model), {})
+        found = {}
+        if model.size > 2 and proofs:
+            found = self._orders(proofs, model.is_dealer).get(composition_of(model), {})
+        if len(found) == 1:  # As for most values, no order or suit makes a difference.
+            yield next(iter(found)), model
+            return
+        own = tuple([proof.behaviour_of(model._faces) for proof in proofs])
         if own not in found or reachable.is_in_shoe(model.cards):
             yield own, model
             found = {behaviours: each for behaviours, each in found.items() if behaviours != own}

@@ -1,6 +1,8 @@
 """Why a hand or a side bet won or lost, in words."""
 
-from .._hands import Hand
+from fractions import Fraction
+
+from .._hands import Hand, usual_total
 from .._hooks import Action, Outcome, Tier
 from .._plugins.wording import rule_name
 from .._referee import Reason
@@ -21,6 +23,7 @@ _REASONS = {
     Reason.HOUSE_RULE: "house rule",
     Reason.VOID: "void round",
 }
+_NAMED = (Tier.NATURAL, Tier.TRICK)
 _TIE_REASONS = {
     Outcome.WIN: "player wins the tie",
     Outcome.PUSH: "tie",
@@ -51,6 +54,15 @@ def deciding_rule(
     return None
 
 
+def counting_rule(game: Variant, hand: Hand) -> str | None:
+    """The name of the rule that gives a hand another total than its cards' values would."""
+    if hand.total == usual_total(hand):
+        return None
+    _, decider = game.hooks.attribute("hand_total", hand=hand)
+    plugin = game.plugin_of(decider) if decider else None
+    return None if plugin is None else rule_name(plugin, hand, game.new_dealer)
+
+
 def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
     """A short phrase, in the game's words, for why a hand came out as it did, and at what odds.
 
@@ -63,6 +75,8 @@ def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
     >>> explain(game, *Table(game, stack="AS 9H KD 7C").deal(10).results)
     'blackjack pays 3:2'
     """
+    if result.reason is Reason.HOUSE_RULE and result.odds is not None and result.tier in _NAMED:
+        return _named_hand_wins_by_rule(game, result, result.odds)
     words = _usual_reason(game, result)
     if result.rule:
         stands_alone = result.reason is Reason.HOUSE_RULE or (
@@ -78,7 +92,23 @@ def explain(game: Variant, result: Result, *, even_money: bool = False) -> str:
     return f"{words}, pays {odds_text(result.odds)}"
 
 
+def _named_hand_wins_by_rule(game: Variant, result: Result, odds: Fraction) -> str:
+    """The odds may be those of the natural or the trick, so they are kept apart from the rule."""
+    name = game.tier_name(result.tier)
+    # Only another natural keeps a natural from winning without the rule.
+    wins = f"beats the dealer's {name}" if result.tier is Tier.NATURAL else "wins"
+    return f"{name} {wins} ({result.rule or 'house rule'}) and pays {odds_text(odds)}"
+
+
+def with_article(name: str) -> str:
+    """A name with "a" or "an" before it."""
+    return f"an {name}" if name.lower().startswith(tuple("aeiou")) else f"a {name}"
+
+
 def _usual_reason(game: Variant, result: Result) -> str:
+    if result.reason is Reason.TIE and result.tier in _NAMED:
+        name = with_article(game.tier_name(result.tier))
+        return f"both have {name}, {_TIE_REASONS[result.outcome]}"
     if result.reason is Reason.TIE:
         return _TIE_REASONS[result.outcome]
     return _REASONS[result.reason].format(

@@ -47,14 +47,24 @@ def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Frac
     for action, (least, most) in view.amounts.items():
         if least == most:
             continue
-        if action is not Action.DOUBLE:  # To raise or insure for nothing is to decline.
-            least = min(_FINEST, most)
+        least = _least_amount(view, action)
         if view.costs[action] <= balance:
             amounts[action] = (least, most)
         elif least <= balance:
             rounded_down = math.floor(balance / _FINEST) * _FINEST
             amounts[action] = (least, max(least, rounded_down))
     return amounts
+
+
+def least_cost(view: View, action: Action) -> Fraction:
+    """The fewest chips that a legal action takes, if it is not free."""
+    return _least_amount(view, action) if action in view.amounts else view.costs[action]
+
+
+def _least_amount(view: View, action: Action) -> Fraction:
+    least, most = view.amounts[action]
+    # To raise or insure for nothing is to decline.
+    return least if action is Action.DOUBLE else min(_FINEST, most)
 
 
 def chips_text(amount: Fraction) -> str:

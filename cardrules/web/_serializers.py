@@ -7,29 +7,40 @@ import contextlib
 from fractions import Fraction
 from typing import Any
 
-from .. import Action, Hand, PluginError, Tier, Variant, View
+from .. import Action, Hand, Outcome, PluginError, Tier, Variant, View
+from .._scoring import USUAL_SCORING
 from ..amounts import odds_text
 from ..play._engine import Phase
-from ..play._explanation import explain
-from ..play.events import Acted, InsuranceSettled, Peeked, SideBetSettled
+from ..play._explanation import counting_rule, explain
+from ..play.events import Acted, InsuranceSettled, Peeked, Result, SideBetSettled
+from ._chips import affordable, affordable_amounts, chips_text, least_cost
+from ._why_not import Refusal
 
 Json = dict[str, Any]
+
+_ALWAYS_SHOWN = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT)
 
 
 def round_json(game: Variant, view: View) -> Json:
     """The view of a round with one seat, and what the page needs besides."""
     (seat,) = view.seats
     data = view.to_json()
-    data["dealer"]["totals"] = _running_totals(game, view.dealer, [])
+    data["dealer"] |= {
+        "totals": _running_totals(game, view.dealer, []),
+        "tier_name": None if view.face_down else _tier_name(game, view.dealer),
+        "counting": _counting(game, view.dealer),
+    }
     for index, hand in enumerate(seat.hands):
         data["seats"][0]["hands"][index] |= {
             "totals": _running_totals(game, hand, _draws(view, index)),
+            "tier_name": _tier_name(game, hand),
+            "counting": _counting(game, hand),
             "staked": str(seat.bet * hand.stake),
             "free": str(seat.bet * (hand.bet - hand.stake)),
         }
     if not view.void:
         for index, result in enumerate(view.results):
-            data["results"][index]["why"] = explain(game, result, even_money=True)
+            data["results"][index]["why"] = _why(game, result)
 
     side_bets = _side_bets(game, view)
     settled = [bet for bet in side_bets if bet["net"] is not None]
@@ -41,6 +52,40 @@ def round_json(game: Variant, view: View) -> Json:
         "to_collect": str(settled_stakes + settled_net),
         "surrender_loss_to_natural": _surrender_loss_to_natural(game, view),
     }
+
+
+def _why(game: Variant, result: Result) -> str:
+    why = explain(game, result, even_money=True)
+    if result.outcome is Outcome.LOSE and not result.stake and not result.net:
+        return f"{why}, but the bet was free"
+    return why
+
+
+def _tier_name(game: Variant, hand: Hand) -> str | None:
+    """The game's word for a hand that is a natural or a trick."""
+    if hand.size < 2:
+        return None
+    # A faulty rule is reported when play reaches it.
+    with contextlib.suppress(PluginError):
+        tier = game.referee.tier(hand)
+        if tier in (Tier.NATURAL, Tier.TRICK):
+            return game.tier_name(tier)
+    return None
+
+
+def _counting(game: Variant, hand: Hand) -> list[str]:
+    """Whatever makes a hand's total, or its bust, other than it would be in blackjack."""
+    notes = [
+        f"{'10' if card.rank == 'T' else card.rank} counts {card.value}"
+        for card in hand
+        if card.value != USUAL_SCORING.card(card).value
+    ]
+    with contextlib.suppress(PluginError):
+        if rule := counting_rule(game, hand):
+            notes.append(rule)
+    if hand.bust and hand.total <= USUAL_SCORING.target:
+        notes.append(f"over {hand.target}")
+    return list(dict.fromkeys(notes))
 
 
 def _draws(view: View, hand_index: int) -> list[Action]:
@@ -149,6 +194,27 @@ def action_words(game: Variant, view: View | None) -> dict[str, str]:
             with contextlib.suppress(PluginError):
                 words[action] = game.action_name(action)
     return words
+
+
+def why_not(game: Variant, view: View, actions: list[str], balance: Fraction) -> dict[str, str]:
+    """A sentence for each action whose button is shown, but cannot be pressed."""
+    reasons: dict[str, str] = {}
+    hand = view.hand
+    if hand is None:
+        return reasons
+    if view.phase is Phase.PLAY:
+        for action in _ALWAYS_SHOWN:
+            if action in actions and action not in view.legal_actions:
+                refusal = Refusal(game, action, hand, view.upcards, len(view.seats[0].hands))
+                with contextlib.suppress(PluginError):
+                    reasons[action] = refusal.reason()
+    within_means = [*affordable(view, balance), *affordable_amounts(view, balance)]
+    for action in view.legal_actions:
+        if action not in within_means:
+            needed = chips_text(least_cost(view, action))
+            word = game.action_name(action, hand)
+            reasons[action] = f"You need {needed} chips to {word}, and have {chips_text(balance)}."
+    return reasons
 
 
 def plugin_location(error: PluginError) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -20,7 +21,8 @@ from .. import (
 from ..errors import quote, suggest
 from ._catalog import files_digest, is_installed
 from ._chips import MIN_BET, affordable, affordable_amounts, chips_text, read_amount, read_bet
-from ._serializers import Json, action_words, pay_tables, plugin_location, round_json
+from ._repertoire import actions_of
+from ._serializers import Json, action_words, pay_tables, plugin_location, round_json, why_not
 from ._store import STARTING_CHIPS, Account, Store
 
 NewTable = Callable[[Variant], Table]
@@ -38,6 +40,7 @@ class TableService:
     def __init__(self, store: Store, games: Iterable[Variant], new_table: NewTable = Table) -> None:
         self.games = {game.name: game for game in games}
         self._files = {name: files_digest(game) for name, game in self.games.items()}
+        self._actions_of = functools.cache(actions_of)
         self._store = store
         self._new_table = new_table
 
@@ -51,8 +54,9 @@ class TableService:
     def session(self, player: str, name: str, turn: int | None = None) -> Iterator["Session"]:
         """A player at a game, for one transaction. `turn`, if given, must be the present one."""
         game = self.game(name)
+        actions = self._actions_of(game)
         with self._store.account(player) as account:
-            session = Session(account, game, self._new_table, self._files[name])
+            session = Session(account, game, self._new_table, self._files[name], actions)
             # A refusal would undo these refunds, and the page looks again after every refusal.
             for other in account.open_games():
                 if other not in self.games:
@@ -65,12 +69,13 @@ class TableService:
 class Session:
     """One request at one player's table. `look` and each move answer with what the page shows.
 
-    `files` is the digest of the game's plugin files.
+    `files` is the digest of the game's plugin files, and `actions` are those that it has.
     """
 
     def __init__(
-        self, account: Account, game: Variant, new_table: NewTable, files: str = ""
+        self, account: Account, game: Variant, new_table: NewTable, files: str, actions: list[str]
     ) -> None:
+        self._actions = actions
         self._account = account
         self._files = files
         self._game = game
@@ -96,6 +101,9 @@ class Session:
         """The table as it stands."""
         view = self.view
         amounts = affordable_amounts(view, self.balance) if view else {}
+        game = self._table.game if self._table else self._game
+        net = view.net if view else None
+        waived = Fraction() if net is None else self._account.waived(self._game.name)
         return self._round_fields | {
             "game": self._game.name,
             "turn": self.turn,
@@ -106,6 +114,10 @@ class Session:
                 action: {"least": str(least), "most": str(most)}
                 for action, (least, most) in amounts.items()
             },
+            "actions": sorted({*self._actions, *(view.legal_actions if view else ())}),
+            "why_not": why_not(game, view, self._actions, self.balance) if view else {},
+            "net": None if net is None else str(net + waived),
+            "waived": str(waived),
             "open_games": self._account.open_games(),
             "out_of_chips": self.balance < MIN_BET,
             "can_reset": self._can_reset(),

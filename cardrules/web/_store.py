@@ -83,6 +83,13 @@ class Account:
         latest = self._run(query, game).fetchone()
         return bool(latest == ("reset",))
 
+    def waived(self, game: str) -> Fraction:
+        """How much of the loss in the last round of a game was more than the player had."""
+        query = """SELECT kind, amount FROM ledger WHERE player = ? AND game = ? AND kind != 'reset'
+            ORDER BY entry DESC LIMIT 1"""
+        kind, amount = self._run(query, game).fetchone() or ("", "0")
+        return Fraction(amount) if kind == "waived" else Fraction()
+
     def advance(self, saved: SavedGame, save: str | None, staked: Fraction) -> None:
         """Take a game to its next turn, and move the change in its stake from the balance."""
         statement = "REPLACE INTO tables VALUES (?, ?, ?, ?, ?)"

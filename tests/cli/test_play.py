@@ -73,7 +73,7 @@ def test_a_script_that_ends_the_round():
         "The dealer has blackjack.",
         "Insurance wins 1.",
         "  Dealer  [A♥] [Q♣]  21",
-        "  You     [A♠] [K♦]  21, bet 1: push (tie)",
+        "  You     [A♠] [K♦]  21, bet 1: push (both have a blackjack, tie)",
         "Net +1",
     ]
 

@@ -1,11 +1,12 @@
-"""Chromium, and the page as a player sees it."""
+"""Chromium and Firefox, and the page as a player sees it."""
 
-import contextlib
 import os
 import shutil
+from importlib.metadata import version
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from packaging.version import Version
+from playwright.sync_api import expect
 
 from tests.web.support import PATIENCE
 
@@ -16,10 +17,21 @@ FLAGS = (
 LAPTOP = {"width": 1280, "height": 720}
 SMALL_WINDOW = {"width": 800, "height": 700}
 PHONE = {"width": 375, "height": 667}
+SHORT_PHONE = {"width": 375, "height": 553}  # The same one, with its browser's bars showing.
+
+BROWSERS = ["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+
+# The page's short waits pass ten times as fast, and it never looks at the table unasked.
+HURRY = """{
+    const wait = setTimeout;
+    window.setTimeout = (act, ms) => wait(act, ms <= 500 ? ms / 10 : ms);
+    window.setInterval = () => {};
+}"""
 
 # All that a player must be able to see or press without scrolling.
 ESSENTIAL = (
     ".card, .total, .stake, .result b, .why, #side-results li, #message, #message-detail, .circle, "
+    ".counting, #why-not, #amount-picker p, "
     ".pays tr, .notice, #advice, #balance, #bet, #controls :is(button, input)"
 )
 
@@ -40,15 +52,34 @@ _COVERED = """(selector) => [...document.querySelectorAll(selector)].filter((ele
 }).map((element) => element.ariaLabel ?? element.textContent)"""
 
 
-@contextlib.contextmanager
-def chromium():
-    path = shutil.which("chromium")
+_SMALL_TEXT = """() => [...document.querySelectorAll('body *:not(svg *)')].flatMap((element) => {
+    const hasText = [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+    const styles = hasText ? [getComputedStyle(element)] : [];
+    const after = getComputedStyle(element, '::after');
+    if (after.content !== 'none') styles.push(after);
+    const sizes = styles.map((style) => parseFloat(style.fontSize));
+    const isSmall = sizes.some((size) => size > 0 && size < 10);
+    return isSmall && element.checkVisibility() ? [element.textContent] : [];
+})"""
+
+
+def launch(playwright, name):
+    """The system's own Chromium or Firefox."""
+    path = shutil.which(name) or shutil.which(f"{name}-esr")
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     if path is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The browser tests need chromium on PATH.")
+        give_up(f"The browser tests need {name} on PATH.")
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS.split())
+    if name == "chromium":
+        return playwright.chromium.launch(executable_path=path, args=FLAGS.split())
+    if Version(version("playwright")) >= Version("1.65"):
+        give_up("Driving a released Firefox needs a Playwright before 1.65.")
+    # This channel drives an unpatched Firefox, which can be asked for reduced motion only here.
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=path,
+        firefox_user_prefs={"ui.prefersReducedMotion": 1},
+    )
 
 
 class Screen:
@@ -113,3 +144,11 @@ class Screen:
     def covered(self, selector=ESSENTIAL):
         """The names of the elements that cannot be seen whole."""
         return self.page.evaluate(_COVERED, selector)
+
+    def small_text(self):
+        """The text that is shown at under 10 pixels."""
+        return self.page.evaluate(_SMALL_TEXT)
+
+    def centre(self, selector):
+        box = self[selector].bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,8 +1,10 @@
 import contextlib
+import functools
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.web.browser import LAPTOP, Screen, chromium
+from tests.web.browser import HURRY, LAPTOP, Screen, launch
 from tests.web.support import Player, no_hints, serving
 
 
@@ -34,20 +36,33 @@ def sit(serve):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
+def browsers():
+    """Gives a browser by name, which is started when it is first wanted."""
+    with sync_playwright() as playwright:
+        yield functools.cache(functools.partial(launch, playwright))
 
 
 @pytest.fixture
-def visit(browser, serve):
+def visit(browsers, serve):
     """Starts a server and opens its page. A script error or a foreign request fails the test."""
     contexts = []
     faults = []
 
-    def open_page(*stacks, viewport=LAPTOP, motion="reduce", games=None, hints=None):
+    def open_page(
+        *stacks,
+        viewport=LAPTOP,
+        motion="reduce",
+        games=None,
+        hints=None,
+        browser="chromium",
+        real_time=False,
+        touch=False,
+    ):
         url = serve(*stacks, games=games, hints=hints or (games and no_hints()))
-        context = browser.new_context(viewport=viewport, reduced_motion=motion)
+        emulated = {"reduced_motion": motion, "has_touch": touch} if browser == "chromium" else {}
+        context = browsers(browser).new_context(viewport=viewport, **emulated)
+        if not real_time:
+            context.add_init_script(HURRY)
         contexts.append(context)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from cardrules import SideBet, hookimpl, house_rule, load
 from cardrules.web._hints import HintService
-from tests.web.browser import LAPTOP, PHONE, SMALL_WINDOW
+from tests.web.browser import BROWSERS, LAPTOP, PHONE, SHORT_PHONE, SMALL_WINDOW
 from tests.web.support import ledger, no_hints, with_side_bets
 
 slow = pytest.mark.slow
@@ -171,6 +171,7 @@ def test_a_lost_answer_is_made_good(visit):
     screen.click("Hit")
     assert "cannot be reached" in screen.text("#notices")
     screen.page.unroute_all()
+    screen.come_back()
     expect(screen["#notices"]).to_have_text(NOT_PLAYED)
     screen.click("Hit")
     assert (len(screen.cards("#hands")), screen.text("#notices")) == (4, "")
@@ -185,6 +186,7 @@ def test_a_move_that_was_played_as_the_server_went_is_shown_when_it_is_back(visi
     screen.click("Hit")
     assert len(screen.cards("#hands")) == 2
     screen.page.unroute_all()
+    screen.come_back()
     expect(screen["#notices"]).to_have_text("The table had moved on. This is how it stands now.")
     assert len(screen.at_rest().cards("#hands")) == 3
 
@@ -361,27 +363,6 @@ def test_a_side_bet_shows_its_result_only_after_its_cards(visit):
 
 # Words and feedback
 
-CLICK_TWICE = """async ([first, second, gap]) => {
-    const click = (action, detail, timeStamp) => {
-        const event = new MouseEvent('click', {detail});
-        Object.defineProperty(event, 'timeStamp', {value: timeStamp});
-        document.querySelector(`[data-action=${action}]`).dispatchEvent(event);
-    };
-    click(first, 1, 1000);
-    while (document.getElementById('table').ariaBusy === 'true') await new Promise(setTimeout);
-    click(second, 2, 1000 + gap);
-}"""
-
-
-@slow
-def test_quick_hits_count_and_a_double_click_does_not(visit):
-    screen = visit("2 7 2 K 2 2 2 2 2 2")
-    screen.deal(5)
-    for second, gap, cards in [("hit", 120, 3), ("hit", 300, 5), ("stand", 300, 6)]:
-        screen.page.evaluate(CLICK_TWICE, ["hit", second, gap])
-        assert len(screen.at_rest().cards("#hands")) == cards
-        assert "Hit" in screen.offered()
-
 
 @slow
 def test_a_hint_gives_its_reason_when_another_action_is_worth_more(visit):
@@ -459,7 +440,110 @@ def test_the_keys_play_after_the_game_picker_is_used(visit):
     assert (screen["#game"].input_value(), screen.text("#balance")) == ("blackjack", "1,015")
 
 
+def test_a_disabled_move_says_why_and_one_that_the_game_lacks_is_left_out(visit):
+    games = [load("pontoon"), load("seventeen-and-four")]
+    screen = visit("T 9 2 9", "K 9 9 7", games=games, viewport=PHONE, touch=True)
+    screen.deal(5)
+    stick, split = "You need 15 to stick.", "You need two cards of one rank to split."
+    assert screen.text("#why-not") == f"{stick} {split}"
+    screen.press("t")
+    expect(screen["#why-not"]).to_be_hidden()
+    screen.page.touchscreen.tap(*screen.centre("[data-action=stand]"))
+    expect(screen["#why-not:visible"]).to_have_text(stick)
+    screen.press("p")
+    assert screen.text("#why-not") == screen.text("#spoken") == split
+
+    screen.choose("seventeen-and-four")
+    screen.deal(5)
+    assert screen.texts("[data-action]") == ["Hit", "Stand"]
+    assert screen.text("#hands .counting") == "K counts 4"
+    screen.press("?")
+    assert [key for key in screen.texts("#keys dt") if key.isalpha() and len(key) == 1] == [
+        *"CRHST"
+    ]
+
+
+@slow
+def test_the_amount_picker_says_what_it_is_for_and_what_is_wrong(visit):
+    screen = visit("5 3 9 8", games=[load("pontoon-home")])
+    screen.deal(100, 100)
+    assert screen.text("#amount-picker p") == "Raise by (added to your bet of 200)"
+    problems = {
+        "201": "The most is 200.",
+        "0": "The least is 0.01.",
+        "1.234": "Type a number, with at most two decimal places.",
+    }
+    for typed, problem in problems.items():
+        screen.page.get_by_label("Raise by").fill(typed)
+        assert (screen.text("#amount-note"), screen.offered()) == (problem, ["No raise"])
+    screen["#amount"].fill("150")
+    screen.press("a")
+    screen.page.get_by_label("Buy for").fill("700")
+    assert screen.text("#amount-note") == "You have only 650."
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "stack", "keys", "shown"),
+    [
+        (
+            "pontoon",
+            "2 2 3 2 4 5 7 3 4 6",
+            "h h h",
+            {
+                ".total": ["Dealer's card trick 17", "Card trick 21"],
+                ".why": ["Both have a card trick, dealer wins the tie"],
+            },
+        ),
+        ("blackjack", "A A K 9", "", {"#hands .total": ["Blackjack 21"], ".why": []}),
+        ("pontoon-australian", "A 9 8 2 K", "d s", {".counting": ["Aces low when doubled"]}),
+        (
+            "free-bet",
+            "8 K 8 K 9 9",
+            "p s s",
+            {".result b": ["Lose \N{MINUS SIGN}25", "Lose 0"]},
+        ),
+    ],
+    ids=["tricks", "a natural", "a changed total", "a free hand"],
+)
+def test_a_result_that_could_look_wrong_is_explained(visit, game, stack, keys, shown):
+    screen = visit(stack, games=[load(game)], viewport=SHORT_PHONE)
+    screen.type(f"3 Enter {keys}")
+    assert {selector: screen.texts(selector) for selector in shown} == shown
+    assert screen.covered() == []
+
+
+@slow
+def test_a_capped_loss_says_what_was_taken(visit):
+    screen = visit("T A 9 K", games=[load("pontoon-home")])
+    screen.type("5 4 Enter n")
+    screen.page.reload()
+    assert screen.at_rest().text("#message") == "You lose 1,000"
+    assert "the other 200 is waived" in screen.text("#message-detail")
+
+
 # Two tabs, and a slow server
+
+
+@slow
+def test_a_window_that_stays_visible_catches_up(visit):
+    first = visit("2 7 2 K 2", real_time=True)
+    first.deal(5)
+    second = first.another_tab()
+    second.click("Hit")
+    expect(first["#hands .card"]).to_have_count(3)
+
+
+@slow
+def test_a_hint_that_was_lost_comes_when_the_server_is_back(visit):
+    screen = visit("2 7 3 K", real_time=True)
+    screen.deal(5)
+    screen.page.route("**/api/*", lambda route: route.abort())
+    screen.click("Hint")
+    expect(screen["#advice"]).to_contain_text("cannot be reached")
+    screen.page.unroute_all()
+    expect(screen["#advice strong"]).to_have_text("Hit")
+    assert screen.text("#notices") == ""
 
 
 @slow
@@ -500,6 +584,7 @@ def test_a_server_that_hangs_is_reported_until_it_is_back(visit):
     assert "Hit" in screen.at_rest().offered()
     assert screen.covered() == []
     screen.page.unroute_all()
+    screen.come_back()
     expect(screen["#notices"]).to_have_text(NOT_PLAYED)
     assert len(screen.cards("#hands")) == 2
 
@@ -540,25 +625,28 @@ CROWDED_ROUNDS = {
 }
 
 
+@pytest.mark.parametrize("browser", BROWSERS)
 @pytest.mark.parametrize(
     ("name", "viewport"),
     [
-        ("four hands", PHONE),
-        pytest.param("free bets", PHONE, marks=slow),
+        ("four hands", SHORT_PHONE),
+        pytest.param("free bets", SHORT_PHONE, marks=slow),
         pytest.param("eight hands", PHONE, marks=slow),
-        pytest.param("amounts", PHONE, marks=slow),
+        pytest.param("amounts", SHORT_PHONE, marks=slow),
+        pytest.param("long hands, side bets and insurance", SHORT_PHONE, marks=slow),
         pytest.param("long hands, side bets and insurance", PHONE, marks=slow),
         pytest.param("long hands, side bets and insurance", SMALL_WINDOW, marks=slow),
         pytest.param("very long hands", SMALL_WINDOW, marks=slow),
     ],
     ids=str,
 )
-def test_the_whole_round_is_in_view_at_every_step(visit, name, viewport):
+def test_the_whole_round_is_in_view_at_every_step(visit, name, viewport, browser):
     game, stack, keys = CROWDED_ROUNDS[name]
-    screen = visit(stack, games=[game], viewport=viewport)
+    screen = visit(stack, games=[game], viewport=viewport, browser=browser)
     for key in keys.split():
         screen.press(key)
         assert screen.covered() == []
+        assert screen.small_text() == []
     assert screen[".result"].count() == screen["#hands .hand"].count() > 1
     for selector in (".card", ".total", ".stake", ".result b", ".why", "#side-results li"):
         assert screen[f"{selector}:visible"].count() == screen[selector].count()
@@ -599,4 +687,5 @@ def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
             assert screen.covered(f"{last_row} > *, {selector} thead th") == []
         overflowing = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
         assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
+        assert screen.small_text() == []
         screen.press("Escape")

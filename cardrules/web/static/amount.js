@@ -6,8 +6,9 @@ import { fromHundredths, hundredths, isLess, moneyText, readAmount } from "./mon
 const STEPS = [25, 50, 100, 500, 2500, 10_000, 50_000, 500_000]; // In hundredths of a chip.
 const MOST_PRESSES = 10;
 
-let range = null; // The action, and its least and most amounts.
+let range = null; // The offer: its decision, its action, its least and most amounts, and its words.
 let amount = null; // Null while the field holds no amount in the range.
+let isPlayersOwn = false; // Whether the player has chosen the amount. Nothing else then changes it.
 let changed = () => {};
 
 export function onAmountChange(callback) {
@@ -18,39 +19,57 @@ export const amountAction = () => range?.action;
 
 export const chosenAmount = () => amount;
 
-const isInRange = (given) => !isLess(given, range.least) && !isLess(range.most, given);
+/** What is wrong with an amount, or with null, a text that is none. */
+function problemWith(given) {
+  if (given === null) return "Type a number, with at most two decimal places.";
+  if (isLess(given, range.least)) return `The least is ${moneyText(range.least)}.`;
+  if (!isLess(range.most, given)) return "";
+  if (range.isAllThatIsLeft) return `You have only ${moneyText(range.most)}.`;
+  return `The most is ${moneyText(range.most)}.`;
+}
 
-function drawButtons() {
-  const isLeast = amount !== null && !isLess(range.least, amount);
-  const isMost = amount !== null && !isLess(amount, range.most);
-  $("amount-less").disabled = isLeast;
-  $("amount-more").disabled = isMost;
+function take(given) {
+  const problem = problemWith(given);
+  amount = problem ? null : given;
+  $("amount-less").disabled = amount !== null && !isLess(range.least, amount);
+  $("amount-more").disabled = amount !== null && !isLess(amount, range.most);
   $("amount-least").disabled = false;
   $("amount-most").disabled = false;
   $("amount").ariaInvalid = amount === null;
-}
-
-/** Choose an amount, or the nearest that the range allows. */
-export function chooseAmount(wanted) {
-  amount = wanted;
-  if (isLess(wanted, range.least)) amount = range.least;
-  if (isLess(range.most, wanted)) amount = range.most;
-  $("amount").value = moneyText(amount);
-  drawButtons();
+  $("amount-note").textContent = problem || range.note;
   changed();
 }
 
-/** Offer a choice of amounts, starting at the most, or with null, take the picker away. */
+/** Put an amount in the field, or the nearest that the range allows. */
+function fillIn(wanted) {
+  let nearest = wanted;
+  if (isLess(wanted, range.least)) nearest = range.least;
+  if (isLess(range.most, wanted)) nearest = range.most;
+  $("amount").value = moneyText(nearest);
+  take(nearest);
+}
+
+function chooseAmount(wanted) {
+  isPlayersOwn = true;
+  fillIn(wanted);
+}
+
+/** Fill in a hint's amount, unless the player has chosen one. */
+export function suggestAmount(wanted) {
+  if (!isPlayersOwn) fillIn(wanted);
+}
+
+/** Offer a choice of amounts, or with null, take the picker away. A decision starts at the most. */
 export function offerAmounts(offer) {
+  if (offer?.decision !== range?.decision) isPlayersOwn = false;
   range = offer;
   $("amount-picker").hidden = !range;
   if (!range) return;
-  const least = moneyText(range.least);
-  const most = moneyText(range.most);
-  $("amount-least").replaceChildren(html("small", {}, "Min "), least);
-  $("amount-most").replaceChildren(html("small", {}, "Max "), most);
-  $("amount").ariaLabel = `Amount, from ${least} to ${most}`;
-  chooseAmount(range.most);
+  $("amount-least").replaceChildren(html("small", {}, "Min "), moneyText(range.least));
+  $("amount-most").replaceChildren(html("small", {}, "Max "), moneyText(range.most));
+  $("amount-label").textContent = range.label;
+  if (isPlayersOwn) take(amount ?? readAmount($("amount").value));
+  else fillIn(range.most);
 }
 
 /** Go up or down to the next round number. */
@@ -68,8 +87,6 @@ $("amount-less").addEventListener("click", () => step(-1));
 $("amount-more").addEventListener("click", () => step(+1));
 $("amount").addEventListener("focus", () => $("amount").select());
 $("amount").addEventListener("input", () => {
-  const typed = readAmount($("amount").value);
-  amount = typed !== null && isInRange(typed) ? typed : null;
-  drawButtons();
-  changed();
+  isPlayersOwn = true;
+  take(readAmount($("amount").value));
 });

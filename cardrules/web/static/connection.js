@@ -1,19 +1,13 @@
-// Tells the player when the server is slow or gone, and keeps trying until it is back.
+// Tells the player when the server is slow or gone.
 
 import { NoAnswer } from "./api.js";
 import { notifyOfConnection } from "./notices.js";
 
 const SLOW_MS = 1500;
-const RETRY_MS = 2000;
 
 let isLost = false;
-let retryTimer;
-let retry = () => {};
 
-/** Name the function that looks at the table again, once the server has failed to answer. */
-export function onRetry(callback) {
-  retry = callback;
-}
+export const isServerLost = () => isLost;
 
 function answered() {
   isLost = false;
@@ -23,8 +17,6 @@ function answered() {
 function lost(error) {
   if (!isLost) notifyOfConnection(`${error.message} Your chips and round are kept. Trying again…`);
   isLost = true;
-  clearTimeout(retryTimer);
-  retryTimer = setTimeout(retry, RETRY_MS);
 }
 
 /** Wait for a request, saying so if that takes long. */

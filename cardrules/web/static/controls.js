@@ -2,22 +2,58 @@
 
 import { amountAction, chosenAmount, offerAmounts, onAmountChange } from "./amount.js";
 import { $, html } from "./dom.js";
-import { moneyText, sign } from "./money.js";
-import { actionName } from "./words.js";
+import { isLess, moneyText, sign } from "./money.js";
+import { actionName, amountWords } from "./words.js";
 
-const DOUBLE_CLICK_MS = 250;
+/** The library's own actions and their keys, in the order of their buttons. */
+const USUAL_KEYS = new Map([
+  ["hit", "H"],
+  ["stand", "S"],
+  ["double", "D"],
+  ["split", "P"],
+  ["redraw", "W"],
+  ["surrender", "U"],
+  ["raise", "A"],
+  ["insure", "I"],
+  ["switch", "X"],
+  ["decline", "N"],
+]);
+/** The letters that no other control has. */
+const SPARE_KEYS = "EFGJKLMOQVYZ";
 
-export const actionButtons = [...document.querySelectorAll("[data-action]")];
+export const actionButtons = () => [...$("actions").children];
 
-export const buttonFor = (action) => actionButtons.find((each) => each.dataset.action === action);
+export const buttonFor = (action) => actionButtons().find((each) => each.dataset.action === action);
 
 /** These keep their places while they are not legal, so that the others do not move. */
 const STEADY = ["hit", "stand", "double", "split"];
 
+/** Each action with its key. A house action has the first spare letter of its name, or any other. */
+function withKeys(actions) {
+  const keys = new Map([...USUAL_KEYS].filter(([action]) => actions.includes(action)));
+  const spare = new Set(SPARE_KEYS);
+  for (const action of actions.filter((each) => !USUAL_KEYS.has(each))) {
+    const key = [...action.toUpperCase(), ...spare].find((letter) => spare.has(letter));
+    spare.delete(key);
+    keys.set(action, key);
+  }
+  return keys;
+}
+
+/** The buttons are made again only for other actions, so that the focus stays on one. */
+function makeButtons(actions) {
+  const keys = withKeys(actions);
+  const made = actionButtons().map((button) => button.dataset.action);
+  if (made.join() === [...keys.keys()].join()) return;
+  const button = ([action, key]) =>
+    html("button", { "data-action": action, "aria-keyshortcuts": key });
+  $("actions").replaceChildren(...[...keys].map(button));
+}
+
 /** What an action costs, in a word or two. */
 function price(action, { round }) {
-  const cost = round?.costs[action];
-  if (cost === undefined) return "";
+  if (!round?.legal_actions.includes(action)) return "";
+  const cost = round.costs[action];
   if (action === "surrender") return surrenderPrice(round);
   const amount = action === amountAction() ? chosenAmount() : null;
   if (sign(cost) > 0) return moneyText(amount ?? cost);
@@ -31,26 +67,61 @@ function surrenderPrice({ surrender_loss, surrender_loss_to_natural }) {
   return `lose ${[...losses].map(moneyText).join(" or ")}`;
 }
 
+const whyNot = (action, { why_not }) => (Object.hasOwn(why_not, action) ? why_not[action] : "");
+
 function drawButton(button, state) {
   const { action } = button.dataset;
   const legal = state.round?.legal_actions ?? [];
   const keepsItsPlace = STEADY.includes(action) && !legal.includes("decline");
-  const canPay = state.affordable.includes(action) || action in state.amounts;
+  const canPay = state.affordable.includes(action) || Object.hasOwn(state.amounts, action);
   const needsAnAmount = action === amountAction() && chosenAmount() === null;
   button.hidden = !keepsItsPlace && !legal.includes(action);
   button.disabled = !canPay || needsAnAmount;
-  button.title = legal.includes(action) && !canPay ? "You have too few chips for that." : "";
+  button.title = needsAnAmount ? $("amount-note").textContent : whyNot(action, state);
   button.replaceChildren(actionName(action, state));
   const text = price(action, state);
   if (text) button.append(html("small", {}, ` ${text}`));
 }
 
-export function drawActions(state) {
-  const drawButtons = () => actionButtons.forEach((button) => drawButton(button, state));
+/** The choice of amounts that a table offers, if any. */
+function amountOffer(state) {
   const [action] = Object.keys(state.amounts);
+  if (!action) return null;
+  const { least, most } = state.amounts[action];
+  const [, mostAllowed] = state.round.amounts[action];
+  return {
+    decision: `${state.turn} ${state.game}`,
+    action,
+    least,
+    most,
+    isAllThatIsLeft: isLess(most, mostAllowed),
+    ...amountWords(action, state),
+  };
+}
+
+/** Say why a button is disabled, in place of the reasons for them all. */
+export function explain(button) {
+  if (!button.title || $("table").ariaBusy === "true") return;
+  $("why-not").textContent = button.title;
+  $("why-not").className = "asked";
+  $("spoken").textContent = button.title;
+}
+
+// A finger cannot hover, and a disabled button gets no click.
+$("actions").addEventListener("pointerup", ({ target }) => {
+  const button = target.closest("button:disabled");
+  if (button) explain(button);
+});
+
+export function drawActions(state) {
+  makeButtons(state.actions);
+  const drawButtons = () => actionButtons().forEach((button) => drawButton(button, state));
   onAmountChange(drawButtons);
-  offerAmounts(action ? { action, ...state.amounts[action] } : null);
+  offerAmounts(amountOffer(state));
   drawButtons();
+  const reasons = actionButtons().map((button) => whyNot(button.dataset.action, state));
+  $("why-not").textContent = reasons.filter(Boolean).join(" ");
+  $("why-not").className = "";
   const isPlaying = Boolean(state.round && !state.round.over);
   $("hint").disabled = !isPlaying;
   $("controls").dataset.stage = isPlaying ? "playing" : "betting";
@@ -66,37 +137,21 @@ export function focusControls() {
   $($("controls").dataset.stage).focus({ preventScroll: true });
 }
 
-/** Disable every control, and return a function that puts the focus back afterwards. */
+/** Disable every control, until they are next drawn. */
 export function lockControls() {
-  const focused = document.activeElement;
   $("table").ariaBusy = "true";
   $("amount").disabled = true;
   $("felt").inert = $("felt").dataset.shows === "bet";
   for (const button of $("controls").querySelectorAll("button")) button.disabled = true;
-  return function unlock() {
-    $("table").ariaBusy = "false";
-    $("amount").disabled = false;
-    $("felt").inert = false;
-    if (!$("table").contains(focused) || $("guide").open) return;
-    const canRefocus = focused !== $("amount") && !focused.disabled && focused.checkVisibility();
-    if (canRefocus) focused.focus({ preventScroll: true });
-    else focusControls();
-  };
 }
 
-let lastPress = { button: null, time: 0 };
-
-/**
- * Listen for presses that are meant. A browser counts any clicks within about half a second as a
- * double click, so two quick hits look like one. A second click is taken for an accident only if
- * it is too quick to follow a look at the cards, or if another button has come under the pointer.
- */
-export function onPress(button, act) {
-  button.addEventListener("click", (event) => {
-    const isTooQuick = event.timeStamp - lastPress.time < DOUBLE_CLICK_MS;
-    const isAccident = event.detail > 1 && (isTooQuick || button !== lastPress.button);
-    if (isAccident) return;
-    lastPress = { button, time: event.timeStamp };
-    act();
-  });
+/** Finish unlocking, and put the focus back on the control that had it, if that can be used. */
+export function unlockControls(focused) {
+  $("table").ariaBusy = "false";
+  $("amount").disabled = false;
+  $("felt").inert = false;
+  if ($("guide").open || (focused.isConnected && !$("table").contains(focused))) return;
+  const canRefocus = focused !== $("amount") && !focused.disabled && focused.checkVisibility();
+  if (canRefocus) focused.focus({ preventScroll: true });
+  else focusControls();
 }

@@ -28,6 +28,7 @@ function drawHand(element, cards, captions) {
 function totalBadge(hand, label) {
   const badge = html("span", { class: "total" }, capital(hand.total));
   badge.classList.toggle("bust", hand.bust);
+  badge.classList.toggle("named", Boolean(hand.tier_name));
   if (label) badge.prepend(html("small", {}, `${label} `));
   return badge;
 }
@@ -35,7 +36,15 @@ function totalBadge(hand, label) {
 /** A bare number is labelled, or it could be taken for the stake beside it. */
 function totalLabel(hand) {
   if (hand.bust) return "Bust";
+  if (hand.tier_name) return capital(hand.tier_name);
   return /^\d/.test(hand.total) ? "Total" : "";
+}
+
+/** The rules that make a total other than a player would expect, if there are any. */
+function countingLines({ counting }) {
+  if (counting.length === 0) return [];
+  const notes = counting.map((note) => html("span", {}, capital(note)));
+  return [html("p", { class: "counting" }, ...notes.flatMap((note) => [", ", note]).slice(1))];
 }
 
 function stakeLine(hand, chips) {
@@ -51,9 +60,10 @@ function resultLines({ outcome, net, why }) {
 }
 
 function drawDealer(dealer) {
-  const label = dealer.bust ? "Dealer bust" : "Dealer";
+  let label = dealer.bust ? "Dealer bust" : "Dealer";
+  if (dealer.tier_name) label = `Dealer's ${dealer.tier_name}`;
   $("dealer").style.setProperty("--longest", Math.max(1, dealer.cards.length));
-  drawHand($("dealer"), dealer.cards, [totalBadge(dealer, label)]);
+  drawHand($("dealer"), dealer.cards, [totalBadge(dealer, label), ...countingLines(dealer)]);
 }
 
 function drawHands({ hands, toPlay }, chips) {
@@ -69,6 +79,7 @@ function drawHands({ hands, toPlay }, chips) {
 
     const total = totalBadge(hand, totalLabel(hand));
     const captions = [html("p", { class: "facts" }, total, stakeLine(hand, chips))];
+    captions.push(...countingLines(hand));
     if (hand.result) captions.push(resultLines(hand.result));
     drawHand(element, hand.cards, captions);
   });

@@ -2,8 +2,8 @@
 //
 // The felt takes the height that the header, notices and controls leave. Its contents are tried
 // at one size of card after another, to find the largest that fits. Where that would be small,
-// the felt is "tight": its text shrinks and its ornaments go. Only if the smallest cards still do
-// not fit does it scroll.
+// the felt is "tight": its text shrinks and its ornaments go. If the smallest cards do not fit, it is
+// "cramped" too: cards show only their tops, and text is at its least. Only then does it scroll.
 
 import { $ } from "./dom.js";
 
@@ -53,7 +53,8 @@ function fitRound() {
   const isRoomy = handWidth > ROOMY_HAND && fitsWithCards(SMALLEST_ROOMY_CARD);
   felt.classList.toggle("tight", !isRoomy);
   if (!fitsWithCards(SMALLEST_CARD)) arrangeHands(NARROWEST_HAND);
-  growCards(isRoomy ? SMALLEST_ROOMY_CARD : SMALLEST_CARD);
+  felt.classList.toggle("cramped", !fits());
+  if (!felt.matches(".cramped")) growCards(isRoomy ? SMALLEST_ROOMY_CARD : SMALLEST_CARD);
   if (!fits()) felt.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -66,7 +67,7 @@ function fitCircles() {
 }
 
 export function fit() {
-  felt.classList.remove("tight", "crowded");
+  felt.classList.remove("tight", "cramped", "crowded");
   if (felt.dataset.shows === "round") fitRound();
   else fitCircles();
 }

@@ -10,11 +10,14 @@ export const FACE_DOWN = "";
 function handBefore(hand, cards, toCome) {
   const dealt = cards.slice(0, cards.length - toCome.length);
   const faceUp = dealt.filter((card) => card !== FACE_DOWN).length;
+  const isWhole = faceUp === hand.cards.length;
   return {
     ...hand,
     cards: dealt,
     total: hand.totals[faceUp - 1] ?? "",
-    bust: hand.bust && faceUp === hand.cards.length,
+    bust: hand.bust && isWhole,
+    tier_name: isWhole ? hand.tier_name : null,
+    counting: isWhole ? hand.counting : [],
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { get, poll } from "./api.js";
 import { drawChart } from "./chart.js";
-import { actionButtons, focusControls } from "./controls.js";
+import { actionButtons, buttonFor, focusControls } from "./controls.js";
 import { $, capital, html, printedName } from "./dom.js";
 
 const BETTING_KEYS = [
@@ -18,7 +18,10 @@ const OTHER_KEYS = [
   ["Esc", "Dismiss a notice"],
   ["?", "This page"],
 ];
-const KEY_NAMES = { insure: "insurance", decline: "no thanks: play on" };
+const KEY_NAMES = new Map([
+  ["insure", "insurance"],
+  ["decline", "no thanks: play on"],
+]);
 
 let latestRequest = null;
 let game = null; // The name of the game that the guide is for.
@@ -50,7 +53,9 @@ function drawEdge() {
     $("edge").replaceChildren(
       html("strong", {}, favours(basic_house_edge)),
       ` if you follow the chart, and ${favours(house_edge)} with best play.`,
-      " That is the average share of each opening bet, from a fresh shoe.",
+      " That is the average share of what you bet before the first card is dealt, without side",
+      " bets, from a fresh shoe.",
+      buttonFor("raise") ? " It is a share of the bet before any raise." : "",
     );
   }
 }
@@ -92,18 +97,19 @@ export function loadGuide(name) {
   poll(ask, () => latestRequest === request, show);
 }
 
-function drawKeys(words) {
-  const actionKeys = actionButtons.map((button) => {
+function drawKeys({ words, side_bets }) {
+  const actionKeys = actionButtons().map((button) => {
     const { action } = button.dataset;
-    return [button.ariaKeyShortcuts, capital(KEY_NAMES[action] ?? words[action])];
+    return [button.ariaKeyShortcuts, capital(KEY_NAMES.get(action) ?? words[action])];
   });
-  const keys = [...BETTING_KEYS, ...actionKeys, ...OTHER_KEYS];
+  const bettingKeys = BETTING_KEYS.filter(([key]) => key !== "B" || side_bets.length > 0);
+  const keys = [...bettingKeys, ...actionKeys, ...OTHER_KEYS];
   $("keys").replaceChildren(...keys.map(definition));
 }
 
 export function openGuide(state) {
   loadGuide(state.game);
-  drawKeys(state.words);
+  drawKeys(state);
   $("guide").showModal();
   drawChartToFit();
   $("pages").scrollTop = 0;

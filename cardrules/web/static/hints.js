@@ -1,6 +1,6 @@
 // The hint above the action buttons.
 
-import { amountAction, chooseAmount } from "./amount.js";
+import { amountAction, suggestAmount } from "./amount.js";
 import { get, poll } from "./api.js";
 import { watched } from "./connection.js";
 import { actionButtons, buttonFor } from "./controls.js";
@@ -9,13 +9,19 @@ import { moneyText } from "./money.js";
 import { actionName } from "./words.js";
 
 let latestRequest = null;
+let hasFailed = false;
+
+/** Whether the hint that was last asked for got no answer. */
+export const hintHasFailed = () => hasFailed;
 
 const tell = (...parts) => $("advice").replaceChildren(...parts);
 
 export function clearHint() {
   latestRequest = null;
+  hasFailed = false;
   tell();
-  for (const button of actionButtons) button.classList.remove("advised");
+  $("why-not").className = "";
+  for (const button of actionButtons()) button.classList.remove("advised");
 }
 
 function valueText(value, places) {
@@ -31,7 +37,7 @@ function valuesLine({ action, values, amounts }, name) {
   const isClose = others.some((other) => Math.abs(values[other] - values[action]) < 0.01);
   const places = isClose ? 3 : 2;
   const items = [action, ...others].map((each) => {
-    const label = each in amounts ? `${name(each)} ${moneyText(amounts[each])}:` : name(each);
+    const label = Object.hasOwn(amounts, each) ? `${name(each)} ${moneyText(amounts[each])}:` : name(each);
     const item = `${label} ${valueText(values[each], places)}`;
     return html("span", {}, item);
   });
@@ -42,7 +48,7 @@ function valuesLine({ action, values, amounts }, name) {
 function lead({ action, chart_action, amounts }, name) {
   if (action === chart_action) return "Basic strategy: ";
   const wanted = name(chart_action).toLowerCase();
-  const howMuch = chart_action in amounts ? " in full" : "";
+  const howMuch = Object.hasOwn(amounts, chart_action) ? " in full" : "";
   return `Too few chips to ${wanted}${howMuch}. Next best: `;
 }
 
@@ -56,7 +62,7 @@ function advise(hint, state) {
     $("advice").append(html("small", { class: "exception" }, reason));
   }
   buttonFor(hint.action).classList.add("advised");
-  if (hasAmount) chooseAmount(hint.amount);
+  if (hasAmount) suggestAmount(hint.amount);
 }
 
 /** Show a hint for the hand on the screen. If the table has moved on, call `catchUp` instead. */
@@ -69,8 +75,9 @@ export function showHint(state, catchUp) {
   const isWanted = () => latestRequest === request;
   poll(ask, isWanted, (hint) => {
     if (hint.turn !== state.turn) {
-      tell(hint.status === "failed" ? `No hint. ${hint.why}` : "");
-      catchUp();
+      hasFailed = hint.status === "failed";
+      tell(hasFailed ? `No hint. ${hint.why}` : "");
+      if (!hasFailed) catchUp();
     } else if (hint.status === "ready") {
       advise(hint, state);
     } else {

@@ -1,7 +1,7 @@
 // The keyboard. A button names its own key, in aria-keyshortcuts.
 
-import { amountAction } from "./amount.js";
-import { buttonFor } from "./controls.js";
+import { amountAction, chosenAmount } from "./amount.js";
+import { buttonFor, explain, focusControls } from "./controls.js";
 import { $ } from "./dom.js";
 import { dismissNotices } from "./notices.js";
 
@@ -18,9 +18,15 @@ function buttonWithKey(key) {
   return buttons.find((each) => each.ariaKeyShortcuts.toLowerCase().split(" ").includes(name));
 }
 
+/** Letters that are typed for an amount are mistakes, and not moves, but for the amount's own. */
+function isTypedAsAnAmount(key) {
+  const ownKey = buttonFor(amountAction()).ariaKeyShortcuts.toLowerCase();
+  return key.length === 1 && (key !== ownKey || chosenAmount() === null);
+}
+
 /** Whether the element with the focus has its own use for a key. */
 function isKeptBy(target, key) {
-  if (target === $("amount")) return /^[\d.,]$/.test(key);
+  if (target === $("amount")) return isTypedAsAnAmount(key);
   if (key !== "enter") return false;
   return target.matches("button, a") && target.ariaPressed !== "true";
 }
@@ -35,11 +41,13 @@ addEventListener("keydown", (event) => {
   if (event.repeat && key === "enter") event.preventDefault();
   if (event.repeat || isKeptBy(target, key)) return;
 
+  if (key === "escape" && target === $("amount")) focusControls();
   const isAmountEntered = key === "enter" && target === $("amount");
   const button = isAmountEntered ? buttonFor(amountAction()) : buttonWithKey(key);
   if (button) {
     event.preventDefault();
-    button.click();
+    if (button.disabled) explain(button);
+    else button.click();
   } else {
     withoutButtons.get(key)?.();
   }

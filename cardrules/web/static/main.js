@@ -4,29 +4,31 @@
 import { showMove } from "./animation.js";
 import { get, NoAnswer, post } from "./api.js";
 import { Bets, circleName, circlesAt, drawCircles, MAIN } from "./bets.js";
-import { onRetry, watched } from "./connection.js";
+import { isServerLost, watched } from "./connection.js";
 import {
-  actionButtons,
   actionRequest,
   drawActions,
   focusControls,
   lockControls,
-  onPress,
+  unlockControls,
 } from "./controls.js";
-import { $, html } from "./dom.js";
+import { $, html, pause } from "./dom.js";
 import { clearFelt, drawFrame, say } from "./felt.js";
 import { fit } from "./fit.js";
 import { frameOf } from "./frames.js";
 import { loadGuide, openGuide } from "./guide.js";
-import { clearHint, showHint } from "./hints.js";
+import { clearHint, hintHasFailed, showHint } from "./hints.js";
 import { onKey } from "./keys.js";
 import { fromHundredths, hundredths, moneyText, outcomeOf, sign } from "./money.js";
 import { notify } from "./notices.js";
 import { recall, remember } from "./storage.js";
-import { headline, outOfChips, tableInWords } from "./words.js";
+import { headline, outOfChips, tableInWords, waiver } from "./words.js";
 
 const MOVED_ON = "The table had moved on. This is how it stands now.";
 const NOT_PLAYED = "That move was not played. Try again.";
+
+const DOUBLE_CLICK_MS = 500; // The usual setting of Windows and macOS.
+const LOOK_AGAIN_MS = 2000;
 
 let lobby = null; // The answer to GET games.
 let state = null; // The answer to GET table, or to a move.
@@ -35,6 +37,7 @@ let chosenCircle = MAIN;
 let isFeltCleared = false; // Whether the last round has been put away, for the next bet.
 let isBusy = false;
 let isBehind = false; // Whether to catch up as soon as the page is not busy.
+let looking = null; // The look at the table that is under way.
 let unanswered = null; // The game and turn of a move that got no answer, until its fate is known.
 
 const isInRound = () => Boolean(state.round && !state.round.over);
@@ -60,8 +63,8 @@ function drawFelt() {
   if (showsRound()) {
     const { round } = state;
     drawFrame(frameOf(state), lobby.chips);
-    const outcome = round.over ? outcomeOf(round.net) : "";
-    say(headline(state), { outcome, detail: outOfChips(state) });
+    const outcome = round.over ? outcomeOf(state.net) : "";
+    say(headline(state), { outcome, detail: `${waiver(state)} ${outOfChips(state)}`.trim() });
   } else {
     clearFelt();
     drawCircles(state, bets, chosenCircle, lobby.chips);
@@ -165,10 +168,17 @@ function adopt(fresh) {
   loadGuide(state.game);
 }
 
-/** Do some work with the controls locked, and then show the table as it stands. */
-async function whileBusy(work) {
+/**
+ * Do some work with the controls locked, and then show the table as it stands.
+ *
+ * They stay locked for at least `leastMs`. So the second half of a double click, tap or key press
+ * does nothing, whichever button is under it by then.
+ */
+async function whileBusy(work, leastMs = DOUBLE_CLICK_MS) {
   isBusy = true;
-  const unlock = lockControls();
+  const focused = document.activeElement;
+  const leastWait = pause(leastMs);
+  lockControls();
   clearHint();
   try {
     await work();
@@ -176,13 +186,19 @@ async function whileBusy(work) {
     // A failure to answer has its own notice, which goes when the server is back.
     if (!(error instanceof NoAnswer)) notify(error.message);
   }
-  isBusy = false;
   if (state) {
     draw();
+    lockControls();
     $("spoken").textContent = tableInWords(state);
+  }
+  await leastWait;
+  isBusy = false;
+  if (state) {
+    drawBetting();
+    drawActions(state);
     if ($("auto-hint").checked) showHint(state, catchUp);
   }
-  unlock();
+  unlockControls(focused);
   if (isBehind) catchUp();
 }
 
@@ -238,7 +254,7 @@ async function fetchTable() {
     lobby = fresh;
     $("game").replaceChildren(...lobby.games.map((game) => new Option(game, game)));
     $("chips").replaceChildren(...lobby.chips.map(chipButton));
-    if (state) draw();
+    if (state && !isBusy) draw();
   }
   return get("table", { game: chosenGame() });
 }
@@ -247,7 +263,7 @@ function goToChosenGame() {
   isBehind = isBusy;
   if (isBusy) return;
   notify();
-  whileBusy(async () => adopt(await watched(fetchTable())));
+  whileBusy(async () => adopt(await watched(fetchTable())), 0);
 }
 
 /** An answer without the parts that tell only of the request that it answers. */
@@ -255,21 +271,31 @@ function lasting({ notices, dealing, ...rest }) {
   return JSON.stringify(rest);
 }
 
-/** Catch up with other tabs, and with the server. The page is left alone if nothing changed. */
-async function catchUp() {
-  if (document.hidden) return;
-  isBehind = isBusy;
-  if (isBusy) return;
-  if (!state) return goToChosenGame();
+/** Look at the table again. The page is left alone if nothing changed. */
+async function lookAgain() {
   const before = state;
+  const wasLost = isServerLost();
   const fresh = await watched(fetchTable()).catch(() => null);
   if (!fresh) return;
   // The server says each notice only once.
   if (fresh.notices.length > 0) notify(...fresh.notices);
   if (isBusy || state !== before) return;
   reportUnanswered(fresh);
-  if (fresh.game === state.game) loadGuide(state.game);
-  if (lasting(fresh) !== lasting(before)) await whileBusy(() => adopt(fresh));
+  const hasChanged = lasting(fresh) !== lasting(before);
+  // The server may have been restarted, with other rules.
+  if ((wasLost || hasChanged) && fresh.game === state.game) loadGuide(state.game);
+  if (hasChanged) await whileBusy(() => adopt(fresh));
+  else if (hintHasFailed()) showHint(state, catchUp);
+}
+
+/** Catch up with other windows, and with the server. */
+async function catchUp() {
+  if (document.hidden) return;
+  isBehind = isBusy;
+  if (isBusy) return;
+  if (!state) return goToChosenGame();
+  looking ??= lookAgain().finally(() => (looking = null));
+  await looking;
 }
 
 /** A window that is left open beside another may be behind, so it catches up first. */
@@ -290,11 +316,12 @@ $("felt").addEventListener("click", ({ target }) => {
   if (button) chooseCircle(button.dataset.circle);
 });
 onKey("B", chooseNextCircle);
-onPress($("deal"), deal);
-onPress($("reset"), () => play("reset"));
-for (const button of actionButtons) {
-  onPress(button, () => play("act", actionRequest(button.dataset.action)));
-}
+$("deal").addEventListener("click", deal);
+$("reset").addEventListener("click", () => play("reset"));
+$("actions").addEventListener("click", ({ target }) => {
+  const button = target.closest("button:enabled");
+  if (button) play("act", actionRequest(button.dataset.action));
+});
 
 $("hint").addEventListener("click", askForHint);
 $("auto-hint").checked = recall("auto-hint") === true;
@@ -312,7 +339,8 @@ $("game").addEventListener("change", ({ target }) => {
 });
 addEventListener("hashchange", goToChosenGame);
 
-// Not on focus, which would change the hand under a click.
 document.addEventListener("visibilitychange", catchUp);
-onRetry(catchUp);
+setInterval(() => {
+  if (!isBusy) catchUp();
+}, LOOK_AGAIN_MS);
 goToChosenGame();

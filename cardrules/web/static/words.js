@@ -12,13 +12,25 @@ export function actionName(action, { words, round }) {
   if (words[action] !== action) return capital(words[action]);
   if (action === "insure") return "Insurance";
   if (action !== "decline") return capital(action);
-  const offer = round?.legal_actions.find((legal) => legal in DECLINES);
+  const offer = round?.legal_actions.find((legal) => Object.hasOwn(DECLINES, legal));
   return DECLINES[offer] ?? "Play on";
 }
 
-/** "Win +10", "Lose −10" or "Push". */
+/** The amount picker's label, and a note on where the amount goes. */
+export function amountWords(action, state) {
+  if (action === "insure") return { label: `${actionName(action, state)} of`, note: "" };
+  const { seats, hand_index } = state.round;
+  const bet = stakeText(seats[0].hands[hand_index]);
+  return {
+    label: `${actionName(action, state)} ${action === "raise" ? "by" : "for"}`,
+    note: `(added to your bet of ${bet})`,
+  };
+}
+
+/** "Win +10", "Lose −10", "Lose 0" or "Push". */
 export function resultText(outcome, net) {
-  return sign(net) === 0 ? capital(outcome) : `${capital(outcome)} ${signedText(net)}`;
+  const isPlainPush = outcome === "push" && sign(net) === 0;
+  return isPlainPush ? "Push" : `${capital(outcome)} ${signedText(net)}`;
 }
 
 /** The player's own money on a hand, and any that the house has put up. */
@@ -34,14 +46,20 @@ export function headline(state) {
   const { round } = state;
   if (round.void) return "Void round: your stake is back";
   if (round.over) {
-    if (sign(round.net) > 0) return `You win ${moneyText(round.net)}`;
-    if (sign(round.net) < 0) return `You lose ${moneyText(round.net)}`;
+    if (sign(state.net) > 0) return `You win ${moneyText(state.net)}`;
+    if (sign(state.net) < 0) return `You lose ${moneyText(state.net)}`;
     return "You break even";
   }
   if (!round.legal_actions.includes("decline")) return "";
   const offer = round.legal_actions.find((action) => action !== "decline");
   if (offer === "insure") return `${actionName(offer, state)}?`;
   return `${actionName(offer, state)}, or play on?`;
+}
+
+/** Why less was taken than the hands lost. */
+export function waiver({ waived }) {
+  if (sign(waived) === 0) return "";
+  return `That was all that you had, so the other ${moneyText(waived)} is waived.`;
 }
 
 /** What a player with too few chips for a bet can do about it. */
@@ -52,8 +70,8 @@ export function outOfChips(state) {
 }
 
 function handInWords(hand) {
-  const names = hand.cards.map(cardName);
-  return hand.total ? [...names, hand.total].join(", ") : names.join(", ");
+  const parts = [...hand.cards.map(cardName), hand.total, hand.tier_name, ...hand.counting];
+  return parts.filter(Boolean).join(", ");
 }
 
 function sideBetInWords({ name, stake, net, why, isSettled }) {
@@ -77,7 +95,7 @@ function roundInWords(state) {
     const { result } = hand;
     if (result) sentences.push(`${resultText(result.outcome, result.net)}: ${result.why}`);
   });
-  return [...sentences, ...sideBets.map(sideBetInWords), headline(state)];
+  return [...sentences, ...sideBets.map(sideBetInWords), headline(state), waiver(state)];
 }
 
 /** The table, for a screen reader. */

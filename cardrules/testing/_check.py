@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .._hooks import HOOKS, Action, Tier
+from .._plugins.inspection import home_of
 from .._side_bets import SideBet, unreached_line
 from .._tracing.partition import EquivalenceClass
 from .._variant import Variant, working_copy
@@ -371,6 +372,8 @@ class _Check:
                 calls //= 5  # They are slow, and a round asks each only once.
             elif not HOOKS[recorded.found.hook].arguments:
                 calls //= 100  # Only building a variant asks these.
+            elif home_of(recorded.plugin).startswith("cardrules."):
+                calls //= 10  # A shipped plugin is immutable.
             self._recorder.repeat_calls(recorded, calls)
         self._recorder.recheck()
 

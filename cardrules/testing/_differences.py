@@ -105,13 +105,6 @@ def find_difference(
     """A short round that differs under two variants, in its net if possible; None if none does.
 
     The words name each variant on the command line. Without them, they are worked out.
-
-    >>> from cardrules import load
-    >>> found = find_difference(load("blackjack"), load("blackjack", natural_pays="6:5"))
-    >>> print(found.before.round.net, found.after.round.net)
-    3/2 6/5
-    >>> print(found.after.command)
-    cardrules play blackjack --set natural_pays=6:5 --bet 1 --seed 0 --cards "..." --actions ""
     """
     before = working_copy(before)
     after = working_copy(after)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cardrules import Action, Outcome, SideBet, Tier, house_rule, load
+from cardrules import Action, Outcome, SideBet, Staker, Tier, house_rule, load
 from cardrules.testing import history
 from tests.testing.support import rule
 
@@ -237,3 +237,122 @@ def dealer_busts(dealer):
 def a_bust_bet_paid_beside_a_natural(round):
     has_natural = round.results[0].tier is Tier.NATURAL
     return has_natural and any(side.line and not side.seat for side in round.side_results)
+
+
+@forgets(load("pontoon-home"), payout=lambda hand: 7 if hand.values == (7, 7, 7) else None)
+def sevens_with_a_bought_card(round):
+    return any(h.doubled for h in paid(round, 7))
+
+
+@forgets(PONTOON, is_card_trick=lambda hand: (hand.size == 4 and hand.total == 21) or None)
+def the_bankers_four_card_trick(round):
+    return round.dealer.size == 4 and any(r.reason == "dealer-trick" for r in round.results)
+
+
+@forgets(
+    BLACKJACK,
+    payout=lambda hand: (
+        7 if hand.size >= 3 and len({c.color for c in hand}) == 1 and hand.total == 21 else None
+    ),
+)
+def a_one_colour_21_after_a_split(round):
+    return any(h.split_from for h in paid(round, 7))
+
+
+@forgets(BLACKJACK, resolve_tie=lambda hand: Outcome.WIN if hand.total == 21 else None)
+def naturals_that_tie_are_paid(round):
+    return any(
+        r.tier is Tier.NATURAL and round.dealer.values == (1, 10) and r.net > 0
+        for r in round.results
+    )
+
+
+@forgets(
+    load("double-exposure"),
+    payout=lambda hand, upcards: (
+        7 if hand.total == 20 and sum(c.value for c in upcards) == 16 else None
+    ),
+)
+def twenty_against_sixteen_when_doubled(round):
+    return any(h.doubled for h in paid(round, 7))
+
+
+@forgets(
+    BLACKJACK,
+    stake_for=lambda action, hand: (
+        Staker.HOUSE if action is Action.DOUBLE and hand.hard_total in (9, 10, 11) else None
+    ),
+)
+def a_free_double_on_a_soft_hand(round):
+    return any(
+        r.hand.doubled and r.hand.stake == 1 and 1 in [c.value for c in r.hand.cards[:2]]
+        for r in round.results
+    )
+
+
+@forgets(
+    BLACKJACK,
+    allows=lambda action, hand: (action is Action.SPLIT and hand.hard_total == 16) or None,
+)
+def a_sixteen_split_again(round):
+    return any(
+        s.hand.split_from and s.hand.hard_total == 16 and not s.hand.same_rank
+        for s in offered(round, Action.SPLIT)
+    )
+
+
+@forgets(EUROPEAN, loss=lambda hand: 1 if hand.doubled else None)
+def original_bet_only_without_a_natural(round):
+    return round.dealer.values != (1, 10) and any(
+        r.hand.doubled and r.net == -round.bets[r.seat] for r in round.results
+    )
+
+
+@forgets(
+    BLACKJACK,
+    showdown=lambda dealer: Outcome.PUSH if dealer.values == (6, 6, 10) else None,
+    payout=lambda hand: 7 if hand.size >= 6 else None,
+)
+def six_cards_pushed_by_the_dealers_sixes(round):
+    return round.dealer.values == (6, 6, 10) and any(
+        r.hand.size >= 6 and not r.net for r in round.results
+    )
+
+
+@forgets(BLACKJACK, payout=lambda hand: 7 if "AS" in hand and "JS" in hand else None)
+def ace_and_jack_of_spades_among_other_cards(round):
+    return any(h.size > 2 for h in paid(round, 7))
+
+
+@forgets(FREE_BET, showdown=lambda hand: Outcome.WIN if hand.size >= 6 else None)
+def six_cards_beat_the_22_that_should_push(round):
+    return round.dealer.total == 22 and any(r.hand.size >= 6 and r.net > 0 for r in round.results)
+
+
+@forgets(
+    load("blackjack", surrender="late"),
+    surrender_loss=lambda hand: Fraction(1, 4) if hand.total == 16 else None,
+)
+def a_cheap_surrender_of_eights(round):
+    return any(
+        r.hand.same_rank and r.reason == "surrender" and r.net == -r.stake / 4
+        for r in round.results
+    )
+
+
+@forgets(PONTOON, payout=lambda hand: 7 if hand.size == 3 and len(set(hand.values)) == 1 else None)
+def three_of_a_kind_in_aces_or_low(round):
+    return any(r.odds == 7 and r.hand.total < 21 for r in round.results)
+
+
+@forgets(BLACKJACK, dealer_hits=lambda dealer: False if dealer.size >= 5 else None)
+def the_dealer_stops_at_five_cards_under_12(round):
+    return round.dealer.size == 5 and round.dealer.total < 12
+
+
+@forgets(
+    load("blackjack", decks=1),
+    payout=lambda hand: 7 if [c.rank for c in hand] == list("678") else None,
+)
+def a_run_in_order_from_a_split(round):
+    return any(h.split_from for h in paid(round, 7))

@@ -1,5 +1,7 @@
+from . import deal as deal
 from . import options as options
 from . import play as play
+from ._cards import JOKER as JOKER
 from ._cards import STANDARD_DECK as STANDARD_DECK
 from ._cards import Card as Card
 from ._cards import format_cards as format_cards
@@ -14,6 +16,7 @@ from ._hooks import Staker as Staker
 from ._hooks import Tier as Tier
 from ._hooks import Upcards as Upcards
 from ._hooks import hookimpl as hookimpl
+from ._house_actions import HouseAction as HouseAction
 from ._plugins.loader import load_plugin as load_plugin
 from ._referee import Reason as Reason
 from ._registry import games as games

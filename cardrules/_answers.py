@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import attrs
 
 from ._cards import Card
+from ._house_actions import HouseAction
 from ._side_bets import SideBet
 from .amounts import MAX_ODDS, Exact, positive
+from .deal import Step
 from .errors import InputError, quote
 
 MAX_DECK_SIZE = 104
@@ -35,11 +37,13 @@ class Action(enum.StrEnum):
     INSURE = enum.auto()
     """Bet that the dealer has a natural."""
     DECLINE = enum.auto()
-    """Turn down an offer of a raise, an early surrender or insurance."""
+    """Turn down an offer of a raise, an early surrender, insurance or a switch."""
     RAISE = enum.auto()
-    """Add to the bet after the first card."""
+    """Add to the bet during the deal."""
     REDRAW = enum.auto()
-    """Swap the hand's cards for two new ones."""
+    """Swap the hand's cards for new ones."""
+    SWITCH = enum.auto()
+    """Exchange the last cards that a seat's two hands were dealt."""
 
 
 class Outcome(enum.StrEnum):
@@ -193,7 +197,7 @@ def amount(what: str, most: int = MAX_ODDS) -> Accepted:
     )
 
 
-def _is_list_of(kind: type, answer: object) -> bool:
+def _is_list_of(kind: Any, answer: object) -> bool:
     return isinstance(answer, list | tuple) and all(isinstance(each, kind) for each in answer)
 
 
@@ -222,4 +226,9 @@ LIMITS = Accepted(
     "and not both 0",
     _are_limits,
 )
+STEPS = Accepted(
+    "a list of steps from cardrules.deal, such as [ToSeats(), ToDealer(), ToSeats(), ToDealer()]",
+    lambda answer: _is_list_of(Step, answer),
+)
+HOUSE_ACTIONS = Accepted("a list of HouseActions", lambda answer: _is_list_of(HouseAction, answer))
 SIDE_BETS = Accepted("a list of SideBets", lambda answer: _is_list_of(SideBet, answer))

@@ -4,12 +4,12 @@ import enum
 import inspect
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ._cards import Card
 from ._hands import Hand
-from .errors import last_line_in, suggest
+from .errors import InputError, last_line_in, quote, suggest
 
 HIDDEN = "<the dealer's hand>"
 
@@ -22,6 +22,23 @@ def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Paramete
         return inspect.signature(function, annotation_format=Format.STRING).parameters
     else:  # noqa: RET505 (mypy follows a version check only with its else)
         return inspect.signature(function).parameters
+
+
+def arguments_taken(
+    function: Callable[..., Any], known: Sequence[str], title: str
+) -> tuple[str, ...]:
+    """Which of the `known` arguments a function takes. `title` names it, if it needs another."""
+    taken = []
+    for parameter in parameters_of(function).values():
+        by_keyword = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        if by_keyword and parameter.name in known:
+            taken.append(parameter.name)
+        elif parameter.default is inspect.Parameter.empty:
+            raise InputError(
+                f"{title} takes {quote(parameter.name)}, which is not a plain argument that it "
+                f"can be given. {suggest(parameter.name, known)}"
+            )
+    return tuple(taken)
 
 
 def format_arguments(arguments: Mapping[str, object], *, hide_dealer: bool = True) -> str:

@@ -11,18 +11,25 @@ import attrs
 from ._hypothesis import has_strategy
 from .errors import InputError, quote
 
-Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K"]
+Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", "JK"]
 Suit = Literal["S", "H", "D", "C"]
 Color = Literal["red", "black"]
 
-RANKS: tuple[Rank, ...] = get_args(Rank)
+JOKER_RANK: Rank = "JK"
+ALL_RANKS: tuple[Rank, ...] = get_args(Rank)
+RANKS = ALL_RANKS[:-1]
+"""Those of a standard deck."""
 SUITS: tuple[Suit, ...] = get_args(Suit)
 RED_SUITS = "HD"
 SUITS_BY_COLOR = (RED_SUITS, "SC")
 SUIT_SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 
+_COLORS: dict[Suit | None, Color | None] = {
+    None: None,
+    **{suit: "red" if suit in RED_SUITS else "black" for suit in SUITS},
+}
 _SYMBOLS_TO_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\N{VARIATION SELECTOR-16}")
-_CARD = re.compile(r"(10|[A2-9TJQK])([SHDC])?")
+_CARD = re.compile(r"(10|[A2-9TJQK]|JK$)([SHDC])?")
 
 Pattern = tuple[Rank, Suit | None]
 """A rank, and a suit where one was written."""
@@ -37,10 +44,10 @@ class Face:
     """
 
     rank: Rank
-    suit: Suit
+    suit: Suit | None
     value: int
     index: int
-    """The card's place in `STANDARD_DECK`."""
+    """The card's place in `ALL_CARDS`."""
     rank_and_value: str
     """All that the card adds to the facts of a hand."""
 
@@ -50,8 +57,10 @@ class Face:
 
 @functools.cache
 def face_of(index: int, value: int) -> Face:
-    """The face of the card at this place in `STANDARD_DECK`, when it counts `value`."""
+    """The face of the card at this place in `ALL_CARDS`, when it counts `value`."""
     suit, rank = divmod(index, len(RANKS))
+    if suit == len(SUITS):
+        return Face(JOKER_RANK, None, value, index, f"{JOKER_RANK}={value}")
     return Face(RANKS[rank], SUITS[suit], value, index, f"{RANKS[rank]}={value}")
 
 
@@ -66,7 +75,7 @@ class Card:
     """An immutable playing card. Cards are equal by rank and suit, and sort by rank, ace first.
 
     :param rank: One of `A23456789TJQK`, or a number from 1 to 10. It may be a whole card, such as
-        `"AS"`.
+        `"AS"`, or `"JK"` for a joker.
     :param suit: One of `SHDC`, or its symbol. A card that is given no suit is a spade.
 
     >>> card = Card("10", "H")
@@ -88,7 +97,7 @@ class Card:
             _, named_suit = read_pattern(f"A{suit}")
         except InputError:
             suit_in_rank = named_suit = None
-        if suit_in_rank or not named_suit:
+        if suit_in_rank or not named_suit or bare_rank == JOKER_RANK:
             raise InputError(
                 f"No card has rank {quote(rank)} and suit {quote(suit)}. "
                 f"Ranks are {''.join(RANKS)} and suits are {''.join(SUITS)}."
@@ -99,7 +108,7 @@ class Card:
     def parse(text: str) -> "Card":
         """Read one card.
 
-        :param text: Such as `AS`, `10h`, `T♠`, or a bare rank, which is a spade.
+        :param text: Such as `AS`, `10h`, `T♠`, `JK`, or a bare rank, which is a spade.
 
         >>> Card.parse("10h")
         Card('T', 'H')
@@ -110,23 +119,23 @@ class Card:
 
     @property
     def rank(self) -> Rank:
-        """One of `A23456789TJQK`."""
+        """One of `A23456789TJQK`, or `JK` for a joker."""
         return self._face.rank
 
     @property
-    def suit(self) -> Suit:
-        """One of `SHDC`."""
+    def suit(self) -> Suit | None:
+        """One of `SHDC`, or None for a joker."""
         return self._face.suit
 
     @property
     def value(self) -> int:
-        """What the card counts in its game. As a rule, an ace is 1 and a picture 10."""
+        """What the card counts in its game. As a rule, an ace or a joker is 1, a picture 10."""
         return self._face.value
 
     @property
-    def color(self) -> Color:
-        """`"red"` or `"black"`."""
-        return "red" if self._face.suit in RED_SUITS else "black"
+    def color(self) -> Color | None:
+        """`"red"` or `"black"`, or None for a joker."""
+        return _COLORS[self._face.suit]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Card):
@@ -137,8 +146,8 @@ class Card:
         if not isinstance(other, Card):
             return NotImplemented
         if self.rank != other.rank:
-            return RANKS.index(self.rank) < RANKS.index(other.rank)
-        return SUITS.index(self.suit) < SUITS.index(other.suit)
+            return ALL_RANKS.index(self.rank) < ALL_RANKS.index(other.rank)
+        return self._face.index < other._face.index
 
     def __hash__(self) -> int:
         return self._face.index
@@ -150,10 +159,10 @@ class Card:
         return format(str(self), layout)
 
     def __str__(self) -> str:
-        return self._face.rank + self._face.suit
+        return self._face.rank + (self._face.suit or "")
 
     def __repr__(self) -> str:
-        return f"Card({self.rank!r}, {self.suit!r})"
+        return f"Card({self.rank!r}, {self.suit!r})" if self.suit else f"Card({self.rank!r})"
 
 
 def card_with(face: Face) -> Card:
@@ -167,7 +176,12 @@ STANDARD_DECK = tuple(
     card_with(face_of(index, min(index % len(RANKS) + 1, 10)))
     for index in range(len(RANKS) * len(SUITS))
 )
+JOKER = card_with(face_of(len(STANDARD_DECK), 1))
+ALL_CARDS = (*STANDARD_DECK, JOKER)
+"""One of each card that a deck may hold."""
 _BY_NAME = {(card.rank, card.suit): card for card in STANDARD_DECK}
+# A bare rank is given whichever suit comes next, and a joker ignores it.
+_BY_NAME |= {(JOKER_RANK, suit): JOKER for suit in SUITS}
 
 Cards = str | Iterable[Card | str | int]
 
@@ -179,7 +193,7 @@ def _card_of(rank: Rank, suit: Suit | None) -> Card:
 def _not_a_card(given: object) -> InputError:
     return InputError(
         f"{quote(given)} is not a card. Write a rank (A, 2-10, T, J, Q, K) and, if it matters, "
-        "a suit (S, H, D, C), with spaces between cards: AS 10h K."
+        "a suit (S, H, D, C), with spaces between cards: AS 10h K. A joker is JK."
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from ._cards import Card, Face, Rank, face_of
 from ._scoring import Scoring
-from .amounts import Exact
+from .amounts import Exact, simplest
 from .errors import InputError
 
 T = TypeVar("T")
@@ -32,7 +32,12 @@ FACTS = (
     "split_from",
     "split_ace",
     "redrawn",
+    "added",
+    "taken",
+    "switched",
+    "switched_at",
     "low_aces",
+    "jokers",
 )
 """The facts that a rule can read, each of which tracing records apart."""
 
@@ -43,12 +48,39 @@ _LOW_ACE = face_of(0, 1).rank_and_value
 class History(NamedTuple):
     """Whose a hand is, and what has been done with it."""
 
-    is_dealer: bool
-    raises: tuple[Exact, ...]
-    stake: Exact
-    split_from: int | None
-    split_ace: bool
-    redrawn: int
+    is_dealer: bool = False
+    raises: tuple[Exact, ...] = ()
+    stake: Exact = 1
+    split_from: int | None = None
+    split_ace: bool = False
+    redrawn: int = 0
+    added: Exact = 0
+    """What house actions have put on the bet."""
+    taken: tuple[str, ...] = ()
+    """The house actions that it has taken, in alphabetical order."""
+    switched_at: int | None = None
+    """The place of the card that came by a switch, while the hand holds it."""
+
+    @property
+    def doubled(self) -> int:
+        return len(self.raises)
+
+    @property
+    def bet(self) -> Exact:
+        return simplest(1 + sum(self.raises) + self.added)
+
+    @property
+    def switched(self) -> bool:
+        return self.switched_at is not None
+
+    def doubled_by(self, amount: Exact, cost: Exact) -> "History":
+        """With `amount` added to the bet, of which `cost` is the player's own."""
+        raises = (*self.raises, simplest(amount))
+        return self._replace(raises=raises, stake=simplest(self.stake + cost))
+
+
+UNPLAYED = History()
+DEALERS = History(is_dealer=True, stake=0)
 
 
 class Contents(NamedTuple):
@@ -57,6 +89,7 @@ class Contents(NamedTuple):
     values: tuple[int, ...]
     low_aces: int
     """How many aces of value 1 it holds."""
+    jokers: int
     same_rank: bool
     lone_rank: Rank | None
     """The rank of its card if it has just one, which tells whether the next makes a pair."""
@@ -68,9 +101,10 @@ def contents_of(faces: tuple[Face, ...]) -> Contents:
     low_aces = 0
     if 1 in values:
         low_aces = [face.rank_and_value for face in faces].count(_LOW_ACE)
+    jokers = [face.suit for face in faces].count(None)
     same_rank = len(faces) == 2 and faces[0].rank == faces[1].rank
     lone_rank = faces[0].rank if len(faces) == 1 else None
-    return Contents(values, low_aces, same_rank, lone_rank)
+    return Contents(values, low_aces, jokers, same_rank, lone_rank)
 
 
 class CardTallies:
@@ -104,16 +138,21 @@ class Facts(CardTallies):
         self.size = len(contents.values)
         self.hard_total = sum(contents.values)
         self.low_aces = contents.low_aces
+        self.jokers = contents.jokers
         self.target = scoring.target
         self.same_rank = contents.same_rank
         self.is_dealer = history.is_dealer
         self.raises = history.raises
-        self.doubled = len(history.raises)
-        self.bet = 1 + sum(history.raises)
+        self.doubled = history.doubled
+        self.bet = history.bet
         self.stake = history.stake
         self.split_from = history.split_from
         self.split_ace = history.split_ace
         self.redrawn = history.redrawn
+        self.added = history.added
+        self.taken = history.taken
+        self.switched = history.switched
+        self.switched_at = history.switched_at
         self._count(total)
 
     def _count(self, total: int | None) -> None:

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any, overload
 
 from ._cards import (
-    RANKS,
+    ALL_RANKS,
+    JOKER_RANK,
     Card,
     Cards,
     Color,
@@ -19,7 +20,15 @@ from ._cards import (
     parse_cards,
     read_pattern,
 )
-from ._hand_facts import Facts, History, UncountedFacts, contents_of, facts_of, uncounted_facts_of
+from ._hand_facts import (
+    DEALERS,
+    UNPLAYED,
+    Facts,
+    History,
+    contents_of,
+    facts_of,
+    uncounted_facts_of,
+)
 from ._hypothesis import has_strategy
 from ._scoring import USUAL_SCORING, Scoring
 from .amounts import Exact, simplest
@@ -29,10 +38,8 @@ MAX_DOUBLES = 64
 
 _new = object.__new__
 _RANK: Callable[[Card], Rank] = operator.attrgetter("rank")
-_SUIT: Callable[[Card], Suit] = operator.attrgetter("suit")
-_COLOR: Callable[[Card], Color] = operator.attrgetter("color")
-_UNPLAYED = History(False, (), 1, None, False, 0)
-_DEALERS = History(True, (), 0, None, False, 0)
+_SUIT: Callable[[Card], Suit | None] = operator.attrgetter("suit")
+_COLOR: Callable[[Card], Color | None] = operator.attrgetter("color")
 
 
 @has_strategy
@@ -47,6 +54,9 @@ class Hand:
     :param split_from: The value of the card that it began with after a split.
     :param split_ace: Whether that card was an ace. By default, it follows from `split_from`.
     :param redrawn: How many times it was swapped for new cards.
+    :param taken: The names of the house actions that it has taken, once for each time.
+    :param added: What those put on its bet, in opening bets.
+    :param switched: Whether it holds a card from a switch.
     :param scoring: How it is counted. :meth:`Variant.hand` gives a game's own.
 
     >>> hand = Hand("AS 6H")
@@ -75,19 +85,34 @@ class Hand:
         split_from: int | None = None,
         split_ace: bool | None = None,
         redrawn: int = 0,
+        taken: Iterable[str] = (),
+        added: Exact = 0,
+        switched: bool = False,
         scoring: Scoring = USUAL_SCORING,
     ) -> None:
         scored = scoring.faces
         faces = tuple([scored[card._face.index] for card in parse_cards(cards)])
-        history = _DEALERS if is_dealer else _UNPLAYED
-        if doubled or raises or stake is not None or split_from or split_ace or redrawn:
-            _check_history(doubled, stake, split_from, redrawn)
+        history = DEALERS if is_dealer else UNPLAYED
+        has_bet_more = doubled or raises or added or stake is not None
+        if has_bet_more or split_from or split_ace or redrawn or taken or switched:
+            _check_history(doubled, stake, split_from, redrawn, added)
             raises = _read_raises(raises, doubled)
             if stake is None:
-                stake = 0 if is_dealer else 1 + sum(raises)
+                stake = 0 if is_dealer else 1 + sum(raises) + added
             if split_ace is None:
                 split_ace = _began_as_ace(faces, split_from, scoring)
-            history = History(is_dealer, raises, simplest(stake), split_from, split_ace, redrawn)
+            history = History(
+                is_dealer,
+                raises,
+                simplest(stake),
+                split_from,
+                split_ace,
+                redrawn,
+                simplest(added),
+                _read_names(taken),
+                # A switch brings a hand's second card, with which a split begins a hand.
+                int(len(faces) > 1 and split_from is None) if switched else None,
+            )
         self._faces = faces
         self._facts = _count(faces, history, scoring)
         self._cards = None
@@ -128,8 +153,8 @@ class Hand:
 
         :meta private:
         """
-        raises = (*self.raises, simplest(amount))
-        return self._changed(self._faces, raises=raises, stake=simplest(self.stake + cost))
+        facts = self._facts.untraced()
+        return hand_of(self._faces, facts.history.doubled_by(amount, cost), facts.scoring)
 
     def split(self, cost: Exact) -> tuple["Hand", "Hand"]:
         """A hand for each of two cards. `cost` is the player's own money on the second.
@@ -138,19 +163,25 @@ class Hand:
         """
         if self.size != 2:
             raise InputError(f"Only two cards can be split, and {self!r} has {self.size}.")
-        kept, moved = self._faces
-        return self._begun_with(kept, self.stake), self._begun_with(moved, simplest(cost))
+        return self._begun_with(0, self.stake), self._begun_with(1, simplest(cost))
 
-    def _begun_with(self, face: Face, stake: Exact) -> "Hand":
-        is_ace = face.rank == "A"
-        return self._changed((face,), stake=stake, split_from=face.value, split_ace=is_ace)
+    def _begun_with(self, place: int, stake: Exact) -> "Hand":
+        face = self._faces[place]
+        return self._changed(
+            (face,),
+            stake=stake,
+            split_from=face.value,
+            split_ace=face.rank == "A",
+            switched_at=0 if self._facts.switched_at == place else None,
+        )
 
-    def discarded(self) -> "Hand":
-        """This hand with its cards thrown away, ready for the new ones of a redraw.
+    def switched_with(self, other: "Hand") -> "Hand":
+        """This hand with another's last card in place of its own.
 
         :meta private:
         """
-        return self._changed((), redrawn=self.redrawn + 1)
+        faces = (*self._faces[:-1], other._faces[-1])
+        return self._changed(faces, switched_at=len(faces) - 1)
 
     def scored_by(self, scoring: Scoring) -> "Hand":
         """The same hand, as another game counts it.
@@ -185,19 +216,19 @@ class Hand:
 
     @property
     def ranks(self) -> tuple[Rank, ...]:
-        """The cards' ranks, in the order `A23456789TJQK`."""
-        return tuple(sorted(self._facts.tally(self, _RANK), key=RANKS.index))
+        """The cards' ranks, in the order `A23456789TJQK`, and then any jokers."""
+        return tuple(sorted(self._facts.tally(self, _RANK), key=ALL_RANKS.index))
 
     @property
-    def suits(self) -> frozenset[Suit]:
-        """The set of the cards' suits."""
+    def suits(self) -> frozenset[Suit | None]:
+        """The set of the cards' suits. A joker's is None."""
         # Sorting makes the set's own order tell nothing of the order dealt.
-        return frozenset(sorted(self._facts.distinct(self, _SUIT)))
+        return frozenset(sorted(self._facts.distinct(self, _SUIT), key=str))
 
     @property
-    def colors(self) -> frozenset[Color]:
-        """The set of the cards' colours, `"red"` and `"black"`."""
-        return frozenset(sorted(self._facts.distinct(self, _COLOR)))
+    def colors(self) -> frozenset[Color | None]:
+        """The set of the cards' colours, `"red"` and `"black"`. A joker's is None."""
+        return frozenset(sorted(self._facts.distinct(self, _COLOR), key=str))
 
     def count(
         self, rank: str | int | None = None, suit: str | None = None, color: str | None = None
@@ -212,7 +243,32 @@ class Hand:
         >>> hand.count(rank="7"), hand.count(rank="7", color="red"), hand.count(suit="C")
         (3, 2, 0)
         """
-        return sum(self._facts.tally(self, card_test(rank, suit, color)))
+        test = card_test(rank, suit, color)
+        if rank is not None and suit is color is None:
+            count = self._count_by_facts(read_pattern(rank)[0])
+            if count is not None:
+                return count
+        return sum(self._facts.tally(self, test))
+
+    def _count_by_facts(self, rank: Rank) -> int | None:
+        """How many it holds of a rank, if that is one fact for tracing, not one for each card."""
+        facts = self._facts
+        if rank == JOKER_RANK:
+            return facts.jokers
+        if rank == "A" and facts.scoring.ace_values == {1}:
+            return facts.low_aces
+        value = facts.scoring.unique_values.get(rank)
+        return None if value is None else facts.values.count(value)
+
+    def took(self, name: str) -> int:
+        """How many times it has taken a house action.
+
+        :param name: The :class:`HouseAction`'s name.
+
+        >>> Hand("5 6 T", taken=["replace"]).took("replace")
+        1
+        """
+        return self._facts.taken.count(name)
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -301,6 +357,16 @@ class Hand:
         """How many times the hand was swapped for new cards."""
         return self._facts.redrawn
 
+    @property
+    def taken(self) -> tuple[str, ...]:
+        """The house actions that it has taken, once for each time, in alphabetical order."""
+        return self._facts.taken
+
+    @property
+    def switched(self) -> bool:
+        """Whether it holds a card from a switch."""
+        return self._facts.switched
+
     def __len__(self) -> int:
         return self._facts.size
 
@@ -318,14 +384,14 @@ class Hand:
 
     def __contains__(self, wanted: Card | str | int) -> bool:
         rank, suit = read_pattern(wanted)
-        value = self._facts.scoring.unique_values.get(rank)
-        if value and not suit:
-            return value in self.values  # That is one fact for tracing, and not one for each card.
+        count = None if suit else self._count_by_facts(rank)
+        if count is not None:
+            return count > 0
         return any(self._facts.distinct(self, card_test(rank, suit, None)))
 
     def _identity(self) -> tuple[object, ...]:
         history = self._facts.untraced().history
-        return *history, *[face.index for face in self._faces]
+        return *history[:-1], history.switched, *[face.index for face in self._faces]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hand) and self._identity() == other._identity()
@@ -350,7 +416,7 @@ class Hand:
             parts.append(f"raises={self.raises!r}")
         elif self.doubled:
             parts.append(f"doubled={self.doubled}")
-        if self.doubled or self.stake != (0 if self.is_dealer else 1):
+        if self.bet != 1 or self.stake != (0 if self.is_dealer else 1):
             parts.append(f"stake={self.stake!r}")
         if self.split_from is not None:
             parts.append(f"split_from={self.split_from}")
@@ -358,6 +424,12 @@ class Hand:
             parts.append(f"split_ace={self.split_ace}")
         if self.redrawn:
             parts.append(f"redrawn={self.redrawn}")
+        if self.taken:
+            parts.append(f"taken={self.taken!r}")
+        if self._facts.added:
+            parts.append(f"added={self._facts.added!r}")
+        if self.switched:
+            parts.append("switched=True")
         return f"Hand({', '.join(parts)})"
 
 
@@ -378,18 +450,6 @@ def hand_of(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Hand
 def uncounted_hand_of(faces: tuple[Face, ...], history: History, scoring: Scoring) -> Hand:
     """As `hand_of`, but with no total yet, which is how `hand_total` is given a hand."""
     return hand_with(faces, uncounted_facts_of(scoring, contents_of(faces), history))
-
-
-def facts_with_faces(hand: Hand, faces: tuple[Face, ...]) -> Facts:
-    """The facts that a hand would have with other cards of the same values."""
-    facts = hand._facts
-    scoring = facts.scoring
-    if isinstance(facts, UncountedFacts):
-        return uncounted_hand_of(faces, facts.history, scoring)._facts
-    # Otherwise only a pair, or an ace that shares its value, makes ranks count.
-    if scoring.has_own_total or facts.size <= 2 or 1 in scoring.other_values:
-        return _count(faces, facts.history, scoring)
-    return facts
 
 
 def usual_total(hand: Hand) -> int:
@@ -414,7 +474,9 @@ def _is_amount(given: object) -> bool:
     return isinstance(given, (int, Fraction)) and given >= 0
 
 
-def _check_history(doubled: object, stake: object, split_from: object, redrawn: object) -> None:
+def _check_history(
+    doubled: object, stake: object, split_from: object, redrawn: object, added: object
+) -> None:
     if not (isinstance(doubled, int) and 0 <= doubled <= MAX_DOUBLES):
         problem = f"doubled is {quote(doubled)}, but must be a whole number up to {MAX_DOUBLES}"
     elif not (stake is None or _is_amount(stake)):
@@ -423,9 +485,17 @@ def _check_history(doubled: object, stake: object, split_from: object, redrawn: 
         problem = f"split_from is {quote(split_from)}, but must be a card's value, such as 8"
     elif not (isinstance(redrawn, int) and redrawn >= 0):
         problem = f"redrawn is {quote(redrawn)}, but must be a whole number, 0 or more"
+    elif not _is_amount(added):
+        problem = f"added is {quote(added)}, but must be an int or a Fraction, 0 or more"
     else:
         return
     raise InputError(f"A hand's {problem}.")
+
+
+def _read_names(taken: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(taken, str):
+        raise InputError(f"A hand's taken is {quote(taken)}, but must be a list of names.")
+    return tuple(sorted(taken))
 
 
 def _read_raises(raises: Iterable[Exact], doubled: int) -> tuple[Exact, ...]:
@@ -441,6 +511,6 @@ def _read_raises(raises: Iterable[Exact], doubled: int) -> tuple[Exact, ...]:
 
 
 def _began_as_ace(faces: tuple[Face, ...], split_from: int | None, scoring: Scoring) -> bool:
-    if split_from not in scoring.ace_values:
+    if split_from not in scoring.ace_values or (faces and faces[0].rank == JOKER_RANK):
         return False
     return split_from not in scoring.other_values or (bool(faces) and faces[0].rank == "A")

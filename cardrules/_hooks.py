@@ -1,7 +1,7 @@
 """The hooks that a plugin may implement, each declared once: arguments, answers and default.
 
 A hook is a pure function of its arguments. The plugin added last is asked first, and the first
-answer that is not None wins; `forbids` and `side_bets` alone ask every plugin.
+answer that is not None wins; only `forbids`, `side_bets` and `house_actions` ask every plugin.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -13,11 +13,14 @@ import pluggy
 from . import _answers as answers
 from ._answers import Accepted, Action, HiddenCards, Insurance, Outcome, SplitAces, Staker, Tier
 from ._cards import STANDARD_DECK, Card
+from ._deal_order import USUAL_STEPS
 from ._hands import Hand, usual_total
+from ._house_actions import HouseAction
 from ._scoring import TARGETS, USUAL_TARGET
 from ._shoe import MAX_DECKS
 from ._side_bets import SideBet
 from .amounts import Exact
+from .deal import Step
 
 __all__ = [
     "HOOKS",
@@ -96,8 +99,8 @@ class Hooks(Protocol):
     def deck(self) -> Sequence[Card]:
         """The cards of one deck.
 
-        Asked as each use of the game starts. Answer a list or tuple of 1 to 104 cards. The default
-        is `STANDARD_DECK`.
+        Asked as each use of the game starts. Answer a list or tuple of 1 to 104 cards, of which any
+        may be `JOKER`. The default is `STANDARD_DECK`.
         """
 
     @_hook(answers.whole_number(1, MAX_DECKS))
@@ -126,8 +129,8 @@ class Hooks(Protocol):
         """What a card counts, from 1 to the target.
 
         Asked of each card in the deck, as each use of the game starts. Every other hook sees the
-        answer as `card.value`. The default is 1 for an ace, 10 for a picture, and otherwise the
-        card's number.
+        answer as `card.value`. The default is 1 for an ace or a joker, 10 for a picture, and
+        otherwise the card's number.
 
         :param card: A card of the deck, with its usual value.
         """
@@ -150,11 +153,35 @@ class Hooks(Protocol):
         all of which are offered. No two may share a name.
         """
 
+    @_hook(answers.HOUSE_ACTIONS, asks_all=True)
+    def house_actions(self) -> list[Sequence[HouseAction]]:
+        """The actions of its own that a plugin adds.
+
+        Asked of every plugin, as each use of the game starts. Answer a list of
+        :class:`HouseAction`, all of which are offered. A game may have up to eight. None is passed
+        to `allows`, `forbids` or `action_name`.
+        """
+
+    @_hook(answers.STEPS, default=lambda: USUAL_STEPS)
+    def deal_order(self) -> Sequence[Step]:
+        """The steps of the deal, from :mod:`cardrules.deal`.
+
+        Asked as each use of the game starts. No hand is ranked or asked until its cards are all
+        dealt. The default is `[ToSeats(), ToDealer(), ToSeats(), ToDealer()]`.
+        """
+
+    @_hook(answers.whole_number(1, 2), default=lambda: 1)
+    def hands_per_seat(self) -> int:
+        """How many hands each seat is dealt. The seat's bet goes on each.
+
+        Asked as each use of the game starts. Answer 1, which is the default, or 2.
+        """
+
     @_hook(answers.amount("a multiple of the bet"), default=lambda: 0)
     def first_card_raise(self) -> Exact:
         """The most that a seat may add to its bet after its first card, as a multiple of it.
 
-        Asked as each use of the game starts. The raised bet is the seat's opening bet from then on.
+        Asked as each use of the game starts. It puts a `Raise` after the deal's first `ToSeats`.
         The default is 0, which offers no raise.
         """
 
@@ -231,12 +258,12 @@ class Hooks(Protocol):
         :param action: `HIT`, `STAND`, `DOUBLE`, `SURRENDER` or, for two cards, `SPLIT`.
         :param hand: The player's hand.
         :param upcards: The dealer's face-up cards: none, one or two.
-        :param hand_count: How many hands the seat has.
+        :param hand_count: How many hands have come from the one that was dealt.
         """
 
     @_hook(answers.BOOL, default=lambda: False)
     def may_redraw(self, hand: Hand, upcards: Upcards) -> bool:
-        """Whether a hand may swap its cards for two new ones.
+        """Whether a hand may swap its cards for as many new ones as a hand is dealt.
 
         Asked at each decision. Read `hand.redrawn` to limit how often. The default is False.
 
@@ -254,7 +281,7 @@ class Hooks(Protocol):
         :param action: An action that `allows` or `may_redraw` offers.
         :param hand: The player's hand.
         :param upcards: The dealer's face-up cards: none, one or two.
-        :param hand_count: How many hands the seat has.
+        :param hand_count: How many hands have come from the one that was dealt.
         """
 
     @_hook(answers.instance_of(SplitAces, "a SplitAces"))

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ._cards import Face
+from ._deal_order import Deal, fault_in
 from ._hands import Hand
 from ._hooks import Action, GameHooks, HiddenCards, Insurance, Outcome, Staker, Tier, Upcards
+from ._house_actions import MAX_HOUSE_ACTIONS, Choice, HouseAction
 from ._side_bets import SideBet
 from ._tracing.cache import DecisionTreeCache
 from .amounts import Exact, simplest
-from .errors import InputError
+from .errors import InputError, PluginError
 
 HAND_ACTIONS = (
     Action.HIT,
@@ -53,6 +55,8 @@ class Reason(enum.StrEnum):
     """It lost to the dealer's natural."""
     HOUSE_RULE = "house-rule"
     """A `showdown` hook overruled the ranking."""
+    HOUSE_ACTION = "house-action"
+    """A house action settled it."""
     VOID = "void"
     """The round was given up."""
 
@@ -77,7 +81,8 @@ VOID = Verdict(Outcome.PUSH, Reason.VOID, 0)
 
 _WINS_BY = {Tier.NATURAL: Reason.NATURAL, Tier.TRICK: Reason.TRICK, Tier.POINTS: Reason.DEALER_BUST}
 _LOSES_TO = {Tier.NATURAL: Reason.DEALER_NATURAL, Tier.TRICK: Reason.DEALER_TRICK}
-_UPCARD_COUNTS = {HiddenCards.BOTH_HIDDEN: 0, HiddenCards.BOTH_SHOWN: 2}
+_MOST_UPCARDS = {HiddenCards.BOTH_HIDDEN: 0, HiddenCards.BOTH_SHOWN: 2}
+_OUTCOMES_BY_SIGN = {1: Outcome.WIN, 0: Outcome.PUSH, -1: Outcome.LOSE}
 _SETTLING_HOOKS = ("showdown", "resolve_tie", "payout", "loss")
 _UNSEEN_DEALER = Hand(is_dealer=True)
 
@@ -88,10 +93,25 @@ class Referee:
     def __init__(self, hooks: GameHooks) -> None:
         self.hooks = hooks
         self.hidden_cards = hooks.hidden_card_policy()
-        self.upcard_count = _UPCARD_COUNTS.get(self.hidden_cards, 1)
-        self.has_hole_card = self.hidden_cards is not HiddenCards.NO_HOLE_CARD
-        self.first_card_raise = simplest(hooks.first_card_raise())
+        self.deal = deal = _deal_of(hooks)
+        self.upcard_count = min(deal.dealer_cards, _MOST_UPCARDS.get(self.hidden_cards, 1))
+        self.has_hole_card = (
+            deal.dealer_cards == 2 and self.hidden_cards is not HiddenCards.NO_HOLE_CARD
+        )
+        """Whether the dealer has a second card before anyone plays."""
         self.side_bets = _offered_side_bets(hooks, self.upcard_count)
+        self.house_actions = _offered_house_actions(hooks)
+        self.redraw = _redraw(deal.seat_cards)
+        self.effects = {Action.REDRAW: self.redraw, **self.house_actions}
+        """By action, for those whose effects are data."""
+        usual = [action for action in Action if deal.has_switch or action is not Action.SWITCH]
+        self.actions: tuple[Choice, ...] = (*usual, *self.house_actions)
+        """All that the game has a word for. Only a game with a switch expects to be asked of it."""
+        self._house_functions = {
+            (name, part): action._checked(part, function)
+            for name, action in self.house_actions.items()
+            for part, function in action._functions.items()
+        }
         self.split_aces = aces = hooks.split_ace_rules()
         rights = {Action.SPLIT: aces.resplit, Action.HIT: aces.hit, Action.DOUBLE: aces.double}
         self._denied_to_split_aces = {action for action, right in rights.items() if not right}
@@ -112,13 +132,18 @@ class Referee:
     def opening(self, upcards: Upcards) -> Opening:
         """Which of early surrender, insurance and the peek these up-cards bring."""
         insurance = self.upcard_count == 1 and self.hooks.insurance(upcards=upcards)
+        has_face_down_card = self.upcard_count < 1 + self.has_hole_card
         peeks = self.hidden_cards is HiddenCards.BOTH_SHOWN or (
-            self.has_hole_card and self.hooks.dealer_peeks(upcards=upcards)
+            has_face_down_card and self.hooks.dealer_peeks(upcards=upcards)
         )
         return Opening(self.hooks.surrenders_early(upcards=upcards), insurance or None, peeks)
 
+    def upcards_at(self, place: int) -> int:
+        """How many up-cards are shown before the step in one place of the deal."""
+        return min(self.upcard_count, self.deal.dealer_cards_at(place))
+
     def tier(self, hand: Hand) -> Tier:
-        """The tier of a hand of two cards or more."""
+        """The tier of a hand that has been dealt all its cards."""
         if hand.bust:
             return Tier.BUST
         if self.is_natural(hand):
@@ -135,7 +160,7 @@ class Referee:
         return tier is Tier.POINTS and not self.hooks.ends_hand(hand=hand)
 
     def may_surrender_early(self, hand: Hand, upcards: Upcards) -> bool:
-        """Whether a seat's first two cards are asked to surrender before the peek."""
+        """Whether a hand, as it is dealt, is asked to surrender before the peek."""
         if not self.hooks.surrenders_early(upcards=upcards):
             return False
         if self.tier(hand) in (Tier.NATURAL, Tier.BUST):
@@ -163,14 +188,14 @@ class Referee:
 
     def _declined_surrender(self, hand: Hand, upcards: Upcards) -> bool:
         early = self.hooks.surrenders_early(upcards=upcards)
-        return early and hand.size == 2 and hand.split_from is None
+        return early and hand.size == self.deal.seat_cards and hand.split_from is None
 
     def _forbidden(self, action: Action, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
         return any(
             self.hooks.forbids(action=action, hand=hand, upcards=upcards, hand_count=hand_count)
         )
 
-    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Action, ...]:
+    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Choice, ...]:
         """The actions that a hand is asked to choose from; none if it stands by itself."""
         legal = self.legal_actions(hand, self.tier(hand), upcards, hand_count)
         return () if legal == (Action.STAND,) else legal
@@ -182,12 +207,29 @@ class Referee:
         upcards: Upcards,
         hand_count: int,
         among: Iterable[Action] = HAND_ACTIONS,
-    ) -> tuple[Action, ...]:
+    ) -> tuple[Choice, ...]:
         """A hand's actions, in alphabetical order. One that may not hit may always stand."""
         if not self.is_live(hand, tier):
             return (Action.STAND,)
-        actions = {action for action in among if self.offers(action, hand, upcards, hand_count)}
+        case = hand, upcards, hand_count
+        actions: set[Choice] = {action for action in among if self.offers(action, *case)}
+        actions |= {name for name in self.house_actions if self._offers_house_action(name, *case)}
         return tuple(sorted(actions if Action.HIT in actions else actions | {Action.STAND}))
+
+    def _offers_house_action(self, name: str, hand: Hand, upcards: Upcards, count: int) -> bool:
+        action = self.house_actions[name]
+        if action.discards and not action.draws and hand.size == 1:
+            return False  # It would leave no hand.
+        return bool(self.ask_house_action(name, "when", hand, upcards, count))
+
+    def ask_house_action(self, name: str, part: str, *arguments: Any) -> Any:
+        """The answer of its `when` or `settles`, to a hand, the up-cards and the count of hands."""
+        return self._house_functions[name, part](*arguments)
+
+    def settlement(self, name: str, hand: Hand, upcards: Upcards, hand_count: int) -> Verdict:
+        """The verdict of a house action that settles the hand."""
+        net = self.ask_house_action(name, "settles", hand, upcards, hand_count)
+        return Verdict(_OUTCOMES_BY_SIGN[(net > 0) - (net < 0)], Reason.HOUSE_ACTION, net)
 
     def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
         """The least and the most that a double may add, in opening bets."""
@@ -311,6 +353,39 @@ def _lost_stake(stake: Exact) -> Verdict:
     return Verdict(Outcome.LOSE, Reason.BUST, -stake)
 
 
+def _deal_of(hooks: GameHooks) -> Deal:
+    steps, source = hooks.attribute("deal_order")
+    hands = hooks.hands_per_seat()
+    if fault := fault_in(steps, hands):
+        message = f"The deal that {source.place}() answered {fault}."
+        raise PluginError(message, source.plugin, "deal_order")
+    return Deal(steps, hands, hooks.first_card_raise())
+
+
+@functools.cache
+def _redraw(cards: int) -> HouseAction:
+    """Its effects. When it is offered is for `may_redraw` and `forbids` to say."""
+    return HouseAction(Action.REDRAW, when=lambda: False, discards="all", draws=cards)
+
+
+def _offered_house_actions(hooks: GameHooks) -> dict[str, HouseAction]:
+    actions = [action for answer in reversed(hooks.house_actions()) for action in answer]
+    if len(actions) > MAX_HOUSE_ACTIONS:
+        raise InputError(
+            f"The game has {len(actions)} house actions, but may have at most {MAX_HOUSE_ACTIONS}."
+        )
+    offered = {}
+    for action in actions:
+        if action.name in offered:
+            raise InputError(f"Two house actions are named {action.name}. Drop or rename one.")
+        if action.name in tuple(Action):
+            raise InputError(
+                f"A house action is named {action.name}, which is a usual action's word. Rename it."
+            )
+        offered[action.name] = action
+    return offered
+
+
 def _offered_side_bets(hooks: GameHooks, upcard_count: int) -> dict[str, SideBet]:
     offered = {}
     # The last plugin answers first, and the bets are listed in the order that they were added.
@@ -344,6 +419,7 @@ class CachedReferee(Referee):
         self._raise_limits = DecisionTreeCache(uncached.raise_limits)
         self._costs = DecisionTreeCache(uncached.cost)
         self._dealer_draws = DecisionTreeCache(uncached.dealer_draws)
+        self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
         self._verdicts = DecisionTreeCache(uncached.settle_and_attribute)
 
@@ -363,7 +439,7 @@ class CachedReferee(Referee):
         tier = self._tiers.by_key.get(hand._facts)
         return self._tiers.ask_and_index(hand._facts, hand) if tier is None else tier
 
-    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Action, ...]:
+    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Choice, ...]:
         key = hand._facts, hand_count
         legal = self._decisions.by_key.get(key)
         if legal is None:
@@ -379,6 +455,9 @@ class CachedReferee(Referee):
     def dealer_draws(self, dealer: Hand) -> bool:
         draws = self._dealer_draws.by_key.get(dealer._facts)
         return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
+
+    def settlement(self, name: str, hand: Hand, upcards: Upcards, hand_count: int) -> Verdict:
+        return self._settlements.ask(name, hand, upcards, hand_count)
 
     def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
         return self._surrenders.ask(hand, early, dealer_natural)

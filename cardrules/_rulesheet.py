@@ -9,10 +9,10 @@ they touch several, the docstring gets a heading of its own, and each topic poin
 import enum
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import _html
-from ._cards import Card, Suit
+from ._cards import Card
 from ._hooks import Action, HiddenCards, Tier
 from ._plugins.discovery import Implementation, implementations, plugin_name
 from ._plugins.wording import describe_plugin
@@ -72,6 +72,9 @@ HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
     "target": (Topic.AIM,),
     "hand_total": (Topic.CARDS,),
     "hidden_card_policy": (Topic.DEAL,),
+    "house_actions": (Topic.CHOICES,),
+    "deal_order": (Topic.DEAL,),
+    "hands_per_seat": (Topic.DEAL,),
     "first_card_raise": (Topic.RAISE,),
     "surrenders_early": (Topic.SURRENDER,),
     "insurance": (Topic.INSURANCE,),
@@ -351,7 +354,7 @@ def _write_settings(sheet: RuleSheet) -> None:
     sheet.add(Topic.SHOE, _shoe(game, deck))
     sheet.add(Topic.DEAL, "You place your opening bet, and get two cards.")
     sheet.add(Topic.DEAL, _DEALERS_CARDS[game.referee.hidden_cards])
-    if most := game.referee.first_card_raise:
+    for most in game.referee.deal.raises.values():
         limit = "as much again" if most == 1 else f"{money_text(most)} times as much"
         sheet.add(
             Topic.RAISE,
@@ -377,7 +380,7 @@ def _card_values(deck: Sequence[Card], target: int) -> str:
     return " ".join(sentences)
 
 
-def _by_suit_if_need_be(rank_word: str, values: Mapping[Suit, int]) -> dict[str, int]:
+def _by_suit_if_need_be(rank_word: str, values: Mapping[Any, int]) -> dict[str, int]:
     """The values of one rank's cards, by their names."""
     if len(set(values.values())) > 1:
         return {f"the {rank_word} of {_SUITS[suit]}": value for suit, value in values.items()}

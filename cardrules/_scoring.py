@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ._cards import STANDARD_DECK, Card, Face, Rank, card_with, face_of
+from ._cards import ALL_CARDS, Card, Face, Rank, card_with, face_of
 
 USUAL_TARGET = 21
 TARGETS = range(12, 32)
@@ -28,11 +28,13 @@ class Scoring:
         self._game: object = None
         self.faces = tuple(
             face_of(index, (values or {}).get(card, card.value))
-            for index, card in enumerate(STANDARD_DECK)
+            for index, card in enumerate(ALL_CARDS)
         )
         self._cards = tuple(map(card_with, self.faces))
-        self.ace_values = frozenset(face.value for face in self.faces if face.rank == "A")
-        self.other_values = frozenset(face.value for face in self.faces if face.rank != "A")
+        suited = [face for face in self.faces if face.suit]
+        self.ace_values = frozenset(face.value for face in suited if face.rank == "A")
+        self.other_values = frozenset(face.value for face in suited if face.rank != "A")
+        """Those of the other ranks of a standard deck."""
         self.unique_values = _unique_values(self.faces)
         """By rank, its value, if a card has that value exactly when it has that rank."""
 

@@ -1,13 +1,12 @@
 """Side bets: a function that names a line of a pay table."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from ._calls import describe_failure, format_arguments, parameters_of
+from ._calls import arguments_taken, describe_failure, format_arguments
 from .amounts import MAX_ODDS, Amount, read_number
 from .errors import InputError, PluginError, quote, suggest
 
@@ -25,8 +24,8 @@ class SideBet:
 
     :param name: What players call it: one line of text, with no `=`.
     :param function: Names the line of `pays` that the cards win, or answers None for a loss. It
-        takes any of `hand` (the seat's first two cards), `upcards`, `dealer_natural` and `dealer`
-        (the finished hand).
+        takes any of `hand` (the seat's first hand, as dealt), `upcards`, `dealer_natural` and
+        `dealer` (the finished hand).
     :param pays: Each line's odds to 1. Odds of 0 return the stake.
 
     >>> from cardrules import Hand
@@ -112,14 +111,4 @@ def _read_pays(name: str, pays: Mapping[str, Amount]) -> dict[str, Fraction]:
 def _arguments(name: str, function: Callable[..., str | None]) -> tuple[str, ...]:
     if not callable(function):
         raise InputError(f"The side bet {name} needs a function, but was given {quote(function)}.")
-    taken = []
-    for parameter in parameters_of(function).values():
-        by_keyword = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-        if by_keyword and parameter.name in ARGUMENTS:
-            taken.append(parameter.name)
-        elif parameter.default is inspect.Parameter.empty:
-            raise InputError(
-                f"The function of the side bet {name} takes {quote(parameter.name)}, which is not "
-                f"a plain argument of a side bet. {suggest(parameter.name, ARGUMENTS)}"
-            )
-    return tuple(taken)
+    return arguments_taken(function, ARGUMENTS, f"The function of the side bet {name}")

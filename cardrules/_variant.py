@@ -16,6 +16,7 @@ import attrs
 from ._cards import Card, Cards
 from ._hands import Hand
 from ._hooks import Action, GameHooks, Tier
+from ._house_actions import Choice
 from ._hypothesis import has_strategy
 from ._plugins.digest import digest
 from ._plugins.discovery import Implementation, plugin_name
@@ -29,6 +30,8 @@ from .errors import IllegalActionError, InputError, PluginError, quote, suggest
 from .options import Option, options_of
 
 MAX_NAME_LENGTH = 80
+
+_USUAL_ACTIONS: dict[str, Action] = {action: action for action in Action}
 
 # No control characters, line breaks or lone surrogates, which would upset a terminal.
 _NAME = re.compile(rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}")
@@ -81,7 +84,19 @@ class Variant:
             _remembers=_remembers,
             _origin=object(),
         )
-        self._settings(remembers=False)  # So that a fault in them is found now.
+        # So that a fault in them is found now.
+        referee = self._settings(remembers=False)["referee"]
+        if referee.house_actions:
+            self._require_distinct_words(referee)
+
+    def _require_distinct_words(self, referee: Referee) -> None:
+        for action in referee.actions:
+            word = self.action_name(action).lower()
+            if isinstance(action, Action) and word in referee.house_actions:
+                raise InputError(
+                    f"A house action is named {word}, which is {self.name}'s word for {action}. "
+                    "Rename it."
+                )
 
     @property
     def referee(self) -> Referee:
@@ -296,18 +311,22 @@ class Variant:
             return cards.scored_by(self.scoring)
         return Hand(cards, scoring=self.scoring, **history)
 
-    def action_name(self, action: Action, hand: Hand | None = None) -> str:
+    def action_name(self, action: Choice, hand: Hand | None = None) -> str:
         """The game's word for an action.
 
-        :param action: The action to name.
+        :param action: The action to name. A house action's word is its name.
         :param hand: The hand that would take it, for a game whose word depends on that.
 
         >>> from cardrules import load
         >>> load("pontoon").action_name(Action.HIT)
         'twist'
         """
+        if action not in _USUAL_ACTIONS:
+            return action
+        if action == Action.SWITCH and not self.referee.deal.has_switch:
+            return Action.SWITCH.value  # This game's plugins need not have heard of it.
         hand = self.new_hand if hand is None else hand.scored_by(self.scoring)
-        return self.hooks.action_name(action=action, hand=hand)
+        return self.hooks.action_name(action=_USUAL_ACTIONS[action], hand=hand)
 
     def tier_name(self, tier: Tier) -> str:
         """The game's word for a tier.
@@ -321,9 +340,9 @@ class Variant:
         return self.hooks.tier_name(tier=tier)
 
     def parse_action(
-        self, word: object, hand: Hand | None = None, offered: Iterable[Action] = Action
-    ) -> Action:
-        """The action that a word means, by its usual name or this game's.
+        self, word: object, hand: Hand | None = None, offered: Iterable[Choice] | None = None
+    ) -> Choice:
+        """The action that a word means, by its usual name or this game's, or a house action.
 
         :param word: The word, in any case.
         :param hand: The hand that would take the action.
@@ -335,13 +354,14 @@ class Variant:
         <Action.HIT: 'hit'>
         """
         spelling = word.strip().lower() if isinstance(word, str) else None
-        offered = tuple(offered)
-        for actions in (offered, Action):
+        known = self.referee.actions
+        offered = known if offered is None else tuple(offered)
+        for actions in (offered, known):
             for action in actions:
                 if self.action_name(action, hand).lower() == spelling:
                     return action
-            if spelling in tuple(actions):
-                return Action(str(spelling))
+            if spelling in actions:
+                return actions[actions.index(spelling)]
         names = [self.action_name(each, hand) for each in offered]
         raise IllegalActionError(f"{quote(word)} is not an action. {suggest(word, names)}")
 

@@ -2,11 +2,23 @@
 docstring goes there.
 """
 
+from collections.abc import Generator, Sequence
 from fractions import Fraction
 
 import attrs
 
-from cardrules import Action, Hand, InputError, Outcome, RuleSheet, Tier, Topic, hookimpl
+from cardrules import (
+    JOKER,
+    Action,
+    Card,
+    Hand,
+    InputError,
+    Outcome,
+    RuleSheet,
+    Tier,
+    Topic,
+    hookimpl,
+)
 from cardrules.options import number, odds
 
 
@@ -191,3 +203,32 @@ class Redraw:
             "ace counted high, you may swap them for two new cards.",
         )
         sheet.override(Topic.NATURAL, "A redrawn hand cannot make one.")
+
+
+@attrs.frozen
+class JokersWild:
+    """Each deck has jokers, which count whatever from 1 to 11 gives the best total."""
+
+    count: int = number("Jokers in each deck.", 1, 52, default=1)
+
+    @hookimpl(wrapper=True)
+    def deck(self) -> Generator[None, Sequence[Card], list[Card]]:
+        cards = yield
+        return [*cards, *[JOKER] * self.count]
+
+    @hookimpl(wrapper=True)
+    def hand_total(self, hand: Hand) -> Generator[None, int, int]:
+        total = yield  # As the game counts the hand, with each joker at 1.
+        jokers = hand.count(rank="JK")
+        if not jokers or hand.hard_total > hand.target:
+            return total
+        return min(total + 10 * jokers, hand.target)
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        jokers = "a joker" if self.count == 1 else f"{self.count} jokers"
+        sheet.add(Topic.SHOE, f"Each deck also has {jokers}.")
+        sheet.add(
+            Topic.CARDS,
+            "A joker counts whatever from 1 to 11 gives the best total, for the dealer too. It is "
+            "neither an ace nor a ten.",
+        )

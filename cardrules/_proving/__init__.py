@@ -25,7 +25,14 @@ A rule that neither can cover raises `UnprovedError`.
 from .adapters import InnerAnswer, with_parameters, without_yield
 from .proof import UNKNOWN, Proof
 from .prover import UnprovedError, prove
-from .questions import NO_CARDS, Composition, Questions, composition_of, with_faces
+from .questions import (
+    NO_CARDS,
+    Composition,
+    Questions,
+    composition_of,
+    composition_of_faces,
+    with_faces,
+)
 from .rule import FAILS, Rule, answer_key, answer_of
 from .users_code import first_read_of_a_card, is_library_code
 
@@ -42,6 +49,7 @@ __all__ = [
     "answer_key",
     "answer_of",
     "composition_of",
+    "composition_of_faces",
     "first_read_of_a_card",
     "is_library_code",
     "prove",

@@ -9,7 +9,7 @@ states.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._cards import STANDARD_DECK, Face
+from .._cards import ALL_CARDS, Face
 from .._tracing.tree import UNKNOWN
 from .behaviours import Behaviours
 from .questions import NO_CARDS, Composition, Faces
@@ -39,12 +39,12 @@ class Layer(NamedTuple):
 class Proof:
     """A rule's answer to every hand. The layers must be in order of size.
 
-    `after[state][card]` follows a card, numbered by its place in `STANDARD_DECK`, from `start`.
+    `after[state][card]` follows a card, numbered by its place in `ALL_CARDS`, from `start`.
     `behaviour[state]` is a number, which is 0 where the rule is never asked.
     """
 
     def __init__(self, layers: Mapping[Composition, Layer], behaviours: Behaviours) -> None:
-        self.after = [[_OUTSIDE] * len(STANDARD_DECK)]
+        self.after = [[_OUTSIDE] * len(ALL_CARDS)]
         self.behaviour = [0]
         self.place = ""
         """The file and line at which the rule reads most of the cards, for a refusal to name."""
@@ -64,7 +64,7 @@ class Proof:
         state_of = dict.fromkeys(futures, _OUTSIDE)
         for future in state_of:
             behaviour, *following = future
-            row = [_OUTSIDE] * len(STANDARD_DECK)
+            row = [_OUTSIDE] * len(ALL_CARDS)
             for step, state in zip(layer.steps, following, strict=True):
                 for face in step.faces:
                     row[face.index] = state

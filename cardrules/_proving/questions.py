@@ -10,26 +10,42 @@ from .._tracing.partition import Box, Group, grouped, replaced
 
 Faces = tuple[Face, ...]
 
-_FIXED_BY_CARDS = frozenset(["values", "size", "hard_total", "low_aces", "target", "is_dealer"])
+_FIXED_BY_CARDS = frozenset(
+    ["values", "size", "hard_total", "low_aces", "jokers", "target", "is_dealer"]
+)
 _FIXED_BY_USUAL_TOTAL = frozenset(["total", "soft", "bust"])
 
 
 class Composition(NamedTuple):
-    """A hand's values, and how many of them are aces that may count 11."""
+    """A hand's values, and how many of them are aces that may count 11, and jokers."""
 
     values: tuple[int, ...] = ()
     low_aces: int = 0
+    jokers: int = 0
 
     def after(self, face: Face) -> "Composition":
         is_low_ace = face.rank == "A" and face.value == 1
-        return Composition(tuple(sorted([*self.values, face.value])), self.low_aces + is_low_ace)
+        values = tuple(sorted([*self.values, face.value]))
+        return Composition(values, self.low_aces + is_low_ace, self.jokers + (face.suit is None))
+
+    def single_cards(self) -> list["Composition"]:
+        """The composition of each of its cards alone."""
+        aces = [Composition((1,), low_aces=1)] * self.low_aces
+        jokers = [Composition((1,), jokers=1)] * self.jokers
+        others = self.values[self.low_aces + self.jokers :]
+        return [*aces, *jokers, *[Composition((value,)) for value in others]]
 
 
 NO_CARDS = Composition()
 
 
 def composition_of(hand: Hand) -> Composition:
-    return Composition(hand._facts.values, hand._facts.low_aces)
+    return Composition(hand._facts.values, hand._facts.low_aces, hand._facts.jokers)
+
+
+def composition_of_faces(faces: Iterable[Face]) -> Composition:
+    contents = contents_of(tuple(faces))
+    return Composition(contents.values, contents.low_aces, contents.jokers)
 
 
 def with_faces(hand: Hand, faces: Faces) -> Hand:

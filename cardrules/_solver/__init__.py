@@ -10,15 +10,27 @@ A *label* is one way for the dealer's hand to come out that some payoff tells ap
 `dealer` finds each label's chance, which gives the value of standing. Backward induction, from long
 hands to short, then gives the values of hitting, doubling and surrendering: see `kernels`.
 
-Splits and redraws *branch*: they begin new hands while some cards stay out of the shoe. `expansion`
-reduces each to a sum over single hands, which `branches` adds up. A *removal* is an up-card index
-with one set of cards that are gone besides a hand's own. `model` holds the chances for one shoe,
-and `evaluation` finds what a policy is worth, and the best policy.
+Splits and discards *branch*: they begin new hands while some cards stay out of the shoe.
+`expansion` reduces each to a sum over single hands, which `branches` adds up. A *removal* is an
+up-card index with one set of cards that are gone besides a hand's own. `model` holds the chances
+for one shoe, `deals` values the steps before play, and `evaluation` finds what a policy is worth,
+and the best policy.
 """
 
 from .dealer import DealerChances
+from .deals import Deals
 from .evaluation import Evaluation
 from .model import Model
-from .policy import Policy, forced_moves, reached_nodes
+from .policy import PairChoices, Policy, Raises, forced_moves, reached_nodes
 
-__all__ = ["DealerChances", "Evaluation", "Model", "Policy", "forced_moves", "reached_nodes"]
+__all__ = [
+    "DealerChances",
+    "Deals",
+    "Evaluation",
+    "Model",
+    "PairChoices",
+    "Policy",
+    "Raises",
+    "forced_moves",
+    "reached_nodes",
+]

@@ -17,12 +17,13 @@ def counted(classes: CardClasses, sequences: Sequence[Tokens]) -> tuple[Array, A
 
 
 def chances_in_order(
-    classes: CardClasses, shoes: Array, class_shoes: Array, sequences: Sequence[Tokens]
+    classes: CardClasses, shoes: Array, class_shoes: Array, sequences: Sequence[Tokens] | Array
 ) -> Array:
     """By shoe and sequence, the chance of drawing those cards in that order."""
     chances = np.empty((len(shoes), len(sequences)))
     denominations = classes.token_denomination
-    card_chances(_padded(sequences), denominations, classes.bounds, shoes, class_shoes, chances)
+    tokens = sequences if isinstance(sequences, np.ndarray) else _padded(sequences)
+    card_chances(tokens, denominations, classes.bounds, shoes, class_shoes, chances)
     return chances
 
 

@@ -84,7 +84,7 @@ class Removals(NamedTuple):
 
 
 class Starts(NamedTuple):
-    """New hands, sorted by removal and then node."""
+    """New hands, sorted by removal. Those of one removal are all of one size."""
 
     node: Array
     removal: Array
@@ -99,11 +99,14 @@ class Visits(NamedTuple):
 
 class Results(NamedTuple):
     value: Array
-    """By visit, that of the node's own move, or 0 if that is to branch."""
+    """By visit, that of the node's own move."""
     alive: Array
     """By visit."""
     by_move: Array
-    """By move, policy and node. If nobody is to read it, it has room for just one hand."""
+    """By move, policy and node. If nobody is to read it, it has room for just one hand.
+
+    The values of splits and house moves must be there already, or else in `value`.
+    """
 
 
 @compiled
@@ -240,13 +243,14 @@ def backward_induction(
         best = moves[policy, node]
         if choose:
             best = STAND if mask >> STAND & 1 else HIT
-            for move in range(SPLIT):
+            for move in range(len(by_move)):
                 to_beat = by_move[best, at_policy, at_node] + EQUAL
                 if mask >> move & 1 and by_move[move, at_policy, at_node] > to_beat:
                     best = move
             moves[policy, node] = best
-        value = by_move[np.uint32(best), at_policy, at_node] if best < SPLIT else 0.0
-        results.value[visit] = value
+        if best < SPLIT or keeps_moves:
+            results.value[visit] = by_move[np.uint32(best), at_policy, at_node]
+        value = results.value[visit]
         results.alive[visit] = alive
         situation = np.uint32(graph.situation[node])
         over_bust[situation, summary] = value - nets.busting[situation] * alive

@@ -1,14 +1,14 @@
 """Tables and a shoe: the chances of cards, and the values of single hands."""
 
-import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .._numeric.jit import Array
-from .._tables import ACTIONS, DRAWS, HIT, KEYS, Tables, Tokens
+from .._numeric.numbering import Numbering
+from .._tables import DRAWS, KEYS, MAX_SIZE, SPLIT, HouseMove, Tables, Tokens
 from ..errors import UnsolvableError
 from .arrays import graph_of, labels_of
 from .card_chances import chances_in_order, counted
@@ -24,17 +24,21 @@ _UPCARD_KEY = KEYS[-1]
 """No shoe has so many denominations that one of them has this key."""
 
 
-class HandValues(NamedTuple):
-    """By up-card index, with no other card gone."""
+class AtThePeek(NamedTuple):
+    """What opening hands are worth, apart from their play."""
 
-    moves: Array
-    """By node and move, the value of each legal move that does not branch."""
-    alive: Array
-    """By node."""
     peeked: Array
-    """By opening hand, the value of the rounds that the peek ends."""
+    """The value of the rounds that the peek ends."""
     insuring: Array
-    """By opening hand, the value of all the insurance that it may take, or 0 if there is none."""
+    """The value of all the insurance that the hand may take, or 0 if there is none."""
+
+
+class Gone(NamedTuple):
+    """For each of some hands: its policy, and the cards `cards[which]` that are out of the shoe."""
+
+    policy: Array
+    cards: Sequence[Tokens]
+    which: Array
 
 
 class Model:
@@ -79,6 +83,8 @@ class Model:
         self._over_bust = np.zeros((situations, summaries - VARIES))
         self._in_use = threading.Lock()
         """Guards those two, since compiled loops let other threads run."""
+        ups = np.arange(len(upcards))
+        self._no_removals = self.removals(ups, ups, [()], np.zeros_like(ups))
 
     @property
     def size(self) -> float:
@@ -90,20 +96,9 @@ class Model:
         dealers = self.tables.dealers
         return DealerChances(dealers, self.counts, labels.reshape(len(dealers), -1), width)
 
-    def chances_of(self, sequences: Sequence[Tokens]) -> Array:
+    def chances_of(self, sequences: Sequence[Tokens] | Array) -> Array:
         """By up-card index, the chance that the next cards are those of each sequence, in order."""
         return chances_in_order(self.tables.classes, self.shoes, self.class_shoes, sequences)
-
-    @functools.cached_property
-    def deals(self) -> tuple[Array, Array, Array]:
-        """Each way to deal two classes: the first card's node, the hand's, and by up-card index
-        the chance of them all."""
-        players = self.tables.players
-        firsts = players.after(0, HIT)
-        hands = players.after(firsts, HIT)
-        first, second = np.nonzero(hands >= 0)
-        chances = self.chances_of(list(zip(first.tolist(), second.tolist(), strict=True)))
-        return firsts[first], hands[first, second], self.chance[:, None] * chances
 
     def require_pips(self, pips: int) -> None:
         """Refuse a shoe that a round could empty, if the player's cards can add up to `pips`."""
@@ -115,44 +110,94 @@ class Model:
                 "solver does not follow. Use more cards, or allow fewer split hands."
             )
 
-    def hand_values(self, moves: Array, *, choose: bool) -> HandValues:
-        """The values of every node. With `choose`, `moves` gets each one's best but to branch."""
-        players = self.tables.players
-        ups = np.arange(len(moves), dtype=np.int32)
-        nodes = np.arange(len(players), dtype=np.int32)
-        removals = self.removals(ups, ups, [()], np.zeros_like(ups))
-        by_move = np.zeros((len(ACTIONS), *moves.shape))
-        alive = np.empty(moves.shape)
-        peeked = np.empty((len(ups), len(players.openings)))
-        dealer_natural = np.empty_like(peeked)
+    def value_moves(
+        self, nodes: Array, wanted: Array, moves: Array, by_move: Array, *, choose: bool
+    ) -> Array:
+        """Fill in `by_move[move, up, node]` for the moves in the masks `wanted[up, node]`, with no
+        other card gone, and return `alive` by up-card index and place in `nodes`.
 
-        at_once = self._batch // len(players)
-        for first in range(0, len(ups), at_once):
-            some = slice(first, first + at_once)
-            count = len(ups[some])
-            held = np.tile(players.hands.summary, count)
-            visits = Visits(np.tile(nodes, count), ups[some].repeat(len(nodes)), held)
-            results = Results(np.empty(len(held)), alive[some].ravel(), by_move)
+        The nodes must be in order, and hold all that they draw to. `by_move` must hold the values
+        of splits and house moves already. With `choose`, `moves` gets each node's best.
+        """
+        alive = np.empty((len(moves), len(nodes)))
+        for some, visits in self._visits_to(nodes):
+            results = Results(np.empty(len(visits.node)), alive[some].ravel(), by_move)
             with self._in_use:
-                rows = self._induce(removals, visits, players.legal, moves, results, choose=choose)
-                chances = self._cache.chances[rows.reshape(count, -1)[:, players.openings]]
+                self._induce(self._no_removals, visits, wanted, moves, results, choose=choose)
+        return alive
+
+    def alive(self, nodes: Array) -> Array:
+        """By up-card index and place in `nodes`, with no other card gone."""
+        parts = [self._alive(self._no_removals, visits) for _, visits in self._visits_to(nodes)]
+        return np.concatenate(parts).reshape(-1, len(nodes))
+
+    def _alive(self, removals: Removals, visits: Visits) -> Array:
+        ends_round = self._label_chances(removals, visits)[:, self._labels.nets.natural_label + 1 :]
+        alive: Array = 1 - ends_round.sum(axis=1)
+        return alive
+
+    def at_the_peek(self, gone: Sequence[Tokens] = ((),)) -> AtThePeek:
+        """By up-card index, the cards that are gone besides, and opening hand."""
+        openings = self.tables.players.openings
+        ups, which = np.divmod(np.arange(len(self.chance) * len(gone)), len(gone))
+        removals = self.removals(ups, ups, gone, which)
+        peeked = np.empty((len(ups), len(openings)))
+        natural = np.empty_like(peeked)
+        for some, visits in self._visits_to(openings, len(ups)):
+            chances = self._label_chances(removals, visits).reshape(-1, *self._labels.peeked.shape)
             peeked[some] = (chances * self._labels.peeked).sum(axis=2)
             # The last labels are the dealer's naturals, whether or not the peek finds them.
-            dealer_natural[some] = chances[:, :, self._labels.nets.natural_label :].sum(axis=2)
-        per_stake = dealer_natural * (1 + self._insurance_odds[:, None]) - 1
-        insuring = self.insurance_stakes[:, None] * per_stake
-        return HandValues(by_move.transpose(1, 2, 0), alive, peeked, insuring)
+            natural[some] = chances[:, :, self._labels.nets.natural_label :].sum(axis=2)
+        per_stake = natural * (1 + self._insurance_odds[ups, None]) - 1
+        insuring = self.insurance_stakes[ups, None] * per_stake
+        shape = len(self.chance), len(gone), len(openings)
+        return AtThePeek(peeked.reshape(shape), insuring.reshape(shape))
 
-    def start_values(self, moves: Array, removals: Removals, starts: Starts) -> tuple[Array, Array]:
-        """The values of new hands, over the deals in which they do not branch, and by removal the
-        most that a hand's cards can add up to. `moves` is by policy and node."""
+    def _visits_to(self, nodes: Array, removals: int = 0) -> Iterator[tuple[slice, Visits]]:
+        """Some nodes under each removal, in batches. By default there is one for each up-card."""
+        numbers = np.arange(removals or len(self.chance), dtype=np.int32)
+        held = self.graph.summary[nodes]
+        at_once = self._batch // len(nodes)
+        for first in range(0, len(numbers), at_once):
+            some = slice(first, first + at_once)
+            count = len(numbers[some])
+            tiled = np.tile(nodes.astype(np.int32), count)
+            yield some, Visits(tiled, numbers[some].repeat(len(nodes)), np.tile(held, count))
+
+    def _label_chances(self, removals: Removals, visits: Visits) -> Array:
+        with self._in_use:
+            chances: Array = self._cache.chances[self._cache.rows(removals, visits)]
+        return chances
+
+    def start_values(
+        self, ups: Array, moves: Array, gone: Gone, nodes: Array
+    ) -> tuple[Array, Array]:
+        """The value of playing on from each of some nodes, over the deals in which the hand is not
+        split, and the most that its cards can add up to, with any that it discards.
+
+        A policy is a row of `moves`, against one of the up-card indices `ups`.
+        """
+        # Hands of one size with the same cards gone share a removal, and so all that they draw to.
+        size = self.tables.players.size[nodes]
+        keys = (gone.policy * len(gone.cards) + gone.which) * (MAX_SIZE + 1) + size
+        distinct, start_of = np.unique(keys * moves.shape[1] + nodes, return_inverse=True)
+        keys, node = np.divmod(distinct, moves.shape[1])
+        keys, removal = np.unique(keys, return_inverse=True)
+        policy, which = np.divmod(keys // (MAX_SIZE + 1), len(gone.cards))
+        starts = Starts(node.astype(np.int32), removal.astype(np.int32))
+        values, pips = self._play_on(ups, moves, Gone(policy, gone.cards, which), starts)
+        return values[start_of], pips[removal[start_of]]
+
+    def _play_on(self, ups: Array, moves: Array, gone: Gone, starts: Starts) -> tuple[Array, Array]:
+        """The values by start, and the pips by removal, of which `gone` has one each."""
+        removals = self.removals(ups[gone.policy], *gone)
         room = Visits(*np.empty((3, self._batch), np.int32))
-        one_hand = np.empty((len(ACTIONS), 1, 1))
+        one_hand = np.empty((SPLIT, 1, 1))
         results = Results(np.empty(self._batch), np.empty(self._batch), one_hand)
         placed = np.empty_like(starts.node)
         seen = np.full(moves.shape[1], -1, np.int32)
         # Nothing is chosen here, so each node's mask asks for just the policy's own move.
-        only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint8)
+        only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint16)
 
         values = np.empty(len(starts.node))
         pips = np.zeros(len(removals.up), int)
@@ -162,11 +207,39 @@ class Model:
                 self.graph, removals.policy, moves, starts, first, room, placed, seen, pips
             )
             visits = Visits(*(column[:count] for column in room))
+            results.value[:count] = 0
+            for move, house in self.tables.players.house_moves.items():
+                places = np.flatnonzero(moves[gone.policy[visits.removal], visits.node] == move)
+                making = Visits(*(column[places] for column in visits))
+                if len(places) and house.action.settles:
+                    nets = house.nets[removals.up[making.removal], making.node]
+                    results.value[places] = nets * self._alive(removals, making)
+                elif len(places):
+                    results.value[places], most = self._after_jump(ups, moves, gone, house, making)
+                    np.maximum.at(pips, making.removal, most)
             with self._in_use:
                 self._induce(removals, visits, only, moves, results, choose=False)
             values[first:following] = results.value[placed[first:following]]
             first = following
         return values, pips
+
+    def _after_jump(
+        self, ups: Array, moves: Array, gone: Gone, house: HouseMove, visits: Visits
+    ) -> tuple[Array, Array]:
+        """As `start_values`, for the hands that a house move makes of some visits."""
+        pairs = gone.which[visits.removal] * len(house.discards) + house.discard[visits.node]
+        pairs, pair_of = np.unique(pairs, return_inverse=True)
+        cards: Numbering[Tokens] = Numbering()
+        which = []
+        for before, discard in zip(*np.divmod(pairs, len(house.discards)), strict=True):
+            which.append(cards.number(tuple(sorted(gone.cards[before] + house.discards[discard]))))
+        later = Gone(gone.policy[visits.removal], list(cards), np.array(which)[pair_of])
+        values, pips = self.start_values(ups, moves, later, house.target[visits.node])
+        thrown_away = (
+            self.graph.pips[visits.held]
+            - self.graph.pips[self.graph.summary[house.target[visits.node]]]
+        )
+        return values, pips + thrown_away
 
     def removals(
         self, ups: Array, policies: Array, gone: Sequence[Tokens], which: Array
@@ -192,8 +265,8 @@ class Model:
         results: Results,
         *,
         choose: bool,
-    ) -> Array:
-        """Fill in `results`, and return each visit's row of the dealer's chances."""
+    ) -> None:
+        """Fill in `results`."""
         rows = self._cache.rows(removals, visits)
         backward_induction(
             self.graph,
@@ -208,4 +281,3 @@ class Model:
             self._over_bust,
             results,
         )
-        return rows

@@ -8,6 +8,10 @@ from .._numeric.jit import Array
 from .._tables import DRAWS, HIT, SPLIT, STAND, PlayerGraph, Tables, has_move
 from ..amounts import Exact
 
+Raises = dict[tuple[int, int], Exact]
+"""By up-card index and the node of the cards dealt so far, what a hand adds, as a multiple of its
+bet. Up-cards that are not yet shown must all have the same."""
+
 
 class Policy(NamedTuple):
     """What a strategy does with every hand."""
@@ -18,8 +22,20 @@ class Policy(NamedTuple):
     """Likewise, whether the hand surrenders early."""
     insures: Array
     """Likewise, whether a hand that has not surrendered takes all the insurance that it may."""
-    raises: dict[int, Exact]
-    """For the nodes of the first cards that raise, what they add, as a multiple of the bet."""
+    raises: tuple[Raises, ...]
+    """For each `Raise` of the deal."""
+    pairs: "PairChoices | None" = None
+    """With two hands a seat, in place of `insures` and `raises`. Without it, such a seat never
+    switches, and goes by its first hand."""
+
+
+class PairChoices(NamedTuple):
+    """By up-card index, and each hand's number among the `Deals`, as it was dealt."""
+
+    switches: Array
+    insures: Array
+    raises: tuple[Array, ...]
+    """What each `Raise` adds, as a multiple of the bet."""
 
 
 def forced_moves(players: PlayerGraph) -> Array:
@@ -36,29 +52,31 @@ def reached_nodes(tables: Tables, *policies: Policy) -> Array:
     reached = np.zeros(players.legal.shape, bool)
     reached[tables.goes_on, 0] = True
     levels = [np.flatnonzero(players.size == size) for size in range(players.size[-1] + 1)]
+    deal = tables.game.referee.deal
+    never_plays = np.all([policy.early for policy in policies], axis=0)
 
-    def draw(nodes: Array, policy: Policy) -> None:
-        up, place = np.nonzero(reached[:, nodes] & (policy.moves[:, nodes] < DRAWS))
-        after = players.after(nodes[place], policy.moves[up, nodes[place]])
+    def follow(nodes: Array, policy: Policy) -> None:
+        ups, places = np.nonzero(reached[:, nodes] & ~never_plays[:, nodes])
+        nodes = nodes[places]
+        moves = policy.moves[ups, nodes]
+        draws = moves < DRAWS
         # Node 0 stands in for a bust, and is reached already.
-        reached[up[:, None], np.maximum(after, 0)] = True
+        reached[ups[draws, None], np.maximum(players.after(nodes[draws], moves[draws]), 0)] = True
+        for up, node in zip(ups[moves == SPLIT], nodes[moves == SPLIT].tolist(), strict=True):
+            reached[up, players.starts_after(node)] = True
+        for move, house in players.house_moves.items():
+            reached[ups[moves == move], np.maximum(house.target[nodes[moves == move]], 0)] = True
 
-    always_early = np.all([policy.early for policy in policies], axis=0)
-    followed = np.zeros_like(reached)
-    # Splits and redraws lead back to hands of under two cards, so go round until none is new.
-    while True:
-        draw(levels[0], policies[0])
-        draw(levels[1], policies[0])
-        reached &= ~always_early
-        new = reached & ~followed
-        if not new.any():
-            break
-        followed |= new
+    # A split or a house move leads to a hand that is no longer, whose size is then done again.
+    size = 0
+    while size < len(levels):
+        done = slice(levels[size].max(initial=0) + 1)
+        before = reached[:, done].copy()
+        if size == deal.seat_cards and deal.has_switch:
+            reached[:, players.switched(players.openings)] |= reached[:, players.openings]
         for policy in policies:
-            for up, node in np.argwhere(new & (policy.moves >= SPLIT)).tolist():
-                reached[up, players.starts_after(node, int(policy.moves[up, node]))] = True
-    # Draws lead only to longer hands, so one pass finds the rest.
-    for level in levels[2:]:
-        for policy in policies:
-            draw(level, policy)
+            follow(levels[size], policy)
+        new = np.flatnonzero((reached[:, done] & ~before).any(axis=0))
+        size = players.size.item(new[0]) if len(new) else size + 1
+    reached &= ~never_plays
     return reached

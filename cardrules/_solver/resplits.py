@@ -35,10 +35,10 @@ class Resplits:
         self._legal = has_move(players.legal[:, firsts], SPLIT)
 
         family = branches.family
-        self._first_family = np.array([family[node, SPLIT] for node in firsts.tolist()], int)
-        self._again_family = np.array([family[node, SPLIT] for node in again.tolist()], int)
+        self._first_family = np.array([family(node, SPLIT) for node in firsts.tolist()], int)
+        self._again_family = np.array([family(node, SPLIT) for node in again.tolist()], int)
         # A product with one of these adds up a row of nodes by family, or asks if any is true.
-        families = np.arange(max(family.values()) + 1)
+        families = np.arange(branches.family_count)
         self._of_first = self._first_family[:, None] == families
         self._of_again = self._again_family[:, None] == families
 

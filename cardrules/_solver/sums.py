@@ -20,8 +20,8 @@ _TOO_MANY = 1 << (_COUNT_BITS - 1)
 class Sum(NamedTuple):
     weights: dict[int, int]
     """By term."""
-    redraws: int = 0
-    """The most hands that are thrown away on the way to any term."""
+    discarded: int = 0
+    """The most that the cards thrown away on the way to any term add up to."""
 
 
 ONE = Sum({0: 1})
@@ -52,12 +52,12 @@ class Arithmetic:
     def total(self, products: Iterable[Product]) -> Sum:
         """The sum of some products, without the terms that cancel or that cannot be dealt."""
         weights: dict[int, int] = {}
-        redraws = 0
+        discarded = 0
         for one, other in products:
             if not (one.weights and other.weights):
                 continue
-            self._count_work(len(one.weights) * len(other.weights))
-            redraws = max(redraws, one.redraws + other.redraws)
+            self.count_work(len(one.weights) * len(other.weights))
+            discarded = max(discarded, one.discarded + other.discarded)
             fewer, more = sorted([one.weights, other.weights], key=len)
             for term, weight in fewer.items():
                 for other_term, other_weight in more.items():
@@ -68,12 +68,12 @@ class Arithmetic:
             for term, weight in weights.items()
             if weight and not (term + self._spare) & self._top_bits
         }
-        return Sum(kept, redraws)
+        return Sum(kept, discarded)
 
-    def _count_work(self, products: int) -> None:
+    def count_work(self, products: int) -> None:
         self.work_left -= products
         if self.work_left < 0:
-            rules = self._tables.rulings.implementers("may_redraw", "allows")
+            rules = self._tables.rulings.implementers("may_redraw", "house_actions", "allows")
             rules += self._tables.rules_needing(lambda need: need.has_suits)
             raise UnsolvableError(
                 "So many different hands may split again that the solver cannot follow them all. "

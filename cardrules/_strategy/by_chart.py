@@ -6,10 +6,9 @@ import attrs
 import numpy as np
 
 from .._hooks import Action
-from .._solver import Policy, forced_moves
+from .._solver import Policy, Raises, forced_moves
 from .._tables import SPLIT, Tables
 from .._variant import Variant
-from ..amounts import Exact
 from ..play._round import Round
 from .charts.cells import EARLY, FIRST_CARD, INSURANCE, Cell
 from .charts.chart import Chart, may_double_after_split
@@ -47,8 +46,7 @@ def _chart_policy(chart: Chart, tables: Tables) -> Policy:
 
     chosen = []
     for decision in decisions.all:
-        row, by_total, column, mask, up, node = decision
-        legal = decision.legal
+        row, by_total, column, mask, up, node, legal = decision
         legal_in.setdefault((row, column), set()).update(legal)
         may_double = False
         if mask >> SPLIT & 1 and chart.asks_about_double_after_split:
@@ -68,17 +66,16 @@ def _chart_policy(chart: Chart, tables: Tables) -> Policy:
     early = np.zeros_like(players.early)
     for up, node in np.argwhere(players.early).tolist():
         early[up, node] = takes_offer(node, decisions.columns[up], EARLY_ACTIONS)
-    raises: dict[int, Exact] = {}
-    if most := tables.game.referee.first_card_raise:
-        for node in players.first_cards.tolist():
-            if takes_offer(node, "", FIRST_CARD_ACTIONS):
-                raises[node] = most
+    raises: list[Raises] = []
+    for most in tables.game.referee.deal.raises.values():
+        nodes = [n for n in players.as_dealt(1).tolist() if takes_offer(n, "", FIRST_CARD_ACTIONS)]
+        raises.append({(up, node): most for up in range(len(early)) for node in nodes})
     insures = np.zeros_like(players.early)
     for up, opening in enumerate(tables.openings):
         if opening.insurance:
             insures[up] = chart.insures(decisions.columns[up])
     chart.check(legal_in, tables.game.name)
-    return Policy(moves, early, insures, raises)
+    return Policy(moves, early, insures, tuple(raises))
 
 
 def letters_by_size(chart: Chart, tables: Tables) -> dict[Cell, str]:

@@ -1,5 +1,6 @@
 """Laying index plays over a strategy: in a real round, and as a policy for each band of counts."""
 
+import itertools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -103,7 +104,12 @@ class _PlaysInTables:
     def policies(self, usual: Policy) -> list[Policy]:
         """By count. An index play that does not fit the game is refused."""
         policies = [
-            Policy(usual.moves.copy(), usual.early.copy(), usual.insures, dict(usual.raises))
+            Policy(
+                usual.moves.copy(),
+                usual.early.copy(),
+                usual.insures,
+                tuple(map(dict, usual.raises)),
+            )
             for _ in self._counts
         ]
         self._change_moves(usual, policies)
@@ -138,7 +144,7 @@ class _PlaysInTables:
         changed = np.zeros((len(policies), len(decisions.all) + 1, len(ACTIONS)), np.int8)
         changed[:] = np.arange(len(ACTIONS))
         for number, decision in enumerate(decisions.all):
-            row, by_total, column, mask, _, _ = decision
+            row, by_total, column, mask, *_ = decision
             self._legal_in.setdefault((row, column), set()).update(decision.legal)
             if not any(self._indices.plays_for(each, column) for each in (row, by_total)):
                 continue
@@ -158,20 +164,21 @@ class _PlaysInTables:
                 policy.early[up, node] = choice.action is Action.SURRENDER
 
     def _change_raises(self, usual: Policy, policies: list[Policy]) -> None:
-        most = self._tables.game.referee.first_card_raise
-        if not most:
-            return
-        for node in self._tables.players.first_cards.tolist():
-            row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
-            amount = usual.raises.get(node)
-            move = (
-                StrategyMove(Action.DECLINE)
-                if amount is None
-                else StrategyMove(Action.RAISE, amount=amount)
-            )
-            choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
-            for policy, choice in zip(policies, choices, strict=True):
-                if choice.action is Action.DECLINE:
-                    policy.raises.pop(node, None)
-                else:
-                    policy.raises[node] = choice.amount or most
+        players = self._tables.players
+        for number, most in enumerate(self._tables.game.referee.deal.raises.values()):
+            for up, node in itertools.product(
+                range(len(players.legal)), players.as_dealt(1).tolist()
+            ):
+                row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
+                amount = usual.raises[number].get((up, node))
+                move = (
+                    StrategyMove(Action.DECLINE)
+                    if amount is None
+                    else StrategyMove(Action.RAISE, amount=amount)
+                )
+                choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
+                for policy, choice in zip(policies, choices, strict=True):
+                    if choice.action is Action.DECLINE:
+                        policy.raises[number].pop((up, node), None)
+                    else:
+                        policy.raises[number][up, node] = choice.amount or most

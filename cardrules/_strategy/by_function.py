@@ -5,6 +5,7 @@ preference.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -16,7 +17,7 @@ from .._hooks import Action, Upcards
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._proving import Rule
-from .._solver import Policy, forced_moves, reached_nodes
+from .._solver import Policy, Raises, forced_moves, reached_nodes
 from .._tables import (
     ACTIONS,
     DOUBLE,
@@ -25,7 +26,6 @@ from .._tables import (
     STAND,
     Rows,
     Tables,
-    actions_in,
     by_upcards,
 )
 from ..amounts import Amount, Exact, money_text, read_number
@@ -81,7 +81,7 @@ class FunctionStrategy(Strategy):
 def _function_policy(function: Function, tables: Tables, variations: Variations | None) -> Policy:
     players = tables.players
     query = tables.rulings.query(function, Rule(function, _asking), "The strategy")
-    decides = (players.size >= 2) & (players.legal != 1 << STAND)
+    decides = ~players.is_owed & (players.legal != 1 << STAND)
     may_insure = np.zeros_like(players.early)
     may_insure[:, players.openings] = [[bool(each.insurance)] for each in tables.openings]
     is_asked = decides | players.early | may_insure
@@ -95,7 +95,7 @@ def _function_policy(function: Function, tables: Tables, variations: Variations 
     decisions = answer * MASKS + players.legal
     for decision in np.unique(decisions[decides]).tolist():
         number, mask = divmod(decision, MASKS)
-        move = _first_allowed(answers[number], actions_in(mask))
+        move = _first_allowed(answers[number], players.actions_in(mask))
         ups, nodes = np.nonzero(decides & (decisions == decision))
         moves[ups, nodes] = _FAILS if move is None else _moves_for(move, tables, nodes)
     yields = np.array(
@@ -107,7 +107,12 @@ def _function_policy(function: Function, tables: Tables, variations: Variations 
         moves,
         early=players.early & yields[answer],
         insures=may_insure & np.array(list(map(_insures, answers)))[answer],
-        raises=_first_card_raises(function, tables),
+        raises=tuple(
+            [
+                _first_card_raises(function, tables, most)
+                for most in tables.game.referee.deal.raises.values()
+            ]
+        ),
     )
 
     # A function need not know what to do with hands that its own play never leads to.
@@ -120,7 +125,7 @@ def _function_policy(function: Function, tables: Tables, variations: Variations 
 def _amounts(tables: Tables, nodes: Array, move: int) -> Array:
     """What a double adds at each node, or None where it has no such size."""
     players = tables.players
-    added = [each.raises[-1] if each.raises else None for each in players.situations]
+    added = [each[-1] if each else None for each in players.situations.facts("raises")]
     amounts: Array = np.array([*added, None], object)[players.target[nodes, move]]
     return amounts
 
@@ -137,7 +142,7 @@ def _moves_for(move: StrategyMove, tables: Tables, nodes: Array) -> Array | int:
 def _refusal(preferences: Preferences, tables: Tables, up: int, node: int) -> CardRulesError:
     hand = tables.players.hands.example(node)
     upcards = tables.shown.cards(up)
-    legal = actions_in(tables.players.legal[up, node])
+    legal = tables.players.actions_in(tables.players.legal[up, node])
     move = _first_allowed(preferences, legal)
     if move is None or move.amount is None:
         return _no_legal_move(preferences, hand, upcards, legal)
@@ -150,16 +155,13 @@ def _refusal(preferences: Preferences, tables: Tables, up: int, node: int) -> Ca
     )
 
 
-def _first_card_raises(function: Function, tables: Tables) -> dict[int, Exact]:
-    most = tables.game.referee.first_card_raise
-    if not most:
-        return {}
+def _first_card_raises(function: Function, tables: Tables, most: Exact) -> Raises:
     players = tables.players
     rule = Rule(function, _asking_about_first_card)
     query = tables.rulings.query((function, Action.RAISE), rule, "The strategy")
-    regions = query.regions(Rows(players.hands, players.first_cards))
+    regions = query.regions(Rows(players.hands, players.as_dealt(1)))
     tables.require_proofs()
-    raises: dict[int, Exact] = {}
+    raises: Raises = {}
     for (rows,), preferences in regions:
         move = _first_allowed(preferences, FIRST_CARD_ACTIONS)
         if move is None:
@@ -167,7 +169,10 @@ def _first_card_raises(function: Function, tables: Tables) -> dict[int, Exact]:
         if move.amount is not None and move.amount > most:
             raise _out_of_range(move, rows.example, (), 0, most)
         if move.action is Action.RAISE:
-            raises |= dict.fromkeys(rows.index.tolist(), move.amount or most)
+            raises |= dict.fromkeys(
+                itertools.product(range(len(players.legal)), rows.index.tolist()),
+                move.amount or most,
+            )
     return raises
 
 

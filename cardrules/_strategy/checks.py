@@ -106,7 +106,7 @@ class LegalActions:
             if found.answer:
                 for cell in self._cells(found, EARLY_ACTIONS):
                     self.by_cell[cell].update(EARLY_ACTIONS)
-        if self._referee.first_card_raise:
+        if self._referee.deal.raises:
             for hand in self._reachable.one_card_hands:
                 row, _ = rows_of(hand, FIRST_CARD_ACTIONS)
                 self.by_cell[row, ""].update(FIRST_CARD_ACTIONS)

@@ -12,7 +12,7 @@ The tables tell hands apart just as far as some rule does, in these terms:
 - A *summary* is all that is remembered of a hand's cards: how many of each denomination, and any
   *features*, such as the last card. A few hands may be followed card by card. For a rule that loops
   over the cards, it holds the hand's state in that rule's *proof*: see `cardrules._proving`.
-- A *situation* is the rest of a hand: its raises, its stake, and whether it was split or redrawn.
+- A *situation* is the rest of a hand: its history, and any cards that it is still to be dealt.
 - A *node* is a hand as the tables know it. For the player, it is a summary in a situation.
 - An *up-card index*, `up`, numbers the dealer's face-up cards, as far as rules tell them apart.
 - A *move* is one of a hand's choices, as a small number.
@@ -26,6 +26,8 @@ from .build import DealerTables, Tables, tabulate, tabulate_dealer
 from .card_classes import CardClasses, Tokens
 from .dealer_graph import DealerGraph
 from .detail import Feature
+from .graph_builder import MAX_CELLS
+from .house_moves import HouseMove
 from .moves import (
     ACTIONS,
     DOUBLE,
@@ -37,15 +39,15 @@ from .moves import (
     SPLIT,
     STAND,
     SURRENDER,
-    actions_in,
     has_move,
     moves_in,
 )
 from .payoffs import Payoffs
-from .player_graph import MAX_CELLS, MAX_HANDS, NewHand, PlayerGraph
+from .player_graph import PlayerGraph
 from .refusals import loop_refusal
 from .rows import Rows
 from .situations import Situation
+from .splits import MAX_HANDS, NewHand
 from .summaries import Summaries
 from .summary_columns import BUST, IMPOSSIBLE, KEYS, MAX_SIZE
 from .upcard_rules import by_upcards
@@ -71,6 +73,7 @@ __all__ = [
     "DealerGraph",
     "DealerTables",
     "Feature",
+    "HouseMove",
     "NewHand",
     "Payoffs",
     "PlayerGraph",
@@ -79,7 +82,6 @@ __all__ = [
     "Summaries",
     "Tables",
     "Tokens",
-    "actions_in",
     "by_upcards",
     "has_move",
     "loop_refusal",

@@ -16,9 +16,10 @@ from .card_classes import CardClasses
 from .dealer_graph import DealerGraph
 from .detail import Detail, HandDetail
 from .domains import ShownCards
+from .graph_builder import MAX_CELLS, Given
 from .moves import STAND, has_move
 from .payoffs import payoffs
-from .player_graph import MAX_CELLS, Given, PlayerGraph
+from .player_graph import PlayerGraph
 from .proof_states import TooLargeError
 from .queries import Gap, GapError
 from .refinement import DetailError, Refinement
@@ -93,10 +94,11 @@ class Tables(DealerTables):
         self.players = players = PlayerGraph(game, rulings, shown, given)
         self.dealers = dealers = DealerGraph(game, rulings, shown)
         peeks = np.array([each.peeks for each in self.openings])
-        self.ends_round = dealers.has_natural & peeks[dealers.up]
+        is_dealt = dealers.size == game.referee.deal.dealer_cards
+        self.ends_round = dealers.has_natural & is_dealt & peeks[dealers.up]
         """Which of the dealer's nodes end the round at the peek."""
         finished = ~dealers.draws & ~self.ends_round
-        first_two = (dealers.size == 2) & ~self.ends_round
+        first_two = dealers.is_first_two & ~self.ends_round
         self.goes_on = np.bincount(dealers.up[first_two], minlength=len(shown.tokens)) > 0
         """By up-card index, whether hands are ever played."""
 
@@ -132,7 +134,7 @@ def tabulate_dealer(game: Variant, use: Callable[[DealerTables], T]) -> T:
 @collector_paused()
 def _tabulate(kind: type[_Kind], game: Variant, use: Callable[[_Kind], T], given: Given) -> T:
     rulings = Rulings(game)
-    refinement = Refinement(game.cards)
+    refinement = Refinement(game)
     gaps: Sequence[Gap] = ()
     while True:
         refinement.close(gaps)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from .._cards import RANKS, SUITS, Card
+from .._cards import Card
 from .._numeric.jit import Array
 from .detail import Detail
 
@@ -22,13 +22,13 @@ class CardClasses:
     def __init__(self, cards: Sequence[Card], detail: Detail) -> None:
         self.detail = detail
         self.copies = Counter(cards)
-        self.cards = sorted(self.copies, key=lambda c: (RANKS.index(c.rank), SUITS.index(c.suit)))
+        self.cards = sorted(self.copies)
         """Each card of the shoe, once."""
 
         facts = {value: self._facts_of(value) for value in {card.value for card in self.cards}}
         groups: dict[tuple[tuple[int, bool, str], tuple[str, ...]], list[Card]] = {}
         for card in self.cards:
-            noted = tuple([getattr(card, fact) for fact in facts[card.value]])
+            noted = tuple([str(getattr(card, fact)) for fact in facts[card.value]])
             groups.setdefault((detail.denomination(card), noted), []).append(card)
         keys = sorted(groups)
         denominations = sorted({denomination for denomination, _ in keys})

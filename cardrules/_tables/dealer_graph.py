@@ -31,19 +31,20 @@ class DealerGraph:
         if count_orders(shown.classes, is_dealer=True) > MAX_NODES:
             raise TooLargeError
         self.shown = shown.count
-        self.summaries = summaries = Summaries(shown.classes, True, shown.count, math.inf)
+        self.summaries = summaries = Summaries(shown.classes, True, shown.count, math.inf, dealt=0)
 
         situations = Situations(is_dealer=True)
 
         def hands_of(rows: Array) -> Hands:
             return Hands(game, summaries, rows, situations, np.zeros_like(rows))
 
-        rows = np.arange(len(summaries), dtype=np.int32)
-        first = scored(hands_of(rows[summaries.size < 2]), rulings)
+        rows = np.zeros(1, np.int32)
+        for _ in range(game.referee.deal.dealer_cards):
+            rows = summaries.expand(rows)
+        first = scored(hands_of(np.arange(rows[0], dtype=np.int32)), rulings)
         totals = [first.total]
         tiers = [np.zeros(len(first), np.int32)]
         draws = [np.ones(len(first), bool)]
-        rows = rows[len(first) :]
         while len(rows):
             hands = scored(hands_of(rows), rulings)
             totals.append(hands.total)
@@ -62,8 +63,10 @@ class DealerGraph:
         self.draws = np.concatenate(draws)
         self.size = summaries.size
         self.after = summaries.child
-        self.has_natural = (self.size == 2) & (self.tier == Tier.NATURAL)
-        self.most_pips = int(summaries.hard_total[self.draws | (self.size == 2)].max())
+        self.is_first_two = (self.size == 2) | ((self.size == 1) & ~self.draws)
+        """The hands that a natural meets: the first two cards, or one that is stood on."""
+        self.has_natural = self.is_first_two & (self.tier == Tier.NATURAL)
+        self.most_pips = int(summaries.hard_total[self.draws | self.is_first_two].max())
         """The most that the dealer's cards add up to while anyone still needs a card."""
 
         self.up = np.full(len(summaries), -1, np.int32)

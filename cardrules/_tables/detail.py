@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
-from .._cards import Card, Face
+from .._cards import JOKER_RANK, Card, Face
 from .._proving import Proof
 
 
@@ -102,8 +102,8 @@ class Detail:
     upcard_facts: CardFacts = frozenset()
     upcard_order: bool = False
     """Whether two up-cards are told apart by which came first."""
-    split_from: bool = False
-    """Whether a hand of three cards or more remembers what it was split from."""
+    origin: bool = False
+    """Whether a hand of three cards or more remembers what it was split from, and any switch."""
     hand_count: bool = False
     """Whether it remembers how many hands its seat has."""
 
@@ -121,7 +121,11 @@ class Detail:
 
     def denomination(self, card: Card) -> tuple[int, bool, str]:
         """A key that is equal for cards of one denomination, and sorts by value."""
-        return card.value, card.rank != "A", card.rank if self.ranks else ""
+        return (
+            card.value,
+            card.rank != "A",
+            card.rank if self.ranks or card.rank == JOKER_RANK else "",
+        )
 
     def features_of(
         self, is_dealer: bool, cards: Sequence[Card]

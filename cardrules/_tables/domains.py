@@ -2,12 +2,12 @@
 
 import functools
 import itertools
-import operator
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._cards import ALL_RANKS
 from .._hand_facts import contents_of, facts_of
 from .._hands import Hand, hand_with, uncounted_hand_of
 from .._hooks import Upcards
@@ -19,6 +19,9 @@ from .detail import SUIT_OF, Feature
 from .situations import Situations
 from .summaries import Summaries, upcard_key
 from .summary_columns import KEYS
+
+ORIGIN = ("split_from", "switched", "switched_at")
+"""The facts that a long hand may have forgotten."""
 
 
 class Column(NamedTuple):
@@ -69,14 +72,19 @@ class Hands:
     def __len__(self) -> int:
         return len(self.summary)
 
+    def taken_from(self, marked: Array) -> "Hands":
+        """Some of these scored hands, numbered afresh."""
+        rows = marked.nonzero()[0]
+        if len(rows) == len(self):
+            return self
+        summary = self.summary[rows]
+        hands = Hands(self.game, self.summaries, summary, self.situations, self.situation[rows])
+        hands.total = self.total[rows]
+        return hands
+
     def without_busts(self) -> "Hands":
-        """Those of these scored hands that are not bust, numbered afresh."""
-        hands = self
-        rows = (~self.bust).nonzero()[0]
-        if len(rows) < len(self):
-            summary = self.summary[rows]
-            hands = Hands(self.game, self.summaries, summary, self.situations, self.situation[rows])
-            hands.total = self.total[rows]
+        """Those of these scored hands that are not bust."""
+        hands = self.taken_from(~self.bust)
         hands.shared["bust", None] = False
         return hands
 
@@ -97,7 +105,7 @@ class Hands:
     def example(self, row: int) -> Hand:
         """One hand of a row. It has no total until the rows are scored."""
         faces = self.summaries.faces(self.summary.item(row))
-        history = self.situations.history(self.situation.item(row))
+        history = self.situations[self.situation.item(row)].history
         scoring = self.game.scoring
         if not self.is_scored:
             return uncounted_hand_of(faces, history, scoring)
@@ -137,17 +145,21 @@ class Hands:
                 return Column(getattr(self, fact).view(np.uint8), bool)
             case "low_aces":
                 return Column(summaries.low_aces.take(summary), int)
+            case "jokers":
+                return Column(summaries.jokers(summary), int)
             case "values":
                 keys = summaries.counts[summary].astype(np.uint64) @ KEYS[summaries.classes.value]
                 _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
                 examples = summary[first]
                 return Column(codes, lambda code: summaries.values(examples.item(code)))
             case "same_rank":
-                ranks = np.array([ord(card.rank) for card in summaries.classes.examples])
+                ranks = np.array(
+                    [ALL_RANKS.index(card.rank) for card in summaries.classes.examples]
+                )
                 first, second = ranks[summaries.path[summary, :2]].T
                 is_pair = (first == second) & (self.size == 2)
                 return Column(is_pair.view(np.uint8), bool)
-        return _looked_up(list(map(operator.attrgetter(fact), self.situations)), self.situation)
+        return _looked_up(self.situations.facts(fact), self.situation)
 
     def lacks(self, fact: str, place: int | None, rows: Array) -> Array | None:
         """Which rows stand for hands that differ in a fact, or None if none can."""
@@ -157,7 +169,7 @@ class Hands:
         if fact == "same_rank":
             return self._lacks_same_rank(rows)
         detail = self.summaries.classes.detail
-        if fact == "split_from" and not (self.is_dealer or detail.split_from):
+        if fact in ORIGIN and not (self.is_dealer or detail.origin):
             return self.size[rows] > 2
         return None
 

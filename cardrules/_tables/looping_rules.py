@@ -25,10 +25,12 @@ from .._proving import (
     Rule,
     UnprovedError,
     answer_of,
+    composition_of,
+    composition_of_faces,
     first_read_of_a_card,
     prove,
 )
-from .._tracing.partition import Box, Group
+from .._tracing.partition import Box, Group, grouped
 from .._tracing.proxies import TracedFacts
 from .domains import Hands
 from .rows import Rows
@@ -71,8 +73,8 @@ class LoopingRule:
         self.place = first_read_of_a_card(self._function, given)
         """A file and line, for a refusal to name."""
         self._proofs = 0
-        self._cards: dict[tuple[int, bool], list[Card]] = {}
-        """By value, and whether they are aces that may count 11."""
+        self._cards: dict[Composition, list[Card]] = {}
+        """By the composition of each alone."""
         self._cases: dict[tuple[Any, ...], list[dict[Any, None]]] = {}
         """By the arguments that are plain values: for each place, what has been met there."""
         self._rows_noted: dict[Hashable, Array] = {}
@@ -110,11 +112,9 @@ class LoopingRule:
     def _cards_like(self, hand: Hand) -> tuple[Card, ...]:
         """Cards that turn only on the hand's composition, and whose reads are not traced."""
         if not self._cards:
-            for face in hand._facts.scoring.faces:
-                key = face.value, face.rank == "A" and face.value == 1
-                self._cards.setdefault(key, []).append(card_with(face))
-        low_aces = hand._facts.low_aces
-        choices = [self._cards[value, place < low_aces] for place, value in enumerate(hand.values)]
+            cards = map(card_with, hand._facts.scoring.faces)
+            self._cards = grouped(cards, lambda card: composition_of_faces([card._face]))
+        choices = list(map(self._cards.__getitem__, composition_of(hand).single_cards()))
         return tuple([cards[place % len(cards)] for place, cards in enumerate(choices)])
 
     def note_cases(self, region: Sequence[Any]) -> None:

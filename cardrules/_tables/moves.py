@@ -3,10 +3,12 @@
 import functools
 
 from .._hooks import Action
+from .._house_actions import Choice
 from .._numeric.jit import Array
 
 HIT, DOUBLE, DOUBLE_LEAST, STAND, SURRENDER, SPLIT, REDRAW = range(7)
-"""`DOUBLE` adds the most that it may. `DOUBLE_LEAST` is legal only where the least is less."""
+"""`DOUBLE` adds the most that it may. `DOUBLE_LEAST` is legal only where the least is less.
+A game's house actions are the moves after `REDRAW`."""
 
 ACTIONS = (
     Action.HIT,
@@ -22,7 +24,8 @@ ACTIONS = (
 DRAWS = 3
 """The moves below this one take a card."""
 
-MASKS = 1 << len(ACTIONS)
+MASKS = 1 << 16
+"""Every mask is less than this."""
 
 
 def has_move(masks: Array, move: int) -> Array:
@@ -32,16 +35,10 @@ def has_move(masks: Array, move: int) -> Array:
 
 
 def moves_in(mask: int) -> list[int]:
-    return [move for move in range(len(ACTIONS)) if mask >> move & 1]
+    return [move for move in range(int(mask).bit_length()) if mask >> move & 1]
 
 
 @functools.cache
-def mask_of(actions: tuple[Action, ...]) -> int:
+def mask_of(actions: tuple[Choice, ...], house_actions: tuple[str, ...]) -> int:
     """The mask of some actions, in which a double adds the most."""
-    return sum(1 << ACTIONS.index(action) for action in actions)
-
-
-@functools.cache
-def actions_in(mask: int) -> tuple[Action, ...]:
-    """The actions of a mask, in the order that a round lists them."""
-    return tuple(sorted({ACTIONS[move] for move in moves_in(mask)}))
+    return sum(1 << (*ACTIONS, *house_actions).index(action) for action in actions)

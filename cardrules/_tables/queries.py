@@ -72,7 +72,8 @@ class GapError(Exception):
 class Query(Generic[T]):
     """A pure function of hands and up-cards, with all that has been learnt of it."""
 
-    def __init__(self, rule: Rule, name: str) -> None:
+    def __init__(self, rule: Rule, name: str, *, shapes_hands: bool = False) -> None:
+        self._shapes_hands = shapes_hands
         self._rule = rule
         self.function: Callable[..., T] = rule.adapt(rule.function)
         self.name = name
@@ -94,7 +95,9 @@ class Query(Generic[T]):
         if self.looping:
             return False
         places = range(len(example))
-        rule = LoopingRule(name, self._rule, places, argument, example, shapes_hands=False)
+        rule = LoopingRule(
+            name, self._rule, places, argument, example, shapes_hands=self._shapes_hands
+        )
         self.looping.append(rule)
         self._use_proofs()
         return True

@@ -15,12 +15,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from .._cards import Card
 from .._proving import Composition, Proof, UnprovedError
+from .._variant import Variant
 from ..errors import UnsolvableError
 from .card_classes import CardClasses
 from .detail import DEFINITIONS, SUIT_OF, Detail, Feature, HandDetail
-from .domains import Hands
+from .domains import ORIGIN, Hands
 from .hook_queries import SETTLEMENT
 from .looping_rules import LoopingRule
 from .proof_states import detail_for
@@ -57,8 +57,12 @@ class _CardReads(NamedTuple):
 class Refinement:
     """What each rule has been found to need."""
 
-    def __init__(self, cards: tuple[Card, ...]) -> None:
-        self._cards = cards
+    def __init__(self, game: Variant) -> None:
+        self._cards = game.cards
+        referee = game.referee
+        seen = [referee.upcards_at(place) for place in referee.deal.raises]
+        self._sees_first_upcard_alone = referee.upcard_count == 2 and 1 in seen
+        """Whether a seat may raise between two up-cards."""
         self._needs: dict[Hashable, Detail] = {}
         self._names: dict[Hashable, list[str]] = defaultdict(list)
         """By need, the rules that led to it. Several plugins may answer one hook."""
@@ -75,7 +79,7 @@ class Refinement:
         if whole.dealer.has_suits:
             whole |= Detail(ranks=True)
         # A player sees which of two up-cards came first.
-        if whole.dealer.features & _OF_FIRST_TWO:
+        if whole.dealer.features & _OF_FIRST_TWO or self._sees_first_upcard_alone:
             whole |= Detail(upcard_order=True)
         return whole
 
@@ -117,8 +121,8 @@ class Refinement:
         for gap in gaps:
             hands = gap.hands
             place = gap.read.place
-            if gap.read.fact == "split_from":
-                self.add(Detail(split_from=True))
+            if gap.read.fact in ORIGIN:
+                self.add(Detail(origin=True))
             elif place is None:
                 self.add(_for_same_rank(gap, hands))
             else:

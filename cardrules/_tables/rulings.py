@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from .._hands import Hand
 from .._hooks import HOOKS, Action, Outcome, Tier, Upcards
+from .._house_actions import Choice
 from .._proving import Rule
 from .._referee import HAND_ACTIONS, Reason, Referee, Verdict
 from .._tracing.proxies import Read, traced
@@ -168,6 +169,15 @@ class _Referee(Referee):
         self.rankings = Query[Any](Rule(game.referee.ranking), "The ranking")
         stand_ins = {name: self._stand_in(hook) for name, hook in hooks.items()}
         self.hooks = cast(Any, SimpleNamespace(**stand_ins))
+        self.house_queries: dict[tuple[str, str], Subquery] = {}
+        for name, action in self.house_actions.items():
+            for part, function in action._functions.items():
+                rule = Rule(function, functools.partial(action._checked, part))
+                title = f"The house action {name}"
+                self.house_queries[name, part] = Query(rule, title, shapes_hands=part == "when")
+
+    def ask_house_action(self, name: str, part: str, *arguments: Any) -> Any:
+        return self._rulings.on_call(self.house_queries[name, part], list(arguments))
 
     def _stand_in(self, hook: HookQuery) -> Callable[..., Any]:
         if not hook.parameters:
@@ -188,7 +198,7 @@ class _Referee(Referee):
 _LONG_ACTIONS = [action for action in HAND_ACTIONS if action is not Action.SPLIT]
 """To ask about splitting a long hand would tell all of its sizes apart."""
 
-Choices = tuple[Tier, tuple[Action, ...]]
+Choices = tuple[Tier, tuple[Choice, ...]]
 """A hand's tier, and its legal actions."""
 Doubles = tuple[tuple[Exact, Exact], ...]
 """The amount and cost of the most that a double may add, and then of the least, if it is less."""
@@ -206,6 +216,7 @@ class Rulings:
         self._functions: list[tuple[object, Query[Any]]] = []
         referee = _Referee(game, self._hooks, self)
         self._rankings = referee.rankings
+        self._house_queries = list(referee.house_queries.values())
 
         def choices(hand: Hand, upcards: Upcards, hand_count: int, is_long: bool) -> Choices:
             tier = referee.tier(hand)
@@ -228,6 +239,12 @@ class Rulings:
 
         self.total: Query[int] = self._hooks["hand_total"]
         self.opening = _Ruling(referee.opening, self)
+        self.tier = _Ruling(referee.tier, self)
+        self.settlements = {
+            name: _Ruling(functools.partial(referee.settlement, name), self)
+            for name in referee.house_actions
+        }
+        """By a house action's name, if it settles a hand."""
         self.choices = _Ruling(choices, self, passed_on=2)
         self.may_surrender_early = _Ruling(referee.may_surrender_early, self)
         self.doubles = _Ruling(doubles, self)
@@ -253,13 +270,17 @@ class Rulings:
     @property
     def queries(self) -> list[Query[Any]]:
         """The hooks and other functions. The rulings themselves never look at cards."""
-        return [*self._hooks.values(), *[query for _, query in self._functions]]
+        return [
+            *self._hooks.values(),
+            *self._house_queries,
+            *[query for _, query in self._functions],
+        ]
 
     def forget(self) -> None:
         """Drop all that was learnt, which takes much room and is no use to finished tables."""
         self.on_call = _ask_directly
         rulings = [each for each in vars(self).values() if isinstance(each, _Ruling)]
-        for query in (*self.queries, self._rankings, *rulings):
+        for query in (*self.queries, self._rankings, *rulings, *self.settlements.values()):
             query.forget()
             for rule in query.looping:
                 rule.forget()

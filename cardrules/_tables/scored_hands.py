@@ -21,13 +21,15 @@ def scored(hands: Hands, rulings: Rulings) -> Hands:
         hands.total = rulings.total.column(Rows(hands, np.flatnonzero(hands.size)))
         return hands
     aces = hands.summaries.low_aces.take(hands.summary)
-    hands.total = _usual_totals(scoring)[hands.hard_total, np.minimum(aces, _MOST_HIGH_ACES)]
+    hard_total = np.minimum(hands.hard_total, scoring.target)
+    high_aces_add = _high_aces_add(scoring)[hard_total, np.minimum(aces, _MOST_HIGH_ACES)]
+    hands.total = hands.hard_total + high_aces_add
     return hands
 
 
 @functools.lru_cache(maxsize=8)
-def _usual_totals(scoring: Scoring) -> Array:
+def _high_aces_add(scoring: Scoring) -> Array:
     """By hard total and number of low aces."""
     aces = range(_MOST_HIGH_ACES + 1)
-    hard_totals = range(2 * scoring.target + 1)
-    return np.array([[scoring.usual_total(h, n) for n in aces] for h in hard_totals], np.int16)
+    hard_totals = range(scoring.target + 1)
+    return np.array([[scoring.usual_total(h, n) - h for n in aces] for h in hard_totals], np.int16)

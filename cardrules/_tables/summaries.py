@@ -16,10 +16,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from .._cards import Card, Face
+from .._cards import JOKER_RANK, Card, Face
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
-from .._proving import Composition, Proof
+from .._proving import Composition, Proof, composition_of_faces
 from ..errors import UnsolvableError
 from .card_classes import CardClasses, Tokens
 from .detail import Feature
@@ -40,13 +40,16 @@ _SPARE_ROWS = 16_000
 
 
 class Summaries:
-    """Columns with a row for each summary. Row 0 has no cards, and rows are in order of size.
+    """Columns with a row for each summary. Row 0 has no cards.
 
     `child[row, class]` is the row after one more card. A hand whose hard total passes `limit`
-    has no row, and is `BUST`. `path[row]` lists the classes of one hand that has the summary.
+    has no row, and is `BUST`, unless it has no more than the cards that are `dealt` regardless.
+    `path[row]` lists the classes of one hand that has the summary.
     """
 
-    def __init__(self, classes: CardClasses, is_dealer: bool, shown: int, limit: float) -> None:
+    def __init__(
+        self, classes: CardClasses, is_dealer: bool, shown: int, limit: float, dealt: int
+    ) -> None:
         self.classes = classes
         self.is_dealer = is_dealer
         self.shown = shown
@@ -56,6 +59,8 @@ class Summaries:
         self._faces = [card._face for card in classes.examples]
         self._values = [card.value for card in classes.examples]
         self._limit = float(limit)
+        self._dealt = dealt
+        self._sizes_drawn_to: set[int] = set()
         self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
         self._proof_states = ProofStates(classes, self.detail.proofs)
 
@@ -77,7 +82,6 @@ class Summaries:
         self._unknown = list(map(classes.unknown, denomination.tolist()))
         self._columns = no_cards(len(classes), len(classes.value))
         self._show(1)
-        self.expand(self.expand(np.zeros(1, np.int32)))
 
     def __len__(self) -> int:
         return len(self.size)
@@ -117,23 +121,32 @@ class Summaries:
         return describe
 
     def expand(self, rows: Array) -> Array:
-        """Deal every class of card to some of the longest hands, and return the new rows."""
+        """Deal every class of card to some hands of one size, and return the new rows."""
         had = len(self)
-        size = self.size.item(-1)
+        size = self.size.item(rows[0]) if len(rows) else 0
         if size == MAX_SIZE:
             raise UnsolvableError(f"A hand can hold over {MAX_SIZE} cards, the solver's limit.")
         most = len(rows) * len(self.classes)
         if had + most > len(self._columns.size):
             self._columns = with_room(self._columns, had, 2 * had + most + _SPARE_ROWS)
-        # The first two cards get a row even if they are bust, since they are dealt regardless.
-        limit = self._limit if size >= 2 else math.inf
-        slots = np.zeros(1 << (most + most // 2).bit_length(), np.int32)
-        self._show(add_cards(self._columns, self._steps, rows, had, limit, slots))
+        longer = np.flatnonzero(self.size == size + 1) if size in self._sizes_drawn_to else rows[:0]
+        self._sizes_drawn_to.add(size)
+        limit = self._limit if size >= self._dealt else math.inf
+        slots = np.zeros(1 << (3 * (most + len(longer)) // 2).bit_length(), np.int32)
+        known = longer.astype(np.int32)
+        self._show(add_cards(self._columns, self._steps, rows, known, had, limit, slots))
         return np.arange(had, len(self), dtype=np.int32)
 
     def compositions(self, rows: Array) -> set[Composition]:
         distinct = rows[np.unique(self.key[rows], return_index=True)[1]].tolist()
-        return {Composition(self.values(row), self.low_aces.item(row)) for row in distinct}
+        return {composition_of_faces(self.faces(row)) for row in distinct}
+
+    def jokers(self, rows: Array) -> Array:
+        """How many each row holds."""
+        classes = self.classes
+        is_joker = [classes.examples[first].rank == JOKER_RANK for first in classes.bounds[:-1]]
+        found: Array = self.counts[rows][:, is_joker].sum(axis=1)
+        return found
 
     def behaviours(self, proof: Proof, rows: Array) -> Array:
         """By row, the number of its behaviour in a proof."""
@@ -269,10 +282,15 @@ def with_parts(hands: Iterable[tuple[int, ...]]) -> set[tuple[int, ...]]:
 
 def count_orders(classes: CardClasses, is_dealer: bool) -> int:
     """About how many orders of cards one side would follow, without listing them."""
+    return count_orders_of(classes.detail.side(is_dealer).ordered, classes, is_dealer)
+
+
+def count_orders_of(hands: Iterable[tuple[int, ...]], classes: CardClasses, is_dealer: bool) -> int:
+    """Likewise, if it followed these hands."""
     value = classes.value[classes.token_denomination].tolist()
     choices = Counter(value[token] for token in set(classes.side_tokens(is_dealer)))
     count = 0
-    for values in with_parts(classes.detail.side(is_dealer).ordered):
+    for values in with_parts(hands):
         repeats = math.prod(map(math.factorial, Counter(values).values()))
         count += (
             math.factorial(len(values)) // repeats * math.prod(map(choices.__getitem__, values))

@@ -44,6 +44,8 @@ class Columns(NamedTuple):
     proof_state: Array
     groups_key: Array
     """Stands for how many cards it holds of each of that state's groups."""
+    hashed: Array
+    """Mixes all that tells it from other summaries."""
 
 
 class Steps(NamedTuple):
@@ -80,6 +82,7 @@ def no_cards(classes: int, denominations: int) -> Columns:
         order=np.ones(1, np.int32),
         proof_state=np.zeros(1, np.int32),
         groups_key=np.zeros(1, np.uint64),
+        hashed=np.zeros(1, np.uint64),
     )
 
 
@@ -93,13 +96,26 @@ def with_room(columns: Columns, used: int, room: int) -> Columns:
 
 @compiled
 def add_cards(
-    columns: Columns, steps: Steps, rows: Array, count: int, limit: float, slots: Array
+    columns: Columns,
+    steps: Steps,
+    rows: Array,
+    known: Array,
+    count: int,
+    limit: float,
+    slots: Array,
 ) -> int:
     """Fill in the children of `rows`, after the `count` rows in use, and return the new count.
 
-    A hand whose hard total passes `limit` is `BUST`. `slots` is an empty hash table of new rows.
+    A hand whose hard total passes `limit` is `BUST`. `slots` is an empty hash table for the
+    children, and `known` has the rows of their size that there are already.
     """
     mask = np.uint64(len(slots) - 1)
+    for position in range(len(known)):
+        slot = columns.hashed[known[position]] & mask
+        while slots[slot]:
+            slot = (slot + np.uint64(1)) & mask
+        slots[slot] = known[position]
+
     has_proofs = len(steps.proof_state) > 1
     for position in range(len(rows)):
         row = np.uint32(rows[position])
@@ -130,7 +146,8 @@ def add_cards(
 
             key = columns.key[row] + steps.key[card]
             mixed = np.uint64(state + proof_state) * MIXERS[0] + np.uint64(order) * MIXERS[1]
-            slot = (key + groups_key + mixed) & mask
+            hashed = key + groups_key + mixed
+            slot = hashed & mask
             new = np.uint32(slots[slot])
             while new and (
                 columns.key[new] != key
@@ -154,6 +171,7 @@ def add_cards(
                 columns.order[new] = order
                 columns.proof_state[new] = proof_state
                 columns.groups_key[new] = groups_key
+                columns.hashed[new] = hashed
                 for each in range(columns.counts.shape[1]):
                     columns.counts[new, each] = columns.counts[row, each] + (each == denomination)
                 for place in range(MAX_SIZE):

@@ -42,7 +42,7 @@ class _TracedFace:
         return rank
 
     @property
-    def suit(self) -> str:
+    def suit(self) -> str | None:
         suit = self._face.suit
         self._note((self._argument, "suit", self._place), suit)
         return suit
@@ -97,7 +97,12 @@ class TracedFacts(CardTallies):
     split_from = _recorded("split_from")
     split_ace = _recorded("split_ace")
     redrawn = _recorded("redrawn")
+    added = _recorded("added")
+    taken = _recorded("taken")
+    switched = _recorded("switched")
+    switched_at = _recorded("switched_at")
     low_aces = _recorded("low_aces")
+    jokers = _recorded("jokers")
 
     @property
     def scoring(self) -> Scoring:

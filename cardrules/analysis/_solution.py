@@ -286,7 +286,10 @@ class Solution:
         by_amount: dict[Fraction, float] = {}
         is_charted = True
         if Action.RAISE in legal:
-            value = float(self._best.first_card_values[self._node(hand, 1, least_cards=1)])
+            (place,) = self.game.referee.deal.raises
+            deals = self._best.deals
+            number = deals.number([self.tables.classes.class_of[card] for card in hand])
+            value = float(self._best.deal.offers[place, False].declined[0, number, 0])
             most = view.amounts[Action.RAISE][1]
             by_amount = {most: value * float(1 + most / bet)}
             values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}

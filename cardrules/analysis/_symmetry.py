@@ -45,7 +45,7 @@ def alike_classes(model: Model) -> Array:
 
 def _swapped(classes: CardClasses, suits: tuple[str, ...]) -> Array | None:
     """By class, the class with these suits exchanged, if there is one of the same denomination."""
-    suit_after = dict(itertools.pairwise([*suits, suits[0]]))
+    suit_after: dict[str | None, str] = dict(itertools.pairwise([*suits, suits[0]]))
     numbers = {frozenset(cards): number for number, cards in enumerate(classes.members)}
     swapped = []
     for number, cards in enumerate(classes.members):

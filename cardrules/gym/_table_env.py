@@ -20,14 +20,14 @@ from ..play._round import Round
 from ..play._table import Table
 from ..play._view import View
 
-ACTIONS = (*Action, Action.DOUBLE)
+ACTIONS = (*[action for action in Action if action is not Action.SWITCH], Action.DOUBLE)
 """The action of each number. The last one doubles for the least allowed, and the other for most."""
 DOUBLE_FOR_LEAST = len(ACTIONS) - 1
 
 PHASES = tuple(Phase)
 """The phase of each number in `Observation.phase`."""
 
-_NUMBERS = {action: number for number, action in enumerate(Action)}
+_NUMBERS: dict[str, int] = {action: number for number, action in enumerate(ACTIONS[:-1])}
 _ALL_NUMBERS = range(len(ACTIONS))
 _IF_ILLEGAL = (Action.STAND, Action.DECLINE, Action.HIT)
 _MOST = 31

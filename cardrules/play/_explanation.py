@@ -39,7 +39,9 @@ def deciding_rule(
     `dealer` is the hand that it was settled against, if the dealer's played a part.
     """
     referee = game.referee
-    if reason is Reason.VOID or (reason is Reason.BUST and not referee.has_bust_rule):
+    if reason in (Reason.VOID, Reason.HOUSE_ACTION):
+        return None
+    if reason is Reason.BUST and not referee.has_bust_rule:
         return None
     dealer_tier = Tier.POINTS if dealer is None else referee.tier(dealer)
     if reason is Reason.SURRENDER:
@@ -109,6 +111,9 @@ def _usual_reason(game: Variant, result: Result) -> str:
     if result.reason is Reason.TIE and result.tier in _NAMED:
         name = with_article(game.tier_name(result.tier))
         return f"both have {name}, {_TIE_REASONS[result.outcome]}"
+    if result.reason is Reason.HOUSE_ACTION:
+        actions = game.referee.house_actions
+        return next(name for name in result.hand.taken if actions[name].settles)
     if result.reason is Reason.TIE:
         return _TIE_REASONS[result.outcome]
     return _REASONS[result.reason].format(

@@ -10,6 +10,7 @@ import attrs
 
 from .._hands import Hand
 from .._hooks import Action, Outcome, Upcards
+from .._house_actions import Choice
 from .._hypothesis import has_strategy
 from .._referee import Verdict
 from .._shoe import Shoe
@@ -36,8 +37,8 @@ def _money(amount: Exact) -> Fraction:
 class Move(NamedTuple):
     """An action, with its amount of money if it takes one."""
 
-    action: Action
-    """What was chosen."""
+    action: Choice
+    """What was chosen: an :class:`Action`, or the name of a house action."""
     amount: Fraction | None = None
     """The money in a raise, a double or insurance."""
 
@@ -134,7 +135,8 @@ class Round:
     ) -> "Round":
         """The round after an action. This round stays as it is.
 
-        :param action: An :class:`Action`, or a word for one, which may be the game's own.
+        :param action: An :class:`Action`, or a word for one, which may be the game's own, or the
+            name of a house action.
         :param seat: If given, it must be the seat that is to act, counting from 0.
         :param amount: The money in a raise, a double or insurance. By default, the most allowed.
         """
@@ -156,16 +158,16 @@ class Round:
         state.apply(action, money)
         return Round(state)
 
-    def _word_for(self, action: Action) -> str:
+    def _word_for(self, action: Choice) -> str:
         return self.game.action_name(action, self.hand)
 
-    def _refuse(self, action: Action) -> NoReturn:
+    def _refuse(self, action: Choice) -> NoReturn:
         legal = ", ".join(map(self._word_for, self.legal_actions))
         raise IllegalActionError(
             f"Cannot {self._word_for(action)} on {self.hand} now. Choose from: {legal}."
         )
 
-    def _read_amount(self, action: Action, given: Amount | None) -> Exact | None:
+    def _read_amount(self, action: Choice, given: Amount | None) -> Exact | None:
         """The money in a legal action, or None if it takes no amount."""
         limits = self._state.limits(action)
         if given is None:
@@ -217,8 +219,9 @@ class Round:
         return self._state.void
 
     @property
-    def legal_actions(self) -> tuple[Action, ...]:
-        """What the seat that is to act may choose, in alphabetical order."""
+    def legal_actions(self) -> tuple[Choice, ...]:
+        """What the seat that is to act may choose, in alphabetical order. A house action is a
+        `str`."""
         return self._state.legal
 
     @property
@@ -233,18 +236,23 @@ class Round:
         return state.hands[state.seat][state.index] if state.legal else None
 
     @property
+    def hand_count(self) -> int:
+        """How many hands have come from the dealt hand that is in play, as the hooks are told."""
+        return self._state.hand_count
+
+    @property
     def hands(self) -> tuple[tuple[Hand, ...], ...]:
         """Each seat's hands."""
         return tuple(self._state.hands)
 
     @property
     def bets(self) -> tuple[Fraction, ...]:
-        """Each seat's opening bet, with any first-card raise."""
+        """Each seat's opening bet, with any raise."""
         return tuple(map(_money, self._state.bets))
 
     @property
     def first_bets(self) -> tuple[Fraction, ...]:
-        """Each seat's bet before any first-card raise."""
+        """Each seat's bet before any raise."""
         return tuple(map(_money, self._state.setup.bets))
 
     @property
@@ -278,7 +286,7 @@ class Round:
         return attrs.evolve(shoe, spent=True) if self._state.void else shoe
 
     @property
-    def actions(self) -> tuple[Action, ...]:
+    def actions(self) -> tuple[Choice, ...]:
         """The actions taken so far."""
         return tuple([entry[3] for entry in self._state.log if entry[0] is Acted])
 
@@ -345,7 +353,7 @@ class Round:
         return (*played, *map(Settled, results))
 
     @property
-    def amounts(self) -> dict[Action, tuple[Fraction, Fraction]]:
+    def amounts(self) -> dict[Choice, tuple[Fraction, Fraction]]:
         """The least and the most money of each legal action that takes an amount.
 
         A raise or insurance must be for more than its least, which is 0.
@@ -357,7 +365,7 @@ class Round:
             if (limits := state.limits(action))
         }
 
-    def cost(self, action: Action, amount: Amount | None = None) -> Fraction:
+    def cost(self, action: Choice, amount: Amount | None = None) -> Fraction:
         """The further money that an action would take from the seat that is to act.
 
         :param action: One of the legal actions.
@@ -367,13 +375,17 @@ class Round:
         hand = self.hand
         if hand is None or action not in state.legal:
             raise IllegalActionError(f"{quote(str(action))} has no cost: it is not legal now.")
-        action = Action(action)
+        action = state.legal[state.legal.index(action)]
         money = self._read_amount(action, amount)
-        if action not in (Action.DOUBLE, Action.SPLIT):
-            return _money(money or 0)
         bet = state.bets[state.seat]
-        opening_bets = None if money is None else ratio(money, bet)
-        return _money(state.referee.cost(action, hand, opening_bets) * bet)
+        if action is Action.DOUBLE or action is Action.SPLIT:
+            opening_bets = None if money is None else ratio(money, bet)
+            return _money(state.referee.cost(action, hand, opening_bets) * bet)
+        if action is Action.RAISE:
+            return _money((money or 0) * state.referee.deal.hands)
+        if action in state.referee.house_actions:
+            return _money(state.referee.house_actions[action].adds * bet)
+        return _money(money or 0)
 
     def view(self) -> View:
         """What the players can see."""

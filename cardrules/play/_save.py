@@ -45,7 +45,7 @@ class SavedRound:
 
     bets: tuple[Fraction, ...]
     side_bets: tuple[dict[str, Fraction], ...]
-    actions: tuple[Action, ...]
+    actions: tuple[str, ...]
     amounts: tuple[Fraction | None, ...]
     """For each action, its amount if it takes one. None means the most."""
     void: bool

@@ -9,7 +9,8 @@ import attrs
 
 from .._cards import Card
 from .._hands import Hand
-from .._hooks import Action, Tier
+from .._hooks import Tier
+from .._house_actions import Choice
 from ..amounts import Exact, simplest
 from ._engine import Phase
 from ._notebook import round_html
@@ -27,13 +28,13 @@ class Seat:
     """
 
     bet: Fraction
-    """The opening bet, with any first-card raise."""
+    """The opening bet, with any raise."""
     hands: tuple[Hand, ...]
     """Its hands, in order of play."""
     insurance: Fraction
     """Its stake on insurance, or 0."""
     first_bet: Fraction
-    """The bet before any first-card raise."""
+    """The bet before any raise."""
     side_bets: dict[str, Fraction] = attrs.field(hash=False)
     """Its stakes on side bets, by name."""
 
@@ -75,11 +76,11 @@ class View:
     """The seat that is to act, counting from 0."""
     hand_index: int | None
     """Which of that seat's hands is to act, counting from 0."""
-    legal_actions: tuple[Action, ...]
+    legal_actions: tuple[Choice, ...]
     """What that seat may choose, in alphabetical order."""
-    costs: dict[Action, Fraction] = attrs.field(hash=False)
+    costs: dict[Choice, Fraction] = attrs.field(hash=False)
     """The further money that each legal action takes from the player, at its largest amount."""
-    amounts: dict[Action, tuple[Fraction, Fraction]] = attrs.field(hash=False)
+    amounts: dict[Choice, tuple[Fraction, Fraction]] = attrs.field(hash=False)
     """The least and the most money of each legal action that takes an amount."""
     surrender_loss: Fraction | None
     """The money that a surrender gives up, unless the dealer turns out to have a natural."""
@@ -130,6 +131,8 @@ def _hand_data(hand: Hand) -> dict[str, Any]:
         "stake": _opening_bets(hand.stake),
         "split_from": hand.split_from,
         "redrawn": hand.redrawn,
+        "taken": list(hand.taken),
+        "switched": hand.switched,
     }
 
 

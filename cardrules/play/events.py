@@ -12,7 +12,8 @@ import attrs
 
 from .._cards import Card
 from .._hands import Hand
-from .._hooks import Action, Outcome, Tier
+from .._hooks import Outcome, Tier
+from .._house_actions import Choice
 from .._referee import Reason
 
 
@@ -104,7 +105,7 @@ class Dealt:
 class Acted:
     """A player makes a choice.
 
-    >>> Acted(0, 0, Action.HIT).amount is None
+    >>> Acted(0, 0, "hit").amount is None
     True
     """
 
@@ -112,8 +113,8 @@ class Acted:
     """The seat that chose."""
     hand_index: int
     """Which of its hands the choice was for."""
-    action: Action
-    """What it chose."""
+    action: Choice
+    """What it chose: an :class:`Action`, or the name of a house action."""
     amount: Fraction | None = attrs.field(
         default=None, converter=attrs.converters.optional(Fraction)
     )
@@ -122,16 +123,16 @@ class Acted:
 
 @attrs.frozen
 class Discarded:
-    """A redraw throws a hand's cards away.
+    """A redraw or a house action throws some of a hand's cards away.
 
     >>> Discarded(0, 0, (Card("TS"), Card("6H"))).cards
     (Card('T', 'S'), Card('6', 'H'))
     """
 
     seat: int
-    """The seat that redrew."""
+    """The seat that acted."""
     hand_index: int
-    """Which of its hands it redrew."""
+    """Which of its hands held them."""
     cards: tuple[Card, ...]
     """The cards that are thrown away."""
 

@@ -169,7 +169,7 @@ def _most_pips(tables: Tables) -> int:
     top_value = int(tables.classes.value.max())
     draws = players.target.max(axis=1) >= 0
     in_hand = int((players.hands.hard_total + draws * top_value).max())
-    discarded = 2 * top_value * max(each.redrawn for each in players.situations)
+    discarded: int = 2 * top_value * max(players.situations.facts("redrawn"))
     return players.most_hands * (in_hand + discarded) + tables.dealers.most_pips
 
 

@@ -226,7 +226,10 @@ class PlayerAutomaton:
 
     def bets(self, first_card: FirstCards) -> list[Exact]:
         """By band, the opening bet after any first-card raise."""
-        return [1 + policy.raises.get(first_card.node, 0) for policy in self._policies]
+        return [
+            1 + sum(each.get((0, first_card.node), 0) for each in policy.raises)
+            for policy in self._policies
+        ]
 
     def early_surrenders(self, up: int, hand: FirstCards) -> list[int | None]:
         """By band, the hand's ending if it surrenders early."""
@@ -282,11 +285,11 @@ class PlayerAutomaton:
         states = self._after_move[up, hand.node].tolist()
         for band, move in enumerate(self._moves[up, hand.node].tolist()):
             if move == SPLIT:
-                halves = zip(hand.classes, players.new_hands(hand.node, SPLIT), strict=True)
+                halves = zip(hand.classes, players.new_hands(hand.node), strict=True)
                 new = [NewHand(card, half.situation) for card, half in halves]
                 states[band] = self.states.number(Splits(*map(self.new_hands.number, new)))
             elif move == REDRAW:
-                (no_cards,) = players.starts_after(hand.node, REDRAW)
+                no_cards = players.house_moves[REDRAW].target.item(hand.node)
                 states[band] = self.state(up, FirstCards(no_cards))
         return self._by_count(states)
 

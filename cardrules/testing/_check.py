@@ -63,7 +63,7 @@ SETTINGS: dict[str, Callable[[Variant], object]] = {
     "penetration": lambda game: game.penetration,
     "target": lambda game: game.scoring.target,
     "side_bets": lambda game: comparable(list(game.side_bets.values())),
-    "first_card_raise": lambda game: game.referee.first_card_raise,
+    "first_card_raise": lambda game: game.hooks.first_card_raise(),
     "hidden_card_policy": lambda game: game.referee.hidden_cards,
     "split_ace_rules": lambda game: game.referee.split_aces,
 }

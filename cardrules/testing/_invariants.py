@@ -198,7 +198,9 @@ def _require_a_last_redraw(step: Round) -> None:
     hand_count = len(step.hands[step.seat or 0])
     again = hand
     while again.redrawn <= UNBOUNDED_REDRAWS:
-        again = functools.reduce(Hand.with_card, hand.cards, again.discarded())
+        again = functools.reduce(
+            Hand.with_card, hand.cards, step.game.referee.redraw._before_drawing(again)
+        )
         if Action.REDRAW not in step.game.referee.decision(again, step.upcards, hand_count):
             return
     problem = (
@@ -268,7 +270,7 @@ def hard_5_hits(round: Round) -> None:
 def legal_actions_accepted(round: Round) -> None:
     """An action or amount is accepted exactly when it is legal, and a word means one action."""
     for step in history(round):
-        for action in Action:
+        for action in round.game.referee.actions:
             is_legal = action in step.legal_actions
             if _accepts(step, action) != is_legal:
                 raise Violation(f"{action} is {'refused' if is_legal else 'taken'} in {step}.")

@@ -185,8 +185,8 @@ def pay_tables(game: Variant) -> list[Json]:
 
 def action_words(game: Variant, view: View | None) -> dict[str, str]:
     """The game's word for each action."""
-    words = {action.value: action.value for action in Action}
-    for action in Action:
+    words = {str(action): str(action) for action in game.referee.actions}
+    for action in game.referee.actions:
         if view and action in view.legal_actions:
             words[action] = game.action_name(action, view.hand)
         else:

@@ -209,7 +209,7 @@ def follow(tables, policy):
         legal = round.legal_actions
         node = tables.players.find(round.hand, len(round.hands[0]))
         if Action.RAISE in legal:
-            raised = policy.raises.get(node)
+            raised = policy.raises[0].get((0, node))
             return (Action.RAISE, raised * round.bets[0]) if raised else (Action.DECLINE, None)
         up = tables.shown.find(round.upcards)
         if Action.INSURE in legal:

@@ -232,6 +232,7 @@ def test_a_view_as_json():
     def hand(cards, total, soft, stake):
         facts = {"total": total, "soft": soft, "bust": False, "doubled": 0, "stake": stake}
         unplayed = {"raises": [], "bet": 1, "split_from": None, "redrawn": 0}
+        unplayed |= {"taken": [], "switched": False}
         return {"cards": cards.split(), **facts, **unplayed}
 
     round = play("blackjack", "AS 9H 7S QD", bets=("2.5",))

@@ -205,5 +205,7 @@ def test_a_spanish_shoe_has_no_tens():
 )
 def test_a_games_own_words(name, actions, tiers):
     game = load(name)
-    assert " ".join(map(game.action_name, Action)) == f"{actions} insure decline raise redraw"
+    assert (
+        " ".join(map(game.action_name, Action)) == f"{actions} insure decline raise redraw switch"
+    )
     assert " ".join(map(game.tier_name, Tier)) == tiers

@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, cast
 
-from ..._cards import RANKS, SUITS, Card, card_with
+from ..._cards import ALL_RANKS, Card, card_with
 from .plain import NoFoldError, plain
 from .reader import Reader, lazy_face
 from .streams import Stream
@@ -163,7 +163,7 @@ class Sorted(View):
         """Cards sort by rank first, so their suits can wait until the rule asks for them."""
         self.reader.has_copied_cards = True
         counts = self.reader.tally(self.unsorted.of_fact("rank"))
-        return [self._card(rank, place) for rank in RANKS for place in range(counts[rank])]
+        return [self._card(rank, place) for rank in ALL_RANKS for place in range(counts[rank])]
 
     def _card(self, rank: str, place: int) -> Card:
         def read(fact: str) -> Any:
@@ -171,7 +171,7 @@ class Sorted(View):
             facts = alike.of_fact(fact).items
             if len(facts) == 1:
                 return facts[0]
-            held = sorted(self.reader.tally(alike).elements(), key=lambda c: SUITS.index(c.suit))
+            held = sorted(self.reader.tally(alike).elements())
             return getattr(held[place], fact)
 
         def keep_those() -> Stream:

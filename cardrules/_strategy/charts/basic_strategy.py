@@ -16,23 +16,20 @@ import numpy as np
 from ..._numeric.garbage import collector_paused
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
-from ..._solver import Evaluation, Policy, forced_moves
+from ..._solver import Evaluation, Policy, Raises, forced_moves
 from ..._solver.kernels import EQUAL, propagate_reach
 from ..._tables import (
     ACTIONS,
     DOUBLE_LEAST,
     DRAWS,
-    MASKS,
     REDRAW,
     SPLIT,
     STAND,
     SURRENDER,
     Tables,
-    actions_in,
     has_move,
     moves_in,
 )
-from ...amounts import Exact
 from ..move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, first_legal, words_of
 from .cells import INSURANCE_ROW, Cell
 from .chart import Chart
@@ -44,6 +41,8 @@ _MOST_CODES = (*_PLAIN_CODES, *_REDRAW_CODES)
 _LEAST_CODES = [code.replace("D", "L").replace("d", "l") for code in _MOST_CODES]
 _CODES = tuple(dict.fromkeys([*_MOST_CODES, *_LEAST_CODES]))
 """The codes that a cell may get. Of those that play alike, the first is used."""
+
+MASKS = 1 << len(ACTIONS)
 
 _STRAY = 1e-6
 """The weight of a move that the strategy does not make, so that every cell has some hands."""
@@ -173,7 +172,8 @@ class Cells:
         early = np.zeros_like(players.early)
         if not players.early.any():
             return early
-        _, hand, chances = evaluation.model.deals
+        hand = evaluation.deals.nodes[-1]
+        chances = evaluation.deals.chances.sum(axis=2)
         offers: dict[Cell, list[tuple[int, int]]] = {}
         for up, node in np.argwhere(players.early).tolist():
             row, _ = self.decisions.rows(node, EARLY_ACTIONS)
@@ -200,26 +200,33 @@ class Cells:
             codes |= {cell: "Y" if insures[ups].any() else "N" for cell, ups in offers.items()}
         return insures
 
-    def _add_first_cards(self, evaluation: Evaluation, codes: dict[Cell, str]) -> dict[int, Exact]:
-        most = self._tables.game.referee.first_card_raise
-        first, _, chances = evaluation.model.deals
-        shares = np.bincount(first, chances.sum(axis=0), len(evaluation.first_card_values))
-        offers: dict[Cell, list[int]] = {}
-        for node in self._tables.players.first_cards.tolist() if most else ():
-            row, _ = self.decisions.rows(node, FIRST_CARD_ACTIONS)
-            offers.setdefault((row, ""), []).append(node)
-        raises: dict[int, Exact] = {}
-        for cell, nodes in offers.items():
-            gains = shares[nodes] @ evaluation.first_card_values[nodes] > 0
-            codes[cell] = "Y" if gains else "N"
-            raises |= dict.fromkeys(nodes if gains else (), most)
-        return raises
+    def _add_first_cards(
+        self, evaluation: Evaluation, codes: dict[Cell, str]
+    ) -> tuple[Raises, ...]:
+        players = self._tables.players
+        found = []
+        for place, most in self._tables.game.referee.deal.raises.items():
+            deals = evaluation.deals
+            gains = deals.chances * evaluation.deal.offers[place, False].declined
+            by_node = np.bincount(deals.nodes[1], gains.sum(axis=(0, 2)), len(players))
+            offers: dict[Cell, list[int]] = {}
+            for node in players.as_dealt(1).tolist():
+                row, _ = self.decisions.rows(node, FIRST_CARD_ACTIONS)
+                offers.setdefault((row, ""), []).append(node)
+            raises: Raises = {}
+            for cell, nodes in offers.items():
+                codes[cell] = "Y" if by_node[nodes].sum() > 0 else "N"
+                if codes[cell] == "Y":
+                    raises |= dict.fromkeys(itertools.product(range(len(gains)), nodes), most)
+            found.append(raises)
+        return tuple(found)
 
 
 @functools.cache
 def _choices() -> Array:
     """By code and mask of legal moves, the move that is made."""
-    legal = [actions_in(mask | 1 << STAND if not mask & 1 else mask) for mask in range(MASKS)]
+    masks = [mask | 1 << STAND if not mask & 1 else mask for mask in range(MASKS)]
+    legal = [tuple(sorted({ACTIONS[move] for move in moves_in(mask)})) for mask in masks]
     table = np.empty((len(_CODES), MASKS), np.intp)
     for place, code in enumerate(_CODES):
         first = {actions: first_legal(code, actions) for actions in set(legal)}
@@ -265,16 +272,19 @@ def node_weights(evaluation: Evaluation) -> Array:
     mass = np.zeros(policy.moves.shape)
     mass[:, 0] = model.chance
 
-    _, hand, chances = model.deals
+    hand = evaluation.deals.nodes[-1]
+    chances = evaluation.deals.chances.sum(axis=2)
     for move in (SPLIT, REDRAW):
         may_branch = has_move(players.ever_legal[players.openings], move)
         for node in players.openings[may_branch].tolist():
             legal = has_move(players.legal[:, node], move)
             taken = (policy.moves[:, node] == move) + _STRAY * legal
             share = chances[:, hand == node].sum(axis=1) * taken
-            count = 2 if move == SPLIT else 1
-            for new in players.new_hands(node, move):
-                mass[:, players.starts(new, count)[0]] += share
+            if move == REDRAW:
+                mass[:, players.house_moves[move].target[node]] += share
+                continue
+            for new in players.new_hands(node):
+                mass[:, players.starts(new, 2)[0]] += share
 
     classes = model.tables.classes
     shares = classes.shares(model.counts)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._hooks import Action
+from ..._house_actions import Choice
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
-from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, actions_in, has_move
+from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, has_move
 from ..move import StrategyMove
 from .cells import Row, column_of, rows_for, section_of, value_of
 
@@ -22,10 +23,7 @@ class Decision(NamedTuple):
     mask: int
     up: int
     node: int
-
-    @property
-    def legal(self) -> tuple[Action, ...]:
-        return actions_in(self.mask)
+    legal: tuple[Choice, ...]
 
 
 class Shape(NamedTuple):
@@ -61,7 +59,7 @@ class Decisions:
                 redrawn=shape.redrawn and each.redrawn > 0,
                 by_raises=shape.raises,
             )
-            for each in players.situations
+            for each in players.situations.facts("history")
         ]
         ups = range(len(tables.shown.tokens))
         self.columns = [column_of(tables.shown.cards(up), tables.game) for up in ups]
@@ -69,7 +67,7 @@ class Decisions:
 
         rows, by_total, by_pair = self._number_rows()
         column = np.array([self.columns.index(each) for each in self.columns])
-        decides = (players.size >= 2) & (players.legal != 1 << STAND) & tables.goes_on[:, None]
+        decides = ~players.is_owed & (players.legal != 1 << STAND) & tables.goes_on[:, None]
         up, node = np.nonzero(decides)
         masks = players.legal[up, node]
         row = np.where(has_move(masks, SPLIT), by_pair[node], by_total[node])
@@ -82,7 +80,15 @@ class Decisions:
         self.number[up, node] = number
         facts = (each[example].tolist() for each in (row, masks, up, node))
         self.all = [
-            Decision(rows[row][0], rows[row][1], self.columns[up], mask, up, node)
+            Decision(
+                rows[row][0],
+                rows[row][1],
+                self.columns[up],
+                mask,
+                up,
+                node,
+                players.actions_in(mask),
+            )
             for row, mask, up, node in zip(*facts, strict=True)
         ]
 

@@ -70,7 +70,7 @@ class Gains:
         ]
         self._early = self._add_offers(tables.players.early, EARLY_ACTIONS, LETTERS["R"])
         raising = np.zeros_like(tables.players.early)
-        raising[:, tables.players.first_cards] = bool(tables.game.referee.first_card_raise)
+        raising[:, tables.players.as_dealt(1)] = bool(tables.game.referee.deal.raises)
         self._raising = self._add_offers(raising, FIRST_CARD_ACTIONS, LETTERS["Y"])
 
         self.levels = shoes.levels
@@ -118,10 +118,11 @@ class Gains:
 
         worth[:, _DECLINING] += total(self._early, best.staying)
         worth[:, _TAKING] += total(self._early, best.leaving)
-        raising = np.zeros(len(best.leaving))
-        raising[: len(best.first_card_values)] = best.first_card_values
-        most = float(self._tables.game.referee.first_card_raise)
-        worth[:, _TAKING] += total(self._raising, most * raising)
+        for place in best.deals.deal.raises:
+            offer = best.deal.offers[place, False]
+            raising = np.zeros(len(best.leaving))
+            raising[best.deals.nodes[1]] = (offer.taken - offer.declined)[0, :, 0]
+            worth[:, _TAKING] += total(self._raising, raising)
 
         insurance_gains = best.insurance_gains(best.policy.early, best.policy.raises)
         for up in np.flatnonzero(model.insurance_stakes).tolist():

@@ -93,7 +93,11 @@ def hook_domains(game: Variant, reachable: ReachableHands) -> dict[str, HookDoma
     add("allows", CHOICE, *others)
     add("may_redraw", CHOICE, *redraws)
     add("forbids", CHOICE, *(choices if "may_redraw" in game.hooks.declared else others))
-    add("action_name", ("action", "hand"), box_of(list(Action), reachable.live))
+    add(
+        "action_name",
+        ("action", "hand"),
+        box_of([each for each in referee.actions if isinstance(each, Action)], reachable.live),
+    )
 
     doubles = box_of([Action.DOUBLE], offered[Action.DOUBLE])
     add("raise_limits", ("action", "hand"), doubles)

@@ -339,7 +339,7 @@ class ReachableHands:
                 self.unscored += pair.scored_by(USUAL_SCORING).split(cost)
         by_history = {_history(hand): hand for hand in offered[Action.REDRAW]}
         for hand in by_history.values():
-            start = hand.discarded()
+            start = self._referee.redraw._before_drawing(hand)
             if len(self._redrawn) < _MOST_REDRAWN_STARTS:
                 self._redrawn.add(start)
                 starts.append(start)

@@ -1,0 +1,97 @@
+"""Which of a policy's choices a split's sum rests on.
+
+A move *leads* if it is a split, or if the hand may come to one after it. A node's *origin* is the
+card that it was split from, with the house actions that it has taken. A *family* is the origins
+that can lead to one another, such as all that come of splitting eights. A sum rests only on the
+leading moves of its own family, so policies that differ elsewhere share it.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from .._numeric.jit import Array
+from .._numeric.numbering import Numbering
+from .._tables import DRAWS, SPLIT, PlayerGraph, Situation, has_move
+
+_AS_DEALT = None, 0, ()
+"""The origin that a round begins in. No later hand has it, so it joins no family to another."""
+
+
+class Families:
+    """The families of one graph, numbered from 0 up to `count`."""
+
+    def __init__(self, players: PlayerGraph) -> None:
+        self._players = players
+        self._leads = _leading_moves(players)
+        self._nodes = np.flatnonzero(self._leads.any(axis=1))
+        origins = Numbering(map(_origin, players.situations))
+        self._origin = np.array([origins.number(_origin(each)) for each in players.situations])
+        """By situation."""
+
+        root = np.arange(len(origins))
+        for joined in self._joins():
+            joined = [origin for origin in joined if origins[origin] != _AS_DEALT]
+            if joined:
+                members = np.isin(root, root[joined])
+                root[members] = root[members].min()
+        self._family = np.unique(root, return_inverse=True)[1][self._origin]
+        """By situation."""
+        self.count = int(self._family.max()) + 1
+        family = self._family[players.hands.situation[self._nodes]]
+        self._members = {each: self._nodes[family == each] for each in range(self.count)}
+
+    def _joins(self) -> list[list[int]]:
+        """Sets of origins, each of a move that is made in one and begins hands in the others."""
+        players = self._players
+        situation = players.hands.situation
+        joins = set()
+        for node in np.flatnonzero(self._leads[:, SPLIT]).tolist():
+            starts = situation[[node, *players.starts_after(node)]]
+            joins.add(frozenset(self._origin[starts].tolist()))
+        for move, house in players.house_moves.items():
+            nodes = np.flatnonzero(self._leads[:, move])
+            pairs = self._origin[[situation[nodes], situation[house.target[nodes]]]]
+            joins.update(map(frozenset, pairs.T.tolist()))
+        return list(map(list, joins))
+
+    def of(self, node: int, move: int) -> int:
+        """The family of the hands that a split or a house move begins."""
+        players = self._players
+        if move == SPLIT:
+            hand_count = players.situation(node).hand_count + 1
+            start = players.starts(players.new_hands(node)[0], hand_count)[0]
+        else:
+            start = players.house_moves[move].target.item(node)
+        return int(self._family[players.hands.situation[start]])
+
+    def choices(self, family: int | None, moves: Array) -> tuple[Array, Array]:
+        """The nodes of a family, or of all, that may lead, and each one's move if it does, or
+        -1."""
+        nodes = self._nodes if family is None else self._members[family]
+        chosen = moves[nodes]
+        return nodes, np.where(self._leads[nodes, chosen], chosen, -1)
+
+
+def _origin(situation: Situation) -> Hashable:
+    history = situation.history
+    return history.split_from, history.redrawn, history.taken
+
+
+def _leading_moves(players: PlayerGraph) -> Array:
+    """By node and move."""
+    leads = np.zeros((len(players), len(players.actions)), bool)
+    leads[:, SPLIT] = has_move(players.ever_legal, SPLIT)
+    # Only a discard can take a hand of over two cards back to a split.
+    has_discards = any(house.action.discards for house in players.house_moves.values())
+    nodes = np.arange(len(players) if has_discards else np.searchsorted(players.size, 3))
+    drawing = [nodes[players.target[nodes, move] >= 0] for move in range(DRAWS)]
+    children = [players.after(some, move) for move, some in enumerate(drawing)]
+    count = -1
+    while count < (count := int(np.count_nonzero(leads))):
+        may_lead = np.append(leads.any(axis=1), [False, False])  # For negative nodes.
+        for move, (some, after) in enumerate(zip(drawing, children, strict=True)):
+            leads[some, move] = may_lead[after].any(axis=1)
+        for move, house in players.house_moves.items():
+            leads[:, move] = may_lead[house.target]
+    return leads

@@ -1,0 +1,48 @@
+"""Double Attack: the dealer shows a card first, and each seat may then double its bet."""
+
+from fractions import Fraction
+
+from cardrules import Action, Hand, Insurance, RuleSheet, Topic, Upcards, hookimpl
+from cardrules.deal import Raise, Step, ToDealer, ToSeats
+from cardrules.variants.blackjack import blackjack
+from cardrules.variants.house_rules import DoubleAnyCards
+from cardrules.variants.spanish_21 import SpanishDeck
+
+
+class DoubleAttack:
+    """A raise on the up-card, better insurance, and surrender at any time."""
+
+    @hookimpl
+    def deal_order(self) -> list[Step]:
+        return [ToDealer(), Raise(1), ToSeats(), ToSeats(), ToDealer()]
+
+    @hookimpl
+    def insurance(self, upcards: Upcards) -> Insurance | None:
+        if upcards[0].rank != "A":
+            return None
+        return Insurance(stake=Fraction(1, 2), pays=Fraction(5, 2))
+
+    @hookimpl
+    def allows(self, action: Action, hand: Hand) -> bool | None:
+        return not hand.split_ace if action is Action.SURRENDER else None
+
+    def write_rules(self, sheet: RuleSheet) -> None:
+        natural = sheet.word(Topic.NATURAL)
+        if sheet.game.referee.upcard_count == 1:
+            sheet.replace(
+                Topic.INSURANCE,
+                "If the up-card is an ace, you may bet up to half your opening bet that the dealer "
+                f"has a {natural}. This pays 5:2.",
+            )
+        sheet.replace(
+            Topic.SURRENDER,
+            "Give up any hand but a split ace, and lose half of what you staked on it. You may do "
+            "so after a hit, a split or a double too.",
+        )
+
+
+double_attack = (
+    blackjack.named("double-attack")
+    .with_options(decks=8, natural_pays=1)
+    .with_rules(SpanishDeck(), DoubleAnyCards(), DoubleAttack())
+)

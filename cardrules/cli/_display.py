@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from .._cards import SUIT_SYMBOLS, Card
+from .._cards import Card
 from .._hooks import Outcome, Tier
 from .._variant import Variant
 from ..amounts import money_text
-from ..play._explanation import explain, explain_side_bet
+from ..play._engine import Phase
+from ..play._explanation import card_face, explain, explain_side_bet
 from ..play._view import View
 from ..play.events import (
     Event,
@@ -25,6 +26,8 @@ from ..play.events import (
 if TYPE_CHECKING:
     from ..analysis import Hint
 
+_FOR_A_SEAT = (Phase.RAISE, Phase.INSURANCE, Phase.SWITCH)
+"""The phases whose choice is for all of a seat's hands."""
 _OUTCOME_STYLES = {Outcome.WIN: "green", Outcome.PUSH: "yellow", Outcome.LOSE: "red"}
 
 
@@ -66,7 +69,7 @@ class Display:
         least, most = view.amounts.get(hint.action, (0, 0))
         if hint.amount is not None and least != most:
             advice += f" {money_text(hint.amount)}"
-        if hint.best is not hint.action:
+        if hint.best != hint.action:
             advice += f"; for just these cards, {names[hint.best]}"
         ranked = sorted(hint.values.items(), key=lambda item: -item[1])
         values = ", ".join(f"{names[action]} {value:+.3f}" for action, value in ranked)
@@ -75,19 +78,22 @@ class Display:
     def _hand(self, view: View, number: int, index: int) -> Text:
         seat = view.seats[number]
         hand = seat.hands[index]
-        marker = ">" if (number, index) == (view.seat, view.hand_index) else " "
+        is_to_act = number == view.seat and (index == view.hand_index or view.phase in _FOR_A_SEAT)
+        marker = ">" if is_to_act else " "
         name = f"Seat {number + 1}" if len(view.seats) > 1 else "You"
         bet = f"bet {money_text(seat.bet * hand.bet)}"
         if hand.stake != hand.bet:
             bet += f" ({money_text(seat.bet * hand.stake)} yours)"
+        if not hand.size:
+            return Text(f"{marker} {name:8}{bet}")
         cards = self._cards(hand.cards)
         return Text.assemble(f"{marker} {name:8}", cards, f"  {hand.total_text}, {bet}")
 
     def _cards(self, cards: Iterable[Card], face_down: int = 0) -> Text:
         faces = []
         for card in cards:
-            suit = card.suit if self._console.options.ascii_only else SUIT_SYMBOLS[card.suit]
-            faces.append(Text(f"[{card.rank.replace('T', '10')}{suit}]", f"{card.color} on white"))
+            face = card_face(card, ascii_only=self._console.options.ascii_only)
+            faces.append(Text(f"[{face}]", f"{card.color or 'magenta'} on white"))
         return Text(" ").join([*faces, *[Text("[??]", "white on blue")] * face_down])
 
     def _result(self, result: Result) -> Text:

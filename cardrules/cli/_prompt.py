@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .._hooks import Action
+from .._house_actions import Choice
 from .._referee import HAND_ACTIONS
 from ..amounts import Amount, money_text, read_number
 from ..errors import CardRulesError, IllegalActionError, InputError, PluginError
@@ -26,9 +26,9 @@ _HINT = ("?", "hint")
 _WITH_AMOUNT = re.compile(r"(.+?)(?:\s*:\s*|\s+(?=[-+.\d]))(.*)")
 
 
-def shortcuts(names: dict[Action, str]) -> dict[Action, str]:
+def shortcuts(names: dict[Choice, str]) -> dict[Choice, str]:
     """For each action, the first letter of its name that no earlier action has taken."""
-    keys: dict[Action, str] = {}
+    keys: dict[Choice, str] = {}
     for action, name in names.items():
         free = (c for c in name.lower() if c.isalpha() and c not in (*_QUIT, *keys.values()))
         keys[action] = next(free, "")
@@ -101,7 +101,8 @@ class Prompt:
 
     def _decide(self, view: View) -> View:
         # Letters go to illegal actions too, so that `s` never splits a hand that may not stand.
-        actions = HAND_ACTIONS if view.phase is Phase.PLAY else view.legal_actions[::-1]
+        hand_actions = (*HAND_ACTIONS, *self._table.game.referee.house_actions)
+        actions = hand_actions if view.phase is Phase.PLAY else view.legal_actions[::-1]
         names = {action: self._table.game.action_name(action, view.hand) for action in actions}
         keys = shortcuts(names)
         meanings = {key: action for action, key in keys.items() if key}
@@ -164,8 +165,10 @@ def _marked(name: str, key: str) -> str:
     return f"{before}[{letter}]{after}" if letter else name
 
 
-def _choice_of_amount(action: Action, view: View) -> str:
+def _choice_of_amount(action: Choice, view: View) -> str:
     least, most = view.amounts.get(action, (0, 0))
     if least == most:
         return ""
-    return f" {money_text(least)} to {money_text(most)}" if least else f" up to {money_text(most)}"
+    if least:
+        return f" {money_text(least)} to {money_text(most)}"
+    return f" up to {money_text(most)}" + (" a hand" if view.costs[action] > most else "")

@@ -20,7 +20,7 @@ from .._shoe import Shoe
 from .._variant import Variant
 from ..amounts import Exact, ratio, simplest
 from ..deal import Peek, Raise, ToDealer, ToSeats
-from ..errors import OutOfCardsError
+from ..errors import OutOfCardsError, PluginError
 from ._bets import Wager, insurance_wager
 from .events import (
     Acted,
@@ -67,6 +67,9 @@ OVER = Phase.OVER
 
 _NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
 _CARDS_AT_A_TIME = 8
+
+MAX_REPEATS = 1000
+"""How often a hand may take one house action that draws no card. The shoe limits all else."""
 
 Settlement = tuple[int, Hand, Tier, Verdict, Hand | None]
 """A seat, its hand, that hand's tier and verdict, and the dealer's hand if it played a part."""
@@ -503,6 +506,13 @@ class RoundState:
 
     def _take(self, action: HouseAction, hand: Hand) -> None:
         """A house action, or a redraw."""
+        if not action.draws and hand.took(action.name) >= MAX_REPEATS:
+            raise PluginError(
+                f"The house action {action.name} can be repeated without end: this hand has taken "
+                f"it {MAX_REPEATS:,} times. Limit it in its `when`, with hand.took().",
+                action.name,
+                "house_actions",
+            )
         if action.settles:
             self._end_hand(
                 self.referee.settlement(action.name, hand, self.upcards, self.hand_count)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from .._cards import SUIT_SYMBOLS, Card
 from .._hands import Hand, usual_total
 from .._hooks import Action, Outcome, Tier
 from .._plugins.wording import rule_name
@@ -100,6 +101,13 @@ def _named_hand_wins_by_rule(game: Variant, result: Result, odds: Fraction) -> s
     # Only another natural keeps a natural from winning without the rule.
     wins = f"beats the dealer's {name}" if result.tier is Tier.NATURAL else "wins"
     return f"{name} {wins} ({result.rule or 'house rule'}) and pays {odds_text(odds)}"
+
+
+def card_face(card: Card, *, ascii_only: bool = False) -> str:
+    """A card as its corner shows it, such as 10♥."""
+    if card.suit is None:
+        return card.rank
+    return card.rank.replace("T", "10") + (card.suit if ascii_only else SUIT_SYMBOLS[card.suit])
 
 
 def with_article(name: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from .. import _html
-from .._cards import SUIT_SYMBOLS, Card
+from .._cards import Card
 from .._hands import Hand
-from .._hooks import Action
+from .._house_actions import Choice
 from .._variant import Variant
 from ..amounts import money_text
-from ._explanation import explain, explain_side_bet
+from ._explanation import card_face, explain, explain_side_bet
 from .events import Acted, InsuranceSettled, Result
 
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ _CARD = (
     "display: inline-block; min-width: 2em; margin-right: .25em; padding: .15em .2em; "
     "border: 1px solid #888; border-radius: .25em; text-align: center"
 )
-_FACES = {"red": "background: #fff; color: #c00", "black": "background: #fff; color: #000"}
+_RED = "background: #fff; color: #c00"
+_BLACK = "background: #fff; color: #000"
 _BACK = "background: #357; color: #fff"
 
 
@@ -84,10 +85,7 @@ def _notes(view: "View", game: Variant | None) -> Iterator[str]:
 
 
 def _cards(cards: Iterable[Card], face_down: int = 0) -> _html.Html:
-    faces = [
-        _card(card.rank.replace("T", "10") + SUIT_SYMBOLS[card.suit], _FACES[card.color])
-        for card in cards
-    ]
+    faces = [_card(card_face(card), _RED if card.color == "red" else _BLACK) for card in cards]
     return _html.join([*faces, *[_card("?", _BACK)] * face_down])
 
 
@@ -95,7 +93,7 @@ def _card(text: str, colors: str) -> _html.Html:
     return _html.element("span", text, style=f"{_CARD}; {colors}")
 
 
-def _word(action: Action, hand: Hand | None, game: Variant | None) -> str:
+def _word(action: Choice, hand: Hand | None, game: Variant | None) -> str:
     return game.action_name(action, hand) if game else str(action)
 
 

@@ -405,6 +405,7 @@ class Round:
             face_down=len(state.face_down),
             seat=self.seat,
             hand_index=None if self.over else state.index,
+            hand_count=state.hand_count,
             legal_actions=state.legal,
             costs={action: self.cost(action) for action in state.legal},
             amounts=self.amounts,

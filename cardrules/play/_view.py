@@ -76,6 +76,8 @@ class View:
     """The seat that is to act, counting from 0."""
     hand_index: int | None
     """Which of that seat's hands is to act, counting from 0."""
+    hand_count: int
+    """How many hands have come from the dealt hand that is in play, as the hooks are told."""
     legal_actions: tuple[Choice, ...]
     """What that seat may choose, in alphabetical order."""
     costs: dict[Choice, Fraction] = attrs.field(hash=False)
@@ -149,6 +151,7 @@ def _converter() -> Any:
     converter.register_unstructure_hook(Fraction, str)
     converter.register_unstructure_hook(Card, str)
     converter.register_unstructure_hook(enum.StrEnum, str)
+    converter.register_unstructure_hook(Choice, str)
     converter.register_unstructure_hook(Tier, lambda tier: tier.name.lower())
     converter.register_unstructure_hook(Hand, _hand_data)
     converter.register_unstructure_hook(Event, _event_data)

@@ -51,7 +51,8 @@ def test_a_finished_round_shows_all_its_money():
 @pytest.mark.parametrize("name", games())
 def test_the_page_does_not_depend_on_hidden_cards(name):
     game = load(name)
-    one, other = (play(game, cards) for cards in ("9S 8H 7D 7C KS", "9S 8H 7D 9C QS"))
+    before = "9S 9D 8H 7D 7S" if game.referee.deal.hands == 2 else "9S 8H 7D"
+    one, other = (play(game, f"{before} {hidden}") for hidden in ("7C KS", "9C QS"))
     is_shown = one.view().dealer != other.view().dealer
     assert is_shown == (name == "double-exposure")
     assert (one._repr_html_() != other._repr_html_()) == is_shown

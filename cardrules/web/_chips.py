@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from .. import Action, InputError, View
+from .._house_actions import Choice
 from ..amounts import exact, money_text, positive
 from ..errors import quote
 
@@ -36,12 +37,12 @@ def read_amount(text: str, limits: tuple[Fraction, ...]) -> Fraction:
     return amount
 
 
-def affordable(view: View, balance: Fraction) -> list[Action]:
+def affordable(view: View, balance: Fraction) -> list[Choice]:
     """The legal actions that a player can pay for in full."""
     return [action for action in view.legal_actions if view.costs[action] <= balance]
 
 
-def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Fraction, Fraction]]:
+def affordable_amounts(view: View, balance: Fraction) -> dict[Choice, tuple[Fraction, Fraction]]:
     """The least and most that a player can stake, for each action with a choice of amounts."""
     amounts = {}
     for action, (least, most) in view.amounts.items():
@@ -50,18 +51,24 @@ def affordable_amounts(view: View, balance: Fraction) -> dict[Action, tuple[Frac
         least = _least_amount(view, action)
         if view.costs[action] <= balance:
             amounts[action] = (least, most)
-        elif least <= balance:
-            rounded_down = math.floor(balance / _FINEST) * _FINEST
+        elif least_cost(view, action) <= balance:
+            # A raise goes on each of the seat's hands, so it may cost more than its amount.
+            within_means = most * balance / view.costs[action]
+            rounded_down = math.floor(within_means / _FINEST) * _FINEST
             amounts[action] = (least, max(least, rounded_down))
     return amounts
 
 
-def least_cost(view: View, action: Action) -> Fraction:
+def least_cost(view: View, action: Choice) -> Fraction:
     """The fewest chips that a legal action takes, if it is not free."""
-    return _least_amount(view, action) if action in view.amounts else view.costs[action]
+    cost = view.costs[action]
+    if action not in view.amounts:
+        return cost
+    _, most = view.amounts[action]
+    return cost * _least_amount(view, action) / most
 
 
-def _least_amount(view: View, action: Action) -> Fraction:
+def _least_amount(view: View, action: Choice) -> Fraction:
     least, most = view.amounts[action]
     # To raise or insure for nothing is to decline.
     return least if action is Action.DOUBLE else min(_FINEST, most)

@@ -10,7 +10,7 @@ from .._variant import working_copy
 
 
 def actions_of(game: Variant) -> list[str]:
-    """The actions that the rules offer to some short hand, against some up-card.
+    """Those of the deal, the house actions, and those that the rules offer to some short hand.
 
     One that only a longer hand is offered is left out, and the page adds it when it is legal.
     """
@@ -18,9 +18,11 @@ def actions_of(game: Variant) -> list[str]:
     referee = game.referee
     cards = one_of_each_rank(game)
     hands = list(_short_hands(game, cards))
-    found: set[str] = {Action.STAND}
-    if referee.first_card_raise:
+    found = {Action.STAND, *referee.house_actions}
+    if referee.deal.raises:
         found |= {Action.RAISE, Action.DECLINE}
+    if referee.deal.has_switch:
+        found |= {Action.SWITCH, Action.DECLINE}
     for card in cards if referee.upcard_count else cards[:1]:
         upcards = (card,) * referee.upcard_count
         found.update(_before_play(game, upcards))
@@ -46,11 +48,15 @@ def _before_play(game: Variant, upcards: Upcards) -> Iterator[Action]:
 
 
 def _short_hands(game: Variant, cards: list[Card]) -> Iterator[Hand]:
-    """Every two cards: as dealt, after a split, and with a low card from a hit or a double."""
+    """Every two cards, filled up to a deal with low ones: as dealt, after a split, and with another
+    low card from a hit or a double."""
+    size = game.referee.deal.seat_cards
     lowest = min(cards, key=lambda card: card.value)
     for first, second in itertools.combinations_with_replacement(cards, 2):
+        dealt = [first, second, lowest, lowest][:size]
+        drawn = second if size == 1 else lowest
         with contextlib.suppress(PluginError):
-            yield game.hand([first, second])
-            yield game.hand([first, second], split_from=first.value)
-            yield game.hand([first, second, lowest])
-            yield game.hand([first, second, lowest], doubled=1)
+            yield game.hand(dealt)
+            yield game.hand(dealt, split_from=first.value)
+            yield game.hand([*dealt, drawn])
+            yield game.hand([*dealt, drawn], doubled=1)

@@ -8,31 +8,32 @@ from fractions import Fraction
 from typing import Any
 
 from .. import Action, Hand, Outcome, PluginError, Tier, Variant, View
+from .._house_actions import Choice
 from .._scoring import USUAL_SCORING
 from ..amounts import odds_text
 from ..play._engine import Phase
 from ..play._explanation import counting_rule, explain
 from ..play.events import Acted, InsuranceSettled, Peeked, Result, SideBetSettled
 from ._chips import affordable, affordable_amounts, chips_text, least_cost
-from ._why_not import Refusal
+from ._why_not import Refusal, with_past
 
 Json = dict[str, Any]
 
 _ALWAYS_SHOWN = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT)
 
 
-def round_json(game: Variant, view: View) -> Json:
+def round_json(game: Variant, view: View, hand_count: int) -> Json:
     """The view of a round with one seat, and what the page needs besides."""
     (seat,) = view.seats
     data = view.to_json()
     data["dealer"] |= {
-        "totals": _running_totals(game, view.dealer, []),
+        "totals": _running_totals(view.dealer, []),
         "tier_name": None if view.face_down else _tier_name(game, view.dealer),
         "counting": _counting(game, view.dealer),
     }
     for index, hand in enumerate(seat.hands):
         data["seats"][0]["hands"][index] |= {
-            "totals": _running_totals(game, hand, _draws(view, index)),
+            "totals": _running_totals(hand, _draws(game, view, index)),
             "tier_name": _tier_name(game, hand),
             "counting": _counting(game, hand),
             "staked": str(seat.bet * hand.stake),
@@ -48,6 +49,8 @@ def round_json(game: Variant, view: View) -> Json:
     settled_net = sum(Fraction(bet["net"]) for bet in settled)
     return data | {
         "side_bets": side_bets,
+        "settles": _settlements(game, view, hand_count),
+        "switched_totals": _switched_totals(view),
         "in_play": str(view.staked - settled_stakes),
         "to_collect": str(settled_stakes + settled_net),
         "surrender_loss_to_natural": _surrender_loss_to_natural(game, view),
@@ -63,7 +66,8 @@ def _why(game: Variant, result: Result) -> str:
 
 def _tier_name(game: Variant, hand: Hand) -> str | None:
     """The game's word for a hand that is a natural or a trick."""
-    if hand.size < 2:
+    deal = game.referee.deal
+    if hand.size < (deal.dealer_cards if hand.is_dealer else deal.seat_cards):
         return None
     # A faulty rule is reported when play reaches it.
     with contextlib.suppress(PluginError):
@@ -88,31 +92,51 @@ def _counting(game: Variant, hand: Hand) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _draws(view: View, hand_index: int) -> list[Action]:
-    """The hits and doubles of a hand, each of which gave it one card."""
-    return [
-        event.action
-        for event in view.events
-        if isinstance(event, Acted)
-        and event.hand_index == hand_index
-        and event.action in (Action.HIT, Action.DOUBLE)
-    ]
+def _settlements(game: Variant, view: View, hand_count: int) -> dict[str, str]:
+    """The net of each legal house action that would settle the hand."""
+    nets = {}
+    for name, action in game.referee.house_actions.items():
+        if action.settles and view.hand is not None and name in view.legal_actions:
+            # A faulty rule is reported when play reaches it.
+            with contextlib.suppress(PluginError):
+                verdict = game.referee.settlement(name, view.hand, view.upcards, hand_count)
+                nets[name] = str(verdict.net * view.seats[0].bet)
+    return nets
 
 
-def _running_totals(game: Variant, hand: Hand, draws: list[Action]) -> list[str]:
+def _switched_totals(view: View) -> list[str]:
+    """The totals that a switch would make, while one is on offer."""
+    if Action.SWITCH in view.legal_actions:
+        first, second = view.seats[0].hands
+        with contextlib.suppress(PluginError):
+            return [
+                _total_text(first.switched_with(second)),
+                _total_text(second.switched_with(first)),
+            ]
+    return []
+
+
+def _draws(game: Variant, view: View, hand_index: int) -> list[Choice]:
+    """The action that drew each card that a hand has drawn."""
+    effects = game.referee.effects
+    draws: list[Choice] = []
+    for event in view.events:
+        if isinstance(event, Acted) and event.hand_index == hand_index:
+            if event.action in (Action.HIT, Action.DOUBLE):
+                draws.append(event.action)
+            elif event.action in effects:
+                draws += [event.action] * effects[event.action].draws
+    return draws
+
+
+def _running_totals(hand: Hand, draws: list[Choice]) -> list[str]:
     """The hand's total after each of its cards. A game's scoring may depend on its doubles."""
     totals = []
     for size in range(1, hand.size):
         later_doubles = draws[size - hand.size :].count(Action.DOUBLE)
         try:
-            earlier = game.hand(
-                hand.cards[:size],
-                is_dealer=hand.is_dealer,
-                raises=hand.raises[: hand.doubled - later_doubles],
-                split_from=hand.split_from,
-                split_ace=hand.split_ace,
-                redrawn=hand.redrawn,
-            )
+            raises = hand.raises[: hand.doubled - later_doubles]
+            earlier = with_past(hand.with_cards(hand.cards[:size]), raises=raises)
         except PluginError:  # The total is only seen in passing, and no result rests on it.
             totals.append("")
         else:
@@ -160,7 +184,8 @@ def _surrender_loss_to_natural(game: Variant, view: View) -> str | None:
     """What a surrender would lose to a natural that the dealer may yet turn out to have."""
     is_late_surrender = Action.SURRENDER in view.legal_actions and view.phase is Phase.PLAY
     has_peeked = any(isinstance(event, Peeked) for event in view.events)
-    if view.hand is None or has_peeked or not is_late_surrender:
+    is_ruled_out = has_peeked and game.referee.has_hole_card
+    if view.hand is None or is_ruled_out or not is_late_surrender:
         return None
     # A faulty rule is reported when play reaches it.
     with contextlib.suppress(PluginError):
@@ -196,7 +221,9 @@ def action_words(game: Variant, view: View | None) -> dict[str, str]:
     return words
 
 
-def why_not(game: Variant, view: View, actions: list[str], balance: Fraction) -> dict[str, str]:
+def why_not(
+    game: Variant, view: View, hand_count: int, actions: list[str], balance: Fraction
+) -> dict[str, str]:
     """A sentence for each action whose button is shown, but cannot be pressed."""
     reasons: dict[str, str] = {}
     hand = view.hand
@@ -205,15 +232,15 @@ def why_not(game: Variant, view: View, actions: list[str], balance: Fraction) ->
     if view.phase is Phase.PLAY:
         for action in _ALWAYS_SHOWN:
             if action in actions and action not in view.legal_actions:
-                refusal = Refusal(game, action, hand, view.upcards, len(view.seats[0].hands))
+                refusal = Refusal(game, action, hand, view.upcards, hand_count)
                 with contextlib.suppress(PluginError):
                     reasons[action] = refusal.reason()
     within_means = [*affordable(view, balance), *affordable_amounts(view, balance)]
-    for action in view.legal_actions:
-        if action not in within_means:
-            needed = chips_text(least_cost(view, action))
-            word = game.action_name(action, hand)
-            reasons[action] = f"You need {needed} chips to {word}, and have {chips_text(balance)}."
+    for legal in view.legal_actions:
+        if legal not in within_means:
+            needed = chips_text(least_cost(view, legal))
+            word = game.action_name(legal, hand)
+            reasons[legal] = f"You need {needed} chips to {word}, and have {chips_text(balance)}."
     return reasons
 
 

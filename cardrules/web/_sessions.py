@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from .. import (
-    Action,
     CardRulesError,
     IllegalActionError,
     InputError,
@@ -79,11 +78,15 @@ class Session:
         self._account = account
         self._files = files
         self._game = game
+        self._hands = game.referee.deal.hands
+        self._least_to_deal = MIN_BET * self._hands
         self._new_table = new_table
         self._notices: list[str] = []
         self._table: Table | None = None
         self.view: View | None = None
         """The open round, or the last one."""
+        self.hand_count = 1
+        """How many hands have come from the dealt hand that is in play."""
         self._round_fields: Json = {}
         self._resume()
 
@@ -108,6 +111,7 @@ class Session:
             "game": self._game.name,
             "turn": self.turn,
             "balance": str(self.balance),
+            "hands_per_seat": self._hands,
             "side_bets": pay_tables(self._game),
             "affordable": affordable(view, self.balance) if view else [],
             "amounts": {
@@ -115,11 +119,13 @@ class Session:
                 for action, (least, most) in amounts.items()
             },
             "actions": sorted({*self._actions, *(view.legal_actions if view else ())}),
-            "why_not": why_not(game, view, self._actions, self.balance) if view else {},
+            "why_not": why_not(game, view, self.hand_count, self._actions, self.balance)
+            if view
+            else {},
             "net": None if net is None else str(net + waived),
             "waived": str(waived),
             "open_games": self._account.open_games(),
-            "out_of_chips": self.balance < MIN_BET,
+            "out_of_chips": self.balance < self._least_to_deal,
             "can_reset": self._can_reset(),
             "was_reset": bool(view and view.over and self._account.was_reset_since(view.game)),
             "notices": self._notices,
@@ -136,11 +142,11 @@ class Session:
             raise IllegalActionError("Cannot deal inside a round. Finish it first.")
         if self._table and self._table.game != self._game:
             self._table = None  # It was kept only for a round from before an upgrade.
-        cost = main_stake + sum(side_stakes.values())
+        cost = main_stake * self._hands + sum(side_stakes.values())
         return self._play(lambda table: table.deal(main_stake, side_bets=side_stakes), cost)
 
     def act(self, action: str, amount: str | None = None) -> Json:
-        """Take an action, by its usual name."""
+        """Take an action, by its usual name or a house action's own."""
         view = self.view
         round = self._table.round if self._table else None
         if view is None or round is None or view.over:
@@ -149,7 +155,7 @@ class Session:
             raise IllegalActionError(
                 f"Cannot {quote(action)} now. Choose from: {', '.join(view.legal_actions)}."
             )
-        chosen = Action(action)
+        chosen = view.legal_actions[view.legal_actions.index(action)]
         money = None if amount is None else read_amount(amount, view.amounts.get(chosen, ()))
         cost = round.cost(chosen, money)
         return self._play(lambda table: table.act(chosen, amount=money), cost)
@@ -158,7 +164,8 @@ class Session:
         """Give a player who cannot bet their starting chips again."""
         if not self._can_reset():
             raise IllegalActionError(
-                f"Chips are reset only when you have less than {MIN_BET}, with no round open."
+                f"Chips are reset only when you have less than {self._least_to_deal}, "
+                "with no round open."
             )
         saved = self._account.saved_game(self._game.name)
         self._account.advance(saved, saved.save, saved.staked)
@@ -174,7 +181,7 @@ class Session:
             self._notices.append(f"Your round of {game} is void: it {why}. Your stake is back.")
 
     def _can_reset(self) -> bool:
-        return self.balance < MIN_BET and not self._account.open_games()
+        return self.balance < self._least_to_deal and not self._account.open_games()
 
     def _resume(self) -> None:
         saved = self._account.saved_game(self._game.name)
@@ -202,13 +209,15 @@ class Session:
         """Take a table as the player's. Describing it asks the rules, so it may raise."""
         view = table.view() if table else None
         game = table.game if table else self._game
+        hand_count = table.round.hand_count if table and table.round else 1
         self._round_fields = {
-            "round": round_json(game, view) if view and view.seats else None,
+            "round": round_json(game, view, hand_count) if view and view.seats else None,
             "words": action_words(game, view),
             "new_shoe": bool(table and table.round and not table.round.first_shoe.position),
         }
         self._table = table
         self.view = view
+        self.hand_count = hand_count
 
     def _at_stake(self) -> Fraction:
         return self.view.staked if self.view and not self.view.over else Fraction()

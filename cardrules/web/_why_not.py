@@ -15,6 +15,7 @@ from typing import Any
 import attrs
 
 from .. import Action, Hand, PluginError, Variant
+from .._hand_facts import History
 from .._hooks import Upcards
 from .._plugins.discovery import Implementation
 from .._plugins.wording import describe_plugin, rule_name
@@ -22,10 +23,7 @@ from .._tracing.proxies import observe
 from ..play._explanation import with_article
 from ._repertoire import one_of_each_rank
 
-_NOT_OF_THE_CARDS = frozenset(
-    {"target", "is_dealer", "doubled", "raises", "bet", "stake"}
-    | {"split_from", "split_ace", "redrawn"}
-)
+_NOT_OF_THE_CARDS = frozenset({*History._fields, "doubled", "bet", "switched", "target"})
 _OF_THE_TOTAL = frozenset({"total", "soft", "bust"})
 
 
@@ -84,8 +82,14 @@ class Refusal:
         unsplit = with_past(hand, split_from=None, split_ace=False)
         if hand.split_from and self._is_offered(hand=unsplit):
             return f"{cannot} after {with_article(split)}."
+        if hand.switched and self._is_offered(hand=with_past(hand, switched_at=None)):
+            return f"{cannot} after {with_article(self.game.action_name(Action.SWITCH, hand))}."
+        for name in hand.taken:
+            others = tuple(each for each in hand.taken if each != name)
+            if self._is_offered(hand=with_past(hand, taken=others)):
+                return f'{cannot} after "{name}".'
         if self.hand_count > 1 and self._is_offered(hand_count=1):
-            return f"{cannot} once you have {self.hand_count} hands."
+            return f"{cannot} after {with_article(split)} to {self.hand_count} hands."
         return None
 
     def _total(self) -> str | None:
@@ -113,7 +117,8 @@ class Refusal:
         """The shortest hand of each hard and soft total, lowest first, with this hand's past."""
         cards = one_of_each_rank(self.game)
         found: dict[tuple[int, bool], Hand] = {}
-        starts = itertools.combinations_with_replacement(cards, min(2, self.hand.size))
+        fewest = min(2, self.hand.size, self.game.referee.deal.seat_cards)
+        starts = itertools.combinations_with_replacement(cards, fewest)
         waiting = list(map(self.hand.with_cards, starts))
         for hand in waiting:
             if not hand.bust and (hand.total, hand.soft) not in found:

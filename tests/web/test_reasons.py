@@ -11,12 +11,22 @@ from cardrules.web._serializers import round_json, why_not
 BLACKJACK = load("blackjack")
 
 
-def view_after(game, stack, actions=""):
+def round_after(game, stack, actions=""):
     table = Table(game, stack=stack, seed=1)
     table.deal(10)
     for action in actions.split():
         table.act(action)
-    return table.view()
+    return table.round
+
+
+def reasons_after(game, stack, actions="", balance=1000):
+    round = round_after(game, stack, actions)
+    return why_not(game, round.view(), round.hand_count, actions_of(game), balance)
+
+
+def shown_after(game, stack, actions=""):
+    round = round_after(game, stack, actions)
+    return round_json(game, round.view(), round.hand_count)
 
 
 def ruled(hook, function, **marks):
@@ -69,7 +79,7 @@ REASONS = [
     (load("blackjack", resplit_aces=True), "A 9 A 9 A", "split", "hit",
      "You cannot hit after a split of aces."),
     (load("blackjack", max_hands=2), "8 9 8 9 8", "split", "split",
-     "You cannot split once you have 2 hands."),
+     "You cannot split after a split to 2 hands."),
     (load("pontoon-home"), "2 3 9 9 4", "decline hit", "double",
      'The rule "home buys" does not let you buy. A hand may buy until it first twists, each time '
      "for no more than the time before."),
@@ -88,12 +98,11 @@ REASONS = [
 
 @pytest.mark.parametrize(("game", "stack", "actions", "action", "reason"), REASONS)
 def test_why_a_move_is_not_legal(game, stack, actions, action, reason):
-    view = view_after(game, stack, actions)
-    assert why_not(game, view, actions_of(game), 1000)[action] == reason
+    assert reasons_after(game, stack, actions)[action] == reason
 
 
 def test_why_a_move_cannot_be_paid_for():
-    reasons = why_not(BLACKJACK, view_after(BLACKJACK, "8 9 8 9"), actions_of(BLACKJACK), 7)
+    reasons = reasons_after(BLACKJACK, "8 9 8 9", balance=7)
     assert reasons == {
         "double": "You need 10 chips to double, and have 7.",
         "split": "You need 10 chips to split, and have 7.",
@@ -135,12 +144,12 @@ class Fifteen:
     ],
 )
 def test_whatever_changes_a_total_is_named(game, stack, actions, notes):
-    shown = round_json(game, view_after(game, stack, actions))
+    shown = shown_after(game, stack, actions)
     assert shown["seats"][0]["hands"][0]["counting"] == notes
 
 
 def test_the_dealers_natural_is_not_named_while_it_is_hidden():
-    shown = round_json(BLACKJACK, view_after(BLACKJACK, "A A K K"))
+    shown = shown_after(BLACKJACK, "A A K K")
     assert shown["seats"][0]["hands"][0]["tier_name"] == "blackjack"
     assert shown["dealer"]["tier_name"] is None
 
@@ -154,5 +163,5 @@ def test_the_dealers_natural_is_not_named_while_it_is_hidden():
     ],
 )  # fmt: skip
 def test_two_naturals_are_both_named(game, stack, actions, words):
-    (result,) = view_after(load(game), stack, actions).results
+    (result,) = round_after(load(game), stack, actions).results
     assert explain(load(game), result) == words

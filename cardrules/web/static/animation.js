@@ -7,6 +7,7 @@ import { frameOf } from "./frames.js";
 
 const PAUSE_MS = { Dealt: 320, Discarded: 260, Revealed: 520, Peeked: 650, Shuffled: 800 };
 const SPLIT_PAUSE_MS = 220;
+const SWITCH_PAUSE_MS = 450;
 const SIDE_BET_PAUSE_MS = 450;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -16,6 +17,7 @@ function pauseAfter(round, index) {
   const event = round.events[index];
   if (round.side_bets.some((bet) => bet.event === index)) return SIDE_BET_PAUSE_MS;
   if (event.action === "split") return SPLIT_PAUSE_MS;
+  if (event.action === "switch") return SWITCH_PAUSE_MS;
   return PAUSE_MS[event.type] ?? 0;
 }
 
@@ -41,6 +43,17 @@ function slideFrom(places) {
   }
 }
 
+/** Each hand's last card comes across from the other hand. */
+function crossOver() {
+  const cards = [...$("hands").querySelectorAll(".card:last-child")];
+  const places = cards.map((card) => card.getBoundingClientRect());
+  cards.forEach((card, index) => {
+    const [from, to] = [places[1 - index], places[index]];
+    const start = `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
+    card.animate({ transform: [start, "none"] }, { duration: 360, easing: "ease-in-out" });
+  });
+}
+
 function turnOver(card) {
   card.animate({ transform: ["scaleX(0)", "none"] }, { duration: 260, easing: "ease-out" });
 }
@@ -52,6 +65,8 @@ function animate(event) {
   } else if (event.type === "Revealed") {
     const cards = [...$("dealer").querySelectorAll(".card")];
     cards.slice(-event.cards.length).forEach(turnOver);
+  } else if (event.action === "switch") {
+    crossOver();
   } else if (event.type === "Shuffled") {
     const rocking = { rotate: ["0deg", "-5deg", "5deg", "0deg"] };
     $("shoe").animate(rocking, { duration: 230, iterations: 3 });

@@ -37,6 +37,11 @@ export class Bets {
     return [...this.stakes.values()].reduce((sum, stake) => sum + stake, 0);
   }
 
+  /** What a deal takes, where the main bet goes on each of some hands. */
+  cost(hands) {
+    return this.total + this.on(MAIN) * (hands - 1);
+  }
+
   withChip(circle, chip) {
     return new Bets([...this.stakes, [circle, this.on(circle) + chip * 100]]);
   }
@@ -96,7 +101,8 @@ export function drawCircles(state, bets, chosen, chips) {
     const stake = fromHundredths(bets.on(circle));
     button.ariaPressed = circle === chosen;
     button.querySelector(".ring").replaceChildren(pile(stake, chips));
-    button.querySelector("b").textContent = bets.on(circle) > 0 ? moneyText(stake) : "";
+    const count = circle === MAIN && state.hands_per_seat > 1 ? `${state.hands_per_seat} × ` : "";
+    button.querySelector("b").textContent = bets.on(circle) > 0 ? count + moneyText(stake) : "";
   }
   if (chosen === MAIN) return;
   for (const side of $("side-circles").children) {

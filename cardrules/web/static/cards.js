@@ -22,6 +22,8 @@ const SUITS = {
       "M-2.8-2a4.6 4.6 0 1 1 5.6 0A4.6 4.6 0 1 1 1 4c0 3 1 5 3 6h-8c2-1 3-3 3-6a4.6 4.6 0 1 1-1.8-6z",
   },
 };
+const JOKER = "JK";
+const STAR = "M0-10 2.6-3.6 9.5-3.1 4.2 1.4 5.9 8.1 0 4.4-5.9 8.1-4.2 1.4-9.5-3.1-2.6-3.6z";
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 // The heights of the pips in the two side columns, and in the middle one.
@@ -49,6 +51,7 @@ const HAIR = {
 
 export function cardName(card) {
   if (card === FACE_DOWN) return "face-down card";
+  if (card === JOKER) return "joker";
   const [rank, suit] = card;
   return `${RANK_NAMES[rank] ?? rank} of ${SUITS[suit].name}`;
 }
@@ -99,14 +102,31 @@ function largeIndex(rank, suit) {
   return svg("g", { class: "large" }, enlarged, pip(suit, 68, 108, 2.2, 0));
 }
 
-/** A card such as "TH", or a face-down one. */
+function suitedFace(rank, suit) {
+  const corners = bothWaysUp(() => corner(rank, suit));
+  return [svg("g", { class: "full" }, ...corners, ...centre(rank, suit)), largeIndex(rank, suit)];
+}
+
+/** A star, and the word down its edge. */
+function jokersFace() {
+  const star = (x, y, scale) =>
+    svg("path", { d: STAR, transform: `translate(${x} ${y}) scale(${scale})` });
+  const letters = () =>
+    svg("g", {}, ...[..."JOKER"].map((each, row) => svg("text", { x: 13, y: 20 + 17 * row }, each)));
+  const index = svg("g", {}, star(22, 26, 2), svg("text", { x: 22, y: 72 }, "JK"));
+  return [
+    svg("g", { class: "full" }, ...bothWaysUp(letters), star(50, 70, 2.6)),
+    svg("g", { class: "large" }, index, star(68, 108, 2.2)),
+  ];
+}
+
+/** A card such as "TH", a joker, or a face-down one. */
 export function drawCard(card) {
   const labels = { role: "img", "aria-label": cardName(card), "data-card": card };
   if (card === FACE_DOWN) return html("div", { class: "card back", ...labels });
   const [rank, suit] = card;
-  const corners = bothWaysUp(() => corner(rank, suit));
-  const full = svg("g", { class: "full" }, ...corners, ...centre(rank, suit));
-  const face = svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true });
-  face.append(full, largeIndex(rank, suit));
-  return html("div", { class: `card ${SUITS[suit].name}`, ...labels }, face);
+  const kind = card === JOKER ? "joker" : SUITS[suit].name;
+  const parts = card === JOKER ? jokersFace() : suitedFace(rank, suit);
+  const face = svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true }, ...parts);
+  return html("div", { class: `card ${kind}`, ...labels }, face);
 }

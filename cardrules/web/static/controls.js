@@ -2,7 +2,7 @@
 
 import { amountAction, chosenAmount, offerAmounts, onAmountChange } from "./amount.js";
 import { $, html } from "./dom.js";
-import { isLess, moneyText, sign } from "./money.js";
+import { isLess, moneyText, outcomeOf, sign, times } from "./money.js";
 import { actionName, amountWords } from "./words.js";
 
 /** The library's own actions and their keys, in the order of their buttons. */
@@ -50,15 +50,28 @@ function makeButtons(actions) {
   $("actions").replaceChildren(...[...keys].map(button));
 }
 
-/** What an action costs, in a word or two. */
+/** What an action costs or does, in a word or two. */
 function price(action, { round }) {
   if (!round?.legal_actions.includes(action)) return "";
   const cost = round.costs[action];
   if (action === "surrender") return surrenderPrice(round);
+  if (action === "switch") return switchedTotals(round);
+  if (Object.hasOwn(round.settles, action)) return settlement(round.settles[action]);
   const amount = action === amountAction() ? chosenAmount() : null;
+  if (action === "raise" && amount !== null) {
+    return moneyText(times(amount, round.seats[0].hands.length));
+  }
   if (sign(cost) > 0) return moneyText(amount ?? cost);
   if (amount !== null) return `${moneyText(amount)} free`;
   return ["double", "split"].includes(action) ? "free" : "";
+}
+
+const switchedTotals = ({ switched_totals: totals }) =>
+  totals.length > 0 ? `to ${totals.join(" and ")}` : "";
+
+function settlement(net) {
+  if (sign(net) === 0) return "push";
+  return `${outcomeOf(net)} ${moneyText(net)}`;
 }
 
 function surrenderPrice({ surrender_loss, surrender_loss_to_natural }) {

@@ -2,7 +2,7 @@
 // so that cards come one by one and nothing gives the result away before the last of them.
 //
 // A frame is found by taking the later events' cards off the round as it stands. That is right
-// for any frame of the latest move: a split or a redraw is its move's first event.
+// for any frame of the latest move: a split, a switch or a discard comes before its move's cards.
 
 export const FACE_DOWN = "";
 
@@ -32,6 +32,10 @@ function dealerBefore(round, later) {
   return handBefore(round.dealer, cards, toCome);
 }
 
+/** A raise, insurance and a switch are offered to the seat, and not to one of its hands. */
+const handToPlay = ({ phase, hand_index }) =>
+  ["raise", "insurance", "switch"].includes(phase) ? null : hand_index;
+
 /** The frame after `count` events. With no count it is the last, which alone has the results. */
 export function frameOf({ round, new_shoe }, count = Infinity) {
   const isLast = count === Infinity;
@@ -47,7 +51,7 @@ export function frameOf({ round, new_shoe }, count = Infinity) {
   return {
     dealer: dealerBefore(round, later),
     hands,
-    toPlay: isLast ? round.hand_index : latestAtAHand?.hand_index,
+    toPlay: isLast ? handToPlay(round) : latestAtAHand?.hand_index,
     sideBets: round.side_bets.map((bet) => ({
       ...bet,
       isSettled: bet.event !== null && bet.event < count,

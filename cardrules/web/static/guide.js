@@ -3,7 +3,7 @@
 import { get, poll } from "./api.js";
 import { drawChart } from "./chart.js";
 import { actionButtons, buttonFor, focusControls } from "./controls.js";
-import { $, capital, html, printedName } from "./dom.js";
+import { $, html, printedName } from "./dom.js";
 
 const BETTING_KEYS = [
   ["1–5", "Add a chip"],
@@ -100,7 +100,7 @@ export function loadGuide(name) {
 function drawKeys({ words, side_bets }) {
   const actionKeys = actionButtons().map((button) => {
     const { action } = button.dataset;
-    return [button.ariaKeyShortcuts, capital(KEY_NAMES.get(action) ?? words[action])];
+    return [button.ariaKeyShortcuts, printedName(KEY_NAMES.get(action) ?? words[action])];
   });
   const bettingKeys = BETTING_KEYS.filter(([key]) => key !== "B" || side_bets.length > 0);
   const keys = [...bettingKeys, ...actionKeys, ...OTHER_KEYS];

@@ -43,11 +43,12 @@ let unanswered = null; // The game and turn of a move that got no answer, until 
 const isInRound = () => Boolean(state.round && !state.round.over);
 const showsRound = () => isInRound() || Boolean(state.round && !isFeltCleared && !state.was_reset);
 const lastBets = () => Bets.last(state).offeredAt(state);
+const costOf = (placed) => placed.cost(state.hands_per_seat);
 const linkTo = (game) => `#${encodeURIComponent(game)}`;
 
 function canPlace(wanted) {
   const isWithinLimit = [...wanted.stakes.values()].every((each) => each <= lobby.max_bet * 100);
-  return !isInRound() && isWithinLimit && wanted.total <= hundredths(state.balance);
+  return !isInRound() && isWithinLimit && costOf(wanted) <= hundredths(state.balance);
 }
 
 // Drawing
@@ -59,6 +60,11 @@ function bettingPrompt() {
   return state.side_bets.length > 0 ? "Deal, or choose a side bet" : "Deal when you are ready";
 }
 
+function bettingDetail() {
+  if (bets.total > 0 && bets.on(MAIN) === 0) return "A side bet needs a main bet too.";
+  return state.hands_per_seat > 1 ? "You play two hands, with your main bet on each." : "";
+}
+
 function drawFelt() {
   if (showsRound()) {
     const { round } = state;
@@ -68,8 +74,7 @@ function drawFelt() {
   } else {
     clearFelt();
     drawCircles(state, bets, chosenCircle, lobby.chips);
-    const lacksMainBet = bets.total > 0 && bets.on(MAIN) === 0;
-    say(bettingPrompt(), { detail: lacksMainBet ? "A side bet needs a main bet too." : "" });
+    say(bettingPrompt(), { detail: bettingDetail() });
   }
 }
 
@@ -88,7 +93,7 @@ function drawBetting() {
 function drawMoney() {
   const { round } = state;
   $("balance").textContent = moneyText(state.balance);
-  $("bet").textContent = moneyText(isInRound() ? round.in_play : fromHundredths(bets.total));
+  $("bet").textContent = moneyText(isInRound() ? round.in_play : fromHundredths(costOf(bets)));
   const isOwed = isInRound() && sign(round.to_collect) > 0;
   $("to-collect").textContent = isOwed ? `· ${moneyText(round.to_collect)} to collect` : "";
 }

@@ -18,6 +18,11 @@ export function isLess(first, second) {
   return firstTop * secondBottom < secondTop * firstBottom;
 }
 
+export function times(amount, count) {
+  const [top, bottom] = parts(amount);
+  return `${top * BigInt(count)}/${bottom}`;
+}
+
 /** Whole hundredths, rounded down, which is how the page counts a bet. */
 export function hundredths(amount) {
   const [top, bottom] = parts(amount);

@@ -5,13 +5,13 @@ import { capital, printedName } from "./dom.js";
 import { frameOf } from "./frames.js";
 import { moneyText, sign, signedText } from "./money.js";
 
-const DECLINES = { insure: "No insurance", raise: "No raise" };
+const DECLINES = { insure: "No insurance", raise: "No raise", switch: "No switch" };
 
 /** An action's label: the game's own word, if it has one. */
 export function actionName(action, { words, round }) {
   if (words[action] !== action) return capital(words[action]);
   if (action === "insure") return "Insurance";
-  if (action !== "decline") return capital(action);
+  if (action !== "decline") return printedName(action);
   const offer = round?.legal_actions.find((legal) => Object.hasOwn(DECLINES, legal));
   return DECLINES[offer] ?? "Play on";
 }
@@ -21,9 +21,10 @@ export function amountWords(action, state) {
   if (action === "insure") return { label: `${actionName(action, state)} of`, note: "" };
   const { seats, hand_index } = state.round;
   const bet = stakeText(seats[0].hands[hand_index]);
+  const whose = action === "raise" && seats[0].hands.length > 1 ? "each" : "your";
   return {
     label: `${actionName(action, state)} ${action === "raise" ? "by" : "for"}`,
-    note: `(added to your bet of ${bet})`,
+    note: `(added to ${whose} bet of ${bet})`,
   };
 }
 
@@ -52,6 +53,7 @@ export function headline(state) {
   }
   if (!round.legal_actions.includes("decline")) return "";
   const offer = round.legal_actions.find((action) => action !== "decline");
+  if (offer === "switch") return `${actionName(offer, state)} the last cards?`;
   if (offer === "insure") return `${actionName(offer, state)}?`;
   return `${actionName(offer, state)}, or play on?`;
 }
@@ -91,7 +93,7 @@ function roundInWords(state) {
   hands.forEach((hand, index) => {
     const name = hands.length > 1 ? `Hand ${index + 1}` : "Your hand";
     const label = index === toPlay ? `${name}, to play` : name;
-    sentences.push(`${label}: ${handInWords(hand)}`);
+    sentences.push(`${label}: ${handInWords(hand) || "no cards yet"}`);
     const { result } = hand;
     if (result) sentences.push(`${resultText(result.outcome, result.net)}: ${result.why}`);
   });

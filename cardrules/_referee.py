@@ -99,7 +99,7 @@ class Referee:
             deal.dealer_cards == 2 and self.hidden_cards is not HiddenCards.NO_HOLE_CARD
         )
         """Whether the dealer has a second card before anyone plays."""
-        self.side_bets = _offered_side_bets(hooks, self.upcard_count)
+        self.side_bets = _offered_side_bets(hooks, self.upcard_count, deal.seat_cards)
         self.house_actions = _offered_house_actions(hooks)
         self.redraw = _redraw(deal.seat_cards)
         self.effects = {Action.REDRAW: self.redraw, **self.house_actions}
@@ -386,7 +386,7 @@ def _offered_house_actions(hooks: GameHooks) -> dict[str, HouseAction]:
     return offered
 
 
-def _offered_side_bets(hooks: GameHooks, upcard_count: int) -> dict[str, SideBet]:
+def _offered_side_bets(hooks: GameHooks, upcard_count: int, cards: int) -> dict[str, SideBet]:
     offered = {}
     # The last plugin answers first, and the bets are listed in the order that they were added.
     for bets in reversed(hooks.side_bets()):
@@ -396,6 +396,11 @@ def _offered_side_bets(hooks: GameHooks, upcard_count: int) -> dict[str, SideBet
             if "upcards" in bet.arguments and not upcard_count:
                 raise InputError(
                     f"The side bet {bet.name} needs the dealer's up-card, but this game shows none."
+                )
+            if bet.cards not in (None, cards):
+                raise InputError(
+                    f"The side bet {bet.name} needs each hand to be dealt {bet.cards} "
+                    f"card{'s' * (bet.cards != 1)}, but this game deals {cards}."
                 )
             offered[bet.name] = bet
     return offered

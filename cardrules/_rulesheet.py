@@ -8,16 +8,16 @@ they touch several, the docstring gets a heading of its own, and each topic poin
 
 import enum
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
-from . import _html
-from ._cards import Card
-from ._hooks import Action, HiddenCards, Tier
+from . import _deal_words, _html
+from ._cards import JOKER, Card
+from ._hooks import Action, Tier
 from ._plugins.discovery import Implementation, implementations, plugin_name
 from ._plugins.wording import describe_plugin
 from ._variant import Variant, working_copy
-from .amounts import money_text, odds_text
+from .amounts import odds_text
 from .errors import CardRulesError, PluginError
 
 
@@ -37,6 +37,7 @@ class Topic(enum.StrEnum):
     TRICK = "trick"
     INSURANCE = "insurance"
     PEEK = "peek"
+    SWITCH = "switch"
     CHOICES = "your turn"
     HIT = "hit"
     STAND = "stand"
@@ -54,6 +55,7 @@ class Topic(enum.StrEnum):
 
 _ACTIONS = {
     Topic.RAISE: Action.RAISE,
+    Topic.SWITCH: Action.SWITCH,
     Topic.HIT: Action.HIT,
     Topic.STAND: Action.STAND,
     Topic.DOUBLE: Action.DOUBLE,
@@ -72,9 +74,9 @@ HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
     "target": (Topic.AIM,),
     "hand_total": (Topic.CARDS,),
     "hidden_card_policy": (Topic.DEAL,),
-    "house_actions": (Topic.CHOICES,),
-    "deal_order": (Topic.DEAL,),
-    "hands_per_seat": (Topic.DEAL,),
+    "house_actions": (),  # Each house action is a topic of its own.
+    "deal_order": (),  # The deal is told from its steps, so there is nothing to override.
+    "hands_per_seat": (),
     "first_card_raise": (Topic.RAISE,),
     "surrenders_early": (Topic.SURRENDER,),
     "insurance": (Topic.INSURANCE,),
@@ -110,14 +112,6 @@ _SUBJECT_TO: dict[str, tuple[Topic, ...]] = {
 }
 """Topics whose usual sentences an exception under another topic can make false."""
 
-_DEALERS_CARDS = {
-    HiddenCards.HOLE_CARD: "The dealer gets two: one face up, the up-card, and one face down.",
-    HiddenCards.NO_HOLE_CARD: (
-        "The dealer gets one face up, the up-card, and a second only after you have played."
-    ),
-    HiddenCards.BOTH_HIDDEN: "The dealer gets two, both face down.",
-    HiddenCards.BOTH_SHOWN: "The dealer gets two, both face up: the up-cards.",
-}
 _RANKS = {rank: rank for rank in "23456789"}
 _RANKS |= {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
@@ -151,8 +145,15 @@ class RuleSheet:
         self.game = game
         self.target = game.scoring.target
         """The game's highest total that is not bust."""
+        self.cards_dealt = game.referee.deal.seat_cards
+        """How many cards each hand is dealt."""
+        self.hands_dealt = game.referee.deal.hands
+        """How many hands each seat is dealt."""
+        topics: list[str] = list(Topic)
+        after_the_choices = topics.index(Topic.DEALER)
+        topics[after_the_choices:after_the_choices] = map(_action_topic, game.referee.house_actions)
         # By topic, and then by label.
-        self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in Topic}
+        self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in topics}
         self._forbidden: set[str] = set()
         self._overridden: set[str] = set()
 
@@ -254,6 +255,11 @@ def rule_sheet(game: Variant) -> list[tuple[str, str]]:
             _let_write(plugin, sheet)
             hooks = _changed_by_subclass(plugin, hooks)
         _write_docstring(sheet, plugin, hooks, is_first=place == 0)
+    for name, action in game.referee.house_actions.items():
+        topic = _action_topic(name)
+        if not sheet.says(topic):
+            sheet.add(topic, "Its rule does not put in words when it is offered.")
+        sheet.add(topic, _deal_words.effects_of(game.referee, action))
     for name, bet in game.referee.side_bets.items():
         pays = [
             f"{line} pays {odds_text(odds)}" if odds else f"{line} returns the bet"
@@ -302,10 +308,24 @@ def _write_docstring(
     else:
         for topic in topics:
             sheet.override(topic, words or unexplained)
+    if words:
+        for topic in _topics_told_from_data(hooks, has_others=bool(topics)):
+            sheet.add(topic, words)
+
+
+def _topics_told_from_data(hooks: Sequence[Implementation], has_others: bool) -> Iterator[str]:
+    """Those to which a plugin's docstring adds, and is no exception."""
     for found in hooks:
-        if found.hook == "side_bets" and words and not found.wrapper:
-            for bet in found.function() or ():
-                sheet.add(_side_bet_topic(bet.name), words)
+        if found.hook in ("deal_order", "hands_per_seat") and not has_others:
+            yield Topic.DEAL
+        elif found.hook == "side_bets" and not found.wrapper:
+            yield from (_side_bet_topic(bet.name) for bet in found.function() or ())
+        elif found.hook == "house_actions" and not found.wrapper:
+            yield from (_action_topic(action.name) for action in found.function() or ())
+
+
+def _action_topic(name: str) -> str:
+    return f"action {name}"
 
 
 def _side_bet_topic(name: str) -> str:
@@ -352,15 +372,25 @@ def _write_settings(sheet: RuleSheet) -> None:
     )
     sheet.add(Topic.CARDS, _card_values(deck, sheet.target))
     sheet.add(Topic.SHOE, _shoe(game, deck))
-    sheet.add(Topic.DEAL, "You place your opening bet, and get two cards.")
-    sheet.add(Topic.DEAL, _DEALERS_CARDS[game.referee.hidden_cards])
-    for most in game.referee.deal.raises.values():
-        limit = "as much again" if most == 1 else f"{money_text(most)} times as much"
-        sheet.add(
-            Topic.RAISE,
-            f"After your first card, you may add to your bet, up to {limit}. "
-            "The raised bet is then your opening bet.",
-        )
+    if JOKER in deck:
+        _write_jokers(sheet, [card for card in deck if card == JOKER])
+    _write_deal(sheet)
+
+
+def _write_jokers(sheet: RuleSheet, jokers: Sequence[Card]) -> None:
+    how_many = "a joker" if len(jokers) == 1 else f"{len(jokers)} jokers"
+    sheet.add(Topic.SHOE, f"Each deck includes {how_many}.")
+    sheet.add(Topic.CARDS, f"A joker counts {jokers[0].value}.", about="jokers")
+
+
+def _write_deal(sheet: RuleSheet) -> None:
+    referee = sheet.game.referee
+    sheet.add(Topic.DEAL, _deal_words.seats_cards(referee))
+    sheet.add(Topic.DEAL, _deal_words.dealers_cards(referee))
+    for place in referee.deal.raises:
+        sheet.add(Topic.RAISE, _deal_words.raise_at(referee, place), about=f"step {place}")
+    if referee.deal.switch is not None:
+        sheet.add(Topic.SWITCH, _deal_words.switch_at(referee, referee.deal.switch))
 
 
 def _card_values(deck: Sequence[Card], target: int) -> str:
@@ -373,10 +403,12 @@ def _card_values(deck: Sequence[Card], target: int) -> str:
     sentences = [
         f"{_capital(_listing(names))} counts {value}." for value, names in names_by_value.items()
     ]
-    sentences.append("Every other card counts its number.")
+    but_jokers = " but a joker" if JOKER in deck else ""
+    sentences.append(f"Every other card{but_jokers} counts its number.")
     if any(card.rank == "A" and card.value == 1 for card in deck):
         sentences.append(f"An ace counts 11 instead if that does not take the hand over {target}.")
-        sentences.append("Such a hand is soft, and any other is hard.")
+        others = "" if JOKER in deck else ", and any other is hard"
+        sentences.append(f"Such a hand is soft{others}.")
     return " ".join(sentences)
 
 

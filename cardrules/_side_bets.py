@@ -7,7 +7,8 @@ from typing import Any
 import attrs
 
 from ._calls import arguments_taken, describe_failure, format_arguments
-from .amounts import MAX_ODDS, Amount, read_number
+from ._deal_order import MAX_SEAT_CARDS
+from .amounts import MAX_ODDS, Amount, read_number, whole
 from .errors import InputError, PluginError, quote, suggest
 
 ARGUMENTS = ("hand", "upcards", "dealer_natural", "dealer")
@@ -27,6 +28,8 @@ class SideBet:
         takes any of `hand` (the seat's first hand, as dealt), `upcards`, `dealer_natural` and
         `dealer` (the finished hand).
     :param pays: Each line's odds to 1. Odds of 0 return the stake.
+    :param cards: How many cards the function expects `hand` to have, if it depends on that. A game
+        that deals another number refuses the bet.
 
     >>> from cardrules import Hand
     >>> bet = SideBet("pair", lambda hand: "pair" if hand.same_rank else None, {"pair": 11})
@@ -39,16 +42,25 @@ class SideBet:
     pays: Mapping[str, Fraction] = attrs.field(hash=False)
     arguments: tuple[str, ...] = attrs.field(repr=False)
     """The parameters that the function declares."""
+    cards: int | None = attrs.field(repr=False)
 
     def __init__(
-        self, name: str, function: Callable[..., str | None], pays: Mapping[str, Amount]
+        self,
+        name: str,
+        function: Callable[..., str | None],
+        pays: Mapping[str, Amount],
+        *,
+        cards: int | None = None,
     ) -> None:
         if not _is_label(name) or "=" in name or name != name.strip():
             raise InputError(
                 f"A side bet's name is {quote(name)}, but must be one line of text, with no '=' "
                 "and no space at either end."
             )
-        self.__attrs_init__(name, function, _read_pays(name, pays), _arguments(name, function))
+        if cards is not None:
+            cards = whole(cards, f"The number of cards for the side bet {name}", 1, MAX_SEAT_CARDS)
+        table = _read_pays(name, pays)
+        self.__attrs_init__(name, function, table, _arguments(name, function), cards)
 
     def line(self, **cards: Any) -> str | None:
         """The line that these cards win, if any.

@@ -26,6 +26,13 @@ _PEEKS_IN_WORDS = {
     "ace-or-ten": "If the up-card is an ace or counts 10",
     "ace": "If the up-card is an ace",
 }
+_AFTER_A_SPLIT = {
+    1: ("", "no card"),
+    2: (" and a new second card", "only one card"),
+    3: (" and two new cards", "only two cards"),
+    4: (" and three new cards", "only three cards"),
+}
+"""By the cards that a hand is dealt: what any split hand gets, and what a split ace does."""
 
 
 @attrs.frozen(kw_only=True)
@@ -140,9 +147,10 @@ class Basics:
         self._write_results(sheet)
 
     def _write_best_hands(self, sheet: RuleSheet) -> None:
+        may_discard = any(action.discards for action in sheet.game.referee.house_actions.values())
+        cards = "just two cards" if may_discard or sheet.cards_dealt > 2 else "the first two cards"
         sheet.add(
-            Topic.NATURAL,
-            f"The best hand, also called a natural: {sheet.target} with the first two cards.",
+            Topic.NATURAL, f"The best hand, also called a natural: {sheet.target} with {cards}."
         )
         if self.max_hands > 1:
             who = "Of split hands, only a split ace" if self.split_ace_natural else "No split hand"
@@ -159,9 +167,9 @@ class Basics:
         natural = sheet.word(Topic.NATURAL)
         hidden = sheet.game.referee.hidden_cards
         peeks = self.peek == "always" or (self.peek != "never" and hidden is HiddenCards.HOLE_CARD)
-        if hidden is HiddenCards.BOTH_SHOWN:
+        if sheet.game.referee.upcard_count == 2:
             sheet.add(Topic.PEEK, f"A dealer's {natural} ends the round before you play.")
-        elif peeks and hidden is not HiddenCards.NO_HOLE_CARD:
+        elif peeks and sheet.game.referee.has_hole_card:
             when = _PEEKS_IN_WORDS[self.peek]
             sheet.add(
                 Topic.PEEK, f"{when}, the dealer checks for a {natural}, which ends the round."
@@ -186,13 +194,17 @@ class Basics:
         if self.max_hands == 1:
             sheet.forbid(Topic.SPLIT)
             return
-        sheet.add(
-            Topic.SPLIT,
-            "Make your two cards into two hands, each with the same bet and a new second card. "
-            f"You may have up to {self.max_hands} hands.",
-        )
-        draws = "Each is played like any split hand."
-        sheet.add(Topic.SPLIT_ACES, draws if self.hit_split_aces else "Each gets only one card.")
+        pair = "your two cards" if sheet.cards_dealt == 2 else "a hand of just two cards"
+        new_cards, aces_get = _AFTER_A_SPLIT[sheet.cards_dealt]
+        sheet.add(Topic.SPLIT, f"Make {pair} into two hands, each with the same bet{new_cards}.")
+        each = "" if sheet.hands_dealt == 1 else " from each that you were dealt"
+        sheet.add(Topic.SPLIT, f"You may have up to {self.max_hands} hands{each}.")
+        if self.hit_split_aces:
+            sheet.add(Topic.SPLIT_ACES, "Each is played like any split hand.")
+        elif any(action.draws for action in sheet.game.referee.house_actions.values()):
+            sheet.add(Topic.SPLIT_ACES, f"Each gets {aces_get}, unless another action draws more.")
+        else:
+            sheet.add(Topic.SPLIT_ACES, f"Each gets {aces_get}.")
         may = "may" if self.resplit_aces and self.max_hands > 2 else "may not"
         sheet.add(Topic.SPLIT_ACES, f"They {may} be split again.")
 

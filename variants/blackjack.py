@@ -92,13 +92,7 @@ class Blackjack:
         return {Tier.NATURAL: "blackjack", Tier.TRICK: "Charlie"}.get(tier)
 
     def write_rules(self, sheet: RuleSheet) -> None:
-        natural = sheet.word(Topic.NATURAL)
-        if sheet.game.referee.upcard_count == 1:
-            sheet.add(
-                Topic.INSURANCE,
-                "If the up-card is an ace, you may bet up to half your opening bet that the dealer "
-                f"has a {natural}. This pays 2:1.",
-            )
+        write_insurance(sheet, "2:1")
         if sheet.says(Topic.TRICK):
             sheet.add(Topic.TRICK, "The dealer cannot make one.", about="dealer")
         sheet.add(Topic.STAND, f"A hand of {sheet.target} stops by itself.")
@@ -106,10 +100,30 @@ class Blackjack:
         if totals := _HARD_TOTALS.get(self.double_totals):
             sheet.add(Topic.DOUBLE, f"Its total must be a hard {totals[0]} to {totals[-1]}.")
         sheet.add(Topic.SPLIT, "The two cards must count the same.")
+        sheet.add(Topic.SURRENDER, self._surrender_in_words(sheet))
+
+    def _surrender_in_words(self, sheet: RuleSheet) -> str:
+        natural = sheet.word(Topic.NATURAL)
         surrender = self.surrender
         if surrender == "early-ten" and not sheet.game.referee.upcard_count:
             surrender = "early"  # No ace is ever shown.
-        sheet.add(Topic.SURRENDER, _SURRENDER_IN_WORDS[surrender].format(natural=natural))
+        if sheet.cards_dealt == 2 or surrender == "none":
+            return _SURRENDER_IN_WORDS[surrender].format(natural=natural)
+        # No hand has two cards when an early surrender is offered, so any surrender is late.
+        words = _SURRENDER_IN_WORDS["late"].format(natural=natural)
+        words = words.replace("your first two cards", "a hand of just two cards")
+        return f"{words} Not if the dealer shows an ace." if surrender == "early-ten" else words
+
+
+def write_insurance(sheet: RuleSheet, pays: str) -> None:
+    """Say that an ace brings insurance at these odds, if the game shows one card."""
+    if sheet.game.referee.upcard_count == 1:
+        bets = "your opening bet" if sheet.hands_dealt == 1 else "your two opening bets together"
+        sheet.replace(
+            Topic.INSURANCE,
+            f"If the up-card is an ace, you may bet up to half {bets} that the dealer has a "
+            f"{sheet.word(Topic.NATURAL)}. This pays {pays}.",
+        )
 
 
 blackjack = Variant(

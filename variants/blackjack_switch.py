@@ -22,7 +22,7 @@ class Switching:
         return False if hand.size == 2 and hand.switched else None
 
     def write_rules(self, sheet: RuleSheet) -> None:
-        sheet.override(Topic.NATURAL, "A switched hand cannot make one.")
+        sheet.override(Topic.NATURAL, "A hand with a switched card cannot make one.")
 
 
 blackjack_switch = (

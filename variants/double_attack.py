@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from cardrules import Action, Hand, Insurance, RuleSheet, Topic, Upcards, hookimpl
 from cardrules.deal import Raise, Step, ToDealer, ToSeats
-from cardrules.variants.blackjack import blackjack
+from cardrules.variants.blackjack import blackjack, write_insurance
 from cardrules.variants.house_rules import DoubleAnyCards
 from cardrules.variants.spanish_21 import SpanishDeck
 
@@ -27,18 +27,18 @@ class DoubleAttack:
         return not hand.split_ace if action is Action.SURRENDER else None
 
     def write_rules(self, sheet: RuleSheet) -> None:
-        natural = sheet.word(Topic.NATURAL)
-        if sheet.game.referee.upcard_count == 1:
-            sheet.replace(
-                Topic.INSURANCE,
-                "If the up-card is an ace, you may bet up to half your opening bet that the dealer "
-                f"has a {natural}. This pays 5:2.",
-            )
-        sheet.replace(
-            Topic.SURRENDER,
+        write_insurance(sheet, "5:2")
+        words = (
             "Give up any hand but a split ace, and lose half of what you staked on it. You may do "
-            "so after a hit, a split or a double too.",
+            "so after a hit, a split or a double too. If the dealer turns out to have a "
+            f"{sheet.word(Topic.NATURAL)}, you lose all of it."
         )
+        surrender = sheet.game.options.get("surrender")
+        if surrender and surrender.value in ("early", "early-ten"):
+            sheet.add(Topic.SURRENDER, "A hand that declines that offer must next draw or stop.")
+            sheet.add(Topic.SURRENDER, f"Later, this is open to you: {words}")
+        else:
+            sheet.replace(Topic.SURRENDER, words)
 
 
 double_attack = (

@@ -96,7 +96,7 @@ class SuitedNatural:
 
     @hookimpl
     def payout(self, hand: Hand, tier: Tier) -> Fraction | None:
-        suited = tier is Tier.NATURAL and len(hand.suits) == 1
+        suited = tier is Tier.NATURAL and len(hand.suits) == 1 and None not in hand.suits
         return self.pays if suited else None
 
 
@@ -197,10 +197,15 @@ class Redraw:
         return False if hand.redrawn else None
 
     def write_rules(self, sheet: RuleSheet) -> None:
+        once = "Once a round" if sheet.hands_dealt == 1 else "Once for each hand that you are dealt"
+        held, new = "your first two cards", "two new cards"
+        if sheet.cards_dealt != 2:
+            held, new = "you have not split and hold just two cards that", "a newly dealt hand"
+        high = "ace or joker" if JOKER in sheet.game.cards else "ace"
         sheet.add(
             Topic.REDRAW,
-            f"Once a round, if your first two cards add up to {self.least} to {self.most} with no "
-            "ace counted high, you may swap them for two new cards.",
+            f"{once}, if {held} add up to {self.least} to {self.most} with no {high} counted high, "
+            f"you may swap them for {new}.",
         )
         sheet.override(Topic.NATURAL, "A redrawn hand cannot make one.")
 
@@ -216,19 +221,21 @@ class JokersWild:
         cards = yield
         return [*cards, *[JOKER] * self.count]
 
+    @hookimpl
+    def card_value(self, card: Card) -> int | None:
+        return 1 if card == JOKER else None  # The game's own rule may not have heard of jokers.
+
     @hookimpl(wrapper=True)
     def hand_total(self, hand: Hand) -> Generator[None, int, int]:
         total = yield  # As the game counts the hand, with each joker at 1.
-        jokers = hand.count(rank="JK")
-        if not jokers or hand.hard_total > hand.target:
+        if total >= hand.target:
             return total
-        return min(total + 10 * jokers, hand.target)
+        return min(total + 10 * hand.count(rank="JK"), hand.target)
 
     def write_rules(self, sheet: RuleSheet) -> None:
-        jokers = "a joker" if self.count == 1 else f"{self.count} jokers"
-        sheet.add(Topic.SHOE, f"Each deck also has {jokers}.")
         sheet.add(
             Topic.CARDS,
-            "A joker counts whatever from 1 to 11 gives the best total, for the dealer too. It is "
-            "neither an ace nor a ten.",
+            "A joker counts whatever from 1 to 11 gives the best total, for the dealer too. The "
+            "hand is soft if that is more than 1. A joker is neither an ace nor a ten.",
+            about="jokers",
         )

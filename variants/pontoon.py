@@ -27,7 +27,7 @@ class Pontoon:
         match action:
             case Action.STAND:
                 return hand.total >= self.stand_on
-            case Action.DOUBLE if hand.size <= 4:
+            case Action.DOUBLE if 2 <= hand.size <= 4:
                 return True
             case Action.SPLIT:
                 return hand.same_rank

@@ -20,7 +20,10 @@ class HomeBuys:
         return 1, hand.raises[-1] if hand.raises else 2
 
     def write_rules(self, sheet: RuleSheet) -> None:
-        sheet.add(Topic.DOUBLE, f"It is not allowed after a {sheet.word(Topic.HIT)}.")
+        if sheet.cards_dealt == 2:
+            sheet.add(Topic.DOUBLE, f"It is not allowed after a {sheet.word(Topic.HIT)}.")
+        else:
+            sheet.add(Topic.DOUBLE, "All its cards but two must have been bought.")
         sheet.add(
             Topic.DOUBLE,
             "The first card costs from 1 to 2 opening bets, and each later one from 1 up to the "

@@ -1,11 +1,14 @@
-"""Five side bets, as house rules. Each one's options share a prefix, so that they all stack."""
+"""Five side bets, as house rules. Each one's options share a prefix, so that they all stack.
+
+The four on the opening cards need a deal of two cards, and lose if they meet a joker.
+"""
 
 from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from cardrules import Hand, SideBet, Upcards, hookimpl
+from cardrules import JOKER, Hand, SideBet, Upcards, hookimpl
 from cardrules.options import odds
 
 _RANKS_IN_ORDER = "A23456789TJQKA"
@@ -18,7 +21,7 @@ def _pays(what: str, default: int) -> Any:
 
 def _perfect_pairs(hand: Hand) -> str | None:
     first, second = hand.cards
-    if first.rank != second.rank:
+    if first.rank != second.rank or first.suit is None:
         return None
     if first.suit == second.suit:
         return "pair of one suit"
@@ -40,12 +43,14 @@ class PerfectPairs:
             "pair of one colour": self.pairs_colored,
             "mixed pair": self.pairs_mixed,
         }
-        return [SideBet("perfect-pairs", _perfect_pairs, pays)]
+        return [SideBet("perfect-pairs", _perfect_pairs, pays, cards=2)]
 
 
 def _poker_hand(hand: Hand, upcards: Upcards) -> str | None:
     cards = (*hand.cards, upcards[0])
     ranks = {card.rank for card in cards}
+    if JOKER.rank in ranks:
+        return None
     is_flush = len({card.suit for card in cards}) == 1
     if len(ranks) == 1:
         return "suited three of a kind" if is_flush else "three of a kind"
@@ -74,10 +79,12 @@ class TwentyOnePlusThree:
             "straight": self.poker_straight,
             "flush": self.poker_flush,
         }
-        return [SideBet("21+3", _poker_hand, pays)]
+        return [SideBet("21+3", _poker_hand, pays, cards=2)]
 
 
 def _matches(hand: Hand, upcards: Upcards) -> str | None:
+    if JOKER in hand:
+        return None
     upcard = upcards[0]
     suited = [card.suit == upcard.suit for card in hand.cards if card.rank == upcard.rank]
     match sorted(suited):
@@ -111,11 +118,11 @@ class MatchTheDealer:
             "two unsuited matches": 2 * self.match_unsuited,
             "one unsuited match": self.match_unsuited,
         }
-        return [SideBet("match-the-dealer", _matches, pays)]
+        return [SideBet("match-the-dealer", _matches, pays, cards=2)]
 
 
 def _twenty(hand: Hand, dealer_natural: bool) -> str | None:
-    if hand.total != 20:
+    if hand.total != 20 or JOKER in hand:
         return None
     first, second = hand.cards
     if first.suit != second.suit:
@@ -146,7 +153,7 @@ class LuckyLadies:
             "20 of one suit": self.ladies_suited,
             "any other 20": self.ladies_other,
         }
-        return [SideBet("lucky-ladies", _twenty, pays)]
+        return [SideBet("lucky-ladies", _twenty, pays, cards=2)]
 
 
 def _dealer_bust(dealer: Hand) -> str | None:

@@ -7,6 +7,7 @@ import attrs
 import pytest
 
 from cardrules import (
+    HouseAction,
     PluginError,
     Reason,
     SideBet,
@@ -206,6 +207,7 @@ def test_a_docstring_has_its_options_filled_in():
 
 def test_every_reason_is_explained_in_the_games_words():
     pontoon = load("pontoon")
+    cash_out = HouseAction("cash-out", when=lambda: True, settles=lambda: 1)
     rounds = {
         "bust": play(pontoon, "T 9 T 9 T", "hit"),
         "pontoon pays 2:1": play(pontoon, "A 9 K 9"),
@@ -220,6 +222,7 @@ def test_every_reason_is_explained_in_the_games_words():
         "tie": play(pontoon, "9 9 9 9", "stand", ties="push"),
         "rescue": play("spanish-21", "5 9 6 K 2", "double rescue"),
         "dealer's 22": play("free-bet", "T T 9 6 6", "stand"),
+        "cash-out": play(ruled("pontoon", house_actions=lambda: [cash_out]), "T 9 T 9", "cash-out"),
         "void round": play(pontoon, "T 9 T 9").voided(),
         "{trick} pays 2:1": play(ruled("pontoon", tier_name=lambda: "{trick}"), "A 9 K 9"),
     }

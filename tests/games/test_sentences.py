@@ -312,6 +312,60 @@ CLAIMS = [
         "total but a natural.",
         ["2 T 2 T 2 2 2: hit hit hit: 1"],
     ),
+    (
+        "blackjack-switch",
+        "After any insurance and peek, you may exchange the second cards of your two hands.",
+        ["T 6 9 5 K 9 T: switch stand double: 3", "T 6 K 5 K A: : -2"],
+    ),
+    (
+        "blackjack-switch",
+        "A hand with a switched card cannot make one.",
+        ["A T 6 9 K 6 T: switch stand: 0", "A T 6 K 9 6 T: decline stand: 1"],
+    ),
+    (
+        "blackjack-switch",
+        "If the up-card is an ace, you may bet up to half your two opening bets together that the "
+        "dealer has a blackjack.",
+        ["T T A 9 9 K: insure: 0"],
+    ),
+    (
+        "blackjack-switch max_hands=2",
+        "You may have up to 2 hands from each that you were dealt.",
+        [f"8 9 6 8 9 T 8 2: decline split stand stand: {PAIR}"],
+    ),
+    (
+        "blackjack-switch",
+        "You may have up to 4 hands from each that you were dealt.",
+        [f"8 9 6 8 9 T 8 8 8: decline split split split: {ALL}"],
+    ),
+    (
+        "double-attack",
+        "Before you have a card, with an up-card showing, you may add to your bet, up to as much "
+        "again.",
+        ["6: : decline raise", "6 5 6 K 9 Q: raise double stand: 4"],
+    ),
+    ("double-attack", "This pays 5:2.", ["A K 9 K: decline insure: 1/4"]),
+    (
+        "double-attack peek=never",
+        "Give up any hand but a split ace, and lose half of what you staked on it. You may do so "
+        "after a hit, a split or a double too. If the dealer turns out to have a blackjack, you "
+        "lose all of it.",
+        [
+            "K 5 6 9 2: decline double surrender: -1",
+            "K 5 6 9 2: decline hit surrender: -1/2",
+            "K 8 8 9 8 7: decline split surrender surrender: -1",
+            "K A A 9 2 2: decline split: -2",
+            "K 9 6 A: decline surrender: -1",
+        ],
+    ),
+    (
+        "blackjack +jokers-wild",
+        "Every other card but a joker counts its number. An ace counts 11 instead if that does not "
+        "take the hand over 21. Such a hand is soft. A joker counts whatever from 1 to 11 gives "
+        "the best total, for the dealer too. The hand is soft if that is more than 1. A joker is "
+        "neither an ace nor a ten.",
+        ["9 T 6 T JK: hit: 1", "T 9 9 JK: stand: -1", f"T JK 9 K: : {ALL}"],
+    ),
 ]
 
 # The games' own words for the same things.
@@ -350,16 +404,19 @@ def test_the_shoe_and_the_deal(name):
     assert ("10s are taken out" in sheet["Shoe"]) == ("T" not in ranks)
     assert ("from 7 up" in sheet["Shoe"]) == ("6" not in ranks)
 
-    table = Table(load(name), seed=0, stack="9 9 7 8")
+    hands = 2 if "two hands" in sheet["Deal"] else 1
+    table = Table(load(name), seed=0, stack="9 9 7 8" if hands == 1 else "9 9 9 7 7 8")
     round = table.deal(1)
-    view = (table.act("decline") if "raise" in round.legal_actions else round).view()
+    view = (table.act("decline") if "decline" in round.legal_actions else round).view()
+    assert len(table.round.hands[0]) == hands
     shown = {"one face up, the up-card, and one face down": (1, 1), "both face down": (0, 2)}
     shown |= {"both face up": (2, 0), "a second only after you have played": (1, 0)}
     assert [shown[words] for words in shown if words in sheet["Deal"]] == [
         (len(view.upcards), view.face_down)
     ]
 
-    table.act("stand")
+    while not table.round.over:
+        table.act("stand")
     is_shuffled = isinstance(table.deal(1).events[0], Shuffled)
     assert ("before every round" if is_shuffled else "once 3/4 is dealt") in sheet["Shoe"]
 

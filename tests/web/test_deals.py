@@ -130,7 +130,6 @@ def test_double_attack_raises_before_the_players_cards(visit):
     assert screen.text("#message") == "You win 50"
 
 
-@slow
 def test_house_actions_have_keys_and_prices(visit):
     screen = visit("TS 9S 6S 9H KS  T 9 T 9", games=[HOUSE], viewport=SHORT_PHONE)
     screen.type("4 Enter")

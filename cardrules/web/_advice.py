@@ -19,7 +19,7 @@ _Limits = tuple[Fraction, Fraction]
 _ROUNDING_ERROR = 1e-9
 
 
-def advice(solution: "Solution", view: View, balance: Fraction, hand_count: int = 1) -> Json:
+def advice(solution: "Solution", view: View, balance: Fraction) -> Json:
     """The chart's action, or the best of the rest if the player cannot pay for it.
 
     Where there is a choice of amounts, `amounts` has the one that the action's value is for.
@@ -30,7 +30,7 @@ def advice(solution: "Solution", view: View, balance: Fraction, hand_count: int 
     choices = affordable(view, balance)
     can_follow_chart = hint.action in choices
     for action, (_, most) in affordable_amounts(view, balance).items():
-        by_amount = _values_by_amount(solution, hint, view, hand_count, action, most)
+        by_amount = _values_by_amount(solution, hint, view, action, most)
         if action is hint.action and hint.amount in by_amount:
             amounts[action] = hint.amount
             can_follow_chart = True
@@ -55,12 +55,7 @@ def advice(solution: "Solution", view: View, balance: Fraction, hand_count: int 
 
 
 def _values_by_amount(
-    solution: "Solution",
-    hint: "Hint",
-    view: View,
-    hand_count: int,
-    action: Choice,
-    most_affordable: Fraction,
+    solution: "Solution", hint: "Hint", view: View, action: Choice, most_affordable: Fraction
 ) -> dict[Fraction, float]:
     """An action's value at the most that the player can stake, and at a double's least."""
     least, most = view.amounts[action]
@@ -71,11 +66,11 @@ def _values_by_amount(
         return {most_affordable: declined + gain * float(most_affordable / most)}
     value = hint.amount_values.get(most_affordable)
     if value is None:
-        value = _value_of_double(solution, view, hand_count, most_affordable)
+        value = _value_of_double(solution, view, most_affordable)
     return {most_affordable: value, least: hint.amount_values[least]}
 
 
-def _value_of_double(solution: "Solution", view: View, hand_count: int, amount: Fraction) -> float:
+def _value_of_double(solution: "Solution", view: View, amount: Fraction) -> float:
     """The value of a double for an amount between its limits.
 
     The amount can change later play, such as whether to rescue, so the value does not lie on the
@@ -87,7 +82,7 @@ def _value_of_double(solution: "Solution", view: View, hand_count: int, amount: 
     (seat,) = view.seats
     doubles = _FixedDoubles((*view.hand.raises, amount / seat.bet))
     fixed = solve(solution.game.with_rules(doubles))
-    return fixed.values(view.hand, view.upcards, hand_count)[Action.DOUBLE]
+    return fixed.values(view.hand, view.upcards, view.hand_count)[Action.DOUBLE]
 
 
 @attrs.frozen

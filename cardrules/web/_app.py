@@ -61,12 +61,10 @@ def create_app(tables: TableService, hints: HintService, host: str = "localhost"
         with tables.session(security.player(request), name) as session:
             view = session.view
             balance = session.balance
-            hand_count = session.hand_count
             turn = session.turn
             if view is None or view.over:
                 raise IllegalActionError("No round is open, so there is nothing to hint at.")
-        advice = hints.hint(tables.game(name), view, balance, hand_count)
-        return JSONResponse(advice | {"turn": turn})
+        return JSONResponse(hints.hint(tables.game(name), view, balance) | {"turn": turn})
 
     def query(path: str, answer: Callable[[Request], Response]) -> Route:
         async def endpoint(request: Request) -> Response:

@@ -41,13 +41,13 @@ class HintService:
         status = self._status(game)
         return {"rules": _rules(game)} | status | self._figures.get(game.name, {})
 
-    def hint(self, game: Variant, view: View, balance: Fraction, hand_count: int) -> Json:
+    def hint(self, game: Variant, view: View, balance: Fraction) -> Json:
         """Advice for the hand that is to act, once its game is solved."""
         status = self._status(game)
         if status["status"] != "ready":
             return status
         try:
-            return status | advice(self._solutions[game.name], view, balance, hand_count)
+            return status | advice(self._solutions[game.name], view, balance)
         except (InputError, PluginError, UnsolvableError) as error:
             return _unavailable(game, error)
 

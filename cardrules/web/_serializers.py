@@ -22,7 +22,7 @@ Json = dict[str, Any]
 _ALWAYS_SHOWN = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT)
 
 
-def round_json(game: Variant, view: View, hand_count: int) -> Json:
+def round_json(game: Variant, view: View) -> Json:
     """The view of a round with one seat, and what the page needs besides."""
     (seat,) = view.seats
     data = view.to_json()
@@ -49,7 +49,7 @@ def round_json(game: Variant, view: View, hand_count: int) -> Json:
     settled_net = sum(Fraction(bet["net"]) for bet in settled)
     return data | {
         "side_bets": side_bets,
-        "settles": _settlements(game, view, hand_count),
+        "settles": _settlements(game, view),
         "switched_totals": _switched_totals(view),
         "in_play": str(view.staked - settled_stakes),
         "to_collect": str(settled_stakes + settled_net),
@@ -92,14 +92,14 @@ def _counting(game: Variant, hand: Hand) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _settlements(game: Variant, view: View, hand_count: int) -> dict[str, str]:
+def _settlements(game: Variant, view: View) -> dict[str, str]:
     """The net of each legal house action that would settle the hand."""
     nets = {}
     for name, action in game.referee.house_actions.items():
         if action.settles and view.hand is not None and name in view.legal_actions:
             # A faulty rule is reported when play reaches it.
             with contextlib.suppress(PluginError):
-                verdict = game.referee.settlement(name, view.hand, view.upcards, hand_count)
+                verdict = game.referee.settlement(name, view.hand, view.upcards, view.hand_count)
                 nets[name] = str(verdict.net * view.seats[0].bet)
     return nets
 
@@ -221,9 +221,7 @@ def action_words(game: Variant, view: View | None) -> dict[str, str]:
     return words
 
 
-def why_not(
-    game: Variant, view: View, hand_count: int, actions: list[str], balance: Fraction
-) -> dict[str, str]:
+def why_not(game: Variant, view: View, actions: list[str], balance: Fraction) -> dict[str, str]:
     """A sentence for each action whose button is shown, but cannot be pressed."""
     reasons: dict[str, str] = {}
     hand = view.hand
@@ -232,7 +230,7 @@ def why_not(
     if view.phase is Phase.PLAY:
         for action in _ALWAYS_SHOWN:
             if action in actions and action not in view.legal_actions:
-                refusal = Refusal(game, action, hand, view.upcards, hand_count)
+                refusal = Refusal(game, action, hand, view.upcards, view.hand_count)
                 with contextlib.suppress(PluginError):
                     reasons[action] = refusal.reason()
     within_means = [*affordable(view, balance), *affordable_amounts(view, balance)]

@@ -85,8 +85,6 @@ class Session:
         self._table: Table | None = None
         self.view: View | None = None
         """The open round, or the last one."""
-        self.hand_count = 1
-        """How many hands have come from the dealt hand that is in play."""
         self._round_fields: Json = {}
         self._resume()
 
@@ -119,9 +117,7 @@ class Session:
                 for action, (least, most) in amounts.items()
             },
             "actions": sorted({*self._actions, *(view.legal_actions if view else ())}),
-            "why_not": why_not(game, view, self.hand_count, self._actions, self.balance)
-            if view
-            else {},
+            "why_not": why_not(game, view, self._actions, self.balance) if view else {},
             "net": None if net is None else str(net + waived),
             "waived": str(waived),
             "open_games": self._account.open_games(),
@@ -209,15 +205,13 @@ class Session:
         """Take a table as the player's. Describing it asks the rules, so it may raise."""
         view = table.view() if table else None
         game = table.game if table else self._game
-        hand_count = table.round.hand_count if table and table.round else 1
         self._round_fields = {
-            "round": round_json(game, view, hand_count) if view and view.seats else None,
+            "round": round_json(game, view) if view and view.seats else None,
             "words": action_words(game, view),
             "new_shoe": bool(table and table.round and not table.round.first_shoe.position),
         }
         self._table = table
         self.view = view
-        self.hand_count = hand_count
 
     def _at_stake(self) -> Fraction:
         return self.view.staked if self.view and not self.view.over else Fraction()

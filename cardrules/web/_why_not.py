@@ -74,6 +74,8 @@ class Refusal:
         cannot = f"You cannot {self._word}"
         split = self.game.action_name(Action.SPLIT, hand)
         if hand.doubled and self._is_offered(hand=with_past(hand, raises=(), stake=1)):
+            if self.action is Action.DOUBLE:
+                return f"{cannot} again."
             double = self.game.action_name(Action.DOUBLE, hand)
             doubles = with_article(double) if hand.doubled == 1 else f"{hand.doubled} {double}s"
             return f"{cannot} after {doubles}."

@@ -77,7 +77,7 @@ class Player:
             return "act", {"action": self.pick.choice(state["affordable"])}
         if state["can_reset"]:
             return "reset", {}
-        bet = min(int(self.tally), self.pick.choice([1, 5, 25, 100, 500]))
+        bet = min(self.tally // state["hands_per_seat"], self.pick.choice([1, 5, 25, 100, 500]))
         return ("deal", {"bet": str(bet)}) if bet else (None, None)
 
     def move(self, state):

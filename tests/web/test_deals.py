@@ -5,11 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import HouseAction, hookimpl, load
+from cardrules import HouseAction, hookimpl, house_rule, load
 from cardrules.deal import Peek, Raise, Switch, ToDealer, ToSeats
-from cardrules.variants.blackjack_switch import blackjack_switch
-from cardrules.variants.double_attack import double_attack
-from cardrules.variants.house_rules import JokersWild
 from tests.web.browser import BROWSERS, SHORT_PHONE
 from tests.web.support import audit, no_hints
 
@@ -47,12 +44,14 @@ def house_actions():
     ]
 
 
+SWITCH = load("blackjack-switch")
+DOUBLE_ATTACK = load("double-attack")
 HOUSE = load("blackjack", surrender="late").with_rules(house_actions)
-JOKERS = load("blackjack").with_rules(JokersWild(count=4))
+JOKERS = load("blackjack").with_rules(house_rule("jokers-wild", count=4))
 TWO_RAISES = dealt(Raise(1), SEATS, DEALER, SEATS, DEALER, Peek(), Switch(), Raise(2), hands=2)
 GAMES = {
-    "switch": blackjack_switch.with_options(surrender="early").with_rules(house_actions),
-    "double attack": double_attack,
+    "switch": SWITCH.with_options(surrender="early").with_rules(house_actions),
+    "double attack": DOUBLE_ATTACK,
     "house actions": HOUSE,
     "jokers": JOKERS,
     "two raises": TWO_RAISES,
@@ -88,7 +87,7 @@ def test_a_bet_and_a_raise_are_paid_for_on_both_hands(sit):
 
 
 def test_chips_may_be_reset_when_they_cannot_cover_two_hands(sit):
-    player = sit("T T 9 6 6 K", games=[blackjack_switch], hints=no_hints())
+    player = sit("T T 9 6 6 K", games=[SWITCH], hints=no_hints())
     player.deal("499.25")
     for action in ("decline", "stand", "stand"):
         state = player.act(action)
@@ -96,7 +95,7 @@ def test_chips_may_be_reset_when_they_cannot_cover_two_hands(sit):
 
 
 def test_each_dealt_hand_has_its_own_limit_on_splits(sit):
-    game = blackjack_switch.with_options(max_hands=2)
+    game = SWITCH.with_options(max_hands=2)
     player = sit("8 9 6 8 9 K 8", games=[game], hints=no_hints())
     player.deal(10)
     player.act("decline")
@@ -104,7 +103,7 @@ def test_each_dealt_hand_has_its_own_limit_on_splits(sit):
 
 
 def test_switch_on_a_phone(visit):
-    screen = visit("TS 5H 9D 6C KD 8S 9H", games=[blackjack_switch], viewport=SHORT_PHONE)
+    screen = visit("TS 5H 9D 6C KD 8S 9H", games=[SWITCH], viewport=SHORT_PHONE)
     screen.type("5")
     assert (screen.text("#main-circle b"), screen.text("#bet")) == (
         "2 \N{MULTIPLICATION SIGN} 500",
@@ -122,7 +121,7 @@ def test_switch_on_a_phone(visit):
 
 @slow
 def test_double_attack_raises_before_the_players_cards(visit):
-    screen = visit("6S KS QS JS 9S", games=[double_attack], viewport=SHORT_PHONE)
+    screen = visit("6S KS QS JS 9S", games=[DOUBLE_ATTACK], viewport=SHORT_PHONE)
     screen.type("3 Enter")
     assert (screen.cards("#felt"), screen.offered()) == (["6S"], ["Raise 25", "No raise"])
     assert "no cards yet" in screen.text("#spoken")

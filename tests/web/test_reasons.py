@@ -4,29 +4,27 @@ import random
 
 import pytest
 
-from cardrules import Action, Table, explain, games, hookimpl, house_rule, load
+from cardrules import Action, HouseAction, Table, explain, games, hookimpl, house_rule, load
 from cardrules.web._repertoire import actions_of
 from cardrules.web._serializers import round_json, why_not
 
 BLACKJACK = load("blackjack")
 
 
-def round_after(game, stack, actions=""):
+def view_after(game, stack, actions=""):
     table = Table(game, stack=stack, seed=1)
     table.deal(10)
     for action in actions.split():
         table.act(action)
-    return table.round
+    return table.view()
 
 
 def reasons_after(game, stack, actions="", balance=1000):
-    round = round_after(game, stack, actions)
-    return why_not(game, round.view(), round.hand_count, actions_of(game), balance)
+    return why_not(game, view_after(game, stack, actions), actions_of(game), balance)
 
 
 def shown_after(game, stack, actions=""):
-    round = round_after(game, stack, actions)
-    return round_json(game, round.view(), round.hand_count)
+    return round_json(game, view_after(game, stack, actions))
 
 
 def ruled(hook, function, **marks):
@@ -62,6 +60,16 @@ def fails_on_a_pair(self, action, hand):
     assert not hand.same_rank
 
 
+@hookimpl
+def house_actions():
+    return [HouseAction("swap", when=lambda hand: not hand.taken, discards="last", draws=1)]
+
+
+@hookimpl(specname="forbids")
+def not_after_a_swap(action, hand):
+    return action is Action.DOUBLE and hand.took("swap") > 0
+
+
 ODD = 'The rule "odd rule" does not let you {}. It is odd.'
 NINE_TO_11 = load("blackjack", double_totals="9-11")
 REASONS = [
@@ -74,6 +82,9 @@ REASONS = [
     (NINE_TO_11, "T 9 2 9", "", "double", "You need a total of 9 to 11 to double."),
     (NINE_TO_11, "2 9 3 9 5", "hit", "double", "You cannot double with 3 cards."),
     (load("spanish-21"), "5 9 6 9 2", "double", "hit", "You cannot hit after a double."),
+    (load("spanish-21"), "5 9 6 9 2", "double", "double", "You cannot double again."),
+    (BLACKJACK.with_rules(house_actions, not_after_a_swap), "5 9 6 9 5", "swap", "double",
+     'You cannot double after "swap".'),
     (load("blackjack", double_after_split=False), "8 9 8 9 3", "split", "double",
      "You cannot double after a split."),
     (load("blackjack", resplit_aces=True), "A 9 A 9 A", "split", "hit",
@@ -163,5 +174,5 @@ def test_the_dealers_natural_is_not_named_while_it_is_hidden():
     ],
 )  # fmt: skip
 def test_two_naturals_are_both_named(game, stack, actions, words):
-    (result,) = round_after(load(game), stack, actions).results
+    (result,) = view_after(load(game), stack, actions).results
     assert explain(load(game), result) == words

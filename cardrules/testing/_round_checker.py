@@ -1,7 +1,6 @@
 """Holding a round to the invariants, and turning what breaks into a short, playable fault."""
 
 import inspect
-import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
 from ._script import PlayedRound
 from ._shrinker import EFFORT, shrink
 from ._tracebacks import users_cause
+from ._under_hypothesis import is_hypothesis_searching, unexplained
 
 
 def _name(invariant: object) -> str:
@@ -107,7 +107,7 @@ class RoundChecker:
             found = self._first_failure(attempt, invariants)
             return found is not None and found.kind == kind
 
-        shortest = shrink(played, fails_alike, 0 if _is_hypothesis_searching() else effort)
+        shortest = shrink(played, fails_alike, 0 if is_hypothesis_searching() else effort)
         if shortest:
             failure = self._first_failure(shortest, invariants) or failure
         recorder = recorder or HookRecorder(played.game, strict=False)
@@ -144,15 +144,6 @@ class RoundChecker:
         script = played.script()
         command = play_command(script, self._words or words_for(game))
         return InvariantError(invariant, problem, plugin, hook, script, command)
-
-
-def _is_hypothesis_searching() -> bool:
-    """Whether this is one of the many runs of a property whose failure is never shown."""
-    if "hypothesis" not in sys.modules:
-        return False
-    from hypothesis.control import current_build_context, currently_in_test_context
-
-    return currently_in_test_context() and not current_build_context().is_final
 
 
 def _error_of(invariant: Invariant, round: Round) -> Exception | None:
@@ -224,6 +215,7 @@ def check_round(
             f"The round is {quote(round)}, but must be one that was played to its end."
         )
     try:
-        RoundChecker(invariants, skip, void_rounds=void_rounds).check(PlayedRound.of(round))
+        with unexplained():
+            RoundChecker(invariants, skip, void_rounds=void_rounds).check(PlayedRound.of(round))
     except InvariantError as error:
         raise error.with_traceback(None) from error.__cause__

@@ -1,9 +1,7 @@
 """Drawing rounds: aimed at a variant's added plugins, at one hand, or from given cards."""
 
-import contextlib
 import random
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
@@ -26,6 +24,7 @@ from ._search.scenarios import holds, may_be_drawn, round_reaching
 from ._shrinker import size
 from ._tracebacks import users_cause
 from ._transcript import source, transcript
+from ._under_hypothesis import unexplained
 
 Dealer = Callable[[Variant, st.DrawFn], PlayedRound]
 """Plays a round of a working copy, making its choices by `draw`."""
@@ -40,24 +39,6 @@ _DRAWS_OF_A_HAND = 12
 def chooser(draw: st.DrawFn | Any) -> Choose:
     """A function that picks from a sequence by Hypothesis' `draw`, and shrinks to the first."""
     return lambda items: items[draw(st.integers(0, len(items) - 1))]
-
-
-@contextlib.contextmanager
-def unexplained() -> Iterator[None]:
-    """Hide the engine's work from the tracer with which Hypothesis explains a failure.
-
-    Before Python 3.12, that tracer makes shrinking seven times as slow, to name lines that are not
-    the user's. A debugger's tracer, or coverage's, is left alone.
-    """
-    tracer = sys.gettrace()
-    is_hypothesis = getattr(tracer, "__module__", "").startswith("hypothesis.")
-    if is_hypothesis:
-        sys.settrace(None)
-    try:
-        yield
-    finally:
-        if is_hypothesis:
-            sys.settrace(tracer)
 
 
 def finished_rounds(

@@ -22,8 +22,8 @@ from . import strategies
 from ._invariants import Invariant
 from ._random_rounds import choose_bets, choose_move, choose_shoe, choose_side_bets
 from ._round_checker import RoundChecker
-from ._round_strategies import unexplained
 from ._script import PlayedRound, passive_action
+from ._under_hypothesis import unexplained
 
 _STACKED_CARDS = 24
 _MOST_ROUNDS_IN_A_STEP = 30

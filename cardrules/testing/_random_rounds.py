@@ -4,6 +4,7 @@ Every choice goes through `choose`, whose first item is always the simplest. A c
 seeded generator's `choice`; a strategy passes Hypothesis' `draw`, and so shrinks for free.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -85,7 +86,7 @@ def choose_shoe(game: Variant, choose: Choose, ranks: str | None = None) -> Shoe
     shoe = Shoe.new(game.cards, choose(SEEDS))
     if not ranks:
         return shoe
-    by_rank: dict[str, list[Card]] = {rank: [] for rank in RANKS}
+    by_rank: dict[str, list[Card]] = defaultdict(list)
     for card in shoe.cards:
         by_rank[card.rank].append(card)
     wanted = (choose(ranks) for _ in range(choose(_RUN_LENGTHS)))

@@ -239,7 +239,7 @@ def _walk(
     A split hand needs a given first card. `turn` changes which of equal cards is taken.
     """
     copies = reachable.copies
-    cards = sorted(copies, key=lambda card: card.suit)
+    cards = sorted(copies, key=lambda card: card.suit or "")
     drawn_to = reachable.drawn_to[is_dealer]
     after = functools.cache(lambda composition: [composition.after(c._face) for c in cards])
     level: dict[tuple[Composition, States], dict[int, Order]]

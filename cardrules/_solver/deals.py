@@ -182,8 +182,9 @@ class DealValues:
                 return rest + ended + insures * insuring, choices | {place: insures}
             case Switch():
                 other, other_choices = self._from(place + 1, in_play, switched=True)
-                self.offers[place, switched] = Offer(rest, other)
-                switches = self._choice(place, other > rest + EQUAL)
+                offer = Offer(*[self._deals.mean_at(place, each) for each in (rest, other)])
+                self.offers[place, switched] = offer
+                switches = self._choice(place, offer.taken > offer.declined + EQUAL)
                 choices = {at: np.where(switches, other_choices[at], choices[at]) for at in choices}
                 return np.where(switches, other, rest), choices | {place: switches}
         return rest, choices
@@ -207,7 +208,7 @@ class DealValues:
         found: list[Raises] = []
         for place, most in deals.deal.raises.items():
             nodes = deals.nodes[deals.deal.seat_cards_at(place)]
-            ups, hands = np.nonzero((self.choices[place] * deals.chances)[:, :, 0])
+            ups, hands = np.nonzero(self.choices[place][:, :, 0])
             found.append(dict.fromkeys(zip(ups.tolist(), nodes[hands].tolist(), strict=True), most))
         return tuple(found)
 

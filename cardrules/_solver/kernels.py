@@ -241,7 +241,7 @@ def backward_induction(
             by_move[move, at_policy, at_node] = value
 
         best = moves[policy, node]
-        if choose:
+        if choose and mask != 1 << best:
             best = STAND if mask >> STAND & 1 else HIT
             for move in range(len(by_move)):
                 to_beat = by_move[best, at_policy, at_node] + EQUAL

@@ -94,9 +94,9 @@ def jumps(
 
 
 def _require_an_end(action: HouseAction, times: int) -> None:
-    grows = action.draws > 1 if action.discards == "last" else action.draws and not action.discards
+    ends_in_a_bust = action.draws and not action.discards
     most = MAX_DISCARDS if action.discards else MAX_REPEATS
-    if times <= most or grows:
+    if times <= most or ends_in_a_bust:
         return
     if action.name == Action.REDRAW:
         raise RedrawnTooOftenError

@@ -10,6 +10,7 @@ from cardrules import (
     Action,
     Insurance,
     Outcome,
+    Phase,
     Staker,
     Tier,
     games,
@@ -19,7 +20,9 @@ from cardrules import (
     load,
     parse_cards,
 )
-from cardrules._tables import ACTIONS, DOUBLE_LEAST
+from cardrules._solver import Deals, Model
+from cardrules._tables import DOUBLE_LEAST
+from cardrules.play.events import Dealt
 from tests.core.support import rule
 
 
@@ -204,20 +207,49 @@ def variants(draw, decks, **fixed):
 
 def follow(tables, policy):
     """A function from a round to the policy's action and amount."""
+    deal = tables.game.referee.deal
+    deals = Deals(Model(tables, exact=False))
+
+    def up_of(round):
+        """An up-card index that begins with the cards shown so far."""
+        if len(round.upcards) == tables.shown.count:
+            return tables.shown.find(round.upcards)
+        shown = tuple(
+            tables.classes.upcard_tokens[tables.classes.class_of[c]] for c in round.upcards
+        )
+        return next(up for up, all in enumerate(tables.shown.tokens) if all[: len(shown)] == shown)
+
+    def as_dealt(round, index):
+        dealt = [
+            e for e in round.events if type(e) is Dealt and (e.seat, e.hand_index) == (0, index)
+        ]
+        return deals.number([tables.classes.class_of[event.card] for event in dealt])
+
+    def takes_offer(round, up, node):
+        pair = (up, as_dealt(round, 0), as_dealt(round, 1)) if policy.pairs else None
+        match round.phase:
+            case Phase.RAISE:
+                number = list(deal.raises).index(round._state.place)
+                if pair:
+                    return Fraction(policy.pairs.raises[number][pair])
+                return policy.raises[number].get((up, node))
+            case Phase.INSURANCE:
+                return policy.pairs.insures[pair] if pair else policy.insures[up, node]
+            case Phase.SWITCH:
+                return pair and policy.pairs.switches[pair]
+        return policy.early[up, node]
 
     def decide(round):
-        legal = round.legal_actions
-        node = tables.players.find(round.hand, len(round.hands[0]))
-        if Action.RAISE in legal:
-            raised = policy.raises[0].get((0, node))
-            return (Action.RAISE, raised * round.bets[0]) if raised else (Action.DECLINE, None)
-        up = tables.shown.find(round.upcards)
-        if Action.INSURE in legal:
-            return Action.INSURE if policy.insures[up, node] else Action.DECLINE, None
-        if Action.DECLINE in legal:
-            return Action.SURRENDER if policy.early[up, node] else Action.DECLINE, None
-        move = policy.moves[up, node]
-        return ACTIONS[move], round.amounts[Action.DOUBLE][0] if move == DOUBLE_LEAST else None
+        up = up_of(round)
+        node = tables.players.find(round.hand, round.hand_count)
+        if round.phase is Phase.PLAY:
+            move = policy.moves[up, node]
+            amount = round.amounts[Action.DOUBLE][0] if move == DOUBLE_LEAST else None
+            return tables.players.actions[move], amount
+        taken = takes_offer(round, up, node)
+        if not taken:
+            return Action.DECLINE, None
+        return round.legal_actions[1], taken * round.bets[0] if round.phase is Phase.RAISE else None
 
     return decide
 

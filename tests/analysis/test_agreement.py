@@ -56,7 +56,7 @@ def walked_edge(game, decide):
             left[card] += 1
         return total / left.total()
 
-    return -expectation(None, None, ())
+    return -expectation(None, None, ()) / game.referee.deal.hands
 
 
 def assert_agreement(game):

@@ -1,7 +1,7 @@
 """Choosing a prover, and checking what it gives."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from .enumeration import MAX_CALLS, Enumeration
@@ -18,10 +18,14 @@ _FOLDING_STEPS_FIRST = 1_000_000
 
 
 class UnprovedError(Exception):
-    """Neither prover covers a rule. `place` is the file and line at which it reads most cards."""
+    """Neither prover covers a rule. `place` is the file and line at which it reads most cards.
 
-    def __init__(self, place: str) -> None:
+    `obstacles` say which of its functions could not be folded at all, and why.
+    """
+
+    def __init__(self, place: str, obstacles: Sequence[str] = ()) -> None:
         self.place = place
+        self.obstacles = obstacles
 
 
 def prove(rule: Rule, questions: Questions) -> Proof:
@@ -34,7 +38,7 @@ def prove(rule: Rule, questions: Questions) -> Proof:
             if _agrees(proof, rule, questions):
                 proof.place = folding.place() or enumeration.place
                 return proof
-    raise UnprovedError(folding.place() or enumeration.place)
+    raise UnprovedError(folding.place() or enumeration.place, folding.obstacles)
 
 
 def _attempts(folding: Folding, enumeration: Enumeration) -> Iterator[Callable[[], Proof]]:

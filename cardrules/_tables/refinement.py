@@ -196,7 +196,9 @@ class Refinement:
     def _give_up_proving(self, query: Query[Any], rule: LoopingRule, error: UnprovedError) -> None:
         query.stop_proving(rule)
         self._needs.pop(rule, None)
-        self._unproved[query, rule.is_dealer] = loop_refusal(rule.name, error.place, rule.is_dealer)
+        self._unproved[query, rule.is_dealer] = loop_refusal(
+            rule.name, error.place, rule.is_dealer, error.obstacles
+        )
 
 
 def _refusal(name: str, gap: Gap) -> UnsolvableError:

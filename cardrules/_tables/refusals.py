@@ -1,11 +1,14 @@
 """The words in which a rule that reads too much of the cards is refused."""
 
+from collections.abc import Sequence
+
 from ..errors import UnsolvableError
 
 _WAYS_THAT_ARE_PROVED = (
     'To count cards, use hand.count(rank="7", suit="H"), with any of rank, suit and color; to see '
     "which there are, use hand.suits, hand.colors or hand.ranks. A comprehension over the hand "
-    "inside sum, any, all, len or set is proved too, if the function loops over no other hand. "
+    "alone, not joined to other cards, is proved too, inside sum, any, all, len or set, if it has "
+    "only a few counts to remember. "
     "For anything else, first pick out a few hands, by hand.values or a small hand.size."
 )
 
@@ -14,11 +17,14 @@ def named_with_place(name: str, place: str) -> str:
     return f"{name} ({place})" if place else name
 
 
-def loop_refusal(name: str, place: str, is_dealer: bool) -> UnsolvableError:
+def loop_refusal(
+    name: str, place: str, is_dealer: bool, obstacles: Sequence[str] = ()
+) -> UnsolvableError:
     whose = "the dealer's" if is_dealer else "the player's"
+    why = f", since {' and '.join(obstacles)}" if obstacles else ""
     return UnsolvableError(
         f"{named_with_place(name, place)} reads more of the order or suits of {whose} cards than "
-        f"can be proved. {_WAYS_THAT_ARE_PROVED}"
+        f"can be proved{why}. {_WAYS_THAT_ARE_PROVED}"
     )
 
 

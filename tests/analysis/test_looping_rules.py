@@ -281,6 +281,18 @@ def test_a_refusal_names_the_plugin_the_line_and_a_way_that_is_proved():
         edge(BLACKJACK, rule(payout=payout))
 
 
+def test_a_refusal_names_the_syntax_that_cannot_be_followed():
+    def payout(hand):
+        try:
+            return 2 if sum(card.suit == "H" for card in hand) >= 4 else None
+        except TypeError:
+            return None
+
+    line = payout.__code__.co_firstlineno + 1
+    with refused(UnsolvableError, f"...can be proved, since payout has `try` on line {line}. ..."):
+        edge(BLACKJACK, rule(payout=payout))
+
+
 @pytest.mark.slow
 def test_a_proof_that_is_too_large_to_carry_is_refused_with_its_line():
     def payout(hand):

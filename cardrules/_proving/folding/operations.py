@@ -26,7 +26,7 @@ from .callables import IMMUTABLE, is_pure
 from .loops import Exit, Names, fold_loop
 from .plain import NoFoldError, is_plain, key_of
 from .reader import Reader
-from .rewriting import rewritten
+from .rewriting import NoCopyError, rewritten
 from .views import Generated, Given, Ordered, Unordered, View
 
 _BINARY = {
@@ -88,6 +88,8 @@ class Operations:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._copies: dict[FunctionType, FunctionType | None] = {}
+        self.obstacles: list[str] = []
+        """Why each of the user's functions that has no copy has none."""
         self._constants: dict[int, object] = {id(self): self}
         """By id, objects that are older than any call of the rule."""
 
@@ -313,9 +315,16 @@ class Operations:
             return self._copy(MethodType(call, function)) if type(call) is FunctionType else None
         if function not in self._copies:
             is_users = not is_library_code(function.__code__)
-            self._copies[function] = rewritten(function, self) if is_users else None
+            self._copies[function] = self._rewritten(function) if is_users else None
         found = self._copies[function]
         return found and self._taking_views(found)
+
+    def _rewritten(self, function: FunctionType) -> FunctionType | None:
+        try:
+            return rewritten(function, self)
+        except NoCopyError as error:
+            self.obstacles.append(f"{function.__name__} {error}")
+            return None
 
     def _taking_views(self, copied: FunctionType) -> Callable[..., Any]:
         if not copied.__code__.co_flags & _GATHERS_ARGUMENTS:

@@ -49,19 +49,19 @@ _SEES_VARIABLES = frozenset(["locals", "vars", "dir", "eval", "exec"])
 _COMPREHENSIONS = {ast.ListComp: list, ast.SetComp: set, ast.GeneratorExp: None}
 
 
-class _UnknownSyntaxError(Exception):
-    pass
+class NoCopyError(Exception):
+    """Says what keeps a function from being rewritten, in words that follow its name."""
 
 
-def rewritten(function: FunctionType, operations: object) -> FunctionType | None:
-    """A copy of a function, which shares its globals and closure, or None if it cannot have one."""
+def rewritten(function: FunctionType, operations: object) -> FunctionType:
+    """A copy of a function, which shares its globals and closure. It may raise `NoCopyError`."""
     definition = definition_of(function)
     if definition is None:
-        return None
+        raise NoCopyError("has no source file, or its file has changed since it was loaded")
     try:
         code = _compiled(_Rewriter(definition).function(), function.__code__)
-    except (_UnknownSyntaxError, SyntaxError):
-        return None
+    except SyntaxError as error:
+        raise NoCopyError(f"cannot be rewritten: {error.msg}") from None
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     cells[OPERATIONS] = CellType(operations)
     closure = tuple([cells[name] for name in code.co_freevars])
@@ -202,7 +202,7 @@ class _Rewriter(ast.NodeTransformer):
             sides = map(self.lazy, (node.left, *node.comparators))
             return _operation("compare", _name_of(node.ops[0]), *sides)
         if any(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
-            raise _UnknownSyntaxError
+            raise NoCopyError("has `is` in a chain of comparisons")
         return self.generic_visit(node)
 
     def visit_Attribute(self, node: ast.Attribute | ast.Subscript) -> ast.AST:
@@ -227,7 +227,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if node.decorator_list:
-            raise _UnknownSyntaxError
+            raise NoCopyError(f"has a decorator on {node.name}")
         new = _Rewriter(node).function()
         new.args = self.visit(new.args)
         new.decorator_list = [ast.Attribute(_read(OPERATIONS), "local_function", ast.Load())]
@@ -296,7 +296,7 @@ class _Rewriter(ast.NodeTransformer):
         inside = [each for statement in node.body for each in ast.walk(statement)]
         if any(isinstance(each, ast.Yield | ast.Import | ast.ImportFrom) for each in inside):
             if self._in_body:
-                raise _UnknownSyntaxError
+                raise NoCopyError("has `yield` or `import` inside two loops")
             body = self._loop_body(node.body, is_function=False)
             orelse = self._block(node.orelse)
             return ast.For(self.visit(node.target), self.visit(node.iter), body, orelse)
@@ -335,13 +335,14 @@ class _Rewriter(ast.NodeTransformer):
 
 def _require_known(node: ast.AST) -> None:
     if isinstance(node, ast.stmt | ast.expr) and not isinstance(node, _KNOWN_SYNTAX):
-        raise _UnknownSyntaxError
+        keyword = ast.unparse(node).split()[0].rstrip(":")
+        raise NoCopyError(f"has `{keyword}` on line {node.lineno}")
     if isinstance(node, ast.Name) and node.id in _SEES_VARIABLES:
-        raise _UnknownSyntaxError
+        raise NoCopyError(f"has `{node.id}` on line {node.lineno}")
     # A comprehension's `:=` would assign a variable outside it, for every card that is tabulated.
     is_comprehension = isinstance(node, (*_COMPREHENSIONS, ast.DictComp))
     if is_comprehension and any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
-        raise _UnknownSyntaxError
+        raise NoCopyError("has `:=` in a comprehension")
 
 
 def _read(name: str) -> ast.expr:

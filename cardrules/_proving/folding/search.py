@@ -69,7 +69,9 @@ class Folding:
         self._deck = Deck(questions.cards, max(drawing, default=0), self._effort)
         self._reader = Reader(self._deck)
         self._original = rule.adapt(rule.function)
-        self._copy = rule.adapt(Operations(self._reader).copy_of(rule.function))
+        operations = Operations(self._reader)
+        self._copy = rule.adapt(operations.copy_of(rule.function))
+        self.obstacles = operations.obstacles
         self._behaviours = Behaviours()
         self._tree: Tree = {}
         self._folds: dict[Fold, int] = {}

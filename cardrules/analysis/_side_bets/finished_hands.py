@@ -51,7 +51,7 @@ def finished_hands(answers: Answers, tables: DealerTables) -> tuple[Array, Array
     try:
         proof = _prove(answers, tables)
     except UnprovedError as error:
-        raise loop_refusal(name, error.place, is_dealer=True) from None
+        raise loop_refusal(name, error.place, is_dealer=True, obstacles=error.obstacles) from None
     return tables.carry_dealers_proof(name, proof)
 
 

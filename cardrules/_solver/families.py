@@ -25,21 +25,23 @@ class Families:
         self._players = players
         self._leads = _leading_moves(players)
         self._nodes = np.flatnonzero(self._leads.any(axis=1))
-        origins = Numbering(map(_origin, players.situations))
-        self._origin = np.array([origins.number(_origin(each)) for each in players.situations])
+        self._origins = origins = Numbering[Hashable]()
+        self._origin = np.array(list(map(self._origin_of, players.situations)))
         """By situation."""
 
-        root = np.arange(len(origins))
+        root = list(range(len(origins)))
         for joined in self._joins():
-            joined = [origin for origin in joined if origins[origin] != _AS_DEALT]
-            if joined:
-                members = np.isin(root, root[joined])
-                root[members] = root[members].min()
-        self._family = np.unique(root, return_inverse=True)[1][self._origin]
-        """By situation."""
+            roots = {root[origin] for origin in joined if origins[origin] != _AS_DEALT}
+            root = [min(roots) if each in roots else each for each in root]
+        self._family = np.unique(root, return_inverse=True)[1]
+        """By origin."""
         self.count = int(self._family.max()) + 1
-        family = self._family[players.hands.situation[self._nodes]]
+        family = self._family[self._origin[players.hands.situation[self._nodes]]]
         self._members = {each: self._nodes[family == each] for each in range(self.count)}
+
+    def _origin_of(self, situation: Situation) -> int:
+        history = situation.history
+        return self._origins.number((history.split_from, history.redrawn, history.taken))
 
     def _joins(self) -> list[list[int]]:
         """Sets of origins, each of a move that is made in one and begins hands in the others."""
@@ -47,8 +49,11 @@ class Families:
         situation = players.hands.situation
         joins = set()
         for node in np.flatnonzero(self._leads[:, SPLIT]).tolist():
-            starts = situation[[node, *players.starts_after(node)]]
-            joins.add(frozenset(self._origin[starts].tolist()))
+            situations = [
+                players.situation(node),
+                *[new.situation for new in players.new_hands(node)],
+            ]
+            joins.add(frozenset(map(self._origin_of, situations)))
         for move, house in players.house_moves.items():
             nodes = np.flatnonzero(self._leads[:, move])
             pairs = self._origin[[situation[nodes], situation[house.target[nodes]]]]
@@ -59,11 +64,10 @@ class Families:
         """The family of the hands that a split or a house move begins."""
         players = self._players
         if move == SPLIT:
-            hand_count = players.situation(node).hand_count + 1
-            start = players.starts(players.new_hands(node)[0], hand_count)[0]
+            situation = players.new_hands(node)[0].situation
         else:
-            start = players.house_moves[move].target.item(node)
-        return int(self._family[players.hands.situation[start]])
+            situation = players.situation(players.house_moves[move].target.item(node))
+        return int(self._family[self._origin_of(situation)])
 
     def choices(self, family: int | None, moves: Array) -> tuple[Array, Array]:
         """The nodes of a family, or of all, that may lead, and each one's move if it does, or
@@ -71,11 +75,6 @@ class Families:
         nodes = self._nodes if family is None else self._members[family]
         chosen = moves[nodes]
         return nodes, np.where(self._leads[nodes, chosen], chosen, -1)
-
-
-def _origin(situation: Situation) -> Hashable:
-    history = situation.history
-    return history.split_from, history.redrawn, history.taken
 
 
 def _leading_moves(players: PlayerGraph) -> Array:

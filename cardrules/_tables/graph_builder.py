@@ -145,7 +145,9 @@ class GraphBuilder:
         width = len(self.summaries)
         keys = [situation.astype(np.int64) * width + summary for summary, situation in waiting]
         had = [each.situation.astype(np.int64) * width + each.summary for each in self._added[size]]
-        new = np.setdiff1d(np.concatenate(keys), np.concatenate([[-1], *had]))
+        new = np.unique(np.concatenate(keys))
+        if had:
+            new = np.setdiff1d(new, np.concatenate(had), assume_unique=True)
         situation, summary = np.divmod(new, width)
         return summary.astype(np.int32), situation.astype(np.int32)
 

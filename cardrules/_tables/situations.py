@@ -1,7 +1,8 @@
 """All of a hand but its cards."""
 
+import functools
 import operator
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from .._hand_facts import DEALERS, UNPLAYED, History
@@ -23,13 +24,15 @@ class Situation(NamedTuple):
     def of(hand: Hand, hand_count: int) -> "Situation":
         return Situation(hand._facts.untraced().history, hand_count)
 
-    def fact(self, name: str) -> Any:
-        return getattr(self.history if hasattr(History, name) else self, name)
-
     @property
     def actions_taken(self) -> int:
         """How many house actions and redraws it has taken."""
         return len(self.history.taken) + self.history.redrawn
+
+
+@functools.cache
+def _getter(fact: str) -> Callable[[Situation], Any]:
+    return operator.attrgetter(f"history.{fact}" if hasattr(History, fact) else fact)
 
 
 # A long hand may have forgotten that it was split or switched, so neither is ever taken as known.
@@ -48,7 +51,7 @@ class Situations(Numbering[Situation]):
 
     def facts(self, name: str) -> list[Any]:
         """One fact of each."""
-        return list(map(operator.methodcaller("fact", name), self))
+        return list(map(_getter(name), self))
 
     def shared_by(self, numbers: tuple[int, ...]) -> dict[tuple[str, Any], Hashable]:
         """The facts in which some situations agree, with their values."""
@@ -56,7 +59,7 @@ class Situations(Numbering[Situation]):
             shared = self._shared[numbers] = {}
             situations = [self[number] for number in numbers]
             for fact in _KNOWN_FACTS:
-                values = {situation.fact(fact) for situation in situations}
+                values = set(map(_getter(fact), situations))
                 if len(values) == 1:
                     shared[fact, None] = values.pop()
         return self._shared[numbers]

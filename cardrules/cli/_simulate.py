@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import InputError
+from ..errors import InputError, quote
 from ..play._bets import parse_side_stakes
 from ._arguments import build_variant, variant_options
 from ._destinations import check_destination
@@ -54,6 +54,25 @@ def _without_separators(_: click.Context, __: click.Parameter, number: str | Non
     multiple=True,
     metavar="NAME=AMOUNT",
     help="Make this side bet in every round. Repeatable.",
+)
+@click.option(
+    "--side-bet-from",
+    multiple=True,
+    metavar="NAME=COUNT",
+    help="Make that side bet only from this count up. Repeatable.",
+)
+@click.option("--spots", default="1", metavar="N", help="Play N seats.  [default: 1]")
+@click.option(
+    "--other-players", default="0", metavar="N", help="Seat N flat bettors first.  [default: 0]"
+)
+@click.option(
+    "--unit",
+    metavar="MONEY",
+    callback=_without_separators,
+    help="Give results by the hour, with this much money in a unit.",
+)
+@click.option(
+    "--rounds-per-hour", metavar="N", help="The pace, for results by the hour.  [default: 100]"
 )
 @click.option("--count", "tags", metavar="TAGS", help='A system such as hi-lo, or "2:1 T:-1 ...".')
 @click.option(
@@ -101,6 +120,11 @@ def command(
     scheduler: str | None,
     strategy: str,
     side_bets: tuple[str, ...],
+    side_bet_from: tuple[str, ...],
+    spots: str,
+    other_players: str,
+    unit: str | None,
+    rounds_per_hour: str | None,
     tags: str | None,
     true_count: bool | None,
     rounding: str | None,
@@ -120,12 +144,14 @@ def command(
 ) -> None:
     """Play many rounds from real shoes. Ctrl-C gives the result so far."""
     from ..simulation import simulate
+    from ..simulation._result import DEFAULT_ROUNDS_PER_HOUR
     from ..simulation.cluster import dask_executor
     from ._simulation_summary import Questions, Summary
 
     # Every argument is read before any rounds are spent.
     variant = build_variant(game, **changes)
-    questions = Questions.read(ramps, spread, bankroll, risk, trip)
+    by_the_hour = unit is not None or rounds_per_hour is not None
+    questions = Questions.read(ramps, spread, bankroll, risk, trip, by_the_hour)
     count = _count(
         tags,
         needed=spread is not None,
@@ -138,6 +164,7 @@ def command(
         exact_plays=exact_plays or None,
     )
     stakes = parse_side_stakes(side_bets)
+    from_counts = _from_counts(side_bet_from)
     if picture:
         from ..simulation._plots import check_plot_file
 
@@ -157,6 +184,11 @@ def command(
             strategy=strategy,
             count=count,
             side_bets=stakes,
+            side_bet_from=from_counts,
+            spots=spots,
+            other_players=other_players,
+            unit=1 if unit is None else unit,
+            rounds_per_hour=DEFAULT_ROUNDS_PER_HOUR if rounds_per_hour is None else rounds_per_hour,
             precision=precision,
             executor=executor,
             progress=stack.enter_context(_progress()),
@@ -179,6 +211,16 @@ def command(
             summary.result.plot(picture)
     if result.interrupted:
         raise click.Abort  # So that a script does not take part of a run for all of it.
+
+
+def _from_counts(texts: tuple[str, ...]) -> dict[str, str]:
+    """By side bet, the count from which it is staked."""
+    for text in texts:
+        if "=" not in text:
+            raise InputError(
+                f"--side-bet-from is {quote(text)}, but must be NAME=COUNT, as lucky-ladies=7."
+            )
+    return parse_side_stakes(texts)
 
 
 def _count(tags: str | None, needed: bool, **options: Any) -> "Count | None":

@@ -31,6 +31,7 @@ class Questions:
     bankroll: Fraction | None
     risk: float | None
     trip: int | None
+    by_the_hour: bool
 
     @classmethod
     def read(
@@ -40,6 +41,7 @@ class Questions:
         bankroll: str | None,
         risk: str | None,
         trip: str | None,
+        by_the_hour: bool,
     ) -> "Questions":
         if trip is not None and bankroll is None and risk is None:
             raise InputError("--trip has no effect without --bankroll or --risk.")
@@ -49,6 +51,7 @@ class Questions:
             None if bankroll is None else positive(bankroll, "--bankroll"),
             None if risk is None else read_risk(risk),
             read_trip(trip),
+            by_the_hour,
         )
 
 
@@ -107,9 +110,15 @@ class Summary:
     def _tables(self) -> Iterator["Table"]:
         result = self.result
         title = f"{result.game}: {result.rounds:,} rounds, seed {result.seed}"
+        if result.spots > 1:
+            title += f", {result.spots} spots"
+        if result.other_players:
+            title += f", {result.other_players} other player{'s' * (result.other_players > 1)}"
         if result.interrupted:
             title += ", interrupted"
         yield grid(("", "", "Standard error"), self._figures(), title)
+        if self.questions.by_the_hour:
+            yield _by_the_hour(result)
         yield self._risks()
         if self.best:
             yield _best_ramp(self.best)
@@ -132,6 +141,7 @@ class Summary:
             total = _in_100_rounds(result.total_win_rate, result.total_win_rate_error)
             yield "  with the side bets", *total
         yield "Standard deviation of a round", _text(result.standard_deviation, ".4f"), ""
+        yield "Rounds in a shoe", _text(result.rounds_per_shoe, ".2f"), ""
         if result.rounds_watched:
             yield "Rounds only watched", f"{result.rounds_watched / result.rounds:.2%}", ""
         if result.count:
@@ -176,6 +186,16 @@ def _in_100_rounds(rate: float, error: float) -> tuple[str, str]:
     return _text(100 * rate, "+.4f"), _text(100 * error, ".4f")
 
 
+def _by_the_hour(result: Simulation) -> "Table":
+    rows = [
+        ("Money won", _text(result.hourly_win, "+,.2f"), _text(result.hourly_win_error, ",.2f")),
+        ("Standard deviation", _text(result.hourly_standard_deviation, ",.2f"), ""),
+    ]
+    pace = money_text(result.rounds_per_hour)
+    title = f"In an hour of {pace} rounds, at {money_text(result.unit)} a unit"
+    return grid(("", "", "Standard error"), rows, title)
+
+
 def _best_ramp(best: BestRamp) -> "Table":
     rows = [
         (f"{count:+}", money_text(bet), _text(best.errors[count], ".1f"))
@@ -204,13 +224,14 @@ def _side_bets(result: Simulation) -> "Table":
         (
             name,
             money_text(side_bet.amount),
+            f"{side_bet.rounds / result.rounds:.2%}",
             _text(side_bet.house_edge, ".4%"),
             _text(side_bet.standard_error, ".4%"),
             _text(side_bet.hit_rate, ".3%"),
         )
         for name, side_bet in result.side_bets.items()
     ]
-    return grid(("", "Stake", "House edge", "±", "Hit rate"), rows, "Side bets")
+    return grid(("", "Stake", "Rounds", "House edge", "±", "Hit rate"), rows, "Side bets")
 
 
 def _hands(result: Simulation) -> "Table":

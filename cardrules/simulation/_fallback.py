@@ -1,27 +1,33 @@
 """Playing a chunk of a simulation on the ordinary engine, which takes any game."""
 
+import functools
 import math
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from fractions import Fraction
+from collections import Counter
 
 import attrs
 import numpy as np
 
-from .._cards import Card
-from .._hooks import Action
+from .._numeric.jit import Array
+from .._referee import Verdict
 from .._shoe import Shoe
-from .._strategy.by_count import StrategyAtCount
 from .._strategy.protocol import Strategy
-from .._variant import Variant
-from ..amounts import Exact
+from .._variant import Variant, in_use
+from ..amounts import Exact, simplest
 from ..analysis._counting import Count
+from ..play._bets import Wager, read_side_bets
+from ..play._engine import RoundState, Setup
 from ..play._round import Round
-from ._tally import FIRST_SIDE_BET, NET, ROUNDS, SQUARED_NET, JointTally, Lines, Tally
+from ..play.events import InsuranceSettled, SideBetSettled
+from ._player import Player
+from ._seating import ALONE, Seating, Stake
+from ._tally import JointTally, Tally
 
 _FEWEST_CARDS_A_ROUND = 2
 _MOST_BATCHES = 64
+
+_Lines = tuple[tuple[str, str | None], ...]
+"""Each side bet that the player's spots made, and the line that it paid or None for a loss."""
 
 
 @attrs.frozen
@@ -32,31 +38,26 @@ class EngineJob:
     strategy: Strategy
     seed: int
     count: Count | None = None
-    side_bets: tuple[str, ...] = ()
+    stakes: tuple[Stake, ...] = ()
+    seating: Seating = ALONE
+    others_strategy: Strategy | None = None
+    """By default, the player's own."""
 
     def play(self, chunk: int, rounds: int) -> Tally:
         """Play a chunk, whose cards depend only on the seed and its number."""
-        player = Player(self.game, self.strategy, self.count)
-        shoe = self._first_shoe(player, f"{self.seed}/{chunk}")
-        ledger = _Ledger(self.side_bets)
-        for number in range(rounds):
-            if number and shoe.is_due(self.game.cut):
-                ledger.start_shoe()
-            count = player.count_before(shoe)
-            round = self._play_round(player, shoe)
-            ledger.add(count, round)
-            shoe = round.shoe
+        table = SimulatedTable(self)
+        shoe = self._first_shoe(table, f"{self.seed}/{chunk}")
+        ledger = Ledger(self.stakes, self.seating)
+        cut = table.game.cut
+        for _ in range(rounds):
+            count, state = table.play_round(shoe)
+            ledger.add(count, state)
+            shoe = Round(state).shoe
+            if shoe.is_due(cut):
+                ledger.end_shoe()
         return ledger.tally()
 
-    def _play_round(self, player: "Player", shoe: Shoe) -> Round:
-        stakes = dict.fromkeys(self.side_bets, 1) or None
-        round = Round.deal(self.game, shoe, 1, side_bets=stakes)
-        while not round.over:
-            action, amount = player.choose(round)
-            round = round.after(action, amount=amount)
-        return round
-
-    def _first_shoe(self, player: "Player", seed: str) -> Shoe:
+    def _first_shoe(self, table: "SimulatedTable", seed: str) -> Shoe:
         """A shoe as one finds it on coming to a table that has been playing for ever.
 
         Starting on a fresh shoe, and stopping anywhere, would play the top of the shoe too often.
@@ -64,13 +65,14 @@ class EngineJob:
         up to it. If that shoe has no such round, both are picked again. Every round of every shoe
         is then as likely as any other to come first.
         """
-        game = self.game
+        game = table.game
         generator = random.Random(seed)
         most_rounds = math.ceil(game.cut / _FEWEST_CARDS_A_ROUND)
         shoe = Shoe.new(game.cards, seed)
         while True:
             for _ in range(generator.randrange(most_rounds)):
-                shoe = self._play_round(player, shoe).shoe
+                _, state = table.play_round(shoe)
+                shoe = Round(state).shoe
                 if shoe.is_due(game.cut):
                     break
             else:
@@ -78,123 +80,106 @@ class EngineJob:
             shoe = shoe.shuffled()
 
 
-class _Ledger:
+class SimulatedTable:
+    """Plays whole rounds, with a bet of 1 on each seat.
+
+    Nobody keeps a round in its earlier states, so one state is moved on and never copied.
+    """
+
+    def __init__(self, job: EngineJob) -> None:
+        self.game = game = in_use(job.game)
+        self._job = job
+        self._player = Player(game, job.strategy, job.count)
+        other = Player(game, job.others_strategy or job.strategy, None)
+        self.players = [other] * job.seating.other_players + [self._player] * job.seating.spots
+        """By seat."""
+        self._bets = (1,) * job.seating.seats
+        self._wagers_at = functools.cache(self._wagers)
+
+    def play_round(self, shoe: Shoe) -> tuple[int, RoundState]:
+        """The count at which the shoe's next round begins, and that round once it is over."""
+        count = self._player.count_before(shoe)
+        setup = Setup(self.game, shoe, shoe.position, self._bets, self._wagers_at(count))
+        state = RoundState.begin(setup)
+        state.start()
+        round = Round(state)
+        while state.legal:
+            action, amount = self.players[state.seat].choose(round)
+            if action not in state.legal:
+                round._refuse(action)
+            state.apply(action, round._read_amount(action, amount))
+        return count, state
+
+    def _wagers(self, count: int) -> tuple[Wager, ...]:
+        seating = self._job.seating
+        stakes = {stake.name: 1 for stake in self._job.stakes if stake.is_followed_at(count)}
+        by_seat = [None] * seating.other_players + [stakes] * seating.spots
+        return read_side_bets(self.game, seating.seats, by_seat)
+
+
+class Ledger:
     """A chunk's tally as it is made. Shoes go to the batches in turn."""
 
-    def __init__(self, side_bets: tuple[str, ...]) -> None:
-        self._columns = {name: column for column, name in enumerate(side_bets, FIRST_SIDE_BET)}
-        self._shoes = 1
-        self._tally = Tally()
-        self._joint: Counter[tuple[int, Exact, Lines]] = Counter()
-        self._sums: defaultdict[tuple[int, int, int], float] = defaultdict(float)
-        """By batch, count and column."""
+    def __init__(self, stakes: tuple[Stake, ...], seating: Seating) -> None:
+        self._stakes = stakes
+        self._first_spot = seating.other_players
+        self._shoes = 0
+        self._rounds: list[tuple[int, int, Exact, _Lines]] = []
+        """Each one's batch, count, main net and side bets."""
+        self._hands: list[tuple[int, Verdict]] = []
 
-    def start_shoe(self) -> None:
+    def end_shoe(self) -> None:
         self._shoes += 1
 
-    def add(self, count: int, round: Round) -> None:
-        tally = self._tally
-        sums = self._sums
-        batch = (self._shoes - 1) % _MOST_BATCHES
-        net = round.net
-        assert net is not None
-
-        lines: Lines = ()
-        if self._columns and not round.void:
-            line_of = {side.name: side.line for side in round.side_results}
-            lines = tuple(line_of[name] for name in self._columns)
-            for side in round.side_results:
-                tally.side_bets[count, side.name, side.line] += 1
-                sums[batch, count, self._columns[side.name]] += float(side.net)
-                net -= side.net
-        if self._columns:
-            self._joint[count, net, lines] += 1
-        tally.rounds[count, net] += 1
-        # The kernel does not know how many hands a void round had.
-        for outcome, reason, _ in round.verdicts[:1] if round.void else round.verdicts:
-            tally.hands[count, outcome, reason] += 1
-        sums[batch, count, ROUNDS] += 1
-        sums[batch, count, NET] += float(net)
-        sums[batch, count, SQUARED_NET] += float(net) ** 2
+    def add(self, count: int, state: RoundState) -> None:
+        net: Exact = 0
+        for seat, _, _, verdict, _ in state.settlements:
+            if seat >= self._first_spot:
+                net += verdict.net * state.bets[seat]
+                self._hands.append((count, verdict))
+                if state.void:
+                    break  # The kernel does not know how many hands a void round had.
+        lines = []
+        if (self._stakes or state.opening.insurance) and not state.void:
+            for kind, *fields in state.log:
+                if kind is SideBetSettled:
+                    lines.append((fields[0].name, fields[0].line))
+                elif kind is InsuranceSettled and fields[0] >= self._first_spot:
+                    net += fields[-1]
+        self._rounds.append((self._shoes % _MOST_BATCHES, count, net, tuple(lines)))
 
     def tally(self) -> Tally:
-        columns = FIRST_SIDE_BET + len(self._columns)
-        counts = self._tally.counts
-        place_of = {count: place for place, count in enumerate(counts)}
-        batches = np.zeros((min(self._shoes, _MOST_BATCHES), len(counts), columns))
-        for (batch, count, column), total in self._sums.items():
-            batches[batch, place_of[count], column] = total
-        tally = self._tally
-        joint = JointTally.of(self._joint)
-        return Tally(tally.rounds, tally.hands, tally.side_bets, joint, batches)
+        stakes = {stake.name: stake for stake in self._stakes}
+        tally = Tally(shoes=self._shoes)
+        for (count, verdict), times in Counter(self._hands).items():
+            tally.hands[count, verdict.outcome, verdict.reason] += times
 
+        joint: Counter[tuple[int, Exact, Exact]] = Counter()
+        for (count, net, lines), times in Counter(each[1:] for each in self._rounds).items():
+            tally.rounds[count, simplest(net)] += times
+            side_money: Exact = 0
+            for name, line in lines:
+                tally.side_bets[count, name, line] += times
+                side_money += stakes[name].amount_at(count) * stakes[name].net_of(line)
+            if stakes:
+                joint[count, net, side_money] += times
+        batches = self._batches(tally.counts)
+        return attrs.evolve(
+            tally, joint=JointTally.of(joint), batches=batches, batches_played=len(batches)
+        )
 
-class CardCounter:
-    """The count, as one who has seen every card that was dealt face up knows it."""
-
-    def __init__(self, game: Variant, count: Count) -> None:
-        self._game = game
-        self._count = count
-        self._for_plays = count.for_plays
-        # Running counts are scaled to whole numbers, whose sums are many times faster.
-        tags = {card: count.tags[card] for card in set(game.cards)}
-        self._scale = math.lcm(*(tag.denominator for tag in tags.values()))
-        self._tags = {card: int(tag * self._scale) for card, tag in tags.items()}
-        self._initial = int(count.initial(game) * self._scale)
-        self._order: tuple[Card, ...] = ()
-        self._position = 0
-        self._running = self._initial
-
-    def for_bet(self, shoe: Shoe) -> int:
-        """The count at which the next round from this shoe begins."""
-        if shoe.is_due(self._game.cut):
-            return self._level(self._initial, len(self._game.cards))
-        return self._level(self._running_count(shoe), shoe.remaining)
-
-    def for_play(self, round: Round) -> Fraction:
-        """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
-        shoe = round.shoe
-        hidden = round.dealer.cards[len(round.upcards) :]
-        running = self._running_count(shoe) - self._sum(hidden)
-        unseen = shoe.remaining + len(hidden)
-        return self._for_plays.unrounded(Fraction(running, self._scale), unseen)
-
-    def _running_count(self, shoe: Shoe) -> int:
-        """Of all the cards dealt. It goes on from the last call, if that was for this shoe."""
-        order = shoe.top(shoe.position)
-        if order is not self._order or shoe.position < self._position:
-            self._order = order
-            self._position = 0
-            self._running = self._initial
-        self._running += self._sum(order[self._position : shoe.position])
-        self._position = shoe.position
-        return self._running
-
-    def _sum(self, cards: Iterable[Card]) -> int:
-        return sum(map(self._tags.__getitem__, cards))
-
-    def _level(self, running: int, unseen: int) -> int:
-        return self._count.level(Fraction(running, self._scale), unseen)
-
-
-class Player:
-    """Makes one seat's decisions by a strategy and, if there is one, a count."""
-
-    def __init__(self, game: Variant, strategy: Strategy, count: Count | None) -> None:
-        self._strategy = strategy
-        self._indices = count.plays_by_threshold if count else None
-        self._counter = CardCounter(game, count) if count else None
-
-    def count_before(self, shoe: Shoe) -> int:
-        """The count at which the next round begins, or 0 if nothing is counted."""
-        return self._counter.for_bet(shoe) if self._counter else 0
-
-    def choose(self, round: Round) -> tuple[Action, Fraction | None]:
-        """The action to take, and its amount of money, or None for the most."""
-        strategy = self._strategy
-        if self._counter and self._indices:
-            has_a_play = self._indices.plays or Action.INSURE in round.legal_actions
-            if has_a_play:  # Working out the count takes longer than the move does.
-                strategy = StrategyAtCount(strategy, self._indices, self._counter.for_play(round))
-        move = strategy.move(round)
-        return move.action, move.money(round)
+    def _batches(self, counts: tuple[int, ...]) -> Array:
+        if not self._rounds:
+            return Tally().batches
+        batch, count, net, lines = zip(*self._rounds, strict=True)
+        nets = np.array(net, float)
+        sums = [np.ones(len(nets)), nets, nets**2]
+        for stake in self._stakes:
+            net_of = {
+                each: float(sum(stake.net_of(line) for name, line in each if name == stake.name))
+                for each in set(lines)
+            }
+            sums.append(np.array([net_of[each] for each in lines]))
+        batches = np.zeros((max(batch) + 1, len(counts), len(sums)))
+        np.add.at(batches, (batch, np.searchsorted(counts, count)), np.stack(sums, axis=1))
+        return batches

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -11,7 +11,8 @@ import attrs
 
 from .._numeric.jit import Array
 from ..amounts import Exact
-from ._tally import Lines, Tally
+from ._seating import Stake
+from ._tally import ROUNDS, Tally
 
 _SCORE_SCALE = 10**6
 """SCORE is what 100 rounds win with a bankroll of 10,000, bet so that it grows fastest."""
@@ -77,7 +78,7 @@ def finite_or_none(figure: float) -> float | None:
 
 
 class CountRow(NamedTuple):
-    """The rounds that began at one count. `standard_error` takes them to be independent.
+    """The rounds that began at one count. The main bet's error takes them to be independent.
 
     :attr:`Simulation.by_count` gives them.
 
@@ -94,7 +95,7 @@ class CountRow(NamedTuple):
     frequency: float
     """Their share of all rounds."""
     bet: float
-    """What was bet at it, in units."""
+    """What was bet at it on each hand, in units."""
     house_edge: float
     """What the house kept of a bet of 1."""
     standard_error: float
@@ -113,45 +114,27 @@ def count_row(
     rounds: int,
     all_rounds: int,
     bet: Fraction,
+    hands: int = 1,
 ) -> CountRow:
-    """A count's row, given how many of its rounds had each net."""
+    """A count's row, given how many of its rounds had each net, from bets on so many hands."""
     mean, variance = moments(nets, rounds)
-    error = math.sqrt(variance / (rounds - 1)) if rounds > 1 else math.nan
+    error = math.sqrt(variance / (rounds - 1)) / hands if rounds > 1 else math.nan
     frequency = rounds / all_rounds
-    return CountRow(count, rounds, frequency, float(bet), float(-mean), error, float(variance))
+    edge = float(-mean / hands)
+    return CountRow(count, rounds, frequency, float(bet), edge, error, float(variance))
 
 
-@attrs.frozen
-class Stake:
-    """A side bet that is made in every round that is bet on."""
-
-    name: str
-    amount: Fraction
-    pays: dict[str, Fraction]
-
-    def net_of(self, line: str | None) -> Fraction:
-        """What a stake of 1 nets on a line, or on none."""
-        return Fraction(-1) if line is None else Fraction(self.pays[line])
-
-
-def total_nets(
-    tally: Tally, bets: Mapping[int, Fraction], stakes: Sequence[Stake]
-) -> dict[Fraction, int]:
+def total_nets(tally: Tally, bets: Mapping[int, Fraction]) -> dict[Fraction, int]:
     """How many rounds ended on each net, side bets included. One that is only watched nets 0."""
-
-    def side_net(lines: Lines) -> Fraction:
-        paid = zip(stakes, lines, strict=False)  # A void round has no lines.
-        return sum((stake.amount * stake.net_of(line) for stake, line in paid), Fraction())
-
-    counts, nets, outcomes = tally.joint.labels
+    counts, nets, side_money = tally.joint.labels
     # Whole numbers over one denominator add up many times faster than fractions do.
     bet_scale, whole_bets = _whole([bets.get(count, Fraction()) for count in counts])
-    scale, whole_nets = _whole([*nets, *map(side_net, outcomes)])
+    scale, whole_nets = _whole([*nets, *side_money])
     side_nets = whole_nets[len(nets) :]
     totals: Counter[int] = Counter()
-    for count, net, outcome, times in tally.joint.entries():
+    for count, net, side, times in tally.joint.entries():
         bet = whole_bets[count]
-        totals[bet * whole_nets[net] + bet_scale * side_nets[outcome] if bet else 0] += times
+        totals[bet * whole_nets[net] + bet_scale * side_nets[side] if bet else 0] += times
     return {Fraction(total, bet_scale * scale): totals[total] for total in sorted(totals)}
 
 
@@ -169,11 +152,11 @@ class SideBetFigures:
     """
 
     amount: Fraction
-    """The stake, in units."""
+    """The stake on each spot, in units."""
     rounds: int
     """Those that it was staked in."""
     results: dict[Fraction, int]
-    """How many of them ended on each net, in units. Void rounds are left out."""
+    """How many of its bets ended on each net, in units. Void rounds are left out."""
     house_edge: float
     """What the house kept of the stakes."""
     standard_error: float
@@ -181,11 +164,14 @@ class SideBetFigures:
     standard_deviation: float
     """Of the net of one bet."""
     hit_rate: float
-    """The share of rounds in which any line came up."""
+    """The share of its bets in which any line came up."""
     lines: dict[str, float]
-    """The share of rounds in which each line came up."""
+    """The share of its bets in which each line came up."""
     by_count: list[CountRow]
-    """Over all rounds, those that were only watched included."""
+    """Over all rounds, those in which it was not staked included. A bet that has the dealer draw
+    cards has no rows under its `from_count`."""
+    from_count: int | None = None
+    """The count from which it was staked, if there is one."""
 
     @property
     def net(self) -> Fraction:
@@ -197,6 +183,7 @@ class SideBetFigures:
         figures = ("rounds", "house_edge", "standard_error", "standard_deviation", "hit_rate")
         return {
             "amount": str(self.amount),
+            "from_count": self.from_count,
             "net": str(self.net),
             **{name: finite_or_none(getattr(self, name)) for name in figures},
             "lines": {line: finite_or_none(share) for line, share in self.lines.items()},
@@ -207,40 +194,51 @@ class SideBetFigures:
 def side_bet_figures(
     stake: Stake,
     tally: Tally,
+    column: int,
     rounds_by_count: Counter[int],
-    bets: Mapping[int, Fraction] | None,
-    standard_error: float,
+    staked: Mapping[int, Fraction],
+    spots: int,
 ) -> SideBetFigures:
-    """The figures in a tally. `bets` are the main bets by count, if there was counting."""
-    staked = {count for count in rounds_by_count if bets is None or bets[count]}
+    """The figures of the bet in one column of the batches, given what was `staked` by count."""
     lines: Counter[str | None] = Counter()
     nets: Counter[Fraction] = Counter()
     nets_by_count: defaultdict[int, Counter[Fraction]] = defaultdict(Counter)
     for (count, name, line), times in tally.side_bets.items():
         if name == stake.name:
             nets_by_count[count][stake.net_of(line)] += times
-            if count in staked:
+            if staked[count]:
                 lines[line] += times
                 nets[stake.net_of(line)] += times
 
-    by_count = []
-    if bets is not None:
-        all_rounds = rounds_by_count.total()
-        for count, rounds in sorted(rounds_by_count.items()):
-            bet = stake.amount if count in staked else Fraction()
-            by_count.append(count_row(count, nets_by_count[count], rounds, all_rounds, bet))
+    def error_at(places: list[int]) -> float:
+        if not places:
+            return math.nan
+        sums = tally.batches[:, places].sum(axis=1)
+        return ratio_error(sums[:, column], spots * sums[:, ROUNDS])
 
-    rounds = sum(rounds_by_count[count] for count in staked)
-    mean, variance = moments(nets, rounds) if rounds else (math.nan, math.nan)
-    shares = {line: lines[line] / rounds if rounds else math.nan for line in stake.pays}
+    by_count = []
+    all_bets = spots * rounds_by_count.total()
+    for place, count in enumerate(tally.counts):
+        if stake.is_followed_at(count):
+            rounds = rounds_by_count[count]
+            row = count_row(count, nets_by_count[count], spots * rounds, all_bets, staked[count])
+            # One round's bets are not independent, since they meet the same dealer.
+            error = error_at([place]) if spots > 1 else row.standard_error
+            by_count.append(row._replace(rounds=rounds, standard_error=error))
+
+    rounds = sum(times for count, times in rounds_by_count.items() if staked[count])
+    bets = spots * rounds
+    mean, variance = moments(nets, bets) if bets else (math.nan, math.nan)
+    shares = {line: lines[line] / bets if bets else math.nan for line in stake.pays}
     return SideBetFigures(
         amount=stake.amount,
         rounds=rounds,
         results={net * stake.amount: times for net, times in sorted(nets.items())},
         house_edge=float(-mean),
-        standard_error=standard_error,
+        standard_error=error_at([at for at, count in enumerate(tally.counts) if staked[count]]),
         standard_deviation=math.sqrt(variance),
         hit_rate=sum(shares.values()),
         lines=shares,
         by_count=by_count,
+        from_count=stake.from_count,
     )

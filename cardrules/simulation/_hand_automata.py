@@ -5,6 +5,9 @@ those hands have the same future: every hard 14 against a ten may hit to the sam
 its cards. A *state* is such a future. It is described only by what follows it, so working from the
 longest hands to the shortest, and giving equal states one number, merges all that can be merged.
 
+A house action or a redraw may lead to a shorter hand, but always to one that has taken more such
+actions. So hands are worked out by how many they have taken, the most first, and only then by size.
+
 The state `NEVER` stands for whatever cannot happen, such as a fifth ace from one deck.
 
 Where index plays make the strategy depend on the count, the counts fall into *bands* between the
@@ -27,17 +30,22 @@ from .._tables import (
     BUST,
     DRAWS,
     HIT,
-    REDRAW,
     SPLIT,
     STAND,
     SURRENDER,
+    HouseMove,
     NewHand,
     Payoffs,
     Tables,
 )
 from ..amounts import Exact
+from ..errors import UnsolvableError
 
 NEVER = 0
+
+
+class KernelLimitError(UnsolvableError):
+    """A game can be tabulated, but is too large for the kernel."""
 
 
 class Need(enum.IntEnum):
@@ -99,7 +107,10 @@ class FirstTwo(NamedTuple):
 
 
 class FirstCards(NamedTuple):
-    """A hand of up to two cards. A node may forget their classes, which a split needs."""
+    """A hand that is being dealt, or has up to two cards.
+
+    A node may forget their classes, which a split needs.
+    """
 
     node: int
     classes: tuple[int, ...] = ()
@@ -122,7 +133,7 @@ class DealerAutomaton:
         self._tables = tables
         self.has_hole_card = referee.has_hole_card
         self.upcard_count = referee.upcard_count
-        self.hidden_cards = 2 - self.upcard_count if self.has_hole_card else 0
+        self.hidden_cards = 1 + self.has_hole_card - self.upcard_count
         self.side_bets_need = side_bets_need
         self.states: Numbering[Draw | Finished | None] = Numbering([None])
 
@@ -130,7 +141,8 @@ class DealerAutomaton:
         short = slice(np.count_nonzero(dealers.size <= 2))
         self.state: list[int] = self._states_of_nodes(side_column)[short].tolist()
         self.up: list[int] = dealers.up[short].tolist()
-        self.has_two_cards: list[bool] = (dealers.size[short] == 2).tolist()
+        self.is_first_two: list[bool] = dealers.is_first_two[short].tolist()
+        """Whether it has two cards, or stands on one."""
         self.ends_round: list[bool] = tables.ends_round[short].tolist()
         self.side_column: list[int] = side_column[short].tolist()
         columns = (tables.naturals.column, tables.peeked.column, dealers.has_natural)
@@ -139,6 +151,8 @@ class DealerAutomaton:
         self.first_two = list(map(self.first_twos.number, first_twos))
         self.after = self._first_cards()
         """By node and class, for hands of under two cards: the next node, or -1."""
+        self.ups = [self._ups(node) for node in range(len(self.up))]
+        """By node, the up-card indices that it may turn out to have."""
 
     def insurance(self, node: int) -> Insurance | None:
         """The insurance that is offered against a node's up-card."""
@@ -146,7 +160,7 @@ class DealerAutomaton:
         return insurance
 
     def insurance_net(self, node: int) -> Exact:
-        """What that insurance wins, against a node of two cards."""
+        """What that insurance wins, against a node that `is_first_two`."""
         terms = self.insurance(node)
         assert terms
         return terms.net(self.first_twos[self.first_two[node]].is_natural)
@@ -170,11 +184,18 @@ class DealerAutomaton:
         first_alike: dict[object, int] = {}
         futures = zip(self.up, self.state, self.first_two, self.side_column, strict=True)
         stand_in = [
-            first_alike.setdefault(future, node) if self.has_two_cards[node] else node
+            first_alike.setdefault(future, node) if self.is_first_two[node] else node
             for node, future in enumerate(futures)
         ]
-        rows = self._tables.dealers.after[: self.has_two_cards.count(False)].tolist()
+        dealers = self._tables.dealers
+        rows = dealers.after[: np.count_nonzero(dealers.size < 2)].tolist()
         return [[-1 if node < 0 else stand_in[node] for node in row] for row in rows]
+
+    def _ups(self, node: int) -> tuple[int, ...]:
+        if self.up[node] >= 0:
+            return (self.up[node],)
+        following = (self._ups(each) for each in self.after[node] if each >= 0)
+        return tuple(sorted({up for ups in following for up in ups}))
 
 
 class PlayerAutomaton:
@@ -183,64 +204,81 @@ class PlayerAutomaton:
     def __init__(self, tables: Tables, bands: Bands, dealer: DealerAutomaton) -> None:
         self._tables = tables
         self._players = players = tables.players
-        self._policies = bands.policies
+        self.policies = bands.policies
         self.indices = bands.indices
         self.states: Numbering[Draw | ByCount | Splits | Ending | None] = Numbering([None])
         self._moves = np.stack([policy.moves for policy in bands.policies], axis=2)
         """By up-card index, node and band."""
         self._known: dict[tuple[int, FirstCards], int] = {}
-        self._dealt: dict[FirstCards, list[FirstCards | None]] = {}
+        self._dealt: dict[tuple[FirstCards, int], list[FirstCards | None]] = {}
 
         # One class stands for all that make the same hand of one card.
         first_nodes = players.after(0, HIT).tolist()
         self._alone = [first_nodes.index(node) for node in first_nodes]
 
+        keeping = [move for move, house in players.house_moves.items() if not house.action.discards]
+        self._may_come_to_split = sum(1 << move for move in (SPLIT, *keeping))
+        """A mask of the moves after which two cards may be split."""
+
         # These are by node.
         first_twos = list(dealer.first_twos)
         self._peeked = self._endings(tables.peeked, [each.peeked_column for each in first_twos])
-        self._early = self._at_once(players.early_verdicts)[players.early_surrender]
+        self.early_ending = self._at_once(players.early_verdicts)[players.early_surrender]
         self._late = self._late_surrenders(first_twos)
         self._standing = self._stands(first_twos)
         self._busts = self._at_once(players.bust_verdicts)
         """By situation."""
-        self._after_move = self._play_longer_hands()
-        """By up-card index, node of two cards and band, unless the move is a split or a redraw."""
         self.new_hands: Numbering[NewHand] = Numbering()
         """The hands that splits begin. Each one's token is its card's class."""
+        self._long = np.zeros(players.legal.shape, np.int32)
+        """By up-card index and node, the state of a hand of over two cards."""
+        short = np.count_nonzero(players.size <= 2)
+        self._after_move = np.zeros((len(self._moves), short, len(self.policies)), np.int32)
+        """By up-card index, node of up to two cards and band, where `_after_moves` leads."""
+        self._play_hands()
         self.split_starts = self._split_starts()
         """By up-card index, new hand and count of hands, the state at which its turn begins."""
 
     # What the round asks
 
-    def after_card(self, hand: FirstCards) -> list[FirstCards | None]:
-        """By class, a hand of under two cards with one more, or None if there is no such card."""
-        if hand not in self._dealt:
+    def after_card(self, hand: FirstCards, move: int = HIT) -> list[FirstCards | None]:
+        """By class, the hand with one more card, or None if that busts it or cannot come."""
+        if (hand, move) not in self._dealt:
             players = self._players
+            size = players.size[hand.node] + 1
+            has_switch = self._tables.game.referee.deal.has_switch
             following: list[FirstCards | None] = []
-            for card, node in zip(self._alone, players.after(hand.node, HIT).tolist(), strict=True):
-                may_split = not hand.classes or players.ever_legal[node] >> SPLIT & 1
-                classes = (*hand.classes, card) if may_split else ()
+            nodes = players.after(hand.node, move).tolist()
+            for card, node in zip(self._alone, nodes, strict=True):
+                # A switch may let two cards split that otherwise could not.
+                may_split = has_switch or players.ever_legal[node] & self._may_come_to_split
+                classes = (*hand.classes, card) if size == 1 or (size == 2 and may_split) else ()
                 following.append(None if node < 0 else FirstCards(node, classes))
-            self._dealt[hand] = following
-        return self._dealt[hand]
+            self._dealt[hand, move] = following
+        return self._dealt[hand, move]
 
-    def bets(self, first_card: FirstCards) -> list[Exact]:
-        """By band, the opening bet after any first-card raise."""
+    def raises(self, which: int, ups: Sequence[int], hand: FirstCards) -> list[Exact]:
+        """By band, what one of the deal's raises adds, while the up-cards may be any of these."""
+        # A policy may leave out the up-cards that cannot go with a hand.
         return [
-            1 + sum(each.get((0, first_card.node), 0) for each in policy.raises)
-            for policy in self._policies
+            max((policy.raises[which].get((up, hand.node), 0) for up in ups), default=0)
+            for policy in self.policies
         ]
 
     def early_surrenders(self, up: int, hand: FirstCards) -> list[int | None]:
         """By band, the hand's ending if it surrenders early."""
         return [
-            self._early.item(hand.node) if policy.early.item(up, hand.node) else None
-            for policy in self._policies
+            self.early_ending.item(hand.node) if policy.early.item(up, hand.node) else None
+            for policy in self.policies
         ]
 
     def insures(self, up: int, hand: FirstCards) -> bool:
         """Whether the strategy takes insurance. No index play changes that."""
-        return bool(self._policies[0].insures.item(up, hand.node))
+        return bool(self.policies[0].insures.item(up, hand.node))
+
+    def switched(self, hand: FirstCards) -> FirstCards:
+        """The same cards, if the last came by a switch."""
+        return hand._replace(node=self._players.switched(np.array(hand.node)).item())
 
     def peeked(self, hand: FirstCards) -> int:
         """The hand's ending if the peek ends the round."""
@@ -248,31 +286,40 @@ class PlayerAutomaton:
         return ending
 
     def state(self, up: int, hand: FirstCards | None) -> int:
-        """The state of a hand of up to two cards, whose turn it is."""
+        """The state of a hand whose turn it is."""
         if hand is None:
             return NEVER
+        if hand.node >= self._after_move.shape[1]:
+            state: int = self._long.item(up, hand.node)
+            return state
         if (up, hand) not in self._known:
-            if self._players.size[hand.node] < 2:
-                after = tuple([self.state(up, each) for each in self.after_card(hand)])
-                self._known[up, hand] = self.states.number(Draw(after))
-            else:
-                self._known[up, hand] = self._decide(up, hand)
+            moves = self._moves[up, hand.node].tolist()
+            states = self._after_move[up, hand.node].tolist()
+            for band, move in enumerate(moves):
+                if band and move == moves[band - 1]:
+                    states[band] = states[band - 1]
+                elif (found := self._after_short_move(up, hand, move)) is not None:
+                    states[band] = found
+            self._known[up, hand] = self._by_count(states)
         return self._known[up, hand]
 
-    # Two cards
+    # Up to two cards
 
     def _split_starts(self) -> Array:
         players = self._players
         ups = range(len(self._moves))
-        for up in ups:
-            self.state(up, FirstCards(0))
+        for dealt in self._as_dealt():
+            for up in ups:
+                self.state(up, dealt)
         # The deals have added the first new hands, and resplits add more while this loop runs.
         by_hand = []
         for hand in self.new_hands:
-            assert hand.token is not None
             starts = np.zeros((players.most_hands + 1, len(ups)), np.int32)
             for hand_count in range(2, players.most_hands + 1):
-                for node in players.starts(hand, hand_count):
+                nodes = players.starts(hand, hand_count)
+                if len(nodes) > 1:
+                    raise KernelLimitError("The kernel cannot follow a split after a discard here.")
+                for node in nodes:
                     starts[hand_count] = [
                         self.state(up, FirstCards(node, (hand.token,))) for up in ups
                     ]
@@ -280,73 +327,120 @@ class PlayerAutomaton:
         shape = (len(by_hand), players.most_hands + 1, len(ups))
         return np.array(by_hand, np.int32).reshape(shape).transpose(2, 0, 1)
 
-    def _decide(self, up: int, hand: FirstCards) -> int:
+    def _as_dealt(self) -> list[FirstCards]:
+        """Each hand that may begin a turn, other than by a split."""
+        deal = self._tables.game.referee.deal
+        hands = [FirstCards(0)]
+        for _ in range(deal.seat_cards):
+            following = (each for hand in hands for each in self.after_card(hand) if each)
+            hands = list(dict.fromkeys(following))
+        return hands + list(map(self.switched, hands)) if deal.has_switch else hands
+
+    def _after_short_move(self, up: int, hand: FirstCards, move: int) -> int | None:
+        """The state that a move leads to, if that turns on the classes of the hand's cards."""
         players = self._players
-        states = self._after_move[up, hand.node].tolist()
-        for band, move in enumerate(self._moves[up, hand.node].tolist()):
-            if move == SPLIT:
-                halves = zip(hand.classes, players.new_hands(hand.node), strict=True)
-                new = [NewHand(card, half.situation) for card, half in halves]
-                states[band] = self.states.number(Splits(*map(self.new_hands.number, new)))
-            elif move == REDRAW:
-                no_cards = players.house_moves[REDRAW].target.item(hand.node)
-                states[band] = self.state(up, FirstCards(no_cards))
-        return self._by_count(states)
+        house = players.house_moves.get(move)
+        if move == SPLIT:
+            halves = zip(self._classes_of(hand), players.new_hands(hand.node), strict=True)
+            new = [NewHand(card, half.situation) for card, half in halves]
+            return self.states.number(Splits(*map(self.new_hands.number, new)))
+        if house and not house.action.settles:
+            return self._after_jump(up, house.target.item(hand.node), self._classes_of(hand))
+        if move < DRAWS and players.size[hand.node] < 2:
+            bust = self._busts.item(players.target[hand.node, move])
+            nodes = players.after(hand.node, move).tolist()
+            following = zip(nodes, self.after_card(hand, move), strict=True)
+            after = [bust if node == BUST else self.state(up, each) for node, each in following]
+            return self.states.number(Draw(tuple(after)))
+        return None
+
+    def _classes_of(self, hand: FirstCards) -> tuple[int, ...]:
+        """A node knows them itself if its hand may discard."""
+        return hand.classes or self._players.tokens_in(hand.node)
+
+    def _after_jump(self, up: int, node: int, classes: tuple[int, ...]) -> int:
+        """The state of the hand that a house move leaves, from the classes that it had before."""
+        if node < 0:
+            raise KernelLimitError("The kernel cannot follow a hand that busts by discarding.")
+        return self.state(up, FirstCards(node, classes[: self._players.size[node]]))
 
     def _by_count(self, states: Sequence[int]) -> int:
         if len(set(states)) == 1:
             return states[0]
         return self.states.number(ByCount(tuple(states)))
 
-    # Longer hands
+    # Many hands at once
 
-    def _play_longer_hands(self) -> Array:
-        players = self._players
-        state = np.zeros(players.legal.shape, np.int32)
+    def _play_hands(self) -> None:
         for ups, nodes in reversed(self._reached()):
-            after_move = self._after_moves(ups, nodes, state)
+            after_move = self._after_moves(ups, nodes)
+            if self._players.size[nodes[0]] <= 2:
+                self._after_move[ups, nodes] = after_move
+                continue
             distinct, which = distinct_rows(after_move)
-            state[ups, nodes] = np.array(list(map(self._by_count, distinct.tolist())))[which]
-        # The last level was that of two cards.
-        two_cards = np.zeros((len(state), nodes.max() + 1, len(self._policies)), np.int32)
-        two_cards[ups, nodes] = after_move
-        return two_cards
+            self._long[ups, nodes] = np.array(list(map(self._by_count, distinct.tolist())))[which]
 
     def _reached(self) -> list[tuple[Array, Array]]:
-        """For each size from two cards up, the up-card indices and nodes that play may come to."""
+        """The up-card indices and nodes that play may come to, by actions taken and then size."""
         players = self._players
+        taken = np.array([each.actions_taken for each in players.situations])
+        level_of = taken[players.hands.situation] * (players.size[-1] + 1) + players.size
         reached = np.zeros(players.legal.shape, bool)
-        reached[:, players.size == 2] = True
+        reached[:, players.size <= 2] = True
+        reached[:, players.openings] = True
         levels = []
-        for size in range(2, players.size[-1] + 1):
-            first, last = np.searchsorted(players.size, [size, size + 1])
-            ups, places = np.nonzero(reached[:, first:last])
+        for level in np.unique(level_of[1:]).tolist():
+            members = np.flatnonzero(level_of == level)
+            ups, places = np.nonzero(reached[:, members])
             if not len(ups):
-                break
-            nodes = first + places
+                continue
+            nodes = members[places]
             levels.append((ups, nodes))
+            moves = self._moves[ups, nodes]
+            # Node 0 stands in for a bust, and is in no level.
             for move in range(DRAWS):
-                drawing = (self._moves[ups, nodes] == move).any(axis=1)
-                # Node 0 stands in for a bust, and is of no size that is looked at.
+                drawing = (moves == move).any(axis=1)
                 after = np.maximum(players.after(nodes[drawing], move), 0)
                 reached[ups[drawing, None], after] = True
+            for move, house in players.house_moves.items():
+                jumping = (moves == move).any(axis=1)
+                reached[ups[jumping], np.maximum(house.target[nodes[jumping]], 0)] = True
         return levels
 
-    def _after_moves(self, ups: Array, nodes: Array, state: Array) -> Array:
-        """By hand and band, the state that the move leads to, given those of longer hands."""
+    def _after_moves(self, ups: Array, nodes: Array) -> Array:
+        """By hand and band, the state that the move leads to, given those of later levels.
+
+        It leaves out the moves that `_after_short_move` follows.
+        """
         players = self._players
+        size = players.size[nodes[0]]
         moves = self._moves[ups, nodes]
-        by_move = np.zeros((len(nodes), REDRAW + 1), np.int32)
+        by_move = np.zeros((len(nodes), len(players.actions)), np.int32)
         by_move[:, STAND] = self._standing[nodes]
         by_move[:, SURRENDER] = self._late[nodes]
-        for move in range(DRAWS):
+        for move in range(DRAWS if size >= 2 else 0):
             drawing = (moves == move).any(axis=1)
             after = players.after(nodes[drawing], move)
             bust = self._busts[players.target[nodes[drawing], move], None]
             over = np.where(after == BUST, bust, NEVER)
-            rows = np.where(after < 0, over, state[ups[drawing, None], after])
+            rows = np.where(after < 0, over, self._long[ups[drawing, None], after])
             by_move[drawing, move] = _draws(rows, self.states)
+        for move, house in players.house_moves.items():
+            taking = (moves == move).any(axis=1)
+            if house.action.settles or size > 2:
+                by_move[taking, move] = self._after_house_move(house, ups[taking], nodes[taking])
         return np.take_along_axis(by_move, moves, axis=1)
+
+    def _after_house_move(self, house: HouseMove, ups: Array, nodes: Array) -> Array:
+        if house.action.settles:
+            endings: Array = self._at_once(house.verdicts)[house.verdict[ups, nodes]]
+            return endings
+        targets = house.target[nodes]
+        states: Array = self._long[ups, targets]
+        for place in np.flatnonzero((targets < 0) | (self._players.size[targets] <= 2)).tolist():
+            classes = self._players.tokens_in(nodes.item(place))
+            states[place] = self._after_jump(ups.item(place), targets.item(place), classes)
+        return states
 
     # Endings. In an array of them, the last place is for nodes that have none.
 

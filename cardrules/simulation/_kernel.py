@@ -1,10 +1,10 @@
-"""The compiled loop, which plays many shoes side by side. It knows no rule of any game.
+"""The compiled loop for one hand, which plays many shoes side by side. It knows no game's rules.
 
 **Lanes.** A *lane* is one seat with a shoe of its own. At each *step*, every lane takes one card
 and looks up its next state. Each part of a step is a plain loop over the lanes with no branch in
 it, so that the compiler can use vector instructions for all but the look-ups.
 
-**States.** The rules and the strategy come as an automaton (see `round_automaton`), whose states
+**States.** The rules and the strategy come as an automaton (see `_round_automaton`), whose states
 are numbered in this order:
 
 1. *Terminal* states, each of which is a round's *result*. One steps as the start of a round does,
@@ -41,7 +41,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from .._numeric.jit import Array, compiled, inlined
-from ..analysis._counting import DECK, HALF_DECK, ROUNDINGS
+from ._kernel_parts import count_place, generate, unrounded
 from ._kernel_records import (
     GENERATORS,
     LANES,
@@ -57,6 +57,7 @@ from ._kernel_records import (
     Program,
     SideBets,
     States,
+    TagRises,
     TrueCount,
 )
 
@@ -64,8 +65,6 @@ NO_CARD = np.int16(32767)
 """The pick of a lane that takes no card. It lies beyond every shoe."""
 _COUNT_CHECKS, _SPLITS, _HAND_ENDS, _SETTLEMENTS = range(SLOW_GROUPS)
 _WORD = 64
-_TRUNCATED = ROUNDINGS.index("truncated")
-_NEAREST = ROUNDINGS.index("nearest")
 
 
 @compiled
@@ -99,7 +98,7 @@ def play(program: Program, memory: Array, cards: Array, counters: Counters, trac
             _begin_rounds(lanes, states.first_draw, shoe)
             if shoe.may_run_out:
                 _note_totals(lanes, shoe.totals)
-            _generate(lanes)
+            generate(lanes, GENERATORS)
             _pick(lanes, states.first_count_check)
             if len(shoe.totals):
                 _draw_by_totals(lanes, shoe.totals)
@@ -107,7 +106,7 @@ def play(program: Program, memory: Array, cards: Array, counters: Counters, trac
                 _draw_by_cards(lanes, shoe, cards)
             _advance(lanes, states.table)
             if counting.counts:
-                _count_cards(lanes, counting)
+                _count_cards(lanes, counting, program.tags)
             if len(program.side_bets.row_of) > 1:
                 _note_openings(lanes, program.side_bets.strides)
             if step < len(trace):
@@ -118,7 +117,7 @@ def play(program: Program, memory: Array, cards: Array, counters: Counters, trac
             skipping = _skip_rounds(lanes, states.first_draw, shoe)
         if program.side_bets.staked:
             _tally_side_bets(lanes, states, program.side_bets, counters)
-        playing = _tally_rounds(lanes, states, counters.rounds)
+        playing = _tally_rounds(lanes, states, shoe, counters.rounds)
         if counting.counts:
             _point_at_counts(lanes, counting, batches)
         _list_slow_lanes(lanes, states)
@@ -154,22 +153,6 @@ def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> None:
     for lane in range(LANES):
         first_left = lanes.first_left[lane]
         lanes.first_left[lane] = _choose(lanes.begins[lane], lanes.left[lane], first_left)
-
-
-@inlined
-def _generate(lanes: Lanes) -> None:
-    """One step of each SFC64 generator, which is Chris Doty-Humphrey's, as in NumPy."""
-    for generator in range(GENERATORS):
-        a = lanes.a[generator]
-        b = lanes.b[generator]
-        c = lanes.c[generator]
-        counter = lanes.counter[generator]
-        word = a + b + counter
-        lanes.words[generator] = word
-        lanes.a[generator] = b ^ (b >> np.uint64(11))
-        lanes.b[generator] = c + (c << np.uint64(3))
-        lanes.c[generator] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + word
-        lanes.counter[generator] = counter + np.uint64(1)
 
 
 @inlined
@@ -261,10 +244,10 @@ def _advance(lanes: Lanes, table: Array) -> None:
 
 
 @inlined
-def _count_cards(lanes: Lanes, counting: Counting) -> None:
-    for place in range(len(counting.rises)):
-        rise = counting.rises[place]
-        rises_at = counting.rises_at[place]
+def _count_cards(lanes: Lanes, counting: Counting, tags: TagRises) -> None:
+    for place in range(len(tags.rises)):
+        rise = tags.rises[place]
+        rises_at = tags.rises_at[place]
         for lane in range(LANES):
             lanes.tag[lane] += rise & -np.int16(lanes.symbol[lane] >= rises_at)
     initial = np.int32(counting.initial)
@@ -345,7 +328,7 @@ def _trace(lanes: Lanes, side_bits: int, step: Any) -> None:
 @inlined
 def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> bool:
     """Drop the results that come before a fair start. Returns whether any lane has more to skip."""
-    _generate(lanes)
+    generate(lanes, GENERATORS)
     skipping = False
     for lane in range(LANES):
         if lanes.to_skip[lane] and lanes.result[lane] < first_draw:
@@ -359,9 +342,10 @@ def _skip_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> bool:
 
 
 @inlined
-def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
+def _tally_rounds(lanes: Lanes, states: States, shoe: FullShoe, tally: Array) -> bool:
     """Count the rounds that have ended. Returns whether any lane has more to play."""
     columns = np.uint32(tally.shape[1])
+    size = np.int16(shoe.size)
     most = np.int32(0)
     for lane in range(LANES):
         result = lanes.result[lane]
@@ -370,6 +354,7 @@ def _tally_rounds(lanes: Lanes, states: States, tally: Array) -> bool:
         lanes.cell[lane] = np.uint32(lanes.row[lane] * columns) + column
         lanes.result[lane] = states.first_draw
         lanes.to_play[lane] -= counted
+        lanes.shoes[lane] += counted & (lanes.first_left[lane] == size)
         most = np.int32(most | lanes.to_play[lane])
     cells = tally.flat
     for lane in range(LANES):
@@ -416,30 +401,10 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, counters
 
 
 @inlined
-def _unrounded(running: int, unseen: int, true_count: TrueCount) -> np.float64:
-    """As `Count.unrounded`. Whole numbers are divided only once, so comparisons are exact."""
-    judged = max(np.float64(unseen), 1.0)
-    if true_count.half_decks:
-        judged = max(np.floor((judged + HALF_DECK / 2 + 0.5) * (1 / HALF_DECK)), 1.0) * HALF_DECK
-    if not true_count.per_deck:
-        judged = np.float64(DECK)
-    return np.float64(running) * DECK / (judged * true_count.scale)
-
-
-@inlined
 def _point_at_counts(lanes: Lanes, counting: Counting, batches: int) -> None:
     """Point each lane at the tally's row for the count that its round began with."""
-    true_count = counting.for_bets
-    lowest = np.float64(counting.lowest)
-    highest = np.float64(counting.highest)
     for lane in range(LANES):
-        count = _unrounded(lanes.first_running[lane], lanes.first_left[lane], true_count)
-        if true_count.rounding == _TRUNCATED:
-            count = np.trunc(count)
-        elif true_count.rounding == _NEAREST:
-            count += 0.5
-        # No count lies beyond the ends. This only guards the memory around the tally.
-        lanes.count[lane] = np.int32(min(max(np.floor(count), lowest), highest) - lowest)
+        lanes.count[lane] = count_place(lanes.first_running[lane], lanes.first_left[lane], counting)
     for lane in range(LANES):
         place = lanes.count[lane]
         lanes.row[lane] = np.uint32(place * np.uint32(batches)) + lanes.batch[lane]
@@ -478,7 +443,7 @@ def _check_counts(lanes: Lanes, states: States, true_count: TrueCount) -> None:
         check = states.count_checks[lanes.state[lane] - states.first_count_check]
         running = lanes.running[lane] - check.hidden_tags
         unseen = lanes.left[lane] + check.hidden_cards
-        reached = _unrounded(running, unseen, true_count) >= check.index
+        reached = unrounded(running, unseen, true_count) >= check.index
         lanes.state[lane] = _choose(-np.int32(reached), check.at_or_above, check.below)
 
 

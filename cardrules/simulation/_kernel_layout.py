@@ -13,7 +13,7 @@ from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._referee import VOID, Verdict
 from ..amounts import Exact
-from ._hand_automata import Draw
+from ._hand_automata import Draw, KernelLimitError
 from ._kernel_records import (
     COUNT_CHECK_RECORD,
     HAND_END_RECORD,
@@ -24,7 +24,6 @@ from ._kernel_records import (
 from ._round_automaton import (
     CountCheck,
     HandEnd,
-    KernelLimitError,
     RoundAutomaton,
     Split,
     SplitSettlement,

@@ -1,17 +1,19 @@
 """What the kernel is given, what its lanes remember, and what it counts in.
 
-The terms are defined at the top of `kernel`.
+The terms are defined at the top of `_kernel`.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._deal_order import MAX_DEALER_CARDS, MAX_SEAT_CARDS
 from .._numeric.jit import Array
 from .._tables import MAX_HANDS
 
 LANES = 256
 GENERATORS = LANES // 4
+"""Four lanes share one, and take 16 bits each of its word."""
 
 NOT_TALLIED, VOID_ROUNDS = range(2)
 """The first columns of the tally. The first is a spare, for lanes that have no round to count."""
@@ -20,8 +22,8 @@ UNROLLED_TOTALS = 9
 """The running totals that one loop takes a card from. Fewer are padded to this many."""
 MAX_TOTALS = 19
 """With more running totals than this, it is faster to keep the cards."""
-OPENING_CARDS = 4
-"""The seat's first card, the dealer's first, the seat's second and the dealer's second."""
+OPENING_CARDS = MAX_SEAT_CARDS + MAX_DEALER_CARDS
+"""The most that the deal of one hand has."""
 SLOW_GROUPS = 4
 """Count checks, splits, ends of split hands, and settlements."""
 
@@ -69,19 +71,25 @@ Lanes = Any
 """A record of the type that `lane_record` gives."""
 
 
+def with_generators(bits: str, fields: list[Any]) -> np.dtype[Any]:
+    """A record of some fields, and of SFC64 generators that give each lane `bits` of one type.
+
+    It is one record, so that the compiler can see that no two arrays overlap.
+    """
+    generators = LANES * np.dtype(bits).itemsize // 8
+    words = [(name, "u8", generators) for name in ("a", "b", "c", "counter")]
+    placed: Any = np.dtype([("bits", bits, LANES), *words, *fields]).fields
+    # `words` is `bits` again, as the generators write it.
+    record: np.dtype[Any] = np.dtype(placed | {"words": (("u8", generators), 0)})
+    return record
+
+
 def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
     """All that the lanes remember, given the type of a state.
 
-    It is one record, so that the compiler can see that no two arrays overlap. A *mask* has all its
-    bits set for yes, and none for no.
+    A *mask* has all its bits set for yes, and none for no.
     """
     fields = [
-        # Four lanes share an SFC64 generator, and take 16 bits each of its word.
-        ("bits", "u2", LANES),
-        ("a", "u8", GENERATORS),
-        ("b", "u8", GENERATORS),
-        ("c", "u8", GENERATORS),
-        ("counter", "u8", GENERATORS),
         # The round.
         ("state", state, LANES),
         ("result", state, LANES),  # The result reached in this lap, or else the first other state.
@@ -103,6 +111,7 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         # The tally.
         ("to_skip", "i2", LANES),  # The rounds left before the fair start.
         ("to_play", "i4", LANES),  # The rounds left to tally.
+        ("shoes", "i4", LANES),  # How many tallied rounds were the last of a shoe.
         ("batch", "u4", LANES),
         ("count", "u4", LANES),  # The place of this round's count among those that can come up,
         ("lowest_count", "u4", LANES),  # and the least and most of those places so far.
@@ -129,10 +138,7 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("endings", "u4", (LANES, MAX_HANDS)),  # and how each ended.
         ("need", "u4", LANES),  # The most that any of them needs of the dealer.
     ]
-    # `words` is `bits` again, as the generators write it.
-    placed: Any = np.dtype(fields).fields
-    record: np.dtype[Any] = np.dtype(placed | {"words": (("u8", GENERATORS), 0)})
-    return record
+    return with_generators("u2", fields)
 
 
 class States(NamedTuple):
@@ -178,7 +184,7 @@ class FullShoe(NamedTuple):
     totals: Array
     """The running totals, for each symbol but the last."""
     cards: Array
-    """The number that stands for no card, and then each card's: its place in a standard deck."""
+    """The number that stands for no card, and then each card's: its place in `ALL_CARDS`."""
     faces: Array
     """By a card's number, its face: that number in the high byte, and its symbol in the low."""
 
@@ -194,13 +200,10 @@ class TrueCount(NamedTuple):
 
 
 class Counting(NamedTuple):
-    """A count. Symbols are in order of tag, so a card's tag is a sum of a few rises."""
+    """A count, if there is one."""
 
     counts: bool
     initial: int
-    rises_at: Array
-    rises: Array
-    """The tag goes up by `rises[n]` at the symbol `rises_at[n]`."""
     for_bets: TrueCount
     for_plays: TrueCount
     lowest: int
@@ -208,12 +211,20 @@ class Counting(NamedTuple):
     """No round can begin at a count beyond these."""
 
 
+class TagRises(NamedTuple):
+    """Symbols are in order of tag, which goes up by `rises[n]` at the symbol `rises_at[n]`."""
+
+    rises_at: Array
+    rises: Array
+
+
 class SideBets(NamedTuple):
     """All the staked side bets as one, whose *outcome* gives the line of each."""
 
     staked: bool
     strides: Array
-    """The number of an opening is the sum of its cards' numbers, each times its stride."""
+    """The number of an opening is the sum of its cards' numbers, each times its stride.
+    These are in the order that one hand's cards and the dealer's are dealt."""
     row_of: Array
     """By opening."""
     outcomes: Array
@@ -229,6 +240,7 @@ class Program(NamedTuple):
     states: States
     shoe: FullShoe
     counting: Counting
+    tags: TagRises
     side_bets: SideBets
 
 

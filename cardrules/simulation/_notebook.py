@@ -39,7 +39,13 @@ def _main_figures(run: RunFigures) -> list[tuple[str, str]]:
         ("Units won in 100 rounds", won),
         ("Standard deviation of a round", _number(run.standard_deviation, ".3f")),
         ("Hands", ", ".join(shares)),
+        ("Rounds in a shoe", _number(run.rounds_per_shoe, ".2f")),
     ]
+    if run.spots > 1:
+        figures.append(("Spots", str(run.spots)))
+    if run.unit != 1:
+        hourly = _with_error(run.hourly_win, run.hourly_win_error, "+,.2f")
+        figures.append(("Money won in an hour", hourly))
     if run.stakes:
         total = _with_error(100 * run.total_win_rate, 100 * run.total_win_rate_error, "+.3f")
         figures.append(("Units won in 100 rounds, with side bets", total))

@@ -14,12 +14,14 @@ from .._provenance import flat_record
 from ..amounts import LIMIT, Amount, positive, read_number, whole
 from ..analysis._counting import MAX_BET, Count, GivenRamp
 from ..errors import InputError, quote
-from ._figures import Stake
 from ._notebook import figures_in_notebook
 from ._ramps import best_ramp
 from ._risk import Ruin, UncertainRuin
 from ._run_figures import MainFigures, RunFigures
+from ._seating import Stake
 from ._tally import Tally
+
+DEFAULT_ROUNDS_PER_HOUR = 100
 
 _FROM_TO = re.compile(r"\s*([\d.]+)\s*(?:-|:|to)\s*([\d.]+)\s*")
 
@@ -54,8 +56,9 @@ class BestRamp(NamedTuple):
 class Simulation(RunFigures):
     """What :func:`simulate` gives. Money is in units: an opening bet of 1, or what the ramp bets.
 
-    The figures are the main bet's, except for the totals and the risk of ruin, which cover side
-    bets too. A figure that the rounds cannot give, such as the error of one round, is NaN.
+    The figures are the main bet's, except for the totals, the hourly figures and the risk of ruin,
+    which cover side bets too. A round's figures cover all the player's spots. A figure that the
+    rounds cannot give, such as the error of one round, is NaN.
 
     >>> from cardrules import load, simulate
     >>> result = simulate(load("blackjack"), 10**6, seed=1)
@@ -81,6 +84,16 @@ class Simulation(RunFigures):
     """What was simulated: the version, options, plugins and strategy."""
     run_notes: tuple[str, ...] = ()
     """The `notes` on the options, as far as they hold under any ramp."""
+    spots: int = 1
+    """How many seats the player had."""
+    other_players: int = 0
+    """How many others sat before them."""
+    hands_per_seat: int = 1
+    """How many hands the game deals to a seat."""
+    unit: Fraction = Fraction(1)
+    """The money in one unit, for the hourly figures."""
+    rounds_per_hour: Fraction = Fraction(DEFAULT_ROUNDS_PER_HOUR)
+    """The pace of the game, for the hourly figures. Rounds that are only watched count too."""
 
     # Risk.
 
@@ -166,12 +179,17 @@ class Simulation(RunFigures):
     @property
     def notes(self) -> tuple[str, ...]:
         """What the caller may not expect, such as an option that had no effect."""
+        notes = list(self.run_notes)
         reached = self.tally.counts
         ramp_varies = self.count is not None and len(self.count.bets) > 1
         if ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
             counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
-            return (*self.run_notes, f"The ramp never changed the bet: {counts}.")
-        return self.run_notes
+            notes.append(f"The ramp never changed the bet: {counts}.")
+        for stake in self.stakes:
+            if reached and not stake.amount_at(reached[-1]):
+                highest = f"no round began at a count over {reached[-1]}"
+                notes.append(f"The side bet {stake.name} was never staked: {highest}.")
+        return tuple(notes)
 
     @overload
     def plot(self, path: None = None, bankroll: Amount = ...) -> "Figure": ...
@@ -213,6 +231,7 @@ class Simulation(RunFigures):
             "game": self.game,
             "seed": self.seed,
             "count": count,
+            **self._settings(),
             **MainFigures.of(self).to_json(),
             "ramp": count["ramp"] if count else None,
             "net": str(self.net),
@@ -230,12 +249,21 @@ class Simulation(RunFigures):
     def to_record(self) -> dict[str, Any]:
         """One row for a DataFrame: what was simulated, and the figures that are one number."""
         figures = self.count.to_record() if self.count else {}
+        figures |= self._settings()
         figures |= MainFigures.of(self)._asdict()
         figures["interrupted"] = self.interrupted
         for name, side in self.side_bets.items():
             figures[f"{name}.house_edge"] = side.house_edge
             figures[f"{name}.standard_error"] = side.standard_error
         return flat_record(self.about, **figures)
+
+    def _settings(self) -> dict[str, float]:
+        return {
+            "spots": self.spots,
+            "other_players": self.other_players,
+            "unit": float(self.unit),
+            "rounds_per_hour": float(self.rounds_per_hour),
+        }
 
     def _repr_html_(self) -> str:
         played = f"{self.rounds:,} rounds from the seed {self.seed}"

@@ -1,8 +1,7 @@
-"""A whole round as one automaton, which takes the cards in the order that a table deals them.
+"""A round of one hand as one automaton, which takes the cards in the order that a table deals them.
 
-This is the simulator's model of the order of play: the deal, early surrender, insurance, the peek,
-the player's hand, and the dealer's. The rules themselves are in the two `hand_automata`, which it
-joins together.
+This is the simulator's model of the order of play: the steps of the deal, the player's hand, and
+the dealer's. The rules themselves are in the two `_hand_automata`, which it joins together.
 
 Each method below stands for a point in a round. Given what has to be remembered there, it returns
 the number of the *state* that plays out the rest. A state is described only by what follows it, and
@@ -17,10 +16,11 @@ import functools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
+from .._deal_order import Deal
 from .._numeric.numbering import Numbering
 from .._referee import VOID, Verdict
 from ..amounts import Exact
-from ..errors import UnsolvableError
+from ..deal import Raise, ToDealer, ToSeats
 from ._hand_automata import (
     ByCount,
     DealerAutomaton,
@@ -28,16 +28,13 @@ from ._hand_automata import (
     Ending,
     Finished,
     FirstCards,
+    KernelLimitError,
     Need,
     PlayerAutomaton,
     Splits,
 )
 
 MAX_STATES = 400_000
-
-
-class KernelLimitError(UnsolvableError):
-    """A game can be tabulated, but is too large for the kernel."""
 
 
 def require_few_states(count: int) -> None:
@@ -58,7 +55,7 @@ class Terminal(NamedTuple):
 
     verdict: Verdict
     net: Exact
-    """With insurance and any first-card raise."""
+    """With insurance and any raise."""
     side_column: int
 
 
@@ -110,8 +107,9 @@ class InitialDeal(NamedTuple):
     """The dealer's node."""
     hidden_tags: int
     bet: Exact
-    """The opening bet, after any first-card raise."""
-    insured: bool
+    """The opening bet, after any raise."""
+    insured: Exact
+    """The bet as it was when it was insured, or else 0."""
 
 
 class SplitPlan(NamedTuple):
@@ -152,16 +150,24 @@ class RoundAutomaton:
 
     def __init__(
         self,
+        deal: Deal,
         player: PlayerAutomaton,
         dealer: DealerAutomaton,
         symbols: Sequence[Symbol],
         insure_at: Exact | None,
     ) -> None:
+        self._steps = deal.steps
+        self._raises = list(deal.raises)
         self._player = player
         self._dealer = dealer
         self._symbols = symbols
         self._classes = [symbol.card_class for symbol in symbols]
         self._insure_at = insure_at
+        self._hidden_cards = [
+            max(min(deal.dealer_cards_at(place), 1 + dealer.has_hole_card) - dealer.upcard_count, 0)
+            for place in range(len(deal.steps) + 1)
+        ]
+        """By place in the deal, how many of the dealer's cards are face down before that step."""
         self._checks_counts = insure_at is not None or bool(player.indices)
         self._dealt_to_dealer: dict[InitialDeal, list[InitialDeal | None]] = {}
         self.known: dict[Hashable, int] = {}
@@ -172,7 +178,7 @@ class RoundAutomaton:
         self.dealer_endings: Numbering[DealerEnding] = Numbering()
 
         self.void = self._state(Terminal(VOID, 0, 0))
-        self.start = self._draw([self._raise(each) for each in self._with_card(FirstCards(0))])
+        self.start = self._step(0, FirstCards(0), InitialDeal(0, 0, bet=1, insured=0))
         self.states = [state for _, state in self._states]
 
     def _state(self, state: Any) -> int:
@@ -205,7 +211,7 @@ class RoundAutomaton:
         if deal not in self._dealt_to_dealer:
             dealer = self._dealer
             place = 1 if deal.dealer else 0
-            hidden = dealer.has_hole_card and place >= dealer.upcard_count
+            hidden = dealer.upcard_count <= place <= dealer.has_hole_card
             following: list[InitialDeal | None] = []
             for symbol in self._symbols:
                 node = dealer.after[deal.dealer][symbol.card_class]
@@ -217,57 +223,60 @@ class RoundAutomaton:
             self._dealt_to_dealer[deal] = following
         return self._dealt_to_dealer[deal]
 
-    def _raise(self, hand: FirstCards | None) -> int:
-        if hand is None:
-            return self.void
-        choices = [self._dealers_first_card(hand, bet) for bet in self._player.bets(hand)]
-        return self._by_count(self._player.indices, choices, hidden_cards=0, hidden_tags=0)
-
     @_remembered
-    def _dealers_first_card(self, hand: FirstCards, bet: Exact) -> int:
-        deals = self._with_dealers_card(InitialDeal(0, 0, bet, insured=False))
-        return self._draw([self._second_card(hand, each) for each in deals])
-
-    @_remembered
-    def _second_card(self, hand: FirstCards, deal: InitialDeal | None) -> int:
-        if deal is None:
-            return self.void
-        then = self._dealers_second_card if self._dealer.has_hole_card else self._early_surrender
-        return self._draw([then(each, deal) for each in self._with_card(hand)])
-
-    @_remembered
-    def _dealers_second_card(self, hand: FirstCards | None, deal: InitialDeal) -> int:
-        deals = self._with_dealers_card(deal)
-        return self._draw([self._early_surrender(hand, each) for each in deals])
-
-    # Between the deal and play
-
-    @_remembered
-    def _early_surrender(self, hand: FirstCards | None, deal: InitialDeal | None) -> int:
+    def _step(self, place: int, hand: FirstCards | None, deal: InitialDeal | None) -> int:
+        """The step in one place of the deal, or after the last of them the player's turn."""
         if hand is None or deal is None:
             return self.void
+        if place == len(self._steps):
+            return self._play(self._player.state(self._dealer.up[deal.dealer], hand), deal)
+        step = self._steps[place]
+        if isinstance(step, ToSeats):
+            return self._draw([self._step(place + 1, each, deal) for each in self._with_card(hand)])
+        if isinstance(step, ToDealer):
+            if deal.dealer and not self._dealer.has_hole_card:
+                return self._step(place + 1, hand, deal)
+            deals = self._with_dealers_card(deal)
+            return self._draw([self._step(place + 1, hand, each) for each in deals])
+        if isinstance(step, Raise):
+            return self._raise(place, hand, deal)
+        return self._early_surrender(place, hand, deal)  # One hand has no switch.
+
+    def _raise(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
+        ups = self._dealer.ups[deal.dealer]
+        choices = [
+            self._step(place + 1, hand, deal._replace(bet=deal.bet * (1 + added)))
+            for added in self._player.raises(self._raises.index(place), ups, hand)
+        ]
+        hidden_cards = self._hidden_cards[place]
+        return self._by_count(self._player.indices, choices, hidden_cards, deal.hidden_tags)
+
+    # The step `Peek`
+
+    def _early_surrender(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
         endings = self._player.early_surrenders(self._dealer.up[deal.dealer], hand)
         state_of = {
-            ending: self._insurance(hand, deal) if ending is None else self._play(ending, deal)
-            for ending in dict.fromkeys(endings)
+            each: self._insurance(place, hand, deal) if each is None else self._play(each, deal)
+            for each in dict.fromkeys(endings)
         }
         return self._play_by_count([state_of[each] for each in endings], deal.hidden_tags)
 
-    def _insurance(self, hand: FirstCards, deal: InitialDeal) -> int:
+    def _insurance(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
         if not self._dealer.insurance(deal.dealer):
-            return self._peek(hand, deal)
+            return self._peek(place, hand, deal)
+        insured = deal._replace(insured=deal.bet)
         if self._insure_at is None:
             insures = self._player.insures(self._dealer.up[deal.dealer], hand)
-            return self._peek(hand, deal._replace(insured=insures))
-        declined = self._peek(hand, deal)
-        insured = self._peek(hand, deal._replace(insured=True))
+            return self._peek(place, hand, insured if insures else deal)
+        choices = [self._peek(place, hand, deal), self._peek(place, hand, insured)]
         hidden_cards = self._dealer.hidden_cards
-        choices = [declined, insured]
         return self._by_count([self._insure_at], choices, hidden_cards, deal.hidden_tags)
 
-    def _peek(self, hand: FirstCards, deal: InitialDeal) -> int:
+    def _peek(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
         if self._dealer.ends_round[deal.dealer]:
             return self._play(self._player.peeked(hand), deal)
+        if place + 1 < len(self._steps):
+            return self._step(place + 1, hand, deal)
         return self._play(self._player.state(self._dealer.up[deal.dealer], hand), deal)
 
     # The player's turn
@@ -318,7 +327,7 @@ class RoundAutomaton:
     def _dealers_turn(self, hand: int | None, need: Need, deal: InitialDeal) -> int:
         dealer = self._dealer
         need = max(need, dealer.side_bets_need)
-        if not dealer.has_two_cards[deal.dealer]:
+        if not dealer.is_first_two[deal.dealer]:
             if need is Need.NOTHING and not deal.insured:
                 return self._settle(Showdown(hand, 0, deal.bet, 0), 0, 0)
             return self._draw(
@@ -328,7 +337,7 @@ class RoundAutomaton:
                 ]
             )
 
-        insurance_net = dealer.insurance_net(deal.dealer) if deal.insured else 0
+        insurance_net = dealer.insurance_net(deal.dealer) * deal.insured if deal.insured else 0
         showdown = Showdown(hand, dealer.first_two[deal.dealer], deal.bet, insurance_net)
         if need is Need.WHOLE_HAND:
             return self._dealer_plays(dealer.state[deal.dealer], showdown)
@@ -348,7 +357,7 @@ class RoundAutomaton:
     @_remembered
     def _settle(self, showdown: Showdown, column: int, side_column: int) -> int:
         dealer = DealerEnding(showdown.first_two, column, showdown.bet)
-        insurance_net = showdown.insurance_net * showdown.bet
+        insurance_net = showdown.insurance_net
         if showdown.hand is None:
             number = self.dealer_endings.number(dealer)
             return self._state(SplitSettlement(number, insurance_net, side_column))
@@ -359,7 +368,7 @@ class RoundAutomaton:
 
 
 def verdict_on(ending: Ending, dealer: DealerEnding) -> Verdict:
-    """How a hand fares, with its net in bets before any first-card raise."""
+    """How a hand fares, with its net in bets before any raise."""
     place = {Need.NOTHING: 0, Need.SECOND_CARD: dealer.first_two, Need.WHOLE_HAND: dealer.column}
     if ending.need is Need.WHOLE_HAND and dealer.column < 0:
         return VOID  # The peek ends such a round before any hand stands.

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypedDict
 
+import attrs
 import numpy as np
 
 from .._hooks import Outcome
@@ -17,7 +18,6 @@ from ..analysis._counting import Count
 from ._figures import (
     CountRow,
     SideBetFigures,
-    Stake,
     count_row,
     finite_or_none,
     moments,
@@ -27,15 +27,20 @@ from ._figures import (
     side_bet_figures,
     total_nets,
 )
+from ._seating import Stake
 from ._tally import FIRST_SIDE_BET, NET, ROUNDS, Tally
 
 
 class RunFigures:
-    """The figures of a `Simulation`, which all follow from these three of its fields."""
+    """The figures of a `Simulation`, which all follow from these of its fields."""
 
     tally: Tally
     count: Count | None
     stakes: tuple[Stake, ...]
+    spots: int
+    hands_per_seat: int
+    unit: Fraction
+    rounds_per_hour: Fraction
 
     # Exact sums.
 
@@ -44,6 +49,11 @@ class RunFigures:
         """The bet at each count, in the order that the tally's batches have them."""
         counted = self.count or Count()
         return {count: counted.bet(count) for count in self.tally.counts}
+
+    @property
+    def _hands_dealt(self) -> int:
+        """How many of the player's hands a round begins with, each with the ramp's bet."""
+        return self.spots * self.hands_per_seat
 
     @functools.cached_property
     def rounds(self) -> int:
@@ -54,6 +64,11 @@ class RunFigures:
     def rounds_watched(self) -> int:
         """Those at which the ramp bet nothing."""
         return self.rounds - sum(self.results.values())
+
+    @property
+    def rounds_per_shoe(self) -> float:
+        """How many rounds a shoe lasted, on average."""
+        return self.rounds / self.tally.shoes if self.tally.shoes else math.nan
 
     @functools.cached_property
     def results(self) -> dict[Fraction, int]:
@@ -71,9 +86,9 @@ class RunFigures:
 
     @functools.cached_property
     def wagered(self) -> Fraction:
-        """The sum of the opening bets, before any first-card raise."""
-        bets = self._bets
-        return sum((bets[count] * n for count, n in self._rounds_by_count.items()), Fraction())
+        """The sum of the opening bets on all the player's hands, before any raise."""
+        bets = (self._bets[count] * rounds for count, rounds in self._rounds_by_count.items())
+        return self._hands_dealt * sum(bets, Fraction())
 
     @functools.cached_property
     def _rounds_by_count(self) -> Counter[int]:
@@ -130,7 +145,9 @@ class RunFigures:
     def standard_error(self) -> float:
         """Of the house edge."""
         bets = self._bet_array
-        return ratio_error(self._by_batch(NET, bets), self._by_batch(ROUNDS, bets))
+        return ratio_error(
+            self._by_batch(NET, bets), self._by_batch(ROUNDS, self._hands_dealt * bets)
+        )
 
     @property
     def win_rate(self) -> float:
@@ -149,7 +166,7 @@ class RunFigures:
 
     @property
     def average_bet(self) -> float:
-        """Over all rounds."""
+        """On all the player's hands together, over all rounds."""
         return float(self.wagered / self.rounds) if self.rounds else math.nan
 
     @property
@@ -161,7 +178,7 @@ class RunFigures:
         for (count, net), times in self.tally.rounds.items():
             nets[count][net] = times
         return [
-            count_row(count, nets[count], rounds, self.rounds, self._bets[count])
+            count_row(count, nets[count], rounds, self.rounds, self._bets[count], self._hands_dealt)
             for count, rounds in sorted(self._rounds_by_count.items())
         ]
 
@@ -169,24 +186,24 @@ class RunFigures:
 
     @functools.cached_property
     def side_bets(self) -> dict[str, SideBetFigures]:
-        """Each side bet's figures, by name. It is staked in every round that is bet on."""
-        made = self._bet_array > 0
-        return {
-            stake.name: side_bet_figures(
-                stake,
-                self.tally,
-                self._rounds_by_count,
-                self._bets if self.count else None,
-                ratio_error(self._by_batch(column, made), self._by_batch(ROUNDS, made)),
+        """Each side bet's figures, by name."""
+        found = {}
+        for column, stake in enumerate(self.stakes, FIRST_SIDE_BET):
+            figures = side_bet_figures(
+                stake, self.tally, column, self._rounds_by_count, self._staked(stake), self.spots
             )
-            for column, stake in enumerate(self.stakes, FIRST_SIDE_BET)
-        }
+            found[stake.name] = figures if self.count else attrs.evolve(figures, by_count=[])
+        return found
+
+    def _staked(self, stake: Stake) -> dict[int, Fraction]:
+        """By count. No side bet is made in a round that is only watched."""
+        return {count: bet and stake.amount_at(count) for count, bet in self._bets.items()}
 
     @functools.cached_property
     def _total_results(self) -> Mapping[Fraction, int]:
         """How many of all the rounds ended on each net, side bets included."""
         if self.stakes:
-            return total_nets(self.tally, self._bets, self.stakes)
+            return total_nets(self.tally, self._bets)
         return Counter(self.results) + Counter({Fraction(): self.rounds_watched})
 
     @property
@@ -198,10 +215,10 @@ class RunFigures:
     @property
     def total_win_rate_error(self) -> float:
         """The standard error of the total win rate."""
-        made = self._bet_array > 0
         nets = self._by_batch(NET, self._bet_array)
         for column, stake in enumerate(self.stakes, FIRST_SIDE_BET):
-            nets = nets + self._by_batch(column, made * float(stake.amount))
+            staked = np.array(list(self._staked(stake).values()), float)
+            nets = nets + self._by_batch(column, staked)
         return ratio_error(nets, self._by_batch(ROUNDS, 1))
 
     @property
@@ -210,6 +227,23 @@ class RunFigures:
         if not self.rounds:
             return math.nan
         return math.sqrt(moments(self._total_results, self.rounds).variance)
+
+    # Money.
+
+    @property
+    def hourly_win(self) -> float:
+        """What the player won in an hour, in money, side bets included."""
+        return self.total_win_rate * float(self.unit * self.rounds_per_hour)
+
+    @property
+    def hourly_win_error(self) -> float:
+        """The standard error of the hourly win."""
+        return self.total_win_rate_error * float(self.unit * self.rounds_per_hour)
+
+    @property
+    def hourly_standard_deviation(self) -> float:
+        """Of an hour's net, in money, side bets included. It takes rounds to be independent."""
+        return self.total_standard_deviation * float(self.unit) * math.sqrt(self.rounds_per_hour)
 
     # What the game is worth to a counter.
 
@@ -234,6 +268,7 @@ class MainFigures(NamedTuple):
 
     rounds: int
     rounds_watched: int
+    rounds_per_shoe: float
     house_edge: float
     standard_error: float
     standard_deviation: float
@@ -246,6 +281,9 @@ class MainFigures(NamedTuple):
     total_win_rate: float
     total_win_rate_error: float
     total_standard_deviation: float
+    hourly_win: float
+    hourly_win_error: float
+    hourly_standard_deviation: float
 
     @classmethod
     def of(cls, run: RunFigures) -> "MainFigures":

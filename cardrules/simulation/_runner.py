@@ -13,7 +13,7 @@ from fractions import Fraction
 import attrs
 
 from .._provenance import provenance
-from .._strategy.by_solver import NeedsKernelError
+from .._strategy.by_solver import BasicStrategy, NeedsKernelError
 from .._strategy.charts.cells import cell_name
 from .._strategy.charts.indices import IndexPlay
 from .._strategy.checks import check_index_rows, check_plays, possible_upcards
@@ -21,16 +21,14 @@ from .._strategy.protocol import Strategy
 from .._strategy.reading import GivenStrategy, read_strategy
 from .._tables import Tables
 from .._variant import Variant, in_use, working_copy
-from ..amounts import LIMIT, Amount, read_number, whole
+from ..amounts import LIMIT, Amount, positive, read_number, whole
 from ..analysis._counting import Count
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
-from ..play._bets import read_side_bets
-from ._chunks import kernel_chunk
 from ._compiler import Compiled, program_for
 from ._fallback import EngineJob
-from ._figures import Stake
-from ._result import Simulation
-from ._round_automaton import KernelLimitError
+from ._hand_automata import KernelLimitError
+from ._result import DEFAULT_ROUNDS_PER_HOUR, Simulation
+from ._seating import ALONE, Seating, Stake, read_seating, read_stakes
 from ._tally import Tally
 from ._workers import (
     SlowSimulationWarning,
@@ -72,12 +70,17 @@ def simulate(
     strategy: GivenStrategy = "basic",
     count: Count | None = None,
     side_bets: Mapping[str, Amount] | None = None,
+    side_bet_from: Mapping[str, Amount] | None = None,
+    spots: Amount = 1,
+    other_players: Amount = 0,
+    unit: Amount = 1,
+    rounds_per_hour: Amount = DEFAULT_ROUNDS_PER_HOUR,
     precision: Amount | None = None,
     executor: Executor | None = None,
     progress: Callable[[Simulation], object] | None = None,
     tables: Tables | None = None,
 ) -> Simulation:
-    """Play one seat for some `rounds`, or until the standard error is down to `precision`.
+    """Play for some `rounds`, or until the standard error is down to `precision`.
 
     One seed gives one result, whatever the workers or executor. Ctrl-C gives the result so far.
 
@@ -95,6 +98,13 @@ def simulate(
         chart or a function.
     :param count: a :class:`Count`, to bet and play by.
     :param side_bets: the stake on each, by name. They are made in every round that is bet on.
+    :param side_bet_from: by name, the count from which a side bet is made, such as
+        {"lucky-ladies": 7}. It needs a `count`.
+    :param spots: how many seats the player has. Each has the ramp's bet, and the side bets.
+    :param other_players: how many flat bettors sit before them. They play the game's chart, or the
+        `strategy` in a game that cannot be solved. A table has seven seats.
+    :param unit: the money in one unit, for the hourly figures.
+    :param rounds_per_hour: the pace of the game, for the hourly figures.
     :param precision: the standard error of the house edge to stop at, such as "0.01%" or 0.0001.
         Any `rounds` is then the most that are played.
     :param executor: a :class:`concurrent.futures.Executor` to run the chunks, in place of threads.
@@ -112,6 +122,9 @@ def simulate(
         most = LIMIT
     workers = None if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
     seed = _read_seed(seed)
+    seating = read_seating(spots, other_players)
+    money = positive(unit, "The unit")
+    pace = positive(rounds_per_hour, "The number of rounds in an hour")
     if goal and isinstance(count, Count) and not any(count.bets):
         raise InputError("The ramp never bets, so there is no edge to find to a precision.")
     if not isinstance(executor, Executor | None):
@@ -124,7 +137,17 @@ def simulate(
         raise InputError("tables must be those of this very game: solve(game).tables.")
     if tables is not None:
         game = tables.game  # Its answers are the ones in the tables.
-    simulator = Simulator(game, strategy=strategy, count=count, side_bets=side_bets, tables=tables)
+    simulator = Simulator(
+        game,
+        strategy=strategy,
+        count=count,
+        side_bets=side_bets,
+        side_bet_from=side_bet_from,
+        seating=seating,
+        unit=money,
+        rounds_per_hour=pace,
+        tables=tables,
+    )
     return simulator.play(
         most, seed, _warn, goal=goal, workers=workers, executor=executor, progress=progress
     )
@@ -147,24 +170,39 @@ class Simulator:
         strategy: GivenStrategy = "basic",
         count: Count | None = None,
         side_bets: Mapping[str, Amount] | None = None,
+        side_bet_from: Mapping[str, Amount] | None = None,
+        seating: Seating = ALONE,
+        unit: Fraction = Fraction(1),
+        rounds_per_hour: Fraction = Fraction(DEFAULT_ROUNDS_PER_HOUR),
         tables: Tables | None = None,
     ) -> None:
         self._game = game = in_use(game)
         self._count = count = _read_count(count, game)
-        self._stakes = _read_stakes(side_bets, game)
-        self._names = tuple(stake.name for stake in self._stakes)
+        self._stakes = stakes = read_stakes(game, side_bets, side_bet_from)
+        if side_bet_from and count is None:
+            raise InputError(
+                'A side bet that is staked from a count needs one: count=Count("hi-lo"), or '
+                "--count hi-lo."
+            )
+        self._seating = seating
+        self._unit = unit
+        self._rounds_per_hour = rounds_per_hour
         chosen = read_strategy(strategy)
         self._strategy_name = chosen.name
 
         self.slow_because: str | None = None
         """Why the ordinary engine will play, if it will."""
         self._player: Compiled | Strategy
+        self._others_strategy: Strategy | None = None
         try:
-            self._player = program_for(game, chosen, count, self._names, tables)
+            self._player = program_for(game, chosen, count, stakes, seating, tables)
         except UnsolvableError as why:
             check_plays(game, chosen, count.indices if count else None)
             self.slow_because = str(why)
-            self._player = _for_engine(chosen, game, self._names, why)
+            self._player = _for_engine(chosen, game, stakes, why)
+            if seating.other_players and not chosen.is_games_own:
+                with contextlib.suppress(UnsolvableError):
+                    self._others_strategy = BasicStrategy().for_engine(game)
 
     def play(
         self,
@@ -187,14 +225,28 @@ class Simulator:
             self.slow_because,
             stakes=self._stakes,
             about=provenance(game, strategy=self._strategy_name, seed=seed),
+            spots=self._seating.spots,
+            other_players=self._seating.other_players,
+            hands_per_seat=game.referee.deal.hands,
+            unit=self._unit,
+            rounds_per_hour=self._rounds_per_hour,
         )
         if isinstance(self._player, Compiled):
             unused = _plays_without_effect(game, self._player.unused_plays)
             result = attrs.evolve(result, run_notes=tuple(unused))
             tallies = _kernel_tallies(self._player, seed, rounds, workers, executor)
         else:
+            job = EngineJob(
+                game,
+                self._player,
+                seed,
+                self._count,
+                self._stakes,
+                self._seating,
+                self._others_strategy,
+            )
             tallies = engine_tallies(
-                EngineJob(game, self._player, seed, self._count, self._names),
+                job,
                 str(self.slow_because),
                 rounds or DEFAULT_ENGINE_ROUNDS,
                 functools.partial(_rounds_needed, result, goal),
@@ -217,7 +269,7 @@ def _kernel_tallies(
     workers: int | None,
     executor: Executor | None,
 ) -> Tallies:
-    play = functools.partial(kernel_chunk, compiled, seed)
+    play = functools.partial(compiled.play, seed)
     work = chunks(rounds or DEFAULT_ROUNDS, _SMALLEST_CHUNK, _LARGEST_CHUNK)
     workers = workers or os.cpu_count() or 1
     if executor is None:
@@ -274,10 +326,10 @@ def _short_of_precision(result: Simulation, goal: Fraction) -> str:
 
 
 def _for_engine(
-    strategy: Strategy, game: Variant, side_bets: tuple[str, ...], why: UnsolvableError
+    strategy: Strategy, game: Variant, stakes: tuple[Stake, ...], why: UnsolvableError
 ) -> Strategy:
     """The game's own strategy is known if only its size, or a side bet, keeps it off the kernel."""
-    may_solve = isinstance(why, KernelLimitError) or side_bets
+    may_solve = isinstance(why, KernelLimitError) or stakes
     if may_solve or not strategy.is_games_own:
         try:
             return strategy.for_engine(game)
@@ -342,14 +394,3 @@ def _read_count(given: Count | None, game: Variant) -> Count | None:
     if given.indices:
         check_index_rows(game, given.indices)
     return given.for_game(game)
-
-
-def _read_stakes(given: Mapping[str, Amount] | None, game: Variant) -> tuple[Stake, ...]:
-    if given is None:
-        return ()
-    if not isinstance(given, Mapping):
-        raise InputError(
-            f'side_bets is {quote(given)}, but must give names amounts: {{"perfect-pairs": 1}}.'
-        )
-    wagers = read_side_bets(game, 1, given)
-    return tuple(Stake(wager.bet.name, wager.stake, dict(wager.bet.pays)) for wager in wagers)

@@ -5,29 +5,36 @@ hand. Here a row stands for one row of every bet, a *side column* for one column
 an *outcome* for one line of every bet. Few of the combinations ever come together.
 """
 
+import functools
+import operator
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from .._cards import ALL_CARDS, JOKER
+from .._deal_order import MAX_DEALER_CARDS
 from .._numeric.jit import Array
+from .._numeric.numbering import Numbering
 from .._tables import Tables
+from .._variant import Variant
+from ..amounts import Exact
 from ..analysis._side_bets.table import SideBetTable, tabulate_side_bet
-from ._hand_automata import Need
+from ..deal import ToDealer, ToSeats
+from ._hand_automata import KernelLimitError, Need
 from ._kernel_records import OPENING_CARDS, SideBets
-from ._round_automaton import KernelLimitError
+from ._seating import Stake
 
 MAX_OUTCOMES = 5_000
-
-_ORDER_DEALT = (0, 2, 1, 3)
-"""A side bet's table has the seat's two cards first, and then the dealer's."""
+MAX_CARDS_READ = 4
 
 
 class SideLines(NamedTuple):
     """What one side bet makes of each outcome that the kernel counts."""
 
-    name: str
+    stake: Stake
+    need: Need
     lines: list[str | None]
     nets: list[Fraction]
 
@@ -35,11 +42,19 @@ class SideLines(NamedTuple):
 class StakedBets:
     """Some of a game's side bets, or none."""
 
-    def __init__(self, tables: Tables, names: Sequence[str]) -> None:
-        staked = [tabulate_side_bet(tables.game.side_bets[name], tables) for name in names]
+    def __init__(self, tables: Tables, stakes: Sequence[Stake]) -> None:
+        game = tables.game
+        staked = [tabulate_side_bet(game.side_bets[stake.name], tables) for stake in stakes]
         self.need = max(map(_need, staked), default=Need.NOTHING)
 
-        row, rows = _combined([table.row for table in staked], (1,) * OPENING_CARDS)
+        axes = game.referee.deal.seat_cards + MAX_DEALER_CARDS
+        by_opening = [_rows(table, game, axes) for table in staked]
+        shape = np.broadcast_shapes(*(each.shape for each in by_opening))
+        if sum(length > 1 for length in shape) > MAX_CARDS_READ:
+            raise KernelLimitError(
+                f"The side bets read over {MAX_CARDS_READ} cards of the deal, the kernel's limit."
+            )
+        row, rows = _combined(by_opening, (1,) * axes)
         by_node = [_columns(table, tables) for table in staked]
         self.side_column, columns = _combined(by_node, (len(tables.dealers),))
         """By the dealer's node."""
@@ -55,24 +70,63 @@ class StakedBets:
             )
 
         # The kernel's first outcome is a spare.
-        self.lines = list(map(_side_lines, staked, [[0, *each] for each in lines]))
+        self.lines = list(map(_side_lines, stakes, staked, [[0, *each] for each in lines]))
         outcomes = np.zeros((len(outcome), 1 << self.side_bits), np.uint16)
         outcomes[:, : outcome.shape[1]] = outcome + 1
-        row_of = row.transpose(_ORDER_DEALT).astype(np.uint16, order="C")
-        strides = [
-            stride // row_of.itemsize if length > 1 else 0
-            for stride, length in zip(row_of.strides, row_of.shape, strict=True)
-        ]
-        self.for_kernel = SideBets(
-            bool(staked), np.array(strides, np.int32), row_of.ravel(), outcomes
-        )
+        row_of = row.transpose(_axes_as_dealt(game)).astype(np.uint16, order="C")
+        strides = np.zeros(OPENING_CARDS, np.int32)
+        for place, length in enumerate(row_of.shape):
+            strides[place] = row_of.strides[place] // row_of.itemsize if length > 1 else 0
+        self.for_kernel = SideBets(bool(staked), strides, row_of.ravel(), outcomes)
         self.look_at_cards = row_of.size > 1
 
 
-def _side_lines(table: SideBetTable, numbers: Sequence[int]) -> SideLines:
+def side_money(bets: Sequence[SideLines], counts: range) -> tuple[list[Exact], Array]:
+    """The amounts that some bets can win together, and by count and outcome a place among them."""
+    amounts: Numbering[Exact] = Numbering([0])
+
+    @functools.cache
+    def by_outcome(stakes: tuple[Fraction, ...]) -> list[int]:
+        nets = list(zip(*(bet.nets for bet in bets), strict=True))
+        won = [sum(map(operator.mul, stakes, each)) for each in nets[1:]]
+        return [0, *map(amounts.number, won)] if bets else [0, 0]  # The spare outcome wins nothing.
+
+    places = [by_outcome(tuple([bet.stake.amount_at(count) for bet in bets])) for count in counts]
+    return list(amounts), np.array(places)
+
+
+def _side_lines(stake: Stake, table: SideBetTable, numbers: Sequence[int]) -> SideLines:
     names = table.names
     nets = table.nets
-    return SideLines(table.bet.name, [names[n] for n in numbers], [nets[n] for n in numbers])
+    return SideLines(stake, _need(table), [names[n] for n in numbers], [nets[n] for n in numbers])
+
+
+def _rows(table: SideBetTable, game: Variant, axes: int) -> Array:
+    """A bet's rows, with an axis for each of the seat's cards and then for each of the dealer's."""
+    if JOKER in game.cards and max(table.row.shape) not in (1, len(ALL_CARDS)):
+        raise KernelLimitError(f"The side bet {table.bet.name} has no table for jokers.")
+    if "hand" not in table.bet.arguments:
+        return table.row.reshape((1,) * (axes - 2) + table.row.shape[-2:])
+    if table.row.ndim != axes:
+        raise KernelLimitError(
+            f"The side bet {table.bet.name} has no table for a hand of "
+            f"{game.referee.deal.seat_cards} cards."
+        )
+    return table.row
+
+
+def _axes_as_dealt(game: Variant) -> list[int]:
+    """Those axes in the order that their cards come. One that the deal does not give is last."""
+    deal = game.referee.deal
+    axes = []
+    for place, step in enumerate(deal.steps):
+        if isinstance(step, ToSeats):
+            axes.append(deal.seat_cards_at(place))
+        elif isinstance(step, ToDealer) and not deal.dealer_cards_at(place):
+            axes.append(deal.seat_cards)
+        elif isinstance(step, ToDealer) and game.referee.has_hole_card:
+            axes.append(deal.seat_cards + 1)
+    return axes if game.referee.has_hole_card else [*axes, deal.seat_cards + 1]
 
 
 def _need(table: SideBetTable) -> Need:

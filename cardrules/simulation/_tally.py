@@ -1,8 +1,9 @@
 """What a run of rounds came to, in a form that adds up exactly.
 
-A tally knows no bet. Every net is for an opening bet of 1, before any first-card raise, and every
-figure is kept by the count that its round began at (0 where nothing is counted). So one tally can
-be priced under any ramp, and rounds that are only watched can be left out afterwards.
+A tally knows no ramp. Every net is for an opening bet of 1 on each of the player's hands, before
+any raise, and every figure is kept by the count that its round began at (0 where nothing is
+counted). So one tally can be priced under any ramp, and rounds that are only watched can be left
+out afterwards.
 
 Rounds of one shoe are not independent, so errors come from the spread between *batches*: sets of
 rounds that share no shoe with each other. Two batches added together are a batch too, so a long
@@ -25,31 +26,28 @@ from ..amounts import Exact
 
 ROUNDS, NET, SQUARED_NET, FIRST_SIDE_BET = range(4)
 """A batch's sums, at each count. After the main bet's comes the net of each side bet, at a stake
-of 1, in the order that they were staked."""
+of 1 on each spot, in the order that they were staked."""
 
 MOST_BATCHES = 512
-
-Lines = tuple[str | None, ...]
-"""The line that each side bet paid, or None for a loss. A void round has no lines."""
 
 _SAME_ARRAY = attrs.cmp_using(np.array_equal)
 
 
 @attrs.frozen
 class JointTally:
-    """Rounds by their count, main net and side bets' lines, all three together.
+    """Rounds by their count, their main net and the side bets' money, all three together.
 
     There can be a hundred thousand such entries, too many to add up as a `Counter` for each chunk.
     """
 
     labels: tuple[tuple[Any, ...], ...] = ((), (), ())
-    """The counts, the nets and the `Lines`."""
+    """The counts, the nets and what all the side bets won at their own stakes."""
     places: Array = attrs.field(factory=lambda: np.zeros((3, 0), np.int64), eq=_SAME_ARRAY)
     """For each of those three, every entry's place among its labels."""
     times: Array = attrs.field(factory=lambda: np.zeros(0, np.int64), eq=_SAME_ARRAY)
 
     @classmethod
-    def of(cls, rounds: Mapping[tuple[int, Exact, Lines], int]) -> "JointTally":
+    def of(cls, rounds: Mapping[tuple[int, Exact, Exact], int]) -> "JointTally":
         """With one entry for each key."""
         labels = tuple(tuple(key[part] for key in rounds) for part in range(3))
         places = np.tile(np.arange(len(rounds)), (3, 1))
@@ -95,6 +93,8 @@ class Tally:
     """Floats, by batch, place among the `counts`, and sum."""
     batches_played: int = attrs.Factory(lambda self: len(self.batches), takes_self=True)
     """How many there were, before any were added together."""
+    shoes: int = 0
+    """How many of the rounds were the last of a shoe."""
 
     @functools.cached_property
     def counts(self) -> tuple[int, ...]:
@@ -109,6 +109,7 @@ class Tally:
             self.joint + other.joint,
             self._with_batches(other),
             self.batches_played + len(other.batches),
+            self.shoes + other.shoes,
         )
 
     def _with_batches(self, other: "Tally") -> Array:

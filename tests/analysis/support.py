@@ -220,9 +220,8 @@ def follow(tables, policy):
         return next(up for up, all in enumerate(tables.shown.tokens) if all[: len(shown)] == shown)
 
     def as_dealt(round, index):
-        dealt = [
-            e for e in round.events if type(e) is Dealt and (e.seat, e.hand_index) == (0, index)
-        ]
+        hand = round.seat, index
+        dealt = [e for e in round.events if type(e) is Dealt and (e.seat, e.hand_index) == hand]
         return deals.number([tables.classes.class_of[event.card] for event in dealt])
 
     def takes_offer(round, up, node):
@@ -249,7 +248,8 @@ def follow(tables, policy):
         taken = takes_offer(round, up, node)
         if not taken:
             return Action.DECLINE, None
-        return round.legal_actions[1], taken * round.bets[0] if round.phase is Phase.RAISE else None
+        amount = taken * round.bets[round.seat] if round.phase is Phase.RAISE else None
+        return round.legal_actions[1], amount
 
     return decide
 

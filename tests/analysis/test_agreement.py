@@ -14,7 +14,7 @@ from cardrules import Action, Card, Insurance, Round, Shoe, UnsolvableError, hou
 from cardrules._strategy.charts.cells import INSURANCE_ROW
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import refinement
-from cardrules.simulation._fallback import Player
+from cardrules.simulation._player import Player
 from tests.analysis.support import (
     CONDITIONS,
     ODD_RULES,

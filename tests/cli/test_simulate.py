@@ -123,7 +123,7 @@ def test_ctrl_c_before_any_round_gives_no_result(monkeypatch, flags):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cardrules.simulation._runner.kernel_chunk", interrupt)
+    monkeypatch.setattr("cardrules.simulation._chunks.CompiledHand.play", interrupt)
     done = run(f"simulate seventeen-and-four {flags}")
     assert (done.exit_code, done.stdout, done.stderr.split()[-1]) == (130, "", "Interrupted.")
 

@@ -12,8 +12,8 @@ from cardrules._strategy.reading import read_strategy
 from cardrules.analysis._counting import ROUNDINGS
 from cardrules.analysis._tags import SYSTEMS, read_tags
 from cardrules.simulation._compiler import compile_game
-from cardrules.simulation._fallback import Player
-from cardrules.simulation._round_automaton import KernelLimitError
+from cardrules.simulation._hand_automata import KernelLimitError
+from cardrules.simulation._player import Player
 
 BLACKJACK = load("blackjack")
 ONE_DECK = load("blackjack", decks=1)

@@ -31,8 +31,9 @@ from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import SlowSimulationWarning
 from cardrules.simulation import _runner as runner
 from cardrules.simulation import _workers as workers
-from cardrules.simulation._fallback import EngineJob, Player
-from cardrules.simulation._round_automaton import KernelLimitError
+from cardrules.simulation._fallback import EngineJob
+from cardrules.simulation._hand_automata import KernelLimitError
+from cardrules.simulation._player import Player
 from tests.core.support import rule, ruled
 
 BLACKJACK = load("blackjack")

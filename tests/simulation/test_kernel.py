@@ -1,11 +1,9 @@
-"""The kernel against the table: one lane's cards are recorded, and dealt again by the engine."""
+"""Both kernels against the engine, card for card."""
 
 import contextlib
 import itertools
-import operator
 import random
 import re
-from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 from unittest import mock
@@ -13,13 +11,10 @@ from unittest import mock
 import attrs
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, note
 from hypothesis import strategies as st
 
-from cardrules import Action, Card, Count, Round, Shoe, events, games, house_rule, load
-from cardrules._cards import STANDARD_DECK
-from cardrules._solver import Evaluation, Model
-from cardrules._strategy.charts.basic_strategy import basic_strategy
+from cardrules import Action, Card, Count, games, house_rule, load
 from cardrules._strategy.charts.cells import Row
 from cardrules._strategy.charts.decisions import every_decision
 from cardrules._strategy.charts.indices import IndexPlay, Indices
@@ -28,146 +23,17 @@ from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate
 from cardrules.analysis._counting import ROUNDINGS
 from cardrules.errors import InputError, UnsolvableError
-from cardrules.simulation._chunks import play_lanes, seeded_lanes
-from cardrules.simulation._compiler import compile_game, compile_tables
-from cardrules.simulation._fallback import Player
-from cardrules.simulation._kernel_records import STEP_RECORD
-from cardrules.simulation._round_automaton import KernelLimitError
-from tests.analysis.support import CONDITIONS, ODD_RULES, Deck, follow, variants
+from cardrules.simulation._compiler import compile_game
+from cardrules.simulation._hand_automata import KernelLimitError
+from cardrules.simulation._seating import ALONE, Seating, read_stakes
+from tests.analysis.random_deals import RULES, house_actions, steps
+from tests.analysis.support import CONDITIONS, ODD_RULES, OPTIONS, Deck, variants
 from tests.analysis.test_card_rules import PLUGINS
 from tests.core.support import rule
 from tests.properties.support import seeded
+from tests.simulation.support import AtRandom, assert_same_rounds, reckless, recorded, timid
 
 SIDE_BETS = ("perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster")
-
-
-def reckless(hand, upcards):
-    draw = Action.HIT if hand.total < 17 else Action.STAND
-    double = Action.DOUBLE if hand.total < 12 else draw
-    first = (Action.RAISE, "1/2") if hand.size == 1 else Action.SPLIT
-    return first, Action.REDRAW, double, draw, Action.HIT, Action.STAND
-
-
-def timid(hand, upcards):
-    first = Action.SURRENDER if any(card.value > 8 for card in upcards) else Action.REDRAW
-    insuring = [Action.INSURE] if hand.total > 17 else []
-    return *insuring, first, Action.SPLIT, Action.STAND, Action.HIT
-
-
-def both_sides(game, strategy, count, side_bets):
-    """The kernel's program, the engine's player, and how that chooses."""
-
-    def from_tables(tables):
-        compiled = compile_tables(tables, read_strategy(strategy), count, side_bets)
-        if callable(strategy):
-            player = Player(game, read_strategy(strategy), count)
-            return compiled, player, player.choose
-        best = Evaluation(Model(tables, exact=False))  # `solve` refuses a shoe that can run out.
-        if strategy == "basic":
-            player = Player(game, read_strategy(basic_strategy(best).chart), count)
-            return compiled, player, player.choose
-
-        player = Player(game, read_strategy(timid), count)
-        best_play = follow(tables, best.policy)
-
-        def choose(round):
-            by_count = (
-                Action.INSURE in round.legal_actions and count and count.insure_at is not None
-            )
-            return player.choose(round) if by_count else best_play(round)
-
-        return compiled, player, choose
-
-    return tabulate(game, from_tables)
-
-
-def recorded(compiled, seed, rounds):
-    """Lane 0's shoes as what each card may be, the step after each of its rounds, and its tally."""
-    memory = seeded_lanes(compiled, seed, 0)
-    memory["to_play"][0, 0] = rounds
-    trace = np.zeros(100 * rounds + 20_000, STEP_RECORD)
-    tally = play_lanes(compiled, memory, trace)
-    shoes = []
-    endings = []
-    for step in trace:
-        if shoes and step["column"] >= 0:
-            endings.append(step)
-            rounds -= not step["skipped"]
-            if not rounds:
-                return shoes, endings, tally
-        if step["shuffles"]:
-            shoes.append([])
-        if step["symbol"] < 0:
-            continue
-        if len(compiled.program.shoe.cards):
-            shoes[-1].append([STANDARD_DECK[step["card"]]])
-        else:
-            shoes[-1].append(compiled.symbols[step["symbol"]])
-    raise AssertionError("The lane did not finish.")
-
-
-def dealing_again(compiled, shoes):
-    """A stand-in for the shuffle, which puts on top what the kernel drew."""
-    shoes = iter(shoes)
-    drawn = []
-
-    def shuffle(cards, key, number):
-        if len(cards) == compiled.program.shoe.size:
-            assert not drawn, "The table shuffled before the kernel did."
-            drawn.extend(next(shoes))
-        rest = list(cards)
-        top = []
-        while drawn and rest:
-            choices = drawn.pop(0)
-            top.append(next(card for card in rest if card in choices))
-            rest.remove(top[-1])
-        return (*top, *rest)
-
-    return mock.patch("cardrules._shoe.shuffle", shuffle)
-
-
-def assert_same_rounds(game, strategy, count=None, side_bets=(), seed=0, rounds=100):
-    """Returns what the rounds came across: actions, hands' nets, side bets won, and rare events."""
-    count = count and count.for_game(game)
-    compiled, player, choose = both_sides(game, strategy, count, side_bets)
-    shoes, endings, tally = recorded(compiled, seed, rounds)
-
-    nets, hands, lines, joint, seen = (Counter() for _ in range(5))
-    shoe = Shoe(game.cards, spent=True)
-    with dealing_again(compiled, shoes), mock.patch.object(Shoe, "shuffled_lazily", Shoe.shuffled):
-        for ending in endings:
-            level = player.count_before(shoe)
-            round = Round.deal(game, shoe, 1, side_bets=dict.fromkeys(side_bets, 1))
-            while not round.over:
-                action, amount = choose(round)
-                round = round.after(action, amount=amount)
-            shoe = round.shoe
-            net = round.net - sum(side.net for side in round.side_results)
-            assert net == compiled.columns[ending["column"]].net, round.events
-            assert level == compiled.program.counting.lowest + ending["count"], round.events
-            assert shoe.is_due(game.cut) == ending["shuffles"], round.events
-            if ending["skipped"]:
-                continue
-
-            nets[level, net] += 1
-            results = round.results[:1] if round.void else round.results
-            hands.update((level, result.outcome, result.reason) for result in results)
-            if not round.void:
-                lines.update((level, side.name, side.line) for side in round.side_results)
-            if side_bets:
-                paid = {side.name: side.line for side in round.side_results}
-                joint[level, net, () if round.void else tuple(map(paid.get, side_bets))] += 1
-            seen.update(round.actions)
-            seen.update(result.net for result in round.results)
-            seen.update(side.name for side in round.side_results if side.line)
-            seen.update(void=round.void, refill=events.Shuffled(False) in round.events)
-            seen.update(resplit=len(round.hands[0]) > 2)
-    assert (tally.rounds, tally.hands, tally.side_bets) == (nets, hands, lines)
-    together = Counter()
-    for *places, times in tally.joint.entries():
-        together[tuple(map(operator.getitem, tally.joint.labels, places))] += times
-    assert together == joint
-    return seen
 
 
 DECKS = [
@@ -187,7 +53,9 @@ counts = st.builds(
     exact_plays=st.booleans(),
 )
 strategies = st.sampled_from(["basic", reckless, timid])
+side_bets = st.dictionaries(st.sampled_from(SIDE_BETS), st.sampled_from([None, 0, 2]), min_size=1)
 seeds = st.integers(0, 9)
+seatings = st.just(ALONE) | st.builds(Seating, st.integers(1, 3), st.integers(0, 2))
 
 
 def random_indices(game, seed):
@@ -201,7 +69,7 @@ def random_indices(game, seed):
         for up, node in np.argwhere(tables.players.early).tolist():
             row, _ = decisions.rows(node, EARLY_ACTIONS)
             found.append((row, decisions.columns[up], EARLY_ACTIONS))
-        for node in tables.players.first_cards.tolist() if game.referee.first_card_raise else []:
+        for node in tables.players.as_dealt(1).tolist() if game.referee.deal.raises else []:
             row, _ = decisions.rows(node, FIRST_CARD_ACTIONS)
             found.append((row, "", FIRST_CARD_ACTIONS))
         return found
@@ -224,26 +92,56 @@ def unless_the_solver_refuses():
 
 
 @seeded()
-@given(small_games, strategies | st.just("best"), st.none() | counts, seeds)
-def test_any_variant_and_strategy_nets_the_same_on_every_round(game, strategy, count, seed):
+@given(small_games, strategies | st.just("best"), st.none() | counts, seeds, seatings)
+def test_any_variant_and_strategy_nets_the_same_each_round(game, strategy, count, seed, seating):
     with unless_the_solver_refuses():
-        assert_same_rounds(game, strategy, count, seed=seed)
+        assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
 @seeded()
-@given(small_games, strategies, counts, seeds)
-def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed):
+@given(small_games, strategies, counts, seeds, seatings)
+def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed, seating):
     with unless_the_solver_refuses():
         count = attrs.evolve(count, indices=random_indices(game, seed))
-        assert_same_rounds(game, strategy, count, seed=seed)
+        assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
 @seeded()
-@given(small_games, st.sets(st.sampled_from(SIDE_BETS), min_size=1), st.none() | counts, seeds)
-def test_any_side_bets_pay_the_same_on_every_round(game, names, count, seed):
-    names = sorted(names if game.referee.upcard_count else names - {"21+3", "match-the-dealer"})
+@given(small_games, side_bets, st.none() | counts, seeds, seatings)
+def test_any_side_bets_pay_the_same_on_every_round(game, bets, count, seed, seating):
+    if not game.referee.upcard_count:
+        bets = {name: bets[name] for name in bets if name not in ("21+3", "match-the-dealer")}
+    from_counts = count and {name: at for name, at in bets.items() if at is not None}
+    game = game.with_rules(*map(house_rule, bets))
     with unless_the_solver_refuses():
-        assert_same_rounds(game.with_rules(*map(house_rule, names)), reckless, count, names, seed)
+        assert_same_rounds(game, reckless, count, bets, seed, 100, seating, from_counts)
+
+
+@st.composite
+def oddly_dealt_games(draw):
+    """A random deal, with random house actions, on a deck that may run out or hold a joker."""
+    game = load(draw(st.sampled_from(["blackjack", "pontoon"])))
+    options = draw(st.fixed_dictionaries({k: v for k, v in OPTIONS.items() if k in game.options}))
+    hands = draw(st.sampled_from([1, 1, 2]))
+    order = draw(steps(hands))
+    actions = [draw(house_actions(name)) for name in ["first", "second"][: draw(st.integers(0, 2))]]
+    odd = draw(st.lists(st.sampled_from(sorted(RULES)), max_size=2, unique=True))
+    deck = draw(st.sampled_from(["AS AS 8S 8H 8S 8H KS KS KS 5S " * 3, "AS 8S 8S 8H KS KS 8H AS"]))
+    jokers = draw(st.sampled_from([[], [], [house_rule("jokers-wild")]]))
+    note(f"{hands=}, {order}, {odd}, {deck}, {jokers}")
+    rules = rule(
+        deal_order=lambda: order, hands_per_seat=lambda: hands, house_actions=lambda: actions
+    )
+    penetration = draw(st.sampled_from([0, "1/2", 1]))
+    game = game.with_options(decks=1, max_hands=3, penetration=penetration, **options)
+    return game.with_rules(*map(RULES.get, odd), rules, Deck(deck), *jokers)
+
+
+@seeded()
+@given(oddly_dealt_games(), st.none() | counts, seeds, st.sampled_from([1, 1, 2]))
+def test_any_deal_and_house_actions_net_the_same_on_every_round(game, count, seed, spots):
+    with unless_the_solver_refuses():
+        assert_same_rounds(game, AtRandom(seed), count, seed=seed, seating=Seating(spots))
 
 
 # The properties draw rules of the next two tests' kinds, but no one run is sure to draw them all.
@@ -371,4 +269,4 @@ def test_a_game_past_a_limit_is_refused(limit, words):
         mock.patch(f"cardrules.simulation.{limit}", 5),
         pytest.raises(KernelLimitError, match=words),
     ):
-        compile_game(game, read_strategy(reckless), side_bets=["buster"])
+        compile_game(game, read_strategy(reckless), stakes=read_stakes(game, {"buster": 1}))

@@ -9,7 +9,7 @@ from cardrules import Action, Count, load
 from cardrules._numeric.jit import compiled
 from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import _kernel as kernel
-from cardrules.simulation._chunks import kernel_chunk, seeded_lanes
+from cardrules.simulation._chunks import seeded_lanes
 from cardrules.simulation._compiler import compile_game
 from tests.analysis.support import Deck
 
@@ -20,7 +20,7 @@ def stand(hand, upcards):
 
 @compiled
 def generate(memory):
-    kernel._generate(memory[0])
+    kernel.generate(memory[0], kernel.GENERATORS)
 
 
 @compiled
@@ -36,7 +36,7 @@ def pontoon():
 
 @pytest.mark.parametrize("rounds", [1, 31, 1000, 70_001])
 def test_a_chunk_plays_exactly_its_rounds(pontoon, rounds):
-    assert kernel_chunk(pontoon, 0, 0, rounds).rounds.total() == rounds
+    assert pontoon.play(0, 0, rounds).rounds.total() == rounds
 
 
 def test_the_generator_is_numpys_sfc64(pontoon):
@@ -72,7 +72,7 @@ def test_the_shortest_run_has_rounds_from_every_depth_as_a_long_one_does(rounds)
     def shares(runs, length):
         counts = Counter()
         for seed in range(runs):
-            for (count, _), times in kernel_chunk(compiled, seed, 0, length).rounds.items():
+            for (count, _), times in compiled.play(seed, 0, length).rounds.items():
                 counts[count] += times / (runs * length)
         return counts
 

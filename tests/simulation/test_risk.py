@@ -11,7 +11,7 @@ import pytest
 from cardrules import Count, Shoe, house_rule, load, simulate, solve
 from cardrules.play._round import Round
 from cardrules.simulation import _risk
-from cardrules.simulation._fallback import _Ledger
+from cardrules.simulation._fallback import Ledger
 from cardrules.simulation._risk import Ruin, UncertainRuin
 
 LADIES = load("blackjack").with_rules(house_rule("lucky-ladies"))
@@ -190,15 +190,16 @@ def test_real_trips_are_ruined_as_often():
 def test_the_engines_risk_is_of_each_rounds_whole_net(on_engine, monkeypatch):
     count = Count(ramp={-40: 0, -1: 1, 1: "2.5"})
     nets = []
-    original = _Ledger.add
+    original = Ledger.add
 
-    def noting(ledger, level, round):
+    def noting(ledger, level, state):
+        round = Round(state)
         side = round.side_results[0].net
         bet = count.bet(level)
         nets.append(bet * (round.net - side) + 3 * side if bet else 0)
-        original(ledger, level, round)
+        original(ledger, level, state)
 
-    monkeypatch.setattr(_Ledger, "add", noting)
+    monkeypatch.setattr(Ledger, "add", noting)
     how = {"strategy": solve(BUSTER).chart, "count": count, "side_bets": {"buster": 3}}
     result = on_engine(BUSTER, 2500, seed=1, workers=1, **how)
     assert result.total_win_rate == float(sum(nets) / 2500)

@@ -1,0 +1,116 @@
+"""A seat's decisions on the ordinary engine, by a strategy and perhaps a count."""
+
+import math
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+
+from .._cards import Card
+from .._hooks import Action
+from .._house_actions import Choice
+from .._shoe import Shoe
+from .._strategy.by_count import StrategyAtCount
+from .._strategy.charts.cells import column_of, rows_of
+from .._strategy.move import StrategyMove
+from .._strategy.protocol import Strategy
+from .._variant import Variant
+from ..analysis._counting import Count
+from ..play._round import Round
+
+_BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER})
+"""A chart chooses among these by a hand's total, size and history, and not by its single cards."""
+
+
+class CardCounter:
+    """The count, as one who has seen every card that was dealt face up knows it."""
+
+    def __init__(self, game: Variant, count: Count) -> None:
+        self._game = game
+        self._count = count
+        self._for_plays = count.for_plays
+        # Running counts are scaled to whole numbers, whose sums are many times faster.
+        tags = {card._face.index: count.tags[card] for card in set(game.cards)}
+        self._scale = math.lcm(*(tag.denominator for tag in tags.values()))
+        self._tags = {index: int(tag * self._scale) for index, tag in tags.items()}
+        self._initial = int(count.initial(game) * self._scale)
+        self._order: tuple[Card, ...] = ()
+        self._position = 0
+        self._running = self._initial
+
+    def for_bet(self, shoe: Shoe) -> int:
+        """The count at which the next round from this shoe begins."""
+        if shoe.is_due(self._game.cut):
+            return self._count.level(self._unscaled(self._initial), len(self._game.cards))
+        return self._count.level(self._unscaled(self._running_count(shoe)), shoe.remaining)
+
+    def for_play(self, round: Round) -> Fraction:
+        """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
+        shoe = round.shoe
+        hidden = round._state.face_down
+        running = self._running_count(shoe) - self._sum(hidden)
+        return self._for_plays.unrounded(self._unscaled(running), shoe.remaining + len(hidden))
+
+    def _running_count(self, shoe: Shoe) -> int:
+        """Of all the cards dealt. It goes on from the last call, if that was for this shoe."""
+        order = shoe.top(shoe.position)
+        if order is not self._order or shoe.position < self._position:
+            self._order = order
+            self._position = 0
+            self._running = self._initial
+        self._running += self._sum(order[self._position : shoe.position])
+        self._position = shoe.position
+        return self._running
+
+    def _sum(self, cards: Iterable[Card]) -> int:
+        tags = self._tags
+        return sum([tags[card._face.index] for card in cards])
+
+    def _unscaled(self, running: int) -> Fraction | int:
+        return running if self._scale == 1 else Fraction(running, self._scale)
+
+
+class Player:
+    """Makes the decisions of any seats that play alike."""
+
+    def __init__(self, game: Variant, strategy: Strategy, count: Count | None) -> None:
+        self._strategy = strategy
+        self._indices = count.plays_by_threshold if count else None
+        self._counter = CardCounter(game, count) if count else None
+        self._plays_by_chart = strategy.code is None
+        self._moves: dict[Hashable, StrategyMove | None] = {}
+        """A chart's moves by total, which are slow to look up. None goes by the count."""
+
+    def count_before(self, shoe: Shoe) -> int:
+        """The count at which the next round begins, or 0 if nothing is counted."""
+        return self._counter.for_bet(shoe) if self._counter else 0
+
+    def choose(self, round: Round) -> tuple[Choice, Fraction | None]:
+        """The action to take, and its amount of money, or None for the most."""
+        state = round._state
+        if self._plays_by_chart and _BY_TOTAL.issuperset(state.legal):
+            facts = state.hands[state.seat][state.index]._facts
+            upcards = state.upcards
+            shown = upcards[0]._face.rank_and_value if len(upcards) == 1 else upcards
+            case = facts.total, facts.soft, facts.size, facts.history, shown, state.legal
+            if case not in self._moves:
+                self._moves[case] = None if self._has_a_play(round) else self._strategy.move(round)
+            move = self._moves[case] or self._move(round)
+        else:
+            move = self._move(round)
+        return move.action, move.money(round)
+
+    def _move(self, round: Round) -> StrategyMove:
+        indices = self._indices
+        # Working out the count takes longer than the move does.
+        if self._counter and indices and (indices.plays or Action.INSURE in round.legal_actions):
+            count = self._counter.for_play(round)
+            return StrategyAtCount(self._strategy, indices, count).move(round)
+        return self._strategy.move(round)
+
+    def _has_a_play(self, round: Round) -> bool:
+        """Whether any index play covers a hand that goes by its total."""
+        if self._indices is None:
+            return False
+        assert round.hand is not None
+        column = column_of(round.upcards, round.game)
+        rows = rows_of(round.hand, _BY_TOTAL)
+        return any(self._indices.plays_for(row, column) for row in rows)

@@ -1,0 +1,210 @@
+"""What the table kernel is given, what its lanes remember, and what it counts in.
+
+The terms are defined at the top of `_table_kernel`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._numeric.jit import Array
+from .._tables import MAX_HANDS
+from ..play._bets import MAX_SEATS
+from ._kernel_records import LANES, Counting, SideBets, with_generators
+
+TABLE_GENERATORS = LANES // 2
+"""Two lanes share one, and take half each of its word."""
+MAX_DEALT_HANDS = 2 * MAX_SEATS
+_MAX_SPLIT_HANDS = LANES * MAX_DEALT_HANDS * MAX_HANDS
+
+TO_SEATS, TO_DEALER, RAISE, SURRENDER, INSURE, PEEK, SWITCH = range(7)
+"""The kinds of step. The deal's own `Peek` is three of them."""
+
+RESULT_BITS = 17
+"""The table of results has a cell for each number of so many bits."""
+EMPTY = -1
+"""The key of a cell that holds no result."""
+
+DEAL_STEP_RECORD = np.dtype(
+    [
+        ("kind", "i8"),
+        ("hidden_cards", "i8"),  # How many of the dealer's cards are face down, once it is over.
+        ("stride", "u4"),  # For a card: what its token counts for in the number of a hand,
+        ("side_stride", "u4"),  # and what the card counts for in the side bets' opening.
+        ("first_band", "i8"),  # For a choice: the player's part of `bands`,
+        ("end_band", "i8"),
+        ("others_choices", "u4"),  # and the other players' row of `choices`.
+        ("denominator", "i8"),  # For a raise: that of its `factors`.
+    ]
+)
+BAND_RECORD = np.dtype(
+    [
+        ("index", "f8"),  # From this unrounded count upward,
+        ("choices", "u4"),  # the player goes by this row of `choices`.
+    ]
+)
+
+TABLE_LANES = with_generators(
+    "u4",
+    [
+        # The shoe. A lane's cards that are left come first, and those dealt follow, latest first.
+        ("left", "u4", LANES),
+        ("first_left", "u4", LANES),  # The same, as the round began.
+        ("spent", "u1", LANES),  # Whether it has run out in this round,
+        ("void", "u1", LANES),  # and whether there were then no discards to put back.
+        ("card", "u1", LANES),  # The symbol that the deal has just given.
+        # The count, scaled to a whole number.
+        ("running", "i4", LANES),  # Of all the cards dealt,
+        ("first_running", "i4", LANES),  # the same as the round began,
+        ("hidden_tags", "i4", LANES),  # and the part of it that is face down.
+        # The deal.
+        ("dealer", "u4", LANES),  # The state of the dealer's hand.
+        ("in_view", "u4", LANES),  # The view of it.
+        ("choices", "u4", LANES),  # The player's row of `choices`, at this step.
+        ("choice", "u1", LANES),  # What the seat that is being asked chooses.
+        ("dealt", "u4", (MAX_DEALT_HANDS, LANES)),  # The number of each hand as it was dealt,
+        ("switched", "u4", (MAX_DEALT_HANDS, LANES)),  # and after a switch, or else 0.
+        ("surrendered", "u4", (MAX_DEALT_HANDS, LANES)),  # Its ending, or else 0.
+        ("bet", "i8", (MAX_SEATS, LANES)),
+        ("insured", "i8", LANES),  # The sum of the player's bets that are insured.
+        ("opening", "u4", (MAX_SEATS, LANES)),  # For side bets, the part that a seat's cards make,
+        ("dealers_opening", "u4", LANES),  # and the part that the dealer's do.
+        # Play.
+        ("state", "u4", (MAX_DEALT_HANDS, LANES)),  # Of each hand, or of the last split from it.
+        ("most_needy", "u4", LANES),  # The highest ending of any hand.
+        ("need", "u4", LANES),  # How much of the dealer's hand the round waits for.
+        ("playing", "u1", LANES),  # The lanes that have a hand in play,
+        ("splitting", "u1", LANES),  # those that have split it,
+        ("splitters", "u8"),  # and how many these are.
+        ("hand_count", "u4", LANES),
+        ("waiting", "u4", LANES),  # How many split hands are yet to be played,
+        ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and a stack of them.
+        ("split_lane", "u1", _MAX_SPLIT_HANDS),  # The player's that have ended: each one's lane,
+        ("split_seat", "u1", _MAX_SPLIT_HANDS),  # seat,
+        ("split_ending", "u4", _MAX_SPLIT_HANDS),  # and ending,
+        ("split_hands_ended", "u8"),  # and how many they are.
+        # The tally.
+        ("to_skip", "i4", LANES),  # The rounds left before the fair start.
+        ("to_play", "i4", LANES),  # The rounds left to tally.
+        ("counted", "u4", LANES),  # 1 if this round is tallied, or else 0.
+        ("settled", "u4", LANES),  # The same, but 0 for a void round.
+        ("batch", "u4", LANES),
+        ("count", "u4", LANES),  # The place of this round's count among those that can come up.
+        ("row", "u4", LANES),  # The counters' row for that count and batch.
+        ("dealers_ending", "u4", LANES),
+        ("net", "i8", LANES),
+        ("side_money", "i8", LANES),
+        ("shoes", "u4", LANES),  # How many tallied rounds were the last of a shoe.
+        ("results", "u8"),  # How many cells of the table of results are in use.
+    ],
+)
+"""All that the lanes remember."""
+
+
+class TableShoe(NamedTuple):
+    """A full shoe."""
+
+    cards: Array
+    """Each card's symbol."""
+    reserve: int
+    """The cards left at the cut card."""
+    most_rounds: int
+    """No shoe deals more rounds than this."""
+    token: Array
+    tag: Array
+    card_number: Array
+    """These three are by symbol. The last is a place in `ALL_CARDS`."""
+
+
+class TableDeal(NamedTuple):
+    """The seats, and the steps before play. A choice that nobody ever takes has no step."""
+
+    other_players: int
+    seats: int
+    hands_per_seat: int
+    hands: int
+    """How many numbers a hand may be dealt. A switched hand's is higher by this."""
+    steps: Array
+    bands: Array
+    choices: Array
+    """By row, view and the number of a seat's hands as dealt. 0 declines."""
+    surrenders: Array
+    """By row, view and hand, its ending if it surrenders early, or else 0."""
+    factors: Array
+    """By a choice to raise, what it multiplies the bet by."""
+    last_token: Array
+    """By hand as dealt."""
+    first_bet: int
+
+
+class TableHands(NamedTuple):
+    """The automata of all the seats. Endings come first, in order of need, and then these."""
+
+    first_draw: int
+    first_count_check: int
+    first_split: int
+    table: Array
+    """By state and symbol, the next state."""
+    count_checks: Array
+    splits: Array
+    """For each state of these two groups, a record of the type that is named for it."""
+    start: Array
+    """For the other players and then the player: by view and hand, the state as its turn begins."""
+    split_start: Array
+    """The same, by view, new hand and count of hands."""
+    need: Array
+    """By ending."""
+    verdicts: Array
+    """By the dealer's ending and a hand's."""
+    nets: Array
+    """By verdict."""
+
+
+class TableDealer(NamedTuple):
+    """The automaton of the dealer's hand. Each array is by state."""
+
+    table: Array
+    has: Array
+    """The most that a hand may need of it, without its drawing again."""
+    in_view: Array
+    view_after_peek: Array
+    ending: Array
+    side_column: Array
+    insurance_net: Array
+
+
+class TableStakes(NamedTuple):
+    """The side bets' money, and how a round's result is made into one key."""
+
+    need: Array
+    """By count, how much of the dealer's hand the side bets wait for."""
+    money: Array
+    """By count and outcome, what they win."""
+    most_net: int
+    most_money: int
+    """No round's net, or side bets' money, is further from 0 than these."""
+
+
+class TableProgram(NamedTuple):
+    """All that the kernel is given. It holds no plugin, so any worker can run it."""
+
+    shoe: TableShoe
+    deal: TableDeal
+    hands: TableHands
+    dealer: TableDealer
+    counting: Counting
+    side_bets: SideBets
+    stakes: TableStakes
+
+
+class TableCounters(NamedTuple):
+    """The first three have a row for each count and, within that, each batch."""
+
+    sums: Array
+    """The rounds, their net, and their squared net."""
+    hands: Array
+    """By verdict."""
+    side_bets: Array
+    """By outcome."""
+    results: Array
+    """A hash table. Each cell has a key, and how many rounds had that result."""

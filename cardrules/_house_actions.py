@@ -25,6 +25,11 @@ _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _MAX_NAME_LENGTH = 24
 
 
+def is_action_name(text: str) -> bool:
+    """Whether a house action may be named so."""
+    return bool(_NAME.fullmatch(text)) and len(text) <= _MAX_NAME_LENGTH
+
+
 @attrs.frozen(init=False)
 class HouseAction:
     """An action of a plugin's own, which the hook `house_actions` offers.
@@ -74,7 +79,7 @@ class HouseAction:
         ends: bool = False,
         settles: Callable[..., Exact] | None = None,
     ) -> None:
-        if not (isinstance(name, str) and _NAME.fullmatch(name) and len(name) <= _MAX_NAME_LENGTH):
+        if not (isinstance(name, str) and is_action_name(name)):
             raise InputError(
                 f"A house action's name is {quote(name)}, but must be lower-case words joined by "
                 f"hyphens, such as 'double-up', of at most {_MAX_NAME_LENGTH} characters."

@@ -1,6 +1,5 @@
 """Laying index plays over a strategy: in a real round, and as a policy for each band of counts."""
 
-import itertools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -8,15 +7,17 @@ import attrs
 import numpy as np
 
 from .._hooks import Action
+from .._house_actions import Choice
 from .._solver import Policy
-from .._tables import ACTIONS, Tables, moves_in
+from .._tables import Tables, moves_in
 from .._variant import Variant
 from ..amounts import Exact
 from ..play._round import Round
-from .charts.cells import Cell, Row, column_of, rows_of
+from .charts.cells import Cell, Holding, Row, column_of
 from .charts.decisions import every_decision, move_number, numbered_move
 from .charts.indices import IndexPlay, Indices
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, StrategyMove
+from .move import StrategyMove
+from .offers import Asked, Offers, offer_at
 from .protocol import LegalByCell, Strategy, Variations
 
 
@@ -43,7 +44,11 @@ class StrategyAtCount(Strategy):
                 Action.INSURE if self.count >= self.indices.insure_at else Action.DECLINE
             )
         usual = self.usual.move(round)
-        row, by_total = rows_of(round.hand, legal)
+        if Action.DECLINE in legal:
+            offer = offer_at(round.game, round._state.place, legal)
+            row = by_total = Holding.of(round.hand).offer_row(offer.name)
+        else:
+            row, by_total = Holding.of(round.hand).rows(legal)
         column = column_of(round.upcards, round.game)
         return self.indices.choose(
             row, column, legal, count=self.count, usual=usual, by_total=by_total
@@ -57,12 +62,11 @@ class StrategyAtCount(Strategy):
             return variations(policy) if variations else [policy]
 
         (policy,) = plays.policies(self.usual.policy(tables, played))
-        if self.indices.insure_at is None:
-            return policy
-        insures = np.zeros_like(policy.insures)
-        offered = [bool(opening.insurance) for opening in tables.openings]
-        insures[offered] = self.count >= self.indices.insure_at
-        return policy._replace(insures=insures)
+        for asked in plays.offers.all:
+            if asked.offer.action is Action.INSURE and self.indices.insure_at is not None:
+                insures = np.full(len(asked.nodes), self.count >= self.indices.insure_at)
+                policy = plays.offers.answering(policy, asked, insures)
+        return policy
 
     def for_engine(self, game: Variant) -> Strategy:
         return attrs.evolve(self, usual=self.usual.for_engine(game))
@@ -98,23 +102,18 @@ class _PlaysInTables:
         self._indices = indices
         self._tables = tables
         self._decisions = every_decision(tables)
-        self._legal_in: dict[Cell, set[Action]] = {}
+        self.offers = Offers(tables)
+        self._legal_in: dict[Cell, set[Choice]] = {}
         self._counts = counts
 
     def policies(self, usual: Policy) -> list[Policy]:
         """By count. An index play that does not fit the game is refused."""
-        policies = [
-            Policy(
-                usual.moves.copy(),
-                usual.early.copy(),
-                usual.insures,
-                tuple(map(dict, usual.raises)),
-            )
-            for _ in self._counts
-        ]
+        policies = [usual._replace(moves=usual.moves.copy()) for _ in self._counts]
         self._change_moves(usual, policies)
-        self._change_early_surrenders(usual, policies)
-        self._change_raises(usual, policies)
+        for asked in self.offers.all:
+            # Insurance goes by `insure_at`, and no index play changes a switch.
+            if asked.offer.action not in (Action.INSURE, Action.SWITCH):
+                policies = self._change_answers(asked, policies)
         self._indices.check(self._legal_in, self._tables.game.name)
         return policies
 
@@ -127,7 +126,7 @@ class _PlaysInTables:
         self,
         row: Row,
         column: str,
-        legal: Collection[Action],
+        legal: Collection[Choice],
         usual: StrategyMove,
         by_total: Row | None = None,
     ) -> list[StrategyMove]:
@@ -140,45 +139,30 @@ class _PlaysInTables:
 
     def _change_moves(self, usual: Policy, policies: list[Policy]) -> None:
         decisions = self._decisions
+        actions = self._tables.players.actions
         # By count, decision and usual move. The last decision is for hands that have no choice.
-        changed = np.zeros((len(policies), len(decisions.all) + 1, len(ACTIONS)), np.int8)
-        changed[:] = np.arange(len(ACTIONS))
+        changed = np.zeros((len(policies), len(decisions.all) + 1, len(actions)), np.int8)
+        changed[:] = np.arange(len(actions))
         for number, decision in enumerate(decisions.all):
             row, by_total, column, mask, *_ = decision
             self._legal_in.setdefault((row, column), set()).update(decision.legal)
             if not any(self._indices.plays_for(each, column) for each in (row, by_total)):
                 continue
             for before in moves_in(mask):
-                move = numbered_move(before)
+                move = numbered_move(before, actions)
                 choices = self._choices(row, column, decision.legal, move, by_total)
-                changed[:, number, before] = [move_number(each, mask) for each in choices]
+                changed[:, number, before] = [move_number(each, mask, actions) for each in choices]
         for policy, change in zip(policies, changed, strict=True):
             policy.moves[:] = change[decisions.number, usual.moves]
 
-    def _change_early_surrenders(self, usual: Policy, policies: list[Policy]) -> None:
-        for up, node in np.argwhere(self._tables.players.early).tolist():
-            row, _ = self._decisions.rows(node, EARLY_ACTIONS)
-            move = StrategyMove(Action.SURRENDER if usual.early[up, node] else Action.DECLINE)
-            choices = self._choices(row, self._decisions.columns[up], EARLY_ACTIONS, move)
-            for policy, choice in zip(policies, choices, strict=True):
-                policy.early[up, node] = choice.action is Action.SURRENDER
-
-    def _change_raises(self, usual: Policy, policies: list[Policy]) -> None:
-        players = self._tables.players
-        for number, most in enumerate(self._tables.game.referee.deal.raises.values()):
-            for up, node in itertools.product(
-                range(len(players.legal)), players.as_dealt(1).tolist()
-            ):
-                row, _ = self._decisions.rows(node, FIRST_CARD_ACTIONS)
-                amount = usual.raises[number].get((up, node))
-                move = (
-                    StrategyMove(Action.DECLINE)
-                    if amount is None
-                    else StrategyMove(Action.RAISE, amount=amount)
-                )
-                choices = self._choices(row, "", FIRST_CARD_ACTIONS, move)
-                for policy, choice in zip(policies, choices, strict=True):
-                    if choice.action is Action.DECLINE:
-                        policy.raises[number].pop((up, node), None)
-                    else:
-                        policy.raises[number][up, node] = choice.amount or most
+    def _change_answers(self, asked: Asked, policies: list[Policy]) -> list[Policy]:
+        """A cell that has a play takes the offer or declines it, whatever is usual."""
+        cells, cell_of = self._decisions.offer_cells(asked)
+        declining = StrategyMove(Action.DECLINE)
+        choices = [self._choices(*cell, asked.offer.legal, declining) for cell in cells]
+        takes = np.array([[move != declining for move in by_count] for by_count in choices])
+        has_play = np.array([bool(self._indices.plays_for(*cell)) for cell in cells])[cell_of]
+        return [
+            self.offers.answering(policy, asked.only(has_play), asked.taking(each[has_play]))
+            for policy, each in zip(policies, takes[cell_of].T, strict=True)
+        ]

@@ -1,11 +1,10 @@
 """Playing by a user's function, which is tabulated like a hook, and so runs as fast as a chart.
 
 The function takes a hand and the up-cards. It answers with a move, or with several in order of
-preference.
+preference. Among them it may give the hand's points for a switch.
 """
 
 import functools
-import itertools
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -14,12 +13,12 @@ import numpy as np
 
 from .._hands import Hand
 from .._hooks import Action, Upcards
+from .._house_actions import Choice
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._proving import Rule
-from .._solver import Policy, Raises, forced_moves, reached_nodes
+from .._solver import Policy, forced_moves, reached_nodes
 from .._tables import (
-    ACTIONS,
     DOUBLE,
     DOUBLE_LEAST,
     MASKS,
@@ -28,10 +27,12 @@ from .._tables import (
     Tables,
     by_upcards,
 )
-from ..amounts import Amount, Exact, money_text, read_number
+from .._variant import Variant
+from ..amounts import Amount, Exact, money_text, read_number, simplest
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play._round import Round
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, TAKE_AMOUNTS, StrategyMove, opening_bet
+from .move import TAKE_AMOUNTS, StrategyMove, opening_bet
+from .offers import Asked, Offers, gains_by_switching, offers_of
 from .protocol import Strategy, Variations
 
 _RECHECKS = 500
@@ -62,10 +63,20 @@ class FunctionStrategy(Strategy):
         hand = round.hand
         assert hand is not None
         legal = round.legal_actions
-        preferences = _ask(self.function, hand, round.upcards)
-        if Action.INSURE in legal:
-            return StrategyMove(Action.INSURE if _insures(preferences) else Action.DECLINE)
-        move = _first_allowed(preferences, legal)
+        game = round.game
+        ask = functools.partial(_ask, self.function, tuple(game.referee.house_actions))
+        if Action.SWITCH in legal:
+            assert round.seat is not None
+            other = round.hands[round.seat][1]
+            switches = gains_by_switching(
+                hand, other, lambda each: _points(ask(each, round.upcards))
+            )
+            return StrategyMove(Action.SWITCH if switches else Action.DECLINE)
+        preferences = ask(hand, round.upcards)
+        if Action.DECLINE in legal:
+            move = _answer(preferences, Action(legal[-1]), game)
+        else:
+            move = _first_allowed(preferences, legal)
         if move is None:
             raise _no_legal_move(preferences, hand, round.upcards, legal)
         if move.amount is not None:
@@ -80,16 +91,17 @@ class FunctionStrategy(Strategy):
 
 def _function_policy(function: Function, tables: Tables, variations: Variations | None) -> Policy:
     players = tables.players
-    query = tables.rulings.query(function, Rule(function, _asking), "The strategy")
-    decides = ~players.is_owed & (players.legal != 1 << STAND)
-    may_insure = np.zeros_like(players.early)
-    may_insure[:, players.openings] = [[bool(each.insurance)] for each in tables.openings]
-    is_asked = decides | players.early | may_insure
-    asked = Rows(players.hands, np.flatnonzero(is_asked.any(axis=0)))
+    offers = Offers(tables)
     answers: Numbering[Preferences] = Numbering([()])
-    answer = by_upcards(query, asked, Rows(tables.shown), encode=answers.number)
-    tables.require_proofs()
-    query.require_pure(_RECHECKS)
+    decides = ~players.is_owed & (players.legal != 1 << STAND)
+    nodes_by_upcards = {tables.shown.count: [np.flatnonzero(decides.any(axis=0))]}
+    for offer, _, nodes in offers.all:
+        nodes_by_upcards.setdefault(offer.upcards, []).append(nodes)
+    answer_with = {
+        count: _tabulated(function, tables, count, np.unique(np.concatenate(nodes)), answers)
+        for count, nodes in nodes_by_upcards.items()
+    }
+    answer = answer_with[tables.shown.count]
 
     moves = forced_moves(players)
     decisions = answer * MASKS + players.legal
@@ -98,28 +110,57 @@ def _function_policy(function: Function, tables: Tables, variations: Variations 
         move = _first_allowed(answers[number], players.actions_in(mask))
         ups, nodes = np.nonzero(decides & (decisions == decision))
         moves[ups, nodes] = _FAILS if move is None else _moves_for(move, tables, nodes)
-    yields = np.array(
-        [_first_allowed(each, EARLY_ACTIONS) == StrategyMove(Action.SURRENDER) for each in answers]
-    )
     failed = moves == _FAILS
     moves[failed] = STAND
-    policy = Policy(
-        moves,
-        early=players.early & yields[answer],
-        insures=may_insure & np.array(list(map(_insures, answers)))[answer],
-        raises=tuple(
-            [
-                _first_card_raises(function, tables, most)
-                for most in tables.game.referee.deal.raises.values()
-            ]
-        ),
-    )
+    policy = offers.declining(moves)
+    for asked in offers.all:
+        numbers = answer_with[asked.offer.upcards][asked.ups, asked.nodes]
+        distinct, examples, which = np.unique(numbers, return_index=True, return_inverse=True)
+        given = [
+            _answer_in_tables(answers[number], tables, asked, example)
+            for number, example in zip(distinct.tolist(), examples.tolist(), strict=True)
+        ]
+        policy = offers.answering(policy, asked, np.array(given)[which])
 
     # A function need not know what to do with hands that its own play never leads to.
     played = variations(policy) if variations else [policy]
     for up, node in np.argwhere(failed & reached_nodes(tables, *played))[:1].tolist():
         raise _refusal(answers[answer[up, node]], tables, up, node)
     return policy
+
+
+def _tabulated(
+    function: Function, tables: Tables, upcards: int, nodes: Array, answers: Numbering[Preferences]
+) -> Array:
+    """By up-card index and node, a place in `answers`, when only so many up-cards are shown."""
+    names = tuple(tables.game.referee.house_actions)
+
+    def asking(function: Function) -> Callable[[Hand, Upcards], Preferences]:
+        return functools.partial(_ask_with_first_upcards, function, names, upcards)
+
+    query = tables.rulings.query((function, upcards), Rule(function, asking), "The strategy")
+    hands = Rows(tables.players.hands, nodes)
+    answer = by_upcards(query, hands, Rows(tables.shown), encode=answers.number)
+    tables.require_proofs()
+    query.require_pure(_RECHECKS)
+    return answer
+
+
+def _answer_in_tables(
+    preferences: Preferences, tables: Tables, asked: Asked, example: int
+) -> Exact:
+    """The answer to an offer, as `offers` defines it. A refusal names one of the hands asked."""
+    offer = asked.offer
+    if offer.action is Action.SWITCH:
+        return _points(preferences)
+    move = _answer(preferences, offer.action, tables.game)
+    if move and (move.amount or 0) <= offer.most:
+        return 0 if move.action is Action.DECLINE else move.amount or offer.most
+    hand = tables.players.hands.example(asked.nodes.item(example))
+    upcards = tables.shown.cards(asked.ups.item(example))[: offer.upcards]
+    if move is None:
+        raise _no_legal_move(preferences, hand, upcards, offer.legal)
+    raise _out_of_range(move, hand, upcards, 0, offer.most)
 
 
 def _amounts(tables: Tables, nodes: Array, move: int) -> Array:
@@ -132,7 +173,7 @@ def _amounts(tables: Tables, nodes: Array, move: int) -> Array:
 
 def _moves_for(move: StrategyMove, tables: Tables, nodes: Array) -> Array | int:
     if move.amount is None:
-        return ACTIONS.index(move.action)
+        return tables.players.actions.index(move.action)
     sizes = (DOUBLE, DOUBLE_LEAST)
     return np.select(
         [_amounts(tables, nodes, size) == move.amount for size in sizes], sizes, _FAILS
@@ -155,56 +196,37 @@ def _refusal(preferences: Preferences, tables: Tables, up: int, node: int) -> Ca
     )
 
 
-def _first_card_raises(function: Function, tables: Tables, most: Exact) -> Raises:
-    players = tables.players
-    rule = Rule(function, _asking_about_first_card)
-    query = tables.rulings.query((function, Action.RAISE), rule, "The strategy")
-    regions = query.regions(Rows(players.hands, players.as_dealt(1)))
-    tables.require_proofs()
-    raises: Raises = {}
-    for (rows,), preferences in regions:
-        move = _first_allowed(preferences, FIRST_CARD_ACTIONS)
-        if move is None:
-            raise _no_legal_move(preferences, rows.example, (), FIRST_CARD_ACTIONS)
-        if move.amount is not None and move.amount > most:
-            raise _out_of_range(move, rows.example, (), 0, most)
-        if move.action is Action.RAISE:
-            raises |= dict.fromkeys(
-                itertools.product(range(len(players.legal)), rows.index.tolist()),
-                move.amount or most,
-            )
-    return raises
+def _ask_with_first_upcards(
+    function: Function, names: tuple[str, ...], count: int, hand: Hand, upcards: Upcards
+) -> Preferences:
+    return _ask(function, names, hand, upcards[:count])
 
 
-def _asking(function: Function) -> Callable[[Hand, Upcards], Preferences]:
-    return functools.partial(_ask, function)
-
-
-def _asking_about_first_card(function: Function) -> Callable[[Hand], Preferences]:
-    return lambda hand: _ask(function, hand, ())
-
-
-def _ask(function: Function, hand: Hand, upcards: Upcards) -> Preferences:
-    """Ask a strategy function about a hand."""
+def _ask(function: Function, names: tuple[str, ...], hand: Hand, upcards: Upcards) -> Preferences:
+    """Ask a strategy function about a hand. `names` are the game's house actions."""
     try:
         answer = function(hand, upcards)
     except Exception as error:
         return f"raised {type(error).__name__}: {error}"
-    if move := _read_move(answer):
+    if move := _read_move(names, answer):
         return (move,)
     if isinstance(answer, list | tuple):
-        preferences = tuple(filter(None, map(_read_move, answer)))
+        preferences = tuple(filter(None, (_read_move(names, each) for each in answer)))
         if len(preferences) == len(answer):
             return preferences
     return f"answered {quote(answer)}"
 
 
-def _read_move(given: object) -> StrategyMove | None:
+def _read_move(names: tuple[str, ...], given: object) -> StrategyMove | None:
     if isinstance(given, str):
-        if given in _ACTIONS:
+        if given in names:
+            return StrategyMove(given)
+        if given in _ACTIONS and given != Action.SWITCH:
             return StrategyMove(_ACTIONS[given])
         given = given.split(":", 1)
     match given:
+        case [Action.SWITCH, number] if (points := read_number(number)) is not None:
+            return StrategyMove(Action.SWITCH, amount=points)
         case [str(name), number] if name in TAKE_AMOUNTS:
             amount = read_number(number)
             if name == Action.RAISE and amount == 0:
@@ -214,45 +236,46 @@ def _read_move(given: object) -> StrategyMove | None:
     return None
 
 
-def _first_allowed(preferences: Preferences, legal: Sequence[Action]) -> StrategyMove | None:
-    """The first move that is legal, if any.
-
-    An offer, such as a first-card raise or early surrender, is taken only as a first move. A move
-    to insure is no part of that order: see `_insures`.
-    """
+def _first_allowed(preferences: Preferences, legal: Sequence[Choice]) -> StrategyMove | None:
+    """The first move that is legal for a hand in play, if any."""
     if isinstance(preferences, str):
         return None
-    if Action.DECLINE in legal:
-        first = _first_but(Action.INSURE, preferences)
-        return first if first.action in legal else StrategyMove(Action.DECLINE)
     return next((move for move in preferences if move.action in legal), None)
 
 
-def _insures(preferences: Preferences) -> bool:
-    """Whether insurance is the first move, or follows only a surrender, which is offered before it.
+def _answer(preferences: Preferences, offered: Action, game: Variant) -> StrategyMove | None:
+    """The move at a raise, early surrender or insurance. None means that the function failed.
 
+    An offer is taken only as the first move, but for the other offers that the same hand may get.
     Even a natural is offered insurance. A function need not know that hand, so a failure declines.
     """
+    declining = StrategyMove(Action.DECLINE)
     if isinstance(preferences, str):
-        return False
-    return _first_but(Action.SURRENDER, preferences).action is Action.INSURE
+        return declining if offered is Action.INSURE else None
+    passed_over = {Action.SWITCH, Action.SURRENDER if offered is Action.INSURE else Action.INSURE}
+    dealt = game.referee.deal.seat_cards
+    if any(each.action is Action.RAISE and each.cards == dealt for each in offers_of(game)):
+        passed_over |= {Action.RAISE} - {offered}
+    first = next((move for move in preferences if move.action not in passed_over), declining)
+    return first if first.action is offered else declining
 
 
-def _first_but(action: Action, preferences: tuple[StrategyMove, ...]) -> StrategyMove:
-    return next(
-        (move for move in preferences if move.action is not action), StrategyMove(Action.DECLINE)
-    )
+def _points(preferences: Preferences) -> Exact:
+    """A hand's points for a switch, which are 0 unless the function gives some."""
+    move = _first_allowed(preferences, [Action.SWITCH])
+    return simplest(move.amount) if move and move.amount else 0
 
 
 def _no_legal_move(
-    preferences: Preferences, hand: Hand, upcards: Upcards, legal: Sequence[Action]
+    preferences: Preferences, hand: Hand, upcards: Upcards, legal: Sequence[Choice]
 ) -> InputError:
     """The error for a hand at which none of the moves is legal."""
     if isinstance(preferences, str):
         what = preferences
         advice = (
             "It takes (hand, upcards), and answers with an Action. A double or a raise may have "
-            "an amount, in opening bets: (Action.DOUBLE, 0.5)."
+            "an amount, in opening bets: (Action.DOUBLE, 0.5). A house action goes by its name, "
+            "and a switch needs the hand's points: (Action.SWITCH, 12)."
         )
     else:
         what = f"chose {' or '.join(map(str, preferences)) or 'nothing'}"

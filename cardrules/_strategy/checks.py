@@ -11,18 +11,19 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from .._hands import Hand
-from .._hooks import Action, Tier, Upcards
+from .._hooks import Tier, Upcards
+from .._house_actions import Choice
 from .._referee import HAND_ACTIONS
-from .._scoring import Scoring
 from .._tracing.partition import Budget, EquivalenceClass, Group, partition
 from .._variant import Variant
 from ..errors import InputError
 from ..testing._recorder import FAILED, HookRecorder
 from ..testing._search.reachable import ReachableHands
 from .by_count import StrategyAtCount
-from .charts.cells import Cell, Row, cell_name, column_of, rows_of, value_of
+from .charts.cells import Cell, Holding, Row, cell_name, column_of, value_of
 from .charts.indices import IndexPlay, Indices
-from .move import EARLY_ACTIONS, FIRST_CARD_ACTIONS
+from .move import EARLY_ACTIONS
+from .offers import offers_of
 from .protocol import LegalByCell, Strategy
 
 _CALLS = 100_000
@@ -36,11 +37,14 @@ _LEAST_SOFT = 12
 def check_plays(game: Variant, strategy: Strategy, indices: Indices | None) -> None:
     """Refuse a chart's cell, or an index play, whose move the game never allows there.
 
-    In a game with too many hands to search, only the index plays' up-cards are checked.
+    Only the index plays' up-cards are checked in a game that has too many hands to search, or
+    house actions, or a deal of other than two cards.
     """
 
     @functools.cache
     def legal() -> LegalByCell | None:
+        if game.referee.house_actions or game.referee.deal.seat_cards != 2:
+            return None
         search = LegalActions(game)
         return search.by_cell if search.is_complete else None
 
@@ -48,8 +52,14 @@ def check_plays(game: Variant, strategy: Strategy, indices: Indices | None) -> N
         strategy.check(legal, game)
         return
     StrategyAtCount(strategy, indices, 0).check(legal, game)
-    columns = {column_of(upcards, game) for upcards in possible_upcards(game)}
-    indices.check({(_NO_HANDS, column): () for column in columns}, game.name)
+    indices.check({(_NO_HANDS, column): () for column in _columns(game)}, game.name)
+
+
+def _columns(game: Variant) -> set[str]:
+    """Every column, with those of offers that are made before all the up-cards are shown."""
+    counts = {offer.upcards for offer in offers_of(game)}
+    shown = {upcards[:count] for upcards in possible_upcards(game) for count in counts}
+    return {column_of(upcards, game) for upcards in shown}
 
 
 class LegalActions:
@@ -65,7 +75,7 @@ class LegalActions:
             list(filter(self._is_played_against, self._reachable.upcards.members))
         )
         self._column_of = functools.cache(functools.partial(column_of, game=game))
-        self.by_cell: dict[Cell, set[Action]] = defaultdict(set)
+        self.by_cell: dict[Cell, set[Choice]] = defaultdict(set)
         with self._recorder.forgetting():
             self._add_decisions()
             self._add_unseen_orders_and_suits()
@@ -106,10 +116,9 @@ class LegalActions:
             if found.answer:
                 for cell in self._cells(found, EARLY_ACTIONS):
                     self.by_cell[cell].update(EARLY_ACTIONS)
-        if self._referee.deal.raises:
-            for hand in self._reachable.one_card_hands:
-                row, _ = rows_of(hand, FIRST_CARD_ACTIONS)
-                self.by_cell[row, ""].update(FIRST_CARD_ACTIONS)
+        # A raise's cells hold only Y or N, which are always legal, so just its columns are needed.
+        for column in _columns(self._game):
+            self.by_cell[_NO_HANDS, column] = set()
 
     def _classes(self, rule: Callable[..., Any], hands: list[Hand]) -> Iterator[EquivalenceClass]:
         """A rule's answers, over these hands, the up-cards, and the seat's number of hands."""
@@ -121,9 +130,9 @@ class LegalActions:
         # A hook that fails is reported when play comes to it.
         return (found for found in classes if found.answer is not FAILED)
 
-    def _cells(self, found: EquivalenceClass, legal: Collection[Action]) -> Iterable[Cell]:
+    def _cells(self, found: EquivalenceClass, legal: Collection[Choice]) -> Iterable[Cell]:
         hands, upcards, _ = found.box
-        rows = {rows_of(hand, legal)[0] for hand in hands.members}
+        rows = {Holding.of(hand).rows(legal)[0] for hand in hands.members}
         return itertools.product(rows, set(map(self._column_of, upcards.members)))
 
 
@@ -139,7 +148,7 @@ def check_index_rows(game: Variant, indices: Indices) -> None:
     """Refuse an index play that would never apply, as its label cannot mean what it says."""
     highest_value = max(10, *(value_of(card) for card in game.cards))
     target = game.scoring.target
-    least_totals = _least_totals(game.scoring)
+    least_totals = _least_totals(game)
 
     def has_play_at(total: int, play: IndexPlay) -> bool:
         """A range, such as "hard 17+" or "soft 17 or less", runs on past the totals that can be."""
@@ -165,9 +174,11 @@ def check_index_rows(game: Variant, indices: Indices) -> None:
             )
 
 
-def _least_totals(scoring: Scoring) -> dict[str, int]:
-    """By kind of row, a total that no hand of two cards or more is under."""
-    if scoring.has_own_total:
+def _least_totals(game: Variant) -> dict[str, int]:
+    """By kind of row, a total that no hand in play is under."""
+    scoring = game.scoring
+    discards = any(action.discards for action in game.referee.house_actions.values())
+    if scoring.has_own_total or discards or game.referee.deal.seat_cards == 1:
         return {"hard": 0, "soft": 0}
     # A hard hand has no ace that counts 1, or else is too high for one to count more.
     with_no_low_ace = 2 * min(scoring.other_values | (scoring.ace_values - {1}))

@@ -1,10 +1,11 @@
 """A strategy's move, and how a chart writes each. `_tables.moves` numbers them for arrays."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from .._hooks import Action
+from .._house_actions import Choice
 from .._variant import Variant
 from ..amounts import Exact, money_text
 from ..play._round import Round
@@ -19,10 +20,10 @@ TAKE_AMOUNTS = (Action.DOUBLE, Action.RAISE)
 class StrategyMove(NamedTuple):
     """An action. A double or a raise adds the most that is allowed, unless the move says less."""
 
-    action: Action
+    action: Choice
     least: bool = False
     amount: Exact | None = None
-    """In opening bets."""
+    """In opening bets. With a switch, it is the hand's points."""
 
     def money(self, round: Round) -> Fraction | None:
         """What the move adds for the seat that is to act, as `Round.after` takes it."""
@@ -37,7 +38,7 @@ class StrategyMove(NamedTuple):
 
 
 def opening_bet(round: Round) -> Fraction:
-    """The bet of the seat that is to act, before any first-card raise."""
+    """The bet of the seat that is to act, with any raise so far."""
     assert round.seat is not None
     return round.bets[round.seat]
 
@@ -83,9 +84,36 @@ LETTERS = {each.letter: each.move for each in SPELLINGS}
 LETTER_OF = {each.move: each.letter for each in SPELLINGS}
 
 
-def first_legal(code: str, legal: Collection[Action]) -> StrategyMove:
-    """The first of a code's moves that is legal; failing those, a hit, a stand or a decline."""
-    moves = (LETTERS[letter] for letter in code.upper() + "HS")
+Symbols = tuple[str, ...]
+"""Moves as a chart writes them: each is a capital letter, or the name of a house action."""
+
+
+def symbols_in(code: str) -> Symbols:
+    """The moves of a code such as "Ds" or "replace/D/S"."""
+    return tuple(code.split("/") if "/" in code or code[0].islower() else code.upper())
+
+
+def code_of(symbols: Sequence[str]) -> str:
+    if all(symbol in LETTERS for symbol in symbols):
+        return "".join(symbols).capitalize()
+    return "/".join(symbols)
+
+
+def move_of(symbol: str) -> StrategyMove:
+    return LETTERS.get(symbol) or StrategyMove(symbol)
+
+
+def symbol_of(move: StrategyMove) -> str:
+    return LETTER_OF.get(move, move.action)
+
+
+def is_house_action(action: Choice) -> bool:
+    return not isinstance(action, Action)
+
+
+def first_legal(symbols: Sequence[str], legal: Collection[Choice]) -> StrategyMove:
+    """The first of some moves that is legal; failing those, a hit, a stand or a decline."""
+    moves = map(move_of, (*symbols, "H", "S"))
     return next((move for move in moves if move.action in legal), LETTERS["N"])
 
 
@@ -93,7 +121,7 @@ def words_of(game: Variant) -> dict[str, str]:
     """The game's own word for each letter's action.
 
     There is also one under a key such as "doubled R" where a doubled hand has another word, and
-    one under "insure" if the game has insurance.
+    one under "insure" or "switch" if the game has that.
     """
     words = {letter: game.action_name(move.action) for letter, move in LETTERS.items()}
     doubled = game.hand((), raises=(1,))
@@ -104,10 +132,13 @@ def words_of(game: Variant) -> dict[str, str]:
     upcards = dict.fromkeys(game.cards) if referee.upcard_count == 1 else ()
     if any(referee.opening((card,)).insurance for card in upcards):
         words["insure"] = game.action_name(Action.INSURE)
+    if referee.deal.has_switch:
+        words["switch"] = game.action_name(Action.SWITCH)
     return words
 
 
-def never_allowed(move: StrategyMove, legal: Collection[Action], game_name: str) -> str:
+def never_allowed(move: StrategyMove, legal: Collection[Choice], game_name: str) -> str:
     """The end of a refusal for a move that a game does not have in some cell."""
     letters = [LETTER_OF[each] for each in LETTER_OF if each.action in legal and not each.least]
+    letters += sorted(filter(is_house_action, legal))
     return f"{game_name} never allows a {move.action} there. Choose from: {', '.join(letters)}."

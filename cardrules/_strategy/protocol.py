@@ -3,7 +3,7 @@
 import abc
 from collections.abc import Callable, Collection, Mapping
 
-from .._hooks import Action
+from .._house_actions import Choice
 from .._solver import Policy
 from .._tables import Tables
 from .._variant import Variant
@@ -13,7 +13,7 @@ from .move import StrategyMove
 
 Variations = Callable[[Policy], list[Policy]]
 """Gives the policies that index plays make of a policy."""
-LegalByCell = Mapping[Cell, Collection[Action]]
+LegalByCell = Mapping[Cell, Collection[Choice]]
 """The actions that are ever legal, by the hands' own rows and columns."""
 
 

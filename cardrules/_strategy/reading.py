@@ -3,6 +3,7 @@
 import os
 
 from .._plugins.loader import find_in_file, names_a_python_file
+from .._variant import Variant
 from ..errors import InputError, quote, suggest
 from .by_chart import ChartStrategy
 from .by_function import Function, FunctionStrategy
@@ -16,8 +17,11 @@ GivenStrategy = str | os.PathLike[str] | Chart | Function | Strategy
 _GAMES_OWN = {each.name: each for each in (BasicStrategy(), BestPlay())}
 
 
-def read_strategy(given: GivenStrategy) -> Strategy:
-    """One of the game's own by name, a chart, a function, or the file of either."""
+def read_strategy(given: GivenStrategy, game: Variant | None = None) -> Strategy:
+    """One of the game's own by name, a chart, a function, or the file of either.
+
+    With the `game`, a chart's file need not list the house actions that it names.
+    """
     if isinstance(given, str) and given in _GAMES_OWN:
         return _GAMES_OWN[given]
     if isinstance(given, os.PathLike) or (isinstance(given, str) and "." in given):
@@ -28,10 +32,10 @@ def read_strategy(given: GivenStrategy) -> Strategy:
             f"The strategy is {quote(given)}, but must be a name, a chart's .csv file, or a "
             f"function of the hand and the up-cards (FILE.py:NAME). {suggest(given, _GAMES_OWN)}"
         )
-    return chart_or_function(given)
+    return chart_or_function(given, game)
 
 
-def chart_or_function(given: GivenStrategy) -> Strategy:
+def chart_or_function(given: GivenStrategy, game: Variant | None = None) -> Strategy:
     """As `read_strategy`, where any text is the path of a chart."""
     if isinstance(given, Strategy):
         return given
@@ -41,7 +45,7 @@ def chart_or_function(given: GivenStrategy) -> Strategy:
         name = getattr(given, "__name__", type(given).__name__)
         # In a result, only the game's own strategies go by their names.
         return FunctionStrategy(given, f"function: {name}" if name in _GAMES_OWN else name)
-    return ChartStrategy(read_chart(given), os.fspath(given))
+    return ChartStrategy(read_chart(given, game), os.fspath(given))
 
 
 def _in_python_file(reference: str) -> Strategy:

@@ -236,7 +236,8 @@ def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] 
     declined = {cell: "N" for cell in (*was, *now) if cell[0] == INSURANCE_ROW}
     was = {**declined, **was}
     now = {**declined, **now}
-    shared = was.keys() & now.keys()
+    # Nearly any change of rule moves the points for a switch, which are no moves.
+    shared = [cell for cell in was.keys() & now.keys() if not cell[0].parts.is_points]
     return tuple(
         CellChange(row.label(), column, was[row, column], now[row, column])
         for row, column in sorted(shared, key=cell_order)

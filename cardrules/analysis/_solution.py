@@ -150,7 +150,7 @@ class Solution:
         :param strategy: a :class:`Chart`, its CSV file, or a function of the hand and the up-cards,
             as :func:`simulate` takes.
         """
-        chosen = chart_or_function(strategy)
+        chosen = chart_or_function(strategy, self.game)
         if chosen.code is None:
             return Evaluation(self._model, chosen.policy(self.tables), like=self._best).house_edge
         tables, policy = tabulate(self.game, lambda tables: (tables, chosen.policy(tables)))

@@ -53,10 +53,10 @@ def command(
 def _show(chart: "Chart") -> None:
     from rich.text import Text
 
-    from .._strategy.charts.printing import COLORS, NEVER
+    from .._strategy.charts.printing import NEVER, color_of
 
     def colored(code: str, width: int) -> Text:
-        style = "dim" if code == NEVER else f"#000000 on {COLORS[code[0]]}"
+        style = "dim" if code == NEVER else f"#000000 on {color_of(code)}"
         return Text(code.center(width), style)
 
     out = console()
@@ -64,7 +64,9 @@ def _show(chart: "Chart") -> None:
     indent = max((len(label) for section in sections for label, _ in section.rows), default=0) + 1
     out.print(f"Basic strategy for {chart.game}", style="bold")
     for section in sections:
-        width = max(len(text) + 1 for text in ("TT", *section.columns, *chart.legend))
+        codes = {code for _, cells in section.rows for code in cells}
+        codes |= {code for code in chart.legend if code.istitle() and code.isalpha()}
+        width = max(len(text) + 1 for text in ("TT", *section.columns, *codes))
         headings = "".join(column.center(width) for column in section.columns)
         out.print(f"\n{section.title}", style="bold")
         if section.columns_title:

@@ -65,7 +65,7 @@ def command(
         raise InputError("--count goes with --removal. For index plays, use `cardrules indices`.")
     tags = read_tags("hi-lo" if count is None else count) if removal else None
     variant = build_variant(game, **changes)
-    edited = None if chart is None else read_chart(chart)
+    edited = None if chart is None else read_chart(chart, variant)
     with showing_progress("Solving the game"):
         solution = solve(variant, dealt=dealt, remaining=remaining)
         figures: dict[str, Any] = {

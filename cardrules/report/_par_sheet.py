@@ -89,7 +89,7 @@ def par_sheet(
     game = working_copy(game)
     if not isinstance(count, Count | None):
         raise InputError(f'count is {quote(count)}, but must be a Count, as Count("hi-lo") is.')
-    chosen = None if strategy is None else read_strategy(strategy)
+    chosen = None if strategy is None else read_strategy(strategy, game)
     length = None if rounds is None else whole(rounds, "rounds", FEWEST_ROUNDS, LIMIT)
     runs = Runs(length, whole(seed, "The seed", 0, LIMIT), progress or (lambda step: None))
     return _Gatherer(game, chosen, runs).gather(count)

@@ -9,19 +9,20 @@ So it also stops short of a pass that raises the edge.
 
 import functools
 import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from ..._hooks import Action
 from ..._numeric.garbage import collector_paused
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
-from ..._solver import Evaluation, Policy, Raises, forced_moves
-from ..._solver.kernels import EQUAL, propagate_reach
+from ..._solver import Evaluation, Policy, forced_moves
+from ..._solver.kernels import EQUAL
 from ..._tables import (
     ACTIONS,
     DOUBLE_LEAST,
-    DRAWS,
     REDRAW,
     SPLIT,
     STAND,
@@ -30,10 +31,13 @@ from ..._tables import (
     has_move,
     moves_in,
 )
-from ..move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, first_legal, words_of
-from .cells import INSURANCE_ROW, Cell
-from .chart import Chart
-from .decisions import Decisions, Shape, move_number
+from ..move import LETTERS, Symbols, code_of, first_legal, symbols_in, words_of
+from ..offers import Offers
+from .cells import Cell
+from .chart import Chart, may_mean_stand
+from .decisions import Decision, Decisions, Shape, move_number
+from .offer_values import offer_chances, offer_gains
+from .weights import STRAY, node_weights
 
 _PLAIN_CODES = ("S", "H", "D", "Ds", "R", "Rs", "P", "Rp", "Rd", "Rds", "Dr", "Drs")
 _REDRAW_CODES = ("Z", "Zs", "Zp", "Zd", "Zds", "Zr", "Zrs", "Dz", "Dzs", "Rz", "Rzs")
@@ -42,12 +46,12 @@ _LEAST_CODES = [code.replace("D", "L").replace("d", "l") for code in _MOST_CODES
 _CODES = tuple(dict.fromkeys([*_MOST_CODES, *_LEAST_CODES]))
 """The codes that a cell may get. Of those that play alike, the first is used."""
 
-MASKS = 1 << len(ACTIONS)
+_USUAL_MASKS = 1 << len(ACTIONS)
+"""Every mask without a house action is less than this."""
+_POINTS_A_BET = 100
 
-_STRAY = 1e-6
-"""The weight of a move that the strategy does not make, so that every cell has some hands."""
 _CLOSE = 0.05
-"""A split or a redraw that is further than this behind under best play is not valued again."""
+"""A split that is further than this behind under best play is not valued again."""
 _MAX_PASSES = 8
 _WORSE = 1e-7
 """A pass may raise the edge by this much, since its weights are rough."""
@@ -65,10 +69,12 @@ def basic_strategy(best: Evaluation) -> BestChart:
     """From best play, improve each cell for the hands that reach it, until none changes."""
     tables = best.model.tables
     cells = Cells(tables)
+    offers = Offers(tables, best.deals)
     evaluation = best
     codes = None
     for _ in range(_MAX_PASSES):
-        better, policy = cells.improve(evaluation)
+        better, moves = cells.improve(evaluation)
+        policy = _answer_offers(cells.decisions, offers, evaluation, best, moves, better)
         if better == codes:
             break
         trial = Evaluation(best.model, policy, like=best)
@@ -76,27 +82,86 @@ def basic_strategy(best: Evaluation) -> BestChart:
             break
         codes = better
         evaluation = trial
-        _value_other_branches(evaluation, best)
+        _value_other_splits(evaluation, best)
     assert codes is not None
     game = tables.game
+    codes = _without_needless_sections(codes, cells.decisions)
+    codes |= {cell: "Dh" for cell, code in codes.items() if may_mean_stand(cell, code)}
     return BestChart(Chart(game.name, codes, words_of(game)), evaluation)
 
 
-def _value_other_branches(evaluation: Evaluation, best: Evaluation) -> None:
-    """Give a value to the splits and redraws that the chart's own edge did not need."""
+def _value_other_splits(evaluation: Evaluation, best: Evaluation) -> None:
+    """Give a value to the splits that the chart's own edge did not need."""
     players = best.model.tables.players
-    nodes = np.flatnonzero(players.ever_legal >> SPLIT)
-    opening = np.isin(nodes, players.openings)
+    nodes = np.flatnonzero(has_move(players.ever_legal, SPLIT))
+    is_first = players.hand_counts(nodes) == 1
     highest = np.take_along_axis(best.values[:, nodes], best.policy.moves[:, nodes, None], 2)
-    for move in (SPLIT, REDRAW):
-        legal = has_move(players.legal[:, nodes], move)
-        valued = opening & (evaluation.policy.moves[:, nodes] == move)
-        of_best = best.values[:, nodes, move]
-        evaluation.values[:, nodes, move] = np.where(
-            valued, evaluation.values[:, nodes, move], of_best
-        )
-        close = of_best > highest[:, :, 0] - _CLOSE
-        evaluation.value_branches(nodes, move, legal & opening & close & ~valued)
+    legal = has_move(players.legal[:, nodes], SPLIT)
+    valued = is_first & (evaluation.policy.moves[:, nodes] == SPLIT)
+    of_best = best.values[:, nodes, SPLIT]
+    evaluation.values[:, nodes, SPLIT] = np.where(
+        valued, evaluation.values[:, nodes, SPLIT], of_best
+    )
+    close = of_best > highest[:, :, 0] - _CLOSE
+    evaluation.value_branches(nodes, SPLIT, legal & is_first & close & ~valued)
+
+
+def _answer_offers(
+    decisions: Decisions,
+    offers: Offers,
+    evaluation: Evaluation,
+    best: Evaluation,
+    moves: Array,
+    codes: dict[Cell, str],
+) -> Policy:
+    """Add each offer's cells to `codes`, and give the policy of the whole chart."""
+    policy = offers.declining(moves)
+    for asked in offers.all:
+        cells, cell_of = decisions.offer_cells(asked)
+        action = asked.offer.action
+        if action is Action.SWITCH:
+            # Best play's values are close to the chart's, and do not change from pass to pass.
+            worth = np.bincount(cell_of, offer_gains(best, asked, policy))
+            chances = np.bincount(cell_of, offer_chances(best, asked))
+            answers = np.rint(_POINTS_A_BET * worth / (chances + STRAY**4)).astype(int)
+            codes |= _points(dict(zip(cells, answers.tolist(), strict=True)))
+        else:
+            takes = np.bincount(cell_of, offer_gains(evaluation, asked, policy)) > EQUAL
+            answers = asked.taking(takes)
+            letters = np.where(takes, "R" if action is Action.SURRENDER else "Y", "N").tolist()
+            # A chart that never insures gets no row for it.
+            if takes.any() or action is not Action.INSURE:
+                codes |= zip(cells, letters, strict=True)
+        policy = offers.answering(policy, asked, answers[cell_of])
+    return policy
+
+
+def _points(points: dict[Cell, int]) -> dict[Cell, str]:
+    """The cells for a switch. A switched hand has a row only if it is worth something else."""
+    differing = {
+        row
+        for (row, column), worth in points.items()
+        if worth != points[row.in_section(row.parts._replace(switched=False)), column]
+    }
+    # A hand with a joker goes by a switched row for its total, if there is one and it has none.
+    differing |= {row.in_section(row.parts._replace(joker=True)) for row in differing}
+    return {
+        (row, column): str(worth)
+        for (row, column), worth in points.items()
+        if row in differing or not row.parts.switched
+    }
+
+
+def _without_needless_sections(codes: dict[Cell, str], decisions: Decisions) -> dict[Cell, str]:
+    """Drop the rows for after a house action, if the ordinary rows play every such hand alike."""
+    needed: set[tuple[str, ...]] = {()}
+    for row, _, column, *_, legal in decisions.all:
+        if row.parts.after not in needed:
+            ordinary = codes.get((row.in_section(row.parts._replace(after=())), column))
+            move = first_legal(symbols_in(codes[row, column]), legal)
+            if ordinary is None or first_legal(symbols_in(ordinary), legal) != move:
+                needed.add(row.parts.after)
+    return {cell: code for cell, code in codes.items() if cell[0].parts.after in needed}
 
 
 class Cells:
@@ -119,118 +184,108 @@ class Cells:
     def totals(self, evaluation: Evaluation) -> tuple[Array, Array]:
         """By decision, how often it comes up, and by move too, that times the move's value."""
         players = self._tables.players
-        weights = node_weights(evaluation) + _STRAY**4
+        weights = node_weights(evaluation) + STRAY**4
         # A pair's row is for the first split, and it splits again whenever it may.
         is_split = players.hand_counts(np.arange(len(players))) > 1
         resplits = has_move(players.legal, SPLIT) & is_split
-        weights[resplits] = _STRAY**5
+        weights[resplits] = STRAY**5
         number = self.decisions.number.ravel() + 1
         length = len(self.masks) + 1
-        worth = np.zeros((length, len(ACTIONS)))
+        worth = np.zeros((length, len(players.actions)))
         for move in moves_in(int(np.bitwise_or.reduce(players.ever_legal))):
             weighted = weights * evaluation.values[:, :, move]
             worth[:, move] = np.bincount(number, weighted.ravel(), length)
         return np.bincount(number, weights.ravel(), length)[1:], worth[1:]
 
-    def improve(self, evaluation: Evaluation) -> tuple[dict[Cell, str], Policy]:
-        """The best code for each cell, if play elsewhere stays as evaluated, and their policy."""
+    def improve(self, evaluation: Evaluation) -> tuple[dict[Cell, str], Array]:
+        """The best code for each cell, if play elsewhere stays as evaluated, and their moves."""
         players = self._tables.players
-        code = self._best_codes(*self.totals(evaluation))
+        weight, worth = self.totals(evaluation)
+        is_legal = self.masks[:, None] >> np.arange(worth.shape[1]) & 1
+        prefers_house = np.where(is_legal, worth, -np.inf).argmax(axis=1) >= len(ACTIONS)
+        # The usual moves are chosen for the hands that will make them.
+        share = np.where(prefers_house, STRAY, 1)
+        code = self._best_codes(weight * share, worth * share[:, None])
         codes = {cell: _CODES[each] for cell, each in zip(self.cells, code.tolist(), strict=True)}
-        chosen = np.append(_choices()[code[self.cell_of], self.masks], 0).astype(np.int8)
+        chosen = np.append(_choices()[code[self.cell_of], self.masks % _USUAL_MASKS], 0)
+
+        for place in np.unique(self.cell_of[prefers_house]).tolist():
+            numbers = np.flatnonzero(self.cell_of == place)
+            decisions = [self.decisions.all[number] for number in numbers]
+            cell = self.cells[place]
+            symbols = self._with_house_actions(
+                symbols_in(codes[cell]), decisions, worth[numbers] / weight[numbers].sum()
+            )
+            codes[cell] = code_of(symbols)
+            chosen[numbers] = self._moves_by(symbols, decisions)
         number = self.decisions.number
-        moves = np.where(number < 0, forced_moves(players), chosen[number])
-        early = self._add_early_surrenders(evaluation, codes)
-        raises = self._add_first_cards(evaluation, codes)
-        insures = self._add_insurance(evaluation.insurance_gains(early, raises), codes)
-        return codes, Policy(moves, early, insures, raises)
+        return codes, np.where(number < 0, forced_moves(players), chosen.astype(np.int8)[number])
+
+    def _moves_by(self, symbols: Symbols, decisions: list[Decision]) -> list[int]:
+        actions = self._tables.players.actions
+        return [
+            move_number(first_legal(symbols, each.legal), each.mask, actions) for each in decisions
+        ]
+
+    def _with_house_actions(
+        self, symbols: Symbols, decisions: list[Decision], worth: Array
+    ) -> Symbols:
+        """A cell's code, with house actions put into it one at a time for as long as that gains."""
+        names = self._tables.players.actions[len(ACTIONS) :]
+
+        def value(candidate: Symbols) -> float:
+            return float(sum(map(np.take, worth, self._moves_by(candidate, decisions))))
+
+        while True:
+            best = max(_insertions(symbols, names), key=value, default=symbols)
+            if value(best) <= value(symbols) + EQUAL:
+                # A hit is the fallback of every code.
+                return symbols[:-1] if symbols[1:] and symbols[-1] == "H" else symbols
+            symbols = best
 
     def _best_codes(self, weight: Array, worth: Array) -> Array:
         """By cell, a place in `_CODES`."""
         length = len(self.cells)
         decisions = np.arange(len(weight))
         total_weight = np.bincount(self.cell_of, weight, length)
+        masks = self.masks % _USUAL_MASKS
         ever_legal = np.zeros(length, np.intp)
-        np.bitwise_or.at(ever_legal, self.cell_of, self.masks)
+        np.bitwise_or.at(ever_legal, self.cell_of, masks)
         # A pair that surrenders or redraws still says what it would do if it could not.
-        without_offers = self.masks & ~(1 << SURRENDER | 1 << REDRAW)
-        hypothetical = has_move(self.masks, SPLIT) * _STRAY
+        without_offers = masks & ~(1 << SURRENDER | 1 << REDRAW)
+        hypothetical = has_move(masks, SPLIT) * STRAY
 
         scores = np.full((len(_CODES), length), -np.inf)
         for place, (choice, needs) in enumerate(zip(_choices(), _needs(), strict=True)):
             possible = ever_legal & needs == needs
             if possible.any():
-                value = worth[decisions, choice[self.masks]]
+                value = worth[decisions, choice[masks]]
                 value += worth[decisions, choice[without_offers]] * hypothetical
                 mean = np.bincount(self.cell_of, value, length) / total_weight
                 scores[place, possible] = mean[possible] - place * 1e-10
         best: Array = scores.argmax(axis=0)
         return best
 
-    def _add_early_surrenders(self, evaluation: Evaluation, codes: dict[Cell, str]) -> Array:
-        players = self._tables.players
-        early = np.zeros_like(players.early)
-        if not players.early.any():
-            return early
-        hand = evaluation.deals.nodes[-1]
-        chances = evaluation.deals.chances.sum(axis=2)
-        offers: dict[Cell, list[tuple[int, int]]] = {}
-        for up, node in np.argwhere(players.early).tolist():
-            row, _ = self.decisions.rows(node, EARLY_ACTIONS)
-            offers.setdefault((row, self.decisions.columns[up]), []).append((up, node))
-        dealt = np.array([np.bincount(hand, each, len(players)) for each in chances])
-        gains = dealt * (evaluation.leaving - evaluation.staying)
-        for cell, places in offers.items():
-            index = tuple(np.transpose(places))
-            surrenders = gains[index].sum() > 0
-            codes[cell] = "R" if surrenders else "N"
-            early[index] = surrenders
-        return early
 
-    def _add_insurance(self, gains: Array, codes: dict[Cell, str]) -> Array:
-        """`gains` is by up-card index. A chart that never insures gets no row for it."""
-        offers: dict[Cell, list[int]] = {}
-        for up, opening in enumerate(self._tables.openings):
-            if opening.insurance:
-                offers.setdefault((INSURANCE_ROW, self.decisions.columns[up]), []).append(up)
-        insures = np.zeros_like(self._tables.players.early)
-        for ups in offers.values():
-            insures[ups] = gains[ups].sum() > EQUAL
-        if insures.any():
-            codes |= {cell: "Y" if insures[ups].any() else "N" for cell, ups in offers.items()}
-        return insures
-
-    def _add_first_cards(
-        self, evaluation: Evaluation, codes: dict[Cell, str]
-    ) -> tuple[Raises, ...]:
-        players = self._tables.players
-        found = []
-        for place, most in self._tables.game.referee.deal.raises.items():
-            deals = evaluation.deals
-            gains = deals.chances * evaluation.deal.offers[place, False].declined
-            by_node = np.bincount(deals.nodes[1], gains.sum(axis=(0, 2)), len(players))
-            offers: dict[Cell, list[int]] = {}
-            for node in players.as_dealt(1).tolist():
-                row, _ = self.decisions.rows(node, FIRST_CARD_ACTIONS)
-                offers.setdefault((row, ""), []).append(node)
-            raises: Raises = {}
-            for cell, nodes in offers.items():
-                codes[cell] = "Y" if by_node[nodes].sum() > 0 else "N"
-                if codes[cell] == "Y":
-                    raises |= dict.fromkeys(itertools.product(range(len(gains)), nodes), most)
-            found.append(raises)
-        return tuple(found)
+def _insertions(symbols: Symbols, names: tuple[str, ...]) -> Iterator[Symbols]:
+    """Each way to put one more house action into a code. Nothing follows a hit, stand or split."""
+    places = len(symbols) + (symbols[-1] not in ("H", "S", "P"))
+    for name, place in itertools.product(names, range(places)):
+        if name not in symbols:
+            yield (*symbols[:place], name, *symbols[place:])
 
 
 @functools.cache
 def _choices() -> Array:
     """By code and mask of legal moves, the move that is made."""
-    masks = [mask | 1 << STAND if not mask & 1 else mask for mask in range(MASKS)]
+    masks = [mask | 1 << STAND if not mask & 1 else mask for mask in range(_USUAL_MASKS)]
     legal = [tuple(sorted({ACTIONS[move] for move in moves_in(mask)})) for mask in masks]
-    table = np.empty((len(_CODES), MASKS), np.intp)
+    table = np.empty((len(_CODES), _USUAL_MASKS), np.intp)
     for place, code in enumerate(_CODES):
-        first = {actions: first_legal(code, actions) for actions in set(legal)}
-        table[place] = [move_number(first[actions], mask) for mask, actions in enumerate(legal)]
+        first = {actions: first_legal(symbols_in(code), actions) for actions in set(legal)}
+        table[place] = [
+            move_number(first[actions], mask, ACTIONS) for mask, actions in enumerate(legal)
+        ]
     return table
 
 
@@ -241,7 +296,9 @@ def _needs() -> list[int]:
     for code in _CODES:
         # Standing can always be a fallback, since a hand that may not hit may stand.
         letters = code[0] + code[1:].upper().replace("S", "")
-        masks.append(sum(1 << move_number(LETTERS[letter], MASKS - 1) for letter in letters))
+        masks.append(
+            sum(1 << move_number(LETTERS[letter], _USUAL_MASKS - 1, ACTIONS) for letter in letters)
+        )
     return masks
 
 
@@ -262,34 +319,3 @@ def _size_matters(tables: Tables) -> bool:
         for by_size in treatments.values()
         for one, other in itertools.combinations(by_size.values(), 2)
     )
-
-
-def node_weights(evaluation: Evaluation) -> Array:
-    """By up-card index and node, about how often the hand comes up."""
-    model = evaluation.model
-    policy = evaluation.policy
-    players = model.tables.players
-    mass = np.zeros(policy.moves.shape)
-    mass[:, 0] = model.chance
-
-    hand = evaluation.deals.nodes[-1]
-    chances = evaluation.deals.chances.sum(axis=2)
-    for move in (SPLIT, REDRAW):
-        may_branch = has_move(players.ever_legal[players.openings], move)
-        for node in players.openings[may_branch].tolist():
-            legal = has_move(players.legal[:, node], move)
-            taken = (policy.moves[:, node] == move) + _STRAY * legal
-            share = chances[:, hand == node].sum(axis=1) * taken
-            if move == REDRAW:
-                mass[:, players.house_moves[move].target[node]] += share
-                continue
-            for new in players.new_hands(node):
-                mass[:, players.starts(new, 2)[0]] += share
-
-    classes = model.tables.classes
-    shares = classes.shares(model.counts)
-    draws_by_move = np.eye(len(ACTIONS), DRAWS) + _STRAY
-    draws = draws_by_move.take(np.where(policy.early, STAND, policy.moves), axis=0)
-    for up, row in enumerate(mass):
-        propagate_reach(model.graph, model.shoes[up], classes.denomination, shares, draws[up], row)
-    return mass

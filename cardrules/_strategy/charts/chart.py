@@ -1,10 +1,12 @@
 """A strategy chart, and what its cells mean.
 
-A cell holds a code: one letter for each move, in order of preference, such as "Ds". The solver, the
-simulator and hints all take a cell's meaning from `Chart.choose`.
+A cell holds a code: one letter for each move, in order of preference, such as "Ds". With a house
+action, the moves are parted by strokes, as in "replace/S". The solver, the simulator and hints all
+take a cell's meaning from `Chart.choose`. A cell for a switch holds a whole number of points.
 """
 
 import functools
+import itertools
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -12,26 +14,36 @@ import attrs
 
 from ..._hands import Hand
 from ..._hooks import Action, Upcards
+from ..._house_actions import Choice
 from ..._html import block, heading
 from ..._scoring import TARGETS
 from ..._variant import Variant
 from ...errors import InputError
-from ..move import LETTERS, StrategyMove, first_legal, never_allowed
+from ..move import (
+    LETTERS,
+    StrategyMove,
+    first_legal,
+    move_of,
+    never_allowed,
+    symbols_in,
+)
+from ..offers import gains_by_switching, offers_of
 from .cells import (
     ACE,
-    EARLY,
     INSURANCE_ROW,
     NUMBERS_FOR_ACE,
     Cell,
+    Holding,
     Row,
     cell_name,
     column_of,
     column_order,
-    rows_of,
 )
 from .notebook import chart_in_notebook
-from .printing import COLORS, NEVER, Layout, Section
+from .printing import NEVER, Layout, Section, color_of
+from .sections import EARLY
 
+_LOWEST_SOFT_STAND = 18
 _PLAYED_AS = {"H": ("H", "R", "Rh"), "S": ("S", "Rs")}
 """The codes of a row of hits, and of a row of stands. Either may surrender some hands."""
 
@@ -46,11 +58,44 @@ def may_double_after_split(game: Variant, hand: Hand, upcards: Upcards) -> bool:
     """Whether a hand made by splitting these two cards could go on to double."""
     referee = game.referee
     halves = hand.split(referee.cost(Action.SPLIT, hand))
+    # The shipped rules double on two cards, but a longer deal gives a split hand more.
+    by_value = {(card.value, card.rank == "A"): card for card in game.cards}.values()
+    owed = referee.deal.seat_cards - 1
+    cards = dict.fromkeys(game.cards) if owed == 1 else by_value
     return any(
-        Action.DOUBLE in referee.decision(half.with_card(card), upcards, 2)
+        Action.DOUBLE in referee.decision(functools.reduce(Hand.with_card, dealt, half), upcards, 2)
         for half in halves
-        for card in dict.fromkeys(game.cards)
+        for dealt in itertools.combinations_with_replacement(cards, owed)
     )
+
+
+def may_mean_stand(cell: Cell, code: str) -> bool:
+    """Whether this is a cell in which published charts differ over a double that is not allowed.
+
+    A chart that goes by the number of cards says for itself what a longer hand does.
+    """
+    row, column = cell
+    is_high_soft = row.kind == "soft" and row.total >= _LOWEST_SOFT_STAND
+    return code == "D" and is_high_soft and bool(column) and not row.section and not row.size
+
+
+def _has_legal_move(symbols: Collection[str], legal: Collection[Choice]) -> bool:
+    return any(move_of(symbol).action in legal for symbol in symbols)
+
+
+def _raise_at(game: Variant, deal_step: int | None, hand: Hand, upcards: Upcards) -> str:
+    """The section of the raise that is on offer."""
+    names = [
+        offer.name
+        for offer in offers_of(game)
+        if (offer.action, offer.cards, offer.upcards) == (Action.RAISE, hand.size, len(upcards))
+        and deal_step in (None, offer.place)
+    ]
+    if len(names) != 1:
+        raise InputError(
+            f"{game.name} has {len(names)} raises on those cards: give the round's deal_step."
+        )
+    return names[0]
 
 
 @attrs.frozen(repr=False)
@@ -74,13 +119,14 @@ class Chart:
     game: str
     """The name of its game, or of its file."""
     codes: Mapping[Cell, str]
-    """By row and column, a letter for each move in order of preference, such as "Ds"."""
+    """By row and column, a letter for each move in order of preference, such as "Ds". A
+    house action goes by its name, as in "replace/S", and the cells for a switch hold points."""
     words: Mapping[str, str] = attrs.field(factory=dict, eq=False)
     """The game's name for each letter's action."""
 
     def action(
-        self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
-    ) -> Action:
+        self, hand: Hand, upcards: Upcards, legal: Collection[Choice], game: Variant | None = None
+    ) -> Choice:
         """The action of :meth:`move`.
 
         :param hand: the hand that is to act.
@@ -91,17 +137,37 @@ class Chart:
         return self.move(hand, upcards, legal, game).action
 
     def move(
-        self, hand: Hand, upcards: Upcards, legal: Collection[Action], game: Variant | None = None
+        self,
+        hand: Hand,
+        upcards: Upcards,
+        legal: Collection[Choice],
+        game: Variant | None = None,
+        *,
+        deal_step: int | None = None,
+        other: Hand | None = None,
     ) -> StrategyMove:
         """What the chart does with a hand: an `action`, and whether it doubles for the `least`.
 
         :param hand: the hand that is to act.
         :param upcards: the dealer's face-up cards.
         :param legal: the actions that it may take.
-        :param game: it scores two up-cards, and says whether a split hand may double.
+        :param game: it scores two up-cards, says whether a split hand may double, and has the deal.
+        :param deal_step: the round's `deal_step`, which tells two raises on the same cards apart.
+        :param other: the seat's second hand, at a switch.
         """
-        row, by_total = rows_of(hand, legal)
         column = column_of(upcards, game)
+        if Action.SWITCH in legal:
+            if game is None or other is None:
+                raise InputError("A switch turns on both hands: give the game and the other hand.")
+            name = offers_of(game)[0].name
+            switches = gains_by_switching(
+                hand, other, lambda each: self.points(Holding.of(each).offer_row(name), column)
+            )
+            return StrategyMove(Action.SWITCH if switches else Action.DECLINE)
+        if Action.RAISE in legal and game is not None:
+            row = by_total = Holding.of(hand).offer_row(_raise_at(game, deal_step, hand, upcards))
+        else:
+            row, by_total = Holding.of(hand).rows(legal)
         double_after_split = False
         if Action.SPLIT in legal and self.asks_about_double_after_split:
             if game is None:
@@ -115,7 +181,7 @@ class Chart:
         self,
         row: Row,
         column: str,
-        legal: Collection[Action],
+        legal: Collection[Choice],
         *,
         by_total: Row,
         double_after_split: bool,
@@ -131,17 +197,24 @@ class Chart:
         if row == INSURANCE_ROW:
             return StrategyMove(Action.INSURE if self.insures(column) else Action.DECLINE)
         if row.kind == "split" and self._look_up(row, column) is None:
-            code = "N"
+            symbols: tuple[str, ...] = ("N",)
         else:
-            code = self.code(row, column).upper()
-        if not double_after_split and "P" in code[:-1]:
-            code = code.replace("P", "")
-        if row.section == EARLY:
-            return LETTERS["R" if code.startswith("R") else "N"]
-        has_legal_move = any(LETTERS[letter].action in legal for letter in code)
-        if code.endswith("N") and row != by_total and not has_legal_move:
+            symbols = symbols_in(self.code(row, column))
+        if not double_after_split and "P" in symbols[:-1]:
+            symbols = tuple(symbol for symbol in symbols if symbol != "P")
+        if row.parts.offer == EARLY:
+            return LETTERS["R" if symbols[0] == "R" else "N"]
+        if symbols[-1] == "N" and row != by_total and not _has_legal_move(symbols, legal):
             return self.choose(by_total, column, legal, by_total=by_total, double_after_split=False)
-        return first_legal(code, legal)
+        return first_legal(symbols, legal)
+
+    def points(self, row: Row, column: str) -> int:
+        """A hand's points for a switch. In a chart that has none they are 0, so it never switches.
+
+        :param row: the hand's row.
+        :param column: the dealer's column, such as "T".
+        """
+        return int(self.code(row, column)) if self._has_points else 0
 
     def insures(self, column: str) -> bool:
         """Whether the chart takes insurance. One that ever does must say for each offer.
@@ -162,20 +235,19 @@ class Chart:
         wanted = row.stand_ins()[-1]
         if row.size and any(other.size for other, _ in self.codes):
             wanted = wanted._replace(size=row.size)
-        if wanted.section == EARLY and not self._has_early_rows:
-            wanted = wanted._replace(section="")
+        wanted = self._without_early(wanted)
         missing = f"The chart {self.game!r} has no action for {cell_name(wanted, column)}."
-        if wanted.kind == "pair":
+        if wanted.kind == "pair" and not wanted.parts.is_of_the_deal:
             missing += " Write N where a pair is not split, to play it by its total."
         raise InputError(missing)
 
-    def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
+    def check(self, legal_in: Mapping[Cell, Collection[Choice]], game_name: str) -> None:
         """Refuse a cell none of whose moves the game ever allows there.
 
         :param legal_in: the actions that are ever legal, by the hands' own rows and columns.
         :param game_name: what the refusal calls the game.
         """
-        ever_legal: dict[Cell, set[Action]] = {}
+        ever_legal: dict[Cell, set[Choice]] = {}
         for (row, column), legal in legal_in.items():
             found = self._look_up(row, column)
             if found and (found[0], column) in self.codes:
@@ -184,18 +256,23 @@ class Chart:
         for row, column in sorted(ever_legal, key=cell_order):
             legal = ever_legal[row, column]
             code = self.codes[row, column]
-            moves = [LETTERS[letter] for letter in code.upper()]
-            goes_by_total = code.upper().endswith("N") and row.kind in ("pair", "split")
-            if not goes_by_total and not any(move.action in legal for move in moves):
+            symbols = symbols_in(code)
+            goes_by_total = symbols[-1] == "N" and row.kind in ("pair", "split")
+            if not goes_by_total and not _has_legal_move(symbols, legal):
                 raise InputError(
                     f"The chart says {code} for {cell_name(row, column)}, but "
-                    f"{never_allowed(moves[0], legal, game_name)}"
+                    f"{never_allowed(move_of(symbols[0]), legal, game_name)}"
                 )
+
+    def _without_early(self, row: Row) -> Row:
+        """A chart with no rows for early surrender answers it by its ordinary rows."""
+        if row.parts.offer == EARLY and not self._has_early_rows:
+            return row.in_section(row.parts._replace(offer=""))
+        return row
 
     def _look_up(self, row: Row, column: str) -> tuple[Row, str] | None:
         """The row that serves these hands, and its code."""
-        if row.section == EARLY and not self._has_early_rows:
-            row = row._replace(section="")
+        row = self._without_early(row)
         for stand_in in row.stand_ins():
             if code := self.codes.get((stand_in, column)):
                 return stand_in, code
@@ -214,12 +291,16 @@ class Chart:
 
     @functools.cached_property
     def _has_early_rows(self) -> bool:
-        return any(row.section == EARLY for row, _ in self.codes)
+        return any(row.parts.offer == EARLY for row, _ in self.codes)
+
+    @functools.cached_property
+    def _has_points(self) -> bool:
+        return any(row.parts.is_points for row, _ in self.codes)
 
     @functools.cached_property
     def asks_about_double_after_split(self) -> bool:
         """Whether some code, such as Ph, splits only where a split hand may double."""
-        return any("P" in code.upper()[:-1] for code in self.codes.values())
+        return any("P" in symbols_in(code)[:-1] for code in set(self.codes.values()))
 
     @functools.cached_property
     def _beyond(self) -> dict[tuple[str, str, str], list[tuple[range, str]]]:
@@ -267,7 +348,7 @@ class Chart:
             for section in self.sections()
         ]
         legend = self.legend
-        colors = {code: COLORS[code[0]] for code in (*legend, NEVER)}
+        colors = {code: color_of(code) for code in (*legend, NEVER, *self.codes.values())}
         return {
             "game": self.game,
             "legend": legend,

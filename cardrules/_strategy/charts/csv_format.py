@@ -4,11 +4,14 @@ import csv
 import io
 import os
 import warnings
+from collections.abc import Collection
 from pathlib import Path
 
+from ..._variant import Variant
 from ...errors import ChartWarning, InputError, quote
-from .cells import INSURANCE, Cell, cell_name
-from .chart import Chart
+from ..move import LETTERS, Symbols, code_of, symbols_in
+from .cells import Cell, cell_name
+from .chart import Chart, may_mean_stand
 from .grid import Entry, find_grid
 from .legend import read_legend
 from .notation import (
@@ -17,13 +20,14 @@ from .notation import (
     no_code,
     read_column,
     read_letters,
+    read_points,
     read_sizes,
+    read_symbols,
     rows_from,
     with_size,
 )
-from .sheet import SheetLine, check_size, read_sheet
-
-_LOWEST_SOFT_STAND = 18
+from .sections import INSURANCE, parts_of
+from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_actions
 
 
 def chart_to_csv(chart: Chart) -> str:
@@ -35,17 +39,21 @@ def chart_to_csv(chart: Chart) -> str:
     writer.writerow(["hand", *columns])
     for section in sections:
         for label, cells in section.rows:
-            # A first card has one code, which is written under every column.
+            # A blind offer has one code, which is written under every column.
             writer.writerow([label, *cells * (len(columns) // len(cells))])
+    symbols = {symbol for code in chart.legend for symbol in symbols_in(code)}
+    if names := sorted(symbols.difference(LETTERS)):
+        writer.writerow([HOUSE_ACTIONS, *names])
     return text.getvalue()
 
 
-def read_chart(path: str | os.PathLike[str]) -> Chart:
+def read_chart(path: str | os.PathLike[str], game: Variant | None = None) -> Chart:
     """Read a chart from any labelled grid in a CSV file.
 
     Issues a `ChartWarning` if a plain `D` on soft 18 or more may have been meant as `Ds`.
 
     :param path: the file. The chart takes its name from it.
+    :param game: if it is given, the file may name its house actions without listing them.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -55,8 +63,9 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
     hand,6,7
     soft 18,Ds,S
     """
-    codes = read_sheet(path, "chart", _codes)
-    if doubtful := next((cell for cell in codes if _may_mean_stand(cell, codes[cell])), None):
+    known = game.referee.house_actions if game else ()
+    codes = read_sheet(path, "chart", lambda lines: _codes(lines, known))
+    if doubtful := next((cell for cell in codes if may_mean_stand(cell, codes[cell])), None):
         warnings.warn(
             f"{path} has a plain D for {cell_name(*doubtful)}, so that hand hits where it may not "
             "double, as on three cards. Many charts mean it to stand. Write Ds to stand, or Dh to "
@@ -67,20 +76,12 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
     return Chart(Path(path).stem, codes)
 
 
-def _may_mean_stand(cell: Cell, code: str) -> bool:
-    """Whether this is a cell in which published charts differ over a double that is not allowed.
-
-    A chart that goes by the number of cards says for itself what a longer hand does.
-    """
-    row, column = cell
-    is_high_soft = row.kind == "soft" and row.total >= _LOWEST_SOFT_STAND
-    return code == "D" and is_high_soft and bool(column) and not row.section and not row.size
-
-
-def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
+def _codes(lines: list[SheetLine], house_actions: Collection[str]) -> dict[Cell, str]:
     """The code of each cell that the file gives."""
+    names, lines = take_house_actions(lines)
+    names.update(house_actions)
     entries, notes = find_grid(lines)
-    texts = {entry.text for entry in entries}
+    texts = {entry.text for entry in entries if not parts_of(entry.label.section).is_points}
     on_insurance = {entry.text for entry in entries if entry.label.kind == INSURANCE}
     insures = any(read_letters(text) != "N" for text in on_insurance)
     legend = read_legend(notes, texts, insures=insures)
@@ -89,7 +90,7 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
     columns = name_columns(set(headings.values()))
     sizes = {heading: read_sizes(heading) for heading in headings}
     check_size((entry.label for entry in entries), max(1, *map(len, sizes.values())))
-    ambiguous = _ambiguous_codes(texts)
+    ambiguous = _ambiguous_codes(texts - names)
     # The cells of a line share one label, which cannot be hashed.
     labels = {id(entry.label): entry.label for entry in entries}
     rows = dict(zip(labels, rows_from(list(labels.values())), strict=True))
@@ -100,16 +101,16 @@ def _codes(lines: list[SheetLine]) -> dict[Cell, str]:
     for entry in entries:
         column = columns[headings[entry.heading]]
         cells = {
-            (with_size(row, size), "" if row.kind == "card" else column): None
+            (with_size(row, size), "" if row.parts.is_blind else column): None
             for row in rows[id(entry.label)]
             for size in sizes[entry.heading] or (None,)
         }
-        letters = legend.get(entry.text) or read_letters(entry.text)
-        advice = None if entry.text in legend else ambiguous.get(entry.text)
+        letters = tuple(legend.get(entry.text, "")) or read_symbols(entry.text, names)
+        advice = None if entry.text in legend or entry.text in names else ambiguous.get(entry.text)
         for cell in cells:
             # A table of surrenders adds to the other tables, so it is applied after them all.
-            if entry.label.surrender_only and letters in ("Y", "R", "N"):
-                if letters != "N":
+            if entry.label.surrender_only and letters in (("Y",), ("R",), ("N",)):
+                if letters != ("N",):
                     surrenders.append(cell)
                 continue
             code = _code(entry, cell, letters, advice)
@@ -139,9 +140,13 @@ def _ambiguous_codes(texts: set[str]) -> dict[str, str]:
     return advice
 
 
-def _code(entry: Entry, cell: Cell, letters: str | None, advice: str | None) -> str:
+def _code(entry: Entry, cell: Cell, letters: Symbols | None, advice: str | None) -> str:
     row, column = cell
-    if letters is None:
+    if row.parts.is_points:
+        if points := read_points(entry.text):
+            return points
+        problem = f"is {quote(entry.text)}, but points are whole numbers, such as -54."
+    elif letters is None:
         problem = no_code(entry.text)
     elif advice:
         problem = f"is {entry.text!r}, which charts use in two ways. {advice}"
@@ -167,4 +172,5 @@ def _surrender_first(chart: Chart, cell: Cell) -> str:
         code = chart.code(*cell)
     except InputError:
         return "R"
-    return "R" + code.lower().removeprefix("r")
+    symbols = symbols_in(code)
+    return code if symbols[0] == "R" else code_of(("R", *symbols))

@@ -1,17 +1,19 @@
 """Which cell of a chart each of the tables' decisions falls in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..._cards import JOKER_RANK
 from ..._hooks import Action
 from ..._house_actions import Choice
 from ..._numeric.jit import Array
 from ..._numeric.numbering import Numbering
-from ..._tables import ACTIONS, DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, has_move
+from ..._tables import DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, has_move
 from ..move import StrategyMove
-from .cells import Row, column_of, rows_for, section_of, value_of
+from ..offers import Asked
+from .cells import Cell, Holding, Row, column_of, section_of, value_of
 
 
 class Decision(NamedTuple):
@@ -27,35 +29,42 @@ class Decision(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """What a chart's rows tell apart, besides totals and pairs."""
+    """What a chart's rows tell apart, besides totals, pairs, jokers and house actions."""
 
     sizes: bool
+    """Even without this, a hand of one card has a row of its own."""
     raises: bool
     redrawn: bool
 
 
-def move_number(move: StrategyMove, mask: int) -> int:
-    """A move as the tables number it."""
+def move_number(move: StrategyMove, mask: int, actions: Sequence[Choice]) -> int:
+    """A move as the tables number it. `actions` is by move."""
     if move.least and mask >> DOUBLE_LEAST & 1:
         return DOUBLE_LEAST
-    return ACTIONS.index(move.action)
+    return actions.index(move.action)
 
 
-def numbered_move(number: int) -> StrategyMove:
+def numbered_move(number: int, actions: Sequence[Choice]) -> StrategyMove:
     """The move that the tables give this number."""
-    return StrategyMove(ACTIONS[number], least=bool(number == DOUBLE_LEAST))
+    return StrategyMove(actions[number], least=bool(number == DOUBLE_LEAST))
 
 
 class Decisions:
     """`all[number[up, node]]` is a hand's decision. The number is -1 where it has no choice."""
 
     def __init__(self, tables: Tables, shape: Shape) -> None:
+        self._tables = tables
         self._players = players = tables.players
         self._shape = shape
+        classes = tables.classes
+        jokers = classes.denomination[[card.rank == JOKER_RANK for card in classes.examples]]
+        self._has_joker = players.summaries.counts[:, jokers].any(axis=1)[players.hands.summary]
         self._sections = [
             section_of(
                 each.raises,
                 each.stake,
+                added=each.added,
+                taken=each.taken,
                 redrawn=shape.redrawn and each.redrawn > 0,
                 by_raises=shape.raises,
             )
@@ -97,8 +106,8 @@ class Decisions:
         players = self._players
         hands = players.hands
         section = np.array([self._sections.index(each) for each in self._sections])
-        size = players.size * self._shape.sizes
-        facts = (section[hands.situation], hands.total, hands.soft, size)
+        size = players.size if self._shape.sizes else players.size == 1
+        facts = (section[hands.situation], hands.total, hands.soft, size, self._has_joker)
         keys = np.ravel_multi_index(facts, [int(each.max()) + 1 for each in facts])
         _, examples, group = np.unique(keys, return_index=True, return_inverse=True)
 
@@ -110,18 +119,45 @@ class Decisions:
             by_pair[node] = rows.number(self.rows(node, [Action.SPLIT]))
         return list(rows), by_total, by_pair
 
-    def rows(self, node: int, legal: Collection[Action]) -> tuple[Row, Row]:
+    def rows(self, node: int, legal: Collection[Choice]) -> tuple[Row, Row]:
         """A node's row when these actions are legal, and the row of its total."""
+        row, by_total = self._holding(node).rows(legal)
+        return self._shaped(row), self._shaped(by_total)
+
+    def offer_cells(self, asked: Asked) -> tuple[list[Cell], Array]:
+        """The cells of an offer, and for each hand that is asked, its place among them."""
+        offer, ups, nodes = asked
+        tables = self._tables
+        rows = {
+            node: self._shaped(self._holding(node).offer_row(offer.name))
+            for node in set(nodes.tolist())
+        }
+        columns = {
+            up: column_of(tables.shown.cards(up)[: offer.upcards], tables.game)
+            for up in set(ups.tolist())
+        }
+        cells: Numbering[Cell] = Numbering()
+        hands = zip(ups.tolist(), nodes.tolist(), strict=True)
+        cell_of = [cells.number((rows[node], columns[up])) for up, node in hands]
+        return list(cells), np.array(cell_of)
+
+    def _shaped(self, row: Row) -> Row:
+        return row if self._shape.sizes or row.size in (None, 1) else row._replace(size=None)
+
+    def _holding(self, node: int) -> Holding:
         hands = self._players.hands
         total = hands.total.item(node)
         size = hands.size.item(node)
         cards = hands.summaries.cards(hands.summary[node]) if size <= 2 else []
-        section = self._sections[hands.situation[node]]
-        soft = total > hands.hard_total.item(node)
-        row, by_total = rows_for(section, total, soft, size, list(map(value_of, cards)), legal)
-        if self._shape.sizes:
-            return row, by_total
-        return row._replace(size=None), by_total._replace(size=None)
+        return Holding(
+            self._sections[hands.situation[node]],
+            total,
+            total > hands.hard_total.item(node),
+            size,
+            list(map(value_of, cards)),
+            self._has_joker.item(node),
+            self._players.situation(node).history.switched,
+        )
 
 
 def every_decision(tables: Tables) -> Decisions:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from ...errors import InputError, quote
 from . import vocabulary
-from .cells import INSURANCE
 from .notation import (
     Heading,
     Label,
@@ -27,6 +26,7 @@ from .notation import (
     read_sizes,
 )
 from .printing import NEVER
+from .sections import INSURANCE, parts_of
 from .sheet import MAX_COLUMNS, SheetLine
 
 _LINES_OF_TITLE = 20
@@ -71,8 +71,16 @@ def _is_blank(cell: str) -> bool:
     return not plain(cell).strip(NEVER + ":")
 
 
+def _has_points(line: SheetLine) -> bool:
+    """Whether a line is a row for a switch, whose numbers could pass for columns."""
+    labels = (read_label(cell) for cell in line.cells if not read_column(cell))
+    return any(label and parts_of(label.section).is_points for label in labels)
+
+
 def _headings(line: SheetLine) -> dict[int, str]:
     """The cells of a line that could head a column, by their place. A row of codes has none."""
+    if _has_points(line):
+        return {}
     found = {
         place: cell
         for place, cell in enumerate(line.cells)

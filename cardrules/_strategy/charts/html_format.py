@@ -3,7 +3,7 @@
 from html import escape
 
 from .chart import Chart
-from .printing import COLORS, Section
+from .printing import Section, color_of
 
 CHART_STYLE = """
 .chart { display: flex; flex-wrap: wrap; gap: 1.5em; align-items: flex-start; color: #111 }
@@ -46,7 +46,7 @@ def chart_tables(chart: Chart) -> str:
 
 
 def _color(code: str) -> str:
-    return f'style="background:{COLORS[code[0]]}"'
+    return f'style="background:{color_of(code)}"'
 
 
 def _table(section: Section) -> str:

@@ -7,10 +7,10 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..._hooks import Action
+from ..._house_actions import Choice
 from ...amounts import Exact
 from ...errors import InputError, quote
-from ..move import LETTERS, StrategyMove
+from ..move import LETTERS, StrategyMove, is_house_action, move_of, symbols_in
 from .cells import Row, cell_name
 from .indices import FIELDS, MAX_INDEX, IndexPlay, Indices
 from .notation import (
@@ -24,9 +24,10 @@ from .notation import (
     read_heading,
     read_label,
     read_letters,
+    read_symbols,
     rows_from,
 )
-from .sheet import SheetLine, check_size, read_sheet
+from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_actions
 from .vocabulary import INDEX_HEADINGS, INSURANCE_LINE, NEGATIONS, TAKES_INSURANCE
 
 _NO_INSURANCE = re.compile(rf"({'|'.join(NEGATIONS)}) ({'|'.join(TAKES_INSURANCE)})")
@@ -41,6 +42,9 @@ def indices_to_csv(indices: Indices) -> str:
     writer = csv.DictWriter(text, FIELDS, lineterminator="\n")
     writer.writeheader()
     writer.writerows(indices.to_json())
+    actions = {action for play in indices.plays for action in play.actions}
+    if names := sorted(filter(is_house_action, actions)):
+        csv.writer(text, lineterminator="\n").writerow([HOUSE_ACTIONS, *names])
     return text.getvalue()
 
 
@@ -65,6 +69,7 @@ class _Record(NamedTuple):
 
 
 def _indices(lines: list[SheetLine]) -> Indices:
+    names, lines = take_house_actions(lines)
     records = _records(lines)
     insurance = [record for record in records if plain(record.hand) in INSURANCE_LINE]
     records = [record for record in records if record not in insurance]
@@ -74,12 +79,12 @@ def _indices(lines: list[SheetLine]) -> Indices:
     check_size(labels)
     rows = rows_from(labels, whole_chart=False, names_the_ace="A" in written)
 
-    plays: dict[tuple[Row, str, frozenset[Action]], IndexPlay] = {}
+    plays: dict[tuple[Row, str, frozenset[Choice]], IndexPlay] = {}
     for record, its_rows in zip(records, rows, strict=True):
         for row in its_rows:
             column = columns[_column(record)]
-            above = _move(record, row, column, record.at_or_above)
-            below = _move(record, row, column, record.below)
+            above = _move(record, row, column, record.at_or_above, names)
+            below = _move(record, row, column, record.below, names)
             play = IndexPlay(row, column, _index(record), above, below)
             if plays.setdefault((row, column, play.actions), play) != play:
                 raise InputError(
@@ -227,18 +232,21 @@ def _index(record: _Record) -> Exact:
     return int(index) if index.denominator == 1 else index
 
 
-def _move(record: _Record, row: Row, column: str, text: str) -> StrategyMove:
+def _move(
+    record: _Record, row: Row, column: str, text: str, house_actions: set[str]
+) -> StrategyMove:
     where = f"line {record.line}, {cell_name(row, column)},"
-    letters = "L" if plain(text) == str(LETTERS["L"]) else read_letters(text)
+    letters = ("L",) if plain(text) == str(LETTERS["L"]) else read_symbols(text, house_actions)
     if letters is None:
         raise InputError(f"{where} {no_code(text)}")
     try:
         code = code_for(letters, row, has_upcards=bool(column))
     except InputError as error:
         raise InputError(f"{where} is {quote(text)}, {error}") from None
-    if len(code) > 1 or (code == "N" and row.kind in ("pair", "split") and not row.section):
+    goes_by_total = code == "N" and row.kind in ("pair", "split") and not row.parts.offer
+    if len(symbols_in(code)) > 1 or goes_by_total:
         raise InputError(f"{where} is {quote(text)}, but must be one action, such as stand.")
-    return LETTERS[code]
+    return move_of(code)
 
 
 def _insure_at(records: list[_Record]) -> Exact | None:

@@ -7,17 +7,33 @@ from typing import Any
 import attrs
 
 from ..._hooks import Action
+from ..._house_actions import Choice
 from ...amounts import Exact
 from ...errors import InputError
-from ..move import StrategyMove, never_allowed
+from ..move import StrategyMove, is_house_action, never_allowed
 from .cells import Cell, Row, cell_name
 
 FIELDS = ("hand", "upcard", "index", "at_or_above", "below")
 MAX_INDEX = 10**6
 
-_FIRST_CHOICES = (Action.SURRENDER, Action.REDRAW)
-"""A player settles these before thinking of how to play the cards."""
-_ORDER = (*_FIRST_CHOICES, Action.SPLIT, Action.DOUBLE)
+_ORDER: dict[Choice, int] = {
+    Action.SURRENDER: 0,
+    Action.REDRAW: 1,
+    Action.SPLIT: 3,
+    Action.DOUBLE: 4,
+}
+"""The order in which a player thinks of the actions, before hitting or standing."""
+_HOUSE_ACTIONS = 2
+_LAST = 5
+
+
+def _turn(action: Choice) -> int:
+    return _HOUSE_ACTIONS if is_house_action(action) else _ORDER.get(action, _LAST)
+
+
+def _is_first_choice(action: Choice) -> bool:
+    """A player settles these before thinking of how to play the cards."""
+    return _turn(action) <= _HOUSE_ACTIONS
 
 
 @attrs.frozen
@@ -31,7 +47,7 @@ class IndexPlay:
     below: StrategyMove
 
     @property
-    def actions(self) -> frozenset[Action]:
+    def actions(self) -> frozenset[Choice]:
         """The actions that the play chooses between."""
         return frozenset((self.at_or_above.action, self.below.action))
 
@@ -57,7 +73,7 @@ def _range_of(play: IndexPlay) -> IndexPlay:
 
 
 def _rank(play: IndexPlay) -> int:
-    return next((place for place, a in enumerate(_ORDER) if a in play.actions), len(_ORDER))
+    return min(map(_turn, play.actions))
 
 
 @attrs.frozen
@@ -83,7 +99,7 @@ class Indices:
         self,
         row: Row,
         column: str,
-        legal: Collection[Action],
+        legal: Collection[Choice],
         *,
         count: Exact,
         usual: StrategyMove,
@@ -94,7 +110,7 @@ class Indices:
         A pair that is played on, and has no play of its own, takes those of its `by_total` row.
         """
         plays = self.plays_for(row, column)
-        is_played_on = Action.SPLIT in legal and usual.action not in (*_FIRST_CHOICES, Action.SPLIT)
+        is_played_on = Action.SPLIT in legal and _turn(usual.action) > _ORDER[Action.SPLIT]
         if not plays and by_total and is_played_on:
             plays = self.plays_for(by_total, column)
         move = usual
@@ -102,16 +118,16 @@ class Indices:
             wanted = play.at_or_above if count >= play.index else play.below
             if wanted.action not in legal:
                 continue
-            if move.action in _FIRST_CHOICES and move.action not in play.actions:
+            if _is_first_choice(move.action) and move.action not in play.actions:
                 continue
             move = wanted
-            if move.action in _ORDER:
+            if _turn(move.action) < _LAST:
                 break
         return move
 
-    def check(self, legal_in: Mapping[Cell, Collection[Action]], game_name: str) -> None:
+    def check(self, legal_in: Mapping[Cell, Collection[Choice]], game_name: str) -> None:
         """Refuse a play whose column or move the game does not have, as `Chart.check` does."""
-        ever_legal: dict[IndexPlay, set[Action]] = {}
+        ever_legal: dict[IndexPlay, set[Choice]] = {}
         for (row, column), legal in legal_in.items():
             for play in self.plays_for(row, column):
                 ever_legal.setdefault(play, set()).update(legal)

@@ -20,14 +20,15 @@ eights or a total of eight. So `read_label` gives a `Label`, and `rows_from` tak
 import functools
 import re
 from collections.abc import Collection, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
+from ..._cards import JOKER_RANK
 from ..._scoring import TARGETS
 from ...errors import InputError, quote
-from ..move import LETTERS
+from ..move import LETTERS, Symbols, code_of, move_of
 from . import vocabulary
-from .cells import ACE, EARLY, FIRST_CARD, INSURANCE, NUMBERS_FOR_ACE, Row, split_row, value_name
+from .cells import ACE, JOKER, NO_CARDS, NUMBERS_FOR_ACE, Row, column_name, split_row
+from .sections import EARLY, FIRST_CARD, INSURANCE, take_section
 from .vocabulary import CARDS, KIND_LETTERS, KINDS, SURRENDER
 
 HIGHEST = TARGETS[-1]
@@ -46,11 +47,6 @@ def _any_of(words: Collection[str]) -> str:
 _CARD = rf"(?:{_any_of(CARDS)}|\d\d?)"
 _ONE_CARD = re.compile(rf"({_CARD})(?:'?e?s)?")  # 8, 8s, 8's, sixes
 _TWO_CARDS = re.compile(rf"({_CARD})(?: ?(?:[-,;:/+&|]|and)? ?)({_CARD})")  # A7, A-7, ace and 7
-_SECTION = re.compile(
-    rf"({FIRST_CARD}|{EARLY}|(?:redrawn ?)?(?:free ?)?"
-    # In "doubled 2+1 hard 16" the numbers are amounts, since a word follows. In "doubled 16" not.
-    r"(?:doubled(?: ([\d/+.]{1,40})(?= [a-z]))?)?) ?"
-)
 _SIZES = re.compile(r"(?<!\d)(\d\d?(?: ?- ?\d\d?|\+| or more)?)[ -]?cards?$")  # 3-5 cards
 _KIND = re.compile(rf"(?<![a-z])({_any_of(KINDS)})(?: of)?")  # hard16, pair of 8s
 _KIND_LETTER = re.compile(
@@ -92,6 +88,8 @@ _MOVE_FILLER = re.compile(
     rf"\b(?!not split)(?:{_any_of(vocabulary.MOVE_FILLERS)})\b|[ /,;:'()_|>.-]"
 )
 _DOUBLE_AFTER_SPLIT = re.compile(rf"\b(?:{_any_of(vocabulary.DOUBLE_AFTER_SPLIT)})(?:ting)?\b")
+
+_BETWEEN_MOVES = re.compile(r" ?/ ?|,? (?:or else|or|else|otherwise) |, ?", re.IGNORECASE)
 
 _WRAPPED = re.compile(r'\*\*(.+)\*\*|="(.+)"')
 """Markdown's bold, and the formula that keeps a spreadsheet from making a date of 2-2."""
@@ -190,7 +188,13 @@ def _read_label(text: str, heading: Heading) -> Label | None:
     text = plain(text).replace("_", " ")
     if text == INSURANCE:
         return Label(INSURANCE, INSURANCE, [0], [None], surrender_only=False)
-    section, text = _take_section(text)
+    parts, text = take_section(text)
+    section = str(parts)
+    if parts.is_raise and text == NO_CARDS:
+        return Label(section, NO_CARDS, [0], [None], surrender_only=False)
+    is_one_card = section == FIRST_CARD or (parts.is_of_the_deal and text.startswith("card "))
+    if is_one_card:
+        text = text.removeprefix("card ")
     sizes: Sequence[int | None] = [None]
     # With nothing before it, "3 cards" is a column's heading.
     if (found := _SIZES.search(text)) and found.start() > 0:
@@ -208,7 +212,7 @@ def _read_label(text: str, heading: Heading) -> Label | None:
     if len(set(kinds)) > 1 or not sizes:
         return None
 
-    if section == FIRST_CARD:
+    if is_one_card:
         kind = "card"
     elif kinds:
         kind = kinds[0]
@@ -220,19 +224,6 @@ def _read_label(text: str, heading: Heading) -> Label | None:
     if hands is None:
         return None
     return Label(section or heading.section, *hands, sizes, surrender_only)
-
-
-def _take_section(text: str) -> tuple[str, str]:
-    """The section that a label starts with, as `section_of` writes it, and the rest."""
-    found = _SECTION.match(text)
-    assert found  # It matches nothing, too.
-    words = re.findall(rf"{FIRST_CARD}|{EARLY}|redrawn|free|doubled", found[1])
-    if found[2]:
-        try:
-            words.append("+".join(str(Fraction(amount)) for amount in found[2].split("+")))
-        except (ValueError, ZeroDivisionError):
-            return "", text
-    return " ".join(words), text[found.end() :]
 
 
 def _hands(text: str, kind: str, *, may_be_unequal: bool = False) -> tuple[str, list[int]] | None:
@@ -282,7 +273,7 @@ def _closed_range(text: str, kind: str) -> tuple[str, list[int]] | None:
             is_range = mark[1] in vocabulary.RANGE_MARKS
             # "9,8" may be two cards, but no card counts 12.
             is_list = high == low + 1 and (first[0] in ("soft", "pair") or high > 11)
-            if (is_range or is_list) and low != ACE:
+            if (is_range or is_list) and low > ACE:
                 return first[0], list(range(low, high + 1))
     return None
 
@@ -337,7 +328,7 @@ def rows_from(
     def numbers_of(kind: str) -> set[int]:
         return {number for label in labels if label.kind == kind for number in label.numbers}
 
-    pairs = numbers_of("pair") - {ACE}
+    pairs = numbers_of("pair") - {ACE, JOKER}
     # Of the cards 2 to 10 only five are even, so six even numbers must be totals.
     pairs_by_total = len(pairs) > 5 and all(number % 2 == 0 for number in pairs)
     # No soft total is under 12, so these numbers are the card beside the ace.
@@ -351,7 +342,7 @@ def rows_from(
             kind = "pair"
             number = 2
         elif kind == "pair":
-            number = number // 2 if pairs_by_total else number
+            number = number // 2 if pairs_by_total and number > ACE else number
             number = ACE if number in NUMBERS_FOR_ACE and not has_aces else number
         elif kind == "soft" and soft_by_other_card:
             number += 11
@@ -368,7 +359,8 @@ def rows_from(
 
 def with_size(row: Row, size: int | None) -> Row:
     """The row for hands of one size. Only a total comes in more than one."""
-    return row._replace(size=size) if size and row.kind in ("hard", "soft") else row
+    has_sizes = row.kind in ("hard", "soft") and not row.parts.is_of_the_deal
+    return row._replace(size=size) if size and has_sizes else row
 
 
 def no_hands(text: str) -> str:
@@ -404,7 +396,9 @@ def read_column(text: str) -> str | None:
             return None
         return f"S{found[2]}" if found[1] else found[2]
     if re.fullmatch(r"1 ?(?:/|or) ?11|11 ?(?:/|or) ?1", text):
-        return value_name(ACE)
+        return column_name(ACE)
+    if text == JOKER_RANK.lower():
+        return JOKER_RANK
     # R writes a numeric heading with an X before it.
     if found := re.fullmatch(r"x(\d\d?)", text):
         return read_column(found[1])
@@ -415,14 +409,16 @@ def read_column(text: str) -> str | None:
         values -= {1, 11}
     if len(values) != 1 or (value := values.pop()) is None or not re.search("[a-z]", text):
         return None
-    return value_name(value)
+    return column_name(value)
 
 
 def name_columns(columns: Collection[str]) -> dict[str, str]:
     """The chart's name for each of a file's columns, now that they are all known."""
     names = {column: column for column in columns}
     has_letters = "A" in columns or "T" in columns
-    if not has_letters and not all(c.isdecimal() and int(c) <= 11 for c in columns if c):
+    if not has_letters and not all(
+        c.isdecimal() and int(c) <= 11 for c in set(columns) - {"", JOKER_RANK}
+    ):
         return names  # They are the dealer's totals.
     renamed = {"10": "T"} if "A" in columns else {"10": "T", "1": "A", "11": "A"}
     return {column: renamed.get(column, column) for column in columns}
@@ -446,41 +442,69 @@ def read_letters(text: str) -> str | None:
     return letters or None
 
 
+def read_symbols(text: str, house_actions: Collection[str]) -> Symbols | None:
+    """As `read_letters`, for a cell that may name some house actions too."""
+
+    def is_name(part: str) -> bool:
+        # A house action may be named "s", and S still stands.
+        return part not in LETTERS and part.lower() in house_actions
+
+    parts = _BETWEEN_MOVES.split(text) if house_actions else []
+    if not any(map(is_name, parts)):
+        return tuple(read_letters(text) or "") or None
+    moves = [
+        (part.lower(),) if is_name(part) else tuple(read_letters(part) or "") for part in parts
+    ]
+    return sum(moves, ()) if all(moves) else None
+
+
+def read_points(text: str) -> str | None:
+    """A cell's points for a switch, as a chart holds them."""
+    found = re.fullmatch(r"([+-]?\d{1,9})(?:\.0+)?", plain(text))
+    return str(int(found[1])) if found else None
+
+
 def asks_double_after_split(text: str) -> bool:
     """Whether a text makes a move depend on doubling after a split."""
     return bool(_DOUBLE_AFTER_SPLIT.search(plain(text)))
 
 
-def code_for(letters: str, row: Row, has_upcards: bool) -> str:
-    """The code that these letters make in a row. The error ends a sentence about the cell."""
-    if row.kind == "card":
-        if letters not in ("Y", "N"):
-            raise InputError("but a first card takes only Y to raise, or N.")
+def code_for(symbols: Symbols, row: Row, has_upcards: bool) -> str:
+    """The code that these moves make in a row. The error ends a sentence about the cell."""
+    says_yes_or_no = symbols in (("Y",), ("N",))
+    if row.parts.is_points:
+        raise InputError("but a switch goes by points, which are whole numbers.")
+    if row.parts.is_raise:
+        if not says_yes_or_no:
+            offer = "a first card" if row.section == FIRST_CARD else "a raise"
+            raise InputError(f"but {offer} takes only Y to raise, or N.")
     elif row.kind == INSURANCE:
-        if letters not in ("Y", "N"):
+        if not says_yes_or_no:
             raise InputError("but insurance takes only Y to insure, or N.")
-    elif row.section == EARLY:
-        letters = letters.replace("Y", "R")
-    elif row.kind in ("pair", "split"):
-        letters = letters.replace("Y", "P")
-    elif "Y" in letters or "N" in letters:
+    elif row.parts.offer == EARLY or row.kind in ("pair", "split"):
+        yes = "R" if row.parts.offer == EARLY else "P"
+        symbols = tuple(yes if symbol == "Y" else symbol for symbol in symbols)
+    elif "Y" in symbols or "N" in symbols:
         raise InputError(
             "but Y and N answer only for pairs, surrender, insurance and a first card."
         )
 
     # Games with no up-card, such as pontoon, are those in which a hand may be unable to stand.
-    always_possible = "HSN" if has_upcards else "N"
-    for place, letter in enumerate(letters[:-1]):
-        later = [LETTERS[each].action for each in letters[place + 1 :]]
-        if letter in always_possible or LETTERS[letter].action in later:
+    always_possible = ("H", "S", "N") if has_upcards else ("N",)
+    for place, symbol in enumerate(symbols[:-1]):
+        later = [move_of(each).action for each in symbols[place + 1 :]]
+        if symbol in always_possible or move_of(symbol).action in later:
             raise InputError(
-                f"but nothing after its {letter} could ever apply. Put the preferred move first: "
+                f"but nothing after its {symbol} could ever apply. Put the preferred move first: "
                 "Ds is double, or else stand."
             )
-    return letters.capitalize()
+    return code_of(symbols)
 
 
 def no_code(text: str) -> str:
     """Why a cell is no code, as the end of a sentence about it."""
     meanings = ", ".join(f"{letter} {move}" for letter, move in LETTERS.items())
-    return f"is {quote(text)}, which is no code. The letters are {meanings}."
+    return (
+        f"is {quote(text)}, which is no code. The letters are {meanings}. A house action needs a "
+        "line such as: house actions,double-up"
+    )

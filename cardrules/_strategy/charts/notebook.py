@@ -1,7 +1,7 @@
 """A chart as a notebook shows it. Unlike the printed page, it cannot count on a style sheet."""
 
 from ..._html import Html, element, join, paragraph
-from .printing import COLORS, Layout, Section
+from .printing import Layout, Section, color_of
 
 _CELL = "padding: .15em .45em; white-space: nowrap; line-height: 1.4"
 _SIDE_BY_SIDE = "display: flex; flex-wrap: wrap; gap: .5em 1.5em; align-items: flex-start"
@@ -26,7 +26,7 @@ def chart_in_notebook(layout: Layout) -> Html:
 
 def _code(name: str, code: str) -> Html:
     # The text's colour is set too, since a dark theme's would not show on these backgrounds.
-    colors = f"color: #111; background: {COLORS[code[0]]}; border: 1px solid #999"
+    colors = f"color: #111; background: {color_of(code)}; border: 1px solid #999"
     return element(name, code, style=f"{_CELL}; text-align: center; {colors}")
 
 

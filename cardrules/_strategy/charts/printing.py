@@ -8,24 +8,31 @@ from typing import NamedTuple
 
 import attrs
 
-from ..move import LETTERS, SPELLINGS
-from .cells import EARLY, FIRST_CARD, INSURANCE, Cell, Row, column_order, raises_in
+from ..move import LETTERS, SPELLINGS, Symbols, symbols_in
+from .cells import NO_CARDS, Cell, Row, column_order, size_name
+from .sections import EARLY, FIRST_CARD, INSURANCE, ORDINALS, SectionName
 
 NEVER = "-"
 """Printed where no hand can fall."""
 
-COLORS = {each.letter: each.color for each in SPELLINGS} | {NEVER: "#ffffff"}
-"""The background for dark text, by a code's first letter."""
+_COLORS = {each.letter: each.color for each in SPELLINGS}
+_HOUSE_ACTION_COLOR = "#f5b879"
 
-_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=hard|soft|pair|split)")
+_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=(?:hard|soft|pair|split|card) |\({NO_CARDS})")
 _KIND_TITLES = {
     "hard": "Hard totals",
     "soft": "Soft totals",
     "pair": "Pairs",
     "split": "Unequal cards that may split",
     "card": "The first card",
+    NO_CARDS: "Before any card",
     INSURANCE: "Insurance",
 }
+
+
+def color_of(code: str) -> str:
+    """A cell's background, for dark text. It goes by the first move, and points have none."""
+    return _HOUSE_ACTION_COLOR if code[0].islower() else _COLORS.get(code[0], "#ffffff")
 
 
 class Section(NamedTuple):
@@ -59,10 +66,15 @@ class Layout:
 
     def legend(self) -> dict[str, str]:
         """The meaning of each code that the chart uses, in the game's words."""
-        uses = {(code, row.section) for (row, _), code in self.codes.items()}
+        uses = {
+            (code, row.parts) for (row, _), code in self.codes.items() if not row.parts.is_points
+        }
+        places = {letter: place for place, letter in enumerate(LETTERS)}
         meanings: dict[str, dict[str, None]] = {}
-        for code, section in sorted(uses, key=lambda use: (list(LETTERS).index(use[0][0]), use)):
-            meanings.setdefault(code, {})[self._meaning(code.upper(), section)] = None
+        for code, section in sorted(
+            uses, key=lambda use: (places.get(use[0][0], len(places)), use[0], str(use[1]))
+        ):
+            meanings.setdefault(code, {})[self._meaning(symbols_in(code), section)] = None
         return {code: "; ".join(meaning) for code, meaning in meanings.items()}
 
     def footnote(self) -> str:
@@ -70,20 +82,29 @@ class Layout:
         notes = [f"Where a move is not allowed: {self._word('H')}, or else {self._word('S')}."]
         if "insure" in self.words and not any(row.section == INSURANCE for row, _ in self.codes):
             notes.append(f"Never {self.words['insure']}.")
+        if any(row.parts.is_points for row, _ in self.codes):
+            notes.append(
+                f"{self._switch.capitalize()} if that makes the two hands' points add up to more."
+            )
         if any(NEVER in cells for section in self.sections() for _, cells in section.rows):
             notes.append(f"'{NEVER}' marks a hand that cannot occur.")
         return " ".join(notes)
 
-    def _meaning(self, letters: str, section: str) -> str:
-        if section == INSURANCE:
+    @property
+    def _switch(self) -> str:
+        return self.words.get("switch", "switch")
+
+    def _meaning(self, letters: Symbols, section: SectionName) -> str:
+        if section.offer == INSURANCE:
             insure = self.words.get("insure", "insure")
-            return insure if letters == "Y" else f"do not {insure}"
+            return insure if letters == ("Y",) else f"do not {insure}"
         first = self._word(letters[0])
-        if "doubled" in section and (word := self.words.get(f"doubled {letters[0]}")):
+        if section.doubled and (word := self.words.get(f"doubled {letters[0]}")):
             first = f"after a {self._word('D')}, {word}"
         if letters[0] == "N":
-            refusals = {EARLY: "play on", FIRST_CARD: f"do not {self._word('Y')}"}
-            return refusals.get(section, "play by the total")
+            if section.is_raise:
+                return f"do not {self._word('Y')}"
+            return "play on" if section.offer == EARLY else "play by the total"
         if letters[0] == "L":
             first += " for the least allowed"
         elif letters[0] == "D" and self._doubles_for_least:
@@ -96,26 +117,27 @@ class Layout:
         return f"{first}, or if not allowed {rest}"
 
     def _word(self, letter: str) -> str:
-        return self.words.get(letter, str(LETTERS[letter].action))
+        return self.words.get(letter, str(LETTERS[letter].action)) if letter in LETTERS else letter
 
     @functools.cached_property
     def _doubles_for_least(self) -> bool:
-        return any("L" in code.upper() for code in self.codes.values())
+        return any("L" in symbols_in(code) for code in set(self.codes.values()))
 
     def sections(self) -> list[Section]:
         """The chart in its game's shape. With no up-cards, the columns are numbers of cards."""
         rows = sorted({row for row, _ in self.codes}, key=Row.order)
-        shown = {column for row, column in self.codes if row.section != FIRST_CARD}
+        shown = {column for row, column in self.codes if not row.parts.is_blind}
         columns = sorted(shown, key=column_order)
         sizes = sorted({row.size for row in rows if row.size})
         sections = []
-        for (section, kind), members in itertools.groupby(rows, key=lambda row: row[:2]):
+        for (section, kind), members in itertools.groupby(rows, lambda row: (row.parts, row.kind)):
             title = self._title(section, kind)
-            if section == FIRST_CARD:
+            if section.is_blind:
                 lines = self._lines_by_column(list(members), [""])
-                sections.append(Section(title, [self._word("Y")], lines, ""))
+                heading = self._word("Y") if section.is_raise else "points"
+                sections.append(Section(title, [heading], lines, ""))
             elif columns == [""]:
-                headings = [f"{size} cards" for size in sizes] or ["2+ cards"]
+                headings = [size_name(str(size)) for size in sizes] or ["2+ cards"]
                 lines = self._lines_by_size(list(members), sizes or [2])
                 sections.append(Section(title, headings, lines, "Cards in the hand"))
             else:
@@ -124,19 +146,27 @@ class Layout:
                 sections.append(Section(title, columns, lines, f"Dealer's {dealer}"))
         return sections
 
-    def _title(self, section: str, kind: str) -> str:
-        words = section.split()
-        parts = [_KIND_TITLES[kind]]
-        if EARLY in words:
+    def _title(self, section: SectionName, kind: str) -> str:
+        parts = [_KIND_TITLES[kind] + " with a joker" * section.joker]
+        if section.offer == EARLY:
             parts.append(f"for early {self._word('R')}")
-        if "redrawn" in words:
+        elif section.is_points:
+            parts.append(f"points for a {self._switch}")
+        elif section.is_raise and section.offer != FIRST_CARD:
+            ordinal = [word for word in section.offer.split() if word in ORDINALS]
+            parts.append(" ".join(["for the", *ordinal, self._word("Y")]))
+        if section.switched:
+            parts.append("if it makes the hand")
+        if section.after:
+            parts.append(f"after {' and '.join(section.after)}")
+        if section.redrawn:
             parts.append(f"after a {self._word('Z')}")
-        if raises := raises_in(section):
-            amounts = " and then ".join(map(str, raises))
+        if section.raises:
+            amounts = " and then ".join(map(str, section.raises))
             parts.append(f"after a {self._word('D')} for {amounts}")
-        elif "doubled" in words:
+        elif section.doubled:
             parts.append(f"after a {self._word('D')}")
-        if "free" in words:
+        if section.free:
             parts.append("on the house's stake")
         return ", ".join(parts)
 

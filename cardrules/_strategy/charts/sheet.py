@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..._files import read_spreadsheet_text
+from ..._hooks import Action
+from ..._house_actions import is_action_name
 from ...errors import InputError, quote
-from .notation import Label, read_column, read_letters
+from .notation import Label, plain, read_column, read_letters
 
 MAX_LINES = 5000
 MAX_COLUMNS = 100
@@ -21,6 +23,8 @@ _OTHER_FORMATS = {
     "JSON": re.compile(r'\s*[\[{]\s*["\[{]'),
     "a web page": re.compile(r"\s*<(!doctype|html)", re.IGNORECASE),
 }
+HOUSE_ACTIONS = "house actions"
+_LIST_OF_HOUSE_ACTIONS = re.compile(rf"{HOUSE_ACTIONS}?[:= ]+(.+)")
 _Content = TypeVar("_Content")
 
 
@@ -51,6 +55,21 @@ def read_sheet(
         return read(_lines(text))
     except (InputError, csv.Error) as error:
         raise InputError(f"{file}: {error}") from error
+
+
+def take_house_actions(lines: list[SheetLine]) -> tuple[set[str], list[SheetLine]]:
+    """The names that a file lists as its house actions, and its other lines."""
+    names: set[str] = set()
+    others = []
+    for line in lines:
+        found = _LIST_OF_HOUSE_ACTIONS.fullmatch(plain(" ".join(line.cells)))
+        listed = re.findall("[^ ,;]+", found[1]) if found else []
+        if listed and all(map(is_action_name, listed)):
+            names.update(listed)
+        else:
+            others.append(line)
+    # A usual action's word is never a house action's name.
+    return names.difference(Action), others
 
 
 def _lines(text: str) -> list[SheetLine]:

@@ -1,7 +1,7 @@
 """Every word that a chart or an index file may use. A test holds docs/charts.md to this list."""
 
 from .. import move
-from .cells import ACE
+from .cells import ACE, JOKER
 
 SURRENDER = "surrender"
 """The kind of a row that says only whether a hand surrenders."""
@@ -11,7 +11,7 @@ SURRENDER = "surrender"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 CARDS = {word: value for value, word in enumerate(_NUMBERS, 2)}
 CARDS |= dict.fromkeys(("t", "j", "q", "k", "x", "jack", "queen", "king", "face", "picture"), 10)
-CARDS |= {"a": ACE, "ace": ACE, "deuce": 2}
+CARDS |= {"a": ACE, "ace": ACE, "deuce": 2, "joker": JOKER}
 
 KINDS = {"hard": "hard", "soft": "soft", "pair": "pair", "split": "split", "splitting": "split"}
 KINDS |= {"pairs": "pair", "splits": "split", "doubles": "pair", "surrender": SURRENDER}

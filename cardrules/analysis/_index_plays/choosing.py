@@ -16,7 +16,7 @@ from ..._strategy.move import StrategyMove
 from ..._tables import Tables
 from ...amounts import whole
 from .._counting import Count
-from .gains import Choice, Gains
+from .gains import AlikeHands, Gains
 from .shoes import CountedShoes
 
 LEAST_GAIN = 1e-7
@@ -132,7 +132,7 @@ def _insurance(lowest: int, gains: Gains) -> tuple[int | None, float]:
 
 
 def _plays_in(
-    cell: Cell, moves: set[StrategyMove], choices: list[Choice], levels: Array
+    cell: Cell, moves: set[StrategyMove], choices: list[AlikeHands], levels: Array
 ) -> Iterator[tuple[IndexPlay, float]]:
     """A cell's best play, then the best to add to that, and so on, each with what it adds."""
     plays: list[IndexPlay] = []
@@ -160,7 +160,7 @@ def _plays_in(
         yield best_play, best_gain
 
 
-def _worth(plays: list[IndexPlay], choices: list[Choice], levels: Array) -> Array:
+def _worth(plays: list[IndexPlay], choices: list[AlikeHands], levels: Array) -> Array:
     """By level, what a cell's plays gain over the chart, as an index file would play them."""
     worth = np.zeros(len(levels))
     if not plays:

@@ -6,14 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._hooks import Action
+from ..._house_actions import Choice
 from ..._numeric.jit import Array
 from ..._numeric.threads import for_each_shoe
 from ..._solver import Evaluation, Model
-from ..._strategy.charts.basic_strategy import Cells, node_weights
+from ..._strategy.charts.basic_strategy import Cells
 from ..._strategy.charts.cells import Cell, Row
 from ..._strategy.charts.chart import Chart
 from ..._strategy.charts.decisions import move_number
-from ..._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, StrategyMove
+from ..._strategy.charts.offer_values import offer_chances, offer_gains
+from ..._strategy.charts.weights import node_weights
+from ..._strategy.move import LETTERS, StrategyMove
+from ..._strategy.offers import Asked, Offers
 from ..._tables import ACTIONS, Tables
 from .shoes import CountedShoes
 
@@ -26,10 +30,10 @@ _BY_THE_CHART = 2
 _TINY = 1e-300
 
 
-class Choice(NamedTuple):
+class AlikeHands(NamedTuple):
     """The hands of one cell that have the same legal actions."""
 
-    legal: tuple[Action, ...]
+    legal: tuple[Choice, ...]
     usual: StrategyMove
     """The chart's move."""
     worth: dict[StrategyMove, Array]
@@ -40,7 +44,7 @@ class _ValuedDecision(NamedTuple):
     row: Row
     by_total: Row
     column: str
-    legal: tuple[Action, ...]
+    legal: tuple[Choice, ...]
     moves: dict[StrategyMove, int]
     """Where each legal move is among the decision's values."""
 
@@ -65,33 +69,36 @@ class Gains:
         self._shoes = shoes
         self._cells = Cells(tables)
         self._decisions = [
-            _ValuedDecision(each.row, each.by_total, each.column, each.legal, _moves_in(each.mask))
+            _ValuedDecision(
+                each.row,
+                each.by_total,
+                each.column,
+                each.legal,
+                _moves_in(each.mask, tables.players.actions),
+            )
             for each in self._cells.decisions.all
         ]
-        self._early = self._add_offers(tables.players.early, EARLY_ACTIONS, LETTERS["R"])
-        raising = np.zeros_like(tables.players.early)
-        raising[:, tables.players.as_dealt(1)] = bool(tables.game.referee.deal.raises)
-        self._raising = self._add_offers(raising, FIRST_CARD_ACTIONS, LETTERS["Y"])
+        # Insurance has a single index, and no index play changes a switch.
+        self._offers = [
+            (asked, self._add_offer(asked))
+            for asked in Offers(tables).all
+            if asked.offer.action not in (Action.INSURE, Action.SWITCH)
+        ]
 
         self.levels = shoes.levels
         self._solved_skews = np.linspace(shoes.skews[0], shoes.skews[-1], _SOLVES)
         by_shoe = for_each_shoe(self._solve, self._solved_skews)
         self._solved = _Solved(*map(np.array, zip(*by_shoe, strict=True)))
 
-    def _add_offers(self, offered: Array, legal: tuple[Action, ...], taking: StrategyMove) -> Array:
-        """List the decisions to take an offer or decline it, and number them by up and node."""
-        decisions = self._cells.decisions
-        moves = {LETTERS["N"]: _DECLINING, taking: _TAKING}
-        numbers: dict[Cell, int] = {}
-        number = np.full(offered.shape, -1)
-        for up, node in np.argwhere(offered).tolist():
-            row, by_total = decisions.rows(node, legal)
-            column = "" if Action.RAISE in legal else decisions.columns[up]
-            if (row, column) not in numbers:
-                numbers[row, column] = len(self._decisions)
-                self._decisions.append(_ValuedDecision(row, by_total, column, legal, moves))
-            number[up, node] = numbers[row, column]
-        return number
+    def _add_offer(self, asked: Asked) -> Array:
+        """List the decisions to take an offer or decline it, and give each hand's number."""
+        cells, cell_of = self._cells.decisions.offer_cells(asked)
+        moves = {LETTERS["N"]: _DECLINING, StrategyMove(asked.offer.action): _TAKING}
+        numbers: Array = len(self._decisions) + cell_of
+        self._decisions += [
+            _ValuedDecision(row, row, column, asked.offer.legal, moves) for row, column in cells
+        ]
+        return numbers
 
     def _solve(self, skew: float) -> _Solved:
         """The last row is for insurance."""
@@ -102,27 +109,25 @@ class Gains:
         skews = self._skews_left(model, tags)
         length = len(self._decisions) + 1
 
-        def total(number: Array, amounts: Array | float) -> Array:
-            return np.bincount(number.ravel() + 1, (weights * amounts).ravel(), length + 1)[1:]
+        def total(amounts: Array | float) -> Array:
+            number = self._cells.decisions.number.ravel() + 1
+            return np.bincount(number, (weights * amounts).ravel(), length + 1)[1:]
 
-        numbers = (self._cells.decisions.number, self._early, self._raising)
-        reach = np.sum([total(number, 1) for number in numbers], axis=0)
-        skew_sum = np.sum([total(number, skews) for number in numbers], axis=0)
+        reach = total(1)
+        skew_sum = total(skews)
+        worth = np.zeros((length, len(self._tables.players.actions)))
+        for asked, numbers in self._offers:
+            chances = offer_chances(best, asked)
+            reach += np.bincount(numbers, chances, length)
+            skew_sum += np.bincount(numbers, chances * skews[asked.ups, asked.nodes], length)
+            gains = offer_gains(best, asked, best.policy)
+            worth[:, _TAKING] += np.bincount(numbers, gains, length)
 
         weight = reach.copy()
-        worth = np.zeros((length, len(ACTIONS)))
         in_play = slice(len(self._cells.masks))
         weight[in_play], worth[in_play] = self._cells.totals(best)
         # A hand that surrenders early is never played, so a play gains nothing on it.
-        played = 1 - total(numbers[0], best.policy.early) / (reach + _TINY)
-
-        worth[:, _DECLINING] += total(self._early, best.staying)
-        worth[:, _TAKING] += total(self._early, best.leaving)
-        for place in best.deals.deal.raises:
-            offer = best.deal.offers[place, False]
-            raising = np.zeros(len(best.leaving))
-            raising[best.deals.nodes[1]] = (offer.taken - offer.declined)[0, :, 0]
-            worth[:, _TAKING] += total(self._raising, raising)
+        played = 1 - total(best.policy.early) / (reach + _TINY)
 
         insurance_gains = best.insurance_gains(best.policy.early, best.policy.raises)
         for up in np.flatnonzero(model.insurance_stakes).tolist():
@@ -145,7 +150,7 @@ class Gains:
         skews: Array = ((model.shoes @ tags)[:, None] - held) / np.maximum(unseen, 1)
         return skews
 
-    def changing_cells(self) -> Iterator[tuple[Cell, set[StrategyMove], list[Choice]]]:
+    def changing_cells(self) -> Iterator[tuple[Cell, set[StrategyMove], list[AlikeHands]]]:
         """Each cell whose best move is not always the chart's, with the moves ever best there."""
         by_cell: dict[Cell, list[int]] = {}
         for number, decision in enumerate(self._decisions):
@@ -156,7 +161,7 @@ class Gains:
             best = [self._best_moves(number) for number in numbers]
             if any(moves - {move} for move, moves in zip(usual, best, strict=True)):
                 choices = [
-                    Choice(self._decisions[number].legal, move, self._worth_by_move(number))
+                    AlikeHands(self._decisions[number].legal, move, self._worth_by_move(number))
                     for number, move in zip(numbers, usual, strict=True)
                 ]
                 yield cell, set(usual).union(*best), choices
@@ -190,10 +195,11 @@ class Gains:
         return shoes.by_level(weight * value, skews)
 
 
-def _moves_in(mask: int) -> dict[StrategyMove, int]:
+def _moves_in(mask: int, actions: tuple[Choice, ...]) -> dict[StrategyMove, int]:
     """A double for the least comes after one for the most, so that it never wins a tie."""
     moves = [move for move in LETTERS.values() if move.action in ACTIONS]
-    numbers = {move: move_number(move, mask) for move in moves}
+    moves += map(StrategyMove, actions[len(ACTIONS) :])
+    numbers = {move: move_number(move, mask, actions) for move in moves}
     return {move: number for move, number in numbers.items() if mask >> number & 1}
 
 

@@ -1,0 +1,82 @@
+"""How often each offer is made to each hand, and what taking it gains."""
+
+import numpy as np
+
+from ..._hooks import Action
+from ..._numeric.jit import Array
+from ..._solver import Evaluation, Policy
+from ..offers import Asked, Offer, hands_at
+
+
+def by_hand(evaluation: Evaluation, hands: list[Array], amounts: Array) -> Array:
+    """Some amounts by deal, added up by the up-card index and the node of each of some hands."""
+    shape = evaluation.policy.moves.shape
+    ups = np.arange(shape[0])[:, None, None]
+    totals = np.zeros(shape)
+    for nodes in hands:
+        places = np.broadcast_to(ups * shape[1] + nodes, amounts.shape)
+        totals += np.bincount(places.ravel(), amounts.ravel(), totals.size).reshape(shape)
+    return totals
+
+
+def switches_of(evaluation: Evaluation) -> Array | None:
+    pairs = evaluation.policy.pairs
+    return pairs.switches if pairs else None
+
+
+def _answered_by(evaluation: Evaluation, offer: Offer) -> list[Array]:
+    hands = hands_at(evaluation.deals, offer.place, switches_of(evaluation))
+    return hands if offer.action in (Action.SURRENDER, Action.SWITCH) else hands[:1]
+
+
+def offer_chances(evaluation: Evaluation, asked: Asked) -> Array:
+    """For each hand that is asked, how often that happens in a round."""
+    offer, ups, nodes = asked
+    hands = _answered_by(evaluation, offer)
+    chances = by_hand(evaluation, hands, evaluation.deals.chances)
+    if offer.action is Action.SWITCH:
+        # A switched hand is weighed as the same cards are when dealt, so that only a rule can give
+        # the two different points.
+        players = evaluation.model.tables.players
+        dealt = players.as_dealt(offer.cards)
+        chances[:, players.switched(dealt)] = chances[:, dealt]
+    found: Array = chances[ups, nodes]
+    return found
+
+
+def offer_gains(evaluation: Evaluation, asked: Asked, policy: Policy) -> Array:
+    """For each hand that is asked, what taking the offer adds to an average round. For a switch,
+    it is what the hand itself adds.
+
+    `policy` has the answers to the offers that are listed before this one.
+    """
+    offer, ups, nodes = asked
+    deal = evaluation.deals.deal
+    gains: Array
+    if offer.action is Action.INSURE:
+        gains = evaluation.insurance_gains(policy.early, policy.raises)[ups] / np.bincount(ups)[ups]
+    elif offer.action is Action.RAISE:
+        values = evaluation.deal.offers[offer.place, False].declined
+        if (offer.place, True) in evaluation.deal.offers:
+            switched = evaluation.deal.offers[offer.place, True].declined
+            values = np.where(evaluation.deal.choices[deal.switch or 0], switched, values)
+        by_deal = evaluation.deals.chances * values * float(offer.most)
+        gains = by_hand(evaluation, _answered_by(evaluation, offer), by_deal)[ups, nodes]
+    else:
+        gains = offer_chances(evaluation, asked) * _values(evaluation, asked)
+    return gains
+
+
+def _values(evaluation: Evaluation, asked: Asked) -> Array:
+    """What an early surrender gains, or what a hand is worth at the switch."""
+    offer, ups, nodes = asked
+    staying = evaluation.staying[ups, nodes]
+    values: Array
+    if offer.action is Action.SURRENDER:
+        values = evaluation.leaving[nodes] - staying
+    elif offer.place < evaluation.deals.deal.peek:
+        values = np.where(evaluation.policy.early[ups, nodes], evaluation.leaving[nodes], staying)
+    else:
+        playing = evaluation.values[ups, nodes, evaluation.policy.moves[ups, nodes]]
+        values = playing / np.maximum(evaluation.alive[ups, nodes], 1e-12)
+    return values

@@ -27,7 +27,7 @@ class Evaluation:
     `values[up, node, move]` is a move's value, with the policy followed after it. A split has one
     only where best play weighed it, where the policy takes it on a hand not yet split, or once
     `value_branches` has been called. An earlier evaluation of the model, given as `like`, saves
-    working out the same sums again.
+    listing the deals again.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class Evaluation:
     ) -> None:
         self.model = model
         self._players = players = model.tables.players
-        self._branches: Branches = Branches(model) if like is None else like._branches
+        self._branches = Branches(model)
         self.deals: Deals = Deals(model) if like is None else like.deals
         self._chooses = policy is None
         shape = players.legal.shape

@@ -15,11 +15,14 @@ from .card_chances import chances_in_order, counted
 from .chance_cache import ChanceCache
 from .dealer import DealerChances
 from .kernels import VARIES, Removals, Results, Starts, Visits, backward_induction, reach
+from .known_sums import KnownSums
 
 _FEWEST_VISITS = 1 << 14
 """Visits are valued in batches, with room for at least so many."""
 _SHOES_KEPT = 2.5
 """How many shoes the dealer's chances are kept for, as a multiple of those that no split needs."""
+_MOST_SHOES_KEPT = 120_000
+"""Visits come in order of up-card, and this holds most games' shoes for one."""
 _UPCARD_KEY = KEYS[-1]
 """No shoe has so many denominations that one of them has this key."""
 
@@ -50,6 +53,7 @@ class Model:
 
     def __init__(self, tables: Tables, counts: Array | None = None, *, exact: bool = True) -> None:
         self.tables = tables
+        self.sums = tables.derived(KnownSums)
         self.exact = exact
         classes = tables.classes
         players = tables.players
@@ -73,11 +77,11 @@ class Model:
         """By up-card index, the most insurance that a seat may take, in opening bets."""
         self._insurance_odds = np.array([float(each.pays) if each else 0.0 for each in terms])
 
-        self._labels = labels_of(tables)
+        self._labels = tables.derived(labels_of)
         dealer = self.dealer_chances(self._labels.of_node, self._labels.peeked.shape[1])
         situations, summaries = players.index.shape
         self._batch = max(_FEWEST_VISITS, 2 * len(players))
-        kept = int(_SHOES_KEPT * len(upcards) * summaries)
+        kept = min(int(_SHOES_KEPT * len(upcards) * summaries), _MOST_SHOES_KEPT)
         self._cache = ChanceCache(dealer, players.summaries, self._batch + kept)
         # The spare columns stay 0, for the negative summaries of busts and cards that cannot come.
         self._over_bust = np.zeros((situations, summaries - VARIES))

@@ -34,11 +34,11 @@ class Resplits:
         self._margin = _CLOSE / model.size
         self._legal = has_move(players.legal[:, firsts], SPLIT)
 
-        family = branches.family
+        family = model.sums.families.of
         self._first_family = np.array([family(node, SPLIT) for node in firsts.tolist()], int)
         self._again_family = np.array([family(node, SPLIT) for node in again.tolist()], int)
         # A product with one of these adds up a row of nodes by family, or asks if any is true.
-        families = np.arange(branches.family_count)
+        families = np.arange(model.sums.families.count)
         self._of_first = self._first_family[:, None] == families
         self._of_again = self._again_family[:, None] == families
 

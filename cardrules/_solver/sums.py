@@ -33,7 +33,9 @@ class Arithmetic:
     """Works out sums for one game, and refuses rules that need too many terms."""
 
     def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+        self._rules = tables.rulings.implementers("may_redraw", "house_actions", "allows")
+        self._rules += tables.rules_needing(lambda need: need.has_suits)
+        """Those that a refusal names."""
         self.work_left = 0
         """How many more products of terms may be worked out."""
         supply = tables.classes.token_supply.astype(int).tolist()
@@ -73,12 +75,10 @@ class Arithmetic:
     def count_work(self, products: int) -> None:
         self.work_left -= products
         if self.work_left < 0:
-            rules = self._tables.rulings.implementers("may_redraw", "house_actions", "allows")
-            rules += self._tables.rules_needing(lambda need: need.has_suits)
             raise UnsolvableError(
                 "So many different hands may split again that the solver cannot follow them all. "
                 "Allow fewer hands, with max_hands. These rules allow the splits, or tell their "
-                f"cards apart: {', '.join(dict.fromkeys(rules))}."
+                f"cards apart: {', '.join(dict.fromkeys(self._rules))}."
             )
 
 

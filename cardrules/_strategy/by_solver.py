@@ -25,7 +25,7 @@ class BasicStrategy(Strategy):
         return self.for_engine(round.game).move(round)
 
     def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:
-        return basic_strategy(_best_play(tables)).evaluation.policy
+        return tables.derived(_basic_policy)
 
     def for_engine(self, game: Variant) -> Strategy:
         return ChartStrategy(basic_strategy(_solved(game)).chart, self.name)
@@ -51,6 +51,10 @@ class BestPlay(Strategy):
 def _best_play(tables: Tables) -> Evaluation:
     """Only its moves are wanted, so even a shoe that can run out will do."""
     return Evaluation(Model(tables, exact=False))
+
+
+def _basic_policy(tables: Tables) -> Policy:
+    return basic_strategy(_best_play(tables)).evaluation.policy
 
 
 def _solved(game: Variant) -> Evaluation:

@@ -1,7 +1,8 @@
 """A variant as finite tables: all that the solver and the simulator know of its rules."""
 
+import functools
 from collections.abc import Callable, Sequence
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -112,6 +113,17 @@ class Tables(DealerTables):
 
     def _compositions_drawn_to(self, is_dealer: bool) -> set[Composition]:
         return (self.dealers if is_dealer else self.players).compositions_drawn_to()
+
+    def derived(self, work_out: Callable[["Tables"], T]) -> T:
+        """What a function makes of these tables, which it is asked just once."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        found: T = self._derived[work_out]
+        return found
+
+    @functools.cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
 
     def rules_needing(self, test: Callable[[HandDetail], bool]) -> list[str]:
         """The names of the rules whose need for detail of the player's hands passes a test."""

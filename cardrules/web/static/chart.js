@@ -3,6 +3,8 @@
 
 import { html } from "./dom.js";
 
+const NEVER = "-";
+
 // In pixels.
 const ROW_LABEL_WIDTH = 64;
 const NARROWEST_CELL = 26;
@@ -11,7 +13,8 @@ const LETTER_WIDTH = 8.6;
 function move(tag, code, chart) {
   const meaning = chart.legend[code] ?? "";
   const element = html(tag, { class: "move", "data-move": code[0], title: meaning }, code);
-  element.style.background = chart.colors[code];
+  element.classList.toggle("never", code === NEVER);
+  if (chart.colors[code]) element.style.background = chart.colors[code];
   return element;
 }
 

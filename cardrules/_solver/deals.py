@@ -37,7 +37,7 @@ class Deals:
     def __init__(self, model: Model) -> None:
         tables = model.tables
         players = tables.players
-        self._tables = tables
+        self.tables = tables
         self.deal = deal = tables.game.referee.deal
         self._token_of = players.summaries.tokens
         self.tokens = list(dict.fromkeys(self._token_of))
@@ -90,8 +90,8 @@ class Deals:
 
     def mean_at(self, place: int, values: Array) -> Array:
         """The average of some values, over the deals that look alike at one step."""
-        shown = self._tables.shown.tokens
-        upcards = self._tables.game.referee.upcards_at(place)
+        shown = self.tables.shown.tokens
+        upcards = self.tables.game.referee.upcards_at(place)
         seen: Numbering[Tokens] = Numbering()
         up = np.array([seen.number(tokens[:upcards]) for tokens in shown])
         unseen = len(self.tokens) ** (self.deal.seat_cards - self.deal.seat_cards_at(place))

@@ -135,6 +135,13 @@ class Model:
         parts = [self._alive(self._no_removals, visits) for _, visits in self._visits_to(nodes)]
         return np.concatenate(parts).reshape(-1, len(nodes))
 
+    def alive_beside(self, up: int, node: int, gone: Tokens) -> float:
+        """For one hand, with some other cards gone."""
+        ups = np.array([up])
+        removals = self.removals(ups, ups, [gone], np.zeros_like(ups))
+        _, visits = next(self._visits_to(np.array([node]), removals=1))
+        return float(self._alive(removals, visits)[0])
+
     def _alive(self, removals: Removals, visits: Visits) -> Array:
         ends_round = self._label_chances(removals, visits)[:, self._labels.nets.natural_label + 1 :]
         alive: Array = 1 - ends_round.sum(axis=1)

@@ -13,7 +13,7 @@ from .._tables import Tables, moves_in
 from .._variant import Variant
 from ..amounts import Exact
 from ..play._round import Round
-from .charts.cells import Cell, Holding, Row, column_of
+from .charts.cells import Cell, Holding, Row, column_of, rows_of
 from .charts.decisions import every_decision, move_number, numbered_move
 from .charts.indices import IndexPlay, Indices
 from .move import StrategyMove
@@ -45,10 +45,10 @@ class StrategyAtCount(Strategy):
             )
         usual = self.usual.move(round)
         if Action.DECLINE in legal:
-            offer = offer_at(round.game, round._state.place, legal)
+            offer = offer_at(round.game, legal, round.hand, round.upcards, round._state.place)
             row = by_total = Holding.of(round.hand).offer_row(offer.name)
         else:
-            row, by_total = Holding.of(round.hand).rows(legal)
+            row, by_total = rows_of(round.hand, legal)
         column = column_of(round.upcards, round.game)
         return self.indices.choose(
             row, column, legal, count=self.count, usual=usual, by_total=by_total

@@ -1,5 +1,10 @@
 """A game's own strategies, which the solver finds: its basic strategy, and best play."""
 
+from typing import Any
+
+import numpy as np
+
+from .._hooks import Action
 from .._solver import Evaluation, Model, Policy
 from .._tables import Tables, tabulate
 from .._variant import Variant
@@ -7,7 +12,9 @@ from ..errors import UnsolvableError
 from ..play._round import Round
 from .by_chart import ChartStrategy
 from .charts.basic_strategy import basic_strategy
+from .charts.decisions import numbered_move
 from .move import StrategyMove
+from .offers import deal_of, offer_at
 from .protocol import Strategy, Variations
 
 
@@ -32,7 +39,7 @@ class BasicStrategy(Strategy):
 
 
 class BestPlay(Strategy):
-    """Makes the best move for the hand's very cards. It exists only as a policy."""
+    """Makes the best move for the hand's very cards."""
 
     name = "best"
     is_games_own = True
@@ -44,8 +51,41 @@ class BestPlay(Strategy):
         return _best_play(tables).policy
 
     def for_engine(self, game: Variant) -> Strategy:
-        _solved(game)  # A game with no basic strategy either is refused for that.
-        raise NeedsKernelError("Best play needs the kernel: use the basic strategy.")
+        return _BestPlayOfOneGame(game)
+
+
+class _BestPlayOfOneGame(BestPlay):
+    """Looks each move up in the solver's policy."""
+
+    def __init__(self, game: Variant) -> None:
+        self._game = game
+        self._best = _solved(game)
+
+    def move(self, round: Round) -> StrategyMove:
+        hand = round.hand
+        assert hand is not None
+        assert round.seat is not None
+        best = self._best
+        tables = best.model.tables
+        legal = round.legal_actions
+        if Action.DECLINE not in legal:
+            node = tables.players.find(hand, round.hand_count)
+            if node is None:
+                raise UnsolvableError(f"Best play never comes to {hand!r}, so it has no move.")
+            move = best.policy.moves[tables.shown.find(round.upcards), node]
+            return numbered_move(move, tables.players.actions)
+
+        offer = offer_at(round.game, legal, hand, round.upcards, round._state.place)
+        deal = deal_of(best.deals, round.upcards, round.hands[round.seat])
+        if offer.action is Action.SURRENDER:
+            takes = best.policy.early[deal[0], tables.players.find(hand, 1)]
+        else:
+            takes = np.broadcast_to(best.deal.choices[offer.place], best.deals.chances.shape)[deal]
+        return StrategyMove(offer.action if takes else Action.DECLINE)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The tables hold the hooks, which cannot be pickled, so the game is solved again.
+        return _BestPlayOfOneGame, (self._game,)
 
 
 def _best_play(tables: Tables) -> Evaluation:

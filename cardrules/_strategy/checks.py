@@ -20,7 +20,7 @@ from ..errors import InputError
 from ..testing._recorder import FAILED, HookRecorder
 from ..testing._search.reachable import ReachableHands
 from .by_count import StrategyAtCount
-from .charts.cells import Cell, Holding, Row, cell_name, column_of, value_of
+from .charts.cells import Cell, Row, cell_name, column_of, rows_of, value_of
 from .charts.indices import IndexPlay, Indices
 from .move import EARLY_ACTIONS
 from .offers import offers_of
@@ -132,7 +132,7 @@ class LegalActions:
 
     def _cells(self, found: EquivalenceClass, legal: Collection[Choice]) -> Iterable[Cell]:
         hands, upcards, _ = found.box
-        rows = {Holding.of(hand).rows(legal)[0] for hand in hands.members}
+        rows = {rows_of(hand, legal)[0] for hand in hands.members}
         return itertools.product(rows, set(map(self._column_of, upcards.members)))
 
 

@@ -6,19 +6,20 @@ points in all. A seat of two hands answers a raise and insurance by its first ha
 """
 
 import functools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._hands import Hand
-from .._hooks import Action
+from .._hooks import Action, Upcards
 from .._house_actions import Choice
 from .._numeric.jit import Array
 from .._solver import Deals, Model, PairChoices, Policy
 from .._tables import Tables
 from .._variant import Variant
 from ..amounts import Exact
+from ..errors import InputError
 from .charts.sections import BLIND, EARLY, FIRST_CARD, INSURANCE, ORDINALS, POINTS, RAISE
 
 
@@ -67,9 +68,22 @@ def offers_of(game: Variant) -> list[Offer]:
     ]
 
 
-def offer_at(game: Variant, step: int | None, legal: Collection[Choice]) -> Offer:
-    """The offer that a round is making at a step of its deal."""
-    return next(each for each in offers_of(game) if each.place == step and each.action in legal)
+def offer_at(
+    game: Variant, legal: Collection[Choice], hand: Hand, upcards: Upcards, deal_step: int | None
+) -> Offer:
+    """The offer that is being made. The step tells apart raises that are on the same cards."""
+    offers = [
+        offer
+        for offer in offers_of(game)
+        if offer.action in legal
+        and (offer.cards, offer.upcards) == (hand.size, len(upcards))
+        and deal_step in (None, offer.place)
+    ]
+    if not offers:
+        raise InputError(f"{game.name} makes no such offer to {hand} against those up-cards.")
+    if len(offers) > 1:
+        raise InputError(f"{game.name} has several raises on those cards: give the deal_step.")
+    return offers[0]
 
 
 def gains_by_switching(first: Hand, second: Hand, points: Callable[[Hand], Exact]) -> bool:
@@ -176,6 +190,21 @@ class Offers:
         return policy._replace(raises=_with(policy.raises, number, added), pairs=pairs)
 
 
+def deal_of(deals: Deals, upcards: Upcards, hands: Sequence[Hand]) -> tuple[int, int, int]:
+    """Where a seat's cards are in an array by deal. Any that are yet to come are guessed."""
+    tables = deals.tables
+    classes = tables.classes
+    if len(upcards) == tables.shown.count:
+        up = tables.shown.find(upcards)
+    else:
+        seen = tuple(classes.upcard_tokens[classes.class_of[card]] for card in upcards)
+        up = [tokens[: len(seen)] for tokens in tables.shown.tokens].index(seen)
+    if hands[0].switched:
+        hands = hands[0].switched_with(hands[1]), hands[1].switched_with(hands[0])
+    numbers = [deals.number([classes.class_of[card] for card in hand]) for hand in hands]
+    return up, numbers[0], numbers[1] if len(numbers) == 2 else 0
+
+
 def hands_at(deals: Deals, place: int, switches: Array | None) -> list[Array]:
     """By deal, the node of each of the seat's hands before a step, if it `switches` so."""
     kept = _hands(deals, place, switched=False)
@@ -186,7 +215,7 @@ def hands_at(deals: Deals, place: int, switches: Array | None) -> list[Array]:
 
 
 def _hands(deals: Deals, place: int, *, switched: bool) -> list[Array]:
-    players = deals._tables.players
+    players = deals.tables.players
     by_hand = deals.nodes[deals.deal.seat_cards_at(place)]
     nodes = [by_hand[hand] for hand in deals.hands(switched=switched)]
     if not switched:

@@ -7,10 +7,11 @@ require_extra("analysis")
 from .._strategy.charts.chart import Chart  # noqa: E402
 from .._strategy.charts.csv_format import read_chart  # noqa: E402
 from ._comparison import Comparison, compare  # noqa: E402
+from ._hints import Hint  # noqa: E402
 from ._index_plays import FoundIndices  # noqa: E402
 from ._removal import EffectsOfRemoval  # noqa: E402
 from ._side_bets.prices import SideBetPrice  # noqa: E402
-from ._solution import Hint, Solution, solve  # noqa: E402
+from ._solution import Solution, solve  # noqa: E402
 
 __all__ = [
     "Chart",

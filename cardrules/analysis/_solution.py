@@ -1,65 +1,38 @@
 """`solve`, and all that it can tell of a game."""
 
 import functools
+import itertools
 from collections import Counter
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
-import attrs
 import numpy as np
 
 from .. import _html as html
-from .._cards import Card, Cards, format_cards, parse_cards
+from .._cards import JOKER_RANK, Card, Cards, format_cards, parse_cards
 from .._hands import Hand
 from .._hooks import Action, Tier, Upcards
+from .._house_actions import Choice
 from .._numeric.garbage import collector_paused
 from .._numeric.jit import Array
 from .._provenance import flat_record, provenance
 from .._solver import DealerChances, Evaluation, Model
-from .._solver.kernels import EQUAL
 from .._strategy.charts.basic_strategy import BestChart, basic_strategy
 from .._strategy.charts.chart import Chart
 from .._strategy.move import TAKE_AMOUNTS
+from .._strategy.offers import offer_at
 from .._strategy.reading import GivenStrategy, chart_or_function
-from .._tables import ACTIONS, DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
+from .._tables import DOUBLE, DOUBLE_LEAST, SPLIT, Tables, moves_in, tabulate
 from .._variant import Variant, working_copy
 from ..errors import InputError, UnsolvableError, quote
 from ..play._view import View
 from ._counting import Count
 from ._given_cards import CardCounts, GivenShoe, named_enough, read_shoe
+from ._hints import Hint, best_of, offer_values
 from ._index_plays import FoundIndices, find_indices
 from ._removal import EffectsOfRemoval, effects_on_game
 from ._side_bets.prices import SideBetPrices
 from ._tags import GivenTags
-
-_Choice = TypeVar("_Choice")
-
-
-@attrs.frozen
-class Hint:
-    """The chart's `action`, the `best` one for these very cards, and each legal action's value.
-
-    :meth:`Solution.hint` gives one.
-
-    >>> from cardrules import Table, load
-    >>> game = load("blackjack")
-    >>> hint = solve(game).hint(Table(game, stack="6 6 5 K").deal(10).view())
-    >>> print(hint.action, hint.amount, round(hint.values["double"], 2))
-    double 10 0.68
-    """
-
-    action: Action
-    """What basic strategy does."""
-    best: Action
-    """Of actions that tie, the chart's if it is one of them, and otherwise the first."""
-    values: dict[Action, float]
-    """In opening bets. An action that takes an amount has the value of its best amount."""
-    amount: Fraction | None = None
-    """The money to add with `action`, if it is a double or a raise."""
-    best_amount: Fraction | None = None
-    """Likewise with `best`."""
-    amount_values: dict[Fraction, float] = attrs.field(factory=dict)
-    """The value of a legal double or raise, by the most that it may add and by the least."""
 
 
 @collector_paused()
@@ -211,10 +184,10 @@ class Solution:
     @property
     def upcards(self) -> list[Upcards]:
         """Up-cards that can be dealt, one example for each set of values."""
-        examples: dict[tuple[tuple[int, bool], ...], Upcards] = {}
+        examples: dict[tuple[tuple[bool, int, bool], ...], Upcards] = {}
         for up in np.flatnonzero(self._model.chance).tolist():
-            cards = tuple(sorted(self.tables.shown.cards(up), key=_value_and_ace))
-            examples.setdefault(tuple(map(_value_and_ace, cards)), cards)
+            cards = tuple(sorted(self.tables.shown.cards(up), key=_upcard_order))
+            examples.setdefault(tuple(map(_upcard_order, cards)), cards)
         return [examples[values] for values in sorted(examples)]
 
     def dealer_outcomes(self, upcards: Cards = ()) -> dict[str, float]:
@@ -242,16 +215,25 @@ class Solution:
 
     def values(
         self, hand: Hand | Cards, upcards: Cards = (), hand_count: int | None = None
-    ) -> dict[Action, float]:
+    ) -> dict[Choice, float]:
         """Each legal action's value, with best play after it, once the peek has found nothing.
 
-        A split hand is valued as if no other card were gone.
+        A split hand, or one of a seat's two, is valued as if no other card were gone.
 
-        :param hand: its cards, such as "T 6", or a :class:`Hand` if it has split or doubled.
+        :param hand: its cards, such as "T 6", or a :class:`Hand` if it has done anything but hit.
         :param upcards: the dealer's face-up cards, such as "T".
-        :param hand_count: how many hands the seat has. By default 1, or 2 for a split hand.
+        :param hand_count: how many hands have come from the one that was dealt. By default 1, or
+            2 for a split hand.
         """
-        return _by_action(self._move_values(self._read_hand(hand), upcards, hand_count))
+        return self._by_action(self._move_values(self._read_hand(hand), upcards, hand_count))
+
+    def _by_action(self, by_move: dict[int, float]) -> dict[Choice, float]:
+        """Each action's value, as a round lists them. A double has its better size's."""
+        best: dict[Choice, float] = {}
+        for move, value in by_move.items():
+            action = self.tables.players.actions[move]
+            best[action] = max(value, best.get(action, value))
+        return dict(sorted(best.items()))
 
     def _read_hand(self, hand: Hand | Cards) -> Hand:
         if isinstance(hand, Hand):
@@ -278,51 +260,45 @@ class Solution:
     def hint(self, view: View) -> Hint:
         """Advice for the hand that is to act, from its own cards and the up-cards.
 
+        A raise, insurance and a switch are for the whole seat, and go by all of its cards.
+
         :param view: the player's :class:`View`, from :meth:`Round.view`.
         """
         hand, seat = self._to_act(view)
-        bet = view.seats[seat].bet
+        hands = view.seats[seat].hands
         legal = view.legal_actions
         by_amount: dict[Fraction, float] = {}
         is_charted = True
-        if Action.RAISE in legal:
-            (place,) = self.game.referee.deal.raises
-            deals = self._best.deals
-            number = deals.number([self.tables.classes.class_of[card] for card in hand])
-            value = float(self._best.deal.offers[place, False].declined[0, number, 0])
-            most = view.amounts[Action.RAISE][1]
-            by_amount = {most: value * float(1 + most / bet)}
-            values = {Action.DECLINE: value, Action.RAISE: by_amount[most]}
-        elif Action.INSURE in legal:
-            node = self.tables.players.find(hand, 1)  # Even a hand that is dealt bust may insure.
-            insuring = float(self._best.insuring[self._up(view.upcards, hand), node])
-            values = {Action.DECLINE: 0.0, Action.INSURE: insuring}
-        elif Action.DECLINE in legal:
-            node = self._node(hand, 1)
-            staying = float(self._best.staying[self._up(view.upcards, hand), node])
-            values = {Action.DECLINE: staying, Action.SURRENDER: float(self._best.leaving[node])}
+        if Action.DECLINE in legal:
+            self._require_in_shoe([*view.upcards, *itertools.chain(*hands)])
+            offer = offer_at(self.game, legal, hand, view.upcards, None)
+            values = offer_values(self._best, offer, view)
+            if Action.RAISE in legal:
+                by_amount = {view.amounts[Action.RAISE][1]: values[Action.RAISE]}
         else:
-            hand_count = len(view.seats[seat].hands)
+            hand_count = view.hand_count
             is_charted = self.tables.players.find(hand, hand_count) is not None
             solution = self if is_charted else self._with_hand(hand, hand_count)
             by_move = solution._move_values(hand, view.upcards, hand_count)
-            values = _by_action(by_move)
+            values = self._by_action(by_move)
             if Action.DOUBLE in legal:
                 least, most = view.amounts[Action.DOUBLE]
                 by_amount = {most: by_move[DOUBLE]}
                 by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
 
         if is_charted:
-            move = self.chart.move(hand, view.upcards, legal, self.game)
+            move = self.chart.move(
+                hand, view.upcards, legal, self.game, deal_step=None, other=hands[-1]
+            )
             action = move.action
             amount = None
             if action in TAKE_AMOUNTS:
                 amount = min(by_amount) if move.least else max(by_amount)
         else:
-            action = _best_of(values)
-            amount = _best_of(by_amount) if action in TAKE_AMOUNTS else None
-        best = _best_of(values, preferred=action)
-        best_amount = _best_of(by_amount, preferred=amount) if best in TAKE_AMOUNTS else None
+            action = best_of(values)
+            amount = best_of(by_amount) if action in TAKE_AMOUNTS else None
+        best = best_of(values, preferred=action)
+        best_amount = best_of(by_amount, preferred=amount) if best in TAKE_AMOUNTS else None
         return Hint(action, best, values, amount, best_amount, by_amount)
 
     def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":
@@ -355,25 +331,31 @@ class Solution:
                 f"cards, but {len(named)} up-cards (--up) were given."
             )
         cards = parse_cards(named)
-        seen = [*hand.cards, *cards]
-        shoe = classes.by_denomination(self._model.counts)
-        if not classes.class_of.keys() >= set(seen) or (self._counted(seen) > shoe).any():
-            raise InputError(f"The shoe is too short of cards to deal {format_cards(seen)}.")
+        self._require_in_shoe([*hand.cards, *cards])
         for name, card in zip(named, cards, strict=True):
             named_enough([name], classes, suits_count=classes.knows_upcard(card))
         return tables.shown.find(cards)
+
+    def _require_in_shoe(self, cards: list[Card]) -> None:
+        classes = self.tables.classes
+        shoe = classes.by_denomination(self._model.counts)
+        if not classes.class_of.keys() >= set(cards) or (self._counted(cards) > shoe).any():
+            raise InputError(f"The shoe is too short of cards to deal {format_cards(cards)}.")
 
     def _counted(self, cards: list[Card]) -> Array:
         """Cards, counted by denomination."""
         classes = self.tables.classes
         return classes.by_denomination(classes.count(Counter(cards)))
 
-    def _node(self, hand: Hand, hand_count: int, least_cards: int = 2) -> int:
+    def _node(self, hand: Hand, hand_count: int) -> int:
         if hand.bust:
             raise InputError(f"{hand} is bust.")
-        if hand.size < least_cards:
-            raise InputError(f"{hand} needs a second card.")
-        node = self.tables.players.find(hand, hand_count)
+        players = self.tables.players
+        node = players.find(hand, hand_count)
+        is_unfinished = node is None or players.is_owed[node]
+        if is_unfinished and hand.size < (dealt := self.game.referee.deal.seat_cards):
+            wanted = "a second card" if dealt == 2 else f"all {dealt} of its cards"
+            raise InputError(f"{hand} needs {wanted if hand.size else 'cards'}.")
         if node is None:
             raise InputError(f"{self.game.name} never gives a player {hand} to play.")
         return node
@@ -406,20 +388,5 @@ class Solution:
         return f"<Solution of {self.game.name}: house edge {self.house_edge:.6%}>"
 
 
-def _value_and_ace(card: Card) -> tuple[int, bool]:
-    return card.value, card.rank != "A"
-
-
-def _best_of(values: dict[_Choice, float], preferred: _Choice | None = None) -> _Choice:
-    """Rounding noise never breaks a tie: it goes to the preferred choice, or else to the first."""
-    highest = max(values.values())
-    tied = [choice for choice, value in values.items() if value >= highest - EQUAL]
-    return preferred if preferred is not None and preferred in tied else tied[0]
-
-
-def _by_action(by_move: dict[int, float]) -> dict[Action, float]:
-    """Each action's value, in the order that a round lists them. A double has its better size's."""
-    best: dict[Action, float] = {}
-    for move, value in by_move.items():
-        best[ACTIONS[move]] = max(value, best.get(ACTIONS[move], value))
-    return dict(sorted(best.items()))
+def _upcard_order(card: Card) -> tuple[bool, int, bool]:
+    return card.rank == JOKER_RANK, card.value, card.rank != "A"

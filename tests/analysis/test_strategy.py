@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import Action, Count, Table, UnsolvableError, load, simulate, solve
+from cardrules import Action, Count, Table, load, simulate, solve
 from cardrules._strategy.by_count import StrategyAtCount
 from cardrules._strategy.charts.indices import Indices
 from cardrules._strategy.move import StrategyMove
@@ -24,8 +24,7 @@ def test_each_kind_gives_its_move_in_a_round():
     assert read_strategy(solve(GAME).chart).move(round) == StrategyMove(Action.DOUBLE)
     move = read_strategy(doubling).move(round)
     assert (str(move), move.money(round)) == ("double:1", 10)
-    with pytest.raises(UnsolvableError, match="needs the kernel"):
-        read_strategy("best").move(round)
+    assert read_strategy("best").move(round) == StrategyMove(Action.DOUBLE)
 
 
 @pytest.mark.parametrize(("count", "action"), [(2, Action.DECLINE), (3, Action.INSURE)])

@@ -215,6 +215,11 @@ def split_row(section: str, values: Sequence[int]) -> Row:
     return Row(section, "split", high, other=low)
 
 
+def rows_of(hand: Hand, legal: Collection[Choice]) -> tuple[Row, Row]:
+    """`Holding.rows`, for a hand at the table."""
+    return Holding.of(hand).rows(legal)
+
+
 def column_of(upcards: Upcards, game: Variant | None = None) -> str:
     """The column for the up-card, or for the total where two are dealt; "" if none is shown."""
     if not upcards:

@@ -27,7 +27,7 @@ from ..move import (
     never_allowed,
     symbols_in,
 )
-from ..offers import gains_by_switching, offers_of
+from ..offers import gains_by_switching, offer_at
 from .cells import (
     ACE,
     INSURANCE_ROW,
@@ -38,6 +38,7 @@ from .cells import (
     cell_name,
     column_of,
     column_order,
+    rows_of,
 )
 from .notebook import chart_in_notebook
 from .printing import NEVER, Layout, Section, color_of
@@ -81,21 +82,6 @@ def may_mean_stand(cell: Cell, code: str) -> bool:
 
 def _has_legal_move(symbols: Collection[str], legal: Collection[Choice]) -> bool:
     return any(move_of(symbol).action in legal for symbol in symbols)
-
-
-def _raise_at(game: Variant, deal_step: int | None, hand: Hand, upcards: Upcards) -> str:
-    """The section of the raise that is on offer."""
-    names = [
-        offer.name
-        for offer in offers_of(game)
-        if (offer.action, offer.cards, offer.upcards) == (Action.RAISE, hand.size, len(upcards))
-        and deal_step in (None, offer.place)
-    ]
-    if len(names) != 1:
-        raise InputError(
-            f"{game.name} has {len(names)} raises on those cards: give the round's deal_step."
-        )
-    return names[0]
 
 
 @attrs.frozen(repr=False)
@@ -159,15 +145,16 @@ class Chart:
         if Action.SWITCH in legal:
             if game is None or other is None:
                 raise InputError("A switch turns on both hands: give the game and the other hand.")
-            name = offers_of(game)[0].name
+            name = offer_at(game, legal, hand, upcards, deal_step).name
             switches = gains_by_switching(
                 hand, other, lambda each: self.points(Holding.of(each).offer_row(name), column)
             )
             return StrategyMove(Action.SWITCH if switches else Action.DECLINE)
         if Action.RAISE in legal and game is not None:
-            row = by_total = Holding.of(hand).offer_row(_raise_at(game, deal_step, hand, upcards))
+            offer = offer_at(game, legal, hand, upcards, deal_step)
+            row = by_total = Holding.of(hand).offer_row(offer.name)
         else:
-            row, by_total = Holding.of(hand).rows(legal)
+            row, by_total = rows_of(hand, legal)
         double_after_split = False
         if Action.SPLIT in legal and self.asks_about_double_after_split:
             if game is None:

@@ -163,7 +163,7 @@ class Layout:
             parts.append(f"after a {self._word('Z')}")
         if section.raises:
             amounts = " and then ".join(map(str, section.raises))
-            parts.append(f"after a {self._word('D')} for {amounts}")
+            parts.append(f"after a {self._word('D')} for {amounts} times the bet")
         elif section.doubled:
             parts.append(f"after a {self._word('D')}")
         if section.free:

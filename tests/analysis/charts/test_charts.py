@@ -106,7 +106,7 @@ def test_the_legend_is_in_the_games_words():
 def test_a_compact_table_leaves_out_what_its_title_says():
     codes = {(Row("doubled 2+1", "hard", 9, 4), ""): "L", (Row("", "hard", 9, 2), ""): "D"}
     table = Chart("mine", codes).sections()[-1].compact()
-    assert table.title == "Hard totals, after a double for 2 and then 1"
+    assert table.title == "Hard totals, after a double for 2 and then 1 times the bet"
     assert (table.columns, table.rows) == (["4 cards"], [("hard 9", ["L"])])
 
 

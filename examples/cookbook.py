@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from cardrules import Action, Outcome, hookimpl
+from cardrules import Action, HouseAction, Outcome, hookimpl
+from cardrules.deal import ToDealer, ToSeats
 
 
 class SuitedRun:
@@ -74,3 +75,45 @@ class BothBust:
     def bust_loss(self, hand, dealer):
         if dealer.bust:
             return Fraction(hand.stake, 2)
+
+
+class Quinze:
+    """One card each, a target of 15, and aces low. The dealer draws on 10 or less."""
+
+    @hookimpl
+    def deal_order(self):
+        return [ToSeats(), ToDealer()]
+
+    @hookimpl
+    def target(self):
+        return 15
+
+    @hookimpl
+    def hand_total(self, hand):
+        return hand.hard_total
+
+    @hookimpl
+    def dealer_hits(self, dealer):
+        return dealer.total <= 10
+
+
+class BuyBack:
+    """A hard 16 of three cards may buy back its last card, once."""
+
+    @hookimpl
+    def house_actions(self):
+        def is_offered(hand):
+            return len(hand) == 3 and hand.hard_total == 16 and not hand.took("buy-back")
+
+        return [HouseAction("buy-back", when=is_offered, adds=1, discards="last", draws=1)]
+
+
+class CashOut:
+    """A 20 may be cashed out for half its bet."""
+
+    @hookimpl
+    def house_actions(self):
+        def half_the_bet(hand):
+            return Fraction(hand.bet, 2)
+
+        return [HouseAction("cash-out", when=lambda hand: hand.total == 20, settles=half_the_bet)]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .._cards import RANKS, Card
+from .._cards import ALL_RANKS, Card
 from .._numeric.threads import for_each_shoe
 from .._solver import Evaluation, Model
 from .._variant import Variant
@@ -55,7 +55,7 @@ class EffectsOfRemoval(Mapping[str, float]):
             rank = _counted_as(card, game)
             totals[rank] = totals.get(rank, 0.0) + by_card[card]
             self._copies[rank] += 1
-        ranks = sorted(totals, key=RANKS.index)
+        ranks = sorted(totals, key=ALL_RANKS.index)
         self._by_rank = {rank: totals[rank] / self._copies[rank] for rank in ranks}
 
     def __getitem__(self, rank: str) -> float:

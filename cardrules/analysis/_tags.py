@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import attrs
 
-from .._cards import STANDARD_DECK, Card, card_patterns
+from .._cards import ALL_CARDS, JOKER_RANK, STANDARD_DECK, Card, card_patterns
 from ..amounts import Amount, exact
 from ..errors import InputError, quote, suggest
 
@@ -49,7 +49,7 @@ class Tags(Mapping[Card, Fraction]):
     @functools.cached_property
     def balanced(self) -> bool:
         """Whether they sum to 0 over a standard deck."""
-        return sum(self.values()) == 0
+        return sum(self[card] for card in STANDARD_DECK) == 0
 
     def __getitem__(self, card: Card) -> Fraction:
         keys = [str(card), card.rank]
@@ -58,10 +58,14 @@ class Tags(Mapping[Card, Fraction]):
         return next((self.written[key] for key in keys if key in self.written), Fraction())
 
     def __iter__(self) -> Iterator[Card]:
-        return iter(STANDARD_DECK)
+        return iter(self._cards)
 
     def __len__(self) -> int:
-        return len(STANDARD_DECK)
+        return len(self._cards)
+
+    @property
+    def _cards(self) -> tuple[Card, ...]:
+        return ALL_CARDS if JOKER_RANK in self.written else STANDARD_DECK
 
     def __eq__(self, other: object) -> bool:
         # Tags that agree on a standard deck may differ in a game whose king is not worth 10.

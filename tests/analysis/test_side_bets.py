@@ -21,6 +21,7 @@ from cardrules import (
     load,
     solve,
 )
+from cardrules.deal import Peek, Raise, Switch, ToDealer, ToSeats
 from tests.analysis.support import Deck
 from tests.core.support import refused, rule
 
@@ -152,6 +153,67 @@ def test_prices_agree_with_every_deal_of_a_tiny_shoe(name):
     for bet, chances in walked_chances(game, solution.cards).items():
         found = {line: figures.chance for line, figures in solution.side_bets[bet].lines.items()}
         assert found == pytest.approx({line: chances[line] for line in "123"}, abs=1e-12), bet
+
+
+def dealing(steps, hands=1, **options):
+    kinds = {"S": ToSeats(), "D": ToDealer(), "R": Raise(1), "P": Peek(), "X": Switch()}
+    deal = rule(
+        deal_order=lambda: [kinds[step] for step in steps],
+        hands_per_seat=lambda: hands,
+        dealer_hits=lambda dealer: dealer.total < 10,
+    )
+    return _NO_SPLITS.with_options(decks=1, max_doubles=0, **options).with_rules(deal)
+
+
+OTHER_DEALS = {
+    "one card each": dealing("SD"),
+    "one hidden card": dealing("DS", hidden_cards="both-hidden"),
+    "the up-card first": dealing("DRSSD"),
+    "three cards": dealing("SDSSD", hidden_cards="no-hole-card"),
+    "four cards": dealing("SSSSD"),
+    "two hands and a switch": dealing("SDXPR", hands=2),
+    "two up-cards": dealing("DDS", hidden_cards="both-shown"),
+}
+OF_ANY_HAND = {
+    "last_card": lambda hand: line(1 + (hand[-1].suit is None) + (hand[0].color == "red")),
+    "natural": lambda dealer_natural: line(1 + dealer_natural),
+    "joker_and_natural": lambda hand, dealer_natural: line(("JK" in hand) + dealer_natural),
+    "by_size": lambda dealer: line(dealer.size),
+    "beaten": lambda hand, dealer: line(len(hand.suits) * (dealer.total > hand.total)),
+    "reds_in_a_loop": lambda dealer: line(sum(card.color == "red" for card in dealer)),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_DEALS)
+def test_prices_agree_with_the_engine_for_any_deal_with_jokers(name):
+    game = OTHER_DEALS[name].with_rules(Deck("AH 6H 6H 6H " + "KS " * 6), house_rule("jokers-wild"))
+    functions = dict(OF_ANY_HAND)
+    if game.referee.upcard_count:
+        functions["matches"] = lambda hand, upcards: line(hand[-3:].count(upcards[-1]))
+    game = with_bets(game, **functions)
+    solution = solve(game)
+    for bet, chances in walked_chances(game, solution.cards).items():
+        found = {line: figures.chance for line, figures in solution.side_bets[bet].lines.items()}
+        assert found == pytest.approx({line: chances[line] for line in "123"}, abs=1e-12), bet
+
+
+def test_a_joker_never_makes_a_pair():
+    game = load("blackjack", decks=1, max_hands=1)
+    game = game.with_rules(house_rule("jokers-wild", count=2), house_rule("perfect-pairs"))
+    assert solve(game).side_bets["perfect-pairs"].hit_rate == pytest.approx(52 * 3 / (54 * 53))
+
+
+def test_four_cards_of_a_whole_deck_are_too_many_to_price():
+    prices = solve(with_bets(dealing("SSSSD"), mine=lambda hand: line(hand.soft))).side_bets
+    with refused(UnsolvableError, "The side bet mine takes a hand of 4 cards, which can be ..."):
+        prices["mine"]
+
+
+def test_a_bet_on_five_cards_is_refused():
+    game = OTHER_DEALS["four cards"].with_rules(Deck("AH 6H 6H 6H " + "KS " * 6))
+    game = with_bets(game, mine=lambda hand, upcards: line(upcards[0] in hand))
+    with refused(UnsolvableError, "The side bet mine turns on more than four of the cards ..."):
+        solve(game).side_bets["mine"]
 
 
 def test_a_spanish_deck_has_fewer_twenties():

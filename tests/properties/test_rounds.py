@@ -34,7 +34,7 @@ def test_every_invariant_holds(round):
 @seeded()
 @given(ROUNDS)
 def test_the_events_tell_the_whole_round(round):
-    hands = [[[]] for _ in round.bets]
+    hands = [[[] for _ in range(round.game.referee.deal.hands)] for _ in round.bets]
     dealer = []
     for event in round.events:
         match event:
@@ -46,8 +46,11 @@ def test_the_events_tell_the_whole_round(round):
             case events.Acted(seat, index, Action.SPLIT):
                 hands[seat].insert(index + 1, [hands[seat][index].pop()])
             case events.Discarded(seat, index, cards):
-                assert hands[seat][index] == list(cards)
-                hands[seat][index] = []
+                assert hands[seat][index][-len(cards) :] == list(cards)
+                del hands[seat][index][-len(cards) :]
+            case events.Acted(seat, _, Action.SWITCH):
+                first, second = hands[seat]
+                first[-1], second[-1] = second[-1], first[-1]
             case events.Revealed(cards):
                 dealer[dealer.index(None) : dealer.index(None) + len(cards)] = cards
     assert hands == [[list(hand.cards) for hand in seat] for seat in round.hands]
@@ -78,7 +81,8 @@ def test_the_dealer_draws_just_when_a_result_waits(round):
     if referee.bust_waits:
         waiting_tiers.append(Tier.BUST)
     a_hand_waits = any(
-        result.tier in waiting_tiers and result.reason is not Reason.SURRENDER
+        result.tier in waiting_tiers
+        and result.reason not in (Reason.SURRENDER, Reason.HOUSE_ACTION)
         for result in round.results
     )
     staked = [referee.side_bets[result.name] for result in round.side_results]

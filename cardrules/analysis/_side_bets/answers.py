@@ -1,7 +1,7 @@
 """Calling a side bet's function.
 
-Its arguments have two sides: the seat's first two cards, and a `DealerCase`. For one dealer case,
-the bet's line for every two cards is called an *answer*. Both sides are grouped by what the
+Its arguments have two sides: the seat's first hand as dealt, and a `DealerCase`. For one dealer
+case, the bet's line for every such hand is called an *answer*. Both sides are grouped by what the
 function reads (see `cases`), so it is called once for each pair of groups.
 """
 
@@ -23,6 +23,8 @@ from .cases import Cases
 
 MAX_CALLS = 8_000_000
 """Enough for a bet on the ranks and suits of four cards."""
+MAX_HANDS = 150_000
+"""Enough for every order of three cards."""
 
 _LOSS = 0
 _FAULT = -1
@@ -45,12 +47,17 @@ class Answers:
         self._fault: PluginError | None = None
         self._copies = tables.classes.copies
         self._line_numbers = {line: number for number, line in enumerate((None, *bet.pays))}
+        self.hand_size = tables.game.referee.deal.seat_cards if "hand" in bet.arguments else 0
+        if len(tables.classes.cards) ** self.hand_size > MAX_HANDS:
+            raise UnsolvableError(
+                f"The side bet {bet.name} takes a hand of {self.hand_size} cards, which can be "
+                f"dealt in more than {MAX_HANDS:,} ways, the solver's limit."
+            )
         hands = [tables.game.new_hand]
-        if "hand" in bet.arguments:
-            for _ in range(2):
-                hands = [hand.with_card(card) for hand in hands for card in tables.classes.cards]
+        for _ in range(self.hand_size):
+            hands = [hand.with_card(card) for hand in hands for card in tables.classes.cards]
         self.every_hand = hands
-        """The seat's first two cards, or one hand of none if the bet does not take them."""
+        """Each hand that is dealt, or one of no cards if the bet does not take it."""
         self._hands = Cases([(hand,) for hand in hands], complete=True)
         self._numbers: dict[tuple[int, ...], int] = {}
         """The answers so far, each as a line for every group of hands that there then was."""

@@ -1,9 +1,9 @@
 """The chance of each line of a side bet, for any shoe.
 
-An *opening* is the seat's first two cards and the up-cards, as far as the bet tells them apart. Its
-chance is a product of falling counts. Cards that nobody looks at change no chance, whenever they
-are dealt. So the dealer's hand comes out as if it were drawn straight after the opening, however
-the players played.
+An *opening* is the seat's first hand and the up-cards, as far as the bet tells them apart. Its
+chance is a product of falling counts. Cards that the bet does not look at change no chance,
+whenever they are dealt. So the order of the deal does not matter, and the dealer's hand comes out
+as if it were drawn straight after the opening, however the players played.
 """
 
 from collections.abc import Mapping
@@ -11,14 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._cards import STANDARD_DECK, Card
+from ..._cards import ALL_CARDS, Card
 from ..._numeric.jit import Array
 from ..._solver import DealerChances
 from ..._tables import DealerTables
-from .table import SideBetTable
+from .table import SideBetTable, require_few_openings
 
-_AXES = 4
-_UPCARD_AXES = (2, 3)
 _NO_CARD = -1
 
 
@@ -40,10 +38,14 @@ class LineChances:
         self._tables = tables
         classes = tables.classes
         self._class_of = np.array([classes.class_of[card] for card in classes.cards])
-        self._axes = [self._axis(number) for number in range(_AXES)]
+        self._hand_axes = hand_axes = table.row.ndim - 2
+        """How many axes come before the two of the up-cards."""
+        self._shown_axes = range(hand_axes, hand_axes + tables.shown.count)
+        self._axes = [self._axis(number) for number in range(table.row.ndim)]
+        require_few_openings(table.bet, [axis.example.size for axis in self._axes])
 
-        place = np.array([STANDARD_DECK.index(card) for card in classes.cards])
-        row = np.broadcast_to(table.row, (len(STANDARD_DECK),) * _AXES)
+        place = np.array([ALL_CARDS.index(card) for card in classes.cards])
+        row = np.broadcast_to(table.row, (len(ALL_CARDS),) * len(self._axes))
         row = row[tuple(place[axis.example] for axis in self._axes)]
         self._shape = row.shape
         self._row = row.ravel()
@@ -54,31 +56,32 @@ class LineChances:
 
     def _axis(self, number: int) -> _Axis:
         cards = len(self._class_of)
-        is_shown = number in _UPCARD_AXES[: self._tables.shown.count]
+        is_shown = number in self._shown_axes
         if self.table.row.shape[number] > 1:
             group = np.arange(cards)
         elif is_shown and self.table.lines.shape[1] > 1:
             group = self._class_of
         else:
             group = np.zeros(cards, int)
-        shape = [1] * _AXES
+        shape = [1] * self.table.row.ndim
         shape[number] = -1
         return _Axis(number, group, np.unique(group, return_index=True)[1].reshape(shape))
 
     def _cards_gone(self) -> tuple[Array, Array]:
-        """The distinct tokens of the waiting openings' four cards, and which each opening has."""
+        """The distinct tokens of the waiting openings' cards, and which each opening has."""
         classes = self._tables.classes
         hand_tokens = np.array(classes.side_tokens(is_dealer=True))
-        tokens = np.full((len(self._waiting), _AXES), _NO_CARD)
+        tokens = np.full((len(self._waiting), len(self._axes)), _NO_CARD)
         places = np.unravel_index(self._waiting, self._shape)
         for axis, place in zip(self._axes, places, strict=True):
             card_class = self._class_of[axis.example.ravel()[place]]
-            if axis.number in _UPCARD_AXES[: self._tables.shown.count]:
+            if axis.number in self._shown_axes:
                 tokens[:, axis.number] = card_class
             elif axis.example.size > 1:
                 tokens[:, axis.number] = hand_tokens[card_class]
-        tokens[:, :2].sort(axis=1)
-        keys = np.ravel_multi_index(tuple(tokens.T + 1), (len(classes.token_supply) + 1,) * _AXES)
+        tokens[:, : self._hand_axes].sort(axis=1)
+        sizes = (len(classes.token_supply) + 1,) * len(self._axes)
+        keys = np.ravel_multi_index(tuple(tokens.T + 1), sizes)
         _, first, which = np.unique(keys, return_index=True, return_inverse=True)
         return tokens[first], which
 
@@ -102,7 +105,7 @@ class LineChances:
 
     def _opening_chances(self, counts: Array) -> Array:
         """The cards that are told apart most finely go first, so each lies in one later group."""
-        chances = np.ones((1,) * _AXES)
+        chances = np.ones((1,) * len(self._axes))
         axes = [axis for axis in self._axes if axis.example.size > 1]
         axes.sort(key=lambda axis: -axis.example.size)
         for dealt, axis in enumerate(axes):
@@ -122,11 +125,11 @@ class LineChances:
         shoes -= by_token[:, :, len(classes) :].sum(axis=1)
         # The dealer's rules may tell the classes of a denomination apart, as in a natural that
         # needs a picture. Then it matters which of them the seat holds.
-        held = by_token[:, :2, : len(classes)].sum(axis=1)
+        held = by_token[:, : self._hand_axes, : len(classes)].sum(axis=1)
 
         batches: dict[bytes, dict[int, list[int]]] = {}
         for removal in np.flatnonzero(is_dealt).tolist():
-            upcards = self._gone[removal, 2 : 2 + tables.shown.count].tolist()
+            upcards = self._gone[removal, self._shown_axes].tolist()
             by_up = batches.setdefault(held[removal].tobytes(), {})
             by_up.setdefault(tables.shown.find_classes(upcards), []).append(removal)
 
@@ -143,5 +146,5 @@ class LineChances:
         """By the dealer's node, the column that it settles the bet in, or -1."""
         dealers = self._tables.dealers
         if self.table.column is None:
-            return np.where(dealers.size == 2, dealers.has_natural, -1)
+            return np.where(dealers.is_first_two, dealers.has_natural, -1)
         return np.where(dealers.draws, -1, self.table.column)

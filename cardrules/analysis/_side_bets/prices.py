@@ -44,7 +44,9 @@ class SideBetPrice:
     """
 
     name: str
+    """The side bet's name."""
     lines: Mapping[str, Line]
+    """Each line of the pay table, by name, with its odds and its chance."""
 
     @property
     def house_edge(self) -> float:

@@ -6,7 +6,8 @@ require_extra("gym")
 
 import gymnasium  # noqa: E402
 
-from ._table_env import ACTIONS, PHASES, Observation, TableEnv  # noqa: E402
+from ._observations import PHASES, Observation  # noqa: E402
+from ._table_env import ACTIONS, TableEnv  # noqa: E402
 
 __all__ = ["ACTIONS", "PHASES", "Observation", "TableEnv"]
 

@@ -1,8 +1,7 @@
 """A table as an environment: one seat, and one round an episode."""
 
-import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -10,64 +9,26 @@ from numpy.typing import NDArray
 
 from .._hands import Hand
 from .._hooks import Action, Upcards
+from .._house_actions import Choice
 from .._referee import HAND_ACTIONS
 from .._registry import load
 from .._variant import Variant, working_copy
-from ..amounts import Exact
+from ..amounts import Amount
 from ..errors import IllegalActionError, InputError, quote
 from ..play._engine import Phase
 from ..play._round import Round
 from ..play._table import Table
 from ..play._view import View
+from ._observations import Observation, Observer
 
 ACTIONS = (*[action for action in Action if action is not Action.SWITCH], Action.DOUBLE)
-"""The action of each number. The last one doubles for the least allowed, and the other for most."""
+"""The actions of every game. The last doubles for the least allowed, and the other for the most."""
 DOUBLE_FOR_LEAST = len(ACTIONS) - 1
 
-PHASES = tuple(Phase)
-"""The phase of each number in `Observation.phase`."""
-
-_NUMBERS: dict[str, int] = {action: number for number, action in enumerate(ACTIONS[:-1])}
-_ALL_NUMBERS = range(len(ACTIONS))
 _IF_ILLEGAL = (Action.STAND, Action.DECLINE, Action.HIT)
-_MOST = 31
-"""Where numbers of cards, of redraws and of opening bets are capped."""
 
-_Choice = Action | tuple[Action, Exact]
-
-
-class Observation(NamedTuple):
-    """What the agent sees: whole numbers, all from its own hand and the face-up cards.
-
-    >>> observation = TableEnv("blackjack").observe(Hand("8 8"), Hand("K").cards)
-    >>> observation.total, observation.pair, observation.upcard
-    (16, 8, 10)
-    """
-
-    phase: int
-    """An index into `PHASES`."""
-    total: int
-    """The hand's total, by the game's scoring. Every bust is one more than the target."""
-    soft: int
-    """1 if the hand is soft, and otherwise 0."""
-    size: int
-    """How many cards the hand holds."""
-    pair: int
-    """One card's value, if the hand is two of one value; otherwise 0."""
-    upcard: int
-    """The value of the dealer's face-up card, or 0 if none is shown."""
-    second_upcard: int
-    """The value of a second face-up card, or 0."""
-    split: int
-    """1 if the hand came from a split, and otherwise 0."""
-    redrawn: int
-    """How many times the hand was redrawn."""
-    bet: int
-    """The hand's whole bet, in opening bets, rounded up."""
-    stake: int
-    """The player's own part of the bet, likewise."""
-    last_raise: int
-    """What the last double added, likewise."""
+_Move = Choice | tuple[Action, Amount]
+_Values = Callable[[Observation], Sequence[float]]
 
 
 class TableEnv(gymnasium.Env[Observation, int]):
@@ -90,26 +51,15 @@ class TableEnv(gymnasium.Env[Observation, int]):
             # Training libraries try a mode, and take a TypeError to mean that there is none.
             raise TypeError("TableEnv has no render_mode. For the cards, use env.view().")
         self.game = working_copy(load(game) if isinstance(game, str) else game)
-        self._target = self.game.scoring.target
-        values = self._target + 1
-        counts = _MOST + 1
-        sizes = Observation(
-            phase=len(PHASES),
-            total=values + 1,
-            soft=2,
-            size=counts,
-            pair=values,
-            upcard=values,
-            second_upcard=values,
-            split=2,
-            redrawn=counts,
-            bet=counts,
-            stake=counts,
-            last_raise=counts,
-        )
-        spaces: Any = gymnasium.spaces.Tuple(map(gymnasium.spaces.Discrete, sizes))
+        referee = self.game.referee
+        switch = [Action.SWITCH] if referee.deal.has_switch else []
+        self.actions: tuple[Choice, ...] = (*ACTIONS, *switch, *referee.house_actions)
+        """The action of each number: `ACTIONS`, and then any switch and house actions."""
+        self._numbers = {action: self.actions.index(action) for action in self.actions}
+        self._observer = Observer(self.game)
+        spaces: Any = gymnasium.spaces.Tuple(map(gymnasium.spaces.Discrete, self._observer.sizes))
         self.observation_space = spaces
-        self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
+        self.action_space = gymnasium.spaces.Discrete(len(self.actions))  # type: ignore[assignment]
         self._table: Table | None = None
         self._round: Round | None = None
         self._paid = False
@@ -135,18 +85,19 @@ class TableEnv(gymnasium.Env[Observation, int]):
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Take an action. One that is not legal stands, declines or hits.
 
-        :param action: An index into `ACTIONS`.
+        :param action: An index into `actions`.
         """
         if self._table is None or self._round is None or self._paid:
             raise IllegalActionError("Cannot step: no round is open. Call reset() first.")
-        if not (isinstance(action, int | np.integer | np.ndarray) and action in _ALL_NUMBERS):
+        numbers = range(len(self.actions))
+        if not (isinstance(action, int | np.integer | np.ndarray) and action in numbers):
             raise InputError(
-                f"The action is {quote(action)}, but must be a number from 0 to {len(ACTIONS) - 1}."
+                f"The action is {quote(action)}, but must be a number from 0 to {numbers[-1]}."
             )
         round = self._round
         if not round.over:
             legal = round.legal_actions
-            chosen = next(each for each in (ACTIONS[action], *_IF_ILLEGAL) if each in legal)
+            chosen = next(each for each in (self.actions[action], *_IF_ILLEGAL) if each in legal)
             for_least = action == DOUBLE_FOR_LEAST and chosen is Action.DOUBLE
             amount = round.amounts[chosen][0] if for_least else None
             round = self._round = self._table.act(chosen, amount=amount)
@@ -157,11 +108,11 @@ class TableEnv(gymnasium.Env[Observation, int]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action on offer. A round that is over offers a stand, which only collects."""
-        mask = np.zeros(len(ACTIONS), np.int8)
+        mask = np.zeros(len(self.actions), np.int8)
         if self._round is None:
             return mask
         for action in self._round.legal_actions or (Action.STAND,):
-            mask[_NUMBERS[action]] = 1
+            mask[self._numbers[action]] = 1
             if action is Action.DOUBLE and (hand := self._round.hand):
                 least, most = self.game.referee.raise_limits(hand)
                 mask[DOUBLE_FOR_LEAST] = least < most
@@ -173,74 +124,94 @@ class TableEnv(gymnasium.Env[Observation, int]):
 
     def _observation(self, round: Round) -> Observation:
         hand = round.hands[0][-1] if round.hand is None else round.hand
-        return self.observe(hand, round.upcards, round.phase)
+        other = round.hands[0][1] if round.phase is Phase.SWITCH else None
+        return self.observe(hand, round.upcards, round.phase, other)
 
-    def observe(self, hand: Hand, upcards: Upcards, phase: Phase = Phase.PLAY) -> Observation:
+    def observe(
+        self, hand: Hand, upcards: Upcards, phase: Phase = Phase.PLAY, other: Hand | None = None
+    ) -> Observation:
         """The observation of any hand.
 
         :param hand: The hand to play.
         :param upcards: The dealer's face-up cards.
         :param phase: Where the round stands.
+        :param other: The seat's second hand, where a switch is offered.
         """
-        size = hand.size
-        is_pair = size == 2 and hand.values[0] == hand.values[1]
-        upcard, second_upcard, *_ = (*(card.value for card in upcards), 0, 0)
-        return Observation(
-            phase=PHASES.index(phase),
-            total=max(0, min(hand.total, self._target + 1)),
-            soft=int(hand.soft),
-            size=_capped(size),
-            pair=hand.values[0] if is_pair else 0,
-            upcard=upcard,
-            second_upcard=second_upcard,
-            split=int(hand.split_from is not None),
-            redrawn=_capped(hand.redrawn),
-            bet=_capped(hand.bet),
-            stake=_capped(hand.stake),
-            last_raise=_capped(hand.raises[-1]) if hand.raises else 0,
-        )
+        return self._observer.observe(hand, upcards, phase, other)
 
     def strategy(
-        self, values: Callable[[Observation], Sequence[float]]
-    ) -> Callable[[Hand, Upcards], list[_Choice]]:
+        self, values: _Values, switch_points: Callable[[Observation], Amount] | None = None
+    ) -> Callable[[Hand, Upcards], list[_Move]]:
         """An agent as a strategy function, which `edge_of` scores exactly and `simulate` plays.
 
         :param values: Gives each action's value, by its number, for an observation. The best legal
             action is taken.
+        :param switch_points: Gives the points of a hand that is about to be played. A strategy
+            function sees one hand at a time, so a game with a switch needs these: the seat switches
+            if that gives its two hands more points in all.
         """
         referee = self.game.referee
+        deal = referee.deal
+        if deal.has_switch and switch_points is None:
+            raise InputError(
+                f"{self.game.name} has a switch, but a strategy function sees one hand at a time. "
+                "Give switch_points, a function from a hand's observation to its points."
+            )
 
-        def accepts(offer: Action, phase: Phase, hand: Hand, upcards: Upcards) -> bool:
-            worth = values(self.observe(hand, upcards, phase))
-            return worth[_NUMBERS[offer]] > worth[_NUMBERS[Action.DECLINE]]
-
-        def play(hand: Hand, upcards: Upcards) -> list[_Choice]:
-            if hand.size == 1:
-                raises = accepts(Action.RAISE, Phase.RAISE, hand, upcards)
-                return [Action.RAISE if raises else Action.DECLINE]
-            worth = values(self.observe(hand, upcards))
-            least, most = referee.raise_limits(hand)
-            choices: list[_Choice] = []
-            for number in sorted(range(len(ACTIONS)), key=lambda number: -worth[number]):
-                if number == DOUBLE_FOR_LEAST:
-                    if least < most:
-                        choices.append((Action.DOUBLE, least))
-                elif ACTIONS[number] in HAND_ACTIONS:
-                    choices.append(ACTIONS[number])
-            is_first_decision = hand.size == 2 and hand.split_from is None and not hand.redrawn
-            if not is_first_decision:
-                return choices
+        def play(hand: Hand, upcards: Upcards) -> list[_Move]:
+            if self._has_been_played(hand):
+                return self._plays(values, hand, upcards)
+            moves: list[_Move] = []
+            is_dealt = hand.size == deal.seat_cards
+            if switch_points and deal.has_switch and is_dealt:
+                moves.append((Action.SWITCH, switch_points(self.observe(hand, upcards))))
+            if self._may_raise(hand, upcards):
+                moves += self._if_taken(values, Action.RAISE, Phase.RAISE, hand, upcards)
+            if not is_dealt or len(upcards) < referee.upcard_count:
+                return [*moves, Action.DECLINE]
             opening = referee.opening(upcards)
+            if opening.insurance:
+                moves += self._if_taken(values, Action.INSURE, Phase.INSURANCE, hand, upcards)
             if opening.early_surrender:
-                # An offer is taken only if it is the first choice.
-                surrenders = accepts(Action.SURRENDER, Phase.EARLY_SURRENDER, hand, upcards)
-                choices.insert(0, Action.SURRENDER if surrenders else Action.DECLINE)
-            if opening.insurance and accepts(Action.INSURE, Phase.INSURANCE, hand, upcards):
-                choices.insert(0, Action.INSURE)
-            return choices
+                phase = Phase.EARLY_SURRENDER
+                moves += self._if_taken(values, Action.SURRENDER, phase, hand, upcards)
+            # An offer is taken only if it comes before any other move.
+            return [*moves, Action.DECLINE, *self._plays(values, hand, upcards)]
 
         return play
 
+    def _has_been_played(self, hand: Hand) -> bool:
+        referee = self.game.referee
+        if hand.size > referee.deal.seat_cards or hand.split_from is not None or hand.redrawn:
+            return True
+        return any(map(hand.took, referee.house_actions))
 
-def _capped(number: Exact) -> int:
-    return min(math.ceil(number), _MOST)
+    def _may_raise(self, hand: Hand, upcards: Upcards) -> bool:
+        referee = self.game.referee
+        return any(
+            hand.size == referee.deal.seat_cards_at(place)
+            and len(upcards) == referee.upcards_at(place)
+            for place in referee.deal.raises
+        )
+
+    def _if_taken(
+        self, values: _Values, offer: Action, phase: Phase, hand: Hand, upcards: Upcards
+    ) -> list[_Move]:
+        worth = values(self.observe(hand, upcards, phase))
+        is_taken = worth[self._numbers[offer]] > worth[self._numbers[Action.DECLINE]]
+        return [offer] if is_taken else []
+
+    def _plays(self, values: _Values, hand: Hand, upcards: Upcards) -> list[_Move]:
+        """The moves of a hand in play, best first."""
+        referee = self.game.referee
+        worth = values(self.observe(hand, upcards))
+        least, most = referee.raise_limits(hand)
+        moves: list[_Move] = []
+        for number in sorted(range(len(self.actions)), key=lambda number: -worth[number]):
+            action = self.actions[number]
+            if number == DOUBLE_FOR_LEAST:
+                if least < most:
+                    moves.append((Action.DOUBLE, least))
+            elif action in HAND_ACTIONS or action in referee.house_actions:
+                moves.append(action)
+        return moves

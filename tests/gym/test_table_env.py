@@ -1,3 +1,4 @@
+import pickle
 import runpy
 import sys
 from pathlib import Path
@@ -6,15 +7,38 @@ import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from cardrules import Action, IllegalActionError, InputError, games, house_rule, load, solve
+from cardrules import (
+    Action,
+    HouseAction,
+    IllegalActionError,
+    InputError,
+    Table,
+    games,
+    house_rule,
+    load,
+    solve,
+)
+from cardrules._strategy.by_function import FunctionStrategy
+from cardrules.deal import Raise, ToDealer, ToSeats
 from cardrules.gym import ACTIONS, PHASES, TableEnv
+from tests.core.support import rule
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train_agent.py"
 DOUBLE_FOR_LEAST = len(ACTIONS) - 1
+OWN_ACTIONS = rule(
+    house_actions=lambda: [
+        HouseAction("new-card", when=lambda hand: not hand.taken, discards="last", draws=1),
+        HouseAction("cash-out", when=lambda hand: hand.total == 19, settles=lambda: 0),
+    ]
+)
+ONE_CARD = rule(deal_order=lambda: [ToSeats(), Raise(1), ToDealer(), Raise(2)])
 VARIANTS = {name: load(name) for name in games()} | {
     "every offer": load("blackjack", surrender="early", first_card_raise=1).with_rules(
         house_rule("redraw")
-    )
+    ),
+    "house actions": load("blackjack", surrender="early").with_rules(OWN_ACTIONS),
+    "one card": load("blackjack").with_rules(ONE_CARD),
+    "all at once": load("blackjack-switch").with_rules(OWN_ACTIONS, house_rule("jokers-wild")),
 }
 
 
@@ -38,7 +62,7 @@ def test_any_variant_passes_gymnasiums_check_and_plays_at_random(name):
         observation, info = env.reset()
         over = False
         while not over:
-            offered = {ACTIONS[place] for place in info["action_mask"].nonzero()[0]}
+            offered = {env.actions[place] for place in info["action_mask"].nonzero()[0]}
             assert offered == set(env.view().legal_actions or [Action.STAND])
             action = env.action_space.sample(info["action_mask"])
             observation, reward, over, _, info = env.step(action)
@@ -119,6 +143,71 @@ def test_an_agent_is_scored_exactly():
 
     solution = solve(game)
     assert solution.edge_of(TableEnv(game).strategy(values)) == solution.edge_of(the_same)
+
+
+@pytest.mark.parametrize("name", ["blackjack", "pontoon-home", "double-attack"])
+def test_a_game_with_nothing_new_has_the_usual_spaces(name):
+    env = TableEnv(name)
+    assert [space.n for space in env.observation_space] == [5, 23, 2, 32, 22, 22, 22, 2, *[32] * 4]
+    assert env.action_space.n == 10
+    assert " ".join(PHASES[:5]) == "raise early-surrender insurance play over"
+
+
+def test_both_hands_are_seen_at_a_switch():
+    env, seen, _ = dealt("blackjack-switch", "T 6 9 5 K 9")
+    assert PHASES[seen.phase] == "switch"
+    assert (seen.total, seen.last_card, seen.other_total, seen.other_last_card) == (15, 5, 16, 10)
+    seen = env.step(env.actions.index("switch"))[0]
+    assert (seen.total, seen.switched, seen.other_total) == (20, 1, 0)
+
+
+def test_a_joker_is_told_from_an_ace():
+    game = load("blackjack").with_rules(house_rule("jokers-wild"), house_rule("no-insurance"))
+    deals = ("A 9 5 9", "JK 9 5 9", "9 A 5 9", "9 JK 5 9")
+    assert len({dealt(game, cards)[1] for cards in deals}) == len(deals)
+
+
+def test_a_house_action_has_a_number_and_is_seen():
+    env, _, _ = dealt(VARIANTS["house actions"], "T 9 6 9 9")
+    assert env.actions[10:] == ("new-card", "cash-out")
+    assert env.step(number("decline"))[4]["action_mask"][10:].tolist() == [1, 0]
+    seen, *_, info = env.step(10)
+    assert (seen.took_new_card, seen.last_card, *info["action_mask"][10:]) == (1, 9, 0, 1)
+    assert pickle.loads(pickle.dumps(seen))._asdict() == seen._asdict()
+
+
+@pytest.mark.parametrize("name", ["every offer", "double-attack", "house actions", "one card"])
+def test_an_agents_strategy_makes_the_agents_moves(name):
+    env = TableEnv(VARIANTS[name])
+
+    def values(observation):
+        return [hash((*observation, place)) for place in range(len(env.actions))]
+
+    strategy = FunctionStrategy(env.strategy(values), "agent")
+    table = Table(env.game, seed=1)
+    for _ in range(200):
+        round = table.deal(1)
+        while not round.over:
+            worth = values(env.observe(round.hand, round.upcards, round.phase))
+            best = max(round.legal_actions, key=lambda action: worth[env.actions.index(action)])
+            assert strategy.move(round).action == best
+            round = table.act(best)
+
+
+def test_a_switch_is_scored_by_points():
+    env = TableEnv(load("blackjack-switch", max_hands=1))
+
+    def values(observation):
+        return [1 if observation.total < 17 else -1, 0, *[-9] * 9]
+
+    def the_same(hand, upcards):
+        return [("switch", int(hand.total > 18)), "hit" if hand.total < 17 else "stand"]
+
+    with pytest.raises(InputError, match="Give switch_points"):
+        env.strategy(values)
+    agent = env.strategy(values, lambda observation: int(observation.total > 18))
+    solution = solve(env.game)
+    assert solution.edge_of(agent) == solution.edge_of(the_same)
 
 
 def test_the_example_learns(monkeypatch):

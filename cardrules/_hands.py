@@ -367,6 +367,11 @@ class Hand:
         """Whether it holds a card from a switch."""
         return self._facts.switched
 
+    @property
+    def face_down(self) -> int:
+        """How many more cards it holds, which a view leaves out. A hook is given every card."""
+        return 0
+
     def __len__(self) -> int:
         return self._facts.size
 

@@ -15,7 +15,7 @@ from ._answers import Accepted, Action, HiddenCards, Insurance, Outcome, SplitAc
 from ._cards import STANDARD_DECK, Card
 from ._deal_order import USUAL_STEPS
 from ._hands import Hand, usual_total
-from ._house_actions import HouseAction
+from ._house_actions import Choice, HouseAction
 from ._scoring import TARGETS, USUAL_TARGET
 from ._shoe import MAX_DECKS
 from ._side_bets import SideBet
@@ -153,15 +153,6 @@ class Hooks(Protocol):
         all of which are offered. No two may share a name.
         """
 
-    @_hook(answers.HOUSE_ACTIONS, asks_all=True)
-    def house_actions(self) -> list[Sequence[HouseAction]]:
-        """The actions of its own that a plugin adds.
-
-        Asked of every plugin, as each use of the game starts. Answer a list of
-        :class:`HouseAction`, all of which are offered. A game may have up to eight. None is passed
-        to `allows`, `forbids` or `action_name`.
-        """
-
     @_hook(answers.STEPS, default=lambda: USUAL_STEPS)
     def deal_order(self) -> Sequence[Step]:
         """The steps of the deal, from :mod:`cardrules.deal`.
@@ -190,6 +181,18 @@ class Hooks(Protocol):
         """Which of the dealer's first two cards the players see.
 
         Asked as each use of the game starts. Some plugin must answer it.
+        """
+
+    @_hook(answers.BOOL, default=lambda: False)
+    def is_private(self, action: Choice | None) -> bool:
+        """Whether a card that an action deals is for its seat's eyes alone.
+
+        Asked of each action that deals, as each use of the game starts. A hand's private cards are
+        shown when it splits, busts or is a natural, and at the end if it is compared with the
+        dealer's. The default is False.
+
+        :param action: `HIT`, `DOUBLE`, `SPLIT`, `REDRAW`, the name of a house action, or None for
+            the opening deal.
         """
 
     @_hook(answers.BOOL, default=lambda: False)
@@ -271,6 +274,15 @@ class Hooks(Protocol):
         :param upcards: The dealer's face-up cards: none, one or two.
         """
 
+    @_hook(answers.HOUSE_ACTIONS, asks_all=True)
+    def house_actions(self) -> list[Sequence[HouseAction]]:
+        """The actions of its own that a plugin adds.
+
+        Asked of every plugin, as each use of the game starts. Answer a list of
+        :class:`HouseAction`, all of which are offered. A game may have up to eight. None is passed
+        to `allows`, `forbids` or `action_name`.
+        """
+
     @_hook(answers.BOOL, asks_all=True)
     def forbids(self, action: Action, hand: Hand, upcards: Upcards, hand_count: int) -> list[bool]:
         """True from any plugin vetoes the action, whatever `allows` or `may_redraw` said.
@@ -333,6 +345,17 @@ class Hooks(Protocol):
         Some plugin must answer it.
 
         :param dealer: The dealer's hand.
+        """
+
+    @_hook(answers.BOOL, optional=True)
+    def dealer_may(self, action: Action, dealer: Hand) -> bool | None:
+        """Whether a live banker may take an action. If both are allowed, the banker chooses.
+
+        Asked in place of `dealer_hits`, and only at a table with a live banker. Unanswered, the
+        action is allowed if `dealer_hits` would take it. A banker who may not hit may always stand.
+
+        :param action: `HIT` or `STAND`.
+        :param dealer: The banker's hand.
         """
 
     @_hook(answers.OUTCOME, optional=True)
@@ -402,6 +425,18 @@ class Hooks(Protocol):
         Answer in opening bets. The default is its stake. A bust hand never wins.
 
         :param hand: The player's hand.
+        :param dealer: The dealer's hand.
+        :param dealer_tier: How the dealer's hand ranks.
+        """
+
+    @_hook(answers.BOOL, default=lambda: False)
+    def takes_bank(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> bool:
+        """Whether a hand wins the bank for its seat. Of several, the first seat's does.
+
+        Asked of each hand that is not bust and is compared with the dealer's. The default is False.
+
+        :param hand: The player's hand.
+        :param tier: How the player's hand ranks.
         :param dealer: The dealer's hand.
         :param dealer_tier: How the dealer's hand ranks.
         """

@@ -24,6 +24,8 @@ HAND_ACTIONS = (
     Action.SURRENDER,
     Action.REDRAW,
 )
+DEALING_ACTIONS = (None, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.REDRAW)
+"""The usual actions that deal to a seat. None stands for the opening deal."""
 
 
 class Reason(enum.StrEnum):
@@ -117,6 +119,11 @@ class Referee:
         self._denied_to_split_aces = {action for action, right in rights.items() if not right}
 
         declared = hooks.declared
+        self.private_actions: frozenset[Choice | None] = frozenset()
+        """Those whose cards are for their seat's eyes alone. None stands for the opening deal."""
+        if "is_private" in declared:
+            dealing = (*DEALING_ACTIONS, *self.house_actions)
+            self.private_actions = frozenset(a for a in dealing if hooks.is_private(action=a))
         self.has_bust_rule = "bust_loss" in declared
         self.bust_waits = any(name != "hand" for name in declared.get("bust_loss", ()))
         """Whether a bust hand's loss may turn on the dealer's hand, which is then played out."""
@@ -247,6 +254,24 @@ class Referee:
     def dealer_draws(self, dealer: Hand) -> bool:
         """Whether the dealer takes another card."""
         return self.tier(dealer) is Tier.POINTS and self.hooks.dealer_hits(dealer=dealer)
+
+    def banker_actions(self, dealer: Hand) -> tuple[Action, ...]:
+        """What a live banker may do. One who may not hit may always stand."""
+        if self.tier(dealer) is not Tier.POINTS or not self._banker_may(Action.HIT, dealer):
+            return (Action.STAND,)
+        may_stand = self._banker_may(Action.STAND, dealer)
+        return (Action.HIT, Action.STAND) if may_stand else (Action.HIT,)
+
+    def _banker_may(self, action: Action, dealer: Hand) -> bool:
+        may = self.hooks.dealer_may(action=action, dealer=dealer)
+        if may is None:
+            return self.hooks.dealer_hits(dealer=dealer) == (action is Action.HIT)
+        return may
+
+    def takes_bank(self, hand: Hand, tier: Tier, dealer: Hand) -> bool:
+        """Whether a hand that was compared with the dealer's wins the bank."""
+        dealer_tier = self.tier(dealer)
+        return self.hooks.takes_bank(hand=hand, tier=tier, dealer=dealer, dealer_tier=dealer_tier)
 
     def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
         """The verdict on a surrendered hand. An early one never learns of a dealer's natural."""
@@ -424,6 +449,7 @@ class CachedReferee(Referee):
         self._raise_limits = DecisionTreeCache(uncached.raise_limits)
         self._costs = DecisionTreeCache(uncached.cost)
         self._dealer_draws = DecisionTreeCache(uncached.dealer_draws)
+        self._banker_actions = DecisionTreeCache(uncached.banker_actions)
         self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
         self._verdicts = DecisionTreeCache(uncached.settle_and_attribute)
@@ -460,6 +486,9 @@ class CachedReferee(Referee):
     def dealer_draws(self, dealer: Hand) -> bool:
         draws = self._dealer_draws.by_key.get(dealer._facts)
         return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
+
+    def banker_actions(self, dealer: Hand) -> tuple[Action, ...]:
+        return self._banker_actions.ask(dealer)
 
     def settlement(self, name: str, hand: Hand, upcards: Upcards, hand_count: int) -> Verdict:
         return self._settlements.ask(name, hand, upcards, hand_count)

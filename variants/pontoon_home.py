@@ -7,7 +7,8 @@ from cardrules.variants.pontoon import pontoon
 
 
 class HomeBuys:
-    """A hand may buy until it first twists, each time for no more than the time before."""
+    """A hand may buy until it first twists, each time for no more than the time before. Only a
+    twisted card is face up, a live banker chooses when to stick, and a pontoon takes the bank."""
 
     @hookimpl
     def allows(self, action: Action, hand: Hand) -> bool | None:
@@ -19,9 +20,35 @@ class HomeBuys:
     def raise_limits(self, hand: Hand) -> tuple[int, Fraction | int]:
         return 1, hand.raises[-1] if hand.raises else 2
 
+    @hookimpl
+    def is_private(self, action: str | None) -> bool:
+        return action is not Action.HIT
+
+    @hookimpl
+    def dealer_may(self) -> bool:
+        return True
+
+    @hookimpl
+    def takes_bank(self, hand: Hand, tier: Tier, dealer_tier: Tier) -> bool:
+        is_pontoon = tier is Tier.NATURAL and hand.split_from is None
+        return is_pontoon and dealer_tier is not Tier.NATURAL
+
     def write_rules(self, sheet: RuleSheet) -> None:
+        hit = sheet.word(Topic.HIT)
+        natural = sheet.word(Topic.NATURAL)
+        sheet.add(
+            Topic.DEAL,
+            f"Other players do not see your cards, apart from those that you {hit}, until your "
+            f"hand splits, busts, is a {natural} or is compared with the dealer's.",
+        )
+        sheet.add(
+            Topic.DEALER,
+            f"Where a player holds the bank, that player may instead {sheet.word(Topic.STAND)} or "
+            f"{hit} on any total, and a {natural} that was not split and beats the banker takes "
+            "the bank.",
+        )
         if sheet.cards_dealt == 2:
-            sheet.add(Topic.DOUBLE, f"It is not allowed after a {sheet.word(Topic.HIT)}.")
+            sheet.add(Topic.DOUBLE, f"It is not allowed after a {hit}.")
         else:
             sheet.add(Topic.DOUBLE, "All its cards but two must have been bought.")
         sheet.add(

@@ -42,16 +42,20 @@ class Display:
         """Print a line, and leave its wrapping to the terminal."""
         self._console.print(text, style=style, soft_wrap=True)
 
-    def round(self, view: View, events_seen: int = 0) -> None:
-        """The news since `events_seen`, then every hand."""
+    def news(self, view: View, events_seen: int = 0) -> None:
+        """What has happened since `events_seen` that the hands do not show."""
         # A void takes back the settlements that came before it, so earlier counts do not hold.
         for event in view.events[events_seen:] if not view.void else [Voided()]:
             if news := self._news(event, view):
                 self.say(news, "italic")
+
+    def hands(self, view: View) -> None:
+        """Every hand, and the side bets that wait."""
         if view.dealer.size or view.face_down:
             cards = self._cards(view.dealer.cards, view.face_down)
             total = f"  {view.dealer.total_text}" if view.dealer.size > 1 else ""
-            self.say(Text.assemble("  Dealer  ", cards, total))
+            marker = ">" if view.phase is Phase.BANKER else " "
+            self.say(Text.assemble(f"{marker} Dealer  ", cards, total))
         results = iter(view.results)
         for number, seat in enumerate(view.seats):
             for index in range(len(seat.hands)):
@@ -61,6 +65,12 @@ class Display:
             for name, stake in seat.side_bets.items():
                 if name not in settled:
                     self.say(f"          {money_text(stake)} on {name}, still to be settled")
+
+    def next_banker(self, view: View) -> None:
+        """Who takes the bank, if anyone does."""
+        if view.next_banker is not None:
+            who = f"Seat {view.next_banker + 1} takes" if len(view.seats) > 1 else "You take"
+            self.say(f"{who} the bank.", "bold")
 
     def hint(self, hint: "Hint", view: View) -> None:
         """The advised action, and what each legal one is worth."""
@@ -84,10 +94,11 @@ class Display:
         bet = f"bet {money_text(seat.bet * hand.bet)}"
         if hand.stake != hand.bet:
             bet += f" ({money_text(seat.bet * hand.stake)} yours)"
-        if not hand.size:
+        if not (hand.size or hand.face_down):
             return Text(f"{marker} {name:8}{bet}")
-        cards = self._cards(hand.cards)
-        return Text.assemble(f"{marker} {name:8}", cards, f"  {hand.total_text}, {bet}")
+        cards = self._cards(hand.cards, hand.face_down)
+        total = "" if hand.face_down else f"{hand.total_text}, "
+        return Text.assemble(f"{marker} {name:8}", cards, f"  {total}{bet}")
 
     def _cards(self, cards: Iterable[Card], face_down: int = 0) -> Text:
         faces = []

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     metavar='"hit stand"',
     help="Play one round with these actions, and no prompt. An amount is written as buy:15.",
 )
+@click.option("--live-banker", is_flag=True, help="Ask for the banker's choices too.")
 @click.option("--hints", is_flag=True, help="Show the basic-strategy move at every decision.")
 @variant_options
 def command(
@@ -52,6 +53,7 @@ def command(
     seed: str | None,
     cards: str | None,
     actions: str | None,
+    live_banker: bool,
     hints: bool,
     as_json: bool,
     **changes: Any,
@@ -61,7 +63,7 @@ def command(
     amounts = read_bets(bets or (1,))
     side_stakes = parse_side_stakes(side_bets)
     read_side_bets(variant, len(amounts), side_stakes)  # Refuses bad ones before any output.
-    table = Table(variant, seed=seed, stack=cards)
+    table = Table(variant, seed=seed, stack=cards, live_banker=live_banker)
     if actions is None and not as_json:
         from ._display import Display  # It imports rich, which JSON has no need of.
         from ._prompt import Prompt
@@ -71,7 +73,7 @@ def command(
         return
 
     view = _play_script(table.deal(*amounts, side_bets=side_stakes), actions or "").view()
-    solution = solve_showing_progress(variant) if hints and not view.over else None
+    solution = solve_showing_progress(variant) if hints and isinstance(view.seat, int) else None
     if not as_json:
         _print_round(variant, view, solution)
         return
@@ -109,7 +111,8 @@ def _print_round(game: Variant, view: View, solution: "Solution | None") -> None
     from ._display import Display
 
     display = Display(game, console())
-    display.round(view)
+    display.news(view)
+    display.hands(view)
     if view.net is None:
         names = (game.action_name(action, view.hand) for action in view.legal_actions)
         display.say(f"The round is open. Next: {', '.join(names)}", "bold")

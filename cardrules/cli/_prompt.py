@@ -14,6 +14,7 @@ from ..amounts import Amount, money_text, read_number
 from ..errors import CardRulesError, IllegalActionError, InputError, PluginError
 from ..play._bets import parse_side_stakes, read_bets, read_side_bets
 from ..play._engine import Phase
+from ..play._round import Round
 from ..play._table import Table
 from ..play._view import View
 from ._display import Display
@@ -83,26 +84,33 @@ class Prompt:
 
     def _play_round(self) -> None:
         try:
-            view = self._table.deal(*self._bets, side_bets=self._side_stakes).view()
-            self._display.round(view)
-            while not view.over:
-                seen = len(view.events)
-                view = self._decide(view)
+            round = self._table.deal(*self._bets, side_bets=self._side_stakes)
+            events_seen = 0
+            while True:
+                view, shared = _views(round)
+                self._display.news(shared, events_seen)
+                self._display.hands(view)
+                if view.over:
+                    break
+                events_seen = len(shared.events)
+                round = self._decide(view)
                 self._display.say()
-                self._display.round(view, seen)
         except PluginError as error:
             self._table.void(next_deal=True)
             self._display.say(f"{error}\nThe round is void, and every stake goes back.", "red")
             return
+        if self._table.live_banker:
+            self._display.next_banker(view)
         self._rounds += 1
         self._total += view.net or 0
         net = money_text(view.net or 0, signed=True)
         self._display.say(f"Net {net}, in all {money_text(self._total, signed=True)}", "bold")
 
-    def _decide(self, view: View) -> View:
+    def _decide(self, view: View) -> Round:
         # Letters go to illegal actions too, so that `s` never splits a hand that may not stand.
         hand_actions = (*HAND_ACTIONS, *self._table.game.referee.house_actions)
-        actions = hand_actions if view.phase is Phase.PLAY else view.legal_actions[::-1]
+        is_offer = view.phase not in (Phase.PLAY, Phase.BANKER)
+        actions = view.legal_actions[::-1] if is_offer else hand_actions
         names = {action: self._table.game.action_name(action, view.hand) for action in actions}
         keys = shortcuts(names)
         meanings = {key: action for action, key in keys.items() if key}
@@ -111,7 +119,9 @@ class Prompt:
             for action in actions
             if action in view.legal_actions
         )
-        if self._hints:
+        if view.phase is Phase.BANKER:
+            menu = f"Banker: {menu}"
+        elif self._hints:
             self._hint(view)
         while True:
             typed = _ask(menu).lower()
@@ -122,11 +132,14 @@ class Prompt:
                 match = None if is_a_name else _WITH_AMOUNT.fullmatch(typed)
                 word, amount = match.groups() if match else (typed, None)
                 try:
-                    return self._table.act(meanings.get(word, word), amount=amount).view()
+                    return self._table.act(meanings.get(word, word), amount=amount)
                 except (IllegalActionError, InputError) as error:
                     self._display.say(str(error), "red")
 
     def _hint(self, view: View) -> None:
+        if view.phase is Phase.BANKER:
+            self._display.say("No hint. Hints are for the seats, not the banker.", "red")
+            return
         try:
             self._display.hint(self._advise(view), view)
         except (CardRulesError, KeyboardInterrupt) as error:
@@ -158,6 +171,17 @@ class Prompt:
         read_side_bets(game, len(bets), side_stakes)
         self._bets = bets
         self._side_stakes = side_stakes
+
+
+def _views(round: Round) -> tuple[View, View]:
+    """The view of whoever has the keyboard, and the one that all who share it have.
+
+    With a live banker, several people take turns at it. Otherwise one person plays every seat.
+    """
+    if not round.live_banker:
+        return round.view(), round.view()
+    shared = round.view("public")
+    return shared if round.seat is None else round.view(round.seat), shared
 
 
 def _marked(name: str, key: str) -> str:

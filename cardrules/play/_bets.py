@@ -1,21 +1,43 @@
 """What the players stake before the deal, read from what they give, and insurance after it."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .._hooks import Outcome
 from .._side_bets import SideBet
 from .._variant import Variant
-from ..amounts import LIMIT, Amount, Exact, positive, simplest
+from ..amounts import LIMIT, Amount, Exact, exact, money_text, positive, simplest
 from ..errors import InputError, quote, suggest
+from ._money import is_whole, round_down
 from .events import InsuranceSettled, SideBetSettled, SideResult
 
 MAX_SEATS = 7
 
 SideStakes = Mapping[str, Amount] | Sequence[Mapping[str, Amount] | None] | None
 """Side bets' stakes by name: one mapping for every seat, or one a seat."""
+
+Funds = Sequence[Amount | None] | None
+"""Each seat's money, or None for no limit."""
+
+
+class Terms(NamedTuple):
+    """How a round is run, beside the rules of its game."""
+
+    live_banker: bool = False
+    chip: Exact | None = None
+    funds: tuple[Exact | None, ...] = ()
+    """Each seat's, or none at all if no seat has a limit."""
+
+    def funds_of(self, seat: int) -> Exact | None:
+        """The most that a seat can stake or lose, if it has a limit."""
+        funds = self.funds[seat] if self.funds else None
+        return None if funds is None else round_down(funds, self.chip)
+
+
+USUAL_TERMS = Terms()
+"""A round on these terms has this very object, so that one quick test passes over them all."""
 
 
 class Wager(NamedTuple):
@@ -26,18 +48,17 @@ class Wager(NamedTuple):
     stake: Fraction
     is_insurance: bool = False
 
-    def net(self, line: str | None) -> Fraction:
+    def net(self, line: str | None, chip: Exact | None) -> Fraction:
         """What it wins on a line, or loses on none."""
-        return self.stake * self.bet.net(line)
+        return Fraction(round_down(self.stake * self.bet.net(line), chip))
 
-    def settled(self, line: str | None) -> tuple[Any, ...]:
+    def settled(self, line: str | None, net: Fraction) -> tuple[Any, ...]:
         """The type and the fields of the event that settles it."""
-        net = self.net(line)
         if self.is_insurance:
             return InsuranceSettled, self.seat, self.stake, net
         if line is None:
             return self._event(Outcome.LOSE, None, net)
-        return self._event(Outcome.WIN if net else Outcome.PUSH, line, net)
+        return self._event(Outcome.WIN if self.bet.pays[line] else Outcome.PUSH, line, net)
 
     def returned(self) -> tuple[Any, ...]:
         """As `settled`, for a side bet in a void round."""
@@ -63,23 +84,80 @@ def insurance_wager(seat: int, pays: Fraction, stake: Exact) -> Wager:
     return Wager(seat, _insurance_bet(pays), Fraction(stake), is_insurance=True)
 
 
-def read_bets(bets: Sequence[Amount]) -> tuple[Exact, ...]:
-    """Each seat's bet as an exact number."""
+def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
+    """Each seat's bet as an exact number, which is 0 for an empty seat."""
     if not 0 < len(bets) <= MAX_SEATS:
         raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
     amounts: list[Exact] = []
     for bet in bets:
         if type(bet) is not int or not 0 < bet <= LIMIT:
-            bet = simplest(positive(bet, "A bet"))
+            bet = 0 if bet is None else simplest(positive(bet, "A bet"))
         amounts.append(bet)
+    if not any(amounts):
+        raise InputError("A bet is None at every seat, but a round needs at least one player.")
     return tuple(amounts)
 
 
-def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager, ...]:
+def read_terms(live_banker: bool, chip: Amount | None) -> Terms:
+    """The terms of a table, which hold for all its rounds."""
+    if not isinstance(live_banker, bool):
+        raise InputError(f"live_banker is {quote(live_banker)}, but must be True or False.")
+    if not live_banker and chip is None:
+        return USUAL_TERMS
+    return Terms(live_banker, None if chip is None else simplest(positive(chip, "The chip")))
+
+
+def with_funds(terms: Terms, funds: Funds, seats: int) -> Terms:
+    """The terms of one round."""
+    amounts: list[Exact | None] = []
+    if funds is not None:
+        if not isinstance(funds, list | tuple) or len(funds) != seats:
+            raise InputError(
+                f"funds is {quote(funds)}, but must be a list of one amount a seat, {seats} in "
+                "all. None sets no limit."
+            )
+        amounts = [_read_funds(seat, given) for seat, given in enumerate(funds)]
+    has_limit = any(amount is not None for amount in amounts)
+    terms = terms._replace(funds=tuple(amounts) if has_limit else ())
+    return USUAL_TERMS if terms == USUAL_TERMS else terms
+
+
+def _read_funds(seat: int, given: Amount | None) -> Exact | None:
+    if given is None:
+        return None
+    amount = exact(given, f"The amount of seat {seat}'s funds")
+    if amount < 0:
+        raise InputError(f"Seat {seat}'s funds are {money_text(amount)}, but must be 0 or more.")
+    return simplest(amount)
+
+
+def check_stakes(terms: Terms, bets: Sequence[Exact], hands: int, wagers: Sequence[Wager]) -> None:
+    """Refuse opening stakes that are not whole chips, or that a seat cannot pay for."""
+    for seat, bet in enumerate(bets):
+        side_stakes = [wager.stake for wager in wagers if wager.seat == seat]
+        for stake in (bet, *side_stakes):
+            if terms.chip and not is_whole(stake, terms.chip):
+                raise InputError(
+                    f"Seat {seat} bets {money_text(stake)}, but a bet must be in whole chips of "
+                    f"{money_text(terms.chip)}."
+                )
+        total = bet * hands + sum(side_stakes)
+        funds = terms.funds_of(seat)
+        if funds is not None and total > funds:
+            raise InputError(
+                f"Seat {seat}'s bets take {money_text(total)}, but it has {money_text(funds)}."
+            )
+
+
+def read_side_bets(
+    game: Variant, seats: int, stakes: SideStakes, empty: Collection[int] = ()
+) -> tuple[Wager, ...]:
     """The wagers that some stakes make, by seat and then in the order that the game offers them."""
     if stakes is None:
         return ()
-    by_seat = [stakes] * seats if isinstance(stakes, Mapping) else stakes
+    by_seat = stakes
+    if isinstance(stakes, Mapping):
+        by_seat = [None if seat in empty else stakes for seat in range(seats)]
     if not isinstance(by_seat, list | tuple) or not all(
         each is None or isinstance(each, Mapping) for each in by_seat
     ):
@@ -97,6 +175,8 @@ def read_side_bets(game: Variant, seats: int, stakes: SideStakes) -> tuple[Wager
     for seat, amounts in enumerate(by_seat):
         if not amounts:
             continue
+        if seat in empty:
+            raise InputError(f"Seat {seat} is empty, so it cannot make a side bet.")
         for name in amounts:
             if name not in offered:
                 raise InputError(

@@ -135,6 +135,8 @@ def explain_side_bet(result: SideResult) -> str:
     """How a side bet came out, in words that follow its name."""
     if result.outcome is Outcome.LOSE:
         return f"loses {money_text(result.stake)}"
+    if result.outcome is Outcome.WIN and result.line is None:
+        return f"wins {money_text(result.net)}"  # The cards that won are hidden.
     if not result.odds:
-        return f"is returned: {result.line or 'void round'}"
+        return f"is returned: {result.line}" if result.line else "is returned"
     return f"wins {money_text(result.net)}: {result.line} pays {odds_text(result.odds)}"

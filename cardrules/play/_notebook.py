@@ -45,7 +45,8 @@ def _standing(view: "View", game: Variant | None) -> str:
     if view.net is not None:
         return f"over, net {money_text(view.net, signed=True)}"
     choices = ", ".join(_word(action, view.hand, game) for action in view.legal_actions)
-    return f"seat {view.seat} may {choices}"
+    player = "the banker" if view.seat == "banker" else f"seat {view.seat}"
+    return f"{player} may {choices}" if choices else f"{player} is to act"
 
 
 def _hand_rows(view: "View", game: Variant | None) -> Iterator[list[str]]:
@@ -58,7 +59,8 @@ def _hand_rows(view: "View", game: Variant | None) -> Iterator[list[str]]:
             bet = money_text(seat.bet * hand.bet)
             if hand.stake != hand.bet:
                 bet += f" ({money_text(seat.bet * hand.stake)} the player's)"
-            row = [name, _cards(hand.cards), hand.total_text if hand.size else "", bet]
+            total = hand.total_text if hand.size and not hand.face_down else ""
+            row = [name, _cards(hand.cards, hand.face_down), total, bet]
             if view.over:
                 result = next(results)
                 row += [money_text(result.net, signed=True), _why(result, game)]
@@ -74,7 +76,7 @@ def _notes(view: "View", game: Variant | None) -> Iterator[str]:
             yield f"Seat {number} chose: {', '.join(chosen)}."
         if number in insured:
             net = insured[number].net
-            verb = "wins" if net > 0 else "loses"
+            verb = "wins" if net >= 0 else "loses"
             yield f"Seat {number}'s insurance {verb} {money_text(abs(net))}."
         settled = {result.name: result for result in view.side_results if result.seat == number}
         for name, stake in seat.side_bets.items():
@@ -82,6 +84,8 @@ def _notes(view: "View", game: Variant | None) -> Iterator[str]:
                 yield f"Seat {number}'s side bet {name} {explain_side_bet(settled[name])}."
             else:
                 yield f"Seat {number} has {money_text(stake)} on {name}, still to be settled."
+    if chosen := [_move(move, game) for move in moves if move.seat is None]:
+        yield f"The banker chose: {', '.join(chosen)}."
 
 
 def _cards(cards: Iterable[Card], face_down: int = 0) -> _html.Html:

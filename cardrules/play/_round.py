@@ -1,7 +1,5 @@
 """One round, as an immutable value."""
 
-import contextlib
-import functools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
@@ -12,26 +10,35 @@ from .._hands import Hand
 from .._hooks import Action, Outcome, Upcards
 from .._house_actions import Choice
 from .._hypothesis import has_strategy
-from .._referee import Verdict
+from .._referee import Reason, Verdict
 from .._shoe import Shoe
 from .._variant import Variant, in_use
 from ..amounts import Amount, Exact, money_text, ratio, read_number, simplest
-from ..errors import IllegalActionError, InputError, PluginError, quote
-from ._bets import SideStakes, read_bets, read_side_bets
-from ._engine import Migrated, Phase, RoundState, Settlement, Setup
+from ..errors import IllegalActionError, InputError, quote
+from ._bets import (
+    USUAL_TERMS,
+    Funds,
+    SideStakes,
+    Terms,
+    Wager,
+    check_stakes,
+    read_bets,
+    read_side_bets,
+    read_terms,
+    with_funds,
+)
+from ._engine import RoundState
 from ._explanation import deciding_rule
+from ._history import history
+from ._money import as_fraction, is_whole
 from ._notebook import round_html
-from ._view import Seat, View
+from ._state import BANKER, RANKED, Migrated, Phase, Settlement, Setup
+from ._view import Player, View, Viewer
+from ._viewing import view_of
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 
-_whole_money = functools.lru_cache(maxsize=1024)(Fraction)
-
 _TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
-
-
-def _money(amount: Exact) -> Fraction:
-    # Making a Fraction takes a twentieth of a round's time, and most whole amounts recur.
-    return _whole_money(amount) if type(amount) is int else Fraction(amount)
+_DEFAULTS = (Action.DECLINE, Action.STAND, Action.HIT)
 
 
 class Move(NamedTuple):
@@ -67,37 +74,60 @@ class Round:
 
     @classmethod
     def deal(
-        cls, game: Variant, shoe: Shoe, *bets: Amount, side_bets: SideStakes = None
+        cls,
+        game: Variant,
+        shoe: Shoe,
+        *bets: Amount | None,
+        side_bets: SideStakes = None,
+        funds: Funds = None,
+        live_banker: bool = False,
+        chip: Amount | None = None,
     ) -> "Round":
         """Deal from a shoe, shuffling it first if it is due, and play to the first decision.
 
         :param game: The rules to play under.
         :param shoe: The shoe to deal from.
-        :param bets: One bet for each seat.
+        :param bets: One bet for each seat, or None for an empty one.
         :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param funds: Each seat's money, or None for no limit.
+        :param live_banker: Whether the banker's choices are asked for.
+        :param chip: The smallest unit of money, if there is one.
         """
-        return _start(in_use(game), shoe, shoe.position, bets, side_bets)
+        terms = read_terms(live_banker, chip)
+        return start(in_use(game), shoe, shoe.position, bets, side_bets, funds, terms)
 
-    def next_round(self, *bets: Amount, side_bets: SideStakes = None) -> "Round":
-        """As `deal`, from the shoe that this round leaves.
+    def next_round(
+        self, *bets: Amount | None, side_bets: SideStakes = None, funds: Funds = None
+    ) -> "Round":
+        """As `deal`, from the shoe that this round leaves, with the same banker and chip.
 
-        :param bets: One bet for each seat.
+        :param bets: One bet for each seat, or None for an empty one.
         :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param funds: Each seat's money, or None for no limit.
         """
+        return self._next(bets, side_bets, funds)
+
+    def _next(self, bets: Sequence[Amount | None], side_bets: SideStakes, funds: Funds) -> "Round":
         state = self._state
         if state.legal:
             raise IllegalActionError("Cannot deal inside a round. Finish it, or call void().")
+        setup = state.setup
         shoe = self.shoe if state.void else state.shoe
-        return _start(state.setup.variant, shoe, state.position, bets, side_bets)
+        turn = state.turn + 1
+        return start(setup.variant, shoe, state.position, bets, side_bets, funds, setup.terms, turn)
 
     @classmethod
     def replay(
         cls,
         game: Variant,
         shoe: Shoe,
-        bets: Sequence[Amount],
+        bets: Sequence[Amount | None],
         moves: Iterable[Action | str | tuple[Action | str, Amount | None]],
         side_bets: SideStakes = None,
+        *,
+        funds: Funds = None,
+        live_banker: bool = False,
+        chip: Amount | None = None,
     ) -> Iterator["Round"]:
         """The round as dealt, and then after each move.
 
@@ -106,6 +136,9 @@ class Round:
         :param bets: One bet for each seat, such as a round's `first_bets`.
         :param moves: Each is an action, or an action and an amount.
         :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param funds: Each seat's money, or None for no limit.
+        :param live_banker: Whether the banker's choices are asked for.
+        :param chip: The smallest unit of money, if there is one.
 
         >>> from cardrules import load
         >>> game = load("blackjack")
@@ -113,7 +146,9 @@ class Round:
         >>> [round.over for round in Round.replay(game, shoe, [10], ["hit"])]
         [False, True]
         """
-        round = cls.deal(game, shoe, *bets, side_bets=side_bets)
+        round = cls.deal(
+            game, shoe, *bets, side_bets=side_bets, funds=funds, live_banker=live_banker, chip=chip
+        )
         yield round
         for move in moves:
             action, amount = move if isinstance(move, tuple) else (move, None)
@@ -121,32 +156,39 @@ class Round:
             yield round
 
     @classmethod
-    def voided_deal(cls, game: Variant, shoe: Shoe) -> "Round":
+    def voided_deal(
+        cls, game: Variant, shoe: Shoe, terms: Terms = USUAL_TERMS, turn: int = 0
+    ) -> "Round":
         """A void round with no seats, which stands for a deal that was given up.
 
         :meta private:
         """
-        state = RoundState.begin(Setup(in_use(game), shoe, shoe.position, ()))
+        state = RoundState.begin(Setup(in_use(game), shoe, shoe.position, (), (), terms, turn))
         state.void_round()
         return cls(state)
 
     def after(
-        self, action: Action | str, seat: int | None = None, amount: Amount | None = None
+        self,
+        action: Action | str,
+        seat: Player | None = None,
+        amount: Amount | None = None,
+        turn: int | None = None,
     ) -> "Round":
         """The round after an action. This round stays as it is.
 
         :param action: An :class:`Action`, or a word for one, which may be the game's own, or the
             name of a house action.
-        :param seat: If given, it must be the seat that is to act, counting from 0.
+        :param seat: If given, it must be the seat that is to act, counting from 0, or `"banker"`.
         :param amount: The money in a raise, a double or insurance. By default, the most allowed.
+        :param turn: If given, it must be this round's :attr:`turn`.
         """
         state = self._state
+        if turn is not None:
+            self._check_turn(turn)
         if not state.legal:
             raise IllegalActionError(f"Cannot {quote(str(action))}: the round is over. Deal again.")
-        if seat is not None and (type(seat) is not int or seat != state.seat):
-            raise IllegalActionError(
-                f"Seat {quote(seat)} cannot act: it is seat {state.seat}'s turn."
-            )
+        if seat is not None:
+            self._check_seat(seat)
         if type(action) is not Action:
             action = self.game.parse_action(action, self.hand, state.legal)
         if action not in state.legal:
@@ -158,13 +200,30 @@ class Round:
         state.apply(action, money)
         return Round(state)
 
+    def _check_turn(self, turn: int) -> None:
+        if type(turn) is not int:
+            raise InputError(f"The turn is {quote(turn)}, but must be an int, as a view gives it.")
+        if turn != self.turn:
+            when = "has passed" if turn < self.turn else "has not come"
+            raise IllegalActionError(f"Turn {quote(turn)} {when}: it is turn {self.turn}.")
+
+    def _check_seat(self, seat: Player) -> None:
+        if type(seat) is bool or not isinstance(seat, int | str) or seat != self.seat:
+            who = "The banker" if seat == "banker" else f"Seat {quote(seat)}"
+            raise IllegalActionError(f"{who} cannot act: it is {self._player_name()}'s turn.")
+
+    def _player_name(self) -> str:
+        return "the banker" if self.phase is BANKER else f"seat {self.seat}"
+
     def _word_for(self, action: Choice) -> str:
         return self.game.action_name(action, self.hand)
 
     def _refuse(self, action: Choice) -> NoReturn:
         legal = ", ".join(map(self._word_for, self.legal_actions))
+        # A program may pass the message on to the whole table.
+        hand = "" if self._state.referee.private_actions else f" on {self.hand}"
         raise IllegalActionError(
-            f"Cannot {self._word_for(action)} on {self.hand} now. Choose from: {legal}."
+            f"Cannot {self._word_for(action)}{hand} now. Choose from: {legal}."
         )
 
     def _read_amount(self, action: Choice, given: Amount | None) -> Exact | None:
@@ -179,7 +238,9 @@ class Round:
         amount = given if type(given) is Fraction and given in limits else read_number(given)
         # To raise or insure for nothing is to decline, but a double for nothing takes a card.
         may_be_least = action is Action.DOUBLE
-        if amount is not None and least <= amount <= most and (amount > least or may_be_least):
+        chip = self._state.setup.terms.chip
+        is_within = amount is not None and least <= amount <= most
+        if amount is not None and is_within and (amount or may_be_least) and is_whole(amount, chip):
             return simplest(amount)
         if least == most:
             span = f"exactly {money_text(most)}"
@@ -187,6 +248,8 @@ class Round:
             span = f"from {money_text(least)} to {money_text(most)}"
         else:
             span = f"more than 0 and at most {money_text(most)}"
+        if chip and least != most:
+            span += f", in whole chips of {money_text(chip)}"
         shown = quote(given) if amount is None else money_text(amount)
         raise InputError(f"Cannot {self._word_for(action)} for {shown}. The amount must be {span}.")
 
@@ -195,6 +258,7 @@ class Round:
         if self.over:
             raise IllegalActionError("Cannot void a round that is over.")
         state = self._state.copy()
+        state.turn += 1
         state.void_round()
         return Round(state)
 
@@ -207,6 +271,15 @@ class Round:
     def phase(self) -> Phase:
         """Where the round stands."""
         return self._state.phase
+
+    @property
+    def deal_step(self) -> int | None:
+        """Which step of the deal is making an offer, by its place in `referee.deal.steps`.
+
+        :meta private:
+        """
+        state = self._state
+        return None if state.phase in (Phase.PLAY, BANKER, Phase.OVER) else state.place
 
     @property
     def over(self) -> bool:
@@ -225,15 +298,30 @@ class Round:
         return self._state.legal
 
     @property
-    def seat(self) -> int | None:
-        """The seat that is to act, counting from 0."""
-        return None if self.over else self._state.seat
+    def default_action(self) -> Action | None:
+        """What a timeout plays: decline, or else stand, or else hit. None at the end."""
+        return next((action for action in _DEFAULTS if action in self._state.legal), None)
+
+    @property
+    def seat(self) -> Player | None:
+        """The seat that is to act, counting from 0, or `"banker"`."""
+        state = self._state
+        if not state.legal:
+            return None
+        return "banker" if state.phase is BANKER else state.seat
+
+    @property
+    def turn(self) -> int:
+        """A number that rises with every move, deal and void at a table."""
+        return self._state.turn
 
     @property
     def hand(self) -> Hand | None:
         """The hand that is to act."""
         state = self._state
-        return state.hands[state.seat][state.index] if state.legal else None
+        if not state.legal:
+            return None
+        return state.dealer if state.phase is BANKER else state.hands[state.seat][state.index]
 
     @property
     def hand_count(self) -> int:
@@ -242,18 +330,35 @@ class Round:
 
     @property
     def hands(self) -> tuple[tuple[Hand, ...], ...]:
-        """Each seat's hands."""
+        """Each seat's hands. An empty seat has none."""
         return tuple(self._state.hands)
 
     @property
     def bets(self) -> tuple[Fraction, ...]:
-        """Each seat's opening bet, with any raise."""
-        return tuple(map(_money, self._state.bets))
+        """Each seat's opening bet, with any raise. An empty seat's is 0."""
+        return tuple(map(as_fraction, self._state.bets))
 
     @property
-    def first_bets(self) -> tuple[Fraction, ...]:
-        """Each seat's bet before any raise."""
-        return tuple(map(_money, self._state.setup.bets))
+    def first_bets(self) -> tuple[Fraction | None, ...]:
+        """Each seat's bet before any raise, as `deal` takes it: None for an empty seat."""
+        return tuple([as_fraction(bet) if bet else None for bet in self._state.setup.bets])
+
+    @property
+    def funds(self) -> tuple[Fraction | None, ...]:
+        """Each seat's money before the deal, or None for no limit."""
+        funds = self._state.setup.terms.funds or [None] * len(self._state.bets)
+        return tuple([None if amount is None else as_fraction(amount) for amount in funds])
+
+    @property
+    def live_banker(self) -> bool:
+        """Whether the banker's choices are asked for."""
+        return self._state.setup.terms.live_banker
+
+    @property
+    def chip(self) -> Fraction | None:
+        """The smallest unit of money, if there is one."""
+        chip = self._state.setup.terms.chip
+        return None if chip is None else as_fraction(chip)
 
     @property
     def side_bets(self) -> tuple[dict[str, Fraction], ...]:
@@ -293,10 +398,8 @@ class Round:
     @property
     def moves(self) -> tuple[Move, ...]:
         """The actions taken so far, with their amounts."""
-        return tuple(Move(acted.action, acted.amount) for acted in self._acted())
-
-    def _acted(self) -> list[Acted]:
-        return [Acted(*entry[1:]) for entry in self._state.log if entry[0] is Acted]
+        acts = [Acted(*entry[1:]) for entry in self._state.log if entry[0] is Acted]
+        return tuple(Move(acted.action, acted.amount) for acted in acts)
 
     @property
     def net(self) -> Fraction | None:
@@ -305,9 +408,37 @@ class Round:
         if state.legal:
             return None
         net = state.side_net
+        if state.setup.terms is not USUAL_TERMS:
+            return as_fraction(net + sum(paid for paid, _ in state.payments()))
         for seat, _, _, verdict, _ in state.settlements:
             net += verdict.net * state.bets[seat]
-        return _money(net)
+        return as_fraction(net)
+
+    @property
+    def seat_nets(self) -> tuple[Fraction, ...] | None:
+        """What each seat won or lost, with insurance and side bets; None until the end.
+
+        An empty seat's is 0. The banker's is the opposite of their sum, :attr:`net`.
+        """
+        state = self._state
+        if state.legal:
+            return None
+        nets = state.side_nets()
+        for (seat, *_), (paid, _) in zip(state.settlements, state.payments(), strict=True):
+            nets[seat] += paid
+        return tuple(map(as_fraction, nets))
+
+    @property
+    def next_banker(self) -> int | None:
+        """The seat that takes the bank, if the round is over and one does."""
+        referee = self._state.referee
+        if "takes_bank" in self.game.hooks.declared:
+            for seat, hand, tier, verdict, dealer in self._state.settlements:
+                if dealer is None or verdict.reason in (Reason.BUST, Reason.SURRENDER):
+                    continue
+                if referee.takes_bank(hand, tier, dealer):
+                    return seat
+        return None
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -320,9 +451,11 @@ class Round:
     @property
     def results(self) -> tuple[Result, ...]:
         """Each hand's result, in order of play, once the round is over."""
-        return tuple(map(self._result, self._state.settlements))
+        state = self._state
+        return tuple(map(self._result, state.settlements, state.payments()))
 
-    def _result(self, settlement: Settlement) -> Result:
+    def _result(self, settlement: Settlement, payment: tuple[Exact, Exact]) -> Result:
+        paid, waived = payment
         seat, hand, tier, (outcome, reason, net), dealer = settlement
         opening_bet = self._state.bets[seat]
         return Result(
@@ -331,11 +464,12 @@ class Round:
             tier=tier,
             outcome=outcome,
             reason=reason,
-            bet=_money(opening_bet * hand.bet),
-            stake=_money(opening_bet * hand.stake),
-            net=_money(opening_bet * net),
-            odds=_money(ratio(net, hand.bet)) if outcome is Outcome.WIN else None,
+            bet=as_fraction(opening_bet * hand.bet),
+            stake=as_fraction(opening_bet * hand.stake),
+            net=as_fraction(paid),
+            odds=as_fraction(ratio(net, hand.bet)) if outcome is Outcome.WIN else None,
             rule=deciding_rule(self.game, hand, tier, reason, dealer),
+            waived=as_fraction(waived),
         )
 
     @property
@@ -349,7 +483,7 @@ class Round:
         return self._events(self.results)
 
     def _events(self, results: tuple[Result, ...]) -> tuple[Event, ...]:
-        played = [entry[0](*entry[1:]) for entry in self._state.log]
+        played = [entry[0](*entry[1:]) for entry in self._state.log if entry is not RANKED]
         return (*played, *map(Settled, results))
 
     @property
@@ -360,7 +494,7 @@ class Round:
         """
         state = self._state
         return {
-            action: (_money(limits[0]), _money(limits[1]))
+            action: (as_fraction(limits[0]), as_fraction(limits[1]))
             for action in state.legal
             if (limits := state.limits(action))
         }
@@ -372,78 +506,56 @@ class Round:
         :param amount: The money in a raise, a double or insurance. By default, the most allowed.
         """
         state = self._state
-        hand = self.hand
-        if hand is None or action not in state.legal:
+        if action not in state.legal:
             raise IllegalActionError(f"{quote(str(action))} has no cost: it is not legal now.")
         action = state.legal[state.legal.index(action)]
-        money = self._read_amount(action, amount)
-        bet = state.bets[state.seat]
-        if action is Action.DOUBLE or action is Action.SPLIT:
-            opening_bets = None if money is None else ratio(money, bet)
-            return _money(state.referee.cost(action, hand, opening_bets) * bet)
-        if action is Action.RAISE:
-            return _money((money or 0) * state.referee.deal.hands)
-        if action in state.referee.house_actions:
-            return _money(state.referee.house_actions[action].adds * bet)
-        return _money(money or 0)
+        return as_fraction(state.cost(action, self._read_amount(action, amount)))
 
-    def view(self) -> View:
-        """What the players can see."""
-        state = self._state
-        seats = self._seats()
-        results = self.results
-        dealer = state.dealer
-        if state.face_down:
-            dealer = self.game.hand(state.upcards, is_dealer=True)
-        return View(
-            game=self.game.name,
-            rules=self.game.digest,
-            phase=state.phase,
-            seats=seats,
-            upcards=state.upcards,
-            dealer=dealer,
-            face_down=len(state.face_down),
-            seat=self.seat,
-            hand_index=None if self.over else state.index,
-            hand_count=state.hand_count,
-            legal_actions=state.legal,
-            costs={action: self.cost(action) for action in state.legal},
-            amounts=self.amounts,
-            surrender_loss=self._surrender_loss(),
-            staked=_money(sum(simplest(seat.staked) for seat in seats)),
-            over=self.over,
-            void=state.void,
-            net=self.net,
-            results=results,
-            side_results=self.side_results,
-            events=self._events(results),
-        )
+    def view(self, seat: Viewer | None = None) -> View:
+        """What a player may know.
 
-    def _seats(self) -> tuple[Seat, ...]:
-        insurance = [_money(0)] * len(self._state.bets)
-        for acted in self._acted():
-            if acted.action is Action.INSURE and acted.amount:
-                insurance[acted.seat] = acted.amount
-        return tuple(map(Seat, self.bets, self.hands, insurance, self.first_bets, self.side_bets))
+        :param seat: A seat's number, `"banker"`, or `"public"` for what every player knows. With
+            none, the view holds every seat's cards, and the choices of whoever is to act.
+        """
+        return view_of(self, seat)
 
-    def _surrender_loss(self) -> Fraction | None:
-        state = self._state
-        if Action.SURRENDER in state.legal:
-            hand = state.hands[state.seat][state.index]
-            # A faulty `surrender_loss` is reported on surrendering, and not on looking.
-            with contextlib.suppress(PluginError):
-                early = state.phase is Phase.EARLY_SURRENDER
-                verdict = state.referee.surrender(hand, early, dealer_natural=False)
-                return _money(-verdict.net * state.bets[state.seat])
-        return None
+    def history(
+        self,
+        seat: Viewer | None = "public",
+        *,
+        names: Sequence[str | None] | None = None,
+        banker: str | None = None,
+    ) -> list[str]:
+        """What has happened, as sentences in the game's own words. A move only adds to them.
+
+        :param seat: Whose knowledge it keeps to, as in :meth:`view`. By default, every player's.
+        :param names: What to call each seat.
+        :param banker: What to call the dealer.
+
+        >>> from cardrules import Table, load
+        >>> round = Table(load("pontoon"), stack="5S TH 6D 9C 7S").deal(10).after("twist")
+        >>> round.history(names=["Ann"])[-2:]
+        ['Ann chooses to twist.', 'Ann is dealt 7♠.']
+        """
+        dealer = banker or ("The banker" if self.live_banker else "The dealer")
+        return history(self.game, self.view(seat), names, dealer)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A side bet's function may not pickle, so the round is replayed.
+        setup = self._state.setup
         given = self.game, self.first_shoe, self.first_bets, self.side_bets
-        return resume, (*given, self.moves, self.void, self._state.setup.migrated)
+        return resume, (
+            *given,
+            self.moves,
+            self.void,
+            setup.migrated,
+            setup.terms,
+            setup.first_turn,
+        )
 
     def _identity(self) -> tuple[object, ...]:
-        return self.first_shoe, self.first_bets, self.side_bets, self.moves, self.void
+        terms = self._state.setup.terms
+        return self.first_shoe, self.first_bets, self.side_bets, terms, self.moves, self.void
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -462,20 +574,31 @@ class Round:
         if self.over:
             return f"<Round of {self.game.name}: {'void' if self.void else 'over'}, net {self.net}>"
         choices = ", ".join(self.legal_actions)
-        return f"<Round of {self.game.name}: seat {self.seat} has {self.hand} and may {choices}>"
+        player = self._player_name()
+        return f"<Round of {self.game.name}: {player} has {self.hand} and may {choices}>"
 
 
-def _start(
+def start(
     game: Variant,
     shoe: Shoe,
     position: int,
-    bets: Sequence[Amount],
+    bets: Sequence[Amount | None],
     side_bets: SideStakes,
+    funds: Funds,
+    terms: Terms,
+    turn: int = 0,
     migrated: Migrated | None = None,
 ) -> Round:
+    """A round at its first decision. `funds` takes the place of any that `terms` has."""
     amounts = read_bets(bets)
-    wagers = () if side_bets is None else read_side_bets(game, len(amounts), side_bets)
-    state = RoundState.begin(Setup(game, shoe, position, amounts, wagers, migrated))
+    wagers: tuple[Wager, ...] = ()
+    if side_bets is not None:
+        empty = [seat for seat, bet in enumerate(amounts) if not bet]
+        wagers = read_side_bets(game, len(amounts), side_bets, empty)
+    if funds is not None or terms is not USUAL_TERMS:
+        terms = with_funds(terms, funds, len(amounts))
+        check_stakes(terms, amounts, game.referee.deal.hands, wagers)
+    state = RoundState.begin(Setup(game, shoe, position, amounts, wagers, terms, turn, migrated))
     state.start()
     return Round(state)
 
@@ -483,16 +606,19 @@ def _start(
 def resume(
     game: Variant,
     shoe: Shoe,
-    bets: Sequence[Amount],
+    bets: Sequence[Amount | None],
     side_bets: SideStakes,
     moves: Iterable[Move],
     void: bool,
     migrated: Migrated | None,
+    terms: Terms,
+    turn: int,
 ) -> Round:
     """A round that was saved or pickled, from all that it was given."""
     if not bets:
-        return Round.voided_deal(game, shoe)
-    round = _start(in_use(game), shoe, shoe.position, bets, side_bets, migrated)
+        return Round.voided_deal(game, shoe, terms, turn)
+    funds = terms.funds or None
+    round = start(in_use(game), shoe, shoe.position, bets, side_bets, funds, terms, turn, migrated)
     for action, amount in moves:
         round = round.after(action, amount=amount)
     return round.voided() if void and not round.over else round

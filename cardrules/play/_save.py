@@ -2,6 +2,10 @@
 
 Format 1 had no amounts and no side bets. Its rounds are marked `migrated` when read, and keep the
 mark when saved again, so that they always replay as they were first played.
+
+Format 3 adds a live banker, a chip, funds and empty seats. A table that has none of those is still
+written in format 2, so that a release which reads only that can open it. Such a release passes over
+a round's `first_turn`, and loses nothing by it.
 """
 
 import hashlib
@@ -18,11 +22,12 @@ from .._hooks import Action
 from .._shoe import Shoe
 from .._variant import Variant
 from ..errors import IllegalActionError, InputError, SaveError, quote
-from ._engine import Migrated
+from ._bets import Terms, read_terms
 from ._round import Move, Round, resume
 from ._saved_rules import rules_difference, saved_options
+from ._state import Migrated
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_SAVE_SIZE = 1_000_000
 
 _MAX_AMOUNT_LENGTH = 400
@@ -43,7 +48,7 @@ class SavedShoe:
 class SavedRound:
     """What it takes to replay a round from its first shoe."""
 
-    bets: tuple[Fraction, ...]
+    bets: tuple[Fraction | None, ...]
     side_bets: tuple[dict[str, Fraction], ...]
     actions: tuple[str, ...]
     amounts: tuple[Fraction | None, ...]
@@ -53,6 +58,8 @@ class SavedRound:
     """What the replay must come to, which catches a rule that changed and kept its name."""
     migrated: int | None
     """For a round that began in format 1, how many surrenders it had by then."""
+    first_turn: int = 0
+    funds: tuple[Fraction | None, ...] = ()
 
 
 @attrs.frozen(repr=False)
@@ -63,6 +70,8 @@ class SavedTable:
     min_bet: Fraction | None
     max_bet: Fraction | None
     round: SavedRound | None
+    live_banker: bool = False
+    chip: Fraction | None = None
 
 
 def _write_amount(amount: Fraction) -> str:
@@ -79,7 +88,7 @@ def _read_amount(text: str, _: object) -> Fraction:
     return Fraction(text)
 
 
-_converter = cattrs.preconf.json.make_converter()
+_converter = cattrs.preconf.json.make_converter(omit_if_default=True)
 _converter.register_unstructure_hook(Fraction, _write_amount)
 _converter.register_structure_hook(Fraction, _read_amount)
 _converter.register_unstructure_hook_func(lambda kind: kind == tuple[Card, ...], format_cards)
@@ -105,7 +114,7 @@ def record_shoe(shoe: Shoe) -> SavedShoe:
 
 def record_round(round: Round) -> SavedRound:
     """A round as a save holds it."""
-    migrated = round._state.setup.migrated
+    setup = round._state.setup
     return SavedRound(
         bets=round.first_bets,
         side_bets=round.side_bets,
@@ -113,14 +122,22 @@ def record_round(round: Round) -> SavedRound:
         amounts=tuple(move.amount for move in round.moves),
         void=round.void,
         outline=_outline(round),
-        migrated=migrated.surrenders if migrated else None,
+        migrated=setup.migrated.surrenders if setup.migrated else None,
+        first_turn=setup.first_turn,
+        funds=round.funds if setup.terms.funds else (),
     )
+
+
+def _format_for(table: SavedTable) -> int:
+    round = table.round
+    has_new_seats = round is not None and (round.funds or None in round.bets)
+    return FORMAT_VERSION if table.live_banker or table.chip or has_new_seats else 2
 
 
 def write(table: SavedTable, game: Variant) -> str:
     """The text of a save, with the game's rules and a checksum."""
     document = {
-        "format": FORMAT_VERSION,
+        "format": _format_for(table),
         "rules": game.identity,
         "table": _converter.unstructure(table),
     }
@@ -143,7 +160,7 @@ def read(text: str, game: Variant) -> SavedTable:
     # Errors from the parsers quote the text, which holds the shoe, so they are not chained.
     try:
         document = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
-        if document["format"] not in (1, FORMAT_VERSION):
+        if document["format"] not in range(1, FORMAT_VERSION + 1):
             raise SaveError(
                 f"The save has format {quote(document['format'])}, but this cardrules reads "
                 f"formats 1 to {FORMAT_VERSION}. Upgrade cardrules."
@@ -167,6 +184,8 @@ def read(text: str, game: Variant) -> SavedTable:
     if sorted(map(str, table.shoe.cards)) != sorted(map(str, game.cards)):
         raise SaveError(f"The save was made under other rules: its shoe is not {game.name}'s.")
     if not (0 <= table.shoe.position <= len(game.cards) and 0 <= table.shoe.shuffles < 2**63):
+        raise damaged
+    if table.chip == 0 or (table.round and not 0 <= table.round.first_turn < 2**63):
         raise damaged
     return table
 
@@ -197,7 +216,12 @@ def restore_shoe(saved: SavedShoe, game: Variant) -> Shoe:
     return Shoe(cards, saved.position, saved.key, saved.shuffles, saved.spent)
 
 
-def restore_round(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
+def restore_terms(saved: SavedTable) -> Terms:
+    """The terms that hold for all of a table's rounds."""
+    return read_terms(saved.live_banker, saved.chip)
+
+
+def restore_round(saved: SavedRound, shoe: Shoe, game: Variant, terms: Terms) -> Round:
     """The round, replayed, unless it now comes out otherwise."""
     changed = SaveError(
         "The saved round does not replay, so a rule has changed since it was saved. "
@@ -205,8 +229,9 @@ def restore_round(saved: SavedRound, shoe: Shoe, game: Variant) -> Round:
     )
     migrated = None if saved.migrated is None else Migrated(saved.migrated)
     moves = map(Move, saved.actions, saved.amounts)
+    given = game, shoe, saved.bets, saved.side_bets, moves, saved.void, migrated
     try:
-        round = resume(game, shoe, saved.bets, saved.side_bets, moves, saved.void, migrated)
+        round = resume(*given, terms._replace(funds=saved.funds), saved.first_turn)
     except (IllegalActionError, InputError):
         raise changed from None
     if _outline(round) != saved.outline:

@@ -3,7 +3,7 @@
 import enum
 import functools
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -12,14 +12,19 @@ from .._hands import Hand
 from .._hooks import Tier
 from .._house_actions import Choice
 from ..amounts import Exact, simplest
-from ._engine import Phase
 from ._notebook import round_html
+from ._state import Phase
 from .events import Event, Result, SideResult
+
+Player = int | Literal["banker"]
+"""A seat's number, or a live banker."""
+Viewer = Player | Literal["public"]
+"""Whose view it is. The public sees what every player does."""
 
 
 @attrs.frozen
 class Seat:
-    """A seat's hands, and the money that it has put up.
+    """A seat's hands, and the money that it has put up. An empty seat has none of either.
 
     >>> from cardrules import Table, load
     >>> (seat,) = Table(load("blackjack"), stack="T A 9 9").deal(10).after("insure").view().seats
@@ -48,7 +53,7 @@ class Seat:
 
 @attrs.frozen
 class View:
-    """A round with every hidden card left out, so that it is safe to give to players.
+    """A round with every card left out that is hidden from its viewer, who can be given it.
 
     >>> from cardrules import Table, load
     >>> view = Table(load("blackjack"), stack="5S 9H 6D KC").deal(10).view()
@@ -64,6 +69,8 @@ class View:
     """The game's `digest`, which tells it from other rules of the same name."""
     phase: Phase
     """Where the round stands."""
+    deal_step: int | None
+    """Which step of the deal is making an offer, counting from 0. A first-card raise is a step."""
     seats: tuple[Seat, ...]
     """Each seat's hands and money."""
     upcards: tuple[Card, ...]
@@ -72,14 +79,15 @@ class View:
     """The dealer's face-up cards: the up-cards, and at the end all of them."""
     face_down: int
     """How many of the dealer's cards are hidden."""
-    seat: int | None
-    """The seat that is to act, counting from 0."""
+    seat: Player | None
+    """The seat that is to act, counting from 0, or `"banker"`."""
     hand_index: int | None
     """Which of that seat's hands is to act, counting from 0."""
     hand_count: int
     """How many hands have come from the dealt hand that is in play, as the hooks are told."""
     legal_actions: tuple[Choice, ...]
-    """What that seat may choose, in alphabetical order."""
+    """What that seat may choose, in alphabetical order. It is empty in another's view, as are
+    `costs`, `amounts` and `surrender_loss`."""
     costs: dict[Choice, Fraction] = attrs.field(hash=False)
     """The further money that each legal action takes from the player, at its largest amount."""
     amounts: dict[Choice, tuple[Fraction, Fraction]] = attrs.field(hash=False)
@@ -100,10 +108,18 @@ class View:
     """The results of the side bets that are settled so far, in that order."""
     events: tuple[Event, ...]
     """Everything that has happened, in order."""
+    seat_nets: tuple[Fraction, ...] | None
+    """What each seat won or lost, with insurance and side bets; None until the end."""
+    next_banker: int | None
+    """The seat that takes the bank, if the round is over and one does."""
+    turn: int = attrs.field(eq=False)
+    """A number that rises with every change at the table. Views are equal whatever it is."""
 
     @property
     def hand(self) -> Hand | None:
         """The hand that is to act."""
+        if self.seat == "banker":
+            return self.dealer
         if self.seat is None or self.hand_index is None:
             return None
         return self.seats[self.seat].hands[self.hand_index]
@@ -124,6 +140,7 @@ def _opening_bets(amount: Exact) -> int | str:
 def _hand_data(hand: Hand) -> dict[str, Any]:
     return {
         "cards": list(map(str, hand.cards)),
+        "face_down": hand.face_down,
         "total": hand.total,
         "soft": hand.soft,
         "bust": hand.bust,
@@ -152,6 +169,7 @@ def _converter() -> Any:
     converter.register_unstructure_hook(Card, str)
     converter.register_unstructure_hook(enum.StrEnum, str)
     converter.register_unstructure_hook(Choice, str)
+    converter.register_unstructure_hook(Player | None, lambda player: player)
     converter.register_unstructure_hook(Tier, lambda tier: tier.name.lower())
     converter.register_unstructure_hook(Hand, _hand_data)
     converter.register_unstructure_hook(Event, _event_data)

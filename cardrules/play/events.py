@@ -1,4 +1,6 @@
-"""What happens in a round. No event holds a card that the players have not seen.
+"""What happens in a round. No event holds a card that no player has seen.
+
+In the view of one seat, none holds a card that this seat has not seen.
 
 >>> from cardrules import Table, load
 >>> round = Table(load("blackjack"), stack="AS 9H KD 7C").deal(10)
@@ -47,6 +49,8 @@ class Result:
     """What a winning hand was paid, to 1."""
     rule: str | None = None
     """The name of the rule that decided it, where that is not one of the game's ordinary rules."""
+    waived: Fraction = Fraction(0)
+    """How much more it would have lost, if its seat had had the funds."""
 
 
 @attrs.frozen
@@ -64,7 +68,8 @@ class SideResult:
     outcome: Outcome
     """Whether it won, pushed or lost."""
     line: str | None
-    """The line of the pay table that it reached; None if it is lost or void."""
+    """The line of the pay table that it reached; None if it is lost or void, or if the cards that
+    made it are hidden."""
     odds: Fraction | None
     """What that line pays, to 1."""
     stake: Fraction
@@ -109,8 +114,8 @@ class Acted:
     True
     """
 
-    seat: int
-    """The seat that chose."""
+    seat: int | None
+    """The seat that chose, or None for a live banker."""
     hand_index: int
     """Which of its hands the choice was for."""
     action: Choice
@@ -134,7 +139,25 @@ class Discarded:
     hand_index: int
     """Which of its hands held them."""
     cards: tuple[Card, ...]
-    """The cards that are thrown away."""
+    """The cards that are thrown away, apart from hidden ones."""
+    face_down: int = 0
+    """How many more are thrown away, which are private to another seat."""
+
+
+@attrs.frozen
+class Shown:
+    """A hand's private cards are shown to all. A view of every seat's cards has no such event.
+
+    >>> Shown(0, 0, (Card("AS"), Card("KH"))).cards
+    (Card('A', 'S'), Card('K', 'H'))
+    """
+
+    seat: int
+    """The seat that holds them."""
+    hand_index: int
+    """Which of its hands they are in."""
+    cards: tuple[Card, ...]
+    """The cards that were private."""
 
 
 @attrs.frozen
@@ -217,6 +240,7 @@ Event = (
     | Dealt
     | Acted
     | Discarded
+    | Shown
     | Peeked
     | Revealed
     | InsuranceSettled

@@ -21,8 +21,8 @@ from tests.core.support import rule
 
 GAME = load("blackjack", decks=2, max_hands=2, surrender="late")
 
-# The solver deals one round from a fresh shoe, and shows no words.
-UNUSED = {"penetration", "action_name", "tier_name"}
+# The solver deals one round from a fresh shoe, shows no words, and has no live banker.
+UNUSED = {"penetration", "action_name", "tier_name", "dealer_may", "is_private", "takes_bank"}
 
 ANSWERS = {
     "deck": lambda: [card for card in STANDARD_DECK if card.rank != "5"],

@@ -179,9 +179,9 @@ def test_what_is_not_a_save(text):
 
 
 def test_a_later_format():
-    message = "The save has format 3, but this cardrules reads formats 1 to 2. Upgrade cardrules."
+    message = "The save has format 4, but this cardrules reads formats 1 to 3. Upgrade cardrules."
     with refused(SaveError, message):
-        Table.restore(SAVE.replace('"format": 2', '"format": 3'), BLACKJACK)
+        Table.restore(SAVE.replace('"format": 2', '"format": 4'), BLACKJACK)
 
 
 @pytest.mark.parametrize(
@@ -343,3 +343,24 @@ def test_a_round_that_could_not_be_restored_is_not_saved(monkeypatch):
     monkeypatch.setattr("cardrules.play._save.MAX_SAVE_SIZE", 1000)
     with refused(SaveError, "This round is too long to save: it takes over 1,000 characters..."):
         table("blackjack", "T 9 T 9").save()
+
+
+HOME_SAVES = json.loads((GOLDEN / "saves-2-home.json").read_text())
+"""Saves that version 0.3.0 made, each with how that version played on from it."""
+
+
+@pytest.mark.parametrize("name", HOME_SAVES)
+def test_home_pontoon_from_before_its_private_cards_opens_and_saves_alike(name):
+    case = HOME_SAVES[name]
+    played = Table.restore(case["save"], load(case["game"]))
+    assert played.save() == case["save"]
+    finish(played)
+    assert str(played.round.net) == case["net"]
+    assert format_cards(played.deal(1).hands[0][0]) == case["next_hand"]
+
+
+def test_the_golden_save_of_format_3_still_opens():
+    played = Table.restore((GOLDEN / "save-3.json").read_text(), load("pontoon-home"))
+    round = played.round
+    assert (round.seat, round.turn, round.funds, played.chip) == ("banker", 6, (None, 15), 1)
+    assert played.act("stick").seat_nets == (0, 15)

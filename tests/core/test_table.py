@@ -35,7 +35,7 @@ NOT_A_NUMBER = "A bet is ..., but must be a finite number such as 10, 1.5, 3/2 o
         ("-0.5", "A bet is '-0.5', but must be more than zero."),
         *(
             (bet, NOT_A_NUMBER)
-            for bet in (float("inf"), float("nan"), Decimal("NaN"), "ten", "", "1/0", None, True)
+            for bet in (float("inf"), float("nan"), Decimal("NaN"), "ten", "", "1/0", True)
         ),
         *((bet, NOT_A_NUMBER) for bet in (10**15 + 1, "1e999999999", "1e-31", [1], 1j)),
     ],
@@ -232,7 +232,7 @@ def test_a_view_as_json():
     def hand(cards, total, soft, stake):
         facts = {"total": total, "soft": soft, "bust": False, "doubled": 0, "stake": stake}
         unplayed = {"raises": [], "bet": 1, "split_from": None, "redrawn": 0}
-        unplayed |= {"taken": [], "switched": False}
+        unplayed |= {"taken": [], "switched": False, "face_down": 0}
         return {"cards": cards.split(), **facts, **unplayed}
 
     round = play("blackjack", "AS 9H 7S QD", bets=("2.5",))
@@ -254,6 +254,11 @@ def test_a_view_as_json():
         "face_down": 1,
         "seat": 0,
         "hand_index": 0,
+        "hand_count": 1,
+        "deal_step": None,
+        "turn": 0,
+        "seat_nets": None,
+        "next_banker": None,
         "legal_actions": ["double", "hit", "stand"],
         "costs": {"double": "5/2", "hit": "0", "stand": "0"},
         "amounts": {"double": ["5/2", "5/2"]},
@@ -273,7 +278,7 @@ def test_a_view_as_json():
     assert (view.hand, view.hand_index, view.face_down, view.over) == (None, None, 0, True)
     result = {"seat": 0, "hand": hand("AS 7S", 18, True, 1), "tier": "points", "outcome": "lose"}
     result |= {"reason": "lower", "bet": "5/2", "stake": "5/2", "net": "-5/2"}
-    result |= {"odds": None, "rule": None}
+    result |= {"odds": None, "rule": None, "waived": "0"}
     assert view.to_json()["events"][-2:] == [
         {"type": "Revealed", "cards": ["QD"]},
         {"type": "Settled", "result": result},

@@ -25,6 +25,12 @@ def test_options(capsys):
     assert capsys.readouterr().out == "AS KH (21) wins 12\n"
 
 
+def test_an_evening(capsys):
+    evening = runpy.run_path(str(EXAMPLES / "evening.py"))
+    assert "Bo takes the bank." in capsys.readouterr().out
+    assert evening["chips"] == {"Ann": 70, "Bo": 25, "Cy": 130}
+
+
 def test_a_variant_file(monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     sevens = run_json("play club.toml --cards '7 A 7 6 7' --actions 'twist stick'")

@@ -1,0 +1,293 @@
+"""All that is known of a round at one moment, and the dealing of single cards."""
+
+import enum
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+import attrs
+
+from .._cards import Card
+from .._hands import Hand
+from .._hooks import Action, Tier, Upcards
+from .._house_actions import Choice
+from .._referee import Opening, Referee, Verdict
+from .._shoe import Shoe
+from .._variant import Variant
+from ..amounts import Exact
+from ..errors import OutOfCardsError
+from ._bets import USUAL_TERMS, Terms, Wager
+from .events import (
+    Dealt,
+    Revealed,
+    Shuffled,
+)
+
+
+class Phase(enum.StrEnum):
+    """Where a round stands.
+
+    >>> print(*Phase)
+    raise early-surrender insurance switch play banker over
+    """
+
+    RAISE = "raise"
+    """A seat may add to its bet, during the deal."""
+    EARLY_SURRENDER = "early-surrender"
+    """A hand may surrender, before insurance and the peek."""
+    INSURANCE = "insurance"
+    """A seat may insure."""
+    SWITCH = "switch"
+    """A seat may exchange the last cards of its two hands."""
+    PLAY = "play"
+    """A hand is being played."""
+    BANKER = "banker"
+    """A live banker may take a card, or stand."""
+    OVER = "over"
+    """The round is settled or void."""
+
+
+# Looking a member up on its enum costs ten times what a global does.
+HIT = Action.HIT
+STAND = Action.STAND
+DOUBLE = Action.DOUBLE
+BUST = Tier.BUST
+NATURAL = Tier.NATURAL
+PLAY = Phase.PLAY
+BANKER = Phase.BANKER
+OVER = Phase.OVER
+
+OFFER_ANSWERS = (Action.DECLINE, Action.RAISE, Action.INSURE, Action.SWITCH)
+"""The actions that answer an offer in the deal, and are not the play of one hand."""
+
+RANKED = (None,)
+"""In the log of a game with private cards, where the hands are first ranked. It is no event."""
+
+_NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
+
+
+Settlement = tuple[int, Hand, Tier, Verdict, Hand | None]
+"""A seat, its hand, that hand's tier and verdict, and the dealer's hand if it played a part."""
+
+
+class Migrated(NamedTuple):
+    """Marks a round from a save of format 1, which must replay as it was first played.
+
+    Its shuffle is never lazy, and its first `surrenders` do not wait on a dealer's natural.
+    """
+
+    surrenders: int
+
+
+@attrs.define(eq=False, repr=False)
+class Setup:
+    """All that a round is given. With the moves, it replays the round. It is never changed."""
+
+    variant: Variant
+    shoe: Shoe
+    position: int
+    """How many of the shoe's cards are gone. It is kept apart to save making a shoe each round."""
+    bets: tuple[Exact, ...]
+    """Each seat's, which is 0 if it is empty."""
+    wagers: tuple[Wager, ...] = ()
+    terms: Terms = USUAL_TERMS
+    first_turn: int = 0
+    migrated: Migrated | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class State:
+    """The state of a round."""
+
+    setup: Setup
+    referee: Referee
+    bets: tuple[Exact, ...]
+    """Each seat's opening bet, with any raise."""
+    shoe: Shoe
+    cards: tuple[Card, ...]
+    """The shoe's cards from its start, as far as they are known."""
+    position: int
+    discards: int
+    """How many of the dealt cards belong to earlier rounds."""
+    hands: list[tuple[Hand, ...]]
+    """Each seat's. An empty seat has none."""
+    dealer: Hand
+    log: list[tuple[Any, ...]]
+    """Each event's type and fields. Most rounds' events are never read, so they are built late."""
+    unsettled: tuple[Wager, ...]
+    """The side bets and insurance that wait to be settled."""
+    turn: int
+    side_net: Exact = 0
+    """What the settled side bets and insurance have won or lost."""
+    first_hands: tuple[Hand | None, ...] = ()
+    """Each seat's first hand as it was dealt, kept if there are side bets."""
+    upcards: Upcards = ()
+    face_down: tuple[Card, ...] = ()
+    opening: Opening = _NO_OPENING
+    ended: Mapping[tuple[int, int], Verdict | None] = {}
+    """By seat and index, the verdicts on hands that were surrendered, or that a house action
+    settled. None is for a surrender that waits on the dealer's second card."""
+    place: int = 0
+    """Which step of the deal is under way."""
+    phase: Phase = Phase.PLAY
+    seat: int = 0
+    index: int = 0
+    hand_count: int = 1
+    """How many hands have come from the dealt hand that is in play."""
+    waiting: int = 0
+    """How many of those have yet to be dealt to."""
+    legal: tuple[Choice, ...] = ()
+    settlements: Sequence[Settlement] = ()
+    void: bool = False
+
+    @classmethod
+    def begin(cls, setup: Setup) -> Self:
+        """The state before any card is dealt."""
+        variant = setup.variant
+        hands = [(variant.new_hand,) * variant.referee.deal.hands] * len(setup.bets)
+        if 0 in setup.bets:
+            hands = [dealt if bet else () for dealt, bet in zip(hands, setup.bets, strict=True)]
+        return cls(
+            setup,
+            variant.referee,
+            setup.bets,
+            setup.shoe,
+            (),
+            setup.position,
+            setup.position,
+            hands,
+            variant.new_dealer,
+            [],
+            setup.wagers,
+            setup.first_turn,
+        )
+
+    def copy(self) -> Self:
+        """A state that can move on without changing this one."""
+        # Spelt out, because a generic copy takes three times as long and every action makes one.
+        return type(self)(
+            self.setup,
+            self.referee,
+            self.bets,
+            self.shoe,
+            self.cards,
+            self.position,
+            self.discards,
+            self.hands[:],
+            self.dealer,
+            self.log[:],
+            self.unsettled,
+            self.turn,
+            self.side_net,
+            self.first_hands,
+            self.upcards,
+            self.face_down,
+            self.opening,
+            self.ended,
+            self.place,
+            self.phase,
+            self.seat,
+            self.index,
+            self.hand_count,
+            self.waiting,
+            self.legal,
+            self.settlements,
+            self.void,
+        )
+
+    def _hands_left(self, seat: int) -> int:
+        """How many of a seat's hands have not surrendered early."""
+        return sum((seat, index) not in self.ended for index in range(len(self.hands[seat])))
+
+    def _end_hand(self, verdict: Verdict | None) -> None:
+        self.ended = {**self.ended, (self.seat, self.index): verdict}
+
+    def _settle_wagers(self, **known: object) -> None:
+        """Settle each side bet that takes only the opening cards and what else is `known`."""
+        known["upcards"] = self.dealer.first_cards(len(self.upcards))
+        waiting = []
+        for wager in self.unsettled:
+            known["hand"] = self.first_hands[wager.seat] if self.first_hands else None
+            if all(argument in known for argument in wager.bet.arguments):
+                line = wager.bet.line(**known)
+                net = wager.net(line, self.setup.terms.chip)
+                self.side_net += net
+                self.log.append(wager.settled(line, net))
+            else:
+                waiting.append(wager)
+        self.unsettled = tuple(waiting)
+
+    # The cards.
+
+    def _shuffle(self) -> Shoe:
+        if self.setup.variant.shuffles_every_round and not self.setup.migrated:
+            self.shoe = self.shoe.shuffled_lazily()
+        else:
+            self.shoe = self.shoe.shuffled()
+        self.position = self.discards = 0
+        self.log.append((Shuffled, True))
+        return self.shoe
+
+    def _deal(self, hand: Hand, seat: int | None, index: int = 0, face_up: bool = True) -> Hand:
+        """The hand with the shoe's next card. The dealer's hand has no seat."""
+        try:
+            card = self.cards[self.position]
+        except IndexError:
+            self._find_more_cards()
+            card = self.cards[self.position]
+        self.position += 1
+        self.log.append((Dealt, seat, index, card if face_up else None))
+        if not face_up:
+            self.face_down += (card,)
+        return hand.with_card(card)
+
+    def _find_more_cards(self) -> None:
+        self.cards = self.shoe.top(2 * self.position)
+        if self.position < len(self.cards):
+            return
+        if not self.discards:
+            raise OutOfCardsError
+        self.shoe = self.shoe.refilled(self.discards)
+        self.cards = self.shoe.cards
+        self.position = self.shoe.position
+        self.discards = 0
+        self.log.append((Shuffled, False))
+
+    def _deal_to_each_hand(self) -> None:
+        for seat, hands in enumerate(self.hands):
+            if len(hands) == 1:
+                self.hands[seat] = (self._deal(hands[0], seat),)
+            elif hands:
+                first = self._deal(hands[0], seat)
+                self.hands[seat] = first, hands[1]  # The shoe may run out at the next card.
+                self.hands[seat] = first, self._deal(hands[1], seat, 1)
+        if self.unsettled:
+            self.first_hands = tuple([hands[0] if hands else None for hands in self.hands])
+
+    def _deal_to_dealer(self) -> None:
+        dealt = self.dealer._facts.size
+        if dealt and not self.referee.has_hole_card:
+            return
+        face_up = dealt < self.referee.upcard_count
+        self.dealer = self._deal(self.dealer, None, 0, face_up)
+        if face_up:
+            card = self.setup.variant.scoring.card(self.cards[self.position - 1])
+            # A hand's cards are objects of their own, so two equal up-cards are two cards.
+            self.upcards = self.dealer.cards if dealt else (card,)
+
+    def _deal_to(self, hand: Hand) -> Hand:
+        """Give the hand in play a card."""
+        hand = self._deal(hand, self.seat, self.index)
+        if len(self.hands[self.seat]) == 1:
+            self.hands[self.seat] = (hand,)
+        else:
+            self._replace_hand(hand)
+        return hand
+
+    def _replace_hand(self, *replacements: Hand) -> None:
+        hands = self.hands[self.seat]
+        self.hands[self.seat] = hands[: self.index] + replacements + hands[self.index + 1 :]
+
+    def _reveal(self) -> None:
+        if self.face_down:
+            self.log.append((Revealed, self.face_down))
+            self.face_down = ()

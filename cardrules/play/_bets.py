@@ -86,6 +86,8 @@ def insurance_wager(seat: int, pays: Fraction, stake: Exact) -> Wager:
 
 def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
     """Each seat's bet as an exact number, which is 0 for an empty seat."""
+    if len(bets) == 1 and type(bets[0]) is int and 0 < bets[0] <= LIMIT:
+        return (bets[0],)  # Most deals are of one such bet.
     if not 0 < len(bets) <= MAX_SEATS:
         raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
     amounts: list[Exact] = []

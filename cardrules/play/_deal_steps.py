@@ -6,7 +6,7 @@ from ..amounts import Exact, simplest
 from ..deal import Peek, Raise, ToDealer, ToSeats
 from ._bets import USUAL_TERMS, insurance_wager
 from ._seat_turns import SeatTurns
-from ._state import NATURAL, PLAY, RANKED, Phase
+from ._state import DECLINE, NATURAL, PLAY, RANKED, Phase
 from .events import Peeked
 
 
@@ -24,11 +24,13 @@ class DealSteps(SeatTurns):
                 self._deal_to_each_hand()
             elif kind is ToDealer:
                 self._deal_to_dealer()
+            elif kind is Peek:
+                self.place = place
+                if not self._open():
+                    return
             else:
                 self.place = place
-                if kind is Peek:
-                    self._open()
-                elif kind is Raise:
+                if kind is Raise:
                     self._offer_raise(0)
                 else:
                     self._offer_switch(0)
@@ -46,7 +48,7 @@ class DealSteps(SeatTurns):
         self.seat = seat
         self.index = index
         self.phase = phase
-        self.legal = (Action.DECLINE, action)
+        self.legal = (DECLINE, action)
         return self.setup.terms is USUAL_TERMS or self.can_pay(action)
 
     def _offer_raise(self, first_seat: int) -> None:
@@ -79,19 +81,25 @@ class DealSteps(SeatTurns):
 
     # The step `Peek`: early surrender, insurance, and the peek itself.
 
-    def _open(self) -> None:
+    def _open(self) -> bool:
+        """Take the step. True means that it had no offer to make, and that the deal goes on."""
         referee = self.referee
         if referee.private_actions and not referee.deal.has_switch:
             self.log.append(RANKED)
-        self.opening = referee.opening(self.upcards)
+        self.opening = opening = referee.opening(self.upcards)
         if self.unsettled and len(self.upcards) == 2:
             self._settle_wagers(dealer_natural=referee.tier(self.dealer) is NATURAL)
         elif self.unsettled:
             self._settle_wagers()
-        if self.opening.early_surrender:
+        if opening.early_surrender:
             self._offer_surrender(0)
-        else:
+        elif opening.insurance:
             self._offer_insurance(0)
+        elif opening.peeks and self._peek():
+            self._finish()
+        else:
+            return True
+        return False
 
     def _offer_surrender(self, first_hand: int) -> None:
         """The hands are numbered round the table."""

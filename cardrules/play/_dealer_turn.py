@@ -13,28 +13,19 @@ class DealerTurn(Stakes):
 
     def _play_banker(self, action: Choice) -> None:
         if action is HIT:
-            self.dealer = self._deal(self.dealer, None)
+            self.dealer = self._deal(self.dealer, None, 0)
         self._finish(has_stood=action is STAND)
 
-    def _draw_for_dealer(self, *, one_card: bool = False) -> bool:
-        """Deal as the rules say. False means that a live banker must now choose."""
-        referee = self.referee
-        is_live = self.setup.terms.live_banker
-        while True:
-            if is_live:
-                legal = referee.banker_actions(self.dealer)
-                if len(legal) > 1:
-                    self.phase = BANKER
-                    self.index = 0
-                    self.legal = legal
-                    return False
-                draws = HIT in legal
-            else:
-                draws = referee.dealer_draws(self.dealer)
-            if draws:
-                self.dealer = self._deal(self.dealer, None)
-            if one_card or not draws:
-                return True
+    def _dealer_draws(self) -> bool:
+        """Whether the rules give the dealer a card. If they leave a choice, the banker is asked."""
+        if not self.setup.terms.live_banker:
+            return self.referee.dealer_draws(self.dealer)
+        legal = self.referee.banker_actions(self.dealer)
+        if len(legal) > 1:
+            self.phase = BANKER
+            self.index = 0
+            self.legal = legal
+        return legal == (HIT,)
 
     def _finish(self, has_stood: bool = False) -> None:
         """Deal the dealer as many cards as any result waits on, and settle every hand.
@@ -57,12 +48,13 @@ class DealerTurn(Stakes):
                 ranked.append((seat, index, hand, tier))
 
         self._reveal()
+        self.legal = ()
         is_needed = waits_on_second_card or waits_on_whole_hand
         if not referee.has_hole_card and is_needed and self.dealer.size == 1:
-            if referee.deal.dealer_cards == 2:
-                self.dealer = self._deal(self.dealer, None)
             # In a deal of one card, the dealer may stand on it.
-            elif not (has_stood or self._draw_for_dealer(one_card=True)):
+            if referee.deal.dealer_cards == 2 or (not has_stood and self._dealer_draws()):
+                self.dealer = self._deal(self.dealer, None, 0)
+            elif self.legal:
                 return
         first_two = self.dealer
         if self.phase is BANKER:
@@ -70,9 +62,11 @@ class DealerTurn(Stakes):
         if self.unsettled:
             natural = referee.tier(first_two) is NATURAL
             self._settle_wagers(dealer_natural=natural)
-        plays_on = (waits_on_whole_hand or self.unsettled) and not has_stood
-        if plays_on and not self._draw_for_dealer():
-            return
+        if (waits_on_whole_hand or self.unsettled) and not has_stood:
+            while self._dealer_draws():
+                self.dealer = self._deal(self.dealer, None, 0)
+            if self.legal:
+                return
         if self.unsettled:
             self._settle_wagers(dealer_natural=natural, dealer=self.dealer)
 
@@ -92,4 +86,3 @@ class DealerTurn(Stakes):
                 verdict = referee.settle(hand, tier, dealer, referee.tier(dealer))
             settlements.append((seat, hand, tier, verdict, dealer))
         self.phase = OVER
-        self.legal = ()

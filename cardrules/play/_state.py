@@ -50,6 +50,7 @@ class Phase(enum.StrEnum):
 HIT = Action.HIT
 STAND = Action.STAND
 DOUBLE = Action.DOUBLE
+DECLINE = Action.DECLINE
 BUST = Tier.BUST
 NATURAL = Tier.NATURAL
 PLAY = Phase.PLAY
@@ -62,6 +63,8 @@ OFFER_ANSWERS = (Action.DECLINE, Action.RAISE, Action.INSURE, Action.SWITCH)
 RANKED = (None,)
 """In the log of a game with private cards, where the hands are first ranked. It is no event."""
 
+_new = object.__new__
+_DEALT_FACE_DOWN = (Dealt, None, 0, None)
 _NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
 
 
@@ -164,38 +167,40 @@ class State:
     def copy(self) -> Self:
         """A state that can move on without changing this one."""
         # Spelt out, because a generic copy takes three times as long and every action makes one.
-        return type(self)(
-            self.setup,
-            self.referee,
-            self.bets,
-            self.shoe,
-            self.cards,
-            self.position,
-            self.discards,
-            self.hands[:],
-            self.dealer,
-            self.log[:],
-            self.unsettled,
-            self.turn,
-            self.side_net,
-            self.first_hands,
-            self.upcards,
-            self.face_down,
-            self.opening,
-            self.ended,
-            self.place,
-            self.phase,
-            self.seat,
-            self.index,
-            self.hand_count,
-            self.waiting,
-            self.legal,
-            self.settlements,
-            self.void,
-        )
+        twin = _new(type(self))
+        twin.setup = self.setup
+        twin.referee = self.referee
+        twin.bets = self.bets
+        twin.shoe = self.shoe
+        twin.cards = self.cards
+        twin.position = self.position
+        twin.discards = self.discards
+        twin.hands = self.hands[:]
+        twin.dealer = self.dealer
+        twin.log = self.log[:]
+        twin.unsettled = self.unsettled
+        twin.turn = self.turn
+        twin.side_net = self.side_net
+        twin.first_hands = self.first_hands
+        twin.upcards = self.upcards
+        twin.face_down = self.face_down
+        twin.opening = self.opening
+        twin.ended = self.ended
+        twin.place = self.place
+        twin.phase = self.phase
+        twin.seat = self.seat
+        twin.index = self.index
+        twin.hand_count = self.hand_count
+        twin.waiting = self.waiting
+        twin.legal = self.legal
+        twin.settlements = self.settlements
+        twin.void = self.void
+        return twin
 
     def _hands_left(self, seat: int) -> int:
         """How many of a seat's hands have not surrendered early."""
+        if not self.ended:
+            return len(self.hands[seat])
         return sum((seat, index) not in self.ended for index in range(len(self.hands[seat])))
 
     def _end_hand(self, verdict: Verdict | None) -> None:
@@ -227,7 +232,7 @@ class State:
         self.log.append((Shuffled, True))
         return self.shoe
 
-    def _deal(self, hand: Hand, seat: int | None, index: int = 0, face_up: bool = True) -> Hand:
+    def _deal(self, hand: Hand, seat: int | None, index: int) -> Hand:
         """The hand with the shoe's next card. The dealer's hand has no seat."""
         try:
             card = self.cards[self.position]
@@ -235,9 +240,7 @@ class State:
             self._find_more_cards()
             card = self.cards[self.position]
         self.position += 1
-        self.log.append((Dealt, seat, index, card if face_up else None))
-        if not face_up:
-            self.face_down += (card,)
+        self.log.append((Dealt, seat, index, card))
         return hand.with_card(card)
 
     def _find_more_cards(self) -> None:
@@ -255,9 +258,9 @@ class State:
     def _deal_to_each_hand(self) -> None:
         for seat, hands in enumerate(self.hands):
             if len(hands) == 1:
-                self.hands[seat] = (self._deal(hands[0], seat),)
+                self.hands[seat] = (self._deal(hands[0], seat, 0),)
             elif hands:
-                first = self._deal(hands[0], seat)
+                first = self._deal(hands[0], seat, 0)
                 self.hands[seat] = first, hands[1]  # The shoe may run out at the next card.
                 self.hands[seat] = first, self._deal(hands[1], seat, 1)
         if self.unsettled:
@@ -267,12 +270,16 @@ class State:
         dealt = self.dealer._facts.size
         if dealt and not self.referee.has_hole_card:
             return
-        face_up = dealt < self.referee.upcard_count
-        self.dealer = self._deal(self.dealer, None, 0, face_up)
-        if face_up:
-            card = self.setup.variant.scoring.card(self.cards[self.position - 1])
+        self.dealer = self._deal(self.dealer, None, 0)
+        card = self.cards[self.position - 1]
+        if dealt >= self.referee.upcard_count:
+            self.log[-1] = _DEALT_FACE_DOWN
+            self.face_down += (card,)
+        elif dealt:
             # A hand's cards are objects of their own, so two equal up-cards are two cards.
-            self.upcards = self.dealer.cards if dealt else (card,)
+            self.upcards = self.dealer.cards
+        else:
+            self.upcards = (self.setup.variant.scoring.card(card),)
 
     def _deal_to(self, hand: Hand) -> Hand:
         """Give the hand in play a card."""

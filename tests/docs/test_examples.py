@@ -79,6 +79,9 @@ RECIPES = {
     "HeavyKings": ("K T 8 8", "stand", "0", "1"),
     "DoubleForLess": ("5 T 6 9 T", "double:1/2", None, "3/2"),
     "BothBust": ("T T 6 6 T T", "hit", "-1", "-1/2"),
+    "Quinze": ("9 T 7 T", "stand", "-1", "1"),
+    "BuyBack": ("T T 2 9 4 8", "hit buy-back stand", None, "2"),
+    "CashOut": ("T T T T", "cash-out", None, "1/2"),
 }
 
 

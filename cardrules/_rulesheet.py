@@ -312,8 +312,8 @@ def _write_docstring(
         for topic in topics:
             sheet.override(topic, words or unexplained)
     if words:
-        for topic in _topics_told_from_data(hooks, has_others=bool(topics)):
-            sheet.add(topic, words)
+        for heading in _topics_told_from_data(hooks, has_others=bool(topics)):
+            sheet.add(heading, words)
 
 
 def _topics_told_from_data(hooks: Sequence[Implementation], has_others: bool) -> Iterator[str]:

@@ -116,7 +116,11 @@ class Blackjack:
 
 
 def write_insurance(sheet: RuleSheet, pays: str) -> None:
-    """Say that an ace brings insurance at these odds, if the game shows one card."""
+    """Say that an ace brings insurance at some odds, if the game shows one card.
+
+    :param sheet: The sheet to write in.
+    :param pays: The odds, as text.
+    """
     if sheet.game.referee.upcard_count == 1:
         bets = "your opening bet" if sheet.hands_dealt == 1 else "your two opening bets together"
         sheet.replace(

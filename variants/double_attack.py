@@ -28,17 +28,21 @@ class DoubleAttack:
 
     def write_rules(self, sheet: RuleSheet) -> None:
         write_insurance(sheet, "5:2")
-        words = (
+        natural = sheet.word(Topic.NATURAL)
+        sheet.replace(
+            Topic.SURRENDER,
             "Give up any hand but a split ace, and lose half of what you staked on it. You may do "
             "so after a hit, a split or a double too. If the dealer turns out to have a "
-            f"{sheet.word(Topic.NATURAL)}, you lose all of it."
+            f"{natural}, you lose all of it.",
         )
         surrender = sheet.game.options.get("surrender")
         if surrender and surrender.value in ("early", "early-ten"):
-            sheet.add(Topic.SURRENDER, "A hand that declines that offer must next draw or stop.")
-            sheet.add(Topic.SURRENDER, f"Later, this is open to you: {words}")
-        else:
-            sheet.replace(Topic.SURRENDER, words)
+            unless = ", unless the dealer shows an ace" if surrender.value == "early-ten" else ""
+            sheet.override(
+                Topic.SURRENDER,
+                f"A hand as it was dealt is asked only before any insurance or peek{unless}. It "
+                f"then loses half even to a {natural}.",
+            )
 
 
 double_attack = (

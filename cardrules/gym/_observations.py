@@ -185,7 +185,9 @@ def _widened(added: tuple[str, ...], numbers: tuple[int, ...]) -> Observation:
 
 @functools.cache
 def _type_with(added: tuple[str, ...]) -> Any:
-    kind: Any = namedtuple("Observation", (*Observation._fields, *added))  # type: ignore[misc]
+    def reduce(observation: tuple[int, ...]) -> tuple[Any, ...]:
+        return _widened, (added, tuple(observation))
+
+    fields = namedtuple("fields", (*Observation._fields, *added))  # type: ignore[misc]
     # Pickle cannot find this class by its name, and an agent's table is often saved.
-    kind.__reduce__ = lambda self: (_widened, (added, tuple(self)))
-    return kind
+    return type("Observation", (fields,), {"__slots__": (), "__reduce__": reduce})

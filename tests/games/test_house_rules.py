@@ -65,7 +65,8 @@ def test_house_rule(rule, game, cards, actions, without, with_rule):
 
 
 def test_every_house_rule_has_a_case():
-    assert {case[0] for case in CASES} | set(SIDE_BETS) == set(house_rules())
+    tested_apart = {*SIDE_BETS, "jokers-wild"}
+    assert {case[0] for case in CASES} | tested_apart == set(house_rules())
 
 
 @pytest.mark.parametrize(

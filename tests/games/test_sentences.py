@@ -421,8 +421,23 @@ def test_the_shoe_and_the_deal(name):
     assert ("before every round" if is_shuffled else "once 3/4 is dealt") in sheet["Shoe"]
 
 
+LIVE_BANKER = (
+    "Where a player holds the bank, that player may instead stick or twist on any total, and a "
+    "pontoon that was not split and beats the banker takes the bank."
+)
+
+
+def test_the_claim_for_a_live_banker():
+    game = load("pontoon-home")
+    assert LIVE_BANKER in words_of(game)
+    table = Table(game, stack="T T 9 T", live_banker=True)
+    assert state(table.deal(1).after("decline").after("stick")) == "hit stand"
+    table = Table(game, stack="A T K 9", live_banker=True)
+    assert table.deal(1).after("decline").next_banker == 0
+
+
 def test_every_shipped_sentence_has_a_claim():
-    claimed = set().union(*(sentences(text) for _, text, _ in CLAIMS))
+    claimed = sentences(LIVE_BANKER).union(*(sentences(text) for _, text, _ in CLAIMS))
     rules = [f"blackjack +{rule}" for rule in house_rules() if rule not in SIDE_BETS]
     for game in map(game_of, [*games(), *rules]):
         assert sentences(words_of(game, but_for=("Shoe", "Deal"))) - claimed == set(), game

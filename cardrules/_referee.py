@@ -96,6 +96,9 @@ class Referee:
         self.hooks = hooks
         self.hidden_cards = hooks.hidden_card_policy()
         self.deal = deal = _deal_of(hooks)
+        kinds = tuple(enumerate(map(type, deal.steps)))
+        self.steps_from = [kinds[place:] for place in range(len(kinds) + 1)]
+        """By place in the deal, the place and the type of each step from there on."""
         self.upcard_count = min(deal.dealer_cards, _MOST_UPCARDS.get(self.hidden_cards, 1))
         self.has_hole_card = (
             deal.dealer_cards == 2 and self.hidden_cards is not HiddenCards.NO_HOLE_CARD
@@ -436,6 +439,22 @@ class CachedReferee(Referee):
 
     The rulings that every card needs are first looked up by the hand's shared facts.
     """
+
+    # With over 30 attributes in its dict, CPython would take its slow path for every call.
+    __slots__ = (
+        "_banker_actions",
+        "_costs",
+        "_dealer_draws",
+        "_decisions",
+        "_openings",
+        "_openings_by_face",
+        "_raise_limits",
+        "_settlements",
+        "_surrenders",
+        "_tiers",
+        "_uncached",
+        "_verdicts",
+    )
 
     def __init__(self, hooks: GameHooks) -> None:
         self._uncached = uncached = Referee(hooks)

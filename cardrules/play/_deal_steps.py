@@ -6,7 +6,7 @@ from ..amounts import Exact, simplest
 from ..deal import Peek, Raise, ToDealer, ToSeats
 from ._bets import USUAL_TERMS, insurance_wager
 from ._seat_turns import SeatTurns
-from ._state import DECLINE, NATURAL, PLAY, RANKED, Phase
+from ._state import DECLINE, NATURAL, PLAY, RAISE, RAISING, RANKED, Phase
 from .events import Peeked
 
 
@@ -17,9 +17,7 @@ class DealSteps(SeatTurns):
 
     def _deal_from(self, first_place: int) -> None:
         """Take the steps of the deal from one on, as far as the next decision."""
-        steps = self.referee.deal.steps
-        for place in range(first_place, len(steps)):
-            kind = type(steps[place])
+        for place, kind in self.referee.steps_from[first_place]:
             if kind is ToSeats:
                 self._deal_to_each_hand()
             elif kind is ToDealer:
@@ -39,11 +37,9 @@ class DealSteps(SeatTurns):
         self.seat = self.index = 0
         while not self.hands[self.seat]:
             self.seat += 1
-        if self.referee.private_actions and self.referee.deal.has_switch:
-            self.log.append(RANKED)
         self._play_on()
 
-    def _ask(self, seat: int, phase: Phase, action: Action, index: int = 0) -> bool:
+    def _ask(self, seat: int, phase: Phase, action: Action, index: int) -> bool:
         """Offer an action to a seat, and say whether it can pay for it."""
         self.seat = seat
         self.index = index
@@ -55,7 +51,7 @@ class DealSteps(SeatTurns):
         for seat in range(first_seat, len(self.hands)):
             # A raise is of all the seat's bets, and one that was given up cannot grow.
             has_every_hand = self._hands_left(seat) == self.referee.deal.hands
-            if has_every_hand and self._ask(seat, Phase.RAISE, Action.RAISE):
+            if has_every_hand and self._ask(seat, RAISING, RAISE, 0):
                 return
         self._deal_from(self.place + 1)
 
@@ -69,8 +65,10 @@ class DealSteps(SeatTurns):
     def _offer_switch(self, first_seat: int) -> None:
         for seat in range(first_seat, len(self.hands)):
             if self.hands[seat]:
-                self._ask(seat, Phase.SWITCH, Action.SWITCH)
+                self._ask(seat, Phase.SWITCH, Action.SWITCH, 0)
                 return
+        if self.referee.private_actions:
+            self.log.append(RANKED)
         self._deal_from(self.place + 1)
 
     def _switch(self, action: Choice) -> None:
@@ -121,7 +119,7 @@ class DealSteps(SeatTurns):
     def _offer_insurance(self, first_seat: int) -> None:
         if self.opening.insurance:
             for seat in range(first_seat, len(self.hands)):
-                if self._hands_left(seat) and self._ask(seat, Phase.INSURANCE, Action.INSURE):
+                if self._hands_left(seat) and self._ask(seat, Phase.INSURANCE, Action.INSURE, 0):
                     return
         if self.opening.peeks and self._peek():
             self._finish()

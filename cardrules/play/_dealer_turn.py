@@ -16,11 +16,9 @@ class DealerTurn(Stakes):
             self.dealer = self._deal(self.dealer, None, 0)
         self._finish(has_stood=action is STAND)
 
-    def _dealer_draws(self) -> bool:
-        """Whether the rules give the dealer a card. If they leave a choice, the banker is asked."""
-        if not self.setup.terms.live_banker:
-            return self.referee.dealer_draws(self.dealer)
-        legal = self.referee.banker_actions(self.dealer)
+    def _banker_must_draw(self, dealer: Hand) -> bool:
+        """Whether the rules give a live banker a card. If they leave a choice, it is asked for."""
+        legal = self.referee.banker_actions(dealer)
         if len(legal) > 1:
             self.phase = BANKER
             self.index = 0
@@ -49,10 +47,11 @@ class DealerTurn(Stakes):
 
         self._reveal()
         self.legal = ()
+        draws = self._banker_must_draw if self.setup.terms.live_banker else referee.dealer_draws
         is_needed = waits_on_second_card or waits_on_whole_hand
         if not referee.has_hole_card and is_needed and self.dealer.size == 1:
             # In a deal of one card, the dealer may stand on it.
-            if referee.deal.dealer_cards == 2 or (not has_stood and self._dealer_draws()):
+            if referee.deal.dealer_cards == 2 or (not has_stood and draws(self.dealer)):
                 self.dealer = self._deal(self.dealer, None, 0)
             elif self.legal:
                 return
@@ -63,7 +62,7 @@ class DealerTurn(Stakes):
             natural = referee.tier(first_two) is NATURAL
             self._settle_wagers(dealer_natural=natural)
         if (waits_on_whole_hand or self.unsettled) and not has_stood:
-            while self._dealer_draws():
+            while draws(self.dealer):
                 self.dealer = self._deal(self.dealer, None, 0)
             if self.legal:
                 return

@@ -12,7 +12,7 @@ from .._referee import VOID
 from ..amounts import Exact
 from ..errors import OutOfCardsError
 from ._deal_steps import DealSteps
-from ._state import BANKER, BUST, OVER, PLAY, Phase, Setup
+from ._state import BANKER, BUST, OVER, PLAY, RAISING, Phase, Setup
 from .events import Acted, InsuranceSettled, SideBetSettled, Voided
 
 __all__ = ["Phase", "RoundState", "Setup"]
@@ -46,10 +46,10 @@ class RoundState(DealSteps):
                 self._play(action, amount)
             elif phase is BANKER:
                 self._play_banker(action)
+            elif phase is RAISING:
+                self._raise(amount)
             elif phase is Phase.INSURANCE:
                 self._insure(amount)
-            elif phase is Phase.RAISE:
-                self._raise(amount)
             elif phase is Phase.SWITCH:
                 self._switch(action)
             else:

@@ -108,7 +108,7 @@ def test_no_view_depends_on_a_card_that_it_does_not_show(name):
     chance = random.Random(name)
     table = Table(GAMES[name].with_options(penetration=0), seed=1, live_banker=True, chip=2)
     compared = 0
-    for _ in range(200):
+    for _ in range(600):
         steps = [step for step in random_steps(table, chance) if not step.void]
         for round in steps[::-2]:
             viewer = chance.choice(VIEWERS)

@@ -477,11 +477,13 @@ class CachedReferee(Referee):
         return self._uncached.with_hooks(stand_in)
 
     def opening(self, upcards: Upcards) -> Opening:
-        face = upcards[0]._face if len(upcards) == 1 else None
+        if len(upcards) > 1:
+            return self._openings.ask(upcards)
+        face = upcards[0]._face if upcards else None
         opening = self._openings_by_face.get(face)
         if opening is None:
             opening = self._openings.ask(upcards)
-            if isinstance(face, Face):
+            if face is None or isinstance(face, Face):
                 self._openings_by_face[face] = opening
         return opening
 

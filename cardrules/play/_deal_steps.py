@@ -50,8 +50,9 @@ class DealSteps(SeatTurns):
     def _offer_raise(self, first_seat: int) -> None:
         for seat in range(first_seat, len(self.hands)):
             # A raise is of all the seat's bets, and one that was given up cannot grow.
-            has_every_hand = self._hands_left(seat) == self.referee.deal.hands
-            if has_every_hand and self._ask(seat, RAISING, RAISE, 0):
+            if self.ended and self._hands_left(seat) < len(self.hands[seat]):
+                continue
+            if self.hands[seat] and self._ask(seat, RAISING, RAISE, 0):
                 return
         self._deal_from(self.place + 1)
 

@@ -82,12 +82,12 @@ class Stakes(State):
     def side_nets(self) -> list[Exact]:
         """What each seat's settled insurance and side bets have won or lost."""
         nets: list[Exact] = [0] * len(self.bets)
-        for kind, *fields in self.log:
-            if kind is InsuranceSettled:
-                seat, _, net = fields
+        for entry in self.log:
+            if entry[0] is InsuranceSettled:
+                _, seat, _, net = entry
                 nets[seat] += net
-            elif kind is SideBetSettled:
-                (result,) = fields
+            elif entry[0] is SideBetSettled:
+                _, result = entry
                 nets[result.seat] += result.net
         return nets
 

@@ -67,6 +67,7 @@ RANKED = (None,)
 
 _new = object.__new__
 _DEALT_FACE_DOWN = (Dealt, None, 0, None)
+_NONE_ENDED: Mapping[tuple[int, int], Verdict | None] = {}
 _NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
 
 
@@ -121,28 +122,28 @@ class State:
     unsettled: tuple[Wager, ...]
     """The side bets and insurance that wait to be settled."""
     turn: int
-    side_net: Exact = 0
+    side_net: Exact
     """What the settled side bets and insurance have won or lost."""
-    first_hands: tuple[Hand | None, ...] = ()
+    first_hands: tuple[Hand | None, ...]
     """Each seat's first hand as it was dealt, kept if there are side bets."""
-    upcards: Upcards = ()
-    face_down: tuple[Card, ...] = ()
-    opening: Opening = _NO_OPENING
-    ended: Mapping[tuple[int, int], Verdict | None] = {}
+    upcards: Upcards
+    face_down: tuple[Card, ...]
+    opening: Opening
+    ended: Mapping[tuple[int, int], Verdict | None]
     """By seat and index, the verdicts on hands that were surrendered, or that a house action
     settled. None is for a surrender that waits on the dealer's second card."""
-    place: int = 0
+    place: int
     """Which step of the deal is under way."""
-    phase: Phase = Phase.PLAY
-    seat: int = 0
-    index: int = 0
-    hand_count: int = 1
+    phase: Phase
+    seat: int
+    index: int
+    hand_count: int
     """How many hands have come from the dealt hand that is in play."""
-    waiting: int = 0
+    waiting: int
     """How many of those have yet to be dealt to."""
-    legal: tuple[Choice, ...] = ()
-    settlements: Sequence[Settlement] = ()
-    void: bool = False
+    legal: tuple[Choice, ...]
+    settlements: Sequence[Settlement]
+    void: bool
 
     @classmethod
     def begin(cls, setup: Setup) -> Self:
@@ -151,20 +152,36 @@ class State:
         hands = [(variant.new_hand,) * variant.referee.deal.hands] * len(setup.bets)
         if 0 in setup.bets:
             hands = [dealt if bet else () for dealt, bet in zip(hands, setup.bets, strict=True)]
-        return cls(
-            setup,
-            variant.referee,
-            setup.bets,
-            setup.shoe,
-            (),
-            setup.position,
-            setup.position,
-            hands,
-            variant.new_dealer,
-            [],
-            setup.wagers,
-            setup.first_turn,
-        )
+        # Setting the fields here takes half the time of passing them to `__init__`.
+        state = _new(cls)
+        state.setup = setup
+        state.referee = variant.referee
+        state.bets = setup.bets
+        state.shoe = setup.shoe
+        state.cards = ()
+        state.position = setup.position
+        state.discards = setup.position
+        state.hands = hands
+        state.dealer = variant.new_dealer
+        state.log = []
+        state.unsettled = setup.wagers
+        state.turn = setup.first_turn
+        state.side_net = 0
+        state.first_hands = ()
+        state.upcards = ()
+        state.face_down = ()
+        state.opening = _NO_OPENING
+        state.ended = _NONE_ENDED
+        state.place = 0
+        state.phase = PLAY
+        state.seat = 0
+        state.index = 0
+        state.hand_count = 1
+        state.waiting = 0
+        state.legal = ()
+        state.settlements = ()
+        state.void = False
+        return state
 
     def copy(self) -> Self:
         """A state that can move on without changing this one."""

@@ -8,6 +8,7 @@ import attrs
 
 from .._hands import Hand
 from .._hooks import Action, Tier
+from ..amounts import simplest
 from ..errors import InputError, PluginError, quote
 from ._bets import MAX_SEATS
 from ._engine import RoundState
@@ -60,7 +61,7 @@ def view_of(round: "Round", viewer: Viewer | None) -> View:
         costs={action: round.cost(action) for action in legal},
         amounts=round.amounts if is_to_act else {},
         surrender_loss=_surrender_loss(state) if Action.SURRENDER in legal else None,
-        staked=sum((seat.staked for seat in seats), Fraction()),
+        staked=as_fraction(sum(simplest(seat.staked) for seat in seats)),
         over=round.over,
         void=state.void,
         net=round.net,

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
-from .._tables import DRAWS, KEYS, MAX_SIZE, SPLIT, HouseMove, Tables, Tokens
+from .._tables import DRAWS, KEYS, MAX_SIZE, REDRAW, SPLIT, HouseMove, Tables, Tokens
 from ..errors import UnsolvableError
 from .arrays import graph_of, labels_of
 from .card_chances import chances_in_order, counted
@@ -59,6 +59,7 @@ class Model:
         players = tables.players
         self.counts = classes.supply if counts is None else counts
         self.graph = graph_of(players)
+        self._has_house_move = players.ever_legal >> REDRAW > 0
         may_draw = players.ever_legal % (1 << DRAWS) > 0
         self.require_pips(int((players.hands.hard_total + may_draw * self.graph.top_value).max()))
 
@@ -219,8 +220,10 @@ class Model:
             )
             visits = Visits(*(column[:count] for column in room))
             results.value[:count] = 0
+            choosers = np.flatnonzero(self._has_house_move.take(visits.node))
+            made = moves[gone.policy[visits.removal[choosers]], visits.node[choosers]]
             for move, house in self.tables.players.house_moves.items():
-                places = np.flatnonzero(moves[gone.policy[visits.removal], visits.node] == move)
+                places = choosers[made == move]
                 making = Visits(*(column[places] for column in visits))
                 if len(places) and house.action.settles:
                     nets = house.nets[removals.up[making.removal], making.node]

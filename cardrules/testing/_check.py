@@ -95,7 +95,7 @@ def check_variant(
 ) -> Report:
     """Hold a variant to every invariant.
 
-    Likely slips are in the report, and are issued as `SlipWarning`s.
+    Likely slips are in the report, and each is issued as a :class:`SlipWarning`.
 
     :param game: The variant.
     :param invariants: Your own: functions of a finished round that assert, or return False.

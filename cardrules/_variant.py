@@ -171,6 +171,7 @@ class Variant:
             "scoring": scoring,
             "cards": cards,
             "penetration": penetration,
+            "shuffles_every_round": not penetration,
             "cut": _cut(penetration, cards),
             "new_hand": Hand(scoring=scoring),
             "new_dealer": Hand(is_dealer=True, scoring=scoring),
@@ -394,6 +395,7 @@ class _WorkingCopy(Variant):
     scoring: Any = None
     cards: Any = None
     penetration: Any = None
+    shuffles_every_round: Any = None
     cut: Any = None
     new_hand: Any = None
     new_dealer: Any = None

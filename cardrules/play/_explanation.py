@@ -135,8 +135,10 @@ def explain_side_bet(result: SideResult) -> str:
     """How a side bet came out, in words that follow its name."""
     if result.outcome is Outcome.LOSE:
         return f"loses {money_text(result.stake)}"
-    if result.outcome is Outcome.WIN and result.line is None:
-        return f"wins {money_text(result.net)}"  # The cards that won are hidden.
+    if result.outcome is Outcome.PUSH and result.odds is None:
+        return "is returned: void round"
+    if result.line is None:  # Its cards are hidden.
+        return "is returned" if result.odds == 0 else f"wins {money_text(result.net)}"
     if not result.odds:
-        return f"is returned: {result.line}" if result.line else "is returned"
+        return f"is returned: {result.line}"
     return f"wins {money_text(result.net)}: {result.line} pays {odds_text(result.odds)}"

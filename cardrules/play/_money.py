@@ -11,7 +11,7 @@ _whole_fraction = functools.lru_cache(maxsize=1024)(Fraction)
 def as_fraction(amount: Exact) -> Fraction:
     """An amount as users are given it."""
     # Making a Fraction takes a twentieth of a round's time, and most whole amounts recur.
-    return _whole_fraction(amount) if type(amount) is int else Fraction(amount)
+    return _whole_fraction(amount) if isinstance(amount, int) else amount
 
 
 def round_down(amount: Exact, chip: Exact | None) -> Exact:

@@ -189,8 +189,11 @@ class Privacy:
     def _side_results(self) -> Iterator[Event]:
         """At the end, all see the money of a side bet, and its line if its cards were shown."""
         for event in () if self._state.legal else self._withheld:
-            if any(dealt.is_private for dealt in self._first_cards[event.result.seat]):
-                yield SideBetSettled(attrs.evolve(event.result, line=None, odds=None))
+            result = event.result
+            if any(dealt.is_private for dealt in self._first_cards[result.seat]):
+                # Odds of 0 stay, since they say no more than that it pushed.
+                odds = None if result.odds else result.odds
+                yield SideBetSettled(attrs.evolve(result, line=None, odds=odds))
             else:
                 yield event
 

@@ -411,7 +411,8 @@ class Round:
         if state.setup.terms is not USUAL_TERMS:
             return as_fraction(net + sum(paid for paid, _ in state.payments()))
         for seat, _, _, verdict, _ in state.settlements:
-            net += verdict.net * state.bets[seat]
+            won = verdict.net * state.bets[seat]
+            net = net + won if net else won  # Adding a Fraction is slow, even to 0.
         return as_fraction(net)
 
     @property

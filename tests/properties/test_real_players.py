@@ -10,7 +10,7 @@ import attrs
 import pytest
 
 from cardrules import Action, HouseAction, Round, Shoe, Table, house_rule, load
-from cardrules.play.events import Dealt, Discarded, Revealed, Shown
+from cardrules.play.events import Dealt, Revealed, Shown
 from tests.core.support import play, rule, ruled
 
 ACTIONS = [
@@ -59,7 +59,7 @@ def cards_in(events):
     for event in events:
         if isinstance(event, Dealt) and event.card:
             cards[event.card] += 1
-        elif isinstance(event, Shown | Revealed | Discarded):
+        elif isinstance(event, Shown | Revealed):
             cards.update(event.cards)
     return cards
 

@@ -107,7 +107,7 @@ class Deals:
     def raised(self, place: int, raises: Raises) -> Array:
         """What a policy adds at the raise in one place, going by the first hand."""
         nodes = self.nodes[self.deal.seat_cards_at(place)]
-        added = np.zeros((len(self.chances), nodes.max() + 1))
+        added = np.zeros((len(self.chances), self.tables.players.openings.max() + 1))
         for (up, node), amount in raises.items():
             added[up, node] = amount
         by_hand: Array = added[:, nodes, None]

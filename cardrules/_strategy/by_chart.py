@@ -32,8 +32,9 @@ class ChartStrategy(Strategy):
         legal = round.legal_actions
         if Action.DECLINE not in legal:
             return self.chart.move(hand, round.upcards, legal, round.game)
-        other = round.hands[round.seat or 0][-1]
-        step = round._state.place
+        assert isinstance(round.seat, int)
+        other = round.hands[round.seat][-1]
+        step = round.deal_step
         return self.chart.move(hand, round.upcards, legal, round.game, deal_step=step, other=other)
 
     def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:

@@ -45,7 +45,7 @@ class StrategyAtCount(Strategy):
             )
         usual = self.usual.move(round)
         if Action.DECLINE in legal:
-            offer = offer_at(round.game, legal, round.hand, round.upcards, round._state.place)
+            offer = offer_at(round.game, legal, round.hand, round.upcards, round.deal_step)
             row = by_total = Holding.of(round.hand).offer_row(offer.name)
         else:
             row, by_total = rows_of(round.hand, legal)

@@ -66,7 +66,7 @@ class FunctionStrategy(Strategy):
         game = round.game
         ask = functools.partial(_ask, self.function, tuple(game.referee.house_actions))
         if Action.SWITCH in legal:
-            assert round.seat is not None
+            assert isinstance(round.seat, int)
             other = round.hands[round.seat][1]
             switches = gains_by_switching(
                 hand, other, lambda each: _points(ask(each, round.upcards))

@@ -64,7 +64,7 @@ class _BestPlayOfOneGame(BestPlay):
     def move(self, round: Round) -> StrategyMove:
         hand = round.hand
         assert hand is not None
-        assert round.seat is not None
+        assert isinstance(round.seat, int)
         best = self._best
         tables = best.model.tables
         legal = round.legal_actions
@@ -75,7 +75,7 @@ class _BestPlayOfOneGame(BestPlay):
             move = best.policy.moves[tables.shown.find(round.upcards), node]
             return numbered_move(move, tables.players.actions)
 
-        offer = offer_at(round.game, legal, hand, round.upcards, round._state.place)
+        offer = offer_at(round.game, legal, hand, round.upcards, round.deal_step)
         deal = deal_of(best.deals, round.upcards, round.hands[round.seat])
         if offer.action is Action.SURRENDER:
             takes = best.policy.early[deal[0], tables.players.find(hand, 1)]

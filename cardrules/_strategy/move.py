@@ -39,7 +39,7 @@ class StrategyMove(NamedTuple):
 
 def opening_bet(round: Round) -> Fraction:
     """The bet of the seat that is to act, with any raise so far."""
-    assert round.seat is not None
+    assert isinstance(round.seat, int)
     return round.bets[round.seat]
 
 

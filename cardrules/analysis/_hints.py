@@ -54,7 +54,7 @@ def offer_values(best: Evaluation, offer: Offer, view: View) -> dict[Choice, flo
 
     An early surrender's are for one hand, and the others' for all of the seat's.
     """
-    assert view.seat is not None
+    assert isinstance(view.seat, int)
     assert view.hand is not None
     model = best.model
     players = model.tables.players
@@ -76,8 +76,9 @@ def offer_values(best: Evaluation, offer: Offer, view: View) -> dict[Choice, flo
         hands_left = float(view.amounts[offer.action][1] / seat.bet) / model.insurance_stakes[up]
         return {Action.DECLINE: 0.0, offer.action: float(insuring * hands_left)}
     alive = model.alive_beside(up, own, others) if offer.place > deal.peek else 1.0
-    values = best.deal.offers[offer.place, seat.hands[0].switched]
-    return {
-        action: float(by_deal[up, first, second] / alive)
-        for action, by_deal in zip(offer.legal, values, strict=True)
-    }
+    by_deal = best.deal.offers[offer.place, seat.hands[0].switched]
+    declined, taken = (float(each[up, first, second] / alive) for each in by_deal)
+    if offer.action is Action.RAISE:
+        # A seat that is short of money may add less than the deal allows.
+        taken = declined * float(1 + view.amounts[offer.action][1] / seat.bet)
+    return {Action.DECLINE: declined, offer.action: taken}

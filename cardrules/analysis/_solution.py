@@ -271,7 +271,7 @@ class Solution:
         is_charted = True
         if Action.DECLINE in legal:
             self._require_in_shoe([*view.upcards, *itertools.chain(*hands)])
-            offer = offer_at(self.game, legal, hand, view.upcards, None)
+            offer = offer_at(self.game, legal, hand, view.upcards, view.deal_step)
             values = offer_values(self._best, offer, view)
             if Action.RAISE in legal:
                 by_amount = {view.amounts[Action.RAISE][1]: values[Action.RAISE]}
@@ -280,15 +280,16 @@ class Solution:
             is_charted = self.tables.players.find(hand, hand_count) is not None
             solution = self if is_charted else self._with_hand(hand, hand_count)
             by_move = solution._move_values(hand, view.upcards, hand_count)
-            values = self._by_action(by_move)
+            # A chart need not have a row for the total of a pair that could always be split.
+            is_charted &= SPLIT not in by_move or Action.SPLIT in legal
+            values = {a: value for a, value in self._by_action(by_move).items() if a in legal}
             if Action.DOUBLE in legal:
-                least, most = view.amounts[Action.DOUBLE]
-                by_amount = {most: by_move[DOUBLE]}
-                by_amount[least] = by_move.get(DOUBLE_LEAST, by_move[DOUBLE])
+                by_amount = self._double_values(view, by_move)
+                values[Action.DOUBLE] = max(by_amount.values())
 
         if is_charted:
             move = self.chart.move(
-                hand, view.upcards, legal, self.game, deal_step=None, other=hands[-1]
+                hand, view.upcards, legal, self.game, deal_step=view.deal_step, other=hands[-1]
             )
             action = move.action
             amount = None
@@ -301,6 +302,14 @@ class Solution:
         best_amount = best_of(by_amount, preferred=amount) if best in TAKE_AMOUNTS else None
         return Hint(action, best, values, amount, best_amount, by_amount)
 
+    def _double_values(self, view: View, by_move: dict[int, float]) -> dict[Fraction, float]:
+        """The values of the most and the least that a double may add, if the seat can pay that."""
+        hand, seat = self._to_act(view)
+        least, most = view.amounts[Action.DOUBLE]
+        can_pay_most = most == self.game.referee.raise_limits(hand)[1] * view.seats[seat].bet
+        by_amount = {most: by_move[DOUBLE]} if can_pay_most else {}
+        return by_amount | {least: by_move.get(DOUBLE_LEAST, by_move[DOUBLE])}
+
     def _with_hand(self, hand: Hand, hand_count: int) -> "Solution":
         """The same shoe, solved for a hand that doubled by an amount between the limits."""
         tables = tabulate(self.game, lambda tables: tables, [(self.game.hand(hand), hand_count)])
@@ -311,6 +320,10 @@ class Solution:
             raise InputError(f"A hint takes a player's view, round.view(), not {quote(view)}.")
         if view.hand is None or view.seat is None:
             raise InputError("The round is over, so there is nothing to advise on.")
+        if view.seat == "banker":
+            raise InputError("The banker is to act, and hints are only for the seats.")
+        if not view.legal_actions:
+            raise InputError(f"A hint takes the view of the seat to act: view({view.seat}).")
         if view.game != self.game.name:
             raise InputError(f"The view is of {view.game}, but {self.game.name} was solved.")
         if view.rules != self.game.digest:

@@ -2,10 +2,11 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
-from cardrules import house_rule, load, solve
+from cardrules import games, house_rule, load, solve
 from cardrules._strategy.charts.index_file import read_indices
 from tests.core import support
 from tests.core.support import run_json
@@ -188,3 +189,31 @@ def test_a_game_in_a_python_file_differs_from_itself_only_as_changed(tmp_path):
 )
 def test_bad_input(command, message):
     assert message in run(command, 2)
+
+
+DEALS = json.loads((Path(support.__file__).parents[1] / "games" / "deals.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in DEALS["cases"] if case["game"] in games() and "plugin" not in case]
+)
+def test_another_deal_has_its_reference_edge_and_a_chart_that_reads_back(case):
+    settings = [f"--set {name}={value}" for name, value in case["options"].items()]
+    rules = [f"--rule {name}" for name in case.get("rules", ())]
+    game = " ".join([case["game"], *settings, *rules])
+    assert "Dealer's up-card" in run(f"chart {game}")
+    run(f"chart {game} --csv mine.csv --html mine.html")
+    found = run_json(f"edge {game} --chart mine.csv")
+    assert 100 * found["house_edge"] == pytest.approx(case["percent"], abs=1e-5)
+    assert found["chart_house_edge"] == pytest.approx(found["basic_house_edge"], abs=1e-12)
+
+
+def test_a_house_action_goes_by_its_name(tmp_path):
+    (tmp_path / "cash.py").write_text(
+        "from cardrules import HouseAction, hookimpl\n@hookimpl\ndef house_actions():\n"
+        "    return [HouseAction('cash', when=lambda hand: hand.size == 2, settles=lambda: 0)]\n"
+    )
+    game = "blackjack --plugin cash.py"
+    assert run_json(f"edge {game} --hand 'T 6' --up T")["values"]["cash"] == 0
+    assert "cash/S" in run(f"chart {game}")
+    assert "cash" in run(f"indices {game}")

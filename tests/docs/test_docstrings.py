@@ -37,9 +37,6 @@ PUBLIC_MODULES = [
     "cardrules.testing.strategies",
 ]
 MODULES_IN_REFERENCE = [name for name in MODULES if "._" not in name]
-MODULES_IN_REFERENCE = [
-    name for name in MODULES_IN_REFERENCE if not re.match(r"cardrules\.(analysis)", name)
-]
 PLUGIN_METHODS = ("rule_name", "write_rules")
 
 

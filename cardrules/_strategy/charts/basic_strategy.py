@@ -85,7 +85,8 @@ def basic_strategy(best: Evaluation) -> BestChart:
         _value_other_splits(evaluation, best)
     assert codes is not None
     game = tables.game
-    codes = _without_needless_sections(codes, cells.decisions)
+    if game.referee.house_actions:
+        codes = _without_needless_sections(codes, cells.decisions)
     codes |= {cell: "Dh" for cell, code in codes.items() if may_mean_stand(cell, code)}
     return BestChart(Chart(game.name, codes, words_of(game)), evaluation)
 

@@ -26,6 +26,7 @@ from .notation import (
     rows_from,
     with_size,
 )
+from .printing import ANY_SIZE
 from .sections import INSURANCE, parts_of
 from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_actions
 
@@ -33,7 +34,7 @@ from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_
 def chart_to_csv(chart: Chart) -> str:
     """The chart as one grid, which `read_chart` reads back."""
     sections = chart.sections()
-    columns = sections[-1].columns if sections else []
+    columns = next((each.columns for each in sections if each.columns_title), [ANY_SIZE])
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["hand", *columns])

@@ -1,5 +1,6 @@
 """Which cell of a chart each of the tables' decisions falls in."""
 
+import functools
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from ..._numeric.numbering import Numbering
 from ..._tables import DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, has_move
 from ..move import StrategyMove
 from ..offers import Asked
-from .cells import Cell, Holding, Row, column_of, section_of, value_of
+from .cells import INSURANCE_ROW, Cell, Holding, Row, column_of, section_of, value_of
+from .sections import INSURANCE
 
 
 class Decision(NamedTuple):
@@ -58,7 +60,7 @@ class Decisions:
         self._shape = shape
         classes = tables.classes
         jokers = classes.denomination[[card.rank == JOKER_RANK for card in classes.examples]]
-        self._has_joker = players.summaries.counts[:, jokers].any(axis=1)[players.hands.summary]
+        self._has_joker = players.summaries.counts[:, jokers].sum(axis=1)[players.hands.summary] > 0
         self._sections = [
             section_of(
                 each.raises,
@@ -88,6 +90,7 @@ class Decisions:
         self.number = np.full(decides.shape, -1, np.int32)
         self.number[up, node] = number
         facts = (each[example].tolist() for each in (row, masks, up, node))
+        actions_in = functools.cache(players.actions_in)
         self.all = [
             Decision(
                 rows[row][0],
@@ -96,7 +99,7 @@ class Decisions:
                 mask,
                 up,
                 node,
-                players.actions_in(mask),
+                actions_in(mask),
             )
             for row, mask, up, node in zip(*facts, strict=True)
         ]
@@ -128,10 +131,7 @@ class Decisions:
         """The cells of an offer, and for each hand that is asked, its place among them."""
         offer, ups, nodes = asked
         tables = self._tables
-        rows = {
-            node: self._shaped(self._holding(node).offer_row(offer.name))
-            for node in set(nodes.tolist())
-        }
+        rows = {node: self._offer_row(node, offer.name) for node in set(nodes.tolist())}
         columns = {
             up: column_of(tables.shown.cards(up)[: offer.upcards], tables.game)
             for up in set(ups.tolist())
@@ -140,6 +140,11 @@ class Decisions:
         hands = zip(ups.tolist(), nodes.tolist(), strict=True)
         cell_of = [cells.number((rows[node], columns[up])) for up, node in hands]
         return list(cells), np.array(cell_of)
+
+    def _offer_row(self, node: int, offer: str) -> Row:
+        if offer == INSURANCE:
+            return INSURANCE_ROW  # Looking at each hand would add a tenth to a chart's time.
+        return self._shaped(self._holding(node).offer_row(offer))
 
     def _shaped(self, row: Row) -> Row:
         return row if self._shape.sizes or row.size in (None, 1) else row._replace(size=None)

@@ -15,6 +15,9 @@ from .sections import EARLY, FIRST_CARD, INSURANCE, ORDINALS, SectionName
 NEVER = "-"
 """Printed where no hand can fall."""
 
+ANY_SIZE = "2+ cards"
+"""The one heading of a chart that tells no up-cards or sizes apart."""
+
 _COLORS = {each.letter: each.color for each in SPELLINGS}
 _HOUSE_ACTION_COLOR = "#f5b879"
 
@@ -137,7 +140,7 @@ class Layout:
                 heading = self._word("Y") if section.is_raise else "points"
                 sections.append(Section(title, [heading], lines, ""))
             elif columns == [""]:
-                headings = [size_name(str(size)) for size in sizes] or ["2+ cards"]
+                headings = [size_name(str(size)) for size in sizes] or [ANY_SIZE]
                 lines = self._lines_by_size(list(members), sizes or [2])
                 sections.append(Section(title, headings, lines, "Cards in the hand"))
             else:
@@ -156,7 +159,7 @@ class Layout:
             ordinal = [word for word in section.offer.split() if word in ORDINALS]
             parts.append(" ".join(["for the", *ordinal, self._word("Y")]))
         if section.switched:
-            parts.append("if it makes the hand")
+            parts.append("once switched")
         if section.after:
             parts.append(f"after {' and '.join(section.after)}")
         if section.redrawn:

@@ -8,8 +8,9 @@ from collections import Counter
 import attrs
 import numpy as np
 
+from .._hooks import Outcome
 from .._numeric.jit import Array
-from .._referee import Verdict
+from .._referee import Reason
 from .._shoe import Shoe
 from .._strategy.protocol import Strategy
 from .._variant import Variant, in_use
@@ -19,7 +20,7 @@ from ..play._bets import Wager, read_side_bets
 from ..play._engine import RoundState, Setup
 from ..play._round import Round
 from ..play.events import InsuranceSettled, SideBetSettled
-from ._player import Player
+from ._player import Moves, Player
 from ._seating import ALONE, Seating, Stake
 from ._tally import JointTally, Tally
 
@@ -30,7 +31,7 @@ _Lines = tuple[tuple[str, str | None], ...]
 """Each side bet that the player's spots made, and the line that it paid or None for a loss."""
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class EngineJob:
     """All that it takes to play any chunk of one simulation."""
 
@@ -42,6 +43,11 @@ class EngineJob:
     seating: Seating = ALONE
     others_strategy: Strategy | None = None
     """By default, the player's own."""
+
+    @functools.cached_property
+    def moves(self) -> tuple[Moves, Moves]:
+        """The player's and the others', which one chunk leaves for the next."""
+        return {}, {}
 
     def play(self, chunk: int, rounds: int) -> Tally:
         """Play a chunk, whose cards depend only on the seed and its number."""
@@ -89,8 +95,9 @@ class SimulatedTable:
     def __init__(self, job: EngineJob) -> None:
         self.game = game = in_use(job.game)
         self._job = job
-        self._player = Player(game, job.strategy, job.count)
-        other = Player(game, job.others_strategy or job.strategy, None)
+        own_moves, others_moves = job.moves
+        self._player = Player(game, job.strategy, job.count, own_moves)
+        other = Player(game, job.others_strategy or job.strategy, None, others_moves)
         self.players = [other] * job.seating.other_players + [self._player] * job.seating.spots
         """By seat."""
         self._bets = (1,) * job.seating.seats
@@ -126,17 +133,17 @@ class Ledger:
         self._shoes = 0
         self._rounds: list[tuple[int, int, Exact, _Lines]] = []
         """Each one's batch, count, main net and side bets."""
-        self._hands: list[tuple[int, Verdict]] = []
+        self._hands: Counter[tuple[int, Outcome, Reason]] = Counter()
 
     def end_shoe(self) -> None:
         self._shoes += 1
 
     def add(self, count: int, state: RoundState) -> None:
         net: Exact = 0
-        for seat, _, _, verdict, _ in state.settlements:
+        for seat, _, _, (outcome, reason, hands_net), _ in state.settlements:
             if seat >= self._first_spot:
-                net += verdict.net * state.bets[seat]
-                self._hands.append((count, verdict))
+                net += hands_net * state.bets[seat]
+                self._hands[count, outcome, reason] += 1
                 if state.void:
                     break  # The kernel does not know how many hands a void round had.
         lines = []
@@ -150,10 +157,7 @@ class Ledger:
 
     def tally(self) -> Tally:
         stakes = {stake.name: stake for stake in self._stakes}
-        tally = Tally(shoes=self._shoes)
-        for (count, verdict), times in Counter(self._hands).items():
-            tally.hands[count, verdict.outcome, verdict.reason] += times
-
+        tally = Tally(hands=self._hands, shoes=self._shoes)
         joint: Counter[tuple[int, Exact, Exact]] = Counter()
         for (count, net, lines), times in Counter(each[1:] for each in self._rounds).items():
             tally.rounds[count, simplest(net)] += times

@@ -19,6 +19,9 @@ from ..play._round import Round
 _BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER})
 """A chart chooses among these by a hand's total, size and history, and not by its single cards."""
 
+Moves = dict[Hashable, StrategyMove | None]
+"""A chart's moves by total, kept since they are slow to look up. None goes by the count."""
+
 
 class CardCounter:
     """The count, as one who has seen every card that was dealt face up knows it."""
@@ -71,13 +74,15 @@ class CardCounter:
 class Player:
     """Makes the decisions of any seats that play alike."""
 
-    def __init__(self, game: Variant, strategy: Strategy, count: Count | None) -> None:
+    def __init__(
+        self, game: Variant, strategy: Strategy, count: Count | None, moves: Moves | None = None
+    ) -> None:
+        """`moves` may be shared by players of the same strategy and count."""
         self._strategy = strategy
         self._indices = count.plays_by_threshold if count else None
         self._counter = CardCounter(game, count) if count else None
         self._plays_by_chart = strategy.code is None
-        self._moves: dict[Hashable, StrategyMove | None] = {}
-        """A chart's moves by total, which are slow to look up. None goes by the count."""
+        self._moves = {} if moves is None else moves
 
     def count_before(self, shoe: Shoe) -> int:
         """The count at which the next round begins, or 0 if nothing is counted."""
@@ -91,9 +96,12 @@ class Player:
             upcards = state.upcards
             shown = upcards[0]._face.rank_and_value if len(upcards) == 1 else upcards
             case = facts.total, facts.soft, facts.size, facts.history, shown, state.legal
-            if case not in self._moves:
-                self._moves[case] = None if self._has_a_play(round) else self._strategy.move(round)
-            move = self._moves[case] or self._move(round)
+            try:
+                known = self._moves[case]
+            except KeyError:
+                known = None if self._has_a_play(round) else self._strategy.move(round)
+                self._moves[case] = known
+            move = known or self._move(round)
         else:
             move = self._move(round)
         return move.action, move.money(round)

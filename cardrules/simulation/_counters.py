@@ -12,7 +12,7 @@ import numpy as np
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from ._hand_automata import KernelLimitError
-from ._kernel_records import LANES, NOT_TALLIED, Counting
+from ._kernel_records import NOT_TALLIED, Counting
 from ._staked_bets import SideLines
 
 BATCHES = 64
@@ -45,7 +45,8 @@ def lanes_for(record: np.dtype[Any], seed: int, chunk: int, rounds: int) -> Arra
     generators = memory["a"].size
     words = np.random.SeedSequence(seed, spawn_key=(chunk,)).generate_state(3 * generators, "u8")
     memory["a"], memory["b"], memory["c"] = words.reshape(3, generators)
-    memory["to_play"] = (rounds + np.arange(LANES)[::-1]) // LANES
+    lanes = memory["to_play"].size
+    memory["to_play"] = (rounds + np.arange(lanes)[::-1]) // lanes
     return memory
 
 

@@ -71,14 +71,14 @@ Lanes = Any
 """A record of the type that `lane_record` gives."""
 
 
-def with_generators(bits: str, fields: list[Any]) -> np.dtype[Any]:
+def with_generators(lanes: int, bits: str, fields: list[Any]) -> np.dtype[Any]:
     """A record of some fields, and of SFC64 generators that give each lane `bits` of one type.
 
     It is one record, so that the compiler can see that no two arrays overlap.
     """
-    generators = LANES * np.dtype(bits).itemsize // 8
+    generators = lanes * np.dtype(bits).itemsize // 8
     words = [(name, "u8", generators) for name in ("a", "b", "c", "counter")]
-    placed: Any = np.dtype([("bits", bits, LANES), *words, *fields]).fields
+    placed: Any = np.dtype([("bits", bits, lanes), *words, *fields]).fields
     # `words` is `bits` again, as the generators write it.
     record: np.dtype[Any] = np.dtype(placed | {"words": (("u8", generators), 0)})
     return record
@@ -138,7 +138,7 @@ def lane_record(state: np.dtype[Any]) -> np.dtype[Any]:
         ("endings", "u4", (LANES, MAX_HANDS)),  # and how each ended.
         ("need", "u4", LANES),  # The most that any of them needs of the dealer.
     ]
-    return with_generators("u2", fields)
+    return with_generators(LANES, "u2", fields)
 
 
 class States(NamedTuple):

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._cards import ALL_CARDS, JOKER
 from .._deal_order import MAX_DEALER_CARDS
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
@@ -48,7 +47,7 @@ class StakedBets:
         self.need = max(map(_need, staked), default=Need.NOTHING)
 
         axes = game.referee.deal.seat_cards + MAX_DEALER_CARDS
-        by_opening = [_rows(table, game, axes) for table in staked]
+        by_opening = [table.row for table in staked]
         shape = np.broadcast_shapes(*(each.shape for each in by_opening))
         if sum(length > 1 for length in shape) > MAX_CARDS_READ:
             raise KernelLimitError(
@@ -101,22 +100,8 @@ def _side_lines(stake: Stake, table: SideBetTable, numbers: Sequence[int]) -> Si
     return SideLines(stake, _need(table), [names[n] for n in numbers], [nets[n] for n in numbers])
 
 
-def _rows(table: SideBetTable, game: Variant, axes: int) -> Array:
-    """A bet's rows, with an axis for each of the seat's cards and then for each of the dealer's."""
-    if JOKER in game.cards and max(table.row.shape) not in (1, len(ALL_CARDS)):
-        raise KernelLimitError(f"The side bet {table.bet.name} has no table for jokers.")
-    if "hand" not in table.bet.arguments:
-        return table.row.reshape((1,) * (axes - 2) + table.row.shape[-2:])
-    if table.row.ndim != axes:
-        raise KernelLimitError(
-            f"The side bet {table.bet.name} has no table for a hand of "
-            f"{game.referee.deal.seat_cards} cards."
-        )
-    return table.row
-
-
 def _axes_as_dealt(game: Variant) -> list[int]:
-    """Those axes in the order that their cards come. One that the deal does not give is last."""
+    """The axes of a bet's rows, in the order that their cards come. One not dealt is last."""
     deal = game.referee.deal
     axes = []
     for place, step in enumerate(deal.steps):

@@ -12,10 +12,9 @@ from .._referee import Verdict
 from .._strategy.charts.indices import IndexPlay
 from ..amounts import Exact, simplest
 from ._counters import NonZeroCounters, batches_for, lanes_for, read_side_bets
-from ._kernel_records import LANES
 from ._staked_bets import SideLines
 from ._table_kernel import play_tables
-from ._table_records import EMPTY, RESULT_BITS, TABLE_LANES, TableCounters, TableProgram
+from ._table_records import EMPTY, LANES, RESULT_BITS, TABLE_LANES, TableCounters, TableProgram
 from ._tally import FIRST_SIDE_BET, ROUNDS, JointTally, Tally
 
 _RESULT_RECORD = np.dtype([("key", "i8"), ("rounds", "i8")])
@@ -57,9 +56,10 @@ class TableRun:
         self.lanes["batch"] = np.arange(LANES) % batches
         skips = np.random.default_rng([seed, chunk]).integers(program.shoe.most_rounds, size=LANES)
         self.lanes["to_skip"] = skips
+        self.lanes["top"] = np.arange(LANES) * len(program.shoe.cards)
         self.cards = np.tile(program.shoe.cards, (LANES, 1))
 
-        rows = len(self._counts) * batches
+        rows = len(self._counts) * batches + 1
         self._counters = TableCounters(
             sums=np.zeros((rows, FIRST_SIDE_BET)),
             hands=np.zeros((rows, len(compiled.verdicts)), np.uint32),
@@ -91,7 +91,8 @@ class TableRun:
         reached = range(counts[0], counts[-1] + 1)
         rows = slice(self._counts.index(counts[0]), self._counts.index(counts[-1]) + 1)
         sums, hands, outcomes = (
-            each.reshape(len(self._counts), -1, each.shape[1])[rows] for each in self._counters[:3]
+            each[:-1].reshape(len(self._counts), -1, each.shape[1])[rows]
+            for each in self._counters[:3]
         )
         side_bets, side_sums = read_side_bets(compiled.side_bets, outcomes, reached)
         scales = [1, compiled.net_scale, float(compiled.net_scale) ** 2]
@@ -123,7 +124,8 @@ class TableRun:
 
 
 def _added_up(results: Array) -> Array:
-    """One result for each key."""
+    """One result for each key that any tallied round had."""
+    results = results[results["rounds"] > 0]
     keys, which = np.unique(results["key"], return_inverse=True)
     added = np.zeros(len(keys), _RESULT_RECORD)
     added["key"] = keys

@@ -111,7 +111,10 @@ def _stakes(
         for count in counts
     ]
     money = np.array([int(amount * scale) for amount in amounts], np.int64)[amount_of]
-    return TableStakes(np.array(needs, np.uint32), money, most_net, most_money), scale
+    # A bet that is followed at one count is followed at every higher one.
+    need_two_from = sum(need < Need.SECOND_CARD for need in needs)
+    need_all_from = sum(need < Need.WHOLE_HAND for need in needs)
+    return TableStakes(need_two_from, need_all_from, money, most_net, most_money), scale
 
 
 def _shoe(
@@ -127,12 +130,12 @@ def _shoe(
     examples = [cards[0] for cards in symbols]
     token_of = tables.players.summaries.tokens
     tokens = [deals.tokens.index(token_of[symbol_of[card].card_class]) for card in examples]
+    tags = np.array([symbol_of[card].tag for card in examples])
     fewest_cards = seating.seats * deals.deal.hands * deals.deal.seat_cards + 1
     return TableShoe(
         cards=np.array([number_of[card] for card in game.cards], np.uint8),
         reserve=len(game.cards) - cut,
         most_rounds=max(math.ceil(cut / fewest_cards), 1),
-        token=np.array(tokens, np.uint32),
-        tag=np.array([symbol_of[card].tag for card in examples], np.int32),
+        faces=(tags << 16 | np.array(tokens) << 8 | np.arange(len(symbols))).astype(np.int32),
         card_number=np.array(list(map(ALL_CARDS.index, examples)), np.uint32),
     )

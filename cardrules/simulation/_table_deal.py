@@ -90,6 +90,7 @@ class DealLayout:
                     self._add_switch()
 
     def _add(self, kind: int, **fields: int) -> None:
+        fields["follows_peek"] = any(step["kind"] == PEEK for step in self._steps)
         self._steps.append({"kind": kind, "hidden_cards": self._hidden_cards, **fields})
 
     def _add_choice(
@@ -198,6 +199,5 @@ class DealLayout:
             choices=choices.reshape(-1, len(self._views), firsts * seconds).copy(),
             surrenders=surrenders.reshape(-1, len(self._views), len(nodes)) * endings,
             factors=np.array(list(self._factors), np.int64),
-            last_token=np.arange(firsts) % len(deals.tokens),
             first_bet=self.first_bet,
         )

@@ -98,15 +98,20 @@ class DealerLayout:
         return has, ending, side_column, drawing.insurance_net
 
     def for_kernel(self, scale: int) -> TableDealer:
-        """With nets multiplied by `scale`."""
+        """With the states in order of the need that they meet, and nets multiplied by `scale`."""
+        order = np.argsort(self._has, kind="stable")
+        renumbered = np.argsort(order).astype(np.uint32)
+        view_after_peek = np.where(self._ends_round, self.peeked, self._view)
+        insurance_nets = [int(net * scale) for net in self.insurance_nets]
         return TableDealer(
-            table=np.array(self._table, np.uint32),
-            has=np.array(self._has, np.uint32),
-            in_view=np.array(self._view, np.uint32),
-            view_after_peek=np.where(self._ends_round, self.peeked, self._view).astype(np.uint32),
-            ending=np.array(self._ending, np.uint32),
-            side_column=np.array(self._side_column, np.uint32),
-            insurance_net=np.array([int(net * scale) for net in self.insurance_nets], np.int64),
+            first_with_two_cards=sum(has < Need.SECOND_CARD for has in self._has),
+            first_finished=sum(has < Need.WHOLE_HAND for has in self._has),
+            table=renumbered[np.array(self._table)[order]],
+            in_view=np.array(self._view, np.uint32)[order],
+            view_after_peek=view_after_peek.astype(np.uint32)[order],
+            ending=np.array(self._ending, np.uint32)[order],
+            side_column=np.array(self._side_column, np.uint32)[order],
+            insurance_net=np.array(insurance_nets, np.int64)[order],
         )
 
 
@@ -226,7 +231,8 @@ class HandsLayout:
             splits=np.array(splits, SPLIT_RECORD),
             start=np.array(starts).take(self._hand, axis=2),
             split_start=np.ascontiguousarray(np.concatenate(split_starts, axis=1)),
-            need=np.array([ending.need for ending in self._endings], np.uint32),
+            first_to_need_two=sum(each.need < Need.SECOND_CARD for each in self._endings),
+            first_to_need_all=sum(each.need < Need.WHOLE_HAND for each in self._endings),
             verdicts=np.array(self._verdict_table, np.uint32),
             nets=np.array([int(verdict.net * scale) for verdict in self.verdicts], np.int64),
         )

@@ -10,9 +10,11 @@ import numpy as np
 from .._numeric.jit import Array
 from .._tables import MAX_HANDS
 from ..play._bets import MAX_SEATS
-from ._kernel_records import LANES, Counting, SideBets, with_generators
+from ._kernel_records import Counting, SideBets, with_generators
 
-TABLE_GENERATORS = LANES // 2
+LANES = 128
+"""More would push their shoes out of the fastest cache."""
+GENERATORS = LANES // 2
 """Two lanes share one, and take half each of its word."""
 MAX_DEALT_HANDS = 2 * MAX_SEATS
 _MAX_SPLIT_HANDS = LANES * MAX_DEALT_HANDS * MAX_HANDS
@@ -29,6 +31,7 @@ DEAL_STEP_RECORD = np.dtype(
     [
         ("kind", "i8"),
         ("hidden_cards", "i8"),  # How many of the dealer's cards are face down, once it is over.
+        ("follows_peek", "i8"),
         ("stride", "u4"),  # For a card: what its token counts for in the number of a hand,
         ("side_stride", "u4"),  # and what the card counts for in the side bets' opening.
         ("first_band", "i8"),  # For a choice: the player's part of `bands`,
@@ -45,14 +48,19 @@ BAND_RECORD = np.dtype(
 )
 
 TABLE_LANES = with_generators(
+    LANES,
     "u4",
     [
+        ("entry", "u4", LANES),  # The place to look up next,
+        ("found", "u4", LANES),  # and what was there.
         # The shoe. A lane's cards that are left come first, and those dealt follow, latest first.
+        ("top", "u4", LANES),  # Where they begin among all the lanes' cards.
         ("left", "u4", LANES),
+        ("last_at", "u4", LANES),  # The place that a picked card moves to.
         ("first_left", "u4", LANES),  # The same, as the round began.
         ("spent", "u1", LANES),  # Whether it has run out in this round,
         ("void", "u1", LANES),  # and whether there were then no discards to put back.
-        ("card", "u1", LANES),  # The symbol that the deal has just given.
+        ("face", "i4", LANES),  # Of the card that the deal has just given.
         # The count, scaled to a whole number.
         ("running", "i4", LANES),  # Of all the cards dealt,
         ("first_running", "i4", LANES),  # the same as the round began,
@@ -61,40 +69,46 @@ TABLE_LANES = with_generators(
         ("dealer", "u4", LANES),  # The state of the dealer's hand.
         ("in_view", "u4", LANES),  # The view of it.
         ("choices", "u4", LANES),  # The player's row of `choices`, at this step.
-        ("choice", "u1", LANES),  # What the seat that is being asked chooses.
         ("dealt", "u4", (MAX_DEALT_HANDS, LANES)),  # The number of each hand as it was dealt,
         ("switched", "u4", (MAX_DEALT_HANDS, LANES)),  # and after a switch, or else 0.
+        ("last_token", "u4", (MAX_DEALT_HANDS, LANES)),
         ("surrendered", "u4", (MAX_DEALT_HANDS, LANES)),  # Its ending, or else 0.
         ("bet", "i8", (MAX_SEATS, LANES)),
         ("insured", "i8", LANES),  # The sum of the player's bets that are insured.
+        ("anyone_insures", "u1", LANES),
         ("opening", "u4", (MAX_SEATS, LANES)),  # For side bets, the part that a seat's cards make,
         ("dealers_opening", "u4", LANES),  # and the part that the dealer's do.
         # Play.
-        ("state", "u4", (MAX_DEALT_HANDS, LANES)),  # Of each hand, or of the last split from it.
+        ("state", "u4", LANES),  # Of the hand in play.
+        ("ending", "u4", (MAX_DEALT_HANDS, LANES)),  # Of each hand, or of the last split from it.
         ("most_needy", "u4", LANES),  # The highest ending of any hand.
-        ("need", "u4", LANES),  # How much of the dealer's hand the round waits for.
-        ("playing", "u1", LANES),  # The lanes that have a hand in play,
-        ("splitting", "u1", LANES),  # those that have split it,
-        ("splitters", "u8"),  # and how many these are.
+        ("need", "u4", LANES),  # The round's.
+        ("wants_card", "u1", LANES),
+        ("playing", "u1", LANES),  # The lanes that have a hand in play.
         ("hand_count", "u4", LANES),
         ("waiting", "u4", LANES),  # How many split hands are yet to be played,
         ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and a stack of them.
         ("split_lane", "u1", _MAX_SPLIT_HANDS),  # The player's that have ended: each one's lane,
         ("split_seat", "u1", _MAX_SPLIT_HANDS),  # seat,
-        ("split_ending", "u4", _MAX_SPLIT_HANDS),  # and ending,
-        ("split_hands_ended", "u8"),  # and how many they are.
+        ("split_ending", "u4", _MAX_SPLIT_HANDS),  # and ending.
         # The tally.
         ("to_skip", "i4", LANES),  # The rounds left before the fair start.
         ("to_play", "i4", LANES),  # The rounds left to tally.
         ("counted", "u4", LANES),  # 1 if this round is tallied, or else 0.
-        ("settled", "u4", LANES),  # The same, but 0 for a void round.
         ("batch", "u4", LANES),
         ("count", "u4", LANES),  # The place of this round's count among those that can come up.
         ("row", "u4", LANES),  # The counters' row for that count and batch.
-        ("dealers_ending", "u4", LANES),
+        ("settled_row", "u4", LANES),  # The same, but the spare row for a void round,
+        ("first_cell", "u4", LANES),  # and where that row begins among the hands' counters.
+        ("first_verdict", "u4", LANES),  # Where the dealer's ending begins among the verdicts.
+        ("won", "i8", LANES),  # By one hand, at a bet of 1.
         ("net", "i8", LANES),
         ("side_money", "i8", LANES),
+        ("key", "i8", LANES),  # Of the round's result.
         ("shoes", "u4", LANES),  # How many tallied rounds were the last of a shoe.
+        # Single numbers come last, so that each array begins on a cache line.
+        ("unused", "u8"),  # How many of the first `bits` are new.
+        ("split_hands_ended", "u8"),
         ("results", "u8"),  # How many cells of the table of results are in use.
     ],
 )
@@ -110,10 +124,10 @@ class TableShoe(NamedTuple):
     """The cards left at the cut card."""
     most_rounds: int
     """No shoe deals more rounds than this."""
-    token: Array
-    tag: Array
+    faces: Array
+    """By symbol: that in the lowest byte, its token in the next, and its tag in the rest."""
     card_number: Array
-    """These three are by symbol. The last is a place in `ALL_CARDS`."""
+    """By symbol, a place in `ALL_CARDS`."""
 
 
 class TableDeal(NamedTuple):
@@ -132,8 +146,6 @@ class TableDeal(NamedTuple):
     """By row, view and hand, its ending if it surrenders early, or else 0."""
     factors: Array
     """By a choice to raise, what it multiplies the bet by."""
-    last_token: Array
-    """By hand as dealt."""
     first_bet: int
 
 
@@ -152,8 +164,9 @@ class TableHands(NamedTuple):
     """For the other players and then the player: by view and hand, the state as its turn begins."""
     split_start: Array
     """The same, by view, new hand and count of hands."""
-    need: Array
-    """By ending."""
+    first_to_need_two: int
+    first_to_need_all: int
+    """The first endings that wait for the dealer's second card, and for the whole hand."""
     verdicts: Array
     """By the dealer's ending and a hand's."""
     nets: Array
@@ -163,9 +176,10 @@ class TableHands(NamedTuple):
 class TableDealer(NamedTuple):
     """The automaton of the dealer's hand. Each array is by state."""
 
+    first_with_two_cards: int
+    """A hand that stands on one card comes after this too."""
+    first_finished: int
     table: Array
-    has: Array
-    """The most that a hand may need of it, without its drawing again."""
     in_view: Array
     view_after_peek: Array
     ending: Array
@@ -176,8 +190,9 @@ class TableDealer(NamedTuple):
 class TableStakes(NamedTuple):
     """The side bets' money, and how a round's result is made into one key."""
 
-    need: Array
-    """By count, how much of the dealer's hand the side bets wait for."""
+    need_two_from: int
+    need_all_from: int
+    """The first counts, by place, at which they wait for the dealer's second card, and for all."""
     money: Array
     """By count and outcome, what they win."""
     most_net: int
@@ -198,7 +213,7 @@ class TableProgram(NamedTuple):
 
 
 class TableCounters(NamedTuple):
-    """The first three have a row for each count and, within that, each batch."""
+    """The first three have a row for each count and, within that, each batch, and then a spare."""
 
     sums: Array
     """The rounds, their net, and their squared net."""

@@ -8,6 +8,7 @@ from .._cards import Card
 from .._hooks import Action
 from .._house_actions import Choice
 from .._shoe import Shoe
+from .._strategy.by_chart import ChartStrategy
 from .._strategy.by_count import StrategyAtCount
 from .._strategy.charts.cells import column_of, rows_of
 from .._strategy.move import StrategyMove
@@ -17,7 +18,7 @@ from ..analysis._counting import Count
 from ..play._round import Round
 
 _BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER})
-"""A chart chooses among these by a hand's total, size and history, and not by its single cards."""
+"""A chart chooses among these by a hand's total, size, jokers and history alone."""
 
 Moves = dict[Hashable, StrategyMove | None]
 """A chart's moves by total, kept since they are slow to look up. None goes by the count."""
@@ -81,7 +82,7 @@ class Player:
         self._strategy = strategy
         self._indices = count.plays_by_threshold if count else None
         self._counter = CardCounter(game, count) if count else None
-        self._plays_by_chart = strategy.code is None
+        self._plays_by_chart = isinstance(strategy, ChartStrategy)
         self._moves = {} if moves is None else moves
 
     def count_before(self, shoe: Shoe) -> int:
@@ -95,7 +96,8 @@ class Player:
             facts = state.hands[state.seat][state.index]._facts
             upcards = state.upcards
             shown = upcards[0]._face.rank_and_value if len(upcards) == 1 else upcards
-            case = facts.total, facts.soft, facts.size, facts.history, shown, state.legal
+            hand = facts.total, facts.soft, facts.size, facts.jokers, facts.history
+            case = hand, shown, state.legal
             try:
                 known = self._moves[case]
             except KeyError:

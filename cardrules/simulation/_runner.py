@@ -13,7 +13,7 @@ from fractions import Fraction
 import attrs
 
 from .._provenance import provenance
-from .._strategy.by_solver import BasicStrategy, NeedsKernelError
+from .._strategy.by_solver import BasicStrategy
 from .._strategy.charts.cells import cell_name
 from .._strategy.charts.indices import IndexPlay
 from .._strategy.checks import check_index_rows, check_plays, possible_upcards
@@ -187,7 +187,7 @@ class Simulator:
         self._seating = seating
         self._unit = unit
         self._rounds_per_hour = rounds_per_hour
-        chosen = read_strategy(strategy)
+        chosen = read_strategy(strategy, game)
         self._strategy_name = chosen.name
 
         self.slow_because: str | None = None
@@ -200,7 +200,7 @@ class Simulator:
             check_plays(game, chosen, count.indices if count else None)
             self.slow_because = str(why)
             self._player = _for_engine(chosen, game, stakes, why)
-            if seating.other_players and not chosen.is_games_own:
+            if seating.other_players and not isinstance(chosen, BasicStrategy):
                 with contextlib.suppress(UnsolvableError):
                     self._others_strategy = BasicStrategy().for_engine(game)
 
@@ -333,8 +333,6 @@ def _for_engine(
     if may_solve or not strategy.is_games_own:
         try:
             return strategy.for_engine(game)
-        except NeedsKernelError as error:
-            raise UnsolvableError(f"{why} {error}") from None
         except UnsolvableError as error:
             why = error
     raise UnsolvableError(_GIVE_A_STRATEGY.format(why=why, name=strategy.name)) from None

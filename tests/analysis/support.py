@@ -21,6 +21,7 @@ from cardrules import (
     parse_cards,
 )
 from cardrules._solver import Deals, Model
+from cardrules._strategy.by_chart import ChartStrategy
 from cardrules._tables import DOUBLE_LEAST
 from cardrules.play.events import Dealt
 from tests.core.support import rule
@@ -258,7 +259,7 @@ def by_chart(chart):
     """A function from a round to the chart's action and amount."""
 
     def decide(round):
-        move = chart.move(round.hand, round.upcards, round.legal_actions, round.game)
+        move = ChartStrategy(chart).move(round)
         return move.action, round.amounts[move.action][0] if move.least else None
 
     return decide

@@ -44,9 +44,9 @@ def peer_rate(peer):
 
 
 def our_rate(game, clock=time.process_time, workers=1, **more):
-    """Rounds a second once the tables are built, which the peer's figure leaves out too."""
+    """Hands dealt a second once the tables are built, which the peer's figure leaves out too."""
     marks = []
-    simulate(
+    run = simulate(
         game,
         ROUNDS * workers,
         seed=1,
@@ -56,7 +56,8 @@ def our_rate(game, clock=time.process_time, workers=1, **more):
     )
     first, began = marks[0]
     last, ended = marks[-1]
-    return (last - first) / (ended - began)
+    hands = (run.spots + run.other_players) * run.hands_per_seat
+    return hands * (last - first) / (ended - began)
 
 
 def peak_megabytes():
@@ -73,6 +74,12 @@ def other_cases(blackjack):
     hi_lo = Count(ramp={2: 4}, insure_at=3)
     cases["Hi-Lo"] = blackjack, {"count": hi_lo}
     cases["Hi-Lo, index plays"] = blackjack, {"count": Count(insure_at=3, indices=INDICES)}
+
+    cases["jokers-wild"] = blackjack.with_rules(house_rule("jokers-wild")), {}
+    for spots in (2, 3, 7):
+        cases[f"{spots} spots"] = blackjack, {"spots": spots}
+    cases["5 other players"] = blackjack, {"other_players": 5}
+    cases["2 spots, index plays"] = blackjack, cases["Hi-Lo, index plays"][1] | {"spots": 2}
 
     offering = blackjack.with_rules(*map(house_rule, SIDE_BETS))
     for name in SIDE_BETS:

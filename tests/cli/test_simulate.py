@@ -159,3 +159,22 @@ def test_bad_input(arguments, message):
     done = run(f"simulate pontoon {arguments}")
     assert done.exit_code == 2
     assert message in done.stderr
+
+
+def test_a_full_table_in_money_by_the_hour():
+    command = "simulate blackjack --rounds 1e5 --seed 1 --spots 2 --other-players 4"
+    command += " --unit 1,000 --rounds-per-hour 64"
+    found = run_json(command)
+    assert (found["spots"], found["other_players"], found["wagered"]) == (2, 4, "200000")
+    assert found["rounds_per_shoe"] == pytest.approx(12.66, abs=0.05)
+    assert found["hourly_win"] == pytest.approx(64_000 * found["win_rate"])
+    assert found["hourly_standard_deviation"] == pytest.approx(8000 * found["standard_deviation"])
+    assert f"{found['hourly_win']:+,.2f}" in run(command).stdout
+
+
+def test_a_side_bet_from_a_count():
+    command = "simulate blackjack --rule buster --rounds 1e5 --count hi-lo --side-bet buster=2"
+    found = run_json(f"{command} --side-bet-from buster=-1")
+    staked = sum(row["rounds"] for row in found["by_count"] if row["count"] >= -1)
+    assert found["side_bets"]["buster"]["rounds"] == staked < found["rounds"]
+    assert "NAME=COUNT" in run(f"{command} --side-bet-from buster").stderr

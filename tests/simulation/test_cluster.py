@@ -39,6 +39,11 @@ def client(cluster):
         yield client
 
 
+def test_a_full_table_gives_the_same_result_on_a_cluster(cluster):
+    command = "simulate blackjack --rounds 5e6 --seed 1 --spots 2 --other-players 1 --count hi-lo"
+    assert run_json(f"{command} --scheduler {cluster.scheduler_address}") == run_json(command)
+
+
 def test_a_worker_with_another_cardrules_or_none_is_refused(cluster, client):
     def pretend(version):
         import importlib.metadata

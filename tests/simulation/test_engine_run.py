@@ -75,8 +75,8 @@ def test_a_game_that_only_the_kernel_refuses_plays_its_own_chart(monkeypatch):
     assert result.tally == EngineJob(BLACKJACK, read_strategy(solve(BLACKJACK).chart), 1).play(
         0, 300
     )
-    with pytest.raises(UnsolvableError, match="use the basic strategy"):
-        simulate(BLACKJACK, 300, strategy="best")
+    with pytest.warns(SlowSimulationWarning, match="Too large"):
+        assert simulate(BLACKJACK, 300, strategy="best").rounds == 300
 
 
 def test_a_side_bet_that_cannot_be_priced_leaves_the_game_its_chart():

@@ -18,7 +18,8 @@ from cardrules import Action, Card, Count, games, house_rule, load
 from cardrules._strategy.charts.cells import Row
 from cardrules._strategy.charts.decisions import every_decision
 from cardrules._strategy.charts.indices import IndexPlay, Indices
-from cardrules._strategy.move import EARLY_ACTIONS, FIRST_CARD_ACTIONS, LETTERS, StrategyMove
+from cardrules._strategy.move import LETTERS, StrategyMove
+from cardrules._strategy.offers import Offers
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate
 from cardrules.analysis._counting import ROUNDINGS
@@ -66,12 +67,10 @@ def random_indices(game, seed):
         decisions = every_decision(tables)
         found = [(each.row, each.column, each.legal) for each in decisions.all]
         found = generator.sample(found, len(found) // 2)
-        for up, node in np.argwhere(tables.players.early).tolist():
-            row, _ = decisions.rows(node, EARLY_ACTIONS)
-            found.append((row, decisions.columns[up], EARLY_ACTIONS))
-        for node in tables.players.as_dealt(1).tolist() if game.referee.deal.raises else []:
-            row, _ = decisions.rows(node, FIRST_CARD_ACTIONS)
-            found.append((row, "", FIRST_CARD_ACTIONS))
+        for asked in Offers(tables).all:
+            if asked.offer.action not in (Action.INSURE, Action.SWITCH):
+                cells, _ = decisions.offer_cells(asked)
+                found += [(*cell, asked.offer.legal) for cell in cells]
         return found
 
     plays = {}
@@ -87,7 +86,7 @@ def unless_the_solver_refuses():
     try:
         yield
     except UnsolvableError as error:
-        assume(not re.search("suits of both|cannot follow", str(error)))
+        assume(not re.search("suits of both|cannot follow|can follow only", str(error)))
         raise
 
 
@@ -135,6 +134,14 @@ def oddly_dealt_games(draw):
     penetration = draw(st.sampled_from([0, "1/2", 1]))
     game = game.with_options(decks=1, max_hands=3, penetration=penetration, **options)
     return game.with_rules(*map(RULES.get, odd), rules, Deck(deck), *jokers)
+
+
+@seeded(40)
+@given(oddly_dealt_games(), st.sampled_from(["basic", reckless]), counts, seeds, seatings)
+def test_any_deal_nets_the_same_by_a_chart_and_index_plays(game, strategy, count, seed, seating):
+    with unless_the_solver_refuses():
+        count = attrs.evolve(count, indices=random_indices(game, seed))
+        assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
 @seeded()

@@ -11,6 +11,7 @@ from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import _kernel as kernel
 from cardrules.simulation._chunks import seeded_lanes
 from cardrules.simulation._compiler import compile_game
+from cardrules.simulation._seating import Seating
 from tests.analysis.support import Deck
 
 
@@ -62,12 +63,12 @@ def test_every_card_has_the_same_number_of_bit_patterns(bound):
     assert patterns == dict.fromkeys(range(bound), 2**16 // bound)
 
 
-@pytest.mark.parametrize("rounds", [100, 256, 1000])
-def test_the_shortest_run_has_rounds_from_every_depth_as_a_long_one_does(rounds):
+@pytest.mark.parametrize(("rounds", "spots"), [(100, 1), (256, 1), (1000, 1), (128, 2), (1000, 2)])
+def test_the_shortest_run_has_rounds_from_every_depth_as_a_long_one_does(rounds, spots):
     # Every card counts 1, so a round's running count is the number of cards dealt before it.
     game = load("blackjack", decks=1).with_rules(Deck("2S 5S KS KH " * 10))
     depth = Count(dict.fromkeys("25K", 1), true_count=False)
-    compiled = compile_game(game, read_strategy(stand), depth)
+    compiled = compile_game(game, read_strategy(stand), depth, seating=Seating(spots))
 
     def shares(runs, length):
         counts = Counter()
@@ -77,5 +78,5 @@ def test_the_shortest_run_has_rounds_from_every_depth_as_a_long_one_does(rounds)
         return counts
 
     in_the_long_run = shares(1, 10**6)
-    assert len(in_the_long_run) > 20
+    assert len(in_the_long_run) > 15
     assert shares(30_000 // rounds, rounds) == pytest.approx(in_the_long_run, abs=0.008)

@@ -111,13 +111,16 @@ def _as_json(found: Report | InvariantError) -> dict[str, Any]:
 
 def _script_json(script: Script) -> dict[str, Any]:
     return {
-        "bets": list(map(str, script.bets)),
+        "bets": [bet and str(bet) for bet in script.bets],
         "side_bets": [
             {name: str(stake) for name, stake in stakes.items()} for stakes in script.side_bets
         ],
         "seed": script.seed,
         "cards": format_cards(script.cards),
         "actions": script.actions_text,
+        "live_banker": script.live_banker,
+        "chip": script.chip and str(script.chip),
+        "funds": [None if funds is None else str(funds) for funds in script.funds],
     }
 
 

@@ -30,9 +30,9 @@ from ._neighbours import (
 )
 from ._recorder import FAILED, HookRecorder, LoggedCall, RecordedHook, comparable
 from ._replay_line import added_plugins
-from ._script import PlayedRound, Script, follow, history, play_round
+from ._script import PlayedRound, Script, history
 from ._search.cases import CaseSearch, length
-from ._search.domains import Case, HookDomain
+from ._search.domains import Case, HookDomain, house_domain
 from ._search.scenarios import holds, round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
 from ._shrinker import size
@@ -50,6 +50,8 @@ _SHORTEST_OF = 8
 _MOST_SINGLED_OUT = 5
 _PLACES_BEHIND = 10
 """How much later a neighbour comes if the plugin does not give the answer in it."""
+_NOT_AIMED_AT = ("tier_name", "is_private", "dealer_may")
+"""Their answers change nothing in how a round goes without a live banker."""
 _ABOUT_THE_DEALER = {"dealer", "dealer_tier", "dealer_natural", "upcards"}
 
 _FOUND: weakref.WeakKeyDictionary[Variant, tuple[str, tuple["Aim", ...]]]
@@ -98,6 +100,8 @@ def aims(game: Variant) -> tuple[Aim, ...]:
 def answer_text(recorded: RecordedHook, answer: object, action: Action | None) -> str | None:
     """An answer in words, or None if it is no opinion."""
     if answer is None or (recorded.found.hook == "forbids" and not answer):
+        return None
+    if recorded.found.hook == "house_actions" and answer is False:  # Its `when` does not hold.
         return None
     what = "fails" if answer is FAILED else f"answers {answer}"
     return f"{recorded} {what} to {action}" if action else f"{recorded} {what}"
@@ -179,8 +183,11 @@ class _AimSearch:
         search = self._search
         for recorded in filter(self._is_added, self._recorder.hooks):
             domain = search.domains.get(recorded.found.hook)
-            if domain and domain.hook != "tier_name":
+            if domain and domain.hook not in _NOT_AIMED_AT:
                 yield from self._answers_in(recorded, domain, self._hook_classes(recorded, domain))
+        for function in filter(self._is_added, self._recorder.house_functions):
+            domain = house_domain(search.reachable, function.name, function.part)
+            yield from self._answers_in(function, domain, self._hook_classes(function, domain))
         for bet in search.game.side_bets.values():
             recorded_bet = self._recorder.recorded_side_bet(bet)
             if recorded_bet and self._is_added(recorded_bet):
@@ -293,8 +300,7 @@ class _AimSearch:
             case = {"card": case["card"], "dealer": case["dealer"]}
         played = round_reaching(self._game, case, self._rng)
         with self._recorder.logging() as log:
-            moves = follow(played.moves)
-            play_round(self._recorder.game, played.shoe, played.bets, moves, played.side_bets)
+            played.again(self._recorder.game)
         has_answer = (
             any(map(answer.is_given_in, log))
             or (answer.value is FAILED and played.error is not None)

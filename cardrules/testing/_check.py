@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from .._hands import Hand
 from .._hooks import HOOKS, Action, Tier
 from .._plugins.inspection import home_of
 from .._side_bets import SideBet, unreached_line
@@ -21,15 +22,26 @@ from .._tracing.partition import EquivalenceClass
 from .._variant import Variant, working_copy
 from ..errors import InputError, PluginError, quote, suggest
 from ._aims import aims
-from ._invariants import Invariant
+from ._invariants import Invariant, times_taken
 from ._random_rounds import random_round
-from ._recorder import FAILED, HookMisbehaved, HookRecorder, RecordedSideBet, comparable, time_limit
+from ._recorder import (
+    FAILED,
+    HookMisbehaved,
+    HookRecorder,
+    RecordedHook,
+    RecordedHouseFunction,
+    RecordedPart,
+    RecordedSideBet,
+    comparable,
+    time_limit,
+)
 from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
 from ._round_checker import RoundChecker
-from ._script import UNBOUNDED_SPLITS, PlayedRound, follow, play_round, play_script
+from ._script import UNBOUNDED_SPLITS, PlayedRound, play_script
 from ._search.cases import TRIES, CaseSearch, Rule, length
-from ._search.domains import Case, HookDomain
-from ._search.lint import find_slips
+from ._search.domains import Case, HookDomain, house_domain
+from ._search.lint import find_slips, slip_in
+from ._search.reachable import offers
 from ._search.scenarios import round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
 from ._shrinker import EFFORT, SMALL_EFFORT, shrink, size
@@ -63,24 +75,37 @@ SETTINGS: dict[str, Callable[[Variant], object]] = {
     "penetration": lambda game: game.penetration,
     "target": lambda game: game.scoring.target,
     "side_bets": lambda game: comparable(list(game.side_bets.values())),
+    "house_actions": lambda game: comparable(list(game.referee.house_actions.values())),
+    "deal_order": lambda game: tuple(game.hooks.deal_order()),
+    "hands_per_seat": lambda game: game.referee.deal.hands,
     "first_card_raise": lambda game: game.hooks.first_card_raise(),
     "hidden_card_policy": lambda game: game.referee.hidden_cards,
     "split_ace_rules": lambda game: game.referee.split_aces,
 }
 """The hooks that take no arguments, and where a variant keeps each one's answer."""
 
+
+def _can_only_bust(dealer: Hand) -> bool:
+    return dealer.total == dealer.target and not dealer.soft
+
+
 # Answers of the right type that would break an invariant.
-_IS_DOUBTFUL: dict[str, Callable[[Any, Case], bool]] = {
-    "payout": lambda odds, _: odds == 0,
-    "surrender_loss": lambda loss, case: loss > case["hand"].stake,
-    "dealer_hits": lambda hits, case: (
-        hits and case["dealer"].total == case["dealer"].target and not case["dealer"].soft
+_IS_DOUBTFUL: dict[str, Callable[[Any, Case, Variant], bool]] = {
+    "payout": lambda odds, case, game: odds == 0,
+    "action_name": lambda word, case, game: word.lower() in game.referee.house_actions,
+    "surrender_loss": lambda loss, case, game: loss > case["hand"].stake,
+    "dealer_may": lambda may, case, game: (
+        may is False and case["action"] is Action.STAND and _can_only_bust(case["dealer"])
     ),
+    "dealer_hits": lambda hits, case, game: hits and _can_only_bust(case["dealer"]),
 }
 
 # For each hook: how many suspect cases are dealt, and how many different answers.
 _MOST_SUSPECTS = 300
 _MOST_ANSWERS = 6
+
+_REAL_PLAYERS_EVERY = 5
+"""Every so many random rounds have a live banker, chips, funds or empty seats."""
 
 
 def check_variant(
@@ -92,6 +117,7 @@ def check_variant(
     seed: int = 0,
     progress: Progress | None = None,
     void_rounds: bool = False,
+    real_players: bool = False,
 ) -> Report:
     """Hold a variant to every invariant.
 
@@ -104,6 +130,8 @@ def check_variant(
     :param seed: Chooses the random rounds.
     :param progress: Is called with what the check is doing, and the share that is done.
     :param void_rounds: Whether your own invariants are given void rounds too.
+    :param real_players: Whether they are given rounds with a live banker, chips, funds or empty
+        seats too.
     :raises InvariantError: At the first fault.
 
     >>> from cardrules import hookimpl, load
@@ -116,7 +144,7 @@ def check_variant(
     cardrules.testing._report.InvariantError: winner-paid is broken by Stingy.payout...
     """
     __tracebackhide__ = True
-    checker = RoundChecker(invariants, skip, void_rounds=void_rounds)
+    checker = RoundChecker(invariants, skip, void_rounds=void_rounds, real_players=real_players)
     try:
         report = run_check(game, checker, profile, seed, progress)
     except InvariantError as error:
@@ -173,7 +201,7 @@ class _Check:
         self._slips: list[Slip] = []
         self._progress("Finding every hand", 0)
         self._compare_settings()
-        self._search = CaseSearch(recorder, profile.cases, profile.hands, rng)
+        self._search = CaseSearch(recorder, profile.cases, profile.hands, rng, live_banker=True)
 
     def run(self) -> Report:
         search = self._search
@@ -219,11 +247,11 @@ class _Check:
         """Hold a round that heads for a case to the invariants."""
         self._rounds += 1
         effort = EFFORT if self._checker.has_own else SMALL_EFFORT
-        played = round_reaching(self._game, case, self._rng)
+        played = round_reaching(self._game, case, self._rng, live_banker=True)
         self._checker.check(played, self._recorder, effort=effort)
 
     def _deal_special_cases(self) -> None:
-        """The rounds that would show a hard 5 that cannot hit, or splits or redraws without end."""
+        """The rounds that would show a hard 5 that cannot hit, or an action without end."""
         reachable = self._search.reachable
         fives = (hand for hand in reachable.openings if hand.total == 5 and not hand.soft)
         for hand in itertools.islice(fives, 1):
@@ -231,21 +259,26 @@ class _Check:
         pairs = {hand.values: hand for hand in reachable.resplitting}
         for pair in itertools.islice(pairs.values(), TRIES):
             self._deal({"hand": pair, "hand_count": UNBOUNDED_SPLITS + 1})
-        again = [hand for hand in reachable.offered[Action.REDRAW] if hand.redrawn]
-        for hand in [*again[:1], *self._rng.sample(again, min(len(again), TRIES))]:
-            self._deal({"hand": hand, "action": Action.REDRAW})
+        for action in self._game.referee.effects:
+            again = [hand for hand in reachable.offered[action] if times_taken(hand, action)]
+            for hand in [*again[:1], *self._rng.sample(again, min(len(again), TRIES))]:
+                self._deal({"hand": hand, "action": action})
 
     def _ask_every_hook(self) -> None:
         declared = self._game.hooks.declared
         domains = [domain for hook, domain in self._search.domains.items() if hook in declared]
         bets = list(self._game.side_bets.values())
-        steps = len(domains) + len(bets)
+        house_functions = self._recorder.house_functions
+        steps = len(domains) + len(bets) + len(house_functions)
         for done, domain in enumerate(domains):
             self._progress(f"Asking {domain.hook}", 0.1 + 0.4 * done / steps)
             self._ask_hook(domain)
         for done, bet in enumerate(bets, len(domains)):
             self._progress(f"Asking {bet.name}", 0.1 + 0.4 * done / steps)
             self._ask_side_bet(bet)
+        for done, recorded in enumerate(house_functions, len(domains) + len(bets)):
+            self._progress(f"Asking {recorded.name}", 0.1 + 0.4 * done / steps)
+            self._ask_house_function(recorded)
         self._deal_unscored_hands()
 
     def _ask_hook(self, domain: HookDomain) -> None:
@@ -255,25 +288,50 @@ class _Check:
 
         def rule(case: Case) -> object:
             answer = ask_hook(**domain.arguments(case))
-            if is_doubtful and is_doubtful(answer, case):
+            if is_doubtful and is_doubtful(answer, case, self._game):
                 return FAILED
             return any(answer) if hook == "forbids" else comparable(answer)
 
-        # Only untraced calls are remembered, so some of the cases are asked a second time.
         hooks = [recorded for recorded in self._recorder.hooks if recorded.found.hook == hook]
+        classes = self._classes(domain, rule, hooks, self._game.hooks.declared[hook])
+        self._deal_findings(domain, rule, classes, _MOST_ANSWERS)
+
+    def _ask_house_function(self, recorded: RecordedHouseFunction) -> None:
+        referee = self._game.referee
+        domain = house_domain(self._search.reachable, recorded.name, recorded.part)
+
+        def rule(case: Case) -> object:
+            is_offered = offers(referee, **case)
+            if recorded.part == "when":
+                return is_offered
+            arguments = case["hand"], case["upcards"], case["hand_count"]
+            return referee.settlement(recorded.name, *arguments).net if is_offered else None
+
+        classes = self._classes(domain, rule, [recorded])
+        answers = self._deal_findings(domain, rule, classes, _MOST_ANSWERS, deals_the_first=True)
+        if (
+            answers == [False]
+            and recorded.part == "when"
+            and domain.hook not in self._search.sampled
+        ):
+            self._slips.append(slip_in(recorded, "holds in no case that was tried."))
+
+    def _classes(
+        self,
+        domain: HookDomain,
+        rule: Rule,
+        functions: Iterable[RecordedHook],
+        taken: Iterable[str] | None = None,
+    ) -> Iterator[EquivalenceClass]:
+        """Only untraced calls are remembered, so some of the cases are asked a second time."""
         remembered = self._profile.cases
-        if not any(recorded.state.suspicion() for recorded in hooks):
+        if not any(recorded.state.suspicion() for recorded in functions):
             remembered //= 10
-
-        def classes() -> Iterator[EquivalenceClass]:
-            taken = self._game.hooks.declared[hook]
-            for count, found in enumerate(self._search.classes(domain, rule, taken)):
-                if count < remembered:
-                    with contextlib.suppress(PluginError):
-                        rule(domain.case(found.simplest))
-                yield found
-
-        self._deal_findings(domain, rule, classes(), _MOST_ANSWERS)
+        for count, found in enumerate(self._search.classes(domain, rule, taken)):
+            if count < remembered:
+                with contextlib.suppress(PluginError):
+                    rule(domain.case(found.simplest))
+            yield found
 
     def _ask_side_bet(self, bet: SideBet) -> None:
         domain = side_bet_domain(self._search, bet)
@@ -294,7 +352,13 @@ class _Check:
                     self._slips.append(Slip(message, recorded.found.plugin, recorded.found.hook))
 
     def _deal_findings(
-        self, domain: HookDomain, rule: Rule, classes: Iterable[EquivalenceClass], most_answers: int
+        self,
+        domain: HookDomain,
+        rule: Rule,
+        classes: Iterable[EquivalenceClass],
+        most_answers: int,
+        *,
+        deals_the_first: bool = False,
     ) -> Sequence[object]:
         """Deal the suspects, simplest first, and some of the answers. Return all the answers."""
         suspects = []
@@ -314,7 +378,7 @@ class _Check:
             self._deal(case)
             self._note_failure(functools.partial(rule, case))
         # A rare answer, such as a bonus, gets a round of its own for the invariants to look at.
-        for alike in list(by_answer.values())[1:][-most_answers:]:
+        for alike in list(by_answer.values())[0 if deals_the_first else 1 :][-most_answers:]:
             if shortest := next(self._search.shortest_cases(domain, alike), None):
                 self._deal(next(shortest))
         return list(by_answer)
@@ -355,7 +419,9 @@ class _Check:
             self._progress("Playing rounds", 0.5 + 0.4 * done / rounds)
             # The last third follow on from one another, as at a table.
             shoe = last_shoe if done > rounds * 2 // 3 else None
-            played = random_round(game, self._rng.choice, shoe)
+            played = random_round(
+                game, self._rng.choice, shoe, real_players=done % _REAL_PLAYERS_EVERY == 0
+            )
             self._rounds += 1
             self._checker.check(played, self._recorder, replaying=done % replay_every == 0)
             if not played.error and len(played.shoe.cards) == len(game.cards):
@@ -370,7 +436,7 @@ class _Check:
                 calls *= 30
             elif isinstance(recorded, RecordedSideBet):
                 calls //= 5  # They are slow, and a round asks each only once.
-            elif not HOOKS[recorded.found.hook].arguments:
+            elif not (isinstance(recorded, RecordedPart) or HOOKS[recorded.found.hook].arguments):
                 calls //= 100  # Only building a variant asks these.
             elif home_of(recorded.plugin).startswith("cardrules."):
                 calls //= 10  # A shipped plugin is immutable.
@@ -387,16 +453,18 @@ def _round_that_asks(
     case = dict(caught.arguments)
     if isinstance(caught.recorded, RecordedSideBet):
         case["side_bet"] = caught.recorded.name
-    elif caught.recorded.found.hook in (*SETTINGS, "card_value"):
+    elif isinstance(caught.recorded, RecordedHouseFunction):
+        case["action"] = caught.recorded.name
+    elif caught.recorded.found.hook in (*SETTINGS, "card_value", "is_private"):
         return None  # No round asks it.
 
     def asks(played: PlayedRound, exactly: bool) -> bool:
         with recorder.logging() as log:
-            play_round(game, played.shoe, played.bets, follow(played.moves), played.side_bets)
+            played.again(game)
         calls = [call.given for call in log if call.recorded is caught.recorded]
         return caught.given in calls if exactly else bool(calls)
 
-    aimed = (round_reaching(game, case, rng) for _ in range(20))
+    aimed = (round_reaching(game, case, rng, live_banker=True) for _ in range(20))
     by_chance = (random_round(game, rng.choice) for _ in range(60))
     first_pass, second_pass = itertools.tee(itertools.chain(aimed, by_chance))
     for exactly, candidates in ((True, first_pass), (False, second_pass)):

@@ -25,7 +25,8 @@ from ._recorder import HookRecorder
 from ._replay_line import play_command, words_for
 from ._script import PlayedRound, Script, history, play_script
 from ._search.cases import CaseSearch, length
-from ._search.domains import Case
+from ._search.domains import Case, house_domain
+from ._search.reachable import offers
 from ._search.scenarios import round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
 from ._shrinker import SMALL_EFFORT, shrink, size
@@ -64,7 +65,7 @@ class _Contrast(enum.IntEnum):
 
 def _offers(referee: Referee, case: Case) -> object:
     hand = case["hand"]
-    is_opening = hand.size == 2 and case["hand_count"] == 1
+    is_opening = hand.size == referee.deal.seat_cards and case["hand_count"] == 1
     if case["action"] is Action.SURRENDER and is_opening:
         early = referee.may_surrender_early(hand, case["upcards"])
         return early, referee.offers(**case)
@@ -220,6 +221,12 @@ def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Case]:
             for case in search.cases_in(domain, found, tries=4, is_wanted=lambda call: True)
         )
         yield from itertools.islice(cases, _MOST_DEALS)
+
+    for name in referee.house_actions:
+        domain = house_domain(search.reachable, name, "when")
+        cases_of_when = search.classes(domain, lambda case: offers(referee, **case))
+        offered = sorted((found for found in cases_of_when if found.answer is True), key=length)
+        yield from (domain.case(found.simplest) for found in offered[:_MOST_DEALS])
 
     for bet in search.game.side_bets.values():
         domain = side_bet_domain(search, bet)

@@ -7,7 +7,7 @@ import contextlib
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 import attrs
@@ -15,15 +15,17 @@ import attrs
 from .._cards import Card, format_cards
 from .._hands import Hand
 from .._hooks import Action, Outcome, Tier
+from .._house_actions import MAX_HOUSE_ACTIONS, Choice, HouseAction
 from .._referee import Reason, Referee
 from .._scoring import USUAL_TARGET
-from .._shoe import Shoe
 from .._variant import Variant, working_copy
 from ..errors import IllegalActionError, InputError, PluginError
+from ..play._bets import MAX_SEATS
 from ..play._engine import Phase
+from ..play._money import is_whole, round_down
 from ..play._round import Round
 from ..play._table import Table
-from ..play._view import View
+from ..play._view import View, Viewer
 from ..play.events import (
     Dealt,
     Discarded,
@@ -35,24 +37,34 @@ from ..play.events import (
     SideBetSettled,
     SideResult,
 )
-from ._script import UNBOUNDED_REDRAWS, UNBOUNDED_SPLITS, history, replay
+from ._script import UNBOUNDED_REPEATS, UNBOUNDED_SPLITS, has_real_players, history, replay
 from ._search.reachable import distinct_cards, possible_upcards
+from ._twins import deals_of, shoes_with_others_at, twins_for
 
 Invariant = Callable[[Round], object]
+
+_DURING_THE_DEAL = (Phase.RAISE, Phase.SWITCH)
+"""The phases that may come before the last card."""
 
 
 class Violation(AssertionError):
     """A problem, with the hooks that may be behind it and the arguments that they were given.
 
-    Where the answers to several `cases` clash, the plugin that was added last is to blame.
+    Where the answers to several `cases` clash, the plugin that was added last is to blame. With
+    a `house_action`, it is the plugin that offers it.
     """
 
     def __init__(
-        self, problem: str, hooks: tuple[str, ...] = (), *cases: Mapping[str, object]
+        self,
+        problem: str,
+        hooks: tuple[str, ...] = (),
+        *cases: Mapping[str, object],
+        house_action: str | None = None,
     ) -> None:
         super().__init__(problem)
         self.hooks = hooks
         self.cases = cases
+        self.house_action = house_action
 
 
 def _require(holds: object, problem: str) -> None:
@@ -100,12 +112,14 @@ def money_adds_up(round: Round) -> None:
         sorted((r.seat, r.name, r.stake) for r in view.side_results) == sorted(side_stakes),
         "Each side bet must have one result, for its stake.",
     )
+    _require_each_seats_money(round, view, settled)
     if round.void:
         nets = [each.net for each in settled]
         _require(not insurance and not any(nets), "A void round moved money.")
         return
 
-    paid = sum(round.first_bets) + sum(stake for _, _, stake in side_stakes)
+    paid = sum(filter(None, round.first_bets)) * round.game.referee.deal.hands
+    paid += sum(stake for _, _, stake in side_stakes)
     paid += sum(step.cost(*move) for step, move in zip(history(round), round.moves, strict=False))
     staked = sum(each.stake for each in settled)
     _require(
@@ -114,6 +128,22 @@ def money_adds_up(round: Round) -> None:
     )
     _require_fitting_results(view)
     _require_side_bets_paid(round)
+
+
+def _require_each_seats_money(
+    round: Round, view: View, settled: Sequence[Result | SideResult | InsuranceSettled]
+) -> None:
+    """Each seat's net is the sum of its own results, in whole chips, and within its funds."""
+    for each in settled if round.chip else ():
+        is_in_chips = is_whole(each.stake, round.chip) and is_whole(each.net, round.chip)
+        _require(is_in_chips, f"{each} is not in whole chips of {round.chip}.")
+    for seat, (net, funds) in enumerate(zip(view.seat_nets or (), round.funds, strict=True)):
+        parts = sum(each.net for each in settled if each.seat == seat)
+        _require(net == parts, f"Seat {seat} nets {net}, but its results make {parts}.")
+        if funds is not None:
+            staked = view.seats[seat].staked
+            problem = f"Seat {seat} stakes {staked} and nets {net}, but had only {funds}."
+            _require(max(staked, -net) <= funds, problem)
 
 
 def _require_fitting_results(view: View) -> None:
@@ -137,20 +167,21 @@ def _require_side_bets_paid(round: Round) -> None:
         return
     game = round.game
     first_two = round.dealer.cards[:2]
-    is_natural = len(first_two) == 2 and (
+    is_natural = len(first_two) >= game.referee.deal.dealer_cards and (
         game.referee.tier(game.hand(first_two, is_dealer=True)) is Tier.NATURAL
     )
-    deals = [event for event in round.events if isinstance(event, Dealt)]
+    deals = [event for event in round.events if isinstance(event, Dealt) and not event.hand_index]
     for result in round.side_results:
         dealt = [deal.card for deal in deals if deal.seat == result.seat and deal.card]
         bet = game.side_bets[result.name]
         line = bet.line(
-            hand=game.hand(dealt[:2]),
+            hand=game.hand(dealt[: game.referee.deal.seat_cards]),
             upcards=round.upcards,
             dealer_natural=is_natural,
             dealer=round.dealer,
         )
         net = -result.stake if line is None else result.stake * bet.pays[line]
+        net = Fraction(round_down(net, round.chip))
         _require(
             (result.line, result.net) == (line, net),
             f"The side bet {bet.name} nets {result.net} on the line {result.line!r}, "
@@ -159,13 +190,13 @@ def _require_side_bets_paid(round: Round) -> None:
 
 
 def round_ends(round: Round) -> None:
-    """Splits and redraws have a limit, and a whole shoe is enough for one seat that stands."""
+    """Splits, redraws and house actions have a limit, and a shoe lasts one seat that stands."""
     *decisions, _ = history(round)
     for step, action in zip(decisions, round.actions, strict=False):
         if action is Action.SPLIT:
             _require_a_last_split(step)
-        elif action is Action.REDRAW:
-            _require_a_last_redraw(step)
+        elif action in round.game.referee.effects:
+            _require_a_last_repeat(step, action)
 
     game = round.game
     ran_out = round.void and len(decisions) == len(round.actions)
@@ -180,44 +211,78 @@ def round_ends(round: Round) -> None:
 
 def _choice(step: Round, action: Action, hand: Hand | None) -> dict[str, object]:
     """The arguments with which the hooks are asked whether a hand at this seat has an action."""
-    hand_count = len(step.hands[step.seat or 0])
-    return {"action": action, "hand": hand, "upcards": step.upcards, "hand_count": hand_count}
+    return {"action": action, "hand": hand, "upcards": step.upcards, "hand_count": step.hand_count}
 
 
 def _require_a_last_split(step: Round) -> None:
-    if len(step.hands[step.seat or 0]) >= UNBOUNDED_SPLITS:
+    if step.hand_count >= UNBOUNDED_SPLITS:
         problem = f"A seat with {UNBOUNDED_SPLITS} hands may still split. Set a limit in forbids."
         raise Violation(problem, ("forbids", "allows"), _choice(step, Action.SPLIT, step.hand))
 
 
-def _require_a_last_redraw(step: Round) -> None:
-    """A shoe may hold too few cards to deal so many redraws, so the referee is asked instead."""
+def times_taken(hand: Hand, action: Choice) -> int:
+    return hand.redrawn if action is Action.REDRAW else hand.took(action)
+
+
+def _require_a_last_repeat(step: Round, action: Choice) -> None:
+    """A shoe may hold too few cards to deal so many repeats, so the referee is asked instead."""
     hand = step.hand
-    if hand is None or not hand.redrawn:
+    if hand is None or not times_taken(hand, action):
         return
-    hand_count = len(step.hands[step.seat or 0])
+    effects = step.game.referee.effects
+    # Two actions may take turns, so any other is taken where this one cannot be.
+    in_turn = [effects[action], *effects.values()]
     again = hand
-    while again.redrawn <= UNBOUNDED_REDRAWS:
-        again = functools.reduce(
-            Hand.with_card, hand.cards, step.game.referee.redraw._before_drawing(again)
-        )
-        if Action.REDRAW not in step.game.referee.decision(again, step.upcards, hand_count):
+    for _ in range(UNBOUNDED_REPEATS * (MAX_HOUSE_ACTIONS + 1)):
+        ways_back = (_back_to_its_cards(step, again, each) for each in in_turn)
+        following = next(filter(None, ways_back), None)
+        if following is None:
             return
-    problem = (
-        f"{hand} may redraw again, even after {UNBOUNDED_REDRAWS} redraws. "
-        "Set a limit on hand.redrawn."
-    )
-    raise Violation(problem, ("may_redraw",), {"hand": again, "upcards": step.upcards})
+        again = following
+        if times_taken(again, action) <= UNBOUNDED_REPEATS:
+            continue
+        if action is Action.REDRAW:
+            problem = (
+                f"{hand} may redraw again, even after {UNBOUNDED_REPEATS} redraws. "
+                "Set a limit on hand.redrawn."
+            )
+            raise Violation(problem, ("may_redraw",), {"hand": again, "upcards": step.upcards})
+        problem = (
+            f"The house action {action} can be repeated without end: {hand} may take it again, "
+            f"even after {UNBOUNDED_REPEATS} times. Limit it in its `when`, with hand.took()."
+        )
+        raise Violation(problem, house_action=action)
+
+
+def _back_to_its_cards(step: Round, hand: Hand, action: HouseAction) -> Hand | None:
+    """The hand after it takes an action, and draws or hits just what it discarded, if it may."""
+
+    def may(choice: Choice, held: Hand) -> bool:
+        return choice in step.game.referee.decision(held, step.upcards, step.hand_count)
+
+    if action.ends or action.settles or not may(action.name, hand):
+        return None
+    held = action._before_drawing(hand)
+    discards = hand.cards[held.size :]
+    if action.draws > len(discards):
+        return None  # It grows each time, and so must bust.
+    for count, card in enumerate(discards):
+        if count >= action.draws and not may(Action.HIT, held):
+            return None
+        held = held.with_card(card)
+    return held
 
 
 def dealer_stops(round: Round) -> None:
     """The dealer does not draw to a hard total that equals the target."""
     game = round.game
-    if round.dealer.size < 3:
+    if round.dealer.size <= game.referee.deal.dealer_cards:
         return
     before = game.hand(round.dealer.cards[:-1], is_dealer=True)
     if before.total != before.target or before.soft:
         return
+    if round.live_banker and Action.STAND in game.referee.banker_actions(before):
+        return  # It was the banker's own choice.
     # Under a `hand_total`, a card may lower even a hard total.
     if all(before.with_card(card).bust for card in distinct_cards(game)):
         problem = f"The dealer draws to {before}, and so can only bust."
@@ -226,6 +291,9 @@ def dealer_stops(round: Round) -> None:
                 f" The target is {before.target}, but a lower target does not lower the total that "
                 "the dealer stands on. Add a dealer_hits that stands sooner."
             )
+        stand = Action.STAND
+        if round.live_banker and game.hooks.dealer_may(action=stand, dealer=before) is False:
+            raise Violation(problem, ("dealer_may",), {"action": stand, "dealer": before})
         raise Violation(problem, ("dealer_hits",), {"dealer": before})
 
 
@@ -234,23 +302,24 @@ def live_hand_acts(round: Round) -> None:
     for step in history(round):
         if step.phase is Phase.OVER:
             continue
-        ways = {Action.HIT, Action.STAND} if step.phase is Phase.PLAY else {Action.DECLINE}
+        is_a_hands_turn = step.phase in (Phase.PLAY, Phase.BANKER)
+        ways = {Action.HIT, Action.STAND} if is_a_hands_turn else {Action.DECLINE}
         if step.hand is None or ways.isdisjoint(step.legal_actions):
             raise Violation(f"A hand has no way to go on in {step}.")
         # Two high cards may be bust, and are still asked about insurance.
-        if step.phase is Phase.PLAY and step.hand.bust:
+        if is_a_hands_turn and step.hand.bust:
             raise Violation(f"A bust hand is asked to act in {step}.")
 
 
 def hard_5_hits(round: Round) -> None:
     """An opening hard 5 may hit, against some up-cards at least."""
-    dealt = next(step for step in history(round) if step.phase is not Phase.RAISE)
+    dealt = next(step for step in history(round) if step.phase not in _DURING_THE_DEAL)
     if dealt.void:
         return
     game = round.game
     referee = game.referee
-    for (hand,) in dealt.hands:
-        if hand.total != 5 or hand.soft:
+    for hand in itertools.chain.from_iterable(dealt.hands):
+        if hand.total != 5 or hand.soft or hand.switched:
             continue
         if any(Action.HIT in referee.decision(hand, up, 1) for up in possible_upcards(game)):
             continue
@@ -270,13 +339,14 @@ def hard_5_hits(round: Round) -> None:
 def legal_actions_accepted(round: Round) -> None:
     """An action or amount is accepted exactly when it is legal, and a word means one action."""
     for step in history(round):
+        _require_no_house_actions_word(step)
         for action in round.game.referee.actions:
             is_legal = action in step.legal_actions
             if _accepts(step, action) != is_legal:
                 raise Violation(f"{action} is {'refused' if is_legal else 'taken'} in {step}.")
         for action, (least, most) in step.amounts.items():
             for amount in dict.fromkeys([(least + most) / 2, least - 1, most + 1]):
-                is_legal = least <= amount <= most
+                is_legal = least <= amount <= most and is_whole(amount, step.chip)
                 if _accepts(step, action, amount) != is_legal:
                     verdict = "refused" if is_legal else "taken"
                     raise Violation(f"{action} for {amount} is {verdict} in {step}.")
@@ -284,7 +354,7 @@ def legal_actions_accepted(round: Round) -> None:
             _require_a_word_of_its_own(step, action)
 
 
-def _accepts(step: Round, action: Action, amount: Fraction | None = None) -> bool:
+def _accepts(step: Round, action: Choice, amount: Fraction | None = None) -> bool:
     try:
         # A hook that fails down another branch is that round's fault, not this one's.
         with contextlib.suppress(PluginError):
@@ -294,16 +364,36 @@ def _accepts(step: Round, action: Action, amount: Fraction | None = None) -> boo
     return True
 
 
-def _require_a_word_of_its_own(step: Round, action: Action) -> None:
+def _require_no_house_actions_word(step: Round) -> None:
     game = step.game
-    for word in dict.fromkeys([action.value, game.action_name(action, step.hand)]):
+    house_actions = game.referee.house_actions
+    if not house_actions or step.phase is not Phase.PLAY:
+        return
+    for action in game.referee.actions:
+        word = game.action_name(action, step.hand).lower()
+        if isinstance(action, Action) and word in house_actions:
+            raise Violation(
+                f"The word for {action} on {step.hand} is {word!r}, which is a house action's "
+                "name. Rename one.",
+                ("action_name",),
+                {"action": action, "hand": step.hand},
+            )
+
+
+def _require_a_word_of_its_own(step: Round, action: Choice) -> None:
+    game = step.game
+    for word in dict.fromkeys([str(action), game.action_name(action, step.hand)]):
         meant = game.parse_action(word, step.hand, step.legal_actions)
-        if meant is not action:
-            renamed = [meant] if word == action.value else [meant, action]
+        if meant != action:
+            renamed = [meant] if word == action else [meant, action]
             raise Violation(
                 f"{action} is legal, but its word, {word!r}, is taken as {meant}.",
                 ("action_name",),
-                *({"action": each, "hand": step.hand} for each in renamed),
+                *(
+                    {"action": each, "hand": step.hand}
+                    for each in renamed
+                    if isinstance(each, Action)
+                ),
             )
 
 
@@ -322,7 +412,8 @@ def winner_paid(round: Round) -> None:
     """A winning hand is paid more than nothing."""
     game = round.game
     for result in round.results:
-        if result.outcome is Outcome.WIN and result.net <= 0:
+        # A small win may be rounded down to no chip at all.
+        if result.outcome is Outcome.WIN and not (result.odds if round.chip else result.net > 0):
             dealer = round.dealer
             if result.tier is Tier.NATURAL:
                 dealer = game.hand(dealer.cards[:2], is_dealer=True)
@@ -338,14 +429,19 @@ def winner_paid(round: Round) -> None:
 
 
 def hidden_stays_hidden(round: Round) -> None:
-    """Hidden and undealt cards change nothing that players see, side bets included."""
+    """Cards that a seat or the banker has not seen change nothing in that player's view."""
     _require_no_early_side_bet(round)
+    if round.game.referee.private_actions or has_real_players(round):
+        _require_equal_views(round)
     decisions = [
-        step for step in history(round) if not step.over and Shuffled(False) not in step.events
+        step
+        for step in history(round)
+        if step.phase not in (Phase.BANKER, Phase.OVER) and Shuffled(False) not in step.events
     ]
-    after_the_deal = [step for step in decisions if step.phase is not Phase.RAISE]
+    after_the_deal = [step for step in decisions if step.phase not in _DURING_THE_DEAL]
     for step in dict.fromkeys(decisions[:1] + after_the_deal[:1] + decisions[-1:]):
-        for shoe in _other_shoes(step):
+        face_down = [place for place, deal in enumerate(deals_of(step)) if deal.card is None]
+        for shoe in shoes_with_others_at(step, face_down):
             try:
                 twin = next(
                     each
@@ -360,6 +456,42 @@ def hidden_stays_hidden(round: Round) -> None:
                     f"With the dealer holding {twin.dealer} for {step.dealer}, and other cards to "
                     f"come, the players see {twin} in place of {step}."
                 )
+
+
+def _require_equal_views(round: Round) -> None:
+    """Twins with the same public moves, turns and outcomes look alike to each player.
+
+    There are too many pairs of a step and a player, so each of a few steps takes a few players.
+    """
+    steps = tuple(
+        step for step in history(round) if not step.void and Shuffled(False) not in step.events
+    )
+    last = len(steps) - 1
+    for place in dict.fromkeys([last // 2, max(0, last - 1), last]) if steps else ():
+        step = steps[place]
+        # The seat may be empty, or one past the last, and so only watching.
+        seat = (place + len(round.moves)) % min(len(round.bets) + 1, MAX_SEATS)
+        viewers: tuple[Viewer, ...] = (seat, "banker")
+        for viewer in viewers:
+            for twin in twins_for(viewer, steps[: place + 1]):
+                view = _view_from(step, viewer)
+                other = _view_from(twin, viewer)
+                if view != other or repr(view) != repr(other):
+                    raise Violation(_leak(step, twin, viewer, view, other))
+
+
+def _leak(step: Round, twin: Round, viewer: Viewer, view: View, other: View) -> str:
+    def cards(round: Round) -> str:
+        hands = [*itertools.chain.from_iterable(round.hands), round.dealer]
+        return ", ".join(map(str, hands))
+
+    fields = [each.name for each in attrs.fields(View) if each.eq]
+    differing = [name for name in fields if repr(getattr(view, name)) != repr(getattr(other, name))]
+    who = "The banker" if viewer == "banker" else f"Seat {viewer}"
+    return (
+        f"{who} is shown the same cards when the hands are {cards(step)} as when they are "
+        f"{cards(twin)}, but its views differ in {', '.join(differing)}."
+    )
 
 
 def _require_no_early_side_bet(round: Round) -> None:
@@ -380,7 +512,7 @@ def _require_no_early_side_bet(round: Round) -> None:
                 is_known = {
                     "hand": True,
                     "upcards": len(shown) >= len(round.upcards),
-                    "dealer_natural": has_peeked or len(shown) >= 2,
+                    "dealer_natural": has_peeked or len(shown) >= min(2, round.dealer.size),
                     "dealer": len(shown) == round.dealer.size,
                 }
                 for argument in round.game.side_bets[result.name].arguments:
@@ -390,25 +522,15 @@ def _require_no_early_side_bet(round: Round) -> None:
                     )
 
 
-def _other_shoes(step: Round) -> Iterator[Shoe]:
-    """Shoes that deal the same cards face up, with the hidden and undealt ones moved along."""
-    shoe = step.shoe
-    cards = shoe.cards
-    deals = [event for event in step.events if isinstance(event, Dealt)]
-    start = shoe.position - len(deals)
-    unseen = [start + place for place, deal in enumerate(deals) if deal.card is None]
-    unseen += range(shoe.position, len(cards))
-    for shift in (2, len(unseen) // 2):
-        moved = list(cards)
-        for place, source in zip(unseen, unseen[shift:] + unseen[:shift], strict=True):
-            moved[place] = cards[source]
-        yield Shoe(tuple(moved), start, shoe.key, shoe.shuffles)
+def _view_from(round: Round, viewer: Viewer | None) -> View:
+    """A twin's shoe is not shuffled, and its turns start anew."""
+    view = round.view(viewer)
+    events = tuple(event for event in view.events if not isinstance(event, Shuffled))
+    return attrs.evolve(view, events=events, turn=0)
 
 
 def _seen(round: Round) -> tuple[View, str]:
-    view = round.view()
-    events = tuple(event for event in view.events if not isinstance(event, Shuffled))
-    return attrs.evolve(view, events=events), repr(round)
+    return _view_from(round, None), repr(round)
 
 
 def seed_replays(round: Round) -> None:

@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from .._cards import Card
+from .._cards import JOKER, Card
 from .._hands import Hand
 from .._hooks import Tier
 from .._tracing.partition import Group
@@ -32,7 +32,17 @@ SIDES = ("hand", "dealer")
 _REGIONS_OF_A_MEETING = 3
 _MOST_HANDS_SWAPPED = 300
 _MOST_PAIRED = 22
-_LIKENESS = ("values", "total", "size", "doubled", "split_from", "redrawn", "soft")
+_LIKENESS = (
+    "values",
+    "total",
+    "size",
+    "doubled",
+    "split_from",
+    "redrawn",
+    "taken",
+    "switched",
+    "soft",
+)
 """The facts in which a neighbour's hand is kept like the first one, weightiest first."""
 
 
@@ -148,6 +158,13 @@ class Neighbourhood:
         yield player("doubled", doubled=bool)
         yield player("split", split_from=bool, split_ace=False)
         yield player("redrawn", redrawn=bool)
+        if self._game.referee.deal.has_switch:
+            yield player("switched", switched=True)
+        for name in self._game.referee.house_actions:
+            yield player(f"after {name}", taken=lambda taken, name=name: name in taken)
+        if JOKER in self._reachable.copies:
+            yield player("with a joker", jokers=bool)
+            yield banker("against a joker", jokers=bool)
         yield from map(self._at_the_other_side, self._own_sides)
         yield banker("against a natural", tier=Tier.NATURAL)
         yield banker("against a card trick", tier=Tier.TRICK)
@@ -324,9 +341,9 @@ def _narrowed(region: Region, conditions: tuple[Condition, ...]) -> Iterator[Reg
 
 def _in_suits(hand: Hand, suits: str) -> tuple[Card, ...]:
     pairs = zip(hand.cards, itertools.cycle(suits))
-    return tuple(Card(card.rank, suit) for card, suit in pairs)
+    return tuple(Card(card.rank, suit) if card.suit else card for card, suit in pairs)
 
 
 def _other_orders(hand: Hand) -> list[tuple[Card, ...]]:
     cards = hand.cards
-    return [cards[::-1], (*cards[1:], cards[0]), (cards[1], cards[0], *cards[2:])]
+    return [cards[::-1], (*cards[1:], cards[0]), (*cards[1::-1], *cards[2:])]

@@ -1,8 +1,9 @@
 """Recording every call of a plugin, and repeating calls to see that the answers stay the same.
 
 A `HookRecorder` builds a copy of a game in which a stand-in takes the place of each plugin's
-function, and of each side bet's, with no cache in front of it. The stand-in calls the function
-twice, and compares the two answers with each other and with any earlier answer to those arguments.
+function, and of each side bet's and house action's, with no cache in front of it. The stand-in
+calls the function twice, and compares the two answers with each other and with any earlier answer
+to those arguments.
 
 Arguments that are traced, as in the exhaustive pass, cannot be kept or compared, since that would
 read them whole. So calls made through `for_tracing` are doubled, but not remembered.
@@ -21,6 +22,7 @@ from typing import Any, NamedTuple
 
 from .._calls import format_arguments
 from .._hooks import HOOKS
+from .._house_actions import HouseAction, _as_net, _as_offer
 from .._plugins.discovery import Implementation, implementations
 from .._plugins.manager import build_hooks, check_answer
 from .._proving import InnerAnswer, without_yield
@@ -55,6 +57,9 @@ def comparable(answer: object) -> Any:
         return tuple(map(comparable, answer))
     if isinstance(answer, SideBet):
         return answer.name, answer.arguments, tuple(answer.pays.items())
+    if isinstance(answer, HouseAction):
+        effects = answer.adds, answer.discards, answer.draws, answer.ends
+        return answer.name, effects, tuple(answer._arguments.items())
     return answer
 
 
@@ -89,19 +94,43 @@ class RecordedHook:
         return FAILED if check_answer(self.found, answer) else comparable(answer)
 
 
-class RecordedSideBet(RecordedHook):
-    """The function of a side bet that a plugin offers, and the lines that it has named."""
+class RecordedPart(RecordedHook):
+    """A function that is part of a hook's answer, and takes its arguments by keyword."""
 
-    def __init__(self, offered_by: RecordedHook, bet: SideBet) -> None:
-        found = Implementation(
-            offered_by.found.plugin, "side_bets", bet.function, bet.arguments, wrapper=False
-        )
+    def __init__(
+        self,
+        offered_by: RecordedHook,
+        name: str,
+        function: Callable[..., Any],
+        arguments: tuple[str, ...],
+    ) -> None:
+        found = offered_by.found._replace(function=function, arguments=arguments, wrapper=False)
         super().__init__(offered_by.plugin, found)
-        self.name = bet.name
+        self.name = name
+        """The side bet's, or the house action's."""
 
     def as_plain(self, function: Callable[..., Any]) -> Callable[..., Any]:
         names = self.found.arguments
         return lambda *given: function(**dict(zip(names, given, strict=True)))
+
+
+class RecordedHouseFunction(RecordedPart):
+    """A house action's `when` or `settles`."""
+
+    def __init__(self, offered_by: RecordedHook, action: HouseAction, part: str) -> None:
+        super().__init__(offered_by, action.name, getattr(action, part), action._arguments[part])
+        self.part = part
+
+    def __str__(self) -> str:
+        return f"The house action {self.name}'s {self.part}"
+
+    def as_recorded(self, answer: object) -> object:
+        checked = _as_offer(answer) if self.part == "when" else _as_net(answer)
+        return FAILED if checked is None else checked
+
+
+class RecordedSideBet(RecordedPart):
+    """The function of a side bet that a plugin offers, and the lines that it has named."""
 
     def __str__(self) -> str:
         return f"The side bet {self.name}"
@@ -153,8 +182,8 @@ class HookRecorder:
         self.hooks = [
             RecordedHook(original.plugin_of(found), found) for found in original.implementations
         ]
-        self.side_bets: dict[Callable[..., Any], RecordedSideBet] = {}
-        """By the function that stands in for the bet's own."""
+        self.parts: dict[Callable[..., Any], RecordedPart] = {}
+        """Those of side bets and house actions, by the function that stands in for each."""
         self.current: Call | None = None
         """The call that is under way."""
         self.muted: RecordedHook | None = None
@@ -167,16 +196,24 @@ class HookRecorder:
 
     @property
     def everything(self) -> list[RecordedHook]:
-        """The hooks, and then the side bets."""
-        return [*self.hooks, *self.side_bets.values()]
+        """The hooks, and then the functions of side bets and house actions."""
+        return [*self.hooks, *self.parts.values()]
+
+    @property
+    def house_functions(self) -> list[RecordedHouseFunction]:
+        """Each `when` and `settles` of the game's house actions."""
+        actions = self.game.referee.house_actions.values()
+        found = (self.parts[each] for action in actions for each in action._functions.values())
+        return [each for each in found if isinstance(each, RecordedHouseFunction)]
 
     def _stand_in(self, recorded: RecordedHook) -> Callable[..., Any]:
         found = recorded.found
+        has_parts = found.hook in ("side_bets", "house_actions")
 
         @functools.wraps(found.function)
         def ask(*given: object) -> object:
             answer = self._ask(recorded, given)
-            return self._with_stand_ins(recorded, answer) if found.hook == "side_bets" else answer
+            return self._with_stand_ins(recorded, answer) if has_parts else answer
 
         @functools.wraps(found.function)
         def wrap(*given: object) -> Generator[None, object, object]:
@@ -190,23 +227,45 @@ class HookRecorder:
         return wrap if found.wrapper else ask
 
     def _with_stand_ins(self, offered_by: RecordedHook, answer: object) -> object:
-        """An answer of `side_bets`, with each bet's function replaced by a stand-in."""
+        """Side bets or house actions, with each of their functions replaced by a stand-in."""
         if isinstance(answer, list | tuple):
             return [self._with_stand_ins(offered_by, each) for each in answer]
-        if not isinstance(answer, SideBet) or self.recorded_side_bet(answer):
-            return answer
-        recorded = RecordedSideBet(offered_by, answer)
+        # A wrapper passes on others' answers, which have their stand-ins already.
+        if isinstance(answer, SideBet) and not self._recorded(answer.function):
+            recorded = RecordedSideBet(offered_by, answer.name, answer.function, answer.arguments)
+            stand_in = self._part_stand_in(recorded)
+            return SideBet(answer.name, stand_in, answer.pays, cards=answer.cards)
+        if isinstance(answer, HouseAction):
+            stand_ins: dict[str, Any] = {
+                part: self._part_stand_in(RecordedHouseFunction(offered_by, answer, part))
+                for part, function in answer._functions.items()
+                if not self._recorded(function)
+            }
+            return HouseAction(
+                answer.name,
+                adds=answer.adds,
+                discards=answer.discards,
+                draws=answer.draws,
+                ends=answer.ends,
+                **answer._functions | stand_ins,
+            )
+        return answer
 
-        @functools.wraps(answer.function)
-        def ask(**cards: object) -> Any:
-            return self._ask(recorded, tuple(cards.values()))
+    def _part_stand_in(self, recorded: RecordedPart) -> Callable[..., Any]:
+        @functools.wraps(recorded.found.function)
+        def ask(**arguments: object) -> Any:
+            return self._ask(recorded, tuple(arguments.values()))
 
-        self.side_bets[ask] = recorded
-        return SideBet(answer.name, ask, answer.pays)
+        self.parts[ask] = recorded
+        return ask
 
-    def recorded_side_bet(self, bet: SideBet) -> RecordedSideBet | None:
+    def _recorded(self, function: Callable[..., Any]) -> RecordedPart | None:
+        # A user's callable need not be hashable.
+        return next((each for ask, each in self.parts.items() if ask is function), None)
+
+    def recorded_side_bet(self, bet: SideBet) -> RecordedPart | None:
         """The record of a bet whose function is one of the stand-ins."""
-        return next((each for ask, each in self.side_bets.items() if ask is bet.function), None)
+        return self._recorded(bet.function)
 
     def _ask(self, recorded: RecordedHook, given: Arguments) -> object:
         """Call a function in the engine's place: return what it returns, or raise what it does."""

@@ -40,11 +40,15 @@ def play_command(script: "Script", words: Sequence[str] | None) -> str | None:
     # The command gives every seat the same side bets.
     if not words or any(stakes != side_bets for stakes in script.side_bets):
         return None
+    if script.chip or script.funds or None in script.bets:  # It has no flags for these.
+        return None
     line = ["cardrules", "play", *words]
     for bet in script.bets:
         line += ["--bet", str(bet)]
     for name, stake in side_bets.items():
         line += ["--side-bet", f"{name}={stake}"]
+    if script.live_banker:
+        line.append("--live-banker")
     line += ["--seed", str(script.seed)]
     cards = format_cards(script.cards)
     return f'{shlex.join(line)} --cards "{cards}" --actions "{script.actions_text}"'

@@ -13,7 +13,7 @@ from ._invariants import BUILT_IN, REPLAYING, Invariant, Violation
 from ._recorder import HookRecorder
 from ._replay_line import play_command, words_for
 from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError
-from ._script import PlayedRound
+from ._script import PlayedRound, has_real_players
 from ._shrinker import EFFORT, shrink
 from ._tracebacks import users_cause
 from ._under_hypothesis import is_hypothesis_searching, unexplained
@@ -49,7 +49,8 @@ class RoundChecker:
     """The invariants that one check holds rounds to.
 
     `words` name the game on the command line. Without them, they are worked out from the game.
-    A user's own invariants are given a void round only with `void_rounds`.
+    A user's own invariants are given a void round only with `void_rounds`, and a round of real
+    players only with `real_players`.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class RoundChecker:
         words: Sequence[str] | None = None,
         *,
         void_rounds: bool = False,
+        real_players: bool = True,
     ) -> None:
         own = [invariants] if callable(invariants) else list(invariants)
         for invariant in own:
@@ -78,6 +80,7 @@ class RoundChecker:
         self._invariants = [each for each in (*BUILT_IN, *own) if _name(each) not in self.skipped]
         self._words = words
         self._void_rounds = void_rounds
+        self._real_players = real_players
 
     def check(
         self,
@@ -119,8 +122,9 @@ class RoundChecker:
     def _first_failure(self, played: PlayedRound, invariants: list[Invariant]) -> Failure | None:
         try:
             round = played.finished()
+            is_for_users = self._is_for_users(round)
             for invariant in invariants:
-                if round.void and not (self._void_rounds or invariant in BUILT_IN):
+                if not (is_for_users or invariant in BUILT_IN):
                     continue
                 if error := _error_of(invariant, round):
                     return Failure(_name(invariant), error)
@@ -128,6 +132,12 @@ class RoundChecker:
             if HOOKS_ANSWER not in self.skipped:
                 return Failure(HOOKS_ANSWER, error)
         return None
+
+    def _is_for_users(self, round: Round) -> bool:
+        """Whether a user's own invariants are given this round."""
+        if round.void and not self._void_rounds:
+            return False
+        return self._real_players or not has_real_players(round)
 
     def fault(
         self,
@@ -171,11 +181,9 @@ def _problem(error: Exception, played: PlayedRound) -> str:
 def _blame(error: Exception, recorder: HookRecorder) -> tuple[str | None, str | None]:
     """The plugin and the hook behind an error, as far as they are known."""
     if isinstance(error, PluginError):
-        for recorded in recorder.side_bets.values():
-            # A side bet's error names the bet, as it does not know who offers it.
-            if (error.plugin, error.hook) == (recorded.name, "side_bets"):
-                return recorded.found.plugin, error.hook
-        return error.plugin, error.hook
+        return _plugin_behind(error.plugin, error.hook, recorder), error.hook
+    if isinstance(error, Violation) and error.house_action:
+        return _plugin_behind(error.house_action, "house_actions", recorder), "house_actions"
     if not isinstance(error, Violation) or not error.hooks:
         return None, None
     for hook in error.hooks:
@@ -183,6 +191,14 @@ def _blame(error: Exception, recorder: HookRecorder) -> tuple[str | None, str | 
         if latest := max(answerers, key=recorder.hooks.index, default=None):
             return latest.found.plugin, hook
     return None, error.hooks[-1]
+
+
+def _plugin_behind(name: str | None, hook: str | None, recorder: HookRecorder) -> str | None:
+    """The error of a side bet or a house action names that, as it does not know who offers it."""
+    for recorded in recorder.parts.values():
+        if (name, hook) == (recorded.name, recorded.found.hook):
+            return recorded.found.plugin
+    return name
 
 
 def check_round(

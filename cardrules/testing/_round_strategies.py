@@ -18,7 +18,7 @@ from ._aims import Aim, aims, answer_text
 from ._random_rounds import BETS, SEEDS, Choose, choose_side_bets, random_play, random_round
 from ._recorder import HookRecorder
 from ._replay_line import added_plugins
-from ._script import PlayedRound, Script, ShownRound, follow, play_round, play_script
+from ._script import PlayedRound, Script, ShownRound, play_script
 from ._search.reachable import distinct_cards
 from ._search.scenarios import holds, may_be_drawn, round_reaching
 from ._shrinker import size
@@ -80,8 +80,7 @@ class _AnswerCounter:
             return
         # A table remembers its rulings, so only a replay that remembers none shows every call.
         with recorder.forgetting(), recorder.logging() as log:
-            moves = follow(played.moves)
-            play_round(recorder.game, played.shoe, played.bets, moves, played.side_bets)
+            played.again(recorder.game)
         for recorded, given, answer in log:
             if any(recorded.plugin is plugin for plugin in self._added):
                 arguments = dict(zip(recorded.found.arguments, given, strict=False))
@@ -89,7 +88,7 @@ class _AnswerCounter:
                     event(text)
 
 
-def at_aims(source_game: Variant | None, void_rounds: bool) -> Dealer:
+def at_aims(source_game: Variant | None, void_rounds: bool, real_players: bool) -> Dealer:
     """Deals the aims of a game, if one is given, and random rounds."""
     is_searched = source_game is not None and not currently_in_test_context()
     if source_game and is_searched:
@@ -104,10 +103,16 @@ def at_aims(source_game: Variant | None, void_rounds: bool) -> Dealer:
         elif source_game and added_plugins(source_game):
             event("no aims: make the strategy outside the test, or set deadline=None")
         played = _aimed_round(game, found, choose) if found else None
-        played = played or random_round(game, choose)
+        played = played or random_round(game, choose, real_players=real_players)
         if played.round and played.round.void and not void_rounds:
             whole_shoe = Shoe.new(game.cards, choose(SEEDS))
-            played = random_play(game, whole_shoe, played.bets, choose)
+            played = random_play(
+                game,
+                whole_shoe,
+                tuple(filter(None, played.bets)),
+                choose,
+                real_players=real_players,
+            )
         return played
 
     return deal
@@ -147,13 +152,15 @@ def at_a_hand(game: Variant, hand: Hand | Cards | st.SearchStrategy[Hand]) -> De
     """Deals a hand, against varied cards at the other side."""
     if not isinstance(hand, st.SearchStrategy):
         hand = game.hand(hand)
-        if hand.size < 2 or _script_holding(working_copy(game), hand, None, seed=0) is None:
+        is_too_short = hand.size < (1 if hand.taken else _dealt_size(game, hand.is_dealer))
+        if is_too_short or _script_holding(working_copy(game), hand, None, seed=0) is None:
             raise InputError(f"No round of {game.name} was found that deals {hand!r}.")
 
     def deal(game: Variant, draw: st.DrawFn) -> PlayedRound:
         choose = chooser(draw)
         wanted = game.hand(hand) if isinstance(hand, Hand) else _drawable_hand(game, hand, draw)
-        opposite = Hand([choose(distinct_cards(game)) for _ in range(2)])
+        opposite_size = _dealt_size(game, not wanted.is_dealer)
+        opposite = Hand([choose(distinct_cards(game)) for _ in range(opposite_size)])
         # A drawn hand may be one that the rules never deal.
         script = _script_holding(game, wanted, opposite, choose(SEEDS)) or reject()
         script = script.with_bet(choose(BETS))
@@ -161,6 +168,11 @@ def at_a_hand(game: Variant, hand: Hand | Cards | st.SearchStrategy[Hand]) -> De
         return play_script(game, script) or reject()
 
     return deal
+
+
+def _dealt_size(game: Variant, is_dealer: bool) -> int:
+    deal = game.referee.deal
+    return deal.dealer_cards if is_dealer else deal.seat_cards
 
 
 def _drawable_hand(game: Variant, hands: st.SearchStrategy[Hand], draw: st.DrawFn) -> Hand:
@@ -189,7 +201,9 @@ def _script_holding(game: Variant, wanted: Hand, opposite: Hand | None, seed: in
     return None
 
 
-def from_cards(game: Variant, cards: Cards | st.SearchStrategy[Cards]) -> Dealer:
+def from_cards(
+    game: Variant, cards: Cards | st.SearchStrategy[Cards], real_players: bool
+) -> Dealer:
     """Deals from a shoe that has some cards on top, with random play."""
     stacks: st.SearchStrategy[Cards]
     if isinstance(cards, st.SearchStrategy):
@@ -202,6 +216,6 @@ def from_cards(game: Variant, cards: Cards | st.SearchStrategy[Cards]) -> Dealer
     def deal(game: Variant, draw: st.DrawFn) -> PlayedRound:
         choose = chooser(draw)
         shoe = Shoe.new(game.cards, choose(SEEDS)).stacked(draw(stacks))
-        return random_play(game, shoe, (choose(BETS),), choose)
+        return random_play(game, shoe, (choose(BETS),), choose, real_players=real_players)
 
     return deal

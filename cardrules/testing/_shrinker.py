@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import attrs
 
+from ..deal import ToDealer, ToSeats
 from ..play._round import Move
 from ..play.events import Acted
 from ._script import PlayedRound, Script, play_script
@@ -58,6 +59,7 @@ def size(script: Script) -> tuple[int, ...]:
     side_stakes = [stake for stakes in script.side_bets for stake in stakes.values()]
     return (
         len(script.bets),
+        script.live_banker + bool(script.chip) + bool(script.funds),
         len(script.cards),
         len(script.actions),
         sum(stakes != script.side_bets[0] for stakes in script.side_bets),
@@ -69,6 +71,7 @@ def size(script: Script) -> tuple[int, ...]:
 
 def _simpler_scripts(played: PlayedRound, script: Script) -> Iterator[Script]:
     yield from _with_fewer_seats(played, script)
+    yield from _with_usual_terms(script)
     yield from _with_plainer_stakes(script)
     yield from _with_fewer_cards_and_moves(script)
     yield from _with_other_cards(played, script)
@@ -85,9 +88,7 @@ def _with_fewer_seats(played: PlayedRound, script: Script) -> Iterator[Script]:
 
 def _with_seats(played: PlayedRound, script: Script, seats: list[int]) -> Script:
     """The script with only these seats' bets, cards and moves."""
-    owners = [deal.seat for deal in played.deals]
-    if not owners:  # A deal that failed has no events, but goes round the table twice.
-        owners = [*range(len(script.bets)), None] * 2
+    owners = [deal.seat for deal in played.deals] or _owners_in_the_deal(played)
     events = played.round.events if played.round else ()
     actors = [event.seat for event in events if isinstance(event, Acted)]
 
@@ -99,8 +100,28 @@ def _with_seats(played: PlayedRound, script: Script, seats: list[int]) -> Script
         script.with_moves(kept(script.moves, actors)),
         bets=kept(script.bets, itertools.count()),
         side_bets=kept(script.side_bets, itertools.count()),
+        funds=kept(script.funds, itertools.count()),
         cards=kept(script.cards, owners),
     )
+
+
+def _owners_in_the_deal(played: PlayedRound) -> list[int | None]:
+    """Whose each card would have been, in a deal that failed and so has no events."""
+    referee = played.game.referee
+    seats = [seat for seat, bet in enumerate(played.bets) if bet for _ in range(referee.deal.hands)]
+    owners: list[int | None] = []
+    for step in referee.deal.steps:
+        if isinstance(step, ToSeats):
+            owners += seats
+        elif isinstance(step, ToDealer) and (referee.has_hole_card or None not in owners):
+            owners.append(None)
+    return owners
+
+
+def _with_usual_terms(script: Script) -> Iterator[Script]:
+    yield attrs.evolve(script, funds=())
+    yield attrs.evolve(script, chip=None)
+    yield attrs.evolve(script, live_banker=False)
 
 
 def _with_plainer_stakes(script: Script) -> Iterator[Script]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .._cards import format_cards
 from .._variant import Variant
-from ..amounts import money_text, simplest
+from ..amounts import Exact, money_text, simplest
 from ..play._round import Round
 from ..play.events import Shuffled
 from ._replay_line import expression_for, play_command, words_for
@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 
 def transcript(game: Variant, script: "Script", round: Round | None) -> Iterator[str]:
     """The bets, cards, moves and results, and the replay line. A failed deal has no round."""
+    if script.live_banker:
+        yield "The banker is live."
+    if script.chip:
+        yield f"A chip is {money_text(script.chip)}."
     for seat, bet in enumerate(script.bets):
+        if bet is None:
+            yield f"Seat {seat} is empty."
+            continue
+        if script.funds and (funds := script.funds[seat]) is not None:
+            yield f"Seat {seat} has funds of {money_text(funds)}."
         stakes = script.side_bets[seat] if script.side_bets else {}
         sides = "".join(f", and {money_text(stake)} on {name}" for name, stake in stakes.items())
         yield f"Seat {seat} bets {money_text(bet)}{sides}."
@@ -31,7 +40,8 @@ def transcript(game: Variant, script: "Script", round: Round | None) -> Iterator
 def _hands(round: Round) -> Iterator[str]:
     yield f"The dealer has {round.dealer}."
     for seat, hands in enumerate(round.hands):
-        yield f"Seat {seat} has {' and '.join(map(str, hands))}."
+        if hands:
+            yield f"Seat {seat} has {' and '.join(map(str, hands))}."
 
 
 def _results(round: Round) -> Iterator[str]:
@@ -39,7 +49,9 @@ def _results(round: Round) -> Iterator[str]:
     for result in round.results:
         hand = result.hand
         history = {"split": hand.split_from, "redrawn": hand.redrawn, "doubled": hand.doubled}
-        done = "".join(f", {word}" for word, fact in history.items() if fact)
+        words = [word for word, fact in history.items() if fact]
+        words += ["switched"] * hand.switched + [f"took {name}" for name in hand.taken]
+        done = "".join(f", {word}" for word in words)
         yield (
             f"Seat {result.seat} has {hand}{done}: {result.outcome} "
             f"({result.rule or result.reason}), net {money_text(result.net)}."
@@ -60,13 +72,22 @@ def source(game: Variant, script: "Script") -> str:
     if script.actions:
         arguments.append(f'actions="{" ".join(script.actions)}"')
     if script.amounts:
-        amounts = tuple(amount and simplest(amount) for amount in script.amounts)
-        arguments.append(f"amounts={amounts!r}")
+        arguments.append(f"amounts={_plainest(script.amounts)!r}")
     if script.bets != (1,):
-        arguments.append(f"bets={tuple(map(simplest, script.bets))!r}")
+        arguments.append(f"bets={_plainest(script.bets)!r}")
     if script.side_bets:
         side_bets = tuple(
             {name: simplest(stake) for name, stake in stakes.items()} for stakes in script.side_bets
         )
         arguments.append(f"side_bets={side_bets!r}")
+    if script.live_banker:
+        arguments.append("live_banker=True")
+    if script.chip:
+        arguments.append(f"chip={simplest(script.chip)!r}")
+    if script.funds:
+        arguments.append(f"funds={_plainest(script.funds)!r}")
     return f"Script({', '.join(arguments)}).play({expression_for(game) or 'game'})"
+
+
+def _plainest(amounts: tuple[Exact | None, ...]) -> tuple[Exact | None, ...]:
+    return tuple(amount and simplest(amount) for amount in amounts)

@@ -11,18 +11,26 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from .._hooks import Action
+from .._house_actions import Choice
 from .._variant import working_copy
-from ..amounts import Exact
 from ..errors import IllegalActionError, InputError
-from ..play._bets import MAX_SEATS, SideStakes
+from ..play._bets import MAX_SEATS, USUAL_TERMS, Funds, SideStakes
 from ..play._round import Round
 from ..play._table import Table
 from ..play.events import Shuffled
 from . import strategies
 from ._invariants import Invariant
-from ._random_rounds import choose_bets, choose_move, choose_shoe, choose_side_bets
+from ._random_rounds import (
+    Choose,
+    choose_bets,
+    choose_move,
+    choose_shoe,
+    choose_side_bets,
+    choose_terms,
+    seat_real_players,
+)
 from ._round_checker import RoundChecker
-from ._script import PlayedRound, passive_action
+from ._script import Bets, PlayedRound, passive_action
 from ._under_hypothesis import unexplained
 
 _STACKED_CARDS = 24
@@ -37,7 +45,8 @@ class TableMachine(RuleBasedStateMachine):
     """Deals, acts, voids, saves and restores, beside a twin table that is never restored.
 
     Subclass it with a `game`, and any further Hypothesis rules. It may set `own_invariants`, `skip`
-    and `void_rounds`, which are as for `check_variant`.
+    and `void_rounds`, which are as for `check_variant`. With `real_players`, the table may have a
+    live banker and chips, and its rounds funds and empty seats.
 
     >>> from hypothesis import settings
     >>> from hypothesis.stateful import run_state_machine_as_test
@@ -52,6 +61,7 @@ class TableMachine(RuleBasedStateMachine):
     own_invariants: ClassVar[Iterable[Invariant]] = ()
     skip: ClassVar[Iterable[str]] = ()
     void_rounds: ClassVar[bool] = False
+    real_players: ClassVar[bool] = False
 
     table: Table
     shuffles = 0
@@ -69,9 +79,13 @@ class TableMachine(RuleBasedStateMachine):
         """
         game = type(self).game
         game = working_copy(data.draw(game) if isinstance(game, st.SearchStrategy) else game)
-        stack = choose_shoe(game, random.Random(seed).choice).cards[:_STACKED_CARDS]
-        self.table = Table(game, seed=seed, stack=stack)
-        self._twin = Table(game, seed=seed, stack=stack)
+        choose = random.Random(seed).choice
+        stack = choose_shoe(game, choose).cards[:_STACKED_CARDS]
+        self._terms = terms = choose_terms(choose) if self.real_players else USUAL_TERMS
+        self.table, self._twin = (
+            Table(game, seed=seed, stack=stack, live_banker=terms.live_banker, chip=terms.chip)
+            for _ in range(2)
+        )
         self._checker = RoundChecker(
             type(self).own_invariants, self.skip, void_rounds=self.void_rounds
         )
@@ -88,19 +102,31 @@ class TableMachine(RuleBasedStateMachine):
             self._checker.check(PlayedRound.of(round), replaying=replaying)
         return round
 
-    def _deal(self, bets: tuple[Exact, ...], side_bets: SideStakes, replaying: bool = True) -> None:
+    def _deal(
+        self, bets: Bets, side_bets: SideStakes, funds: Funds = None, replaying: bool = True
+    ) -> None:
         last = self.table.round
         shoe = self.table.shoe
         # This works out afresh when a shuffle is due, as a check on the engine.
         ran_out = last is not None and (last.void or Shuffled(False) in last.events)
         is_due = ran_out or shoe.position >= self.table.game.cut
         round = self._at_both_tables(
-            lambda table: table.deal(*bets, side_bets=side_bets), replaying
+            lambda table: table.deal(*bets, side_bets=side_bets, funds=funds), replaying
         )
         was_shuffled = Shuffled(True) in round.events
         assert was_shuffled == is_due, f"A shuffle was {'' if is_due else 'not '}due with {shoe}."
         if was_shuffled:
             self.shuffles += 1
+
+    def _deal_at_random(self, choose: Choose) -> None:
+        game = self.table.game
+        bets = choose_bets(choose)
+        side_bets = choose_side_bets(game, len(bets), choose)
+        if self.real_players:
+            seated, side_bets, terms = seat_real_players(game, bets, side_bets, self._terms, choose)
+            self._deal(seated, side_bets or None, terms.funds or None)
+        else:
+            self._deal(bets, side_bets or None)
 
     @rule(seed=_SEEDS)
     @unexplained()
@@ -110,13 +136,13 @@ class TableMachine(RuleBasedStateMachine):
         :param seed: Chooses the bets and the moves.
         """
         choose = random.Random(seed).choice
+        actions = self.table.game.referee.actions
         if not self.in_round:
-            self._try_what_is_not_legal(choose(list(Action)))
-            bets = choose_bets(choose)
-            self._deal(bets, choose_side_bets(self.table.game, len(bets), choose) or None)
+            self._try_what_is_not_legal(choose(actions))
+            self._deal_at_random(choose)
         moves_left = choose(_MOVES_IN_A_STEP)
         while self.table.round and self.in_round and moves_left:
-            self._try_what_is_not_legal(choose(list(Action)))
+            self._try_what_is_not_legal(choose(actions))
             round = self.table.round
             action, amount = choose_move(round, choose, [Action.SPLIT])
             act = functools.partial(Table.act, action=action, seat=round.seat, amount=amount)
@@ -131,16 +157,17 @@ class TableMachine(RuleBasedStateMachine):
         :param seats: How many seats play.
         """
         shuffles_before = self.shuffles
-        side_bets = dict.fromkeys(self.table.game.side_bets, 1)
+        stake = self.table.chip or 1
+        side_bets = dict.fromkeys(self.table.game.side_bets, stake)
         for _ in range(_MOST_ROUNDS_IN_A_STEP):
             while self.table.round and self.in_round:
                 act = functools.partial(Table.act, action=passive_action(self.table.round))
                 self._at_both_tables(act, replaying=False)
             if self.shuffles > shuffles_before:
                 return
-            self._deal((1,) * seats, side_bets, replaying=False)
+            self._deal((stake,) * seats, side_bets, replaying=False)
 
-    def _try_what_is_not_legal(self, action: Action) -> None:
+    def _try_what_is_not_legal(self, action: Choice) -> None:
         table = self.table
         round = table.round
         attempts: list[Callable[[], object]] = []
@@ -156,7 +183,9 @@ class TableMachine(RuleBasedStateMachine):
         else:
             _, most = round.amounts.get(action, (0, 0))
             attempts.append(lambda: table.act(action, amount=most + 1))
-            attempts.append(lambda: table.act(action, seat=(round.seat or 0) + 1))
+            other_seat = round.seat + 1 if isinstance(round.seat, int) else 0
+            attempts.append(lambda: table.act(action, seat=other_seat))
+            attempts.append(lambda: table.act(action, turn=round.turn - 1))
         for attempt in attempts:
             with contextlib.suppress(IllegalActionError, InputError):
                 attempt()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from .._cards import STANDARD_DECK, Card, Cards
+from .._cards import JOKER, STANDARD_DECK, Card, Cards
 from .._hands import Hand
 from .._plugins.snapshot import Snapshot
 from .._registry import games as installed_games
@@ -74,7 +74,7 @@ def cards(
 ) -> st.SearchStrategy[Card]:
     """Cards of the standard deck, with this rank, suit or value if one is given.
 
-    :param rank: One of `A23456789TJQK`.
+    :param rank: One of `A23456789TJQK`, or `JK` for the joker, which is otherwise left out.
     :param suit: One of `SHDC`.
     :param value: From 1 for an ace to 10.
 
@@ -84,7 +84,7 @@ def cards(
     """
     found = [
         card
-        for card in STANDARD_DECK
+        for card in ([JOKER] if rank == JOKER.rank else STANDARD_DECK)
         if rank in (None, card.rank) and suit in (None, card.suit) and value in (None, card.value)
     ]
     if not found:
@@ -249,7 +249,8 @@ def variants(
     What the game refuses is left out, such as a side bet on an up-card that it does not show.
 
     :param games: Variants, or the names of installed games. By default, all that are installed.
-    :param rules: Plugins, or the names of house rules. By default, all that are installed.
+    :param rules: Plugins, or the names of house rules. By default, all that are installed, but for
+        any that adds jokers, which a plugin may not expect.
 
     >>> from hypothesis import find
     >>> find(variants("pontoon", rules=["charlie"]), lambda game: len(game.plugins) > 2)
@@ -264,7 +265,9 @@ def variants(
     places = st.lists(st.sampled_from(range(len(offered))), max_size=3, unique=True)
     for place in draw(places) if offered else ():
         with contextlib.suppress(InputError):
-            game = game.with_rules(draw(_with_random_options(offered[place])))
+            changed = game.with_rules(draw(_with_random_options(offered[place])))
+            if rules is not None or JOKER not in changed.hooks.deck() or JOKER in game.cards:
+                game = changed
     _DRAWN_FROM[game] = None if isinstance(chosen, str) else chosen
     return game
 
@@ -275,6 +278,7 @@ def rounds(
     *,
     cards: Cards | st.SearchStrategy[Cards] | None = None,
     void_rounds: bool = False,
+    real_players: bool = False,
 ) -> st.SearchStrategy[Round]:
     """Finished rounds, aimed at each answer of the game's added plugins, and at its neighbours.
 
@@ -286,6 +290,8 @@ def rounds(
         dealer if it is the dealer's. It ends there if the rules let it stand, or else draws on.
     :param cards: In place of those aims, cards that every round has on top of the shoe.
     :param void_rounds: Whether to draw rounds that are void for want of cards.
+    :param real_players: Whether the random rounds may have a live banker, chips, funds and empty
+        seats.
 
     >>> from hypothesis import find
     >>> game = load("pontoon").with_rules(house_rule("triple-seven", pays=50))
@@ -296,15 +302,21 @@ def rounds(
     """
     if hand is not None and cards is not None:
         raise InputError("rounds aims at a hand or at cards, but was given both. Give only one.")
+    if hand is not None and real_players:
+        raise InputError("rounds deals a named hand only without real_players. Give it cards.")
     if isinstance(game, st.SearchStrategy):
-        return game.flatmap(lambda drawn: rounds(drawn, hand, cards=cards, void_rounds=void_rounds))
+        return game.flatmap(
+            lambda drawn: rounds(
+                drawn, hand, cards=cards, void_rounds=void_rounds, real_players=real_players
+            )
+        )
     source = _DRAWN_FROM.get(require_variant(game), game)
     if hand is not None:
         deal = at_a_hand(game, hand)
     elif cards is not None:
-        deal = from_cards(game, cards)
+        deal = from_cards(game, cards, real_players)
     else:
-        deal = at_aims(source, void_rounds)
+        deal = at_aims(source, void_rounds, real_players)
     return finished_rounds(game, deal, void_rounds=void_rounds, counts_answers=source is not None)
 
 

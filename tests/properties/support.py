@@ -1,4 +1,9 @@
 from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+
+from cardrules import load
+from tests.analysis.random_deals import house_actions, steps
+from tests.core.support import rule
 
 USUAL_EXAMPLES = settings.get_profile("default").max_examples
 
@@ -16,3 +21,19 @@ def seeded(examples=USUAL_EXAMPLES, **more):
         suppress_health_check=[HealthCheck.too_slow],
         **more,
     )
+
+
+@st.composite
+def other_deals(draw):
+    """Games with a random deal, and random house actions and private cards."""
+    hands = draw(st.sampled_from([1, 2]))
+    order = draw(steps(hands))
+    actions = [draw(house_actions(name)) for name in ["first", "second"][: draw(st.integers(0, 2))]]
+    private = draw(st.sets(st.sampled_from([None, "hit", "double", "split", "first"])))
+    rules = rule(
+        deal_order=lambda: order,
+        hands_per_seat=lambda: hands,
+        house_actions=lambda: actions,
+        is_private=lambda action: action in private,
+    )
+    return load(draw(st.sampled_from(["blackjack", "pontoon-home"]))).with_rules(rules)

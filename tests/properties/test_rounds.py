@@ -17,9 +17,11 @@ from cardrules import (
 from cardrules.play._engine import Phase
 from cardrules.testing import check_round, history
 from cardrules.testing import strategies as cr
-from tests.properties.support import seeded
+from tests.properties.support import other_deals, seeded
 
-ROUNDS = cr.rounds(cr.variants())
+ROUNDS = cr.rounds(cr.variants() | cr.variants(rules=["jokers-wild"]) | other_deals())
+
+REAL_GAMES = cr.variants("pontoon-home", "blackjack-switch") | cr.variants() | other_deals()
 
 SIDE_BETS = ["perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buster"]
 
@@ -28,6 +30,12 @@ SIDE_BETS = ["perfect-pairs", "21+3", "match-the-dealer", "lucky-ladies", "buste
 @given(ROUNDS)
 def test_every_invariant_holds(round):
     """Cards, money, ending, legal actions, hidden cards, replays and saves: see INVARIANTS."""
+    check_round(round)
+
+
+@seeded(200)
+@given(cr.rounds(REAL_GAMES, real_players=True))
+def test_every_invariant_holds_for_real_players(round):
     check_round(round)
 
 

@@ -36,15 +36,23 @@ class CaseSearch:
     """Searches the domains of a recorder's game.
 
     `limit` is the most classes that one rule is asked about, and the most again for its samples.
-    `room` is as for `ReachableHands`.
+    `room` and `live_banker` are as for `ReachableHands`.
     """
 
-    def __init__(self, recorder: HookRecorder, limit: int, room: int, rng: random.Random) -> None:
+    def __init__(
+        self,
+        recorder: HookRecorder,
+        limit: int,
+        room: int,
+        rng: random.Random,
+        *,
+        live_banker: bool = False,
+    ) -> None:
         self.recorder = recorder
         self.game = recorder.game
         self.rng = rng
         self.limit = limit
-        self.reachable = ReachableHands(recorder, limit // 3, room)
+        self.reachable = ReachableHands(recorder, limit // 3, room, live_banker=live_banker)
         self.domains = hook_domains(self.game, self.reachable)
         self.sampled: dict[str, None] = {}
         """The hooks whose cases were not all covered, in order."""

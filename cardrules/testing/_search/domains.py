@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from ..._hands import Hand
 from ..._hooks import HOOKS, Action, Tier
-from ..._referee import HAND_ACTIONS
+from ..._referee import DEALING_ACTIONS, HAND_ACTIONS
 from ..._scoring import USUAL_SCORING
 from ..._tracing.partition import Box, Group, box_of
 from ..._variant import Variant
-from .reachable import ReachableHands, distinct_cards
+from .reachable import ReachableHands, distinct_cards, has_ended, simplicity
 
 Case = Mapping[str, Any]
 """Arguments by name, and anything else that it takes to deal them, such as the action to take."""
@@ -70,12 +70,13 @@ def hook_domains(game: Variant, reachable: ReachableHands) -> dict[str, HookDoma
         domains[hook] = HookDomain(hook, names, list(boxes), referee.upcard_count)
 
     add("card_value", ("card",), box_of([USUAL_SCORING.card(c) for c in distinct_cards(game)]))
-    add("hand_total", ("hand",), box_of(reachable.hands), box_of(reachable.one_card_hands))
+    add("hand_total", ("hand",), box_of(reachable.hands), box_of(reachable.part_dealt))
 
+    add("is_private", ("action",), box_of([*DEALING_ACTIONS, *referee.house_actions]))
     add("surrenders_early", ("action", "upcards"), (Group([Action.SURRENDER]), upcards))
     insurable = upcards if referee.upcard_count == 1 else Group([])
     add("insurance", ("action", "upcards"), (Group([Action.INSURE]), insurable))
-    may_peek = referee.has_hole_card and referee.upcard_count < 2
+    may_peek = referee.upcard_count < 1 + referee.has_hole_card
     add("dealer_peeks", ("upcards",), (upcards if may_peek else Group([]),))
 
     not_bust = [hand for hand in reachable.hands if not hand.bust]
@@ -84,9 +85,10 @@ def hook_domains(game: Variant, reachable: ReachableHands) -> dict[str, HookDoma
     points = by_tier.get(Tier.POINTS, [])
     add("is_natural", ("hand",), box_of(not_bust))
     add("is_card_trick", ("hand",), box_of([h for h in not_bust if id(h) not in naturals]))
-    add("ends_hand", ("hand",), box_of([hand for hand in points if not hand.is_dealer]))
+    players = [hand for hand in points if not hand.is_dealer]
+    add("ends_hand", ("hand",), box_of([hand for hand in players if not has_ended(referee, hand)]))
 
-    early = reachable.where(referee.may_surrender_early, Group(reachable.openings), upcards)
+    early = reachable.where(referee.may_surrender_early, Group(reachable.at_the_peek), upcards)
     choices = _choices(reachable, early)
     redraws = [box for box in choices if box[0].members == [Action.REDRAW]]
     others = [box for box in choices if box not in redraws]
@@ -112,24 +114,44 @@ def hook_domains(game: Variant, reachable: ReachableHands) -> dict[str, HookDoma
         box_of([Action.SURRENDER], offered[Action.SURRENDER], [False], late_naturals),
     )
 
-    add("dealer_hits", ("dealer",), box_of([hand for hand in points if hand.is_dealer]))
+    dealers = reachable.by_tier(reachable.house_dealers).get(Tier.POINTS, [])
+    add("dealer_hits", ("dealer",), box_of(sorted(dealers, key=simplicity)))
+    bankers = [hand for hand in points if hand.is_dealer]
+    choices_of_a_banker = box_of([Action.HIT, Action.STAND], bankers, [True])
+    add("dealer_may", ("action", "dealer", "live_banker"), choices_of_a_banker)
     showdowns = _showdowns(reachable, peeked, unpeeked)
     busts = [box for box in showdowns if box[1].members == [Tier.BUST]]
-    for hook in _SETTLING_HOOKS:
+    for hook in (*_SETTLING_HOOKS, "takes_bank"):
         add(hook, SHOWDOWN, *(box for box in showdowns if box not in busts))
     add("bust_loss", SHOWDOWN, *busts)
     add("tier_name", ("tier",), box_of(list(Tier)))
     return domains
 
 
-def _choices(reachable: ReachableHands, may_surrender_early: list[Hand]) -> list[Box]:
-    """Each action, with each hand that is asked about it."""
-    unsplit = [hand for hand in reachable.live if hand.split_from is None]
-    split = [hand for hand in reachable.live if hand.split_from is not None]
-    seats = [
+def house_domain(reachable: ReachableHands, name: str, part: str) -> HookDomain:
+    """The cases of a house action's `when` or `settles`."""
+    hands = reachable.live if part == "when" else reachable.offered[name]
+    boxes: list[Box] = [
+        (Group([name]), group, reachable.upcards, hand_counts)
+        for group, hand_counts in _with_hand_counts(reachable, hands)
+    ]
+    # Its name is what a report gives if the cases were sampled.
+    title = f"the house action {name}'s {part}"
+    return HookDomain(title, CHOICE, boxes, reachable.game.referee.upcard_count)
+
+
+def _with_hand_counts(reachable: ReachableHands, hands: list[Hand]) -> list[tuple[Group, Group]]:
+    unsplit = [hand for hand in hands if hand.split_from is None]
+    split = [hand for hand in hands if hand.split_from is not None]
+    return [
         (Group(unsplit), Group([1])),
         (Group(split), Group(range(2, reachable.most_hands + 1))),
     ]
+
+
+def _choices(reachable: ReachableHands, may_surrender_early: list[Hand]) -> list[Box]:
+    """Each action, with each hand that is asked about it."""
+    seats = _with_hand_counts(reachable, reachable.live)
     boxes: list[Box] = []
     for action, (hands, hand_counts) in itertools.product(HAND_ACTIONS, seats):
         if action is Action.SPLIT:
@@ -146,8 +168,8 @@ def _dealer_naturals(game: Variant, reachable: ReachableHands) -> tuple[list[Han
     def peeks(dealer: Hand) -> bool:
         return referee.opening(dealer.first_cards(referee.upcard_count)).peeks
 
-    first_two = reachable.by_tier(reachable.dealer_openings).get(Tier.NATURAL, [])
-    peeked = reachable.where(peeks, Group(first_two))
+    dealt = reachable.by_tier(reachable.dealer_openings).get(Tier.NATURAL, [])
+    peeked = reachable.where(peeks, Group(dealt))
     peeked_ids = set(map(id, peeked))
     final = reachable.by_tier(reachable.dealer_final).get(Tier.NATURAL, [])
     return peeked, [dealer for dealer in final if id(dealer) not in peeked_ids]
@@ -159,9 +181,9 @@ def _showdowns(reachable: ReachableHands, peeked: list[Hand], unpeeked: list[Han
     naturals = {Tier.NATURAL: standing.pop(Tier.NATURAL, [])}
     finals = reachable.by_tier(reachable.dealer_final) | {Tier.NATURAL: unpeeked}
     meetings = [
-        (naturals, reachable.by_tier(reachable.dealer_openings)),
+        (naturals, reachable.by_tier(reachable.dealer_firsts)),
         (standing, finals),
-        (reachable.by_tier(reachable.openings), {Tier.NATURAL: peeked}),
+        (reachable.by_tier(reachable.at_the_peek), {Tier.NATURAL: peeked}),
     ]
     boxes: list[Box] = []
     for players, dealers in meetings:

@@ -1,12 +1,17 @@
 """Rules that break no invariant, but are seldom what their author meant."""
 
+import dis
+import inspect
+import itertools
 from collections.abc import Callable, Iterator
+from types import CodeType
 from typing import Any
 
 from ..._cards import format_cards
 from ..._hands import Hand
 from ..._hooks import Action, Upcards
 from ..._tracing.partition import Budget, Group, partition
+from ...errors import quote, suggest
 from .._recorder import FAILED, RecordedHook
 from .._replay_line import added_plugins
 from .._report import Slip
@@ -20,6 +25,7 @@ def find_slips(search: CaseSearch) -> Iterator[Slip]:
     """The likely mistakes that show once the recorder has seen the whole check."""
     recorder = search.recorder
     yield from _low_hands_that_cannot_hit(search)
+    yield from _unknown_house_actions(search)
     if recorder.strict:
         for recorded in recorder.everything:
             if suspicion := recorded.state.suspicion():
@@ -45,6 +51,25 @@ def find_slips(search: CaseSearch) -> Iterator[Slip]:
 
 def slip_in(recorded: RecordedHook, message: str) -> Slip:
     return Slip(f"{recorded} {message}", recorded.found.plugin, recorded.found.hook)
+
+
+def _unknown_house_actions(search: CaseSearch) -> Iterator[Slip]:
+    known = search.game.referee.house_actions
+    for recorded in search.recorder.everything:
+        code = getattr(inspect.unwrap(recorded.found.function), "__code__", None)
+        for name in _names_given_to_took(code) if code else ():
+            if name not in known:
+                advice = suggest(name, known) if known else "The game has none."
+                problem = f"asks hand.took({quote(name)}), which is no house action's name."
+                yield slip_in(recorded, f"{problem} {advice}")
+
+
+def _names_given_to_took(code: CodeType) -> Iterator[str]:
+    """The texts that are written directly in a call such as `hand.took("swap")`."""
+    for method, argument in itertools.pairwise(dis.get_instructions(code)):
+        is_took = method.opname in ("LOAD_METHOD", "LOAD_ATTR") and method.argval == "took"
+        if is_took and argument.opname == "LOAD_CONST" and isinstance(argument.argval, str):
+            yield argument.argval
 
 
 def _judged_answers(

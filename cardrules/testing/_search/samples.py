@@ -8,7 +8,7 @@ import itertools
 import random
 from collections.abc import Container, Iterator
 
-from ..._cards import SUITS, SUITS_BY_COLOR, Card
+from ..._cards import JOKER, SUITS, SUITS_BY_COLOR, Card
 from ..._hands import Hand
 from .reachable import ReachableHands, is_plain
 
@@ -43,5 +43,6 @@ def _in_suits(
     cards: tuple[Card, ...], suits: Container[str], reachable: ReachableHands, rng: random.Random
 ) -> Iterator[Card]:
     for card in cards:
-        alike = reachable.cards_by_value[card.value]
-        yield rng.choice([each for each in alike if each.suit in suits] or alike)
+        of_its_value = reachable.cards_by_value[card.value]
+        alike = [each for each in of_its_value if (each == JOKER) == (card == JOKER)]
+        yield rng.choice([each for each in alike if each.suit and each.suit in suits] or alike)

@@ -17,7 +17,7 @@ _NAMES = ("side_bet", "hand", "dealer", "dealer_natural")
 def side_bet_domain(search: CaseSearch, bet: SideBet) -> HookDomain:
     """Every opening hand against every hand of the dealer's that the bet can tell apart."""
     reachable = search.reachable
-    dealers = reachable.dealer_final if "dealer" in bet.arguments else reachable.dealer_openings
+    dealers = reachable.dealer_final if "dealer" in bet.arguments else reachable.dealer_firsts
     by_tier = reachable.by_tier(dealers)
     naturals = by_tier.pop(Tier.NATURAL, [])
     others = [dealer for tier in sorted(by_tier, reverse=True) for dealer in by_tier[tier]]
@@ -34,8 +34,10 @@ def line_classes(
 ) -> Iterator[EquivalenceClass]:
     """Classes whose answer is a line, None for a loss, or FAILED."""
     yield from _opening_cards(search, domain, bet)
-    sees_more = "dealer" in bet.arguments or (
-        "upcards" in bet.arguments and domain.upcard_count > 1
+    sees_more = (
+        "dealer" in bet.arguments
+        or ("upcards" in bet.arguments and domain.upcard_count > 1)
+        or ("hand" in bet.arguments and search.game.referee.deal.seat_cards > 2)
     )
     if sees_more:
         yield from search.classes(

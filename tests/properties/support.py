@@ -1,7 +1,7 @@
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from cardrules import load
+from cardrules.testing import strategies as cr
 from tests.analysis.random_deals import house_actions, steps
 from tests.core.support import rule
 
@@ -36,4 +36,6 @@ def other_deals(draw):
         house_actions=lambda: actions,
         is_private=lambda action: action in private,
     )
-    return load(draw(st.sampled_from(["blackjack", "pontoon-home"]))).with_rules(rules)
+    # A rule that `variants` adds is not aimed at, which would take seconds for each game.
+    games = cr.variants("blackjack", "pontoon-home", rules=[rules])
+    return draw(games.filter(lambda game: type(game.plugins[-1]) is type(rules)))

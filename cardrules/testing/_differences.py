@@ -9,7 +9,7 @@ from the same cards. The one that differs most plainly is then shrunk.
 import enum
 import itertools
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -111,11 +111,12 @@ def find_difference(
     after = working_copy(after)
     best = None
     contrast = _Contrast.NONE
-    for game, script in _candidates(before, after):
-        found = _contrast(_play_both(before, after, script))
-        if found > contrast or (best and found == contrast and size(script) < size(best[1])):
-            best = game, script
-            contrast = found
+    for game, scripts in _candidates(before, after):
+        for script in scripts:
+            found = _contrast(_play_both(before, after, script))
+            if found > contrast or (best and found == contrast and size(script) < size(best[1])):
+                best = game, script
+                contrast = found
         if contrast is _Contrast.NET:
             break
     if best is None:
@@ -178,23 +179,22 @@ def _course(round: Round) -> tuple[Any, ...]:
     return events, [(step.legal_actions, step.amounts) for step in history(round)]
 
 
-def _candidates(before: Variant, after: Variant) -> Iterator[tuple[Variant, Script]]:
-    """Scripts, each with the variant that it was made for."""
+def _candidates(before: Variant, after: Variant) -> Iterator[tuple[Variant, list[Script]]]:
+    """Scripts that aim at one thing, with the variant that they were made for."""
     rng = random.Random(0)
     for game in itertools.islice(itertools.cycle((after, before)), _RANDOM_ROUNDS):
         shoe = choose_shoe(game, rng.choice)
         played = random_play(game, shoe, (1,), rng.choice)
         if not played.error:
-            yield game, played.script()
+            yield game, [played.script()]
     # Each variant has hands that the other lacks.
     sides = ((after, before), (before, after))
     searches = _SEARCHES[:1] if _is_change_of_shoe(before, after) else _SEARCHES
     for (cases, room), (game, other) in itertools.product(searches, sides):
         search = CaseSearch(HookRecorder(game, strict=False), cases, room, rng)
-        for case in _differing_cases(search, other):
-            played = round_reaching(game, case, rng)
-            if not played.error:
-                yield game, played.script()
+        for cases_of_a_ruling in _differing_cases(search, other):
+            plays = [round_reaching(game, case, rng) for case in cases_of_a_ruling]
+            yield game, [played.script() for played in plays if not played.error]
 
 
 def _is_change_of_shoe(before: Variant, after: Variant) -> bool:
@@ -204,7 +204,7 @@ def _is_change_of_shoe(before: Variant, after: Variant) -> bool:
     return set(before.cards) == set(after.cards) and before.cut != after.cut
 
 
-def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Case]:
+def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Iterable[Case]]:
     referee = search.game.referee
     other_referee = other.uncached().referee
     for hook, ruling in _RULINGS.items():
@@ -220,15 +220,15 @@ def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Case]:
             for found in shortest
             for case in search.cases_in(domain, found, tries=4, is_wanted=lambda call: True)
         )
-        yield from itertools.islice(cases, _MOST_DEALS)
+        yield itertools.islice(cases, _MOST_DEALS)
 
     for name in referee.house_actions:
         domain = house_domain(search.reachable, name, "when")
         cases_of_when = search.classes(domain, lambda case: offers(referee, **case))
         offered = sorted((found for found in cases_of_when if found.answer is True), key=length)
-        yield from (domain.case(found.simplest) for found in offered[:_MOST_DEALS])
+        yield [domain.case(found.simplest) for found in offered[:_MOST_DEALS]]
 
     for bet in search.game.side_bets.values():
         domain = side_bet_domain(search, bet)
         by_line = {found.answer: found for found in line_classes(search, domain, bet)}
-        yield from (domain.case(found.simplest) for found in by_line.values())
+        yield [domain.case(found.simplest) for found in by_line.values()]

@@ -74,7 +74,8 @@ RARE_RULES = {
 
 def test_every_hook_that_rules_on_cards_has_a_rare_rule():
     with_arguments = {name for name, hook in HOOKS.items() if hook.arguments}
-    assert set(RARE_RULES) == with_arguments - {"action_name", "tier_name"}
+    change_no_play = {"action_name", "tier_name", "is_private", "dealer_may", "takes_bank"}
+    assert set(RARE_RULES) == with_arguments - change_no_play
 
 
 @pytest.mark.slow

@@ -18,10 +18,6 @@ from .offers import deal_of, offer_at
 from .protocol import Strategy, Variations
 
 
-class NeedsKernelError(UnsolvableError):
-    """The game solves, but the ordinary engine cannot play by this strategy."""
-
-
 class BasicStrategy(Strategy):
     """Plays by the best chart for whichever game it is given."""
 

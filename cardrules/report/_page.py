@@ -104,6 +104,6 @@ def _bounds(sheet: ParSheet) -> list[tuple[int, float, float]]:
     assert deviation is not None
     bounds = []
     for rounds in _LENGTHS_OF_PLAY:
-        margin = _DEVIATIONS_FOR_95_PERCENT * deviation / math.sqrt(rounds)
+        margin = _DEVIATIONS_FOR_95_PERCENT * deviation / run["bets"] / math.sqrt(rounds)
         bounds.append((rounds, edge - margin, edge + margin))
     return bounds

@@ -305,6 +305,7 @@ def _shoe_run(result: Simulation, game: Variant) -> ShoeRun:
     return {
         "strategy": result.about["strategy"],
         "penetration": float(game.penetration),
+        "bets": game.referee.deal.hands,
         "rounds": result.rounds,
         "house_edge": result.house_edge,
         "standard_error": finite_or_none(result.standard_error),

@@ -10,6 +10,8 @@ class ShoeRun(TypedDict):
 
     strategy: str
     penetration: float
+    bets: int
+    """How many a round is dealt to. The edge is a share of them all."""
     rounds: int
     house_edge: float
     standard_error: float | None

@@ -52,6 +52,10 @@ GAMES = {
     "a name that is also a word for a redraw": with_actions(load("blackjack", max_hands=1), ZAP),
     "jokers": BLACKJACK.with_rules(house_rule("jokers-wild")),
     "one card": dealt(BLACKJACK, Raise(1), ToSeats(), ToDealer()),
+    "a raise on four cards": dealt(BLACKJACK, *[ToSeats()] * 4, ToDealer(), Raise(1)),
+    "a name that is also a code": with_actions(
+        BLACKJACK, HouseAction("ds", when=lambda hand: hand.total == 16, settles=lambda: 0)
+    ),
     "two raises": dealt(BLACKJACK, *TWO_RAISES),
 }
 
@@ -183,6 +187,12 @@ def test_a_file_names_a_house_action_if_it_or_the_game_lists_it(cell, tmp_path):
     assert codes[Row("", "hard", 16), "T"] == "cash-out/S"
     file.write_text("House actions: cash-out\n" + file.read_text())
     assert read_chart(file).codes == codes
+
+
+def test_a_row_for_after_an_unknown_action_is_refused(tmp_path):
+    (file := tmp_path / "mine.csv").write_text("hand,9,T\nafter double hard 16,S,S\n")
+    with pytest.raises(InputError, match="line 2 is for hands after 'double'"):
+        read_chart(file)
 
 
 def test_points_must_be_whole_numbers(tmp_path):

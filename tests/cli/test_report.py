@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from cardrules import Count, SideBet, games, hookimpl, house_rule, load, solve
 from cardrules.cli import main
 from cardrules.report import par_sheet, par_sheet_to_html
+from cardrules.report._page import _bounds
 from cardrules.report._summary import findings, headlines
 
 MARKUP = '<img src=x onerror="alert(1)">{{ 7 * 7 }}$\\x$'
@@ -188,3 +189,13 @@ def test_a_line_that_no_cards_reach_has_a_warning():
     sheet = par_sheet(game, rounds=1000)
     assert sheet.to_json()["side_bets"]["perfect-pairs"]["warnings"]
     assert "<p>Warning: " in par_sheet_to_html(sheet)
+
+
+@pytest.mark.slow
+def test_with_two_hands_the_range_of_the_win_is_a_share_of_both_bets():
+    game = load("blackjack-switch", max_hands=1, penetration=0)
+    sheet = par_sheet(game, rounds=10**4)
+    rounds, low, high = _bounds(sheet)[0]
+    per_bet = sheet.figures["standard_deviation"] / 2
+    assert 0.6 < per_bet < 1
+    assert high - low == pytest.approx(2 * 1.96 * per_bet / rounds**0.5, rel=1e-3)

@@ -20,7 +20,8 @@ NUMBERS_FOR_ACE = (1, 11)
 """What a file with no A in it calls the ace."""
 
 NO_CARDS = "no cards"
-KINDS = ("hard", "soft", "pair", "split", "card", NO_CARDS, INSURANCE)
+BUST = "bust"
+KINDS = ("hard", "soft", "pair", "split", "card", NO_CARDS, BUST, INSURANCE)
 
 
 class Row(NamedTuple):
@@ -50,8 +51,8 @@ class Row(NamedTuple):
         """The row's name. `sizes`, such as "3+", takes the place of its own size."""
         if self.kind == INSURANCE:
             return INSURANCE
-        if self.kind == NO_CARDS:
-            hands = f"({NO_CARDS})"
+        if self.kind in (NO_CARDS, BUST):
+            hands = f"({self.kind})"
         elif self.section == FIRST_CARD:
             hands = value_name(self.total)
         elif self.kind in ("pair", "card"):
@@ -148,6 +149,7 @@ class Holding(NamedTuple):
     """`value_of` each card. It is read only for a hand of one or two cards."""
     joker: bool
     switched: bool
+    bust: bool
 
     @staticmethod
     def of(hand: Hand) -> "Holding":
@@ -159,8 +161,16 @@ class Holding(NamedTuple):
             redrawn=hand.redrawn > 0,
         )
         values = [value_of(card) for card in hand.cards]
-        has_joker = JOKER in values
-        return Holding(section, hand.total, hand.soft, hand.size, values, has_joker, hand.switched)
+        return Holding(
+            section,
+            hand.total,
+            hand.soft,
+            hand.size,
+            values,
+            JOKER in values,
+            hand.switched,
+            hand.bust,
+        )
 
     def rows(self, legal: Collection[Choice]) -> tuple[Row, Row]:
         """The row for a decision, and the hard or soft row of the same hand, which may be the same.
@@ -188,6 +198,8 @@ class Holding(NamedTuple):
         section = SectionName(offer)
         if section.is_points:
             section = section._replace(switched=self.switched)
+        if self.bust:
+            return Row(str(section), BUST, 0)
         if self._is_pair:
             return Row(str(section), "pair", self.values[0])
         if offer == EARLY:

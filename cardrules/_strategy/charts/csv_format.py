@@ -28,7 +28,14 @@ from .notation import (
 )
 from .printing import ANY_SIZE
 from .sections import INSURANCE, parts_of
-from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_actions
+from .sheet import (
+    SheetLine,
+    check_listed,
+    check_size,
+    house_actions_line,
+    read_sheet,
+    take_house_actions,
+)
 
 
 def chart_to_csv(chart: Chart) -> str:
@@ -43,8 +50,7 @@ def chart_to_csv(chart: Chart) -> str:
             # A blind offer has one code, which is written under every column.
             writer.writerow([label, *cells * (len(columns) // len(cells))])
     symbols = {symbol for code in chart.legend for symbol in symbols_in(code)}
-    if names := sorted(symbols.difference(LETTERS)):
-        writer.writerow([HOUSE_ACTIONS, *names])
+    writer.writerows(house_actions_line((row for row, _ in chart.codes), symbols - LETTERS.keys()))
     return text.getvalue()
 
 
@@ -100,6 +106,7 @@ def _codes(lines: list[SheetLine], house_actions: Collection[str]) -> dict[Cell,
     first_lines: dict[Cell, int] = {}
     surrenders: list[Cell] = []
     for entry in entries:
+        check_listed(entry.line, entry.label, names)
         column = columns[headings[entry.heading]]
         cells = {
             (with_size(row, size), "" if row.parts.is_blind else column): None

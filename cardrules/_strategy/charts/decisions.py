@@ -162,6 +162,7 @@ class Decisions:
             list(map(value_of, cards)),
             self._has_joker.item(node),
             self._players.situation(node).history.switched,
+            total > self._tables.game.scoring.target,
         )
 
 

@@ -27,7 +27,14 @@ from .notation import (
     read_symbols,
     rows_from,
 )
-from .sheet import HOUSE_ACTIONS, SheetLine, check_size, read_sheet, take_house_actions
+from .sheet import (
+    SheetLine,
+    check_listed,
+    check_size,
+    house_actions_line,
+    read_sheet,
+    take_house_actions,
+)
 from .vocabulary import INDEX_HEADINGS, INSURANCE_LINE, NEGATIONS, TAKES_INSURANCE
 
 _NO_INSURANCE = re.compile(rf"({'|'.join(NEGATIONS)}) ({'|'.join(TAKES_INSURANCE)})")
@@ -43,8 +50,10 @@ def indices_to_csv(indices: Indices) -> str:
     writer.writeheader()
     writer.writerows(indices.to_json())
     actions = {action for play in indices.plays for action in play.actions}
-    if names := sorted(filter(is_house_action, actions)):
-        csv.writer(text, lineterminator="\n").writerow([HOUSE_ACTIONS, *names])
+    listed = house_actions_line(
+        (play.row for play in indices.plays), filter(is_house_action, actions)
+    )
+    csv.writer(text, lineterminator="\n").writerows(listed)
     return text.getvalue()
 
 
@@ -77,6 +86,8 @@ def _indices(lines: list[SheetLine]) -> Indices:
     columns = name_columns(written)
     labels = [_label(record) for record in records]
     check_size(labels)
+    for record, label in zip(records, labels, strict=True):
+        check_listed(record.line, label, names)
     rows = rows_from(labels, whole_chart=False, names_the_ace="A" in written)
 
     plays: dict[tuple[Row, str, frozenset[Choice]], IndexPlay] = {}

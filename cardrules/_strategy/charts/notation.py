@@ -27,7 +27,7 @@ from ..._scoring import TARGETS
 from ...errors import InputError, quote
 from ..move import LETTERS, Symbols, code_of, move_of
 from . import vocabulary
-from .cells import ACE, JOKER, NO_CARDS, NUMBERS_FOR_ACE, Row, column_name, split_row
+from .cells import ACE, BUST, JOKER, NO_CARDS, NUMBERS_FOR_ACE, Row, column_name, split_row
 from .sections import EARLY, FIRST_CARD, INSURANCE, take_section
 from .vocabulary import CARDS, KIND_LETTERS, KINDS, SURRENDER
 
@@ -190,8 +190,8 @@ def _read_label(text: str, heading: Heading) -> Label | None:
         return Label(INSURANCE, INSURANCE, [0], [None], surrender_only=False)
     parts, text = take_section(text)
     section = str(parts)
-    if parts.is_raise and text == NO_CARDS:
-        return Label(section, NO_CARDS, [0], [None], surrender_only=False)
+    if parts.is_of_the_deal and text in (NO_CARDS, BUST):
+        return Label(section, text, [0], [None], surrender_only=False)
     is_one_card = section == FIRST_CARD or (parts.is_of_the_deal and text.startswith("card "))
     if is_one_card:
         text = text.removeprefix("card ")
@@ -446,8 +446,9 @@ def read_symbols(text: str, house_actions: Collection[str]) -> Symbols | None:
     """As `read_letters`, for a cell that may name some house actions too."""
 
     def is_name(part: str) -> bool:
-        # A house action may be named "s", and S still stands.
-        return part not in LETTERS and part.lower() in house_actions
+        # A house action may be named "ds", and Ds is still a code.
+        is_code = part[:1].isupper() and LETTERS.keys() >= set(part.upper())
+        return not is_code and part.lower() in house_actions
 
     parts = _BETWEEN_MOVES.split(text) if house_actions else []
     if not any(map(is_name, parts)):

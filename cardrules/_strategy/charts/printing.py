@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 
 from ..move import LETTERS, SPELLINGS, Symbols, symbols_in
-from .cells import NO_CARDS, Cell, Row, column_order, size_name
+from .cells import BUST, NO_CARDS, Cell, Row, column_order, size_name
 from .sections import EARLY, FIRST_CARD, INSURANCE, ORDINALS, SectionName
 
 NEVER = "-"
@@ -21,7 +21,7 @@ ANY_SIZE = "2+ cards"
 _COLORS = {each.letter: each.color for each in SPELLINGS}
 _HOUSE_ACTION_COLOR = "#f5b879"
 
-_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=(?:hard|soft|pair|split|card) |\({NO_CARDS})")
+_SECTION_NAME = re.compile(rf"^{FIRST_CARD} |^.+ (?=(?:hard|soft|pair|split|card) |\()")
 _KIND_TITLES = {
     "hard": "Hard totals",
     "soft": "Soft totals",
@@ -29,6 +29,7 @@ _KIND_TITLES = {
     "split": "Unequal cards that may split",
     "card": "The first card",
     NO_CARDS: "Before any card",
+    BUST: "A hand that is dealt bust",
     INSURANCE: "Insurance",
 }
 

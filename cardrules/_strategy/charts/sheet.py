@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +12,9 @@ from ..._files import read_spreadsheet_text
 from ..._hooks import Action
 from ..._house_actions import is_action_name
 from ...errors import InputError, quote
+from .cells import Row
 from .notation import Label, plain, read_column, read_letters
+from .sections import parts_of
 
 MAX_LINES = 5000
 MAX_COLUMNS = 100
@@ -23,8 +25,8 @@ _OTHER_FORMATS = {
     "JSON": re.compile(r'\s*[\[{]\s*["\[{]'),
     "a web page": re.compile(r"\s*<(!doctype|html)", re.IGNORECASE),
 }
-HOUSE_ACTIONS = "house actions"
-_LIST_OF_HOUSE_ACTIONS = re.compile(rf"{HOUSE_ACTIONS}?[:= ]+(.+)")
+_HOUSE_ACTIONS = "house actions"
+_LIST_OF_HOUSE_ACTIONS = re.compile(rf"{_HOUSE_ACTIONS}?[:= ]+(.+)")
 _Content = TypeVar("_Content")
 
 
@@ -70,6 +72,22 @@ def take_house_actions(lines: list[SheetLine]) -> tuple[set[str], list[SheetLine
             others.append(line)
     # A usual action's word is never a house action's name.
     return names.difference(Action), others
+
+
+def check_listed(line: int, label: Label, house_actions: Collection[str]) -> None:
+    """Refuse a row for after an unknown action, which would otherwise never apply."""
+    for name in parts_of(label.section).after:
+        if name not in house_actions:
+            raise InputError(
+                f"line {line} is for hands after {quote(name)}, which is no house action that the "
+                "file lists. For a hand that has doubled, write such as: doubled hard 16."
+            )
+
+
+def house_actions_line(rows: Iterable[Row], named: Iterable[str]) -> list[list[str]]:
+    """The line, if one is needed, that lists the house actions of some rows and their cells."""
+    names = {*named, *(name for row in rows for name in row.parts.after)}
+    return [[_HOUSE_ACTIONS, *sorted(names)]] if names else []
 
 
 def _lines(text: str) -> list[SheetLine]:

@@ -41,7 +41,7 @@ FACTS = (
 )
 """The facts that a rule can read, each of which tracing records apart."""
 
-_SHORT = 5
+_SHORT = 6
 _LOW_ACE = face_of(0, 1).rank_and_value
 
 

@@ -3,6 +3,7 @@
 Both ways to shuffle take their chance from *tickets*: 64-bit numbers from SHAKE-256.
 """
 
+import functools
 import struct
 from collections.abc import Iterator, Sequence
 from hashlib import shake_256
@@ -12,7 +13,12 @@ from ._cards import Card
 
 def _tickets(key: bytes, number: int, count: int) -> tuple[int, ...]:
     stream = shake_256(key + number.to_bytes(8, "little")).digest(8 * count)
-    return struct.unpack(f"<{count}Q", stream)
+    return _format_of(count).unpack(stream)
+
+
+@functools.lru_cache
+def _format_of(count: int) -> struct.Struct:
+    return struct.Struct(f"<{count}Q")
 
 
 def shuffle(cards: Sequence[Card], key: bytes, number: int) -> tuple[Card, ...]:
@@ -48,15 +54,15 @@ class LazyShuffle:
         if count <= len(self._top):
             return self._top
         # A drawn card's place is filled by the last card left. `moved` records only those places.
-        moved: dict[int, Card] = {}
+        moved: dict[int, int] = {}
         top = []
         for ticket in _tickets(self._key, self._number, count):
             place = ticket % left
             left -= 1
-            top.append(moved.get(place, cards[place]))
-            moved[place] = moved.get(left, cards[left])
-        self._top = tuple(top)
-        return tuple(top)
+            top.append(cards[moved.get(place, place)])
+            moved[place] = moved.get(left, left)
+        self._top = drawn = tuple(top)
+        return drawn
 
     def __len__(self) -> int:
         return len(self._sorted)

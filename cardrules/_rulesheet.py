@@ -203,6 +203,8 @@ class RuleSheet:
     def override(self, topic: str, words: str) -> None:
         """State an exception to what was said on a topic.
 
+        Other topics that it bears on are marked as subject to it.
+
         :param topic: A :class:`Topic`, or a heading of a plugin's own.
         :param words: The exception, in whole sentences.
         """

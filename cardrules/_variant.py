@@ -100,7 +100,10 @@ class Variant:
 
     @property
     def referee(self) -> Referee:
-        """What combines the hooks' answers into rulings."""
+        """What combines the hooks' answers into rulings.
+
+        :meta private:
+        """
         return Referee(self.hooks)
 
     @property
@@ -252,11 +255,9 @@ class Variant:
         return Variant(self.name, *self.snapshots)
 
     def uncached(self) -> "Variant":
-        """The same rules, for tables that remember no answer: every ruling reaches the hooks.
+        """The same rules, for debugging: a table of them calls the hooks for every ruling.
 
-        >>> from cardrules import Table, load
-        >>> type(Table(load("blackjack").uncached()).game.referee).__name__
-        'Referee'
+        Any other table remembers its hooks' answers, and so may skip a breakpoint or a `print`.
         """
         return self._changed(_remembers=False, _origin=object())
 

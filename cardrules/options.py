@@ -208,7 +208,7 @@ def choice(help: str, *choices: str, default: object = attrs.NOTHING) -> Any:
 
 
 def odds(help: str, default: object = attrs.NOTHING, *, or_zero: bool = False) -> Any:
-    """An option that is odds, written `3:2`, `3/2` or `1.5`.
+    """An option that is odds above 0, written `3:2`, `3/2` or `1.5`.
 
     :param help: What the option means, in a sentence.
     :param default: Its value unless one is given. Without a default, one must be.

@@ -55,6 +55,7 @@ class _Commands(click.Group):
                 return None
             ctx.fail(f"No command is named {quote(cmd_name)}. {suggest(cmd_name, COMMANDS)}")
         command: click.Command = importlib.import_module(f"._{cmd_name}", __name__).command
+        command.name = cmd_name
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

@@ -32,8 +32,9 @@ def variant_options(command: F) -> F:
             "--plugin",
             "plugins",
             multiple=True,
-            metavar="FILE.py[:CLASS]",
-            help="Add a file of @hookimpl functions, or a class in it. Repeatable; later ones win.",
+            metavar="FILE.py|FILE.py:NAME",
+            help="Add a file of @hookimpl functions, or one plugin in it. A class's parameters may "
+            "follow, as bonus.py:Bonus,pays=3. Repeatable; later ones win.",
         ),
         click.option(
             "--rule",
@@ -47,7 +48,7 @@ def variant_options(command: F) -> F:
             "settings",
             multiple=True,
             metavar="OPTION=VALUE",
-            help="Change an option. Repeatable.",
+            help="Change an option of the game or of an added rule. Repeatable.",
         ),
     ):
         command = option(command)

@@ -24,10 +24,14 @@ if TYPE_CHECKING:
     from ..analysis import Hint, Solution
 
 
-@click.command("play")
+@click.command()
 @click.argument("game")
 @click.option(
-    "--bet", "bets", multiple=True, metavar="N", help="A seat's bet; repeat for more. Default: 1."
+    "--bet",
+    "bets",
+    multiple=True,
+    metavar="N",
+    help="A seat's bet. Repeat it for up to seven seats.  [default: 1]",
 )
 @click.option(
     "--side-bet",
@@ -44,7 +48,11 @@ if TYPE_CHECKING:
     help="Play one round with these actions, and no prompt. An amount is written as buy:15.",
 )
 @click.option("--live-banker", is_flag=True, help="Ask for the banker's choices too.")
-@click.option("--hints", is_flag=True, help="Show the basic-strategy move at every decision.")
+@click.option(
+    "--hints",
+    is_flag=True,
+    help="Show the basic-strategy move at every decision. It needs the analysis extra.",
+)
 @variant_options
 def command(
     game: str,

@@ -23,7 +23,16 @@ _MOST = 31
 class Observation(NamedTuple):
     """What the agent sees: whole numbers, all from its own hand and the face-up cards.
 
-    In a game with jokers, a switch or house actions, more fields follow these.
+    A seat of two hands sees its first at a raise or insurance. Some games add more fields:
+
+    - With jokers, `jokers` is how many the hand holds, and `hard_total` is the sum of its cards'
+      values. `jokers_up` is 1 if the up-card is a joker, plus 2 if a second one is.
+    - With a switch, or an action that discards the last card, `last_card` is that card's value.
+      With no such action, it is 0 except at the switch.
+    - With a switch, `switched` is 1 if the hand holds a switched card. `other_total`, `other_soft`,
+      `other_last_card` and, with jokers, `other_jokers` describe the seat's second hand at the
+      switch, and are otherwise 0.
+    - For each house action, a field such as `took_cash_out` is how often the hand has taken it.
 
     >>> from cardrules.gym import TableEnv
     >>> observation = TableEnv("blackjack").observe(Hand("8 8"), Hand("K").cards)
@@ -32,7 +41,7 @@ class Observation(NamedTuple):
     """
 
     phase: int
-    """An index into `PHASES`."""
+    """An index into `PHASES`: 0 raise, 1 early surrender, 2 insurance, 3 play, 4 over, 5 switch."""
     total: int
     """The hand's total, by the game's scoring. Every bust is one more than the target."""
     soft: int

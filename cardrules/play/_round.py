@@ -52,11 +52,10 @@ class Move(NamedTuple):
 
 @has_strategy
 class Round:
-    """A round at a decision, or over. It holds the dealer's secrets: give players `view()`.
+    """One moment of a round: a decision, or the end. It is immutable.
 
-    Get one from :meth:`Table.deal` or :meth:`deal`.
-
-    :param state: The engine's record of the round, which is internal.
+    Get one from :meth:`Table.deal` or :meth:`deal`. It holds the dealer's hidden cards, so give
+    players only a :meth:`view`.
 
     >>> from cardrules import load
     >>> game = load("blackjack")
@@ -69,8 +68,8 @@ class Round:
 
     __slots__ = ("_state",)
 
-    def __init__(self, state: RoundState) -> None:
-        self._state = state
+    def __init__(self, _state: RoundState) -> None:
+        self._state = _state
 
     @classmethod
     def deal(
@@ -88,7 +87,7 @@ class Round:
         :param game: The rules to play under.
         :param shoe: The shoe to deal from.
         :param bets: One bet for each seat, or None for an empty one.
-        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param side_bets: Stakes by name, as :meth:`Table.deal` takes them.
         :param funds: Each seat's money, or None for no limit.
         :param live_banker: Whether the banker's choices are asked for.
         :param chip: The smallest unit of money, if there is one.
@@ -102,7 +101,7 @@ class Round:
         """As `deal`, from the shoe that this round leaves, with the same banker and chip.
 
         :param bets: One bet for each seat, or None for an empty one.
-        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param side_bets: Stakes by name, as :meth:`Table.deal` takes them.
         :param funds: Each seat's money, or None for no limit.
         """
         return self._next(bets, side_bets, funds)
@@ -131,11 +130,12 @@ class Round:
     ) -> Iterator["Round"]:
         """The round as dealt, and then after each move.
 
-        :param game: The rules to play under.
+        :param game: The rules to play under. Given a round's own `game`, the replay shares the
+            answers that its table remembers.
         :param shoe: The shoe to deal from, such as a round's `first_shoe`.
         :param bets: One bet for each seat, such as a round's `first_bets`.
         :param moves: Each is an action, or an action and an amount.
-        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param side_bets: Stakes by name, as :meth:`Table.deal` takes them.
         :param funds: Each seat's money, or None for no limit.
         :param live_banker: Whether the banker's choices are asked for.
         :param chip: The smallest unit of money, if there is one.
@@ -451,7 +451,10 @@ class Round:
 
     @property
     def results(self) -> tuple[Result, ...]:
-        """Each hand's result, in order of play, once the round is over."""
+        """Each hand's result, in order of play, once the round is over.
+
+        Insurance and side bets are not among them.
+        """
         state = self._state
         return tuple(map(self._result, state.settlements, state.payments()))
 

@@ -17,8 +17,9 @@ class Table:
     """Deals round after round from one shoe. A call that raises leaves the table as it was.
 
     :param game: The rules to deal.
-    :param seed: Text or a whole number that fixes every shuffle. Without one, they cannot be
-        predicted.
+    :param seed: Text or a whole number that fixes every shuffle. It is for tests, since whoever
+        guesses it knows the cards. Without one, every shuffle derives by SHAKE-256 from a 256-bit
+        key from the operating system, so the cards that were seen predict nothing.
     :param stack: Cards to move to the top of the first shoe. A bare rank takes any suit.
     :param min_bet: The smallest bet that a seat may make.
     :param max_bet: The largest bet that a seat may make.
@@ -61,7 +62,11 @@ class Table:
 
     @property
     def game(self) -> Variant:
-        """The rules that it deals: its own working copy of the variant that it was given."""
+        """The rules that it deals.
+
+        This is a copy that equals the variant that the table was given, and keeps the `cards`,
+        `side_bets` and other settings that the table began with.
+        """
         return self._game
 
     @property
@@ -105,10 +110,12 @@ class Table:
     def deal(
         self, *bets: Amount | None, side_bets: SideStakes = None, funds: Funds = None
     ) -> Round:
-        """Start a round, and play to its first decision.
+        """Start a round, and play to its first decision. It is refused while a round is open.
 
-        :param bets: One bet for each seat, or None for an empty one.
-        :param side_bets: Stakes by name: one mapping for every seat, or a list of one a seat.
+        :param bets: One bet for each seat, or None for an empty one. In a game of two hands a seat,
+            the bet goes on each, and the table's limits are for each.
+        :param side_bets: Stakes by name: one mapping for all the seats, or a list with a mapping
+            for each. The table's limits do not apply to them.
         :param funds: Each seat's money before it bets, or None for no limit. What a seat cannot pay
             for is not legal, and it never loses more than it has.
         """
@@ -161,6 +168,9 @@ class Table:
 
     def void(self, *, next_deal: bool = False) -> Round:
         """Give up the round, or a deal that failed. Stakes go back, and a shuffle follows.
+
+        Insurance and side bets that were already settled are undone: their events are dropped, and
+        each side bet is listed again as a push. With nothing to give up, the call is refused.
 
         :param next_deal: Between rounds, give up the coming deal even though it has not failed.
         """

@@ -18,7 +18,7 @@ from .events import Event, Result, SideResult
 
 Player = int | Literal["banker"]
 """A seat's number, or a live banker."""
-Viewer = Player | Literal["public"]
+Viewer = int | Literal["banker", "public"]
 """Whose view it is. The public sees what every player does."""
 
 
@@ -53,7 +53,7 @@ class Seat:
 
 @attrs.frozen
 class View:
-    """A round with every card left out that is hidden from its viewer, who can be given it.
+    """What one viewer may know of a round. It holds no hidden card, so it is safe to send.
 
     >>> from cardrules import Table, load
     >>> view = Table(load("blackjack"), stack="5S 9H 6D KC").deal(10).view()
@@ -125,7 +125,11 @@ class View:
         return self.seats[self.seat].hands[self.hand_index]
 
     def to_json(self) -> dict[str, Any]:
-        """The view as JSON data. Money is text that `Fraction` reads."""
+        """The view as JSON data. Money is text that `Fraction` reads.
+
+        A hand's `bet`, `stake` and `raises` are in opening bets: a number if whole, and otherwise
+        such text.
+        """
         data: dict[str, Any] = _converter().unstructure(self)
         return data
 

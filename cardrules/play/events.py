@@ -248,3 +248,4 @@ Event = (
     | Settled
     | Voided
 )
+"""Any event of a round."""

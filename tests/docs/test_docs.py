@@ -1,10 +1,12 @@
 """The docs' examples run, and their references are complete."""
 
 import doctest
+import inspect
 import re
 import runpy
 from pathlib import Path
 
+import click
 import pytest
 
 import cardrules
@@ -60,17 +62,30 @@ def test_every_game_option_and_house_rule_is_documented():
     assert missing([*games(), *house_rules(), *options], page("games.md")) == []
 
 
-def test_every_error_reason_and_event_is_documented():
-    kinds = [name for name in vars(errors) if name.endswith("Error")]
-    events = [kind.__name__ for kind in cardrules.events.Event.__args__]
-    assert missing([*kinds, *cardrules.Reason, *events], page("library.md")) == []
+def test_every_error_and_event_has_a_docstring():
+    kinds = [kind for name, kind in vars(errors).items() if name.endswith("Error")]
+    kinds += cardrules.events.Event.__args__
+    assert [kind for kind in kinds if not kind.__doc__] == []
+
+
+def test_every_reason_has_a_docstring():
+    source = inspect.getsource(cardrules.Reason)
+    documented = re.findall(r'(?m)^    (\w+) = .*\n    """', source)
+    assert documented == [reason.name for reason in cardrules.Reason]
+
+
+def test_every_name_of_the_core_is_in_the_reference():
+    text = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/reference/*.md"))
+    listed = re.findall(r"(?m)^\.\. [\w:]+:: (?:[\w.]+\.)?(\w+)", text)
+    assert set(cardrules.__all__) - set(listed) == set()
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_flag_is_documented(name):
+def test_a_command_has_its_name_and_help_for_every_flag(name):
     command = main.get_command(None, name)
-    flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
-    assert missing(flags, "".join(page(path.name) for path in PAGES[1:])) == []
+    flags = [each for each in command.params if isinstance(each, click.Option)]
+    assert command.name == name
+    assert [flag.name for flag in flags if not flag.help] == []
 
 
 @pytest.mark.slow

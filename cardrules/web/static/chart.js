@@ -6,7 +6,7 @@ import { html } from "./dom.js";
 const NEVER = "-";
 
 // In pixels.
-const ROW_LABEL_WIDTH = 64;
+const ROW_LABEL_WIDTH = 72;
 const NARROWEST_CELL = 26;
 const LETTER_WIDTH = 8.6;
 
@@ -14,7 +14,7 @@ function move(tag, code, chart) {
   const meaning = chart.legend[code] ?? "";
   const element = html(tag, { class: "move", "data-move": code[0], title: meaning }, code);
   element.classList.toggle("never", code === NEVER);
-  if (chart.colors[code]) element.style.background = chart.colors[code];
+  element.style.background = chart.colors[code];
   return element;
 }
 

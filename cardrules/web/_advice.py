@@ -25,13 +25,13 @@ def advice(solution: "Solution", view: View, balance: Fraction) -> Json:
     Where there is a choice of amounts, `amounts` has the one that the action's value is for.
     """
     hint = solution.hint(view)
-    values: dict[Choice, float] = dict(hint.values.items())
+    values = dict(hint.values)
     amounts: dict[Choice, Fraction] = {}
     choices = affordable(view, balance)
     can_follow_chart = hint.action in choices
     for action, (_, most) in affordable_amounts(view, balance).items():
         by_amount = _values_by_amount(solution, hint, view, action, most)
-        if action is hint.action and hint.amount in by_amount:
+        if action == hint.action and hint.amount in by_amount:
             amounts[action] = hint.amount
             can_follow_chart = True
         else:
@@ -62,7 +62,7 @@ def _values_by_amount(
     if action is not Action.DOUBLE:
         # A raise or insurance changes no later play, so its gain is in proportion to its amount.
         declined = hint.values[Action.DECLINE]
-        gain = hint.values[Action(action)] - declined
+        gain = hint.values[action] - declined
         return {most_affordable: declined + gain * float(most_affordable / most)}
     value = hint.amount_values.get(most_affordable)
     if value is None:

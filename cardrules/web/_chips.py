@@ -1,12 +1,12 @@
 """Chips: what a player may stake, what they can afford, and how an amount is written for them."""
 
-import math
 from fractions import Fraction
 
 from .. import Action, InputError, View
 from .._house_actions import Choice
 from ..amounts import exact, money_text, positive
 from ..errors import quote
+from ..play._money import is_whole, narrowed
 
 CHIPS = (1, 5, 25, 100, 500)
 MIN_BET = CHIPS[0]
@@ -21,7 +21,7 @@ def read_bet(text: object, what: str) -> Fraction:
     if not isinstance(text, str):
         raise InputError(f'{what} is {quote(text)}, but must be text, such as "5".')
     bet = positive(text, what)
-    if not MIN_BET <= bet <= MAX_BET or bet % _FINEST:
+    if not MIN_BET <= bet <= MAX_BET or not is_whole(bet, _FINEST):
         raise InputError(
             f"{what} is {quote(text)}, but must be from {MIN_BET} to {MAX_BET:,}, "
             "with at most two decimal places."
@@ -32,7 +32,7 @@ def read_bet(text: object, what: str) -> Fraction:
 def read_amount(text: str, limits: tuple[Fraction, ...]) -> Fraction:
     """The amount of an action. It may be finer than a bet only to be one of its `limits`."""
     amount = exact(text, "The amount")
-    if amount % _FINEST and amount not in limits:
+    if not is_whole(amount, _FINEST) and amount not in limits:
         raise InputError(f"The amount is {quote(text)}, but must have at most two decimal places.")
     return amount
 
@@ -53,9 +53,9 @@ def affordable_amounts(view: View, balance: Fraction) -> dict[Choice, tuple[Frac
             amounts[action] = (least, most)
         elif least_cost(view, action) <= balance:
             # A raise goes on each of the seat's hands, so it may cost more than its amount.
-            within_means = most * balance / view.costs[action]
-            rounded_down = math.floor(within_means / _FINEST) * _FINEST
-            amounts[action] = (least, max(least, rounded_down))
+            funds = most * balance / view.costs[action]
+            _, within_means = narrowed(least, most, funds, _FINEST)
+            amounts[action] = (least, max(least, Fraction(within_means)))
     return amounts
 
 

@@ -18,6 +18,7 @@ from .. import (
     View,
 )
 from ..errors import quote, suggest
+from ..play._money import shortfall
 from ._catalog import files_digest, is_installed
 from ._chips import MIN_BET, affordable, affordable_amounts, chips_text, read_amount, read_bet
 from ._repertoire import actions_of
@@ -95,7 +96,7 @@ class Session:
 
     @property
     def turn(self) -> int:
-        """How many times this table has changed."""
+        """How many times this table has changed. Unlike a view's, it outlasts a discarded table."""
         return self._account.saved_game(self._game.name).turn
 
     def look(self) -> Json:
@@ -246,8 +247,11 @@ class Session:
         game = self._game.name
         account.advance(account.saved_game(game), table.save(), self._at_stake())
         account.note_plugin_files(account.saved_game(game), self._files)
-        if self.view and self.view.net is not None:
-            account.record(game, "void" if self.view.void else "round", self.view.net)
-        if account.balance < 0:
-            account.record(game, "waived", -account.balance)
+        if self.view is None or self.view.net is None:
+            return
+        # Other games draw on the same balance during a round, so the table is given no `funds`.
+        waived = shortfall(self.view.net, funds=account.balance)
+        account.record(game, "void" if self.view.void else "round", self.view.net)
+        if waived:
+            account.record(game, "waived", Fraction(waived))
             self._notices.append("That loss is more than you had. The house waives the rest.")

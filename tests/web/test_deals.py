@@ -4,9 +4,11 @@ import random
 from fractions import Fraction
 
 import pytest
+from playwright.sync_api import expect
 
 from cardrules import HouseAction, hookimpl, house_rule, load
 from cardrules.deal import Peek, Raise, Switch, ToDealer, ToSeats
+from cardrules.web._hints import HintService
 from tests.web.browser import BROWSERS, SHORT_PHONE
 from tests.web.support import audit, no_hints
 
@@ -27,7 +29,11 @@ def dealt(*steps, hands=1, game="blackjack"):
 
 
 def is_first_two(hand):
-    return hand.size == 2 and not hand.taken
+    return hand.size == 2 and not hand.taken and hand.split_from is None
+
+
+def is_first_three(hand):
+    return hand.size == 3 and not hand.taken and hand.split_from is None
 
 
 @hookimpl
@@ -39,8 +45,8 @@ def house_actions():
             "cash-out", when=is_first_two, settles=lambda hand: Fraction(hand.total - 18, 4)
         ),
         # It has no spare letter, and every JavaScript object has a property of its name.
-        HouseAction("constructor", when=lambda hand: hand.size == 3, discards="all", draws=2),
-        HouseAction("push", when=lambda hand: hand.size == 3, settles=lambda: 0),
+        HouseAction("constructor", when=is_first_three, discards="all", draws=2),
+        HouseAction("push", when=is_first_three, settles=lambda: 0),
     ]
 
 
@@ -50,7 +56,8 @@ HOUSE = load("blackjack", surrender="late").with_rules(house_actions)
 JOKERS = load("blackjack").with_rules(house_rule("jokers-wild", count=4))
 TWO_RAISES = dealt(Raise(1), SEATS, DEALER, SEATS, DEALER, Peek(), Switch(), Raise(2), hands=2)
 GAMES = {
-    "switch": SWITCH.with_options(surrender="early").with_rules(house_actions),
+    "switch": SWITCH,
+    "switch and more": SWITCH.with_options(surrender="early").with_rules(house_actions),
     "double attack": DOUBLE_ATTACK,
     "house actions": HOUSE,
     "jokers": JOKERS,
@@ -60,6 +67,7 @@ GAMES = {
     "three cards": dealt(SEATS, SEATS, DEALER, Raise(1), SEATS, DEALER),
     "four cards, two hands": dealt(SEATS, SEATS, SEATS, SEATS, Switch(), DEALER, hands=2),
 }
+TOO_BIG_FOR_HINTS = ("switch and more", "four cards, two hands")
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -75,6 +83,27 @@ def test_random_play_keeps_the_books(sit, database, name):
         balance += Fraction(state["net"])
         assert (state["notices"], state["round"]["void"]) == ([], False)
     assert list(audit(database).values()) == [balance]
+
+
+@slow
+@pytest.mark.parametrize("name", [name for name in GAMES if name not in TOO_BIG_FOR_HINTS])
+def test_every_decision_has_a_hint_that_can_be_followed(sit, name):
+    player = sit(games=[GAMES[name]])
+    choose = random.Random(1).choice
+    state = player.look()
+    for _ in range(25):
+        if state["can_reset"]:
+            state = player.post("reset").json()
+        # So large a bet leaves too little for some actions.
+        state = player.deal(max(1, Fraction(state["balance"]) * 3 // 5 // state["hands_per_seat"]))
+        while not state["round"]["over"]:
+            hint = player.solved("hint")
+            assert sorted(hint["values"]) == state["round"]["legal_actions"]
+            amount = {"amount": hint["amount"]} if hint["amount"] else {}
+            if choose([True, False]):
+                state = player.act(hint["action"], **amount)
+            else:
+                state = player.act(choose(state["affordable"]))
 
 
 def test_a_bet_and_a_raise_are_paid_for_on_both_hands(sit):
@@ -144,6 +173,28 @@ def test_house_actions_have_keys_and_prices(visit):
     screen.press("s", "r", "Enter")
     screen.click("Cash out win 50")
     assert screen.text("#balance") == "1,150"
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "stack", "advice", "in_guide"),
+    [
+        (SWITCH, "T 5 9 6 K 8", "Switch", "points for a switch"),
+        (DOUBLE_ATTACK, "6", "Raise 5", "before any raise"),
+        (HOUSE, "T 9 6 9", "Swap", "swap"),
+        (JOKERS, "JK 9 9 9", "Double", "with a joker"),
+    ],
+    ids=["switch", "double attack", "house actions", "jokers"],
+)
+def test_a_hint_and_the_guide_on_a_phone(visit, game, stack, advice, in_guide):
+    screen = visit(stack, games=[game], hints=HintService(), viewport=SHORT_PHONE)
+    screen.type("2 Enter t")
+    expect(screen["#advice strong"]).to_have_text(advice)
+    assert screen.covered() == []
+    screen.press("?")
+    expect(screen["#strategy-part"]).to_contain_text(in_guide)
+    overflowing = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
 
 
 @slow

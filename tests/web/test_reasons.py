@@ -5,6 +5,8 @@ import random
 import pytest
 
 from cardrules import Action, HouseAction, Table, explain, games, hookimpl, house_rule, load
+from cardrules._plugins.wording import describe_plugin
+from cardrules.variants.pontoon_home import HomeBuys
 from cardrules.web._repertoire import actions_of
 from cardrules.web._serializers import round_json, why_not
 
@@ -92,8 +94,7 @@ REASONS = [
     (load("blackjack", max_hands=2), "8 9 8 9 8", "split", "split",
      "You cannot split after a split to 2 hands."),
     (load("pontoon-home"), "2 3 9 9 4", "decline hit", "double",
-     'The rule "home buys" does not let you buy. A hand may buy until it first twists, each time '
-     "for no more than the time before."),
+     f'The rule "home buys" does not let you buy. {describe_plugin(HomeBuys())}'),
     (ruled("forbids", not_against_an_ace), "5 A 6 9", "decline", "double",
      "You cannot double against what the dealer shows."),
     (ruled("forbids", hit_up_to_16), "T 9 7 9", "", "hit", "You need 16 or less to hit."),

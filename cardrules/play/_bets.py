@@ -93,11 +93,17 @@ def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
     amounts: list[Exact] = []
     for bet in bets:
         if type(bet) is not int or not 0 < bet <= LIMIT:
-            bet = 0 if bet is None else simplest(positive(bet, "A bet"))
+            bet = 0 if bet is None else _read_bet(bet)
         amounts.append(bet)
     if not any(amounts):
         raise InputError("A bet is None at every seat, but a round needs at least one player.")
     return tuple(amounts)
+
+
+def _read_bet(bet: Amount) -> Exact:
+    if isinstance(bet, list | tuple):
+        raise InputError(f"A bet is {quote(bet)}. Give the bets one by one, as in deal(*bets).")
+    return simplest(positive(bet, "A bet"))
 
 
 def read_terms(live_banker: bool, chip: Amount | None) -> Terms:
@@ -109,8 +115,9 @@ def read_terms(live_banker: bool, chip: Amount | None) -> Terms:
     return Terms(live_banker, None if chip is None else simplest(positive(chip, "The chip")))
 
 
-def with_funds(terms: Terms, funds: Funds, seats: int) -> Terms:
-    """The terms of one round."""
+def with_funds(terms: Terms, funds: Funds, bets: Sequence[Exact]) -> Terms:
+    """The terms of one round. An empty seat stakes nothing, so it may even be in debt."""
+    seats = len(bets)
     amounts: list[Exact | None] = []
     if funds is not None:
         if not isinstance(funds, list | tuple) or len(funds) != seats:
@@ -118,16 +125,18 @@ def with_funds(terms: Terms, funds: Funds, seats: int) -> Terms:
                 f"funds is {quote(funds)}, but must be a list of one amount a seat, {seats} in "
                 "all. None sets no limit."
             )
-        amounts = [_read_funds(seat, given) for seat, given in enumerate(funds)]
+        amounts = [_read_funds(seat, given, bets[seat]) for seat, given in enumerate(funds)]
     has_limit = any(amount is not None for amount in amounts)
     terms = terms._replace(funds=tuple(amounts) if has_limit else ())
     return USUAL_TERMS if terms == USUAL_TERMS else terms
 
 
-def _read_funds(seat: int, given: Amount | None) -> Exact | None:
+def _read_funds(seat: int, given: Amount | None, bet: Exact) -> Exact | None:
     if given is None:
         return None
     amount = exact(given, f"The amount of seat {seat}'s funds")
+    if amount < 0 and not bet:
+        return 0
     if amount < 0:
         raise InputError(f"Seat {seat}'s funds are {money_text(amount)}, but must be 0 or more.")
     return simplest(amount)

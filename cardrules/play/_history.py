@@ -29,22 +29,28 @@ from .events import (
 
 
 def history(
-    game: Variant, view: View, names: Sequence[str | None] | None, dealer: str
+    game: Variant, view: View, names: Sequence[str | None] | None, dealer: str, is_bankers: bool
 ) -> list[str]:
     """A sentence for each bet, each event or run of cards, and each result."""
+    if not isinstance(dealer, str):
+        raise InputError(f"banker is {quote(dealer)}, but must be a name.")
     given = [None] * len(view.seats) if names is None else names
     if not isinstance(given, list | tuple) or len(given) < len(view.seats):
         raise InputError(f"names is {quote(names)}, but must be a list of one name a seat.")
     seats = [name or f"Seat {seat}" for seat, name in enumerate(given)]
-    return list(_Narrator(game, view, seats, dealer).sentences())
+    return list(_Narrator(game, view, seats, dealer, is_bankers).sentences())
 
 
 class _Narrator:
-    def __init__(self, game: Variant, view: View, seats: list[str], dealer: str) -> None:
+    def __init__(
+        self, game: Variant, view: View, seats: list[str], dealer: str, is_bankers: bool
+    ) -> None:
         self._game = game
         self._view = view
         self._seats = seats
         self._dealer = dealer
+        self._is_bankers = is_bankers
+        """Whether the view is the banker's, who sees the cards at the peek."""
         self._hand_counts = [game.referee.deal.hands] * len(view.seats)
         """How many hands each seat has, at the point that the story has reached."""
 
@@ -94,7 +100,11 @@ class _Narrator:
                 return f"{self._name(seat, index)} shows {_cards(cards)}."
             case Peeked(natural):
                 name = self._game.tier_name(Tier.NATURAL)
-                return f"{self._dealer} has {with_article(name) if natural else f'no {name}'}."
+                found = with_article(name) if natural else f"no {name}"
+                if not self._is_bankers:
+                    return f"{self._dealer} has {found}."
+                cards = self._view.dealer.cards[: self._game.referee.deal.dealer_cards]
+                return f"{self._dealer} looks at {_cards(cards)}, and has {found}."
             case Revealed(cards):
                 return f"{self._dealer} shows {_cards(cards)}."
             case InsuranceSettled(seat, _, net):

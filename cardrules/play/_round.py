@@ -208,6 +208,10 @@ class Round:
             raise IllegalActionError(f"Turn {quote(turn)} {when}: it is turn {self.turn}.")
 
     def _check_seat(self, seat: Player) -> None:
+        if isinstance(seat, str) and seat != "banker":
+            raise IllegalActionError(
+                f"Seat {quote(seat)} cannot act: a seat is an int, or 'banker'."
+            )
         if type(seat) is bool or not isinstance(seat, int | str) or seat != self.seat:
             who = "The banker" if seat == "banker" else f"Seat {quote(seat)}"
             raise IllegalActionError(f"{who} cannot act: it is {self._player_name()}'s turn.")
@@ -222,8 +226,9 @@ class Round:
         legal = ", ".join(map(self._word_for, self.legal_actions))
         # A program may pass the message on to the whole table.
         hand = "" if self._state.referee.private_actions else f" on {self.hand}"
+        why = ": the seat cannot pay for it" if self._state.is_unaffordable(action) else ""
         raise IllegalActionError(
-            f"Cannot {self._word_for(action)}{hand} now. Choose from: {legal}."
+            f"Cannot {self._word_for(action)}{hand} now{why}. Choose from: {legal}."
         )
 
     def _read_amount(self, action: Choice, given: Amount | None) -> Exact | None:
@@ -541,8 +546,9 @@ class Round:
         >>> round.history(names=["Ann"])[-2:]
         ['Ann chooses to twist.', 'Ann is dealt 7♠.']
         """
-        dealer = banker or ("The banker" if self.live_banker else "The dealer")
-        return history(self.game, self.view(seat), names, dealer)
+        if banker is None:
+            banker = "The banker" if self.live_banker else "The dealer"
+        return history(self.game, self.view(seat), names, banker, seat == "banker")
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A side bet's function may not pickle, so the round is replayed.
@@ -600,7 +606,7 @@ def start(
         empty = [seat for seat, bet in enumerate(amounts) if not bet]
         wagers = read_side_bets(game, len(amounts), side_bets, empty)
     if funds is not None or terms is not USUAL_TERMS:
-        terms = with_funds(terms, funds, len(amounts))
+        terms = with_funds(terms, funds, amounts)
         check_stakes(terms, amounts, game.referee.deal.hands, wagers)
     state = RoundState.begin(Setup(game, shoe, position, amounts, wagers, terms, turn, migrated))
     state.start()

@@ -5,7 +5,7 @@ from .._house_actions import Choice
 from ..amounts import Exact, ratio, simplest
 from ._bets import USUAL_TERMS
 from ._money import is_whole, narrowed, round_down, shortfall
-from ._state import DOUBLE, State
+from ._state import DOUBLE, PLAY, State
 from .events import Acted, InsuranceSettled, SideBetSettled
 
 
@@ -60,6 +60,13 @@ class Stakes(State):
         cost = self.cost(action, None)
         spare = self._spare()
         return is_whole(cost, self.setup.terms.chip) and (spare is None or cost <= spare)
+
+    def is_unaffordable(self, action: Choice) -> bool:
+        """Whether the rules offer an action that is not legal to the hand in play."""
+        if self.phase is not PLAY or action in self.legal:
+            return False
+        hand = self.hands[self.seat][self.index]
+        return action in self.referee.decision(hand, self.upcards, self.hand_count)
 
     def _spare(self) -> Exact | None:
         """The funds that the seat has not staked. Nothing that it wins counts until the end."""

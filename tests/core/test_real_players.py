@@ -264,3 +264,30 @@ def test_play_with_a_live_banker():
     assert "Seat 2 takes the bank.\nNet +3" in shown
     data = run_json(f'{command} --actions "decline decline stick"')
     assert (data["seat"], data["legal_actions"]) == ("banker", ["hit", "stand"])
+
+
+def test_an_empty_seat_may_be_in_debt():
+    round = Table(HOME, stack="AS 9C KD 7S").deal(None, 10, funds=[-15, 30])
+    assert round.seat_nets == (0, 20)
+
+
+def test_only_the_bankers_history_has_the_cards_that_were_peeked_at():
+    round = Table(HOME, live_banker=True, stack="TS 9C 9D 7S").deal(10)
+    assert round.history("banker")[-1] == "The banker looks at 9♣ 7♠, and has no pontoon."
+    assert round.history(0)[-1] == round.history()[-1] == "The banker has no pontoon."
+
+
+def test_a_refusal_says_when_money_is_the_cause():
+    round = Table(HOME, stack="TS 9C 4D 7S").deal(10, funds=[15])
+    with refused(IllegalActionError, "Cannot buy now: the seat cannot pay for it. Choose..."):
+        round.after("buy")
+    with refused(IllegalActionError, "Cannot stick now. Choose from: twist."):
+        round.after("stick")
+
+
+def test_a_seat_as_text_and_bets_as_a_list_are_explained():
+    table = Table(HOME, stack="TS 9C 4D 7S")
+    with refused(InputError, "A bet is [None, 10]. Give the bets one by one, as in deal(*bets)."):
+        table.deal([None, 10])
+    with refused(IllegalActionError, "Seat '0' cannot act: a seat is an int, or 'banker'."):
+        table.deal(10).after("twist", "0")

@@ -37,7 +37,7 @@ NOT_A_NUMBER = "A bet is ..., but must be a finite number such as 10, 1.5, 3/2 o
             (bet, NOT_A_NUMBER)
             for bet in (float("inf"), float("nan"), Decimal("NaN"), "ten", "", "1/0", True)
         ),
-        *((bet, NOT_A_NUMBER) for bet in (10**15 + 1, "1e999999999", "1e-31", [1], 1j)),
+        *((bet, NOT_A_NUMBER) for bet in (10**15 + 1, "1e999999999", "1e-31", {1}, 1j)),
     ],
     ids=lambda value: str(value)[:20],
 )

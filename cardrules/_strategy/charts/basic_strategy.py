@@ -311,9 +311,12 @@ def _size_matters(tables: Tables) -> bool:
     hands = players.hands
     long = (players.size > 2) & ~hands.bust
     facts = (hands.situation, hands.total, hands.soft, players.size, players.ever_legal)
-    columns = [each[long].tolist() for each in (*facts, tables.played.row)]
+    table = np.array([each[long] for each in (*facts, tables.played.row)])
+    # Most hands repeat another's facts. A payoff's row may be -1.
+    keys = np.ravel_multi_index(tuple(table + 1), table.max(axis=1, initial=0) + 2)
+    distinct = table[:, np.unique(keys, return_index=True)[1]]
     treatments: dict[tuple[int, ...], dict[int, set[tuple[int, int]]]] = {}
-    for *total, size, legal, payoff in set(zip(*columns, strict=True)):
+    for *total, size, legal, payoff in distinct.T.tolist():
         treatments.setdefault(tuple(total), {}).setdefault(size, set()).add((legal, payoff))
     return any(
         one.isdisjoint(other)

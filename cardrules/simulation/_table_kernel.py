@@ -122,12 +122,6 @@ def _look_up(lanes: Lanes, table: Array) -> None:
 
 
 @inlined
-def _look_up_dealer(lanes: Lanes, by_state: Array) -> None:
-    for lane in range(LANES):
-        lanes.found[lane] = by_state[lanes.dealer[lane]]
-
-
-@inlined
 def _symbol(face: np.int32) -> np.uint8:
     return np.uint8(face)
 
@@ -546,7 +540,8 @@ def _settle(lanes: Lanes, program: TableProgram, tally: Array) -> None:
     spare_row = np.uint32(len(tally) - 1)
     verdicts = np.uint32(tally.shape[1])
     endings = np.uint32(hands.verdicts.shape[1])
-    _look_up_dealer(lanes, dealer.ending)
+    for lane in range(LANES):
+        lanes.found[lane] = dealer.ending[lanes.dealer[lane]]
     is_insured = False
     for lane in range(LANES):
         counted = (lanes.to_play[lane] > 0) & (lanes.to_skip[lane] == 0)

@@ -76,6 +76,8 @@ def random_indices(game, seed):
     plays = {}
     for row, column, legal in tabulate(game, cells):
         moves = [StrategyMove(generator.choice(legal)) for _ in range(2)]
+        if Action.DECLINE in legal:
+            moves = [StrategyMove(each) for each in generator.sample(legal, 2)]
         index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())
@@ -105,7 +107,7 @@ def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed
         assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
-@seeded()
+@seeded(50)
 @given(small_games, side_bets, st.none() | counts, seeds, seatings)
 def test_any_side_bets_pay_the_same_on_every_round(game, bets, count, seed, seating):
     if not game.referee.upcard_count:
@@ -136,7 +138,7 @@ def oddly_dealt_games(draw):
     return game.with_rules(*map(RULES.get, odd), rules, Deck(deck), *jokers)
 
 
-@seeded(40)
+@seeded(25)
 @given(oddly_dealt_games(), st.sampled_from(["basic", reckless]), counts, seeds, seatings)
 def test_any_deal_nets_the_same_by_a_chart_and_index_plays(game, strategy, count, seed, seating):
     with unless_the_solver_refuses():

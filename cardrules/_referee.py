@@ -6,15 +6,11 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ._cards import Face
-from ._deal_order import Deal, fault_in
 from ._hands import Hand
 from ._hooks import Action, GameHooks, HiddenCards, Insurance, Outcome, Staker, Tier, Upcards
-from ._house_actions import MAX_HOUSE_ACTIONS, Choice, HouseAction
-from ._side_bets import SideBet
-from ._tracing.cache import DecisionTreeCache
+from ._house_actions import Choice
+from ._settings import deal_of, offered_house_actions, offered_side_bets, redraw_of
 from .amounts import Exact, simplest
-from .errors import InputError, PluginError
 
 HAND_ACTIONS = (
     Action.HIT,
@@ -86,7 +82,7 @@ _LOSES_TO = {Tier.NATURAL: Reason.DEALER_NATURAL, Tier.TRICK: Reason.DEALER_TRIC
 _MOST_UPCARDS = {HiddenCards.BOTH_HIDDEN: 0, HiddenCards.BOTH_SHOWN: 2}
 _OUTCOMES_BY_SIGN = {1: Outcome.WIN, 0: Outcome.PUSH, -1: Outcome.LOSE}
 _SETTLING_HOOKS = ("showdown", "resolve_tie", "payout", "loss")
-_UNSEEN_DEALER = Hand(is_dealer=True)
+UNSEEN_DEALER = Hand(is_dealer=True)
 
 
 class Referee:
@@ -95,7 +91,7 @@ class Referee:
     def __init__(self, hooks: GameHooks) -> None:
         self.hooks = hooks
         self.hidden_cards = hooks.hidden_card_policy()
-        self.deal = deal = _deal_of(hooks)
+        self.deal = deal = deal_of(hooks)
         kinds = tuple(enumerate(map(type, deal.steps)))
         self.steps_from = [kinds[place:] for place in range(len(kinds) + 1)]
         """By place in the deal, the place and the type of each step from there on."""
@@ -104,9 +100,9 @@ class Referee:
             deal.dealer_cards == 2 and self.hidden_cards is not HiddenCards.NO_HOLE_CARD
         )
         """Whether the dealer has a second card before anyone plays."""
-        self.side_bets = _offered_side_bets(hooks, self.upcard_count, deal.seat_cards)
-        self.house_actions = _offered_house_actions(hooks)
-        self.redraw = _redraw(deal.seat_cards)
+        self.side_bets = offered_side_bets(hooks, self.upcard_count, deal.seat_cards)
+        self.house_actions = offered_house_actions(hooks)
+        self.redraw = redraw_of(deal.seat_cards)
         self.effects = {Action.REDRAW: self.redraw, **self.house_actions}
         """By action, for those whose effects are data."""
         usual = [action for action in Action if deal.has_switch or action is not Action.SWITCH]
@@ -289,11 +285,11 @@ class Referee:
         return against_a_natural != self.surrender(hand, early=False, dealer_natural=False)
 
     def bust(
-        self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
+        self, hand: Hand, dealer: Hand = UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
     ) -> Verdict:
         """The verdict on a bust hand. The dealer's hand is needed only if `bust_waits`."""
         if not self.has_bust_rule:
-            return _lost_stake(hand.stake)
+            return lost_stake(hand.stake)
         loss = self.hooks.bust_loss(hand=hand, dealer=dealer, dealer_tier=dealer_tier)
         # A hand that the house staked has nothing to lose, but has still lost.
         pushes = loss == 0 and hand.stake > 0
@@ -377,157 +373,5 @@ class _DeciderRecorder:
 
 
 @functools.lru_cache
-def _lost_stake(stake: Exact) -> Verdict:
+def lost_stake(stake: Exact) -> Verdict:
     return Verdict(Outcome.LOSE, Reason.BUST, -stake)
-
-
-def _deal_of(hooks: GameHooks) -> Deal:
-    steps, source = hooks.attribute("deal_order")
-    hands = hooks.hands_per_seat()
-    if fault := fault_in(steps, hands):
-        message = f"The deal that {source.place}() answered {fault}."
-        raise PluginError(message, source.plugin, "deal_order")
-    return Deal(steps, hands, hooks.first_card_raise())
-
-
-@functools.cache
-def _redraw(cards: int) -> HouseAction:
-    """Its effects. When it is offered is for `may_redraw` and `forbids` to say."""
-    return HouseAction(Action.REDRAW, when=lambda: False, discards="all", draws=cards)
-
-
-def _offered_house_actions(hooks: GameHooks) -> dict[str, HouseAction]:
-    actions = [action for answer in reversed(hooks.house_actions()) for action in answer]
-    if len(actions) > MAX_HOUSE_ACTIONS:
-        raise InputError(
-            f"The game has {len(actions)} house actions, but may have at most {MAX_HOUSE_ACTIONS}."
-        )
-    offered = {}
-    for action in actions:
-        if action.name in offered:
-            raise InputError(f"Two house actions are named {action.name}. Drop or rename one.")
-        if action.name in tuple(Action):
-            raise InputError(
-                f"A house action is named {action.name}, which is a usual action's word. Rename it."
-            )
-        offered[action.name] = action
-    return offered
-
-
-def _offered_side_bets(hooks: GameHooks, upcard_count: int, cards: int) -> dict[str, SideBet]:
-    offered = {}
-    # The last plugin answers first, and the bets are listed in the order that they were added.
-    for bets in reversed(hooks.side_bets()):
-        for bet in bets:
-            if bet.name in offered:
-                raise InputError(f"Two side bets are named {bet.name}. Drop or rename one.")
-            if "upcards" in bet.arguments and not upcard_count:
-                raise InputError(
-                    f"The side bet {bet.name} needs the dealer's up-card, but this game shows none."
-                )
-            if bet.cards not in (None, cards):
-                raise InputError(
-                    f"The side bet {bet.name} needs each hand to be dealt {bet.cards} "
-                    f"card{'s' * (bet.cards != 1)}, but this game deals {cards}."
-                )
-            offered[bet.name] = bet
-    return offered
-
-
-class CachedReferee(Referee):
-    """A referee that asks the hooks once for each case that they can tell apart.
-
-    The rulings that every card needs are first looked up by the hand's shared facts.
-    """
-
-    # With over 30 attributes in its dict, CPython would take its slow path for every call.
-    __slots__ = (
-        "_banker_actions",
-        "_costs",
-        "_dealer_draws",
-        "_decisions",
-        "_openings",
-        "_openings_by_face",
-        "_raise_limits",
-        "_settlements",
-        "_surrenders",
-        "_tiers",
-        "_uncached",
-        "_verdicts",
-    )
-
-    def __init__(self, hooks: GameHooks) -> None:
-        self._uncached = uncached = Referee(hooks)
-        # The same settings, with no hook asked twice. Updating `vars(self)` would slow every call.
-        for name, setting in vars(uncached).items():
-            setattr(self, name, setting)
-        self._openings = DecisionTreeCache(uncached.opening)
-        self._openings_by_face: dict[Face | None, Opening] = {}
-        self._tiers = DecisionTreeCache(uncached.tier)
-        self._decisions = DecisionTreeCache(uncached.decision)
-        self._raise_limits = DecisionTreeCache(uncached.raise_limits)
-        self._costs = DecisionTreeCache(uncached.cost)
-        self._dealer_draws = DecisionTreeCache(uncached.dealer_draws)
-        self._banker_actions = DecisionTreeCache(uncached.banker_actions)
-        self._settlements = DecisionTreeCache(uncached.settlement)
-        self._surrenders = DecisionTreeCache(uncached.surrender)
-        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute)
-
-    def with_hooks(self, stand_in: Any) -> Referee:
-        return self._uncached.with_hooks(stand_in)
-
-    def opening(self, upcards: Upcards) -> Opening:
-        if len(upcards) > 1:
-            return self._openings.ask(upcards)
-        face = upcards[0]._face if upcards else None
-        opening = self._openings_by_face.get(face)
-        if opening is None:
-            opening = self._openings.ask(upcards)
-            if face is None or isinstance(face, Face):
-                self._openings_by_face[face] = opening
-        return opening
-
-    def tier(self, hand: Hand) -> Tier:
-        tier = self._tiers.by_key.get(hand._facts)
-        return self._tiers.ask_and_index(hand._facts, hand) if tier is None else tier
-
-    def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Choice, ...]:
-        key = hand._facts, hand_count
-        legal = self._decisions.by_key.get(key)
-        if legal is None:
-            return self._decisions.ask_and_index(key, hand, upcards, hand_count)
-        return legal
-
-    def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
-        return self._raise_limits.ask(hand)
-
-    def cost(self, action: Action, hand: Hand, amount: Exact | None = None) -> Exact:
-        return self._costs.ask(action, hand, amount)
-
-    def dealer_draws(self, dealer: Hand) -> bool:
-        draws = self._dealer_draws.by_key.get(dealer._facts)
-        return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
-
-    def banker_actions(self, dealer: Hand) -> tuple[Action, ...]:
-        return self._banker_actions.ask(dealer)
-
-    def settlement(self, name: str, hand: Hand, upcards: Upcards, hand_count: int) -> Verdict:
-        return self._settlements.ask(name, hand, upcards, hand_count)
-
-    def surrender(self, hand: Hand, early: bool, dealer_natural: bool) -> Verdict:
-        return self._surrenders.ask(hand, early, dealer_natural)
-
-    def bust(
-        self, hand: Hand, dealer: Hand = _UNSEEN_DEALER, dealer_tier: Tier = Tier.POINTS
-    ) -> Verdict:
-        if self.has_bust_rule:
-            return self.settle(hand, Tier.BUST, dealer, dealer_tier)
-        return _lost_stake(hand._facts.stake)
-
-    def settle(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> Verdict:
-        return self._verdicts.ask(hand, tier, dealer, dealer_tier)[0]
-
-    def settle_and_attribute(
-        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
-    ) -> tuple[Verdict, tuple[Any, ...]]:
-        return self._verdicts.ask(hand, tier, dealer, dealer_tier)

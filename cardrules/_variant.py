@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from ._cached_referee import CachedReferee
 from ._cards import Card, Cards
 from ._hands import Hand
 from ._hooks import Action, GameHooks, Tier
@@ -22,7 +23,7 @@ from ._plugins.digest import digest
 from ._plugins.discovery import Implementation, plugin_name
 from ._plugins.manager import build_hooks
 from ._plugins.snapshot import Snapshot
-from ._referee import CachedReferee, Referee
+from ._referee import Referee
 from ._scoring import USUAL_SCORING, Scoring
 from ._side_bets import SideBet
 from ._tracing.cache import DecisionTreeCache

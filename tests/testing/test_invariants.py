@@ -17,7 +17,8 @@ from cardrules import (
     house_rule,
     load,
 )
-from cardrules._referee import CachedReferee, Reason, Referee, Verdict
+from cardrules._cached_referee import CachedReferee
+from cardrules._referee import Reason, Referee, Verdict
 from cardrules.play import _save as save
 from cardrules.play._engine import RoundState
 from cardrules.testing import InvariantError, check_round

@@ -175,8 +175,10 @@ class Referee:
         allowed = self.hooks.allows(action=action, hand=hand, upcards=upcards, hand_count=1)
         return allowed is not False and not self._forbidden(action, hand, upcards, 1)
 
-    def offers(self, action: Action, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
+    def offers(self, action: Choice, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
         """Whether the rules give a live hand this action."""
+        if not isinstance(action, Action):
+            return self._offers_house_action(action, hand, upcards, hand_count)
         if not self._allowed(action, hand, upcards, hand_count):
             return False
         if action in self._denied_to_split_aces and hand.split_ace:

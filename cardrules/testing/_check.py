@@ -41,7 +41,6 @@ from ._script import UNBOUNDED_SPLITS, PlayedRound, play_script
 from ._search.cases import TRIES, CaseSearch, Rule, length
 from ._search.domains import Case, HookDomain, house_domain
 from ._search.lint import find_slips, slip_in
-from ._search.reachable import offers
 from ._search.scenarios import round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
 from ._shrinker import EFFORT, SMALL_EFFORT, shrink, size
@@ -301,7 +300,7 @@ class _Check:
         domain = house_domain(self._search.reachable, recorded.name, recorded.part)
 
         def rule(case: Case) -> object:
-            is_offered = offers(referee, **case)
+            is_offered = referee.offers(**case)
             if recorded.part == "when":
                 return is_offered
             arguments = case["hand"], case["upcards"], case["hand_count"]

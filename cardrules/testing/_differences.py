@@ -26,7 +26,6 @@ from ._replay_line import play_command, words_for
 from ._script import PlayedRound, Script, history, play_script
 from ._search.cases import CaseSearch, length
 from ._search.domains import Case, house_domain
-from ._search.reachable import offers
 from ._search.scenarios import round_reaching
 from ._search.side_bets import line_classes, side_bet_domain
 from ._shrinker import SMALL_EFFORT, shrink, size
@@ -224,7 +223,7 @@ def _differing_cases(search: CaseSearch, other: Variant) -> Iterator[Iterable[Ca
 
     for name in referee.house_actions:
         domain = house_domain(search.reachable, name, "when")
-        cases_of_when = search.classes(domain, lambda case: offers(referee, **case))
+        cases_of_when = search.classes(domain, lambda case: referee.offers(**case))
         offered = sorted((found for found in cases_of_when if found.answer is True), key=length)
         yield [domain.case(found.simplest) for found in offered[:_MOST_DEALS]]
 

@@ -467,7 +467,10 @@ def _require_equal_views(round: Round) -> None:
         step for step in history(round) if not step.void and Shuffled(False) not in step.events
     )
     last = len(steps) - 1
-    for place in dict.fromkeys([last // 2, max(0, last - 1), last]) if steps else ():
+    # Without private cards, only the dealer's are hidden, so one early step is enough.
+    has_private = round.game.referee.private_actions
+    places = [last // 2, max(0, last - 1), last] if has_private else [last // 3]
+    for place in dict.fromkeys(places) if steps else ():
         step = steps[place]
         # The seat may be empty, or one past the last, and so only watching.
         seat = (place + len(round.moves)) % min(len(round.bets) + 1, MAX_SEATS)

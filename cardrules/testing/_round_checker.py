@@ -122,7 +122,7 @@ class RoundChecker:
     def _first_failure(self, played: PlayedRound, invariants: list[Invariant]) -> Failure | None:
         try:
             round = played.finished()
-            is_for_users = self._is_for_users(round)
+            is_for_users = self.has_own and self._is_for_users(round)
             for invariant in invariants:
                 if not (is_for_users or invariant in BUILT_IN):
                     continue

@@ -12,7 +12,15 @@ from hypothesis.stateful import run_state_machine_as_test
 from hypothesis.statistics import collector
 from hypothesis.vendor.pretty import pretty
 
-from cardrules import InputError, Outcome, PluginError, Table, hookimpl, house_rule, load
+from cardrules import (
+    IllegalActionError,
+    Outcome,
+    PluginError,
+    Table,
+    hookimpl,
+    house_rule,
+    load,
+)
 from cardrules.testing import InvariantError, Script, aims, check_round, check_variant
 from cardrules.testing import strategies as cr
 from cardrules.testing.machine import TableMachine
@@ -125,7 +133,7 @@ def test_statistics_name_the_answers_and_count_the_aims():
 
 def test_aims_are_the_same_in_every_process():
     code = (
-        "from cardrules import *; from cardrules.testing import aims;"
+        "from cardrules import IllegalActionError, *; from cardrules.testing import aims;"
         "print(aims(load('pontoon', max_hands=1).with_rules(house_rule('triple-seven'))))"
     )
     printed = {
@@ -185,5 +193,5 @@ def test_a_table_shrinks_to_a_few_steps_and_a_short_round():
 
 
 def test_a_script_refuses_a_word_that_is_no_action():
-    with pytest.raises(InputError, match="Did you mean 'double'"):
-        Script(actions="hit dubble")
+    with pytest.raises(IllegalActionError, match="Did you mean 'double'"):
+        Script(cards="5 9 6 9", actions="dubble").play(load("blackjack"))

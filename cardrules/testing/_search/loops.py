@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from ..._cards import SUITS, Card
 from ..._hands import Hand
+from ..._numeric.garbage import collector_paused
 from ..._proving import (
     NO_CARDS,
     Composition,
@@ -73,6 +74,7 @@ class LongHands:
         self._behind_each_upcard = functools.cache(self._find_behind_each_upcard)
         self._by_behaviour = functools.cache(self._find_by_behaviour)
 
+    @collector_paused()
     def cover(self, domain: HookDomain, readers: Collection[Reader]) -> Cover:
         """Boxes that have every case which these readers can tell apart, if they have proofs."""
         boxes = domain.boxes
@@ -241,7 +243,15 @@ def _walk(
     copies = reachable.copies
     cards = sorted(copies, key=lambda card: card.suit or "")
     drawn_to = reachable.drawn_to[is_dealer]
-    after = functools.cache(lambda composition: [composition.after(c._face) for c in cards])
+    kinds = [NO_CARDS.after(card._face) for card in cards]
+    one_of_each_kind = dict(zip(kinds, cards, strict=True))
+
+    @functools.cache
+    def after(composition: Composition) -> list[Composition]:
+        """The composition that each card makes of it."""
+        by_kind = {kind: composition.after(card._face) for kind, card in one_of_each_kind.items()}
+        return [by_kind[kind] for kind in kinds]
+
     level: dict[tuple[Composition, States], dict[int, Order]]
     level = {(NO_CARDS, tuple(proof.start for proof in proofs)): {0: ()}}
     while level:

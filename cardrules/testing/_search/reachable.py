@@ -23,6 +23,7 @@ from ..._hand_facts import DEALERS, UNPLAYED
 from ..._hands import Hand
 from ..._hooks import Action, Tier, Upcards
 from ..._house_actions import Choice, HouseAction
+from ..._numeric.garbage import collector_paused
 from ..._proving import NO_CARDS, Composition, composition_of
 from ..._referee import HAND_ACTIONS, Referee
 from ..._scoring import USUAL_SCORING
@@ -61,13 +62,6 @@ def possible_upcards(game: Variant) -> Iterator[Upcards]:
 def is_plain(hand: Hand) -> bool:
     """Whether a hand has done nothing but hit."""
     return hand._facts.history in (UNPLAYED, DEALERS)
-
-
-def offers(referee: Referee, action: Choice, hand: Hand, upcards: Upcards, hand_count: int) -> bool:
-    """Whether the rules give a live hand a usual action, or a house action."""
-    if isinstance(action, Action):
-        return referee.offers(action, hand, upcards, hand_count)
-    return referee._offers_house_action(action, hand, upcards, hand_count)
 
 
 def has_ended(referee: Referee, hand: Hand) -> bool:
@@ -143,7 +137,7 @@ class ReachableHands:
         self.dealer_final: list[Hand] = []
 
         deal = game.referee.deal
-        with recorder.forgetting():
+        with recorder.forgetting(), collector_paused():
             self.openings = self._dealt([game.new_hand], deal.seat_cards, keeps_busts=True)
             self.switched = list(self._switched()) if deal.has_switch else []
             self.dealer_openings = self._dealt([game.new_dealer], deal.dealer_cards)
@@ -244,7 +238,7 @@ class ReachableHands:
     def _offering(self, action: Choice, hands: Group, hand_count: int | None = None) -> list[Hand]:
         def is_offered(hand: Hand, upcards: Upcards) -> bool:
             fewest = 1 if hand.split_from is None else 2
-            return offers(self._referee, action, hand, upcards, hand_count or fewest)
+            return self._referee.offers(action, hand, upcards, hand_count or fewest)
 
         return self.where(is_offered, hands, self.upcards)
 

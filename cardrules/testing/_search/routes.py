@@ -22,7 +22,7 @@ from ..._variant import Variant
 from ...amounts import simplest
 from ...errors import PluginError
 from ...play._round import Move
-from .reachable import distinct_cards, has_ended, offers
+from .reachable import distinct_cards, has_ended
 
 _MOST_QUESTIONS = 4_000
 _MOST_EXTRA_CARDS = 4
@@ -129,7 +129,7 @@ class RouteFinder:
             hand = self._counted(held)
             if has_ended(referee, hand) or not referee.is_live(hand, referee.tier(hand)):
                 return False
-            return any(offers(referee, action, hand, up, hand_count) for up in self._upcards)
+            return any(referee.offers(action, hand, up, hand_count) for up in self._upcards)
         except PluginError:  # A round will show the failure.
             return True
 

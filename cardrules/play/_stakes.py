@@ -63,7 +63,7 @@ class Stakes(State):
 
     def is_unaffordable(self, action: Choice) -> bool:
         """Whether the rules offer an action that is not legal to the hand in play."""
-        if self.phase is not PLAY or action in self.legal:
+        if self.setup.terms is USUAL_TERMS or self.phase is not PLAY or action in self.legal:
             return False
         hand = self.hands[self.seat][self.index]
         return action in self.referee.decision(hand, self.upcards, self.hand_count)

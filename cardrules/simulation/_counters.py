@@ -57,11 +57,13 @@ def read_side_bets(
     counters[:, :, NOT_TALLIED] = 0
     lines: Counter[tuple[int, str, str | None]] = Counter()
     sums = []
+    outcomes = NonZeroCounters(counters, counts)
     for bet in bets:
-        followed = np.array(list(map(bet.stake.is_followed_at, counts)))
-        outcomes = NonZeroCounters(counters * followed[:, None, None], counts)
-        lines += outcomes.by_count([(bet.stake.name, line) for line in bet.lines])
-        sums.append(outcomes.by_batch(np.array(bet.nets, float)))
+        is_followed = bet.stake.is_followed_at
+        found = outcomes.by_count([(bet.stake.name, line) for line in bet.lines])
+        lines.update({key: times for key, times in found.items() if is_followed(key[0])})
+        followed = np.array(list(map(is_followed, counts)))
+        sums.append(outcomes.by_batch(np.array(bet.nets, float)) * followed)
     return lines, sums
 
 

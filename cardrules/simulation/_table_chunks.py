@@ -119,8 +119,9 @@ class TableRun:
             _labelled(net - stakes.most_net, compiled.net_scale),
             _labelled(money - stakes.most_money, compiled.money_scale),
         )
-        labels, places = zip(*parts, strict=True)
-        return JointTally(tuple(labels), np.array(places), self._results["rounds"].copy())
+        places = np.array([places for _, places in parts])
+        labels = tuple([labels for labels, _ in parts])
+        return JointTally(labels, places, self._results["rounds"].copy())
 
 
 def _added_up(results: Array) -> Array:

@@ -21,7 +21,9 @@ class StrategyMove(NamedTuple):
     """An action. A double or a raise adds the most that is allowed, unless the move says less."""
 
     action: Choice
+    """An :class:`Action`, or the name of a house action."""
     least: bool = False
+    """Whether it adds the least that is allowed."""
     amount: Exact | None = None
     """In opening bets. With a switch, it is the hand's points."""
 

@@ -63,7 +63,7 @@ class CellChange(NamedTuple):
 class Comparison:
     """The steps lead from the first variant to the second, so their changes add up to the whole.
 
-    :func:`compare` gives one.
+    :func:`compare` gives one. A notebook shows its edges, its steps and the cells that change.
 
     >>> from cardrules import load
     >>> (example,) = compare(load("blackjack"), load("blackjack", natural_pays="6:5")).examples
@@ -74,7 +74,7 @@ class Comparison:
     first: Solution
     """The :class:`Solution` of the first variant."""
     second: Solution
-    """That of the second."""
+    """The :class:`Solution` of the second."""
     steps: tuple[Step, ...]
     """Each change of rule, with its effect on the edge."""
     cells: tuple[CellChange, ...] | None
@@ -84,7 +84,11 @@ class Comparison:
 
     @functools.cached_property
     def examples(self) -> "tuple[Difference | None, ...]":
-        """For each step, a short round that it changes, or None if none was found."""
+        """For each step, a short round that it changes, or None if none was found.
+
+        An example has the same cards `before` and `after` the step. Each of those has its finished
+        `round`, and the `command` that plays it.
+        """
         # Only this needs the checker, which is slow to import.
         from ..testing._differences import find_difference
 

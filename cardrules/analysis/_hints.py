@@ -29,15 +29,17 @@ class Hint:
     """
 
     action: Choice
-    """What basic strategy does: an :class:`Action`, or the name of a house action."""
+    """What basic strategy does: an :class:`Action`, or the name of a house action. A chart has no
+    row for a hand that doubled by an amount between the limits, so there it is the best action."""
     best: Choice
-    """Of actions that tie, the chart's if it is one of them, and otherwise the first."""
+    """The action with the highest value. A tie goes to the chart's action, or else to the first."""
     values: dict[Choice, float]
-    """In opening bets. An action that takes an amount has the value of its best amount."""
+    """What each legal action wins on average, in opening bets, and at its best amount if it takes
+    one. A raise's value is in the bets that the seat has up before it."""
     amount: Fraction | None = None
     """The money to add with `action`, if it is a double or a raise."""
     best_amount: Fraction | None = None
-    """Likewise with `best`."""
+    """The money to add with `best`, if it is a double or a raise."""
     amount_values: dict[Fraction, float] = attrs.field(factory=dict)
     """The value of a legal double or raise, by the most that it may add and by the least."""
 

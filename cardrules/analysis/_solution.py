@@ -69,7 +69,8 @@ def _solve_shoe(game: Variant, shoe: GivenShoe) -> "Solution":
 class Solution:
     """Exact figures for one seat. Edges and values are in opening bets.
 
-    :func:`solve` gives one.
+    :func:`solve` gives one. A notebook shows its edges, its side bets' and its chart. It can be
+    pickled, and is solved again when it is loaded.
 
     :param tables: the game's rules as arrays.
     :param shoe: the cards to solve for.
@@ -122,6 +123,7 @@ class Solution:
 
         :param strategy: a :class:`Chart`, its CSV file, or a function of the hand and the up-cards,
             as :func:`simulate` takes.
+        :type strategy: Chart | str | os.PathLike | collections.abc.Callable
         """
         chosen = chart_or_function(strategy, self.game)
         if chosen.code is None:
@@ -131,7 +133,10 @@ class Solution:
 
     @property
     def insurance_edge(self) -> float | None:
-        """What the house keeps of money staked on insurance, or None if it is never offered."""
+        """What the house keeps of money staked on insurance, if every hand takes it.
+
+        It is None if insurance is never offered.
+        """
         return self._best.insurance_edge()
 
     def effects_of_removal(self, side_bet: str | None = None) -> EffectsOfRemoval:
@@ -191,7 +196,9 @@ class Solution:
         return [examples[values] for values in sorted(examples)]
 
     def dealer_outcomes(self, upcards: Cards = ()) -> dict[str, float]:
-        """The chance of each way that the dealer's hand ends, with only the up-cards gone.
+        """The chance of each way that the dealer's hand ends, before any peek.
+
+        Only the up-cards are taken to have left the shoe.
 
         :param upcards: the dealer's face-up cards, such as "T".
         """
@@ -218,9 +225,11 @@ class Solution:
     ) -> dict[Choice, float]:
         """Each legal action's value, with best play after it, once the peek has found nothing.
 
-        A split hand, or one of a seat's two, is valued as if no other card were gone.
+        A split hand, or one of a seat's two, is valued as if no other card were gone. Insurance is
+        no part of a value. A house action's value is under its name.
 
-        :param hand: its cards, such as "T 6", or a :class:`Hand` if it has done anything but hit.
+        :param hand: its cards, such as "T 6". For a hand that has done anything but hit, give a
+            :class:`Hand`, such as `Hand("8 3", split_from=8)`.
         :param upcards: the dealer's face-up cards, such as "T".
         :param hand_count: how many hands have come from the one that was dealt. By default 1, or
             2 for a split hand.
@@ -260,9 +269,11 @@ class Solution:
     def hint(self, view: View) -> Hint:
         """Advice for the hand that is to act, from its own cards and the up-cards.
 
-        A raise, insurance and a switch are for the whole seat, and go by all of its cards.
+        A raise, insurance and a switch are for the whole seat, and go by all of its cards. A
+        seat that is short of money is advised only on what it can pay for.
 
-        :param view: the player's :class:`View`, from :meth:`Round.view`.
+        :param view: the player's :class:`View`, from :meth:`Round.view`. One of other options or
+            plugins is refused, and so is one at a live banker's turn.
         """
         hand, seat = self._to_act(view)
         hands = view.seats[seat].hands

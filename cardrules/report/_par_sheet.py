@@ -79,6 +79,7 @@ def par_sheet(
     :param count: the :class:`Count` to try. By default, one that suits the game.
     :param strategy: a chart or function for the simulations to follow. A game that cannot be solved
         has no simulated figures without one.
+    :type strategy: Chart | str | os.PathLike | collections.abc.Callable
     :param progress: a function that is given the name of each step.
 
     >>> from cardrules import load

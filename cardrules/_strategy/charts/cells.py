@@ -27,10 +27,10 @@ KINDS = ("hard", "soft", "pair", "split", "card", NO_CARDS, BUST, INSURANCE)
 class Row(NamedTuple):
     """Some hands that a chart plays alike.
 
-    `section` is "" for ordinary hands: see `sections`. A "hard" or "soft" row has a `total`. In a
-    "pair" row, or the "card" row of an offer to one card, `total` is one card's value. A "split"
-    row holds two unequal cards that may split, `total` and `other`. A `size` of None is any
-    number of cards.
+    `section` is "" for ordinary hands, and otherwise a name such as "doubled". A `kind` of "hard"
+    or "soft" has a `total`. In a "pair" row, or the "card" row of an offer to one card, `total` is
+    one card's value. A "split" row holds two unequal cards that may split, `total` and `other`. A
+    `size` of None is any number of cards.
     """
 
     section: str

@@ -40,7 +40,10 @@ def color_of(code: str) -> str:
 
 
 class Section(NamedTuple):
-    """A table of a chart as it is printed: each row is a label and a code for each column."""
+    """A table of a chart as it is printed, with a `title`, `columns_title` and `columns`.
+
+    Each of its `rows` is a label, and a code for each column.
+    """
 
     title: str
     columns: list[str]

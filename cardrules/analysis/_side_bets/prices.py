@@ -26,7 +26,9 @@ class Line(NamedTuple):
     """
 
     pays: Fraction
+    """The odds, to 1."""
     chance: float
+    """The chance that the line comes up."""
 
     @property
     def returns(self) -> float:

@@ -12,8 +12,6 @@ from ..play._round import Round
 
 EARLY_ACTIONS = (Action.DECLINE, Action.SURRENDER)
 """What is legal at the offer of early surrender."""
-FIRST_CARD_ACTIONS = (Action.DECLINE, Action.RAISE)
-"""What is legal at the offer of a first-card raise."""
 TAKE_AMOUNTS = (Action.DOUBLE, Action.RAISE)
 
 

@@ -148,7 +148,7 @@ class _AimSearch:
             found.setdefault(script, (place, Aim(answer.text, name, script)))
 
         for answer, first in reached:
-            add(-1, answer, "", first)
+            add(-2 if answer.value is FAILED else -1, answer, "", first)
         dealers = [first.case["dealer"] for each, first in reached if "dealer" in each.looked_at]
         singled_out = list(dict.fromkeys(dealers))[:_MOST_SINGLED_OUT]
         # An installed game's own bonuses, as in Spanish 21, give way to a rule that is added to it.
@@ -234,8 +234,9 @@ class _AimSearch:
                     answer = _Answer(named, recorded, domain, found.answer, [], looked_at)
                     answers[text, is_dealers] = answer
                 answers[text, is_dealers].regions.extend(self._with_both_sides(part))
-        # If there are too many answers, the rare ones are those that chance would miss.
-        yield from sorted(answers.values(), key=lambda each: len(each.regions))[:_MOST_ANSWERS]
+        # Of too many answers, a failure is kept, and then the rare ones that chance would miss.
+        ranked = sorted(answers.values(), key=lambda a: (a.value is not FAILED, len(a.regions)))
+        yield from ranked[:_MOST_ANSWERS]
 
     def _with_both_sides(self, region: Region) -> list[Region]:
         players = [{}] if "hand" in region else self._sides["hand"]

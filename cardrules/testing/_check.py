@@ -35,7 +35,15 @@ from ._recorder import (
     comparable,
     time_limit,
 )
-from ._report import HOOKS_ANSWER, HOOKS_PURE, InvariantError, Report, Slip, SlipWarning
+from ._report import (
+    HOOKS_ANSWER,
+    HOOKS_PURE,
+    SEARCH_FOR_HANDS,
+    InvariantError,
+    Report,
+    Slip,
+    SlipWarning,
+)
 from ._round_checker import RoundChecker
 from ._script import UNBOUNDED_SPLITS, PlayedRound, play_script
 from ._search.cases import TRIES, CaseSearch, Rule, length
@@ -219,7 +227,7 @@ class _Check:
 
         sampled = list(search.sampled)
         if not search.reachable.is_complete:
-            sampled.insert(0, "the search for hands")
+            sampled.insert(0, SEARCH_FOR_HANDS)
         return Report(
             game=self._game.name,
             invariants=self._checker.names,

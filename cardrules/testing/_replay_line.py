@@ -204,6 +204,8 @@ def _plugin_argument(plugin: _Plugin, namespaces: list[Namespace]) -> str | None
     """FILE.py for a module. For an instance, FILE.py:NAME names its class or a variable."""
     if isinstance(plugin.instance, ModuleType):
         return _runnable_file(vars(plugin.instance))
+    if isinstance(plugin.instance, FunctionType):  # Its own file, before any that imports it.
+        namespaces = [inspect.unwrap(plugin.instance).__globals__, *namespaces]
     kind = type(plugin.instance)
     if class_name := _class_argument(kind):
         for parameters in ({}, _constructor_parameters(plugin.instance)):

@@ -8,6 +8,7 @@ from ._script import Script
 
 HOOKS_ANSWER = "hooks-answer"
 HOOKS_PURE = "hooks-pure"
+SEARCH_FOR_HANDS = "the search for hands"
 
 
 class InvariantError(CardRulesError, AssertionError):
@@ -99,7 +100,8 @@ class Report:
     :param hands: How many hands can arise, the dealer's included.
     :param cases: How many cases the hooks told apart.
     :param sampled: What was not covered in full: a hook that has more cases than the profile
-        allows, or that loops over cards in a way that has no proof.
+        allows, or that loops over cards in a way that has no proof; and `"the search for hands"`
+        if there were too many hands to follow.
     :param rounds: How many rounds were played.
     :param warnings: The likely mistakes.
 
@@ -126,9 +128,15 @@ class Report:
         ]
         if self.skipped:
             lines.append(f"Skipped: {', '.join(self.skipped)}.")
-        if self.sampled:
+        if SEARCH_FOR_HANDS in self.sampled:
             lines.append(
-                f"Cases were sampled for {', '.join(self.sampled)}; a bigger profile asks more."
+                "Some hands may have been missed: the rules make more hands, or tell more of them "
+                "apart, than this profile follows. A bigger profile finds more."
+            )
+        if hooks := [name for name in self.sampled if name != SEARCH_FOR_HANDS]:
+            lines.append(
+                f"Cases were sampled for {', '.join(hooks)}: there are more than this profile "
+                "asks, or a loop over cards has no proof. A bigger profile asks more."
             )
         lines += [f"Warning: {slip}" for slip in self.warnings]
         return "\n".join(lines)

@@ -32,6 +32,8 @@ Dealer = Callable[[Variant, st.DrawFn], PlayedRound]
 _FIRST_AIMS = 80
 """About how many aims Hypothesis' usual 100 examples can meet, beside some random rounds."""
 
+_ADVICE = "This raises the error again, so put it in a test's body, not in an @example:"
+
 _TRIES_AT_A_HAND = 30
 _DRAWS_OF_A_HAND = 12
 
@@ -54,17 +56,23 @@ def finished_rounds(
             played = deal(working_copy(game), draw)
             if answers:
                 answers.count(played)
-            if error := played.error:
-                script = played.script()
-                lines = [*transcript(game, script, played.round), source(game, script)]
-                error.add_note("\n    ".join(["In this round:", *lines]))
-                cause = users_cause(error)
-                raise error.with_traceback(None) from cause
+            raise_with_its_round(played, game)
         round = played.finished()
         assume(void_rounds or not round.void)
         return ShownRound.of(round)
 
     return rounds()
+
+
+def raise_with_its_round(played: PlayedRound, game: Variant) -> None:
+    """If a hook failed, raise its error, with the round that led to it as a note."""
+    __tracebackhide__ = True
+    if error := played.error:
+        script = played.script()
+        lines = [*transcript(game, script, played.round), _ADVICE, source(game, script)]
+        error.add_note("\n    ".join(["In this round:", *lines]))
+        cause = users_cause(error)
+        raise error.with_traceback(None) from cause
 
 
 class _AnswerCounter:

@@ -4,18 +4,19 @@ import contextlib
 import functools
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar
 
+import attrs
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from .._hooks import Action
 from .._house_actions import Choice
 from .._variant import working_copy
-from ..errors import IllegalActionError, InputError
-from ..play._bets import MAX_SEATS, USUAL_TERMS, Funds, SideStakes
-from ..play._round import Round
+from ..errors import IllegalActionError, InputError, PluginError
+from ..play._bets import MAX_SEATS, USUAL_TERMS, Terms
+from ..play._round import Move, Round
 from ..play._table import Table
 from ..play.events import Shuffled
 from . import strategies
@@ -30,8 +31,12 @@ from ._random_rounds import (
     seat_real_players,
 )
 from ._round_checker import RoundChecker
-from ._script import Bets, PlayedRound, passive_action
-from ._under_hypothesis import unexplained
+from ._round_strategies import raise_with_its_round
+from ._script import Bets, PlayedRound, SeatStakes, passive_action
+from ._shrinker import EFFORT, shrink
+from ._under_hypothesis import is_hypothesis_searching, unexplained
+
+__all__ = ["TableMachine"]
 
 _STACKED_CARDS = 24
 _MOST_ROUNDS_IN_A_STEP = 30
@@ -66,6 +71,8 @@ class TableMachine(RuleBasedStateMachine):
     table: Table
     shuffles = 0
     """How many times the whole shoe has been shuffled."""
+    _asked: PlayedRound | None = None
+    """The last deal and the moves since, with any that failed."""
     _restored: Table | None = None
     _restored_round: Round | None = None
 
@@ -77,7 +84,10 @@ class TableMachine(RuleBasedStateMachine):
         :param data: Draws the game, if that is a strategy.
         :param seed: Chooses the shoe.
         """
-        game = type(self).game
+        game = getattr(type(self), "game", None)
+        if game is None:
+            name = type(self).__name__
+            raise InputError(f'{name} has no game. Give it one, as in game = load("blackjack").')
         game = working_copy(data.draw(game) if isinstance(game, st.SearchStrategy) else game)
         choose = random.Random(seed).choice
         stack = choose_shoe(game, choose).cards[:_STACKED_CARDS]
@@ -102,16 +112,43 @@ class TableMachine(RuleBasedStateMachine):
             self._checker.check(PlayedRound.of(round), replaying=replaying)
         return round
 
+    @contextlib.contextmanager
+    def _showing_the_round(self) -> Iterator[None]:
+        """Give a hook's failure a short round of its own."""
+        __tracebackhide__ = True
+        try:
+            yield
+        except PluginError as error:
+            game = self.table.game
+            blamed = error.plugin, error.hook
+
+            def fails_alike(played: PlayedRound) -> bool:
+                return bool(played.error and (played.error.plugin, played.error.hook) == blamed)
+
+            effort = 0 if is_hypothesis_searching() else EFFORT
+            if self._asked and (shortest := shrink(self._asked.again(game), fails_alike, effort)):
+                raise_with_its_round(shortest, game)
+            raise
+
+    def _act(self, move: Move, replaying: bool = True) -> None:
+        assert self.table.round
+        seat = self.table.round.seat
+        if self._asked:
+            self._asked = attrs.evolve(self._asked, moves=(*self._asked.moves, move))
+        self._at_both_tables(lambda table: table.act(move.action, seat, move.amount), replaying)
+
     def _deal(
-        self, bets: Bets, side_bets: SideStakes, funds: Funds = None, replaying: bool = True
+        self, bets: Bets, side_bets: SeatStakes, terms: Terms, replaying: bool = True
     ) -> None:
         last = self.table.round
         shoe = self.table.shoe
         # This works out afresh when a shuffle is due, as a check on the engine.
         ran_out = last is not None and (last.void or Shuffled(False) in last.events)
         is_due = ran_out or shoe.position >= self.table.game.cut
+        self._asked = PlayedRound(self.table.game, shoe, bets, side_bets, (), None, terms=terms)
+        funds = terms.funds or None
         round = self._at_both_tables(
-            lambda table: table.deal(*bets, side_bets=side_bets, funds=funds), replaying
+            lambda table: table.deal(*bets, side_bets=side_bets or None, funds=funds), replaying
         )
         was_shuffled = Shuffled(True) in round.events
         assert was_shuffled == is_due, f"A shuffle was {'' if is_due else 'not '}due with {shoe}."
@@ -123,10 +160,9 @@ class TableMachine(RuleBasedStateMachine):
         bets = choose_bets(choose)
         side_bets = choose_side_bets(game, len(bets), choose)
         if self.real_players:
-            seated, side_bets, terms = seat_real_players(game, bets, side_bets, self._terms, choose)
-            self._deal(seated, side_bets or None, terms.funds or None)
+            self._deal(*seat_real_players(game, bets, side_bets, self._terms, choose))
         else:
-            self._deal(bets, side_bets or None)
+            self._deal(bets, side_bets, self._terms)
 
     @rule(seed=_SEEDS)
     @unexplained()
@@ -135,7 +171,10 @@ class TableMachine(RuleBasedStateMachine):
 
         :param seed: Chooses the bets and the moves.
         """
-        choose = random.Random(seed).choice
+        with self._showing_the_round():
+            self._play(random.Random(seed).choice)
+
+    def _play(self, choose: Choose) -> None:
         actions = self.table.game.referee.actions
         if not self.in_round:
             self._try_what_is_not_legal(choose(actions))
@@ -143,10 +182,7 @@ class TableMachine(RuleBasedStateMachine):
         moves_left = choose(_MOVES_IN_A_STEP)
         while self.table.round and self.in_round and moves_left:
             self._try_what_is_not_legal(choose(actions))
-            round = self.table.round
-            action, amount = choose_move(round, choose, [Action.SPLIT])
-            act = functools.partial(Table.act, action=action, seat=round.seat, amount=amount)
-            self._at_both_tables(act)
+            self._act(choose_move(self.table.round, choose, [Action.SPLIT]))
             moves_left -= 1
 
     @rule(seats=st.integers(1, MAX_SEATS))
@@ -156,16 +192,24 @@ class TableMachine(RuleBasedStateMachine):
 
         :param seats: How many seats play.
         """
+        with self._showing_the_round():
+            self._play_to_the_next_shoe(seats)
+
+    def _play_to_the_next_shoe(self, seats: int) -> None:
         shuffles_before = self.shuffles
         stake = self.table.chip or 1
         side_bets = dict.fromkeys(self.table.game.side_bets, stake)
         for _ in range(_MOST_ROUNDS_IN_A_STEP):
             while self.table.round and self.in_round:
-                act = functools.partial(Table.act, action=passive_action(self.table.round))
-                self._at_both_tables(act, replaying=False)
+                self._act(Move(passive_action(self.table.round)), replaying=False)
             if self.shuffles > shuffles_before:
                 return
-            self._deal((stake,) * seats, side_bets, replaying=False)
+            self._deal(
+                (stake,) * seats,
+                (side_bets,) * seats if side_bets else (),
+                self._terms,
+                replaying=False,
+            )
 
     def _try_what_is_not_legal(self, action: Choice) -> None:
         table = self.table
@@ -215,5 +259,6 @@ class TableMachine(RuleBasedStateMachine):
     def keeps_its_shoe(self) -> None:
         """The twins agree, and no card is lost."""
         assert self.table.shoe == self._twin.shoe, "Two tables of one seed hold different shoes."
-        assert self.table.view() == self._twin.view(), "Two tables of one seed have parted."
+        with self._showing_the_round():
+            assert self.table.view() == self._twin.view(), "Two tables of one seed have parted."
         assert Counter(self.table.shoe.cards) == Counter(self.table.game.cards), "A card is lost."

@@ -1,6 +1,7 @@
 """Hypothesis strategies for properties of your own. Each shrinks toward the plainest case."""
 
 import contextlib
+import functools
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -16,7 +17,7 @@ from .._plugins.snapshot import Snapshot
 from .._registry import games as installed_games
 from .._registry import house_rule, house_rules, load
 from .._shoe import Shoe
-from .._variant import Variant, require_variant
+from .._variant import Variant, require_variant, working_copy
 from ..amounts import Exact
 from ..errors import InputError, quote
 from ..options import Flag, Odds, Option, Range, Share, Words, options_of
@@ -320,10 +321,16 @@ def rounds(
     return finished_rounds(game, deal, void_rounds=void_rounds, counts_answers=source is not None)
 
 
+@functools.cache
+def _as_installed(name: str) -> Variant:
+    """Building a variant for each example would make a failure slow to shrink."""
+    return working_copy(load(name))
+
+
 _BY_TYPE: dict[type, Callable[[], st.SearchStrategy[Any]]] = {
     Card: cards,
     Hand: hands,
-    Shoe: lambda: shoes(variants()),
+    Shoe: lambda: shoes(st.sampled_from(installed_games()).map(_as_installed)),
     Round: lambda: rounds(variants()),
     Variant: variants,
 }

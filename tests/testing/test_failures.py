@@ -1,5 +1,6 @@
 """What a failing property shows, and what Hypothesis and pytest users expect of one."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from hypothesis.vendor.pretty import pretty
 
 from cardrules import (
     IllegalActionError,
+    InputError,
     Outcome,
     PluginError,
     Table,
@@ -133,7 +135,7 @@ def test_statistics_name_the_answers_and_count_the_aims():
 
 def test_aims_are_the_same_in_every_process():
     code = (
-        "from cardrules import IllegalActionError, *; from cardrules.testing import aims;"
+        "from cardrules import *; from cardrules.testing import aims;"
         "print(aims(load('pontoon', max_hands=1).with_rules(house_rule('triple-seven'))))"
     )
     printed = {
@@ -195,3 +197,39 @@ def test_a_table_shrinks_to_a_few_steps_and_a_short_round():
 def test_a_script_refuses_a_word_that_is_no_action():
     with pytest.raises(IllegalActionError, match="Did you mean 'double'"):
         Script(cards="5 9 6 9", actions="dubble").play(load("blackjack"))
+
+
+def test_a_failure_is_aimed_at_first_among_many_answers():
+    def payout(hand):
+        return Fraction(hand.total, 5 - hand.size) if hand.size < 6 else hand.total * hand.size
+
+    first, *_ = aims(load("blackjack", max_hands=1, max_doubles=0).with_rules(rule(payout=payout)))
+    assert str(first) == "Rule.payout fails"
+
+
+def test_a_hook_that_raises_at_a_table_shows_a_short_round():
+    class MyTable(TableMachine):
+        game = PONTOON.with_rules(Crashes())
+
+    with pytest.raises(PluginError) as caught:
+        run_state_machine_as_test(MyTable, settings=seeded(phases=[Phase.generate]))
+    (note,) = (note for note in caught.value.__notes__ if note.startswith("In this round"))
+    assert "cardrules play pontoon" in note
+    assert "Seat 1" not in note
+    with pytest.raises(PluginError, match=r"Crashes\.payout"):
+        eval(note.splitlines()[-1], {"Script": Script, "load": load, "Crashes": Crashes})
+
+
+def test_a_table_needs_a_game():
+    with pytest.raises(InputError, match=r"^TableMachine has no game\."):
+        run_state_machine_as_test(TableMachine, settings=seeded(phases=[Phase.generate]))
+
+
+def test_a_replay_line_names_the_file_that_defines_a_function(tmp_path, monkeypatch):
+    code = "from cardrules import hookimpl\n@hookimpl\ndef payout():\n    return 0\n"
+    (tmp_path / "stingy.py").write_text(code)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(globals(), "imported", importlib.import_module("stingy").payout)
+    with pytest.raises(InvariantError) as caught:
+        check_variant(PONTOON.with_rules(globals()["imported"]), profile="quick")
+    assert "stingy.py:payout" in caught.value.command

@@ -7,8 +7,11 @@ from cardrules.variants.pontoon import pontoon
 
 
 class HomeBuys:
-    """A hand may buy until it first twists, each time for no more than the time before. Only a
-    twisted card is face up, a live banker chooses when to stick, and a pontoon takes the bank."""
+    """A hand may buy until it first twists, each time for no more than the time before.
+
+    Only a twisted card is face up, a live banker chooses when to stick, and a pontoon takes the
+    bank.
+    """
 
     @hookimpl
     def allows(self, action: Action, hand: Hand) -> bool | None:

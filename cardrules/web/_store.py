@@ -2,7 +2,6 @@
 
 import contextlib
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Iterator
 from fractions import Fraction
@@ -140,15 +139,6 @@ class Store:
             raise InputError(
                 f"Cannot use {path} as the database: {cause}. Give another with --database."
             ) from error
-
-    @classmethod
-    @contextlib.contextmanager
-    def temporary(cls) -> Iterator["Store"]:
-        """A database that is deleted on leaving the block."""
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "chips.sqlite")
-            with contextlib.closing(cls(path)) as store:
-                yield store
 
     def _prepare(self, path: Path) -> None:
         # A move is answered only once it is on the disk. macOS needs the second setting for that.

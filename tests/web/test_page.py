@@ -471,7 +471,7 @@ def test_the_amount_picker_says_what_it_is_for_and_what_is_wrong(visit):
     problems = {
         "201": "The most is 200.",
         "0": "The least is 0.01.",
-        "1.234": "Type a number, with at most two decimal places.",
+        "1.234": "Type a number above 0, with at most two decimals.",
     }
     for typed, problem in problems.items():
         screen.page.get_by_label("Raise by").fill(typed)

@@ -21,7 +21,7 @@ export const chosenAmount = () => amount;
 
 /** What is wrong with an amount, or with null, a text that is none. */
 function problemWith(given) {
-  if (given === null) return "Type a number, with at most two decimal places.";
+  if (given === null) return "Type a number above 0, with at most two decimals.";
   if (isLess(given, range.least)) return `The least is ${moneyText(range.least)}.`;
   if (!isLess(range.most, given)) return "";
   if (range.isAllThatIsLeft) return `You have only ${moneyText(range.most)}.`;

@@ -84,9 +84,9 @@ function tablesOf(section, width, chart) {
 
 /** The chart's heading, legend and tables, for a space `width` pixels wide. */
 export function drawChart(chart, width) {
-  const legend = Object.entries(chart.legend).map(([code, meaning]) =>
-    html("li", {}, move("b", code, chart), meaning),
-  );
+  const legend = Object.entries(chart.legend)
+    .filter(([code, meaning]) => code !== meaning) // A house action's name says it all.
+    .map(([code, meaning]) => html("li", {}, move("b", code, chart), meaning));
   const tables = chart.sections.flatMap((section) => tablesOf(section, width, chart));
   return [
     html("h3", {}, "Basic strategy"),

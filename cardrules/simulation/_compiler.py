@@ -16,6 +16,7 @@ from .._tables import Tables, tabulate
 from .._variant import Variant
 from ..amounts import Exact
 from ..analysis._counting import ROUNDINGS, Count
+from ..deal import Raise
 from ._chunks import CompiledHand
 from ._counters import BATCHES, require_few_counters
 from ._hand_automata import DealerAutomaton, KernelLimitError, PlayerAutomaton
@@ -96,9 +97,7 @@ def compile_tables(
     counting = _counting(game, cut, count, scale)
     insure_at = count.insurance_threshold if count else None
 
-    # The dealer of one hand's automaton draws alike at every count.
-    has_one_hand = seating.seats * game.referee.deal.hands == 1
-    if has_one_hand and all(stake.is_always_followed for stake in stakes):
+    if _fits_one_automaton(game, seating, bands, stakes):
         return _compile_hand(tables, bands, staked, symbol_of, counting, insure_at, cut)
     plays_the_chart = isinstance(strategy, BasicStrategy) and not bands.indices
     others = bands
@@ -115,6 +114,16 @@ def compile_tables(
         insure_at=insure_at,
         cut=cut,
     )
+
+
+def _fits_one_automaton(
+    game: Variant, seating: Seating, bands: Bands, stakes: Sequence[Stake]
+) -> bool:
+    """It plays one hand, begins each round with a card, and has the dealer ignore the count."""
+    deal = game.referee.deal
+    may_begin_by_count = bool(bands.indices) and isinstance(deal.steps[0], Raise)
+    dealer_ignores_count = all(stake.is_always_followed for stake in stakes)
+    return seating.seats * deal.hands == 1 and dealer_ignores_count and not may_begin_by_count
 
 
 def _compile_hand(

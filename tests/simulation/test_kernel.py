@@ -23,6 +23,7 @@ from cardrules._strategy.offers import Offers
 from cardrules._strategy.reading import read_strategy
 from cardrules._tables import tabulate
 from cardrules.analysis._counting import ROUNDINGS
+from cardrules.deal import Raise, ToDealer, ToSeats
 from cardrules.errors import InputError, UnsolvableError
 from cardrules.simulation._compiler import compile_game
 from cardrules.simulation._hand_automata import KernelLimitError
@@ -175,6 +176,15 @@ def test_the_same_under_each_condition_on_cards(whose, condition):
     seen = assert_same_rounds(game, reckless, rounds=300)
     assert seen[7], "No hand won the bonus."
     assert seen[1], "No hand won without it."
+
+
+def test_the_same_when_the_count_decides_a_raise_before_any_card():
+    order = [Raise(1), ToSeats(), ToDealer(), ToSeats(), ToDealer()]
+    game = load("blackjack", decks=1).with_rules(rule(deal_order=lambda: order), Deck(DECKS[1]))
+    count = Count(indices=random_indices(game, 0))
+    seen = assert_same_rounds(game, timid, count, rounds=300)
+    assert seen["raise"] < 300 <= seen["raise"] + seen["decline"]
+    assert seen["raise"]
 
 
 def test_the_same_when_unequal_cards_split():

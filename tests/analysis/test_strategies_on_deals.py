@@ -290,3 +290,33 @@ def test_a_blind_switch_between_one_card_hands():
     game = dealt(game, ToSeats(), Switch(), Raise(1), ToDealer(), hands=2)
     solution = solve(game)
     assert solution.basic_house_edge == walked(game, solution.chart)
+
+
+TWO_CARDS = HouseAction("two-cards", when=lambda hand: hand.size == 2, adds=1, draws=2, ends=True)
+
+
+def test_a_split_ace_that_may_not_hit_takes_a_house_action(tmp_path):
+    game = with_actions(BLACKJACK, TWO_CARDS)
+    solution = solve(game)
+    assert solution.chart.code(Row("", "soft", 13), "7") == "H/two-cards"
+    unsplit = Table(game, stack="A 7 2 9").deal(1)
+    split = Table(game, stack="A 7 A 9 2 5").deal(1).after("split")
+    assert solution.hint(unsplit.view()).action is Action.HIT
+    assert solution.hint(split.view()).action == "two-cards"
+
+    (file := tmp_path / "chart.csv").write_text(chart_to_csv(solution.chart))
+    assert read_chart(file).codes == solution.chart.codes
+
+
+@pytest.mark.parametrize("code", ["H/two-cards", "S/two-cards", "D/H/two-cards/S"])
+def test_a_house_action_may_follow_a_hit_or_a_stand(code, tmp_path):
+    (file := tmp_path / "chart.csv").write_text(f"hand,7,8\nsoft 13,{code},H\nsoft 14,H,H\n")
+    chart = read_chart(file, with_actions(BLACKJACK, TWO_CARDS))
+    assert chart.code(Row("", "soft", 13), "7") == code
+
+
+@pytest.mark.parametrize("code", ["H/R/two-cards", "two-cards/H/R", "H/two-cards/H"])
+def test_no_other_move_may_follow_a_hit(code, tmp_path):
+    (file := tmp_path / "chart.csv").write_text(f"hand,7,8\nsoft 13,{code},H\nsoft 14,H,H\n")
+    with pytest.raises(InputError, match="nothing after its H could ever apply"):
+        read_chart(file, with_actions(BLACKJACK, TWO_CARDS))

@@ -269,11 +269,17 @@ class Cells:
 
 
 def _insertions(symbols: Symbols, names: tuple[str, ...]) -> Iterator[Symbols]:
-    """Each way to put one more house action into a code. Nothing follows a hit, stand or split."""
-    places = len(symbols) + (symbols[-1] not in ("H", "S", "P"))
-    for name, place in itertools.product(names, range(places)):
-        if name not in symbols:
-            yield (*symbols[:place], name, *symbols[place:])
+    """Each way to put one more house action into a code.
+
+    It may follow a hit or a stand, for the hands that may not make those. Nothing follows a split.
+    """
+    unused = [name for name in names if name not in symbols]
+    places = len(symbols) + (symbols[-1] != "P")
+    for name, place in itertools.product(unused, range(places)):
+        yield (*symbols[:place], name, *symbols[place:])
+    if "H" not in symbols and symbols[-1] not in ("S", "P"):
+        # The code leaves its last hit unwritten.
+        yield from ((*symbols, "H", name) for name in unused)
 
 
 @functools.cache

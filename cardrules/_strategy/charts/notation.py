@@ -25,7 +25,7 @@ from typing import NamedTuple
 from ..._cards import JOKER_RANK
 from ..._scoring import TARGETS
 from ...errors import InputError, quote
-from ..move import LETTERS, Symbols, code_of, move_of
+from ..move import LETTERS, Symbols, code_of, is_house_action, move_of
 from . import vocabulary
 from .cells import ACE, BUST, JOKER, NO_CARDS, NUMBERS_FOR_ACE, Row, column_name, split_row
 from .sections import EARLY, FIRST_CARD, INSURANCE, take_section
@@ -494,7 +494,10 @@ def code_for(symbols: Symbols, row: Row, has_upcards: bool) -> str:
     always_possible = ("H", "S", "N") if has_upcards else ("N",)
     for place, symbol in enumerate(symbols[:-1]):
         later = [move_of(each).action for each in symbols[place + 1 :]]
-        if symbol in always_possible or move_of(symbol).action in later:
+        # A house action is offered even to a hand that may not hit, or may not stand.
+        is_last_resort = symbol in ("H", "S") and is_house_action(later[0])
+        ends_the_code = symbol in always_possible and not is_last_resort
+        if ends_the_code or move_of(symbol).action in later:
             raise InputError(
                 f"but nothing after its {symbol} could ever apply. Put the preferred move first: "
                 "Ds is double, or else stand."

@@ -12,8 +12,9 @@ from .. import _html as html
 from .._plugins.discovery import plugin_name
 from .._plugins.snapshot import Snapshot
 from .._strategy.by_chart import letters_by_size
-from .._strategy.charts.cells import INSURANCE_ROW
-from .._strategy.charts.chart import cell_order
+from .._strategy.charts.cells import INSURANCE_ROW, Row
+from .._strategy.charts.chart import Chart, cell_order
+from .._strategy.charts.printing import Layout
 from .._variant import Variant
 from ..errors import InputError, PluginError, UnsolvableError
 from ..options import options_of
@@ -21,6 +22,7 @@ from ._solution import Solution, solve
 
 if TYPE_CHECKING:
     from ..testing._differences import Difference
+    from ._examples import Finding
 
 _ROUNDING_NOISE = 1e-12
 
@@ -59,11 +61,34 @@ class CellChange(NamedTuple):
     """The code in the second."""
 
 
+class RowChange(NamedTuple):
+    """The rows of one section that only one of two charts has.
+
+    >>> from cardrules import load
+    >>> compare(load("blackjack"), load("blackjack", first_card_raise=1)).rows
+    (RowChange(change='new', section='The first card', hands=('first card 2', ...), whole=True),)
+    """
+
+    change: str
+    """It is "new" if only the second chart has them, and "gone" if only the first does."""
+    section: str
+    """The section's title."""
+    hands: tuple[str, ...]
+    """The rows, such as "hard 4"."""
+    whole: bool
+    """Whether the other chart has no such section at all."""
+
+    def __str__(self) -> str:
+        if self.whole:
+            return f"Section {self.change}: {self.section}."
+        return f"Rows {self.change}: {'; '.join(self.hands)}."
+
+
 @attrs.frozen
 class Comparison:
     """The steps lead from the first variant to the second, so their changes add up to the whole.
 
-    :func:`compare` gives one. A notebook shows its edges, its steps and the cells that change.
+    :func:`compare` gives one. A notebook shows its edges, its steps and the chart's changes.
 
     >>> from cardrules import load
     >>> (example,) = compare(load("blackjack"), load("blackjack", natural_pays="6:5")).examples
@@ -79,20 +104,32 @@ class Comparison:
     """Each change of rule, with its effect on the edge."""
     cells: tuple[CellChange, ...] | None
     """The chart's cells that change, or None if the two charts have no column in common."""
+    rows: tuple[RowChange, ...]
+    """The rows that only one chart has, by section. `cells` is for the rows that both have."""
     variants: tuple[Variant, ...] = attrs.field(repr=False)
     """The first variant, and then the one that each step makes."""
 
-    @functools.cached_property
+    @property
     def examples(self) -> "tuple[Difference | None, ...]":
         """For each step, a short round that it changes, or None if none was found.
 
         An example has the same cards `before` and `after` the step. Each of those has its finished
-        `round`, and the `command` that plays it.
+        `round`, and the `command` that plays it. Where the step adds or removes a raise, a switch
+        or a house action, the round takes it, and each side is played by its own chart.
         """
-        # Only this needs the checker, which is slow to import.
-        from ..testing._differences import find_difference
+        return tuple(finding.example for finding in self._findings)
 
-        return tuple(itertools.starmap(find_difference, itertools.pairwise(self.variants)))
+    @property
+    def why_no_example(self) -> tuple[str | None, ...]:
+        """For each step, a sentence that says why it has no example, or None if it has one."""
+        return tuple(finding.why_none for finding in self._findings)
+
+    @functools.cached_property
+    def _findings(self) -> "tuple[Finding, ...]":
+        # Only this needs the checker, which is slow to import.
+        from ._examples import find_example
+
+        return tuple(itertools.starmap(find_example, itertools.pairwise(self.variants)))
 
     def _repr_html_(self) -> str:
         names = (self.first.game.name, self.second.game.name)
@@ -120,8 +157,11 @@ class Comparison:
             parts.append(html.paragraph(*meanings))
         elif self.cells is None:
             parts.append(html.paragraph("The dealer shows different cards, so the charts differ."))
+        elif self.rows:
+            parts.append(html.paragraph("No cell changes in the rows that both charts have."))
         else:
             parts.append(html.paragraph("No chart cell changes."))
+        parts.extend(html.paragraph(str(change)) for change in self.rows)
         return html.block(*parts)
 
 
@@ -159,7 +199,9 @@ def compare(first: Variant, second: Variant) -> Comparison:
         rest = "; ".join(pending) or "the order of the plugins"
         steps.append(Step(rest, end.house_edge - edge, end.house_edge))
         variants.append(second)
-    return Comparison(start, end, tuple(steps), _changed_cells(start, end), tuple(variants))
+    cells = _changed_cells(start, end)
+    rows = (*_own_rows(end.chart, start.chart, "new"), *_own_rows(start.chart, end.chart, "gone"))
+    return Comparison(start, end, tuple(steps), cells, rows, tuple(variants))
 
 
 def _changes(first: Variant, second: Variant) -> Iterator[tuple[str, tuple[Snapshot, ...]]]:
@@ -247,3 +289,20 @@ def _changed_cells(first: Solution, second: Solution) -> tuple[CellChange, ...] 
         for row, column in sorted(shared, key=cell_order)
         if was[row, column] != now[row, column]
     )
+
+
+def _own_rows(chart: Chart, other: Chart, change: str) -> Iterator[RowChange]:
+    """The rows of a chart that another lacks, by section."""
+    theirs = _rows_in(other)
+    their_sections = {(row.parts, row.kind) for row in theirs}
+    own = sorted(_rows_in(chart) - theirs, key=Row.order)
+    layout = Layout(chart.codes, chart.words)
+    for section, rows in itertools.groupby(own, lambda row: (row.parts, row.kind)):
+        hands = tuple(row.label() for row in rows)
+        yield RowChange(change, layout.title(*section), hands, section not in their_sections)
+
+
+def _rows_in(chart: Chart) -> set[Row]:
+    """Its rows, but for what `_changed_cells` lines up: insurance, and a longer hand's sizes."""
+    rows = {row if row.size == 1 else row._replace(size=None) for row, _ in chart.codes}
+    return rows - {INSURANCE_ROW}

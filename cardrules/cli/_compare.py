@@ -53,16 +53,19 @@ def _examples(found: "Comparison") -> "tuple[Difference | None, ...]":
 def _to_json(found: "Comparison") -> dict[str, Any]:
     """The keys at the top say what the second variant is, and each side has its own."""
     steps = [
-        step._asdict() | {"example": example and _example_json(example, before, after)}
-        for step, example, before, after in zip(
-            found.steps, _examples(found), found.variants, found.variants[1:], strict=False
-        )
+        step._asdict()
+        | {
+            "example": example and _example_json(example, *found.variants[number : number + 2]),
+            "why_no_example": found.why_no_example[number],
+        }
+        for number, (step, example) in enumerate(zip(found.steps, _examples(found), strict=True))
     ]
     return provenance(found.second.game, strategy="best") | {
         "first": _side_json(found.first),
         "second": _side_json(found.second),
         "steps": steps,
         "cells": None if found.cells is None else [cell._asdict() for cell in found.cells],
+        "rows": [change._asdict() for change in found.rows],
     }
 
 
@@ -119,7 +122,7 @@ def _print_steps(found: "Comparison") -> None:
     for number, (step, example) in enumerate(zip(found.steps, _examples(found), strict=True)):
         out.print(f"\n{step.rule}", style="bold")
         if example is None:
-            out.print("  No round was found that the same cards play differently.")
+            out.print(f"  {found.why_no_example[number]}")
             continue
         games = found.variants[number : number + 2]
         for label, play, game in zip(("Before", "After"), example, games, strict=True):
@@ -136,5 +139,9 @@ def _print_cells(found: "Comparison", names: tuple[str, str]) -> None:
         out.print(grid(("Hand", "Against", *names), found.cells, "Chart cells that change"))
     elif found.cells is None:
         out.print("\nThe dealer shows different cards in the two, so the charts do not line up.")
+    elif found.rows:
+        out.print("\nNo cell changes in the rows that both charts have.")
     else:
         out.print("\nNo chart cell changes.")
+    for change in found.rows:
+        out.print(str(change))

@@ -142,6 +142,18 @@ def test_compare():
     assert [found[side]["options"]["surrender"] for side in ("first", "second")] == ["none", "late"]
 
 
+def test_compare_names_new_rows_and_says_why_a_step_has_no_example():
+    command = "compare seventeen-and-four --set first_card_raise=1 --set decks=2"
+    text = run(command)
+    found = run_json(command)
+    assert [(each["change"], each["section"]) for each in found["rows"]] == [
+        ("new", "The first card")
+    ]
+    assert "Section new: The first card." in text
+    (reason,) = filter(None, (step["why_no_example"] for step in found["steps"]))
+    assert reason in text
+
+
 def test_compare_gives_each_rule_a_round_that_plays_as_printed():
     command = (
         "compare seventeen-and-four --set natural_pays=3:2 --set decks=2 --rule charlie,size=3"

@@ -138,7 +138,7 @@ class Layout:
         sizes = sorted({row.size for row in rows if row.size})
         sections = []
         for (section, kind), members in itertools.groupby(rows, lambda row: (row.parts, row.kind)):
-            title = self._title(section, kind)
+            title = self.title(section, kind)
             if section.is_blind:
                 lines = self._lines_by_column(list(members), [""])
                 heading = self._word("Y") if section.is_raise else "points"
@@ -153,7 +153,8 @@ class Layout:
                 sections.append(Section(title, columns, lines, f"Dealer's {dealer}"))
         return sections
 
-    def _title(self, section: SectionName, kind: str) -> str:
+    def title(self, section: SectionName, kind: str) -> str:
+        """The title of the table for one kind of row."""
         parts = [_KIND_TITLES[kind] + " with a joker" * section.joker]
         if section.offer == EARLY:
             parts.append(f"for early {self._word('R')}")

@@ -7,13 +7,14 @@ from rich.console import Console
 from rich.text import Text
 
 from .._cards import Card
-from .._hooks import Outcome, Tier
+from .._hooks import Action, Outcome, Tier
 from .._variant import Variant
 from ..amounts import money_text
 from ..play._engine import Phase
 from ..play._explanation import card_face, explain, explain_side_bet
 from ..play._view import View
 from ..play.events import (
+    Acted,
     Event,
     InsuranceSettled,
     Peeked,
@@ -29,6 +30,19 @@ if TYPE_CHECKING:
 _FOR_A_SEAT = (Phase.RAISE, Phase.INSURANCE, Phase.SWITCH)
 """The phases whose choice is for all of a seat's hands."""
 _OUTCOME_STYLES = {Outcome.WIN: "green", Outcome.PUSH: "yellow", Outcome.LOSE: "red"}
+
+
+def _surrendered(view: View, seat: int) -> set[int]:
+    """The places of a seat's hands that have surrendered."""
+    places: set[int] = set()
+    for event in view.events:
+        if isinstance(event, Acted) and event.seat == seat:
+            if event.action == Action.SURRENDER:
+                places.add(event.hand_index)
+            elif event.action == Action.SPLIT:
+                # A later hand may have surrendered early, and is now one place further on.
+                places = {place + (place > event.hand_index) for place in places}
+    return places
 
 
 class Display:
@@ -60,7 +74,8 @@ class Display:
         for number, seat in enumerate(view.seats):
             for index in range(len(seat.hands)):
                 line = self._hand(view, number, index)
-                self.say(line + self._result(next(results)) if view.over else line)
+                end = self._result(next(results)) if view.over else self._mark(view, number, index)
+                self.say(line + end)
             settled = {result.name for result in view.side_results if result.seat == number}
             for name, stake in seat.side_bets.items():
                 if name not in settled:
@@ -99,6 +114,16 @@ class Display:
         cards = self._cards(hand.cards, hand.face_down)
         total = "" if hand.face_down else f"{hand.total_text}, "
         return Text.assemble(f"{marker} {name:8}", cards, f"  {total}{bet}")
+
+    def _mark(self, view: View, number: int, index: int) -> Text:
+        """What has taken a hand out of a round that is still open, if anything has."""
+        if index in _surrendered(view, number):
+            return Text(": surrendered")
+        hand = view.seats[number].hands[index]
+        for name, action in self._game.referee.house_actions.items():
+            if action.settles and hand.took(name):
+                return Text(f": settled by {name}")
+        return Text()
 
     def _cards(self, cards: Iterable[Card], face_down: int = 0) -> Text:
         faces = []

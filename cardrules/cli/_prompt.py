@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .._hooks import Action
 from .._house_actions import Choice
 from .._referee import HAND_ACTIONS
 from ..amounts import Amount, money_text, read_number
-from ..errors import CardRulesError, IllegalActionError, InputError, PluginError
+from ..errors import CardRulesError, IllegalActionError, InputError, PluginError, quote
 from ..play._bets import parse_side_stakes, read_bets, read_side_bets
 from ..play._engine import Phase
 from ..play._round import Round
@@ -120,7 +121,7 @@ class Prompt:
             if action in view.legal_actions
         )
         if view.phase is Phase.BANKER:
-            menu = f"Banker: {menu}"
+            menu = f"Dealer: {menu}"
         elif self._hints:
             self._hint(view)
         while True:
@@ -131,14 +132,23 @@ class Prompt:
                 is_a_name = typed in map(str.lower, names.values())
                 match = None if is_a_name else _WITH_AMOUNT.fullmatch(typed)
                 word, amount = match.groups() if match else (typed, None)
+                action = meanings.get(word, word)
+                is_a_letter = word in meanings and not is_a_name
+                if is_a_letter and action not in (*view.legal_actions, Action.HIT, Action.STAND):
+                    # The letter's action goes unnamed, since the game may never offer it.
+                    legal = ", ".join(names[each] for each in view.legal_actions)
+                    self._display.say(
+                        f"{quote(word)} is not on offer. Choose from: {legal}.", "red"
+                    )
+                    continue
                 try:
-                    return self._table.act(meanings.get(word, word), amount=amount)
+                    return self._table.act(action, amount=amount)
                 except (IllegalActionError, InputError) as error:
                     self._display.say(str(error), "red")
 
     def _hint(self, view: View) -> None:
         if view.phase is Phase.BANKER:
-            self._display.say("No hint. Hints are for the seats, not the banker.", "red")
+            self._display.say("No hint. Hints are for the seats, not the dealer.", "red")
             return
         try:
             self._display.hint(self._advise(view), view)

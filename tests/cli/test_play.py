@@ -315,3 +315,26 @@ def test_play_goes_on_without_hints(monkeypatch):
     assert result.stdout.count("No hint. This needs numba.\n") == 1
     assert result.stdout.endswith("After 1 round: -1\n")
     assert run(f"{SIXTEEN} --hints --json").exit_code == 2
+
+
+def test_a_hand_that_a_house_action_has_settled_is_marked(tmp_path):
+    source = "def house_actions(): return [HouseAction('cash', when=lambda: True, settles=int0)]"
+    cash = plugin(tmp_path, f"{source}\ndef int0(): return 0")
+    shown = run(f"play blackjack {cash} --cards '8 9 8 9 9 5' --actions split,cash").stdout
+    assert [line.endswith(": settled by cash") for line in shown.splitlines()[1:3]] == [True, False]
+
+
+def test_a_surrendered_hand_stays_marked_when_an_earlier_one_splits(tmp_path):
+    two_hands = plugin(tmp_path, "def hands_per_seat(): return 2")
+    shown = run(
+        f"play blackjack --set surrender=early {two_hands} --cards '8 T 9 8 6 9 2' "
+        "--actions decline,surrender,split"
+    ).stdout
+    marked = [line.endswith(": surrendered") for line in shown.splitlines() if " You " in line]
+    assert marked == [False, False, True]
+
+
+def test_a_letter_does_not_name_an_action_that_the_game_lacks():
+    shown = run("play pontoon-home --live-banker --cards 'T 9 9 9'", "d\nr 50\nq\n").stdout
+    assert "'r' is not on offer. Choose from: buy, twist, stick." in shown
+    assert "redraw" not in shown

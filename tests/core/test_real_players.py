@@ -259,7 +259,7 @@ def test_a_history():
 def test_play_with_a_live_banker():
     command = 'play pontoon-home --live-banker --bet 1 --bet 1 --cards "TS AS 2H 8D KS 3C"'
     shown = run(command, "d\nd\ns\n?\ns\nq\n").stdout
-    at_the_bankers_turn = shown[shown.index("> Dealer") : shown.index("Banker: [t]wist, [s]tick")]
+    at_the_bankers_turn = shown[shown.index("> Dealer") : shown.index("Dealer: [t]wist, [s]tick")]
     assert "Seat 1  [??] [??]  bet 1" in at_the_bankers_turn
     assert "Seat 2 takes the bank.\nNet +3" in shown
     data = run_json(f'{command} --actions "decline decline stick"')

@@ -16,6 +16,7 @@ from .._calls import describe_failure, format_arguments, parameters_of
 from .._cards import Card
 from .._hands import Hand
 from .._hooks import HOOKS, PROJECT, GameHooks, Hook, Hooks, hookimpl
+from ..deal import Raise, Step
 from ..errors import PluginError, quote
 from .discovery import Implementation, marks_of
 
@@ -91,6 +92,14 @@ def check_answer(found: Implementation, answer: object) -> str | None:
     if hook.name == "deck" and isinstance(answer, list | tuple):
         strays = (f"cards with {quote(c)} among them" for c in answer if not isinstance(c, Card))
         what = next(strays, f"{len(answer)} cards")
+    if hook.name == "deal_order" and isinstance(answer, list | tuple):
+        for step in answer:
+            if isinstance(step, type) and issubclass(step, Step):
+                call = "Raise(1)" if step is Raise else f"{step.__name__}()"
+                return (
+                    f"answered the class {step.__name__} as a step. Its () is missing: {call}. "
+                    f"Answer {hook.accepts.description}."
+                )
     what = what or quote(answer)
     return f"answered {what}. Answer {hook.accepts.description}, or None for no opinion."
 

@@ -63,6 +63,12 @@ def _moment(referee: Referee, place: int) -> str:
         moment = _cards_held(held)
         if shown:
             moment += f", with {'an up-card' if shown == 1 else 'both up-cards'} showing"
+        elif deal.dealer_cards_at(place):
+            moment += ", with none of the dealer's cards showing"
+        elif held:
+            moment += ", before the dealer has a card"
+        else:
+            moment = "Before any card is dealt"
         if place > deal.last_card:
             moment += ", and before any insurance or peek"
     if deal.switch is not None and deal.switch < place:

@@ -3,19 +3,21 @@
 The sheet opens with what the game's settings fix: the target, the cards and the deal. Then each
 plugin has its turn. One with a `write_rules(sheet)` method writes its own sentences. For any other,
 its docstring goes under the topic that its hooks touch, marked as overriding what stands there. If
-they touch several, the docstring gets a heading of its own, and each topic points to it.
+they touch several, the docstring gets a heading of its own, and each topic points to it. A hook
+whose whole effect is in those opening words overrides nothing.
 """
 
 import enum
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
-from . import _deal_words, _html
-from ._cards import JOKER, Card
+from . import _deal_words, _html, _reachable
+from ._cards import JOKER, STANDARD_DECK, Card
 from ._hooks import Action, Tier
+from ._house_actions import HouseAction
 from ._plugins.discovery import Implementation, implementations, plugin_name
-from ._plugins.wording import describe_plugin
+from ._plugins.wording import describe_function, describe_plugin
 from ._variant import Variant, working_copy
 from .amounts import odds_text
 from .errors import CardRulesError, PluginError
@@ -105,6 +107,18 @@ HOOK_TOPICS: dict[str, tuple[Topic, ...]] = {
     "tier_name": (),
 }
 
+_DEAL_HOOKS = ("deal_order", "hands_per_seat")
+_SETTING_HOOKS = (
+    "deck",
+    "deck_count",
+    "penetration",
+    "card_value",
+    "target",
+    "hidden_card_policy",
+    "first_card_raise",
+)
+"""Those whose answers the sheet opens with."""
+
 _SUBJECT_TO: dict[str, tuple[Topic, ...]] = {
     Topic.NATURAL: (Topic.SPLIT_ACES,),  # Which split hands can make one.
     Topic.TRICK: (Topic.RESULT,),  # What it beats.
@@ -152,6 +166,8 @@ class RuleSheet:
         """How many cards each hand is dealt."""
         self.hands_dealt = game.referee.deal.hands
         """How many hands each seat is dealt."""
+        self.fewest_cards = _reachable.fewest_cards(game.referee)
+        """No player's hand has fewer cards than this once it is dealt, whatever it discards."""
         topics: list[str] = list(Topic)
         after_the_choices = topics.index(Topic.DEALER)
         topics[after_the_choices:after_the_choices] = map(_action_topic, game.referee.house_actions)
@@ -159,6 +175,11 @@ class RuleSheet:
         self._sentences: dict[str, dict[str, str]] = {topic: {} for topic in topics}
         self._forbidden: set[str] = set()
         self._overridden: set[str] = set()
+        self._beyond_settings: set[str] = set()
+
+    def natural_may_be_unknown(self) -> bool:
+        """Whether a hand may be played against a dealer's natural that no peek has found."""
+        return _reachable.natural_may_be_unknown(self.game)
 
     def word(self, topic: str) -> str:
         """The game's own word for a topic, such as "twist" for `Topic.HIT`.
@@ -189,6 +210,7 @@ class RuleSheet:
             said = self._sentences.setdefault(topic, {})
             said.pop(about or words, None)
             said[about or words] = words
+            self._beyond_settings.add(topic)
 
     def replace(self, topic: str, words: str) -> None:
         """Say this in place of all that was said on a topic.
@@ -199,6 +221,7 @@ class RuleSheet:
         if topic not in self._forbidden:
             self._sentences[topic] = {words: words}
             self._overridden.discard(topic)
+            self._beyond_settings.add(topic)
 
     def override(self, topic: str, words: str) -> None:
         """State an exception to what was said on a topic.
@@ -214,12 +237,13 @@ class RuleSheet:
             self.add(topic, f"Overriding that: {words}" if self.says(topic) else words)
             self._overridden.add(topic)
 
-    def forbid(self, topic: str) -> None:
+    def forbid(self, topic: str, words: str = "Not allowed.") -> None:
         """Say that an action is never allowed. As with `forbids`, no later plugin undoes it.
 
         :param topic: The action's :class:`Topic`.
+        :param words: How to say so, in whole sentences.
         """
-        self.replace(topic, "Not allowed.")
+        self.replace(topic, words)
         self._forbidden.add(topic)
 
     def lines(self) -> list[tuple[str, str]]:
@@ -254,17 +278,17 @@ def rule_sheet(game: Variant) -> list[tuple[str, str]]:
     game = working_copy(game)
     sheet = RuleSheet(game)
     _write_settings(sheet)
+    sheet._beyond_settings.clear()
+    owners: dict[str, object] = {}
     for place, plugin in enumerate(game.plugins):
         hooks = implementations(plugin)
+        owners |= {action.name: plugin for action in _offered(hooks, "house_actions")}
         if hasattr(plugin, "write_rules"):
             _let_write(plugin, sheet)
             hooks = _changed_by_subclass(plugin, hooks)
         _write_docstring(sheet, plugin, hooks, is_first=place == 0)
     for name, action in game.referee.house_actions.items():
-        topic = _action_topic(name)
-        if not sheet.says(topic):
-            sheet.add(topic, "Its rule does not put in words when it is offered.")
-        sheet.add(topic, _deal_words.effects_of(game.referee, action))
+        _write_house_action(sheet, action, owners.get(name))
     for name, bet in game.referee.side_bets.items():
         pays = [
             f"{line} pays {odds_text(odds)}" if odds else f"{line} returns the bet"
@@ -297,36 +321,83 @@ def _changed_by_subclass(plugin: object, hooks: Iterable[Implementation]) -> lis
 def _write_docstring(
     sheet: RuleSheet, plugin: object, hooks: Sequence[Implementation], is_first: bool
 ) -> None:
-    words = describe_plugin(plugin)
-    if words and not words.endswith((".", "!", "?")):
-        words += "."
-    topics = dict.fromkeys(topic for found in hooks for topic in _topics_touched(sheet, found))
+    words = _sentences(describe_plugin(plugin))
+    stated = [found for found in hooks if _is_stated(sheet, found.hook)]
+    topics = dict.fromkeys(
+        topic for found in hooks if found not in stated for topic in _topics_touched(sheet, found)
+    )
+    # The docstring is an exception to `topics`, but only adds to these.
+    headings = list(_headings_without_words(hooks))
+    settings = {} if topics else dict.fromkeys(_settings_topic(found) for found in stated)
     unexplained = f"{plugin_name(plugin)} has a rule on this, which it does not put in words."
-    if is_first and topics:
-        # The first plugin is the game itself, and has nothing to override.
-        sheet.add(Topic.AIM, words or f"{plugin_name(plugin)} does not put its rules in words.")
-    elif words and len(topics) > 1:
-        heading = f"rule {plugin_name(plugin)}"
-        sheet.add(heading, words)
+    is_the_game = is_first and bool(topics)  # Which has nothing to override.
+    if words and not is_the_game and max(len(topics), len(settings), len(headings)) > 1:
+        own_heading = f"rule {plugin_name(plugin)}"
+        sheet.add(own_heading, words)
+        pointer = f'See "{_capital(own_heading)}".'
         for topic in topics:
-            sheet.override(topic, f'See "{_capital(heading)}".')
+            sheet.override(topic, pointer)
+        for heading in headings:
+            sheet.add(heading, pointer if len(headings) > 1 else words)
+        return
+    if is_the_game:
+        sheet.add(Topic.AIM, words or f"{plugin_name(plugin)} does not put its rules in words.")
     else:
         for topic in topics:
             sheet.override(topic, words or unexplained)
     if words:
-        for heading in _topics_told_from_data(hooks, has_others=bool(topics)):
+        for heading in (*settings, *headings):
             sheet.add(heading, words)
 
 
-def _topics_told_from_data(hooks: Sequence[Implementation], has_others: bool) -> Iterator[str]:
-    """Those to which a plugin's docstring adds, and is no exception."""
+def _sentences(words: str) -> str:
+    return words if not words or words.endswith((".", "!", "?")) else f"{words}."
+
+
+def _is_stated(sheet: RuleSheet, hook: str) -> bool:
+    """Whether the sheet gives a hook's whole effect, from the game's settings."""
+    if hook in _DEAL_HOOKS:
+        return True
+    if hook not in _SETTING_HOOKS:
+        return False
+    if hook == "deck":
+        # Of any other deck, the sheet gives only the size.
+        ordinary = [card for card in _deck(sheet.game) if card != JOKER]
+        if Counter(ordinary) != Counter(STANDARD_DECK):
+            return False
+    # What another plugin has said on the topic may no longer hold.
+    (topic,) = HOOK_TOPICS[hook]
+    return topic not in sheet._beyond_settings
+
+
+def _settings_topic(found: Implementation) -> Topic:
+    return Topic.DEAL if found.hook in _DEAL_HOOKS else HOOK_TOPICS[found.hook][0]
+
+
+def _headings_without_words(hooks: Sequence[Implementation]) -> Iterator[str]:
+    """Those of a plugin's side bets, and of its house actions whose `when` has no docstring."""
+    for bet in _offered(hooks, "side_bets"):
+        yield _side_bet_topic(bet.name)
+    for action in _offered(hooks, "house_actions"):
+        if not describe_function(action.when, None):
+            yield _action_topic(action.name)
+
+
+def _offered(hooks: Iterable[Implementation], hook: str) -> Iterator[Any]:
     for found in hooks:
-        if found.hook in ("deal_order", "hands_per_seat") and not has_others:
-            yield Topic.DEAL
-        elif found.hook == "side_bets" and not found.wrapper:
-            yield from (_side_bet_topic(bet.name) for bet in found.function() or ())
-        elif found.hook == "house_actions" and not found.wrapper:
-            yield from (_action_topic(action.name) for action in found.function() or ())
+        if found.hook == hook and not found.wrapper:
+            yield from found.function() or ()
+
+
+def _write_house_action(sheet: RuleSheet, action: HouseAction, plugin: object | None) -> None:
+    topic = _action_topic(action.name)
+    if when := describe_function(action.when, plugin):
+        sheet.add(topic, _sentences(when))
+    elif not sheet.says(topic):
+        sheet.add(topic, "Its rule does not put in words when it is offered.")
+    sheet.add(topic, _deal_words.effects_of(sheet.game.referee, action))
+    if amount := describe_function(action.settles, plugin):
+        sheet.add(topic, _sentences(amount))
 
 
 def _action_topic(name: str) -> str:
@@ -367,9 +438,13 @@ def _passes_over(found: Implementation, action: Action) -> bool:
     return answer is None or (answer is False and found.hook == "forbids")
 
 
+def _deck(game: Variant) -> Sequence[Card]:
+    return game.cards[: len(game.cards) // game.hooks.deck_count()]
+
+
 def _write_settings(sheet: RuleSheet) -> None:
     game = sheet.game
-    deck = game.cards[: len(game.cards) // game.hooks.deck_count()]
+    deck = _deck(game)
     sheet.add(
         Topic.AIM,
         f"Finish nearer to {sheet.target} than the dealer, without going over. "

@@ -33,6 +33,16 @@ _AFTER_A_SPLIT = {
     4: (" and three new cards", "only three cards"),
 }
 """By the cards that a hand is dealt: what any split hand gets, and what a split ace does."""
+NEVER_TWO_CARDS = "Yours always has more, so this is never offered."
+"""Follows a sentence that asks for a hand of two cards, where the deal rules that out."""
+
+
+def write_no_natural(sheet: RuleSheet) -> None:
+    """Say that the deal leaves a player no natural of two cards.
+
+    :param sheet: The sheet to write in.
+    """
+    sheet.add(Topic.NATURAL, "Your hand always has more cards, so only the dealer can make one.")
 
 
 @attrs.frozen(kw_only=True)
@@ -152,7 +162,9 @@ class Basics:
         sheet.add(
             Topic.NATURAL, f"The best hand, also called a natural: {sheet.target} with {cards}."
         )
-        if self.max_hands > 1:
+        if sheet.fewest_cards > 2:
+            write_no_natural(sheet)
+        elif self.max_hands > 1:
             who = "Of split hands, only a split ace" if self.split_ace_natural else "No split hand"
             sheet.add(Topic.NATURAL, f"{who} can make one.")
         if self.trick_size:
@@ -186,13 +198,16 @@ class Basics:
         sheet.add(Topic.DOUBLE, "This doubles the bet.", about="amount")
         may = "may" if self.hit_after_double else "may not"
         sheet.add(Topic.DOUBLE, f"You {may} {hit} afterwards.")
-        if self.max_hands > 1:
+        if self.max_hands > 1 and sheet.fewest_cards <= 2:
             may = "may" if self.double_after_split else "may not"
             sheet.add(Topic.DOUBLE, f"A split hand {may} {sheet.word(Topic.DOUBLE)}.")
 
     def _write_split(self, sheet: RuleSheet) -> None:
         if self.max_hands == 1:
             sheet.forbid(Topic.SPLIT)
+            return
+        if sheet.fewest_cards > 2:
+            sheet.forbid(Topic.SPLIT, f"It needs a hand of just two cards. {NEVER_TWO_CARDS}")
             return
         pair = "your two cards" if sheet.cards_dealt == 2 else "a hand of just two cards"
         new_cards, aces_get = _AFTER_A_SPLIT[sheet.cards_dealt]
@@ -222,6 +237,9 @@ class Basics:
             f"{ranking}.",
         )
         sheet.add(Topic.TIES, f"If neither hand is better, {_TIES_IN_WORDS[self.ties]}.")
-        sheet.add(Topic.PAYOUTS, f"A winning {natural} pays {odds_text(self.natural_pays)}.")
+        pays = f"A winning {natural} pays {odds_text(self.natural_pays)}"
+        if sheet.fewest_cards > 2:
+            pays += ", but you can never have one of two cards"
+        sheet.add(Topic.PAYOUTS, f"{pays}.")
         sheet.add(Topic.PAYOUTS, "Any other win pays 1:1.", about="other wins")
         sheet.add(Topic.LOSSES, "A losing hand loses all that you staked on it.")

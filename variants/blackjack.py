@@ -17,15 +17,12 @@ from cardrules import (
     hookimpl,
 )
 from cardrules.options import choice
-from cardrules.variants.basics import Basics
+from cardrules.variants.basics import NEVER_TWO_CARDS, Basics
 
 _HARD_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 _SURRENDER_IN_WORDS = {
     "none": "Not allowed.",
-    "late": (
-        "Give up your first two cards, and lose half your bet. Not after a split. If the dealer "
-        "turns out to have a {natural}, you lose the whole bet."
-    ),
+    "late": "Give up your first two cards, and lose half your bet. Not after a split.",
     "early": (
         "Before anything else, you may give up your first two cards and lose half your bet, even "
         "if the dealer has a {natural}."
@@ -96,7 +93,8 @@ class Blackjack:
         if sheet.says(Topic.TRICK):
             sheet.add(Topic.TRICK, "The dealer cannot make one.", about="dealer")
         sheet.add(Topic.STAND, f"A hand of {sheet.target} stops by itself.")
-        sheet.add(Topic.DOUBLE, "The hand must have just two cards.", about="cards")
+        never = f" {NEVER_TWO_CARDS}" if sheet.fewest_cards > 2 else ""
+        sheet.add(Topic.DOUBLE, f"The hand must have just two cards.{never}", about="cards")
         if totals := _HARD_TOTALS.get(self.double_totals):
             sheet.add(Topic.DOUBLE, f"Its total must be a hard {totals[0]} to {totals[-1]}.")
         sheet.add(Topic.SPLIT, "The two cards must count the same.")
@@ -107,11 +105,16 @@ class Blackjack:
         surrender = self.surrender
         if surrender == "early-ten" and not sheet.game.referee.upcard_count:
             surrender = "early"  # No ace is ever shown.
-        if sheet.cards_dealt == 2 or surrender == "none":
+        if surrender == "none" or (sheet.cards_dealt == 2 and surrender != "late"):
             return _SURRENDER_IN_WORDS[surrender].format(natural=natural)
-        # No hand has two cards when an early surrender is offered, so any surrender is late.
-        words = _SURRENDER_IN_WORDS["late"].format(natural=natural)
-        words = words.replace("your first two cards", "a hand of just two cards")
+        if sheet.fewest_cards > 2:
+            return f"It needs a hand of just two cards. {NEVER_TWO_CARDS}"
+        # In any other deal no hand has two cards at the early offer, so any surrender is late.
+        words = _SURRENDER_IN_WORDS["late"]
+        if sheet.cards_dealt != 2:
+            words = words.replace("your first two cards", "a hand of just two cards")
+        if sheet.natural_may_be_unknown():
+            words += f" If the dealer turns out to have a {natural}, you lose the whole bet."
         return f"{words} Not if the dealer shows an ace." if surrender == "early-ten" else words
 
 

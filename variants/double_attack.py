@@ -32,9 +32,12 @@ class DoubleAttack:
         sheet.replace(
             Topic.SURRENDER,
             "Give up any hand but a split ace, and lose half of what you staked on it. You may do "
-            "so after a hit, a split or a double too. If the dealer turns out to have a "
-            f"{natural}, you lose all of it.",
+            "so after a hit, a split or a double too.",
         )
+        if sheet.natural_may_be_unknown():
+            sheet.add(
+                Topic.SURRENDER, f"If the dealer turns out to have a {natural}, you lose all of it."
+            )
         surrender = sheet.game.options.get("surrender")
         if surrender and surrender.value in ("early", "early-ten"):
             unless = ", unless the dealer shows an ace" if surrender.value == "early-ten" else ""

@@ -54,6 +54,8 @@ class HomeBuys:
             sheet.add(Topic.DOUBLE, f"It is not allowed after a {hit}.")
         else:
             sheet.add(Topic.DOUBLE, "All its cards but two must have been bought.")
+        if sheet.fewest_cards > 2:
+            sheet.add(Topic.DOUBLE, "You are dealt more than two, so this is never offered.")
         sheet.add(
             Topic.DOUBLE,
             "The first card costs from 1 to 2 opening bets, and each later one from 1 up to the "

@@ -14,7 +14,7 @@ from cardrules import (
     Variant,
     hookimpl,
 )
-from cardrules.variants.basics import Basics
+from cardrules.variants.basics import Basics, write_no_natural
 from cardrules.variants.house_rules import Player21Wins
 
 _VALUES = {"J": 2, "Q": 3, "K": 4, "A": 11}
@@ -59,6 +59,8 @@ class SeventeenAndFour:
             f"{sheet.target}.",
         )
         sheet.add(Topic.STAND, f"A hand of {sheet.target} stops by itself.")
+        if sheet.fewest_cards > 2:
+            write_no_natural(sheet)
         sheet.replace(Topic.DOUBLE, "Not allowed.")
         sheet.replace(Topic.SPLIT, "Not allowed.")
 

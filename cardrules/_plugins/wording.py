@@ -19,8 +19,19 @@ def describe_plugin(plugin: object) -> str:
     docstring = documented.__doc__ or ""
     if docstring.startswith(f"{plugin_name(plugin)}("):
         return ""  # A dataclass or a named tuple makes up such a docstring for itself.
-    paragraph = inspect.cleandoc(docstring).split("\n\n")[0]
-    return _fill_in(" ".join(paragraph.split()), plugin)
+    return _fill_in(_first_paragraph(docstring), plugin)
+
+
+def describe_function(function: object, plugin: object | None) -> str:
+    """As `describe_plugin`, for a function or a method that a plugin gave, if that is known."""
+    if not (inspect.isfunction(function) or inspect.ismethod(function)):
+        return ""  # The docstring of a `partial`, say, is about its class.
+    words = _first_paragraph(function.__doc__ or "")
+    return words if plugin is None else _fill_in(words, plugin)
+
+
+def _first_paragraph(docstring: str) -> str:
+    return " ".join(inspect.cleandoc(docstring).split("\n\n")[0].split())
 
 
 def rule_name(plugin: object, hand: Hand, dealer: Hand) -> str | None:

@@ -198,7 +198,7 @@ def test_a_side_bet_on_two_cards_is_refused_by_another_deal(name, cards):
             "Switch",
             "before any insurance or peek, you may exchange the third",
         ),
-        (dealing("RSDSD"), "Raise", "Before you have a card, you may add to your bet"),
+        (dealing("RSDSD"), "Raise", "Before any card is dealt, you may add to your bet"),
         (dealing("SRDSDPR"), "Raise", "After any insurance and peek, you may again add"),
         (dealing("SDRSD", hands=2), "Raise", "up-card showing, you may add the same to both"),
         (dealing("SSSD"), "Blackjack", "21 with just two cards"),
@@ -207,7 +207,7 @@ def test_a_side_bet_on_two_cards_is_refused_by_another_deal(name, cards):
             "Split",
             "a hand of just two cards into two hands, each with the same bet.",
         ),
-        (dealing("SSSD"), "Split aces", "Each gets only two cards."),
+        (dealing("SSSD"), "Split", "this is never offered."),
         (dealing("SD", surrender="early"), "Surrender", "Give up a hand of just two cards"),
     ],
 )

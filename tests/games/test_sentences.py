@@ -148,8 +148,8 @@ CLAIMS = [
     ),
     (
         "pontoon-home",
-        "After your first card, you may add to your bet, up to as much again. The raised bet is "
-        "then your opening bet.",
+        "After your first card, before the dealer has a card, you may add to your bet, up to as "
+        "much again. The raised bet is then your opening bet.",
         ["5 K 6 9 T: raise buy stick: 6"],
     ),
     (

@@ -44,12 +44,14 @@ class StrategyAtCount(Strategy):
                 Action.INSURE if self.count >= self.indices.insure_at else Action.DECLINE
             )
         usual = self.usual.move(round)
+        column = column_of(round.upcards, round.game)
         if Action.DECLINE in legal:
             offer = offer_at(round.game, legal, round.hand, round.upcards, round.deal_step)
             row = by_total = Holding.of(round.hand).offer_row(offer.name)
+            if self.indices.plays_for(row, column):
+                usual = StrategyMove(Action.DECLINE)
         else:
             row, by_total = rows_of(round.hand, legal)
-        column = column_of(round.upcards, round.game)
         return self.indices.choose(
             row, column, legal, count=self.count, usual=usual, by_total=by_total
         )

@@ -77,8 +77,6 @@ def random_indices(game, seed):
     plays = {}
     for row, column, legal in tabulate(game, cells):
         moves = [StrategyMove(generator.choice(legal)) for _ in range(2)]
-        if Action.DECLINE in legal:
-            moves = [StrategyMove(each) for each in generator.sample(legal, 2)]
         index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
         plays[row, column] = IndexPlay(row, column, index, *moves)
     return Indices(plays.values())

@@ -223,10 +223,6 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
             "Rule.is_natural turn on the suits of both",
         ),
         (
-            rule(may_redraw=lambda hand: not hand.redrawn),
-            "Rule.may_redraw lets .* be redrawn, but the solver follows only redraws of two cards",
-        ),
-        (
             rule(may_redraw=lambda hand: hand.size == 2),
             "Rule.may_redraw lets a hand be redrawn over 4 times",
         ),

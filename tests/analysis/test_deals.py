@@ -98,6 +98,11 @@ def test_a_house_action_with_a_redraws_effects_has_its_edge():
     assert solve(zap).house_edge < 0
 
 
+def test_a_hand_of_any_size_may_be_redrawn():
+    game = load("blackjack", decks=1, max_hands=1).with_rules(Deck("3S " * 4 + "KS " * 20))
+    assert_best_play_agrees(game.with_rules(rule(may_redraw=lambda hand: not hand.redrawn)))
+
+
 def test_a_house_action_may_loop_over_cards():
     def all_hearts(hand):
         return hand.size > 2 and all(card.suit == "H" for card in hand)

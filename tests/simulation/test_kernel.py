@@ -74,11 +74,12 @@ def random_indices(game, seed):
                 found += [(*cell, asked.offer.legal) for cell in cells]
         return found
 
+    # Each distinct index makes another policy, so a few keep the test quick.
+    indices = [Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5])) for _ in range(5)]
     plays = {}
     for row, column, legal in tabulate(game, cells):
         moves = [StrategyMove(generator.choice(legal)) for _ in range(2)]
-        index = Fraction(generator.randint(-12, 12), generator.choice([1, 2, 5]))
-        plays[row, column] = IndexPlay(row, column, index, *moves)
+        plays[row, column] = IndexPlay(row, column, generator.choice(indices), *moves)
     return Indices(plays.values())
 
 

@@ -93,6 +93,7 @@ def assert_agreement_or_stated_limit(game, only_features):
         raise
 
 
+@pytest.mark.slow
 @seeded(100)
 @given(variants(st.sampled_from(SMALL_DECKS), max_hands=st.just(1)), st.booleans())
 def test_any_variant_has_the_edge_that_the_engine_plays_to(game, only_features):

@@ -102,6 +102,7 @@ def test_a_strategy_in_a_file():
     assert "is not a function" in run("simulate blackjack --strategy mine.py").stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_gives_the_result_so_far():
     command = [sys.executable, "-m", "cardrules", "simulate", "pontoon", "--rounds=1e14", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -105,6 +105,7 @@ def test_the_command_and_a_worker_killed_midway_change_nothing(cluster, client):
     assert result == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lose", "note"),
     [

@@ -92,6 +92,7 @@ def unless_the_solver_refuses():
         raise
 
 
+@pytest.mark.slow
 @seeded()
 @given(small_games, strategies | st.just("best"), st.none() | counts, seeds, seatings)
 def test_any_variant_and_strategy_nets_the_same_each_round(game, strategy, count, seed, seating):
@@ -99,6 +100,7 @@ def test_any_variant_and_strategy_nets_the_same_each_round(game, strategy, count
         assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
+@pytest.mark.slow
 @seeded()
 @given(small_games, strategies, counts, seeds, seatings)
 def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed, seating):
@@ -107,6 +109,7 @@ def test_any_index_plays_net_the_same_on_every_round(game, strategy, count, seed
         assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
+@pytest.mark.slow
 @seeded(50)
 @given(small_games, side_bets, st.none() | counts, seeds, seatings)
 def test_any_side_bets_pay_the_same_on_every_round(game, bets, count, seed, seating):
@@ -138,6 +141,7 @@ def oddly_dealt_games(draw):
     return game.with_rules(*map(RULES.get, odd), rules, Deck(deck), *jokers)
 
 
+@pytest.mark.slow
 @seeded(25)
 @given(oddly_dealt_games(), st.sampled_from(["basic", reckless]), counts, seeds, seatings)
 def test_any_deal_nets_the_same_by_a_chart_and_index_plays(game, strategy, count, seed, seating):

@@ -26,6 +26,7 @@ def counted():
     return simulate(BLACKJACK, 10**7, seed=1, count=Count(ramp={1: 2, 2: 4, 3: 8}))
 
 
+@pytest.mark.slow
 def test_each_error_is_the_spread_between_seeds():
     # One deck and a wide ramp give an edge that short runs can measure.
     game = load("blackjack", decks=1)

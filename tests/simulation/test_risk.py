@@ -166,6 +166,7 @@ def test_lucky_ladies_seldom_loses_100_units_in_100_rounds():
     assert ruined < 0.003
 
 
+@pytest.mark.slow
 def test_real_trips_are_ruined_as_often():
     trip_count, rounds, bankroll = 1500, 12, 12
     chart = solve(LADIES).chart

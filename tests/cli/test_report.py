@@ -19,8 +19,8 @@ UNSOLVABLE = """
 from cardrules import hookimpl
 
 @hookimpl
-def payout(hand):
-    return 5 if [card.value for card in hand.cards] == [2, 3, 4, 5, 6] else None
+def payout(hand, dealer):
+    return 5 if [card.value for card in hand] == [card.value for card in dealer] else None
 
 def cautious(hand, upcards):
     return "hit" if hand.total < 12 else "stand"

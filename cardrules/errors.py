@@ -94,7 +94,7 @@ class PluginError(CardRulesError):
     :param message: What is wrong.
     :param plugin: The plugin's name, where it is known.
     :param hook: The hook's name, where it is known.
-    :param given: What the hook was given. Unlike the message, it may hold a hidden card.
+    :param given: What the hook was given. It may hold a hidden card, and so may the message.
 
     >>> from cardrules import load
     >>> load("blackjack").with_rules(object())

@@ -14,6 +14,7 @@ html_theme = "furo"
 html_show_copyright = False
 
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx_click"]
+smartquotes_action = "qe"  # Not dashes, which would spoil a --flag.
 myst_heading_anchors = 4
 default_role = "code"  # So that `name` means in a docstring what it does in Markdown.
 

@@ -53,7 +53,9 @@ class Seat:
 
 @attrs.frozen
 class View:
-    """What one viewer may know of a round. It holds no hidden card, so it is safe to send.
+    """What one viewer may know of a round. It holds no card that is hidden from that viewer.
+
+    Send each player `view(seat)`, because `view()` holds every seat's private cards.
 
     >>> from cardrules import Table, load
     >>> view = Table(load("blackjack"), stack="5S 9H 6D KC").deal(10).view()

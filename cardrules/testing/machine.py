@@ -69,6 +69,7 @@ class TableMachine(RuleBasedStateMachine):
     real_players: ClassVar[bool] = False
 
     table: Table
+    """The table under test. A restore replaces it, so read it afresh in each rule."""
     shuffles = 0
     """How many times the whole shoe has been shuffled."""
     _asked: PlayedRound | None = None

@@ -184,9 +184,11 @@ def test_the_same_under_each_condition_on_cards(whose, condition):
 def test_the_same_when_the_count_decides_a_raise_before_any_card():
     order = [Raise(1), ToSeats(), ToDealer(), ToSeats(), ToDealer()]
     game = load("blackjack", decks=1).with_rules(rule(deal_order=lambda: order), Deck(DECKS[1]))
-    count = Count(indices=random_indices(game, 0))
+    (offer,) = [play for play in random_indices(game, 0).plays if "raise" in str(play.row)]
+    moves = StrategyMove(Action.RAISE), StrategyMove(Action.DECLINE)
+    count = Count(indices=Indices([IndexPlay(offer.row, offer.column, Fraction(1), *moves)]))
     seen = assert_same_rounds(game, timid, count, rounds=300)
-    assert seen["raise"] < 300 <= seen["raise"] + seen["decline"]
+    assert 0 < seen["raise"] < 300 <= seen["raise"] + seen["decline"]
     assert seen["raise"]
 
 

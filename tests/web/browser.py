@@ -12,20 +12,38 @@ from tests.web.support import PATIENCE
 
 FLAGS = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
+    "--disable-component-update --disable-sync --disable-smooth-scrolling"
 )
 LAPTOP = {"width": 1280, "height": 720}
 SMALL_WINDOW = {"width": 800, "height": 700}
 PHONE = {"width": 375, "height": 667}
 SHORT_PHONE = {"width": 375, "height": 553}  # The same one, with its browser's bars showing.
 
-BROWSERS = ["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+BROWSERS = ["chromium", "firefox"]
 
 # The page's short waits pass ten times as fast, and it never looks at the table unasked.
 HURRY = """{
     const wait = setTimeout;
     window.setTimeout = (act, ms) => wait(act, ms <= 500 ? ms / 10 : ms);
     window.setInterval = () => {};
+}"""
+
+# Playwright's own routes take effect a moment late, and can strand a request that is on its way.
+_SET_NETWORK = """([usually, byPath]) => {
+    const send = (window.realFetch ??= fetch);
+    const fail = () => Promise.reject(new TypeError('Failed to fetch'));
+    const ways = {
+        'works': send,
+        'is down': fail,
+        'loses the answer': (url, options) => send(url, options).then(fail),
+        'hangs': (url, {signal}) => new Promise((_, reject) => {
+            signal.onabort = () => reject(signal.reason);
+        }),
+    };
+    window.fetch = (url, options) => {
+        const way = ways[byPath[url.match(/^api.(\\w+)/)[1]] ?? usually];
+        return way(url, options);
+    };
 }"""
 
 # All that a player must be able to see or press without scrolling.
@@ -128,6 +146,10 @@ class Screen:
     def come_back(self):
         """Tell the page that its tab is shown again. A headless browser never hides one."""
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def set_network(self, usually="works", **by_path):
+        """Choose what becomes of the page's requests from now on, and of those to some paths."""
+        self.page.evaluate(_SET_NETWORK, [usually, by_path])
 
     def text(self, selector):
         return " ".join(self[selector].text_content().split())

@@ -8,6 +8,13 @@ from tests.web.browser import HURRY, LAPTOP, Screen, launch
 from tests.web.support import Player, no_hints, serving
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "visit" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
 @pytest.fixture
 def database(tmp_path):
     return tmp_path / "chips.sqlite"

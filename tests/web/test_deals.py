@@ -148,7 +148,6 @@ def test_switch_on_a_phone(visit):
     assert (screen.text("#message"), screen.covered()) == ("You win 75", [])
 
 
-@slow
 def test_double_attack_raises_before_the_players_cards(visit):
     screen = visit("6S KS QS JS 9S", games=[DOUBLE_ATTACK], viewport=SHORT_PHONE)
     screen.type("3 Enter")
@@ -175,7 +174,6 @@ def test_house_actions_have_keys_and_prices(visit):
     assert screen.text("#balance") == "1,150"
 
 
-@slow
 @pytest.mark.parametrize(
     ("game", "stack", "advice", "in_guide"),
     [
@@ -197,7 +195,6 @@ def test_a_hint_and_the_guide_on_a_phone(visit, game, stack, advice, in_guide):
     assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
 
 
-@slow
 def test_a_joker_is_drawn_and_its_rule_named(visit):
     screen = visit("JK 9 7 9", games=[JOKERS])
     screen.deal(5)
@@ -205,7 +202,6 @@ def test_a_joker_is_drawn_and_its_rule_named(visit):
     assert screen.texts("#hands :is(.total, .counting)") == ["Soft 18", "Jokers wild"]
 
 
-@slow
 @pytest.mark.parametrize("browser", BROWSERS)
 @pytest.mark.parametrize("name", GAMES)
 def test_any_game_is_played_by_keyboard_and_stays_in_view(visit, name, browser):

@@ -1,4 +1,4 @@
-"""The real page, in Chromium. The tests that are not marked slow touch each part of it once."""
+"""The real page, in a browser."""
 
 from fractions import Fraction
 
@@ -10,8 +10,6 @@ from cardrules.web._hints import HintService
 from tests.web.browser import BROWSERS, LAPTOP, PHONE, SHORT_PHONE, SMALL_WINDOW
 from tests.web.support import ledger, no_hints, with_side_bets
 
-slow = pytest.mark.slow
-
 NOT_PLAYED = "That move was not played. Try again."
 
 # Playing
@@ -21,7 +19,7 @@ NOT_PLAYED = "That move was not played. Try again."
     ("game", "hit", "stand", "double"),
     [
         ("blackjack", "Hit", "Stand", "Double"),
-        pytest.param("pontoon", "Twist", "Stick", "Buy", marks=slow),
+        ("pontoon", "Twist", "Stick", "Buy"),
     ],
 )
 def test_every_control(visit, game, hit, stand, double):
@@ -82,7 +80,6 @@ def test_every_control(visit, game, hit, stand, double):
     expect(screen["#guide"]).to_be_hidden()
 
 
-@slow
 def test_insurance_comes_first(visit):
     screen = visit("T A 9 K  T A 9 7")
     screen.deal(5)
@@ -98,7 +95,6 @@ def test_insurance_comes_first(visit):
     assert screen.offered() == ["Hit", "Stand", "Double 5"]
 
 
-@slow
 def test_running_out_across_both_games_and_resetting(visit):
     screen = visit("8 7 8 K", "T 7 6 K")
     screen.deal(500, 100)
@@ -141,7 +137,6 @@ def test_the_keyboard_plays_and_a_screen_reader_hears_it(visit):
     assert screen.text("#balance") == "1,033 1/3"
 
 
-@slow
 def test_a_double_click_or_a_second_tab_acts_once(visit, database):
     screen = visit("2 7 2 K 2 2 2 2")
     screen.deal(5)
@@ -159,33 +154,30 @@ def test_a_double_click_or_a_second_tab_acts_once(visit, database):
     assert ledger(database) == [("round", "-5")]
 
 
-@slow
 def test_a_lost_answer_is_made_good(visit):
     screen = visit("2 7 2 K 2 2")
     screen.deal(5)
-    screen.page.route("**/api/act", lambda route: (route.fetch(), route.abort()))
+    screen.set_network(act="loses the answer")
     screen.click("Hit")
     assert len(screen.cards("#hands")) == 3
     assert "moved on" in screen.text("#notices")
-    screen.page.route("**/api/*", lambda route: route.abort())
+    screen.set_network("is down")
     screen.click("Hit")
     assert "cannot be reached" in screen.text("#notices")
-    screen.page.unroute_all()
+    screen.set_network("works")
     screen.come_back()
     expect(screen["#notices"]).to_have_text(NOT_PLAYED)
     screen.click("Hit")
     assert (len(screen.cards("#hands")), screen.text("#notices")) == (4, "")
 
 
-@slow
 def test_a_move_that_was_played_as_the_server_went_is_shown_when_it_is_back(visit):
     screen = visit("2 7 2 K 2")
     screen.deal(5)
-    screen.page.route("**/api/*", lambda route: route.abort())
-    screen.page.route("**/api/act", lambda route: (route.fetch(), route.abort()))
+    screen.set_network("is down", act="loses the answer")
     screen.click("Hit")
     assert len(screen.cards("#hands")) == 2
-    screen.page.unroute_all()
+    screen.set_network("works")
     screen.come_back()
     expect(screen["#notices"]).to_have_text("The table had moved on. This is how it stands now.")
     assert len(screen.at_rest().cards("#hands")) == 3
@@ -203,7 +195,6 @@ RECORD_FRAMES = """() => {
 }"""
 
 
-@slow
 def test_cards_come_one_by_one_and_nothing_tells_the_result_early(visit):
     screen = visit("TS 6S 9S KS QS", motion="no-preference")
     screen.click("Add a chip of 100")
@@ -221,7 +212,6 @@ def test_cards_come_one_by_one_and_nothing_tells_the_result_early(visit):
     ]
 
 
-@slow
 def test_reduced_motion_moves_nothing(visit):
     screen = visit("T 6 9 K")
     screen.page.evaluate("() => { Element.prototype.animate = () => { throw Error('moved') } }")
@@ -230,7 +220,6 @@ def test_reduced_motion_moves_nothing(visit):
     assert len(screen.cards("#felt")) == 4
 
 
-@slow
 def test_no_word_breaks_on_a_phone_when_every_action_is_offered(visit):
     screen = visit("8 6 8 K", viewport=PHONE, games=[load("spanish-21")])
     screen.deal(5)
@@ -242,7 +231,6 @@ def test_no_word_breaks_on_a_phone_when_every_action_is_offered(visit):
     assert [each.evaluate(lines) for each in screen["#actions button:visible"].all()] == [1] * 5
 
 
-@slow
 def test_enter_deals_after_the_guide_is_closed(visit):
     screen = visit("8 6 8 K")
     screen.click("Add a chip of 5", "How to play", "Close")
@@ -331,14 +319,12 @@ def test_a_raise_and_buys_take_an_amount_within_the_players_means(visit):
     expect(screen["#amount"]).to_be_hidden()
 
 
-@slow
 def test_repeat_bet_leaves_out_the_raise(visit):
     screen = visit("K K 9 8", games=[load("pontoon-home")])
     screen.type("3 Enter a s r")
     assert screen.text("#bet") == "25"
 
 
-@slow
 def test_a_redraw_is_dealt_card_by_card(visit):
     game = load("blackjack").with_rules(house_rule("redraw"))
     screen = visit("TS 9S 6S KS 5H 4H", games=[game], motion="no-preference")
@@ -350,7 +336,6 @@ def test_a_redraw_is_dealt_card_by_card(visit):
     assert screen.text("#hands .total") == "Total 9"
 
 
-@slow
 def test_a_side_bet_shows_its_result_only_after_its_cards(visit):
     screen = visit("8S 6D 8H KC", games=[with_side_bets("perfect-pairs")], motion="no-preference")
     screen.type("3 b 2")
@@ -364,7 +349,6 @@ def test_a_side_bet_shows_its_result_only_after_its_cards(visit):
 # Words and feedback
 
 
-@slow
 def test_a_hint_gives_its_reason_when_another_action_is_worth_more(visit):
     screen = visit("4 K 5 9 7")
     screen.type("2 Enter h t")
@@ -379,7 +363,6 @@ class DoubleForLess:
         return Fraction(1, 100), 1
 
 
-@slow
 def test_a_hint_says_which_amount_a_value_is_for(visit):
     game = load("blackjack").with_rules(DoubleForLess())
     screen = visit("6 K 5 9", games=[game], hints=HintService(), viewport=PHONE)
@@ -390,7 +373,6 @@ def test_a_hint_says_which_amount_a_value_is_for(visit):
     assert not screen.covered()
 
 
-@slow
 @pytest.mark.parametrize(
     ("game", "stack", "keys", "label"),
     [
@@ -412,7 +394,6 @@ class FailsInTheDeal:
         raise ValueError
 
 
-@slow
 @pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
 def test_a_void_deal_can_be_repeated_and_its_notice_dismissed(visit, viewport):
     screen = visit(games=[load("blackjack").with_rules(FailsInTheDeal())], viewport=viewport)
@@ -426,7 +407,6 @@ def test_a_void_deal_can_be_repeated_and_its_notice_dismissed(visit, viewport):
     assert screen.text("#bet") == "25"
 
 
-@slow
 def test_the_keys_play_after_the_game_picker_is_used(visit):
     games = [load(name) for name in ("pontoon", "blackjack", "double-exposure", "spanish-21")]
     screen = visit("6 6 5 K 9 K  T 7 9 K", games=games)
@@ -463,7 +443,6 @@ def test_a_disabled_move_says_why_and_one_that_the_game_lacks_is_left_out(visit)
     ]
 
 
-@slow
 def test_the_amount_picker_says_what_it_is_for_and_what_is_wrong(visit):
     screen = visit("5 3 9 8", games=[load("pontoon-home")])
     screen.deal(100, 100)
@@ -482,7 +461,6 @@ def test_the_amount_picker_says_what_it_is_for_and_what_is_wrong(visit):
     assert screen.text("#amount-note") == "You have only 650."
 
 
-@slow
 @pytest.mark.parametrize(
     ("game", "stack", "keys", "shown"),
     [
@@ -513,7 +491,6 @@ def test_a_result_that_could_look_wrong_is_explained(visit, game, stack, keys, s
     assert screen.covered() == []
 
 
-@slow
 def test_a_capped_loss_says_what_was_taken(visit):
     screen = visit("T A 9 K", games=[load("pontoon-home")])
     screen.type("5 4 Enter n")
@@ -525,7 +502,6 @@ def test_a_capped_loss_says_what_was_taken(visit):
 # Two tabs, and a slow server
 
 
-@slow
 def test_a_window_that_stays_visible_catches_up(visit):
     first = visit("2 7 2 K 2", real_time=True)
     first.deal(5)
@@ -534,19 +510,17 @@ def test_a_window_that_stays_visible_catches_up(visit):
     expect(first["#hands .card"]).to_have_count(3)
 
 
-@slow
 def test_a_hint_that_was_lost_comes_when_the_server_is_back(visit):
     screen = visit("2 7 3 K", real_time=True)
     screen.deal(5)
-    screen.page.route("**/api/*", lambda route: route.abort())
+    screen.set_network("is down")
     screen.click("Hint")
     expect(screen["#advice"]).to_contain_text("cannot be reached")
-    screen.page.unroute_all()
+    screen.set_network("works")
     expect(screen["#advice strong"]).to_have_text("Hit")
     assert screen.text("#notices") == ""
 
 
-@slow
 def test_a_tab_catches_up_on_a_round_lost_in_another_game(visit):
     first = visit("T 7 6 K")
     second = first.another_tab()
@@ -560,7 +534,6 @@ def test_a_tab_catches_up_on_a_round_lost_in_another_game(visit):
     assert first.text("#elsewhere") == ""
 
 
-@slow
 def test_a_hint_in_a_window_that_is_behind_is_for_the_hand_that_it_then_shows(visit):
     first = visit("5 K 4 9 K")
     first.deal(5)
@@ -572,24 +545,21 @@ def test_a_hint_in_a_window_that_is_behind_is_for_the_hand_that_it_then_shows(vi
     assert "moved on" in first.text("#notices")
 
 
-@slow
 def test_a_server_that_hangs_is_reported_until_it_is_back(visit):
     screen = visit("2 7 2 K 2")
     screen.deal(5)
-    held = []
-    screen.page.route("**/api/*", lambda route: held.append(route))
+    screen.set_network("hangs")
     screen.button("Hit").click()
     expect(screen["#notices"]).to_have_text("Waiting for the server…")
     expect(screen["#notices"]).to_contain_text("The server is not answering.")
     assert "Hit" in screen.at_rest().offered()
     assert screen.covered() == []
-    screen.page.unroute_all()
+    screen.set_network("works")
     screen.come_back()
     expect(screen["#notices"]).to_have_text(NOT_PLAYED)
     assert len(screen.cards("#hands")) == 2
 
 
-@slow
 def test_a_page_finds_its_way_back_to_a_server_with_other_games(visit, serve):
     screen = visit("T 7 6 K")
     screen.deal(5)
@@ -630,13 +600,13 @@ CROWDED_ROUNDS = {
     ("name", "viewport"),
     [
         ("four hands", SHORT_PHONE),
-        pytest.param("free bets", SHORT_PHONE, marks=slow),
-        pytest.param("eight hands", PHONE, marks=slow),
-        pytest.param("amounts", SHORT_PHONE, marks=slow),
-        pytest.param("long hands, side bets and insurance", SHORT_PHONE, marks=slow),
-        pytest.param("long hands, side bets and insurance", PHONE, marks=slow),
-        pytest.param("long hands, side bets and insurance", SMALL_WINDOW, marks=slow),
-        pytest.param("very long hands", SMALL_WINDOW, marks=slow),
+        ("free bets", SHORT_PHONE),
+        ("eight hands", PHONE),
+        ("amounts", SHORT_PHONE),
+        ("long hands, side bets and insurance", SHORT_PHONE),
+        ("long hands, side bets and insurance", PHONE),
+        ("long hands, side bets and insurance", SMALL_WINDOW),
+        ("very long hands", SMALL_WINDOW),
     ],
     ids=str,
 )
@@ -652,7 +622,6 @@ def test_the_whole_round_is_in_view_at_every_step(visit, name, viewport, browser
         assert screen[f"{selector}:visible"].count() == screen[selector].count()
 
 
-@slow
 def test_a_window_too_small_for_the_round_scrolls_to_the_hand_in_play(visit):
     game, stack, _ = CROWDED_ROUNDS["eight hands"]
     screen = visit(stack, games=[game], viewport={"width": 280, "height": 440})
@@ -661,7 +630,6 @@ def test_a_window_too_small_for_the_round_scrolls_to_the_hand_in_play(visit):
     assert screen.covered("[aria-current] :is(.card, .total, .stake)") == []
 
 
-@slow
 @pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=str)
 def test_every_column_of_a_chart_is_in_view_under_its_headings(visit, viewport):
     names = {

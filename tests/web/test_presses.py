@@ -7,8 +7,6 @@ from cardrules import load
 from cardrules.web._hints import HintService
 from tests.web.browser import PHONE
 
-slow = pytest.mark.slow
-
 GAP_MS = 280
 
 # A loaded machine may stretch the gap between two presses past any double click.
@@ -41,10 +39,10 @@ def twice(screen, how, action, key):
     ("how", "browser"),
     [
         ("click", "chromium"),
-        pytest.param("tap", "chromium", marks=slow),
-        pytest.param("key", "chromium", marks=slow),
-        pytest.param("click", "firefox", marks=slow),  # Playwright cannot tap in it.
-        pytest.param("key", "firefox", marks=slow),
+        ("tap", "chromium"),
+        ("key", "chromium"),
+        ("click", "firefox"),  # Playwright cannot tap in it.
+        ("key", "firefox"),
     ],
 )
 def test_a_double_press_acts_once(visit, how, browser):
@@ -60,7 +58,6 @@ def test_a_double_press_acts_once(visit, how, browser):
     assert screen.texts(".result b") == ["Lose \N{MINUS SIGN}5", "Push"]
 
 
-@slow
 @pytest.mark.parametrize("hints", [False, True])
 def test_an_amount_outlasts_a_move_that_got_no_answer(visit, hints):
     game = load("blackjack") if not hints else load("pontoon-home")
@@ -68,9 +65,9 @@ def test_an_amount_outlasts_a_move_that_got_no_answer(visit, hints):
     screen["#auto-hint"].set_checked(hints)
     screen.deal(100)
     screen["#amount"].fill("10")
-    screen.page.route("**/api/*", lambda route: route.abort())
+    screen.set_network("is down")
     screen.press("Enter")
-    screen.page.unroute_all()
+    screen.set_network("works")
     screen.come_back()
     expect(screen["#notices"]).to_contain_text("not played")
     if hints:
@@ -79,7 +76,6 @@ def test_an_amount_outlasts_a_move_that_got_no_answer(visit, hints):
     assert screen.text("#balance") == "890"
 
 
-@slow
 def test_a_word_typed_for_an_amount_makes_no_move(visit):
     screen = visit("T A 9 7")
     screen.deal(100)

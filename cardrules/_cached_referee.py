@@ -69,7 +69,7 @@ class CachedReferee(Referee):
         return self._tiers.ask_and_index(hand._facts, hand) if tier is None else tier
 
     def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Choice, ...]:
-        key = hand._facts, hand_count
+        key = hand._facts if hand_count == 1 else (hand._facts, hand_count)  # A tuple is slower.
         legal = self._decisions.by_key.get(key)
         if legal is None:
             return self._decisions.ask_and_index(key, hand, upcards, hand_count)

@@ -48,6 +48,9 @@ class Deal:
         if Peek() not in listed:
             listed.append(Peek())
         self.steps = tuple(listed)
+        kinds = tuple(enumerate(map(type, listed)))
+        self.kinds_from = [kinds[place:] for place in range(len(kinds) + 1)]
+        """By place, the place and the type of each step from there on."""
         self.hands = hands
         """How many each seat is dealt."""
         self.seat_cards = listed.count(ToSeats())

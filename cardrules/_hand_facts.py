@@ -164,7 +164,7 @@ class Facts(CardTallies):
 
     def remember_draw(self, face: Face, facts: "Facts") -> None:
         """Note what drawing a card led to, unless the hand is rare or the total may vary."""
-        if self.size < _SHORT and not self.scoring.has_own_total:
+        if self.size < _SHORT and self.scoring.totals_follow_facts():
             self.after_drawing[face.rank_and_value] = facts
 
     def shown(self, faces: tuple[Face, ...]) -> tuple[Face, ...]:

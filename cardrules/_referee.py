@@ -6,6 +6,8 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import attrs
+
 from ._hands import Hand
 from ._hooks import Action, GameHooks, HiddenCards, Insurance, Outcome, Staker, Tier, Upcards
 from ._house_actions import Choice
@@ -67,7 +69,8 @@ class Verdict(NamedTuple):
     net: Exact
 
 
-class Opening(NamedTuple):
+@attrs.frozen
+class Opening:
     """What happens between the deal and the first hand's play."""
 
     early_surrender: bool
@@ -92,9 +95,6 @@ class Referee:
         self.hooks = hooks
         self.hidden_cards = hooks.hidden_card_policy()
         self.deal = deal = deal_of(hooks)
-        kinds = tuple(enumerate(map(type, deal.steps)))
-        self.steps_from = [kinds[place:] for place in range(len(kinds) + 1)]
-        """By place in the deal, the place and the type of each step from there on."""
         self.upcard_count = min(deal.dealer_cards, _MOST_UPCARDS.get(self.hidden_cards, 1))
         self.has_hole_card = (
             deal.dealer_cards == 2 and self.hidden_cards is not HiddenCards.NO_HOLE_CARD

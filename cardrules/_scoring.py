@@ -25,6 +25,8 @@ class Scoring:
         self.target = target
         self.own_total: Callable[[Any], int] | None = None
         self.has_own_total = False
+        self.totals_follow_facts: Callable[[], bool] = lambda: True
+        """Whether each total so far holds for every hand with the same facts, and may be kept."""
         self._game: object = None
         self.faces = tuple(
             face_of(index, (values or {}).get(card, card.value))
@@ -38,10 +40,18 @@ class Scoring:
         self.unique_values = _unique_values(self.faces)
         """By rank, its value, if a card has that value exactly when it has that rank."""
 
-    def with_own_total(self, own_total: Callable[[Any], int], game: object) -> "Scoring":
+    def with_own_total(
+        self, own_total: Callable[[Any], int], follows_facts: Callable[[], bool], game: object
+    ) -> "Scoring":
         """This scoring with a rule for totals. That cannot be pickled, so its `game` travels."""
         scoring = object.__new__(Scoring)
-        vars(scoring).update(vars(self), own_total=own_total, has_own_total=True, _game=game)
+        vars(scoring).update(
+            vars(self),
+            own_total=own_total,
+            has_own_total=True,
+            totals_follow_facts=follows_facts,
+            _game=game,
+        )
         return scoring
 
     def card(self, card: Card) -> Card:

@@ -451,9 +451,10 @@ def _scoring(game: Variant, remembers: bool) -> Scoring:
     def own_total(hand: Hand) -> int:
         return hooks.hand_total(hand=hand)
 
-    return scoring.with_own_total(
-        DecisionTreeCache(own_total).ask if remembers else own_total, game
-    )
+    if not remembers:
+        return scoring.with_own_total(own_total, lambda: False, game)
+    totals = DecisionTreeCache(own_total)
+    return scoring.with_own_total(totals.ask, lambda: not totals.has_read_a_card, game)
 
 
 @functools.lru_cache(maxsize=32)

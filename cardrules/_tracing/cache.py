@@ -17,6 +17,8 @@ class DecisionTreeCache(Generic[T]):
         self.limit = limit
         self._tree: Tree = {}
         self.size = 0
+        self.has_read_a_card = False
+        """Whether any answer so far has rested on more than the facts of a hand."""
         self.by_key: dict[Hashable, T] = {}
         """The answers that `ask_and_index` has filed, each found again in one look-up."""
 
@@ -49,6 +51,7 @@ class DecisionTreeCache(Generic[T]):
         """Ask the rule itself, and keep the answer."""
         reads: dict[Any, Hashable] = {}
         answer = self.rule(*traced(arguments, reads.__setitem__))
+        self.has_read_a_card |= any(place is not None for _, _, place in reads)
         if self.size >= self.limit:
             self._tree = {}
             self.size = 0

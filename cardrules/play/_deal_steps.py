@@ -17,7 +17,7 @@ class DealSteps(SeatTurns):
 
     def _deal_from(self, first_place: int) -> None:
         """Take the steps of the deal from one on, as far as the next decision."""
-        for place, kind in self.referee.steps_from[first_place]:
+        for place, kind in self.referee.deal.kinds_from[first_place]:
             if kind is ToSeats:
                 self._deal_to_each_hand()
             elif kind is ToDealer:

@@ -95,6 +95,7 @@ class Contents(NamedTuple):
     """The rank of its card if it has just one, which tells whether the next makes a pair."""
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def contents_of(faces: tuple[Face, ...]) -> Contents:
     """The contents of a hand whose cards have these faces."""
     values = tuple(sorted([face.value for face in faces]))

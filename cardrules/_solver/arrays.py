@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .._numeric.jit import Array
-from .._tables import PlayerGraph, Tables
-from .kernels import VARIES, Graph, Nets
+from .._tables import DRAWS, REDRAW, PlayerGraph, Tables
+from .kernels import Graph, Nets
 
 
 class Labels(NamedTuple):
@@ -19,30 +19,61 @@ class Labels(NamedTuple):
     """By opening hand and label, the net of the rounds that the peek ends."""
 
 
-def graph_of(players: PlayerGraph) -> Graph:
+def graph_of(tables: Tables) -> Graph:
+    players = tables.players
     summaries = players.summaries
-    bounds = summaries.classes.bounds
-    common_child = summaries.child
-    varies = np.zeros(len(summaries), bool)
-    if len(summaries.classes) > len(bounds) - 1:
-        lowest = np.minimum.reduceat(summaries.child, bounds[:-1], axis=1)
-        highest = np.maximum.reduceat(summaries.child, bounds[:-1], axis=1)
-        common_child = np.where(lowest == highest, lowest, np.int32(VARIES))
-        varies = (lowest != highest).any(axis=1)
+    classes = summaries.classes
+    firsts = classes.bounds[:-1]
+    child = summaries.child
+    varies = np.zeros((len(summaries), len(firsts)), bool)
+    if len(classes) > len(firsts):
+        lowest = np.minimum.reduceat(child, firsts, axis=1)
+        varies = lowest != np.maximum.reduceat(child, firsts, axis=1)
+        child = np.where(varies, -1, lowest)
+
+    any_varies = np.asarray(varies.any(axis=1))
+    after = _after_draws(players, child)
     return Graph(
         summary=players.hands.summary,
         situation=players.hands.situation,
         target=players.target,
         node=players.index,
         child=summaries.child,
-        common_child=np.ascontiguousarray(common_child),
         varies=varies,
+        any_varies=any_varies,
+        after=after,
+        needs_classes=_needing_classes(players, any_varies, after),
         pips=summaries.hard_total,
         counts=summaries.counts,
         held=summaries.held(np.arange(len(summaries))),
-        bounds=bounds,
-        top_value=int(summaries.classes.value.max()),
+        denomination=classes.denomination,
+        bounds=classes.bounds,
+        top_value=int(classes.value.max()),
     )
+
+
+def _after_draws(players: PlayerGraph, child: Array) -> Array:
+    """`child` is by summary and denomination."""
+    # Only the rows of legal draws are written, and the others then take no memory.
+    after = np.zeros((DRAWS, len(players), child.shape[1]), np.uint32)
+    for move in range(DRAWS):
+        nodes = np.flatnonzero(players.target[:, move] >= 0)
+        drawn = child.take(players.hands.summary[nodes], axis=0)
+        found = players.index[players.target[nodes, move, None], drawn]
+        after[move, nodes] = np.where((drawn < 0) | (found < 0), len(players), found)
+    return after
+
+
+def _needing_classes(players: PlayerGraph, any_varies: Array, after: Array) -> Array:
+    """The hands that may draw a card whose class matters, now or later, or make a house move."""
+    draws = players.target >= 0
+    needs = np.zeros(len(players) + 1, bool)
+    needs[:-1] = any_varies[players.hands.summary] & draws.any(axis=1)
+    needs[:-1] |= players.ever_legal >> REDRAW > 0
+    for size in reversed(range(players.size[needs[:-1]].max(initial=0))):
+        nodes = slice(*np.searchsorted(players.size, [size, size + 1]))
+        needs[nodes] |= (needs[after[:, nodes]].any(axis=2) & draws[nodes].T).any(axis=0)
+    return needs
 
 
 def labels_of(tables: Tables) -> Labels:

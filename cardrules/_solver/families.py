@@ -24,7 +24,7 @@ class Families:
     def __init__(self, players: PlayerGraph) -> None:
         self._players = players
         self._leads = _leading_moves(players)
-        self._nodes = np.flatnonzero(self._leads.any(axis=1))
+        self._nodes = np.unique(self._leads.nonzero()[0])
         self._origins = origins = Numbering[Hashable]()
         self._origin = np.array(list(map(self._origin_of, players.situations)))
         """By situation."""
@@ -70,10 +70,10 @@ class Families:
         return int(self._family[self._origin_of(situation)])
 
     def choices(self, family: int | None, moves: Array) -> tuple[Array, Array]:
-        """The nodes of a family, or of all, that may lead, and each one's move if it does, or
-        -1."""
+        """The nodes of a family, or of all, that may lead, and by policy each one's move if it
+        does, or -1."""
         nodes = self._nodes if family is None else self._members[family]
-        chosen = moves[nodes]
+        chosen = moves[:, nodes]
         return nodes, np.where(self._leads[nodes, chosen], chosen, -1)
 
 
@@ -86,9 +86,10 @@ def _leading_moves(players: PlayerGraph) -> Array:
     nodes = np.arange(len(players) if has_discards else np.searchsorted(players.size, 3))
     drawing = [nodes[players.target[nodes, move] >= 0] for move in range(DRAWS)]
     children = [players.after(some, move) for move, some in enumerate(drawing)]
+    may_lead = np.zeros(len(players) + 2, bool)  # The spare places are for negative nodes.
     count = -1
     while count < (count := int(np.count_nonzero(leads))):
-        may_lead = np.append(leads.any(axis=1), [False, False])  # For negative nodes.
+        may_lead[nodes] = leads[nodes].any(axis=1)
         for move, (some, after) in enumerate(zip(drawing, children, strict=True)):
             leads[some, move] = may_lead[after].any(axis=1)
         for move, house in players.house_moves.items():

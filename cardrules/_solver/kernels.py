@@ -2,11 +2,15 @@
 
 They work on *visits*. A visit is a node in one removal, where removal `c` draws from `shoes[c]`,
 counted by denomination, less the hand's own cards. A removal's visits lie together, shorter hands
-first, so a backward pass meets every hand after the hands that it draws to.
+first, so a backward pass over them meets every hand after the hands that it draws to.
 
 The next card's denomination is drawn from the cards left. Its class is then drawn from
 `class_shoes[c]`, which lacks only the cards whose class is known. That is exact, since a card whose
 class nobody has looked at changes nobody's chance of a class within its denomination.
+
+Two removals are *alike* if they differ only in `class_shoes`. Most hands are worth the same in
+both, since no card that they may yet draw has a class that matters. Such a hand is visited just
+once in a run of removals that are alike.
 
 Each loop is plain and is given its arrays, since that compiles fastest. An unsigned index saves
 numba's test for a negative one.
@@ -19,8 +23,6 @@ import numpy as np
 from .._numeric.jit import Array, compiled
 from .._tables import DRAWS, HIT, SPLIT, STAND, SURRENDER
 
-VARIES = -3
-"""In place of a child, where the classes of one denomination lead to different summaries."""
 EQUAL = 1e-12
 """Values this close are equal. Rounding must not choose, as a split hand's shoe may part them."""
 
@@ -35,19 +37,26 @@ class Graph(NamedTuple):
     target: Array
     """By node and move, the situation after a draw."""
     node: Array
-    """By situation and summary, the node. A negative one is bust."""
+    """By situation and summary, the node, or -1 for a bust."""
     child: Array
     """By summary and class, the summary after a card."""
-    common_child: Array
-    """By summary and denomination, the child that all its classes lead to, or `VARIES`."""
     varies: Array
-    """By summary, whether any of those is `VARIES`."""
+    """By summary and denomination, whether its classes lead to different summaries."""
+    any_varies: Array
+    """By summary."""
+    after: Array
+    """By move, node and denomination, the node after a draw. It is the number of nodes, which is no
+    node, if the hand busts, if the card cannot come, or if it `varies`."""
+    needs_classes: Array
+    """By node, with a spare: whether its value may differ between removals that are alike."""
     pips: Array
     """By summary, what its cards add up to."""
     counts: Array
     """By summary and denomination, the cards held."""
     held: Array
     """By summary and class, the cards held."""
+    denomination: Array
+    """By class."""
     bounds: Array
     """By denomination, its first class."""
     top_value: int
@@ -112,7 +121,7 @@ class Results(NamedTuple):
 @compiled
 def reach(
     graph: Graph,
-    policies: Array,
+    removals: Removals,
     moves: Array,
     starts: Starts,
     first: int,
@@ -124,14 +133,23 @@ def reach(
     """List the visits that `moves` lead to from `starts`, for as many removals as there is room.
 
     It begins at start `first`, and `placed` gets each start's place among the visits. `seen` is by
-    node, and holds no removal yet. `policies` is by removal, and `pips` gets the most that its hand
+    node, with a spare, and holds no removal yet. By removal, `pips` gets the most that its hand
     can add up to. Returns the number of visits, and the first start not done.
     """
     count = 0
+    most = 0
+    first_alike = starts.removal[first]
     while first < len(starts.node) and count + len(seen) <= len(visits.node):
         removal = starts.removal[first]
-        policy = np.uint32(policies[removal])
+        policy = np.uint32(removals.policy[removal])
+        if (
+            removals.policy[first_alike] != removals.policy[removal]
+            or removals.key[first_alike] != removals.key[removal]
+        ):
+            first_alike = removal
+            most = 0
         done = count
+        seen[-1] = removal
         while first < len(starts.node) and starts.removal[first] == removal:
             seen[starts.node[first]] = removal
             visits.node[count] = starts.node[first]
@@ -139,7 +157,6 @@ def reach(
             count += 1
             first += 1
         drawn_to = count
-        most = 0
         while done < count:
             visit = np.uint32(done)
             node = np.uint32(visits.node[visit])
@@ -153,15 +170,19 @@ def reach(
             done += 1
             if move >= DRAWS:
                 continue
-            situation = np.uint32(graph.target[node, move])
-            for card in range(graph.child.shape[1]):
+            for each in range(graph.after.shape[2]):
+                # With no branch, each child is written down, and stays only if it is new.
+                child = graph.after[np.uint8(move), node, each]
+                visits.node[np.uint32(count)] = child
+                count += seen[child] < (removal if graph.needs_classes[child] else first_alike)
+                seen[child] = removal
+            for card in range(graph.child.shape[1] if graph.any_varies[summary] else 0):
                 child = graph.child[summary, card]
-                if child >= 0:
-                    child = graph.node[situation, np.uint32(child)]
-                    if child >= 0 and seen[np.uint32(child)] != removal:
-                        seen[np.uint32(child)] = removal
-                        visits.node[np.uint32(count)] = child
-                        count += 1
+                if child >= 0 and graph.varies[summary, graph.denomination[card]]:
+                    child = graph.node[graph.target[node, move], child]
+                    visits.node[count] = child
+                    count += seen[child] < (removal if graph.needs_classes[child] else first_alike)
+                    seen[child] = removal
         pips[removal] = most
     return count, first
 
@@ -183,13 +204,18 @@ def backward_induction(
     """Value the moves in the mask `wanted[policy, node]`, with `moves` followed after them.
 
     `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
-    `over_bust[situation, summary]` gets how much more a hand is worth than a bust would be. It must
-    begin as 0, and have spare last columns, which the negative summaries pick.
+    `over_bust[node]` gets how much more a hand is worth than a bust would be. Its last place, which
+    is no node's, must hold 0.
     """
     by_move = results.by_move
     keeps_moves = by_move.shape[2] > 1
-    for backward in range(len(rows)):
-        visit = np.uint32(len(rows) - 1 - backward)
+    first = end = 0
+    for step in range(len(rows)):
+        if step == end:  # The next removal's visits begin here.
+            first = step
+            while end < len(rows) and visits.removal[np.uint32(end)] == visits.removal[first]:
+                end += 1
+        visit = np.uint32(first + end - 1 - step)
         node = np.uint32(visits.node[visit])
         removal = np.uint32(visits.removal[visit])
         policy = np.uint32(removals.policy[removal])
@@ -223,16 +249,19 @@ def backward_induction(
             for each in range(removals.shoes.shape[1]):
                 left = removals.shoes[removal, each] - graph.counts[summary, each]
                 size += left
-                gained += max(left, 0.0) * over_bust[situation, graph.common_child[summary, each]]
-            for each in range(removals.shoes.shape[1] if graph.varies[summary] else 0):
+                gained += max(left, 0.0) * over_bust[graph.after[move, node, each]]
+            for each in range(removals.shoes.shape[1] if graph.any_varies[summary] else 0):
                 left = removals.shoes[removal, each] - graph.counts[summary, each]
-                if graph.common_child[summary, each] != VARIES or left <= 0:
+                if not graph.varies[summary, each] or left <= 0:
                     continue
                 total = 0.0
                 cards = 0.0
                 for card in range(np.uint32(graph.bounds[each]), np.uint32(graph.bounds[each + 1])):
                     copies = removals.class_shoes[removal, card] - graph.held[summary, card]
-                    total += copies * over_bust[situation, graph.child[summary, card]]
+                    if graph.child[summary, card] >= 0:
+                        total += (
+                            copies * over_bust[graph.node[situation, graph.child[summary, card]]]
+                        )
                     cards += copies
                 if cards > 0:
                     gained += left * total / cards
@@ -252,8 +281,7 @@ def backward_induction(
             results.value[visit] = by_move[np.uint32(best), at_policy, at_node]
         value = results.value[visit]
         results.alive[visit] = alive
-        situation = np.uint32(graph.situation[node])
-        over_bust[situation, summary] = value - nets.busting[situation] * alive
+        over_bust[node] = value - nets.busting[np.uint32(graph.situation[node])] * alive
 
 
 @compiled

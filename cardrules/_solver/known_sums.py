@@ -100,11 +100,12 @@ class KnownSums:
 
     def _expansions_under(self, moves: Array) -> Callable[[int | None, int], Expansion]:
         """A function from a family, or None for all, and a policy to their expansion."""
-        families = self.families
+        choices_of = functools.cache(functools.partial(self.families.choices, moves=moves))
 
         @functools.cache
         def expansion_of(family: int | None, policy: int) -> Expansion:
-            nodes, chosen = families.choices(family, moves[policy])
+            nodes, by_policy = choices_of(family)
+            chosen = by_policy[policy]
             key = family, chosen.tobytes()
             if key not in self._expansions:
                 pairs = zip(nodes.tolist(), chosen.tolist(), strict=True)

@@ -14,7 +14,7 @@ from .arrays import graph_of, labels_of
 from .card_chances import chances_in_order, counted
 from .chance_cache import ChanceCache
 from .dealer import DealerChances
-from .kernels import VARIES, Removals, Results, Starts, Visits, backward_induction, reach
+from .kernels import Removals, Results, Starts, Visits, backward_induction, reach
 from .known_sums import KnownSums
 
 _FEWEST_VISITS = 1 << 14
@@ -58,7 +58,7 @@ class Model:
         classes = tables.classes
         players = tables.players
         self.counts = classes.supply if counts is None else counts
-        self.graph = graph_of(players)
+        self.graph = tables.derived(graph_of)
         self._has_house_move = players.ever_legal >> REDRAW > 0
         may_draw = players.ever_legal % (1 << DRAWS) > 0
         self.require_pips(int((players.hands.hard_total + may_draw * self.graph.top_value).max()))
@@ -80,12 +80,11 @@ class Model:
 
         self._labels = tables.derived(labels_of)
         dealer = self.dealer_chances(self._labels.of_node, self._labels.peeked.shape[1])
-        situations, summaries = players.index.shape
-        self._batch = max(_FEWEST_VISITS, 2 * len(players))
+        summaries = len(players.summaries)
+        self._batch = max(_FEWEST_VISITS, 2 * len(players) + 1)
         kept = min(int(_SHOES_KEPT * len(upcards) * summaries), _MOST_SHOES_KEPT)
         self._cache = ChanceCache(dealer, players.summaries, self._batch + kept)
-        # The spare columns stay 0, for the negative summaries of busts and cards that cannot come.
-        self._over_bust = np.zeros((situations, summaries - VARIES))
+        self._over_bust = np.zeros(len(players) + 1)
         self._in_use = threading.Lock()
         """Guards those two, since compiled loops let other threads run."""
         ups = np.arange(len(upcards))
@@ -189,13 +188,18 @@ class Model:
 
         A policy is a row of `moves`, against one of the up-card indices `ups`.
         """
+        # Removals that differ only in their cards' classes share most visits, if they are adjacent.
+        by_denomination, _ = counted(self.tables.classes, gone.cards)
+        order = np.lexsort(by_denomination.T)
+        place_in_order = np.argsort(order)[gone.which]
         # Hands of one size with the same cards gone share a removal, and so all that they draw to.
         size = self.tables.players.size[nodes]
-        keys = (gone.policy * len(gone.cards) + gone.which) * (MAX_SIZE + 1) + size
+        keys = (gone.policy * len(order) + place_in_order) * (MAX_SIZE + 1) + size
         distinct, start_of = np.unique(keys * moves.shape[1] + nodes, return_inverse=True)
         keys, node = np.divmod(distinct, moves.shape[1])
         keys, removal = np.unique(keys, return_inverse=True)
-        policy, which = np.divmod(keys // (MAX_SIZE + 1), len(gone.cards))
+        policy, place_in_order = np.divmod(keys // (MAX_SIZE + 1), len(order))
+        which = order[place_in_order]
         starts = Starts(node.astype(np.int32), removal.astype(np.int32))
         values, pips = self._play_on(ups, moves, Gone(policy, gone.cards, which), starts)
         return values[start_of], pips[removal[start_of]]
@@ -207,7 +211,7 @@ class Model:
         one_hand = np.empty((SPLIT, 1, 1))
         results = Results(np.empty(self._batch), np.empty(self._batch), one_hand)
         placed = np.empty_like(starts.node)
-        seen = np.full(moves.shape[1], -1, np.int32)
+        seen = np.full(moves.shape[1] + 1, -1, np.int32)
         # Nothing is chosen here, so each node's mask asks for just the policy's own move.
         only = np.left_shift(1, moves.view(np.uint8), dtype=np.uint16)
 
@@ -216,7 +220,7 @@ class Model:
         first = 0
         while first < len(starts.node):
             count, following = reach(
-                self.graph, removals.policy, moves, starts, first, room, placed, seen, pips
+                self.graph, removals, moves, starts, first, room, placed, seen, pips
             )
             visits = Visits(*(column[:count] for column in room))
             results.value[:count] = 0

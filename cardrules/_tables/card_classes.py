@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from .._cards import Card
+from .._cards import ALL_RANKS, Card
 from .._numeric.jit import Array
 from .detail import Detail
 
@@ -121,6 +121,14 @@ class CardClasses:
     def ranks_of(self, token: int) -> set[str]:
         """The ranks that a token's card may have."""
         return self._facts_in(token, "rank")
+
+    @functools.cached_property
+    def has_rank(self) -> Array:
+        """By token and place in `ALL_RANKS`, whether its card may have that rank."""
+        by_class = np.zeros((len(self), len(ALL_RANKS)), bool)
+        for number, members in enumerate(self.members):
+            by_class[number, [ALL_RANKS.index(card.rank) for card in members]] = True
+        return np.vstack([by_class, np.logical_or.reduceat(by_class, self.bounds[:-1])])
 
     def tells_suits_apart(self, rank: str) -> bool:
         return len({each for card, each in self.class_of.items() if card.rank == rank}) > 1

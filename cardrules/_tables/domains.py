@@ -211,10 +211,8 @@ class Hands:
     def _lacks_same_rank(self, rows: Array) -> Array:
         summaries = self.summaries
         lacking = np.zeros(len(rows), bool)
-        for position in np.flatnonzero(self.size[rows] == 2).tolist():
-            tokens = summaries.tokens_in(self.summary[rows[position]])
-            first, second = map(summaries.classes.ranks_of, tokens)
-            lacking[position] = len(first | second) > 1 and bool(first & second)
+        is_two = self.size[rows] == 2
+        lacking[is_two] = summaries.lack_same_rank(self.summary[rows[is_two]])
         return lacking
 
 

@@ -142,13 +142,12 @@ class GraphBuilder:
     def _new_among(self, waiting: list[tuple[Array, Array]], size: int) -> tuple[Array, Array]:
         if len(waiting) == 1 and not self._added[size]:
             return waiting[0]
-        width = len(self.summaries)
-        keys = [situation.astype(np.int64) * width + summary for summary, situation in waiting]
-        had = [each.situation.astype(np.int64) * width + each.summary for each in self._added[size]]
-        new = np.unique(np.concatenate(keys))
-        if had:
-            new = np.setdiff1d(new, np.concatenate(had), assume_unique=True)
-        situation, summary = np.divmod(new, width)
+        is_new = np.zeros((len(self.situations), len(self.summaries)), bool)
+        for summary, situation in waiting:
+            is_new[situation, summary] = True
+        for had in self._added[size]:
+            is_new[had.situation, had.summary] = False
+        situation, summary = np.divmod(np.flatnonzero(is_new), len(self.summaries))
         return summary.astype(np.int32), situation.astype(np.int32)
 
     def _hands(self, summary: Array, situation: Array) -> Hands:
@@ -225,7 +224,9 @@ class GraphBuilder:
         numbers = self._after_draw[size >= LONG]
         for number in range(len(numbers), len(self.situations)):
             situation = self.situations[number]
-            numbers.append(self.number(situation._replace(owed=max(situation.owed - 1, 0)), size))
+            if situation.owed:
+                situation = situation._replace(owed=situation.owed - 1)
+            numbers.append(self.number(situation, size))
         return np.array(numbers, np.int32)
 
     def _add_doubles(self, level: Level, doubling: Array, before: Array) -> None:

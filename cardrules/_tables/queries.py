@@ -41,7 +41,9 @@ def examples_of(region: Region) -> tuple[Any, ...]:
 
 
 def replaced(region: Region, argument: int, new: object) -> Region:
-    return (*region[:argument], new, *region[argument + 1 :])
+    arguments = list(region)
+    arguments[argument] = new
+    return tuple(arguments)
 
 
 class Gap(NamedTuple):
@@ -136,7 +138,9 @@ class Query(Generic[T]):
                 if value is _VARIES:
                     break
                 if value not in node.next:
-                    self._learn_at(node, value, region)
+                    self._learn(region)
+                    if value not in node.next:
+                        raise self.impure()
                 node = node.next[value]
             if type(node) is Branch:
                 pending += self._follow(node, region, gaps)
@@ -156,9 +160,13 @@ class Query(Generic[T]):
         argument, fact, place = node.read
         cut = region[argument].cut(fact, place)
         following = node.next
-        for number, value in enumerate(cut.values):
-            if value not in following:
-                self._learn_at(node, value, replaced(region, argument, cut.example(number)))
+        if unknown := [number for number, value in enumerate(cut.values) if value not in following]:
+            root = self._root(region)
+            example = examples_of(region)
+            for number in unknown:
+                self._learn_from(replaced(example, argument, cut.example(number)), root, region)
+                if cut.values[number] not in following:
+                    raise self.impure()
         if cut.lacking is not None:
             gaps.append(Gap(self, Read(*node.read), replaced(region, argument, cut.lacking)))
 
@@ -168,12 +176,6 @@ class Query(Generic[T]):
             return [(following[cut.values[0]], region)]
         parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
         return list(zip(places, parts, strict=True))
-
-    def _learn_at(self, node: Branch, value: Hashable, region: Region) -> None:
-        """Ask about a region that has come to a node, and has this value there."""
-        self._learn(region)
-        if value not in node.next:
-            raise self.impure()
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read."""
@@ -186,7 +188,9 @@ class Query(Generic[T]):
 
     def _learn(self, region: Region) -> None:
         """Ask about a region's example, and add it to the tree unless its reads contradict it."""
-        example = examples_of(region)
+        self._learn_from(examples_of(region), self._root(region), region)
+
+    def _learn_from(self, example: tuple[Any, ...], root: Hashable, region: Region) -> None:
         answer, reads = self._trace_example(region, example)
         if len(self._asked) < _KEPT_FOR_RECHECK:
             self._asked.append((example, answer))
@@ -198,9 +202,9 @@ class Query(Generic[T]):
                 "hands, by their `values` or a small `size`, before it looks at cards."
             )
 
-        # A fixed argument is part of the root. `_learn_at` notices if nothing could be added.
+        # A fixed argument is part of the root. The caller notices if nothing could be added.
         of_rows = [each for each in reads.items() if each[0][1] != ""]
-        add_answer(self._tree, self._root(region), of_rows, answer)
+        add_answer(self._tree, root, of_rows, answer)
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""
@@ -220,7 +224,8 @@ class Query(Generic[T]):
     def require_pure(self, tries: int) -> None:
         """Ask some cases again. This shows only blatant chance or state."""
         asked = self._asked
-        cases = [asked[number * len(asked) // tries] for number in range(tries)] if asked else []
+        tries = min(tries, len(asked))
+        cases = [asked[number * len(asked) // tries] for number in range(tries)]
         if any(self.function(*example) != answer for example, answer in cases):
             raise self.impure()
 

@@ -39,10 +39,6 @@ class Rows:
             self._example = self.domain.example(self.index.item(0))
         return self._example
 
-    def first(self) -> "Rows":
-        """Just the row that `example` is of."""
-        return Rows(self.domain, self.index[:1])
-
     def cut(self, name: str, place: Any = None) -> "Cut":
         """How these rows differ in a fact."""
         fact = name, place
@@ -89,7 +85,7 @@ class Cut:
         self._codes = codes.take(self._index)
         self._used = np.bincount(self._codes).nonzero()[0]
         self.values = list(map(value_of, self._used.tolist()))
-        self._examples: dict[int, Rows] = {}
+        self._examples: dict[int, Any] = {}
         self._parts: dict[tuple[int, ...], list[Rows]] = {}
 
     @functools.cached_property
@@ -98,10 +94,10 @@ class Cut:
         by_code[self._codes[::-1]] = self._index[::-1]
         return by_code.take(self._used)
 
-    def example(self, number: int) -> Rows:
-        """The first row that has `values[number]`."""
+    def example(self, number: int) -> Any:
+        """The hand, or the up-cards, of the first row that has `values[number]`."""
         if number not in self._examples:
-            self._examples[number] = Rows(self._domain, self._firsts[number : number + 1], {})
+            self._examples[number] = self._domain.example(self._firsts.item(number))
         return self._examples[number]
 
     def parts(self, groups: tuple[int, ...]) -> list[Rows]:

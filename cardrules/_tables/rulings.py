@@ -24,7 +24,7 @@ from .._tracing.tree import Branch
 from .._variant import Variant
 from ..amounts import Exact
 from .hook_queries import HookQuery
-from .queries import Gap, Query, Reads, Region, examples_of, replaced
+from .queries import Gap, Query, Reads, Region, replaced
 from .rows import Rows
 
 T = TypeVar("T")
@@ -118,9 +118,9 @@ class _Ruling(Query[T]):
                 if (place := places.get(id(each))) is not None:
                     own.append((position, place))
                     fixed[position] = None
-                    asked[position] = region[place]
+                    asked[position] = example[place]
             # Untraced, so that what the hook reads does not become part of the ruling's tree.
-            answer = hook.function(*examples_of(tuple(asked)))
+            answer = hook.function(*asked)
             reads[_Call(hook, tuple(own), tuple(fixed))] = answer
             return answer
 

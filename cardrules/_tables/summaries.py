@@ -186,6 +186,15 @@ class Summaries:
             return self._orders[order]
         return tuple([self._unknown[each] for each in self._path(row)])
 
+    def lack_same_rank(self, rows: Array) -> Array:
+        """Whether each row of two cards stands both for pairs of one rank and for other hands."""
+        cards = self.path[rows, :2]
+        is_ordered = self.is_ordered(rows)[:, None]
+        tokens = np.where(is_ordered, np.take(self.tokens, cards), np.take(self._unknown, cards))
+        first, second = self.classes.has_rank[tokens.T]
+        lacking: Array = (first & second).any(axis=1) & ((first | second).sum(axis=1) > 1)
+        return lacking
+
     def find(self, cards: Iterable[Card]) -> int:
         """The row of some cards, dealt in this order. It is negative if there is none."""
         row = 0

@@ -136,8 +136,12 @@ def _plays_in(
 ) -> Iterator[tuple[IndexPlay, float]]:
     """A cell's best play, then the best to add to that, and so on, each with what it adds."""
     plays: list[IndexPlay] = []
-    while True:
-        so_far = _worth(plays, choices, levels).sum()
+    # No plays gain more than the best move at every level would.
+    most = sum(
+        (np.max(list(each.worth.values()), axis=0) - each.worth[each.usual]).sum()
+        for each in choices
+    )
+    while most - (so_far := _worth(plays, choices, levels).sum()) > LEAST_GAIN:
         best_play = None
         best_gain = LEAST_GAIN
         for above, below in itertools.permutations(sorted(moves), 2):

@@ -174,25 +174,27 @@ class Gains:
 
     def _worth_by_move(self, number: int) -> dict[StrategyMove, Array]:
         moves = self._decisions[number].moves
-        return {move: self._worth(number, place) for move, place in moves.items()}
+        return dict(zip(moves, self._worth(number, list(moves.values())), strict=True))
 
     def insuring(self) -> tuple[Array, Array]:
         """By level, the worth of always insuring, and of insuring as the chart does."""
-        return self._worth(-1, _TAKING), self._worth(-1, _BY_THE_CHART)
+        always, by_the_chart = self._worth(-1, [_TAKING, _BY_THE_CHART])
+        return always, by_the_chart
 
-    def _worth(self, number: int, move: int) -> Array:
-        """The skew before the deal gives a hand's weight, and the skew after it the value."""
+    def _worth(self, number: int, moves: list[int]) -> list[Array]:
+        """For each move, by level. The skew before the deal gives a hand's weight, and the skew
+        after it the value."""
         solved = self._solved
         shoes = self._shoes
         comes_up = solved.comes_up[:, number]
         if not comes_up.any():
-            return np.zeros(len(self.levels))
+            return [np.zeros(len(self.levels)) for _ in moves]
         before = self._solved_skews[comes_up]
         after = solved.skew[comes_up, number]
         skews = shoes.skews_after(float(np.interp(0, before, after - before)))
         weight = np.interp(shoes.skews, self._solved_skews, solved.weight[:, number])
-        value = np.interp(skews, after, solved.values[comes_up, number, move])
-        return shoes.by_level(weight * value, skews)
+        values = [np.interp(skews, after, solved.values[comes_up, number, move]) for move in moves]
+        return shoes.by_level([weight * value for value in values], skews)
 
 
 def _moves_in(mask: int, actions: tuple[Choice, ...]) -> dict[StrategyMove, int]:

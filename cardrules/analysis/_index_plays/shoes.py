@@ -94,11 +94,12 @@ class CountedShoes:
         skews: Array = self.skews + shift * self._unseen.mean() / self._unseen[:, None]
         return skews
 
-    def by_level(self, amounts: Array, skews: Array) -> Array:
-        """Amounts for a bet of 1, by depth and skew, as what each level adds to an average round.
+    def by_level(self, amounts: list[Array], skews: Array) -> list[Array]:
+        """Amounts for a bet of 1, each by depth and skew, as what each level adds to a round.
 
         `skews` is from `skews_after`.
         """
         place = np.interp(skews, self.skews, np.arange(_SKEWS)).round().astype(int)
         level = np.take_along_axis(self._level, place, axis=1) - self.levels[0]
-        return np.bincount(level.ravel(), (self._stakes * amounts).ravel(), len(self.levels))
+        staked = [(self._stakes * each).ravel() for each in amounts]
+        return [np.bincount(level.ravel(), each, len(self.levels)) for each in staked]

@@ -3,12 +3,15 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from .enumeration import MAX_CALLS, Enumeration
-from .folding import Folding
 from .proof import Proof
 from .questions import Questions
 from .rule import NoProofError, Rule, answer_key, answer_of
+
+if TYPE_CHECKING:
+    from .folding import Folding
 
 _FEW_CALLS = 150_000
 """So many are quicker than folding."""
@@ -30,6 +33,8 @@ class UnprovedError(Exception):
 
 def prove(rule: Rule, questions: Questions) -> Proof:
     """The rule's answer to all the questions. Effort is counted, so a refusal is repeatable."""
+    from .folding import Folding  # It is slow to load, and few games have a rule that loops.
+
     folding = Folding(rule, questions)
     enumeration = Enumeration(rule, questions)
     for attempt in _attempts(folding, enumeration):
@@ -41,7 +46,7 @@ def prove(rule: Rule, questions: Questions) -> Proof:
     raise UnprovedError(folding.place() or enumeration.place, folding.obstacles)
 
 
-def _attempts(folding: Folding, enumeration: Enumeration) -> Iterator[Callable[[], Proof]]:
+def _attempts(folding: "Folding", enumeration: Enumeration) -> Iterator[Callable[[], Proof]]:
     if enumeration.takes_at_most(_FEW_CALLS):
         yield enumeration.prove
     may_follow = not enumeration.reads_suit

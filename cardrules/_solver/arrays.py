@@ -6,7 +6,7 @@ import numpy as np
 
 from .._numeric.jit import Array
 from .._tables import DRAWS, REDRAW, PlayerGraph, Tables
-from .kernels import Graph, Nets
+from .kernels import ByClass, Graph, Nets
 
 
 class Labels(NamedTuple):
@@ -19,36 +19,38 @@ class Labels(NamedTuple):
     """By opening hand and label, the net of the rounds that the peek ends."""
 
 
-def graph_of(tables: Tables) -> Graph:
+def graph_of(tables: Tables) -> tuple[Graph, ByClass | None]:
     players = tables.players
     summaries = players.summaries
     classes = summaries.classes
     firsts = classes.bounds[:-1]
     child = summaries.child
-    varies = np.zeros((len(summaries), len(firsts)), bool)
+    varies = np.zeros((0, 0), bool)
     if len(classes) > len(firsts):
         lowest = np.minimum.reduceat(child, firsts, axis=1)
         varies = lowest != np.maximum.reduceat(child, firsts, axis=1)
         child = np.where(varies, -1, lowest)
-
-    any_varies = np.asarray(varies.any(axis=1))
-    after = _after_draws(players, child)
-    return Graph(
+    graph = Graph(
         summary=players.hands.summary,
         situation=players.hands.situation,
         target=players.target,
-        node=players.index,
-        child=summaries.child,
-        varies=varies,
-        any_varies=any_varies,
-        after=after,
-        needs_classes=_needing_classes(players, any_varies, after),
+        after=_after_draws(players, child),
         pips=summaries.hard_total,
         counts=summaries.counts,
+        top_value=int(classes.value.max()),
+    )
+    if not varies.any():
+        return graph, None
+    any_varies = np.asarray(varies.any(axis=1))
+    return graph, ByClass(
+        varies=varies,
+        any_varies=any_varies,
+        is_needed=_needing_classes(players, any_varies, graph.after),
+        child=summaries.child,
+        node=players.index,
         held=summaries.held(np.arange(len(summaries))),
         denomination=classes.denomination,
         bounds=classes.bounds,
-        top_value=int(classes.value.max()),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._numeric.jit import Array, compiled
+from .._numeric.jit import Array
 from .._tables import CardClasses, Tokens
 
 
@@ -19,12 +19,43 @@ def counted(classes: CardClasses, sequences: Sequence[Tokens]) -> tuple[Array, A
 def chances_in_order(
     classes: CardClasses, shoes: Array, class_shoes: Array, sequences: Sequence[Tokens] | Array
 ) -> Array:
-    """By shoe and sequence, the chance of drawing those cards in that order."""
-    chances = np.empty((len(shoes), len(sequences)))
-    denominations = classes.token_denomination
+    """By shoe and sequence, the chance of drawing those cards in that order.
+
+    Each card's denomination is drawn from `shoes`, and then any class from `class_shoes`.
+    """
     tokens = sequences if isinstance(sequences, np.ndarray) else _padded(sequences)
-    card_chances(tokens, denominations, classes.bounds, shoes, class_shoes, chances)
-    return chances
+    is_card = tokens >= 0
+    is_known = is_card & (tokens < len(classes))
+    denominations = np.where(is_card, classes.token_denomination[tokens], -1)
+    # By shoe and number of cards, in how many orders any can be drawn.
+    any_orders = np.ones((len(shoes), tokens.shape[1] + 1))
+    cards_left = shoes.sum(axis=1, keepdims=True) - np.arange(tokens.shape[1])
+    any_orders[:, 1:] = np.maximum(cards_left, 1).cumprod(axis=1)
+    chances: Array = _orders(shoes, denominations) / any_orders[:, is_card.sum(axis=1)]
+    if not is_known.any():
+        return chances
+    of_classes = _orders(class_shoes, np.where(is_known, tokens, -1))
+    of_any = _orders(classes.by_denomination(class_shoes), np.where(is_known, denominations, -1))
+    # Dividing by infinity gives 0 where the shoe cannot deal them.
+    with_classes: Array = chances * of_classes / np.where(of_any > 0, of_any, np.inf)
+    return with_classes
+
+
+def _orders(counts: Array, kinds: Array) -> Array:
+    """By row of `counts` and row of `kinds`, in how many orders cards of those kinds can be drawn.
+
+    A kind is a column of `counts`, or -1 for no card.
+    """
+    width = kinds.shape[1]
+    is_earlier = np.tri(width, k=-1, dtype=bool)
+    earlier = ((kinds[:, :, None] == kinds[:, None, :]) & is_earlier).sum(axis=2)
+    # By row of counts, kind, and how many of that kind came earlier. The last kind is no card.
+    ways = np.ones((len(counts), counts.shape[1] + 1, width))
+    ways[:, :-1] = np.maximum(counts[:, :, None] - np.arange(width), 0)
+    orders = np.ones((len(counts), len(kinds)))
+    for place in range(width):
+        orders *= ways[:, kinds[:, place], earlier[:, place]]
+    return orders
 
 
 def _padded(sequences: Sequence[Tokens]) -> Array:
@@ -32,43 +63,3 @@ def _padded(sequences: Sequence[Tokens]) -> Array:
     width = max(map(len, sequences))
     rows = [each + (-1,) * (width - len(each)) for each in sequences]
     return np.array(rows, np.intp).reshape(len(rows), width)
-
-
-@compiled
-def card_chances(
-    tokens: Array,
-    denominations: Array,
-    bounds: Array,
-    shoes: Array,
-    class_shoes: Array,
-    chances: Array,
-) -> None:
-    """Each card's denomination is drawn from `shoes`, and then any class from `class_shoes`."""
-    classes = class_shoes.shape[1]
-    for shoe in range(len(shoes)):
-        size = 0.0
-        for each in range(shoes.shape[1]):
-            size += shoes[shoe, each]
-        for row in range(len(tokens)):
-            chance = 1.0
-            for place in range(tokens.shape[1]):
-                token = tokens[row, place]
-                if token < 0:
-                    break
-                denomination = denominations[token]
-                left = shoes[shoe, denomination]
-                known = 0
-                twins = 0
-                for earlier in range(place):
-                    if denominations[tokens[row, earlier]] == denomination:
-                        left -= 1
-                        known += tokens[row, earlier] < classes
-                        twins += tokens[row, earlier] == token
-                chance *= max(left, 0.0) / max(size - place, 1.0)
-                if token < classes:
-                    unknown = -float(known)
-                    for card in range(bounds[denomination], bounds[denomination + 1]):
-                        unknown += class_shoes[shoe, card]
-                    copies = max(class_shoes[shoe, token] - twins, 0.0)
-                    chance *= copies / unknown if unknown > 0 else 0.0
-            chances[shoe, row] = chance

@@ -16,11 +16,11 @@ Each loop is plain and is given its arrays, since that compiles fastest. An unsi
 numba's test for a negative one.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._numeric.jit import Array, compiled
+from .._numeric.jit import Array, compiled, inlined
 from .._tables import DRAWS, HIT, SPLIT, STAND, SURRENDER
 
 EQUAL = 1e-12
@@ -36,31 +36,39 @@ class Graph(NamedTuple):
     """By node."""
     target: Array
     """By node and move, the situation after a draw."""
-    node: Array
-    """By situation and summary, the node, or -1 for a bust."""
-    child: Array
-    """By summary and class, the summary after a card."""
-    varies: Array
-    """By summary and denomination, whether its classes lead to different summaries."""
-    any_varies: Array
-    """By summary."""
     after: Array
     """By move, node and denomination, the node after a draw. It is the number of nodes, which is no
-    node, if the hand busts, if the card cannot come, or if it `varies`."""
-    needs_classes: Array
-    """By node, with a spare: whether its value may differ between removals that are alike."""
+    node, if the hand busts, if the card cannot come, or if its class matters."""
     pips: Array
     """By summary, what its cards add up to."""
     counts: Array
     """By summary and denomination, the cards held."""
+    top_value: int
+    """The most that one card counts."""
+
+
+class ByClass(NamedTuple):
+    """The draws at which a card's class matters.
+
+    Most games have none. The loops are then given None, and numba leaves their code for it out.
+    """
+
+    varies: Array
+    """By summary and denomination, whether its classes lead to different summaries."""
+    any_varies: Array
+    """By summary."""
+    is_needed: Array
+    """By node, with a spare: whether its value may differ between removals that are alike."""
+    child: Array
+    """By summary and class, the summary after a card."""
+    node: Array
+    """By situation and summary, the node, or -1 for a bust."""
     held: Array
     """By summary and class, the cards held."""
     denomination: Array
     """By class."""
     bounds: Array
     """By denomination, its first class."""
-    top_value: int
-    """The most that one card counts."""
 
 
 class Nets(NamedTuple):
@@ -121,6 +129,7 @@ class Results(NamedTuple):
 @compiled
 def reach(
     graph: Graph,
+    by_class: ByClass | None,
     removals: Removals,
     moves: Array,
     starts: Starts,
@@ -170,18 +179,24 @@ def reach(
             done += 1
             if move >= DRAWS:
                 continue
+            # With no branch, each child is written down, and stays only if it is new.
             for each in range(graph.after.shape[2]):
-                # With no branch, each child is written down, and stays only if it is new.
                 child = graph.after[np.uint8(move), node, each]
+                since = first_alike
+                if by_class is not None:
+                    since = removal if by_class.is_needed[child] else first_alike
                 visits.node[np.uint32(count)] = child
-                count += seen[child] < (removal if graph.needs_classes[child] else first_alike)
+                count += seen[child] < since
                 seen[child] = removal
-            for card in range(graph.child.shape[1] if graph.any_varies[summary] else 0):
-                child = graph.child[summary, card]
-                if child >= 0 and graph.varies[summary, graph.denomination[card]]:
-                    child = graph.node[graph.target[node, move], child]
+            if by_class is None or not by_class.any_varies[summary]:
+                continue
+            for card in range(len(by_class.denomination)):
+                drawn = by_class.child[summary, card]
+                if drawn >= 0 and by_class.varies[summary, by_class.denomination[card]]:
+                    child = by_class.node[graph.target[node, move], drawn]
+                    since = removal if by_class.is_needed[child] else first_alike
                     visits.node[count] = child
-                    count += seen[child] < (removal if graph.needs_classes[child] else first_alike)
+                    count += seen[child] < since
                     seen[child] = removal
         pips[removal] = most
     return count, first
@@ -190,6 +205,7 @@ def reach(
 @compiled
 def backward_induction(
     graph: Graph,
+    by_class: ByClass | None,
     nets: Nets,
     removals: Removals,
     visits: Visits,
@@ -250,21 +266,16 @@ def backward_induction(
                 left = removals.shoes[removal, each] - graph.counts[summary, each]
                 size += left
                 gained += max(left, 0.0) * over_bust[graph.after[move, node, each]]
-            for each in range(removals.shoes.shape[1] if graph.any_varies[summary] else 0):
-                left = removals.shoes[removal, each] - graph.counts[summary, each]
-                if not graph.varies[summary, each] or left <= 0:
-                    continue
-                total = 0.0
-                cards = 0.0
-                for card in range(np.uint32(graph.bounds[each]), np.uint32(graph.bounds[each + 1])):
-                    copies = removals.class_shoes[removal, card] - graph.held[summary, card]
-                    if graph.child[summary, card] >= 0:
-                        total += (
-                            copies * over_bust[graph.node[situation, graph.child[summary, card]]]
-                        )
-                    cards += copies
-                if cards > 0:
-                    gained += left * total / cards
+            if by_class is not None and by_class.any_varies[summary]:
+                gained += _gained_by_class(
+                    by_class,
+                    removals.shoes[removal],
+                    removals.class_shoes[removal],
+                    graph.counts[summary],
+                    summary,
+                    situation,
+                    over_bust,
+                )
             # Every card is first taken for a bust, which needs no node to know its `alive`.
             value = nets.busting[situation] * alive + gained / max(size, 1.0)
             by_move[move, at_policy, at_node] = value
@@ -284,15 +295,51 @@ def backward_induction(
         over_bust[node] = value - nets.busting[np.uint32(graph.situation[node])] * alive
 
 
+@inlined
+def _gained_by_class(
+    by_class: ByClass,
+    shoe: Array,
+    class_shoe: Array,
+    counts: Array,
+    summary: Any,
+    situation: Any,
+    over_bust: Array,
+) -> float:
+    """The sum of `over_bust` over the cards left, of the denominations whose classes matter."""
+    gained = 0.0
+    for each in range(len(shoe)):
+        left = shoe[each] - counts[each]
+        if not by_class.varies[summary, each] or left <= 0:
+            continue
+        total = 0.0
+        cards = 0.0
+        for card in range(np.uint32(by_class.bounds[each]), np.uint32(by_class.bounds[each + 1])):
+            copies = class_shoe[card] - by_class.held[summary, card]
+            drawn = by_class.child[summary, card]
+            if drawn >= 0:
+                total += copies * over_bust[by_class.node[situation, np.uint32(drawn)]]
+            cards += copies
+        if cards > 0:
+            gained += left * total / cards
+    return gained
+
+
 @compiled
 def propagate_reach(
-    graph: Graph, shoe: Array, denominations: Array, shares: Array, draws: Array, mass: Array
+    graph: Graph,
+    child_of: Array,
+    node_of: Array,
+    shoe: Array,
+    denominations: Array,
+    shares: Array,
+    draws: Array,
+    mass: Array,
 ) -> None:
     """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
 
-    Each class has one of the `denominations`, and one of the `shares` of it. That overlooks the
-    classes of the cards held, so the result is fit for weighing hands against one another, and for
-    no figure.
+    `child_of` and `node_of` are as in `ByClass`. Each class has one of the `denominations`, and one
+    of the `shares` of it. That overlooks the classes of the cards held, so the result is fit for
+    weighing hands against one another, and for no figure.
     """
     for node in range(len(mass)):
         summary = np.uint32(graph.summary[node])
@@ -305,9 +352,9 @@ def propagate_reach(
                 size += shoe[each] - graph.counts[summary, each]
             flow = mass[node] * draws[node, move] / max(size, 1.0)
             for card in range(len(shares)):
-                child = graph.child[summary, card]
+                child = child_of[summary, card]
                 if child >= 0:
-                    child = graph.node[situation, np.uint32(child)]
+                    child = node_of[situation, np.uint32(child)]
                 if child >= 0:
                     drawn = np.uint32(denominations[card])
                     left = max(shoe[drawn] - graph.counts[summary, drawn], 0.0)

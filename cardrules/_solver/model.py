@@ -58,7 +58,7 @@ class Model:
         classes = tables.classes
         players = tables.players
         self.counts = classes.supply if counts is None else counts
-        self.graph = tables.derived(graph_of)
+        self.graph, self._by_class = tables.derived(graph_of)
         self._has_house_move = players.ever_legal >> REDRAW > 0
         may_draw = players.ever_legal % (1 << DRAWS) > 0
         self.require_pips(int((players.hands.hard_total + may_draw * self.graph.top_value).max()))
@@ -220,7 +220,7 @@ class Model:
         first = 0
         while first < len(starts.node):
             count, following = reach(
-                self.graph, removals, moves, starts, first, room, placed, seen, pips
+                self.graph, self._by_class, removals, moves, starts, first, room, placed, seen, pips
             )
             visits = Visits(*(column[:count] for column in room))
             results.value[:count] = 0
@@ -288,6 +288,7 @@ class Model:
         rows = self._cache.rows(removals, visits)
         backward_induction(
             self.graph,
+            self._by_class,
             self._labels.nets,
             removals,
             visits,

@@ -18,6 +18,7 @@ from .._numeric.jit import Array
 from .._proving import Proof
 from .card_classes import CardClasses
 from .detail import CardFacts, Detail, HandDetail
+from .summary_columns import ProofSteps
 
 NO_GROUP = -1
 MAX_STATES = 150_000
@@ -63,24 +64,19 @@ def _facts_that_settle(columns: dict[Card, bytes]) -> tuple[str, ...]:
 
 
 class ProofStates:
-    """A state here is one state of each proof. State 0 has no cards.
-
-    By state and class: `after` is the next state, `group` is the first class of its group or else
-    `NO_GROUP`, and `supply` is how many cards of that group the shoe holds.
-    """
+    """A state here is one state of each proof. State 0 has no cards."""
 
     def __init__(self, classes: CardClasses, proofs: Iterable[Proof]) -> None:
         self._proofs = list(proofs)
+        self.steps: ProofSteps | None = None
         if not self._proofs:
-            self.after = np.zeros((1, len(classes)), np.int32)
-            self.group = np.full((1, len(classes)), NO_GROUP, np.int8)
-            self.supply = np.zeros((1, len(classes)), np.int32)
             return
-        self._states, self.after, levels = _product(self._proofs, classes)
-        self.group = _groups(self.after, levels, classes)
-        self.supply = np.zeros(self.group.shape, np.int32)
+        self._states, after, levels = _product(self._proofs, classes)
+        group = _groups(after, levels, classes)
+        supply = np.zeros(group.shape, np.int32)
         for card, copies in enumerate(classes.supply.astype(np.int32)):
-            self.supply += copies * (self.group == self.group[:, [card]])
+            supply += copies * (group == group[:, [card]])
+        self.steps = ProofSteps(after, group, supply)
 
     def behaviours(self, proof: Proof) -> Array:
         """By state, the number of one proof's behaviour."""

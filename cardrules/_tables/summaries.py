@@ -75,9 +75,6 @@ class Summaries:
             key=KEYS[denomination],
             state=_state_machine(classes, self._describe_state()),
             order=next_order,
-            proof_state=self._proof_states.after,
-            group=self._proof_states.group,
-            group_supply=self._proof_states.supply,
         )
         self._unknown = list(map(classes.unknown, denomination.tolist()))
         self._columns = no_cards(len(classes), len(classes.value))
@@ -134,7 +131,11 @@ class Summaries:
         limit = self._limit if size >= self._dealt else math.inf
         slots = np.zeros(1 << (3 * (most + len(longer)) // 2).bit_length(), np.int32)
         known = longer.astype(np.int32)
-        self._show(add_cards(self._columns, self._steps, rows, known, had, limit, slots))
+        self._show(
+            add_cards(
+                self._columns, self._steps, self._proof_states.steps, rows, known, had, limit, slots
+            )
+        )
         return np.arange(had, len(self), dtype=np.int32)
 
     def compositions(self, rows: Array) -> set[Composition]:

@@ -61,10 +61,17 @@ class Steps(NamedTuple):
     """By the state before it too, the state after it."""
     order: Array
     """Likewise for the order."""
-    proof_state: Array
+
+
+class ProofSteps(NamedTuple):
+    """By the state of the proofs, and by class. `proof_states` defines the terms."""
+
+    after: Array
+    """The next state."""
     group: Array
-    group_supply: Array
-    """These three are by the state of the proofs too: see `ProofStates`."""
+    """The first class of its group, or else `NO_GROUP`."""
+    supply: Array
+    """How many cards of that group the shoe holds."""
 
 
 def no_cards(classes: int, denominations: int) -> Columns:
@@ -98,6 +105,7 @@ def with_room(columns: Columns, used: int, room: int) -> Columns:
 def add_cards(
     columns: Columns,
     steps: Steps,
+    proofs: ProofSteps | None,
     rows: Array,
     known: Array,
     count: int,
@@ -107,7 +115,8 @@ def add_cards(
     """Fill in the children of `rows`, after the `count` rows in use, and return the new count.
 
     A hand whose hard total passes `limit` is `BUST`. `slots` is an empty hash table for the
-    children, and `known` has the rows of their size that there are already.
+    children, and `known` has the rows of their size that there are already. With no `proofs`,
+    numba leaves their code out.
     """
     mask = np.uint64(len(slots) - 1)
     for position in range(len(known)):
@@ -116,7 +125,6 @@ def add_cards(
             slot = (slot + np.uint64(1)) & mask
         slots[slot] = known[position]
 
-    has_proofs = len(steps.proof_state) > 1
     for position in range(len(rows)):
         row = np.uint32(rows[position])
         for card in range(len(steps.key)):
@@ -131,17 +139,18 @@ def add_cards(
                 columns.child[row, card] = BUST
                 continue
 
-            before = np.uint32(columns.proof_state[row])
-            proof_state = steps.proof_state[before, card]
+            proof_state = np.int32(0)
             groups_key = np.uint64(0)
-            if has_proofs:
+            if proofs is not None:
+                before = np.uint32(columns.proof_state[row])
+                proof_state = proofs.after[before, card]
                 held_alike = 0
                 for place in range(columns.size[row] + 1):
                     held = columns.path[row, place] if place < columns.size[row] else card
-                    held_alike += steps.group[before, held] == steps.group[before, card]
-                    if steps.group[proof_state, held] >= 0:
-                        groups_key += _GROUP_KEYS[steps.group[proof_state, held]]
-                if steps.group[before, card] >= 0 and held_alike > steps.group_supply[before, card]:
+                    held_alike += proofs.group[before, held] == proofs.group[before, card]
+                    if proofs.group[proof_state, held] >= 0:
+                        groups_key += _GROUP_KEYS[proofs.group[proof_state, held]]
+                if proofs.group[before, card] >= 0 and held_alike > proofs.supply[before, card]:
                     continue
 
             key = columns.key[row] + steps.key[card]

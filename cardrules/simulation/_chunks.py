@@ -18,6 +18,7 @@ from ._kernel_records import (
     STEP_RECORD,
     VOID_ROUNDS,
     Counters,
+    Extras,
     Program,
     lane_record,
 )
@@ -50,7 +51,21 @@ class CompiledHand(NamedTuple):
 
 
 def seeded_lanes(compiled: CompiledHand, seed: int, chunk: int, rounds: int = 0) -> Array:
-    return lanes_for(lane_record(compiled.program.states.table.dtype), seed, chunk, rounds)
+    """The lanes before their first step, each at a result and with an empty shoe."""
+    states, shoe, counting, *_ = compiled.program
+    memory = lanes_for(lane_record(states.table.dtype), seed, chunk, rounds)
+    memory["result"] = states.first_draw
+    memory["to_skip"] = 1
+    memory["lowest_count"] = counting.highest - counting.lowest
+    memory["no_card_at"] = np.arange(LANES) * len(shoe.cards)
+    return memory
+
+
+def _extras(program: Program, trace: Array) -> Extras | None:
+    _, shoe, counting, tags, side_bets = program
+    if counting.counts or side_bets.staked or shoe.may_run_out or len(shoe.cards) or len(trace):
+        return Extras(counting, tags, side_bets, np.tile(shoe.cards, LANES), trace)
+    return None
 
 
 def play_lanes(compiled: CompiledHand, memory: Array, trace: Array = _NO_TRACE) -> Tally:
@@ -67,7 +82,8 @@ def play_lanes(compiled: CompiledHand, memory: Array, trace: Array = _NO_TRACE) 
         side_bets=np.zeros((len(counts) * batches, outcomes), np.uint32),
         joint=np.zeros(LANES + len(counts) * columns * outcomes, np.uint32),
     )
-    play(program, memory, np.tile(program.shoe.cards, LANES), counters, trace)
+    memory["batch"] = memory["row"] = np.arange(LANES) % batches
+    play(program.states, program.shoe, memory, counters, _extras(program, trace))
 
     # Most counts that could come up never do, and their rows cost nothing until they are touched.
     reached = slice(int(memory["lowest_count"].min()), int(memory["highest_count"].max()) + 1)

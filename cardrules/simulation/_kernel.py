@@ -52,9 +52,9 @@ from ._kernel_records import (
     VOID_ROUNDS,
     Counters,
     Counting,
+    Extras,
     FullShoe,
     Lanes,
-    Program,
     SideBets,
     States,
     TagRises,
@@ -68,60 +68,45 @@ _WORD = 64
 
 
 @compiled
-def play(program: Program, memory: Array, cards: Array, counters: Counters, trace: Array) -> None:
+def play(
+    states: States, shoe: FullShoe, memory: Array, counters: Counters, extras: Extras | None
+) -> None:
     """Play each lane's `to_play` rounds.
 
-    `memory` is one `lane_record` with its generators seeded, and `cards` is `shoe.cards` once for
-    each lane. As far as it has room, `trace` gets a `STEP_RECORD` for each of lane 0's steps.
+    `memory` is one `lane_record`, ready to begin. With no `extras`, numba leaves their
+    code out, which halves the wait for a first simulation.
     """
     lanes = memory[0]
-    states = program.states
-    shoe = program.shoe
-    counting = program.counting
-    counts = counting.highest - counting.lowest + 1
-    batches = len(counters.rounds) // counts
-    for lane in range(LANES):
-        lanes.batch[lane] = lane % batches
-        lanes.row[lane] = lanes.batch[lane]
-        lanes.lowest_count[lane] = counts - 1
-        lanes.no_card_at[lane] = lane * len(shoe.cards)
-        lanes.result[lane] = states.first_draw
-        lanes.to_skip[lane] = 1  # Every lane is at a result, with an empty shoe.
-
     step = 0
     skipping = True
     playing = True
     while playing:
         for _ in range(states.lap):
-            if shoe.may_run_out:
-                _refill(lanes, states, shoe, counting.initial, cards)
+            if extras is not None and shoe.may_run_out:
+                _refill(lanes, states, shoe, extras.counting.initial, extras.cards)
             _begin_rounds(lanes, states.first_draw, shoe)
-            if shoe.may_run_out:
+            if extras is not None and shoe.may_run_out:
                 _note_totals(lanes, shoe.totals)
             generate(lanes, GENERATORS)
             _pick(lanes, states.first_count_check)
-            if len(shoe.totals):
-                _draw_by_totals(lanes, shoe.totals)
+            if extras is not None and len(extras.cards):
+                _draw_by_cards(lanes, shoe, extras.cards)
             else:
-                _draw_by_cards(lanes, shoe, cards)
+                _draw_by_totals(lanes, shoe.totals)
             _advance(lanes, states.table)
-            if counting.counts:
-                _count_cards(lanes, counting, program.tags)
-            if len(program.side_bets.row_of) > 1:
-                _note_openings(lanes, program.side_bets.strides)
-            if step < len(trace):
-                _trace(lanes, states.side_bits, trace[step])
+            if extras is not None:
+                _follow_step(lanes, states, extras, step)
             step += 1
 
         if skipping:
             skipping = _skip_rounds(lanes, states.first_draw, shoe)
-        if program.side_bets.staked:
-            _tally_side_bets(lanes, states, program.side_bets, counters)
+        if extras is not None and extras.side_bets.staked:
+            _tally_side_bets(lanes, states, extras.side_bets, counters)
         playing = _tally_rounds(lanes, states, shoe, counters.rounds)
-        if counting.counts:
-            _point_at_counts(lanes, counting, batches)
         _list_slow_lanes(lanes, states)
-        _check_counts(lanes, states, counting.for_plays)
+        if extras is not None and extras.counting.counts:
+            _point_at_counts(lanes, extras.counting, len(counters.rounds))
+            _check_counts(lanes, states, extras.counting.for_plays)
         _split(lanes, states)
         _end_hands(lanes, states)
         _settle(lanes, states, counters.split_hands)
@@ -241,6 +226,16 @@ def _advance(lanes: Lanes, table: Array) -> None:
     entries = table.flat
     for lane in range(LANES):
         lanes.state[lane] = entries[lanes.entry[lane]]
+
+
+@inlined
+def _follow_step(lanes: Lanes, states: States, extras: Extras, step: int) -> None:
+    if extras.counting.counts:
+        _count_cards(lanes, extras.counting, extras.tags)
+    if len(extras.side_bets.row_of) > 1:
+        _note_openings(lanes, extras.side_bets.strides)
+    if step < len(extras.trace):
+        _trace(lanes, states.side_bits, extras.trace[step])
 
 
 @inlined
@@ -401,8 +396,9 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, counters
 
 
 @inlined
-def _point_at_counts(lanes: Lanes, counting: Counting, batches: int) -> None:
+def _point_at_counts(lanes: Lanes, counting: Counting, rows: int) -> None:
     """Point each lane at the tally's row for the count that its round began with."""
+    batches = rows // (counting.highest - counting.lowest + 1)
     for lane in range(LANES):
         lanes.count[lane] = count_place(lanes.first_running[lane], lanes.first_left[lane], counting)
     for lane in range(LANES):

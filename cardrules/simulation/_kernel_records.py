@@ -244,6 +244,18 @@ class Program(NamedTuple):
     side_bets: SideBets
 
 
+class Extras(NamedTuple):
+    """What only some runs need: a count, side bets, a shoe that may run out or is kept by cards."""
+
+    counting: Counting
+    tags: TagRises
+    side_bets: SideBets
+    cards: Array
+    """The shoe's `cards`, once for each lane."""
+    trace: Array
+    """As far as it has room, it gets a `STEP_RECORD` for each of lane 0's steps."""
+
+
 class Counters(NamedTuple):
     """Counters, with a row for each count and, within that, each batch. Lanes share the batches."""
 

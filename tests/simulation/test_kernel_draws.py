@@ -9,8 +9,9 @@ from cardrules import Action, Count, load
 from cardrules._numeric.jit import compiled
 from cardrules._strategy.reading import read_strategy
 from cardrules.simulation import _kernel as kernel
-from cardrules.simulation._chunks import seeded_lanes
+from cardrules.simulation._chunks import play_lanes, seeded_lanes
 from cardrules.simulation._compiler import compile_game
+from cardrules.simulation._kernel_records import STEP_RECORD
 from cardrules.simulation._seating import Seating
 from tests.analysis.support import Deck
 
@@ -38,6 +39,15 @@ def pontoon():
 @pytest.mark.parametrize("rounds", [1, 31, 1000, 70_001])
 def test_a_chunk_plays_exactly_its_rounds(pontoon, rounds):
     assert pontoon.play(0, 0, rounds).rounds.total() == rounds
+
+
+@pytest.mark.parametrize("name", ["blackjack", "pontoon"])
+def test_a_plain_run_deals_what_a_traced_one_does(name):
+    """The tests against the engine trace their runs, for which numba compiles other code."""
+    compiled = compile_game(load(name), read_strategy("basic"))
+    plain = compiled.play(5, 0, 100_000)
+    traced = play_lanes(compiled, seeded_lanes(compiled, 5, 0, 100_000), np.zeros(1, STEP_RECORD))
+    assert (plain.rounds, plain.hands, plain.shoes) == (traced.rounds, traced.hands, traced.shoes)
 
 
 def test_the_generator_is_numpys_sfc64(pontoon):

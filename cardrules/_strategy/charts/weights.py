@@ -29,7 +29,14 @@ def node_weights(evaluation: Evaluation) -> Array:
     while mass.any():
         for up, row in enumerate(mass):
             propagate_reach(
-                model.graph, model.shoes[up], classes.denomination, shares, draws[up], row
+                model.graph,
+                players.summaries.child,
+                players.index,
+                model.shoes[up],
+                classes.denomination,
+                shares,
+                draws[up],
+                row,
             )
         weights += mass
         mass = _begun_by(evaluation, mass)

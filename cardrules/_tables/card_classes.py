@@ -126,8 +126,8 @@ class CardClasses:
     def has_rank(self) -> Array:
         """By token and place in `ALL_RANKS`, whether its card may have that rank."""
         by_class = np.zeros((len(self), len(ALL_RANKS)), bool)
-        for number, members in enumerate(self.members):
-            by_class[number, [ALL_RANKS.index(card.rank) for card in members]] = True
+        ranks = [ALL_RANKS.index(card.rank) for card in self.class_of]
+        by_class[list(self.class_of.values()), ranks] = True
         return np.vstack([by_class, np.logical_or.reduceat(by_class, self.bounds[:-1])])
 
     def tells_suits_apart(self, rank: str) -> bool:

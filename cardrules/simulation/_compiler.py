@@ -33,8 +33,8 @@ from ._kernel_records import (
 from ._round_automaton import RoundAutomaton, Symbol
 from ._seating import ALONE, Seating, Stake
 from ._staked_bets import StakedBets
-from ._table_chunks import CompiledTable
-from ._table_compiler import compile_table
+from ._table.chunks import CompiledTable
+from ._table.compiler import compile_table
 
 Compiled = CompiledHand | CompiledTable
 """A program for one of the two kernels."""

@@ -41,7 +41,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from .._numeric.jit import Array, compiled, inlined
-from ._kernel_parts import count_place, generate, unrounded
+from ._kernel_parts import choose, count_place, generate, unrounded
 from ._kernel_records import (
     GENERATORS,
     LANES,
@@ -116,12 +116,6 @@ def play(
 
 
 @inlined
-def _choose(mask: Any, if_set: Any, otherwise: Any) -> Any:
-    """Choose by a mask. An `if` would become a masked store, which many processors are slow at."""
-    return (if_set & mask) | (otherwise & ~mask)
-
-
-@inlined
 def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> None:
     """Note each result, and shuffle where the cut card has come out."""
     size = np.int16(shoe.size)
@@ -137,7 +131,7 @@ def _begin_rounds(lanes: Lanes, first_draw: Any, shoe: FullShoe) -> None:
         lanes.left[lane] = max(left, np.int16(size & lanes.shuffles[lane]))
     for lane in range(LANES):
         first_left = lanes.first_left[lane]
-        lanes.first_left[lane] = _choose(lanes.begins[lane], lanes.left[lane], first_left)
+        lanes.first_left[lane] = choose(lanes.begins[lane], lanes.left[lane], first_left)
 
 
 @inlined
@@ -193,9 +187,9 @@ def _note_totals(lanes: Lanes, totals: Array) -> None:
     for row in range(len(totals)):
         full = totals[row]
         for lane in range(LANES):
-            total = _choose(lanes.shuffles[lane], full, lanes.totals[row, lane])
+            total = choose(lanes.shuffles[lane], full, lanes.totals[row, lane])
             first = lanes.first_totals[row, lane]
-            lanes.first_totals[row, lane] = _choose(lanes.begins[lane], total, first)
+            lanes.first_totals[row, lane] = choose(lanes.begins[lane], total, first)
 
 
 @inlined
@@ -247,8 +241,8 @@ def _count_cards(lanes: Lanes, counting: Counting, tags: TagRises) -> None:
             lanes.tag[lane] += rise & -np.int16(lanes.symbol[lane] >= rises_at)
     initial = np.int32(counting.initial)
     for lane in range(LANES):
-        running = _choose(lanes.shuffles[lane], initial, lanes.running[lane])
-        lanes.first_running[lane] = _choose(lanes.begins[lane], running, lanes.first_running[lane])
+        running = choose(lanes.shuffles[lane], initial, lanes.running[lane])
+        lanes.first_running[lane] = choose(lanes.begins[lane], running, lanes.first_running[lane])
         lanes.running[lane] = running + lanes.tag[lane]
         lanes.tag[lane] = 0
 
@@ -264,7 +258,7 @@ def _note_openings(lanes: Lanes, strides: Array) -> None:
         stride = np.int32(0)
         for place in range(OPENING_CARDS):
             stride = stride_of[place] if takes & (dealt == place) else stride
-        lanes.last_opening[lane] = _choose(begins, opening, lanes.last_opening[lane])
+        lanes.last_opening[lane] = choose(begins, opening, lanes.last_opening[lane])
         lanes.opening[lane] = (opening & ~begins) + stride * (lanes.face[lane] >> 8)
         lanes.dealt[lane] = dealt + takes
 
@@ -381,13 +375,13 @@ def _tally_side_bets(lanes: Lanes, states: States, side_bets: SideBets, counters
         ended = result < states.first_draw
         column = np.uint32(np.uint32(result) >> side_bits)
         counted = -np.int32(ended & (column > VOID_ROUNDS) & (lanes.to_play[lane] > 0))
-        outcome = np.uint32(_choose(counted, lanes.entry[lane], NOT_TALLIED))
+        outcome = np.uint32(choose(counted, lanes.entry[lane], NOT_TALLIED))
         lanes.cell[lane] = np.uint32(lanes.row[lane] * width) + outcome
         joint_row = np.uint32(np.uint32(lanes.count[lane] * columns) + column)
         # Lanes with nothing to count have a spare each, or each would wait for the one before.
         joint_cell = np.uint32(np.uint32(joint_row * width) + outcome + LANES)
-        lanes.joint_cell[lane] = _choose(counted, joint_cell, np.uint32(lane))
-        lanes.result[lane] = _choose(-np.int32(ended), column, result)
+        lanes.joint_cell[lane] = choose(counted, joint_cell, np.uint32(lane))
+        lanes.result[lane] = choose(-np.int32(ended), column, result)
     cells = counters.side_bets.flat
     joint_cells = counters.joint.flat
     for lane in range(LANES):
@@ -440,7 +434,7 @@ def _check_counts(lanes: Lanes, states: States, true_count: TrueCount) -> None:
         running = lanes.running[lane] - check.hidden_tags
         unseen = lanes.left[lane] + check.hidden_cards
         reached = unrounded(running, unseen, true_count) >= check.index
-        lanes.state[lane] = _choose(-np.int32(reached), check.at_or_above, check.below)
+        lanes.state[lane] = choose(-np.int32(reached), check.at_or_above, check.below)
 
 
 @inlined
@@ -474,7 +468,7 @@ def _end_hands(lanes: Lanes, states: States) -> None:
         hand = lanes.waiting_hands[lane, waiting]
         next_hand = states.split_start[plan, hand, lanes.hand_count[lane]]
         dealer = states.dealer_start[plan, lanes.need[lane]]
-        lanes.state[lane] = _choose(-np.int32(waiting > 0), next_hand, dealer)
+        lanes.state[lane] = choose(-np.int32(waiting > 0), next_hand, dealer)
 
 
 @inlined

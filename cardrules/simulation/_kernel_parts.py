@@ -13,6 +13,12 @@ _NEAREST = ROUNDINGS.index("nearest")
 
 
 @inlined
+def choose(mask: Any, if_set: Any, otherwise: Any) -> Any:
+    """Choose by a mask. An `if` would become a branch or a masked store, and both are slow."""
+    return (if_set & mask) | (otherwise & ~mask)
+
+
+@inlined
 def generate(lanes: Lanes, generators: Any) -> None:
     """One step of the first SFC64 generators. That is Chris Doty-Humphrey's, as in NumPy."""
     for generator in range(generators):

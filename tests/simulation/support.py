@@ -20,7 +20,7 @@ from cardrules.simulation._compiler import compile_tables
 from cardrules.simulation._kernel_records import STEP_RECORD
 from cardrules.simulation._player import Player
 from cardrules.simulation._seating import ALONE, read_stakes
-from cardrules.simulation._table_chunks import TableRun
+from cardrules.simulation._table.chunks import TableRun
 from tests.analysis.support import follow
 
 

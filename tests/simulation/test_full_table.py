@@ -12,7 +12,7 @@ from cardrules.simulation import SlowSimulationWarning
 from cardrules.simulation._compiler import compile_game
 from cardrules.simulation._fallback import EngineJob
 from cardrules.simulation._seating import Seating, read_stakes
-from cardrules.simulation._table_chunks import TableRun
+from cardrules.simulation._table.chunks import TableRun
 from tests.analysis.support import by_chart
 from tests.simulation.support import Expected, assert_same_rounds, reckless
 

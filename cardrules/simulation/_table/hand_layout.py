@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._numeric.numbering import Numbering
-from .._referee import VOID, Verdict
-from ..amounts import Exact
-from ._hand_automata import (
+from ..._numeric.numbering import Numbering
+from ..._referee import VOID, Verdict
+from ...amounts import Exact
+from .._hand_automata import (
     NEVER,
     ByCount,
     DealerAutomaton,
@@ -20,9 +20,9 @@ from ._hand_automata import (
     PlayerAutomaton,
     Splits,
 )
-from ._kernel_records import COUNT_CHECK_RECORD, SPLIT_RECORD
-from ._round_automaton import DealerEnding, require_few_states, verdict_on
-from ._table_records import TableDealer, TableHands
+from .._kernel_records import COUNT_CHECK_RECORD, SPLIT_RECORD
+from .._round_automaton import DealerEnding, require_few_states, verdict_on
+from .records import TableDealer, TableHands
 
 
 class _Drawing(NamedTuple):
@@ -139,10 +139,11 @@ class HandsLayout:
             player: [
                 *([player.state(up, hand) for hand in distinct] for up in range(dealer.peeked)),
                 [NEVER if hand is None else player.peeked(hand) for hand in distinct],
+                [NEVER if hand is None else player.early_ending[hand.node] for hand in distinct],
             ]
             for player in players
         }
-        """By automaton, view and distinct hand."""
+        """By automaton, view and distinct hand. The last view is for an early surrender."""
 
         states = [(player, state) for player in self._starts for state in player.states]
         endings = [state for _, state in states if isinstance(state, Ending)]
@@ -162,7 +163,7 @@ class HandsLayout:
         self._first_check = len(self._endings) + len(self._draws)
         self._first_split = self._first_check + len(self._checks)
         require_few_states(self._first_split + len(self._splits))
-        self.number = {
+        self._numbers = {
             player: np.array([self._number(player, state) for state in player.states], np.uint32)
             for player in self._starts
         }
@@ -196,7 +197,7 @@ class HandsLayout:
 
     def for_kernel(self, classes: Sequence[int], hidden_cards: int, scale: int) -> TableHands:
         """With nets multiplied by `scale`. `classes` gives each symbol's."""
-        number = self.number
+        number = self._numbers
         table = np.zeros((self._first_check, len(classes)), np.uint32)
         for row, (player, draw) in enumerate(self._draws, len(self._endings)):
             assert isinstance(draw, Draw)

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from .._numeric.jit import Array
-from .._numeric.numbering import Numbering
-from .._solver import Deals, Policy
-from .._tables import Tables
-from ..amounts import Exact
-from ..deal import Peek, Raise, Switch, ToDealer, ToSeats
-from ._hand_automata import FirstCards, KernelLimitError, PlayerAutomaton
-from ._seating import Seating
-from ._table_layout import DealerLayout
-from ._table_records import (
+from ..._numeric.jit import Array
+from ..._numeric.numbering import Numbering
+from ..._solver import Deals, Policy
+from ..._tables import Tables
+from ...amounts import Exact
+from ...deal import Peek, Raise, Switch, ToDealer, ToSeats
+from .._hand_automata import FirstCards, KernelLimitError, PlayerAutomaton
+from .._seating import Seating
+from .hand_layout import DealerLayout
+from .records import (
     BAND_RECORD,
     DEAL_STEP_RECORD,
     INSURE,
@@ -174,8 +174,8 @@ class DealLayout:
         never = np.zeros((1, 1, 1), bool)
         self._add_choice(SWITCH, lambda policy: policy.pairs.switches if policy.pairs else never)
 
-    def for_kernel(self, seating: Seating, state_numbers: Array, side_strides: Array) -> TableDeal:
-        """`state_numbers` are the player's. `side_strides` are for each card of one hand's deal."""
+    def for_kernel(self, seating: Seating, side_strides: Array) -> TableDeal:
+        """`side_strides` are for each card of one hand's deal."""
         deals = self._deals
         steps = np.zeros(len(self._steps), DEAL_STEP_RECORD)
         for step, fields in zip(steps, self._steps, strict=True):
@@ -188,7 +188,6 @@ class DealLayout:
         nodes = self._held_nodes()
         choices = np.frombuffer(b"".join(self._rows), np.uint8)
         surrenders = np.frombuffer(b"".join(self._surrender_rows), np.uint8)
-        endings = state_numbers[self._player.early_ending[nodes]]
         return TableDeal(
             other_players=seating.other_players,
             seats=seating.seats,
@@ -197,7 +196,7 @@ class DealLayout:
             steps=steps,
             bands=np.array(self._bands, BAND_RECORD),
             choices=choices.reshape(-1, len(self._views), firsts * seconds).copy(),
-            surrenders=surrenders.reshape(-1, len(self._views), len(nodes)) * endings,
+            surrenders=surrenders.reshape(-1, len(self._views), len(nodes)).copy(),
             factors=np.array(list(self._factors), np.int64),
             first_bet=self.first_bet,
         )

@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._cards import Card
-from .._numeric.jit import Array
-from .._referee import Verdict
-from .._strategy.charts.indices import IndexPlay
-from ..amounts import Exact, simplest
-from ._counters import NonZeroCounters, batches_for, lanes_for, read_side_bets
-from ._staked_bets import SideLines
-from ._table_kernel import play_tables
-from ._table_records import EMPTY, LANES, RESULT_BITS, TABLE_LANES, TableCounters, TableProgram
-from ._tally import FIRST_SIDE_BET, ROUNDS, JointTally, Tally
+from ..._cards import Card
+from ..._numeric.jit import Array
+from ..._referee import Verdict
+from ..._strategy.charts.indices import IndexPlay
+from ...amounts import Exact, simplest
+from .._counters import NonZeroCounters, batches_for, lanes_for, read_side_bets
+from .._staked_bets import SideLines
+from .._tally import ROUNDS, JointTally, Tally
+from .kernel import play_tables
+from .records import EMPTY, LANES, TABLE_LANES, TableCounters, TableProgram
 
-_RESULT_RECORD = np.dtype([("key", "i8"), ("rounds", "i8")])
 _ALL_ROUNDS = 2**62
 
 
@@ -61,22 +60,33 @@ class TableRun:
 
         rows = len(self._counts) * batches + 1
         self._counters = TableCounters(
-            sums=np.zeros((rows, FIRST_SIDE_BET)),
             hands=np.zeros((rows, len(compiled.verdicts)), np.uint32),
             side_bets=np.zeros((rows, program.stakes.money.shape[1]), np.uint32),
-            results=np.zeros(2**RESULT_BITS, _RESULT_RECORD),
+            keys=np.full(2**program.stakes.cell_bits, EMPTY, np.int64),
+            results=np.zeros((2**program.stakes.cell_bits, batches), np.uint32),
         )
-        self._counters.results["key"] = EMPTY
-        self._results = self._counters.results[:0].copy()
+        self._keys = np.zeros(0, np.int64)
+        self._rounds = np.zeros((0, batches), np.uint32)
+        """By result and batch."""
 
     def play(self, most: int) -> None:
         """Play up to so many rounds in each lane, and then empty the table of results."""
-        play_tables(self._compiled.program, self.lanes, self.cards, self._counters, most)
-        cells = self._counters.results
-        used = np.flatnonzero(cells["key"] != EMPTY)
-        self._results = _added_up(np.concatenate([self._results, cells[used]]))
-        cells[used] = EMPTY, 0
+        counters = self._counters
+        play_tables(self._compiled.program, self.lanes, self.cards, counters, most)
+        used = np.flatnonzero(counters.keys != EMPTY)
+        tallied = used[counters.results[used].any(axis=1)]
+        self._add_results(counters.keys[tallied], counters.results[tallied])
+        counters.keys[used] = EMPTY
+        counters.results[used] = 0
         self.lanes["results"] = 0
+
+    def _add_results(self, keys: Array, rounds: Array) -> None:
+        all_keys = np.union1d(self._keys, keys)
+        added = np.zeros((len(all_keys), rounds.shape[1]), np.uint32)
+        added[np.searchsorted(all_keys, self._keys)] = self._rounds
+        added[np.searchsorted(all_keys, keys)] += rounds
+        self._keys = all_keys
+        self._rounds = added
 
     def tally(self) -> Tally:
         compiled = self._compiled
@@ -90,13 +100,15 @@ class TableRun:
         # Most counts that could come up never do, and their rows cost nothing until touched.
         reached = range(counts[0], counts[-1] + 1)
         rows = slice(self._counts.index(counts[0]), self._counts.index(counts[-1]) + 1)
-        sums, hands, outcomes = (
+        hands, outcomes = (
             each[:-1].reshape(len(self._counts), -1, each.shape[1])[rows]
-            for each in self._counters[:3]
+            for each in (self._counters.hands, self._counters.side_bets)
         )
         side_bets, side_sums = read_side_bets(compiled.side_bets, outcomes, reached)
-        scales = [1, compiled.net_scale, float(compiled.net_scale) ** 2]
-        batches = np.dstack([sums.transpose(1, 0, 2) / scales, *side_sums])
+        count = np.array(counts)[joint.places[0]] - counts[0]
+        net = np.array(nets, float)[joint.places[1]]
+        sums = [self._by_batch(count, weights) for weights in (np.ones(len(net)), net, net**2)]
+        batches = np.dstack([*sums, *side_sums])
         played = batches[:, :, ROUNDS] > 0
         ways = [(each.outcome, each.reason) for each in compiled.verdicts]
         return Tally(
@@ -108,11 +120,15 @@ class TableRun:
             shoes=int(self.lanes["shoes"].sum()),
         )
 
+    def _by_batch(self, count: Array, weights: Array) -> Array:
+        """By batch and count, the sum over rounds of a weight. Both arguments are by result."""
+        return np.array([np.bincount(count, weights * rounds) for rounds in self._rounds.T])
+
     def _joint(self) -> JointTally:
         """The results, from their keys."""
         compiled = self._compiled
         stakes = compiled.program.stakes
-        rest, money = np.divmod(self._results["key"], 2 * stakes.most_money + 1)
+        rest, money = np.divmod(self._keys, 2 * stakes.most_money + 1)
         count, net = np.divmod(rest, 2 * stakes.most_net + 1)
         parts = (
             _labelled(count + self._counts[0], 1),
@@ -121,17 +137,7 @@ class TableRun:
         )
         places = np.array([places for _, places in parts])
         labels = tuple([labels for labels, _ in parts])
-        return JointTally(labels, places, self._results["rounds"].copy())
-
-
-def _added_up(results: Array) -> Array:
-    """One result for each key that any tallied round had."""
-    results = results[results["rounds"] > 0]
-    keys, which = np.unique(results["key"], return_inverse=True)
-    added = np.zeros(len(keys), _RESULT_RECORD)
-    added["key"] = keys
-    added["rounds"] = np.bincount(which, results["rounds"], len(keys))
-    return added
+        return JointTally(labels, places, self._rounds.sum(axis=1, dtype=np.int64))
 
 
 def _labelled(scaled: Array, scale: int) -> tuple[tuple[Exact, ...], Array]:

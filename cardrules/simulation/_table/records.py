@@ -1,16 +1,16 @@
 """What the table kernel is given, what its lanes remember, and what it counts in.
 
-The terms are defined at the top of `_table_kernel`.
+The terms are defined at the top of `kernel`.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .._numeric.jit import Array
-from .._tables import MAX_HANDS
-from ..play._bets import MAX_SEATS
-from ._kernel_records import Counting, SideBets, with_generators
+from ..._numeric.jit import Array
+from ..._tables import MAX_HANDS
+from ...play._bets import MAX_SEATS
+from .._kernel_records import Counting, SideBets, with_generators
 
 LANES = 128
 """More would push their shoes out of the fastest cache."""
@@ -22,8 +22,6 @@ _MAX_SPLIT_HANDS = LANES * MAX_DEALT_HANDS * MAX_HANDS
 TO_SEATS, TO_DEALER, RAISE, SURRENDER, INSURE, PEEK, SWITCH = range(7)
 """The kinds of step. The deal's own `Peek` is three of them."""
 
-RESULT_BITS = 17
-"""The table of results has a cell for each number of so many bits."""
 EMPTY = -1
 """The key of a cell that holds no result."""
 
@@ -60,7 +58,7 @@ TABLE_LANES = with_generators(
         ("first_left", "u4", LANES),  # The same, as the round began.
         ("spent", "u1", LANES),  # Whether it has run out in this round,
         ("void", "u1", LANES),  # and whether there were then no discards to put back.
-        ("face", "i4", LANES),  # Of the card that the deal has just given.
+        ("symbol", "u4", LANES),  # Of the card that the deal has just given.
         # The count, scaled to a whole number.
         ("running", "i4", LANES),  # Of all the cards dealt,
         ("first_running", "i4", LANES),  # the same as the round began,
@@ -72,7 +70,7 @@ TABLE_LANES = with_generators(
         ("dealt", "u4", (MAX_DEALT_HANDS, LANES)),  # The number of each hand as it was dealt,
         ("switched", "u4", (MAX_DEALT_HANDS, LANES)),  # and after a switch, or else 0.
         ("last_token", "u4", (MAX_DEALT_HANDS, LANES)),
-        ("surrendered", "u4", (MAX_DEALT_HANDS, LANES)),  # Its ending, or else 0.
+        ("surrendered", "u4", (MAX_DEALT_HANDS, LANES)),  # Whether it did so early.
         ("bet", "i8", (MAX_SEATS, LANES)),
         ("insured", "i8", LANES),  # The sum of the player's bets that are insured.
         ("anyone_insures", "u1", LANES),
@@ -85,6 +83,7 @@ TABLE_LANES = with_generators(
         ("need", "u4", LANES),  # The round's.
         ("wants_card", "u1", LANES),
         ("playing", "u1", LANES),  # The lanes that have a hand in play.
+        ("listed_from", "u4", LANES),  # The lowest state that keeps a lane among them.
         ("hand_count", "u4", LANES),
         ("waiting", "u4", LANES),  # How many split hands are yet to be played,
         ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and a stack of them.
@@ -124,8 +123,10 @@ class TableShoe(NamedTuple):
     """The cards left at the cut card."""
     most_rounds: int
     """No shoe deals more rounds than this."""
-    faces: Array
-    """By symbol: that in the lowest byte, its token in the next, and its tag in the rest."""
+    tokens: Array
+    """By symbol. It is empty if each symbol is its own token, which saves a look-up."""
+    tags: Array
+    """By symbol."""
     card_number: Array
     """By symbol, a place in `ALL_CARDS`."""
 
@@ -143,7 +144,7 @@ class TableDeal(NamedTuple):
     choices: Array
     """By row, view and the number of a seat's hands as dealt. 0 declines."""
     surrenders: Array
-    """By row, view and hand, its ending if it surrenders early, or else 0."""
+    """By row, view and hand, whether it surrenders early."""
     factors: Array
     """By a choice to raise, what it multiplies the bet by."""
     first_bet: int
@@ -161,7 +162,10 @@ class TableHands(NamedTuple):
     splits: Array
     """For each state of these two groups, a record of the type that is named for it."""
     start: Array
-    """For the other players and then the player: by view and hand, the state as its turn begins."""
+    """For the other players and then the player: by view and hand, the state as its turn begins.
+
+    One more view is for a hand that has surrendered early.
+    """
     split_start: Array
     """The same, by view, new hand and count of hands."""
     first_to_need_two: int
@@ -198,6 +202,8 @@ class TableStakes(NamedTuple):
     most_net: int
     most_money: int
     """No round's net, or side bets' money, is further from 0 than these."""
+    cell_bits: int
+    """The table of results has a cell for each number of so many bits."""
 
 
 class TableProgram(NamedTuple):
@@ -213,13 +219,13 @@ class TableProgram(NamedTuple):
 
 
 class TableCounters(NamedTuple):
-    """The first three have a row for each count and, within that, each batch, and then a spare."""
+    """The first two have a row for each count and, within that, each batch, and then a spare."""
 
-    sums: Array
-    """The rounds, their net, and their squared net."""
     hands: Array
     """By verdict."""
     side_bets: Array
     """By outcome."""
+    keys: Array
+    """A hash table of results."""
     results: Array
-    """A hash table. Each cell has a key, and how many rounds had that result."""
+    """By its cell and by batch, how many rounds had each."""

@@ -6,24 +6,24 @@ from fractions import Fraction
 
 import numpy as np
 
-from .._cards import ALL_CARDS, Card
-from .._solver import Deals, Model
-from .._strategy.by_count import Bands
-from .._tables import Tables
-from ..amounts import Exact
-from ._counters import BATCHES, require_few_counters
-from ._hand_automata import DealerAutomaton, KernelLimitError, Need, PlayerAutomaton
-from ._kernel_records import Counting
-from ._round_automaton import Symbol
-from ._seating import Seating
-from ._staked_bets import StakedBets, side_money
-from ._table_chunks import CompiledTable
-from ._table_deal import DealLayout, dealt_hands
-from ._table_layout import DealerLayout, HandsLayout
-from ._table_records import TableProgram, TableShoe, TableStakes
-from ._tally import FIRST_SIDE_BET
+from ..._cards import ALL_CARDS, Card
+from ..._solver import Deals, Model
+from ..._strategy.by_count import Bands
+from ..._tables import Tables
+from ...amounts import Exact
+from .._counters import BATCHES, require_few_counters
+from .._hand_automata import DealerAutomaton, KernelLimitError, Need, PlayerAutomaton
+from .._kernel_records import Counting
+from .._round_automaton import Symbol
+from .._seating import Seating
+from .._staked_bets import StakedBets, side_money
+from .chunks import CompiledTable
+from .deal_layout import DealLayout, dealt_hands
+from .hand_layout import DealerLayout, HandsLayout
+from .records import LANES, TableProgram, TableShoe, TableStakes
 
 MAX_RESULTS = 2**62
+MAX_CELL_BITS = 17
 
 
 def compile_table(
@@ -42,7 +42,7 @@ def compile_table(
     groups: dict[object, list[Card]] = {}
     for card, symbol in symbol_of.items():
         groups.setdefault(card if staked.look_at_cards else symbol, []).append(card)
-    symbols = list(groups.values())
+    symbols = sorted(groups.values(), key=lambda cards: symbol_of[cards[0]])
     classes = [symbol_of[cards[0]].card_class for cards in symbols]
 
     dealer = DealerAutomaton(tables, staked.side_column, staked.need)
@@ -59,12 +59,12 @@ def compile_table(
     most_net = seating.spots * deals.deal.hands * deal.most_bet * on_a_hand
     net_scale = scale * deal.first_bet
     stakes, money_scale = _stakes(staked, counting, seating, int(most_net * net_scale))
-    counters = FIRST_SIDE_BET + len(hands.verdicts) + stakes.money.shape[1]
+    counters = len(hands.verdicts) + stakes.money.shape[1]
     require_few_counters(counting, BATCHES * counters)
 
     program = TableProgram(
         shoe=_shoe(tables, deals, seating, symbols, symbol_of, cut),
-        deal=deal.for_kernel(seating, hands.number[player], staked.for_kernel.strides),
+        deal=deal.for_kernel(seating, staked.for_kernel.strides),
         hands=hands.for_kernel(classes, dealer.hidden_cards, scale),
         dealer=dealers.for_kernel(scale),
         counting=counting,
@@ -98,7 +98,8 @@ def _stakes(
     amounts, amount_of = side_money(staked.lines, counts)
     scale = _common_denominator(amounts)
     most_money = int(seating.spots * _largest(amounts) * scale)
-    if len(counts) * (2 * most_net + 1) * (2 * most_money + 1) > MAX_RESULTS:
+    results = len(counts) * (2 * most_net + 1) * (2 * most_money + 1)
+    if results > MAX_RESULTS:
         raise KernelLimitError(
             "The payouts and stakes are too large, or in too fine fractions, for the kernel to add "
             "up a round of several hands exactly."
@@ -114,7 +115,9 @@ def _stakes(
     # A bet that is followed at one count is followed at every higher one.
     need_two_from = sum(need < Need.SECOND_CARD for need in needs)
     need_all_from = sum(need < Need.WHOLE_HAND for need in needs)
-    return TableStakes(need_two_from, need_all_from, money, most_net, most_money), scale
+    # The kernel stops at half full, and each lane may add a result before it sees that.
+    cell_bits = min((2 * (results + LANES)).bit_length(), MAX_CELL_BITS)
+    return TableStakes(need_two_from, need_all_from, money, most_net, most_money, cell_bits), scale
 
 
 def _shoe(
@@ -130,12 +133,12 @@ def _shoe(
     examples = [cards[0] for cards in symbols]
     token_of = tables.players.summaries.tokens
     tokens = [deals.tokens.index(token_of[symbol_of[card].card_class]) for card in examples]
-    tags = np.array([symbol_of[card].tag for card in examples])
     fewest_cards = seating.seats * deals.deal.hands * deals.deal.seat_cards + 1
     return TableShoe(
         cards=np.array([number_of[card] for card in game.cards], np.uint8),
         reserve=len(game.cards) - cut,
         most_rounds=max(math.ceil(cut / fewest_cards), 1),
-        faces=(tags << 16 | np.array(tokens) << 8 | np.arange(len(symbols))).astype(np.int32),
+        tokens=np.array([] if tokens == list(range(len(tokens))) else tokens, np.uint32),
+        tags=np.array([symbol_of[card].tag for card in examples], np.int32),
         card_number=np.array(list(map(ALL_CARDS.index, examples)), np.uint32),
     )

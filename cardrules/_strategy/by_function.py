@@ -5,7 +5,7 @@ preference. Among them it may give the hand's points for a switch.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 
 import attrs
@@ -42,6 +42,8 @@ _Choice = Action | str | tuple[Action | str, Amount]
 Function = Callable[[Hand, Upcards], _Choice | Sequence[_Choice]]
 
 _ACTIONS = {action.value: action for action in Action}
+_PLAIN_MOVES = {action.value: StrategyMove(action) for action in Action if action != Action.SWITCH}
+_DECLINE = Action.DECLINE  # Looking a member up on its enum is slow.
 
 Preferences = tuple[StrategyMove, ...] | str
 """Moves in order of preference, or else what went wrong in the function. That is an error only if
@@ -63,27 +65,34 @@ class FunctionStrategy(Strategy):
         hand = round.hand
         assert hand is not None
         legal = round.legal_actions
+        upcards = round.upcards
         game = round.game
-        ask = functools.partial(_ask, self.function, tuple(game.referee.house_actions))
-        if Action.SWITCH in legal:
-            assert isinstance(round.seat, int)
-            other = round.hands[round.seat][1]
-            switches = gains_by_switching(
-                hand, other, lambda each: _points(ask(each, round.upcards))
-            )
-            return StrategyMove(Action.SWITCH if switches else Action.DECLINE)
-        preferences = ask(hand, round.upcards)
-        if Action.DECLINE in legal:
-            move = _answer(preferences, Action(legal[-1]), game)
-        else:
+        names = game.referee.house_actions
+        if _DECLINE not in legal:
+            preferences = _ask(self.function, names, hand, upcards)
             move = _first_allowed(preferences, legal)
+        elif Action.SWITCH in legal:
+            return self._at_the_switch(round)
+        else:
+            preferences = _ask(self.function, names, hand, upcards)
+            move = _answer(preferences, Action(legal[-1]), game)
         if move is None:
-            raise _no_legal_move(preferences, hand, round.upcards, legal)
+            raise _no_legal_move(preferences, hand, upcards, legal)
         if move.amount is not None:
             least, most = (money / opening_bet(round) for money in round.amounts[move.action])
             if not least <= move.amount <= most:
-                raise _out_of_range(move, hand, round.upcards, least, most)
+                raise _out_of_range(move, hand, upcards, least, most)
         return move
+
+    def _at_the_switch(self, round: Round) -> StrategyMove:
+        def points(hand: Hand) -> Exact:
+            names = round.game.referee.house_actions
+            return _points(_ask(self.function, names, hand, round.upcards))
+
+        assert isinstance(round.seat, int)
+        first, second = round.hands[round.seat]
+        switches = gains_by_switching(first, second, points)
+        return StrategyMove(Action.SWITCH if switches else Action.DECLINE)
 
     def policy(self, tables: Tables, variations: Variations | None = None) -> Policy:
         return _function_policy(self.function, tables, variations)
@@ -197,12 +206,12 @@ def _refusal(preferences: Preferences, tables: Tables, up: int, node: int) -> Ca
 
 
 def _ask_with_first_upcards(
-    function: Function, names: tuple[str, ...], count: int, hand: Hand, upcards: Upcards
+    function: Function, names: Container[str], count: int, hand: Hand, upcards: Upcards
 ) -> Preferences:
     return _ask(function, names, hand, upcards[:count])
 
 
-def _ask(function: Function, names: tuple[str, ...], hand: Hand, upcards: Upcards) -> Preferences:
+def _ask(function: Function, names: Container[str], hand: Hand, upcards: Upcards) -> Preferences:
     """Ask a strategy function about a hand. `names` are the game's house actions."""
     try:
         answer = function(hand, upcards)
@@ -211,18 +220,18 @@ def _ask(function: Function, names: tuple[str, ...], hand: Hand, upcards: Upcard
     if move := _read_move(names, answer):
         return (move,)
     if isinstance(answer, list | tuple):
-        preferences = tuple(filter(None, (_read_move(names, each) for each in answer)))
+        preferences = tuple([move for each in answer if (move := _read_move(names, each))])
         if len(preferences) == len(answer):
             return preferences
     return f"answered {quote(answer)}"
 
 
-def _read_move(names: tuple[str, ...], given: object) -> StrategyMove | None:
+def _read_move(names: Container[str], given: object) -> StrategyMove | None:
     if isinstance(given, str):
+        if given in _PLAIN_MOVES:
+            return _PLAIN_MOVES[given]
         if given in names:
             return StrategyMove(given)
-        if given in _ACTIONS and given != Action.SWITCH:
-            return StrategyMove(_ACTIONS[given])
         given = given.split(":", 1)
     match given:
         case [Action.SWITCH, number] if (points := read_number(number)) is not None:
@@ -240,7 +249,10 @@ def _first_allowed(preferences: Preferences, legal: Sequence[Choice]) -> Strateg
     """The first move that is legal for a hand in play, if any."""
     if isinstance(preferences, str):
         return None
-    return next((move for move in preferences if move.action in legal), None)
+    for move in preferences:
+        if move.action in legal:
+            return move
+    return None
 
 
 def _answer(preferences: Preferences, offered: Action, game: Variant) -> StrategyMove | None:

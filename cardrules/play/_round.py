@@ -37,7 +37,7 @@ from ._view import Player, View, Viewer
 from ._viewing import view_of
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 
-_TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
+TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
 _DEFAULTS = (Action.DECLINE, Action.STAND, Action.HIT)
 
 
@@ -194,7 +194,7 @@ class Round:
         if action not in state.legal:
             self._refuse(action)
         money = None
-        if amount is not None or action in _TAKES_AN_AMOUNT:
+        if amount is not None or action in TAKES_AN_AMOUNT:
             money = self._read_amount(action, amount)
         state = state.copy()
         state.apply(action, money)

@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from .._hooks import Outcome
+from .._numeric.garbage import collector_paused
 from .._numeric.jit import Array
 from .._referee import Reason
 from .._shoe import Shoe
@@ -18,7 +19,7 @@ from ..amounts import Exact, simplest
 from ..analysis._counting import Count
 from ..play._bets import Wager, read_side_bets
 from ..play._engine import RoundState, Setup
-from ..play._round import Round
+from ..play._round import TAKES_AN_AMOUNT, Round
 from ..play.events import InsuranceSettled, SideBetSettled
 from ._player import Moves, Player
 from ._seating import ALONE, Seating, Stake
@@ -29,6 +30,8 @@ _MOST_BATCHES = 64
 
 _Lines = tuple[tuple[str, str | None], ...]
 """Each side bet that the player's spots made, and the line that it paid or None for a loss."""
+_Round = tuple[int, int, Exact, _Lines]
+"""A round's batch, count, main net and side bets."""
 
 
 @attrs.frozen(slots=False)
@@ -49,17 +52,21 @@ class EngineJob:
         """The player's and the others', which one chunk leaves for the next."""
         return {}, {}
 
+    @collector_paused()
     def play(self, chunk: int, rounds: int) -> Tally:
         """Play a chunk, whose cards depend only on the seed and its number."""
         table = SimulatedTable(self)
         shoe = self._first_shoe(table, f"{self.seed}/{chunk}")
         ledger = Ledger(self.stakes, self.seating)
+        position = shoe.position
         cut = table.game.cut
         for _ in range(rounds):
-            count, state = table.play_round(shoe)
+            count, state = table.play_round(shoe, position)
             ledger.add(count, state)
-            shoe = Round(state).shoe
-            if shoe.is_due(cut):
+            # Making a shoe for each round's position would take a twentieth of the time.
+            shoe = Round(state).shoe if state.void else state.shoe
+            position = state.position
+            if shoe.is_due(cut, position):
                 ledger.end_shoe()
         return ledger.tally()
 
@@ -77,7 +84,7 @@ class EngineJob:
         shoe = Shoe.new(game.cards, seed)
         while True:
             for _ in range(generator.randrange(most_rounds)):
-                _, state = table.play_round(shoe)
+                _, state = table.play_round(shoe, shoe.position)
                 shoe = Round(state).shoe
                 if shoe.is_due(game.cut):
                     break
@@ -103,10 +110,10 @@ class SimulatedTable:
         self._bets = (1,) * job.seating.seats
         self._wagers_at = functools.cache(self._wagers)
 
-    def play_round(self, shoe: Shoe) -> tuple[int, RoundState]:
-        """The count at which the shoe's next round begins, and that round once it is over."""
-        count = self._player.count_before(shoe)
-        setup = Setup(self.game, shoe, shoe.position, self._bets, self._wagers_at(count))
+    def play_round(self, shoe: Shoe, position: int) -> tuple[int, RoundState]:
+        """The count with so many of a shoe's cards gone, and the next round once it is over."""
+        count = self._player.count_before(shoe, position)
+        setup = Setup(self.game, shoe, position, self._bets, self._wagers_at(count))
         state = RoundState.begin(setup)
         state.start()
         round = Round(state)
@@ -114,7 +121,10 @@ class SimulatedTable:
             action, amount = self.players[state.seat].choose(round)
             if action not in state.legal:
                 round._refuse(action)
-            state.apply(action, round._read_amount(action, amount))
+            if action in TAKES_AN_AMOUNT:
+                state.apply(action, round._read_amount(action, amount))
+            else:
+                state.apply(action)
         return count, state
 
     def _wagers(self, count: int) -> tuple[Wager, ...]:
@@ -131,9 +141,8 @@ class Ledger:
         self._stakes = stakes
         self._first_spot = seating.other_players
         self._shoes = 0
-        self._rounds: list[tuple[int, int, Exact, _Lines]] = []
-        """Each one's batch, count, main net and side bets."""
-        self._hands: Counter[tuple[int, Outcome, Reason]] = Counter()
+        self._rounds: list[_Round] = []
+        self._hands: list[tuple[int, Outcome, Reason]] = []
 
     def end_shoe(self) -> None:
         self._shoes += 1
@@ -142,8 +151,10 @@ class Ledger:
         net: Exact = 0
         for seat, _, _, (outcome, reason, hands_net), _ in state.settlements:
             if seat >= self._first_spot:
-                net += hands_net * state.bets[seat]
-                self._hands[count, outcome, reason] += 1
+                bet = state.bets[seat]
+                won = hands_net if bet == 1 else hands_net * bet
+                net = net + won if net else won  # Fractions are slow, even with 0 and 1.
+                self._hands.append((count, outcome, reason))
                 if state.void:
                     break  # The kernel does not know how many hands a void round had.
         lines = []
@@ -157,9 +168,10 @@ class Ledger:
 
     def tally(self) -> Tally:
         stakes = {stake.name: stake for stake in self._stakes}
-        tally = Tally(hands=self._hands, shoes=self._shoes)
+        tally = Tally(hands=Counter(self._hands), shoes=self._shoes)
         joint: Counter[tuple[int, Exact, Exact]] = Counter()
-        for (count, net, lines), times in Counter(each[1:] for each in self._rounds).items():
+        rounds = Counter(self._rounds)
+        for (_, count, net, lines), times in rounds.items():
             tally.rounds[count, simplest(net)] += times
             side_money: Exact = 0
             for name, line in lines:
@@ -167,15 +179,15 @@ class Ledger:
                 side_money += stakes[name].amount_at(count) * stakes[name].net_of(line)
             if stakes:
                 joint[count, net, side_money] += times
-        batches = self._batches(tally.counts)
+        batches = self._batches(rounds, tally.counts)
         return attrs.evolve(
             tally, joint=JointTally.of(joint), batches=batches, batches_played=len(batches)
         )
 
-    def _batches(self, counts: tuple[int, ...]) -> Array:
-        if not self._rounds:
+    def _batches(self, rounds: Counter[_Round], counts: tuple[int, ...]) -> Array:
+        if not rounds:
             return Tally().batches
-        batch, count, net, lines = zip(*self._rounds, strict=True)
+        batch, count, net, lines = zip(*rounds, strict=True)
         nets = np.array(net, float)
         sums = [np.ones(len(nets)), nets, nets**2]
         for stake in self._stakes:
@@ -185,5 +197,6 @@ class Ledger:
             }
             sums.append(np.array([net_of[each] for each in lines]))
         batches = np.zeros((max(batch) + 1, len(counts), len(sums)))
-        np.add.at(batches, (batch, np.searchsorted(counts, count)), np.stack(sums, axis=1))
+        times = np.array(list(rounds.values()))
+        np.add.at(batches, (batch, np.searchsorted(counts, count)), (times * sums).T)
         return batches

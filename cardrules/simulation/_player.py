@@ -15,20 +15,23 @@ from .._strategy.move import StrategyMove
 from .._strategy.protocol import Strategy
 from .._variant import Variant
 from ..analysis._counting import Count
+from ..play._engine import RoundState
 from ..play._round import Round
 
 _BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER})
 """A chart chooses among these by a hand's total, size, jokers and history alone."""
+_SWITCH = Action.SWITCH  # Looking a member up on its enum is slow.
 
 Moves = dict[Hashable, StrategyMove | None]
-"""A chart's moves by total, kept since they are slow to look up. None goes by the count."""
+"""A chart's moves, kept since they are slow to look up. None goes by the count."""
 
 
 class CardCounter:
     """The count, as one who has seen every card that was dealt face up knows it."""
 
     def __init__(self, game: Variant, count: Count) -> None:
-        self._game = game
+        self._cut = game.cut
+        self._size = len(game.cards)
         self._count = count
         self._for_plays = count.for_plays
         # Running counts are scaled to whole numbers, whose sums are many times faster.
@@ -40,28 +43,29 @@ class CardCounter:
         self._position = 0
         self._running = self._initial
 
-    def for_bet(self, shoe: Shoe) -> int:
-        """The count at which the next round from this shoe begins."""
-        if shoe.is_due(self._game.cut):
-            return self._count.level(self._unscaled(self._initial), len(self._game.cards))
-        return self._count.level(self._unscaled(self._running_count(shoe)), shoe.remaining)
+    def for_bet(self, shoe: Shoe, position: int) -> int:
+        """The count at which the next round begins, with so many of a shoe's cards gone."""
+        if shoe.is_due(self._cut, position):
+            return self._count.level(self._unscaled(self._initial), self._size)
+        running = self._running_count(shoe, position)
+        return self._count.level(self._unscaled(running), self._size - position)
 
     def for_play(self, round: Round) -> Fraction:
         """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
-        shoe = round.shoe
-        hidden = round._state.face_down
-        running = self._running_count(shoe) - self._sum(hidden)
-        return self._for_plays.unrounded(self._unscaled(running), shoe.remaining + len(hidden))
+        state = round._state
+        running = self._running_count(state.shoe, state.position) - self._sum(state.face_down)
+        unseen = self._size - state.position + len(state.face_down)
+        return self._for_plays.unrounded(self._unscaled(running), unseen)
 
-    def _running_count(self, shoe: Shoe) -> int:
+    def _running_count(self, shoe: Shoe, position: int) -> int:
         """Of all the cards dealt. It goes on from the last call, if that was for this shoe."""
-        order = shoe.top(shoe.position)
-        if order is not self._order or shoe.position < self._position:
+        order = shoe.top(position)
+        if order is not self._order or position < self._position:
             self._order = order
             self._position = 0
             self._running = self._initial
-        self._running += self._sum(order[self._position : shoe.position])
-        self._position = shoe.position
+        self._running += self._sum(order[self._position : position])
+        self._position = position
         return self._running
 
     def _sum(self, cards: Iterable[Card]) -> int:
@@ -82,31 +86,43 @@ class Player:
         self._strategy = strategy
         self._indices = count.plays_by_threshold if count else None
         self._counter = CardCounter(game, count) if count else None
-        self._plays_by_chart = isinstance(strategy, ChartStrategy)
+        chart = strategy.chart if isinstance(strategy, ChartStrategy) else None
+        self._has_chart = chart is not None
+        self._asks_the_rules = chart is not None and chart.asks_about_double_after_split
         self._moves = {} if moves is None else moves
 
-    def count_before(self, shoe: Shoe) -> int:
+    def count_before(self, shoe: Shoe, position: int) -> int:
         """The count at which the next round begins, or 0 if nothing is counted."""
-        return self._counter.for_bet(shoe) if self._counter else 0
+        return self._counter.for_bet(shoe, position) if self._counter else 0
 
     def choose(self, round: Round) -> tuple[Choice, Fraction | None]:
         """The action to take, and its amount of money, or None for the most."""
         state = round._state
-        if self._plays_by_chart and _BY_TOTAL.issuperset(state.legal):
-            facts = state.hands[state.seat][state.index]._facts
-            upcards = state.upcards
-            shown = upcards[0]._face.rank_and_value if len(upcards) == 1 else upcards
-            hand = facts.total, facts.soft, facts.size, facts.jokers, facts.history
-            case = hand, shown, state.legal
+        case = self._case(state) if self._has_chart else None
+        if case is None:
+            move = self._move(round)
+        else:
             try:
                 known = self._moves[case]
             except KeyError:
-                known = None if self._has_a_play(round) else self._strategy.move(round)
+                known = None if self._goes_by_count(round) else self._strategy.move(round)
                 self._moves[case] = known
             move = known or self._move(round)
-        else:
-            move = self._move(round)
         return move.action, move.money(round)
+
+    def _case(self, state: RoundState) -> Hashable:
+        """All that a chart's move turns on, or None if that is more than one hand's ranks."""
+        hand = state.hands[state.seat][state.index]
+        facts = hand._facts
+        legal = state.legal
+        upcards = state.upcards
+        shown = upcards[0]._face.rank_and_value if len(upcards) == 1 else upcards
+        if _BY_TOTAL.issuperset(legal):
+            return facts.total, facts.soft, facts.size, facts.jokers, facts.history, shown, legal
+        if _SWITCH in legal or self._asks_the_rules:
+            return None
+        ranks = tuple([face.rank_and_value for face in hand._faces])
+        return facts.total, ranks, facts.history, shown, legal, state.place
 
     def _move(self, round: Round) -> StrategyMove:
         indices = self._indices
@@ -116,11 +132,13 @@ class Player:
             return StrategyAtCount(self._strategy, indices, count).move(round)
         return self._strategy.move(round)
 
-    def _has_a_play(self, round: Round) -> bool:
-        """Whether any index play covers a hand that goes by its total."""
+    def _goes_by_count(self, round: Round) -> bool:
+        """Whether the count may change the move."""
         if self._indices is None:
             return False
+        if Action.DECLINE in round.legal_actions:
+            return True
         assert round.hand is not None
         column = column_of(round.upcards, round.game)
-        rows = rows_of(round.hand, _BY_TOTAL)
+        rows = rows_of(round.hand, round.legal_actions)
         return any(self._indices.plays_for(row, column) for row in rows)

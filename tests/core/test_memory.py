@@ -62,6 +62,10 @@ RULES = {
     "pickle": {"payout": lambda hand: 1 + red(pickle.loads(pickle.dumps(hand)).cards[0])},
     "in": {"payout": lambda hand: 1 + ("A" in hand) + ("KS" in hand) + len(hand.suits)},
     "total": {"hand_total": lambda hand: hand.hard_total + 1 if red(hand.cards[-1]) else None},
+    "total by facts": {"hand_total": lambda hand: hand.hard_total if "A" in hand else None},
+    "total by a rare card": {
+        "hand_total": lambda hand: 17 if hand.size == 3 and red(hand.cards[0]) else None
+    },
     "count": {"forbids": lambda action, hand_count: action is Action.HIT and hand_count > 1},
     "bet": {"payout": lambda hand: hand.bet},
 }

@@ -266,7 +266,7 @@ def assert_same_rounds(
     shoe = Shoe(game.cards, spent=True)
     with dealing_again(game, shoes), mock.patch.object(Shoe, "shuffled_lazily", Shoe.shuffled):
         for ending in endings:
-            level = counter.count_before(shoe)
+            level = counter.count_before(shoe, shoe.position)
             bets = [1] * seating.seats
             round = Round.deal(game, shoe, *bets, side_bets=expected.side_bets(level))
             while not round.over:

@@ -179,7 +179,8 @@ def test_discards_are_counted():
     player = Player(game, read_strategy(lambda *_: ("redraw", "stand")), Count(true_count=False))
     round = Table(game, stack="T 9 6 8 2 3").deal(1)
     assert player.choose(round) == (Action.REDRAW, None)
-    assert player.count_before(round.after("redraw").after("stand").shoe) == 2
+    shoe = round.after("redraw").after("stand").shoe
+    assert player.count_before(shoe, shoe.position) == 2
 
 
 @pytest.mark.parametrize(
@@ -206,8 +207,8 @@ def test_index_plays_for_another_kind_of_game_are_refused(on_engine):
 def test_a_due_shoe_is_counted_as_a_fresh_one():
     player = Player(BLACKJACK, read_strategy(like_the_dealer), Count("ko"))
     shoe = Shoe.new(BLACKJACK.cards, seed=1).stacked("2 3 4")
-    assert player.count_before(shoe.at(3)) == -17
-    assert player.count_before(shoe.at(BLACKJACK.cut)) == -20
+    assert player.count_before(shoe, 3) == -17
+    assert player.count_before(shoe, BLACKJACK.cut) == -20
 
 
 def test_watched_rounds_are_no_hands(on_engine):

@@ -115,6 +115,18 @@ def test_emptying_the_table_of_results_loses_no_round():
     assert run.tally().rounds.total() == 20_001
 
 
+def test_a_table_of_results_that_fills_is_emptied_with_nothing_lost(monkeypatch):
+    def tally():
+        stakes = read_stakes(WITH_BETS, {"lucky-ladies": 1, "buster": 1}, None)
+        compiled = compile_game(WITH_BETS, read_strategy(reckless), Count(), stakes, Seating(2))
+        return compiled.play(1, 0, 100_000)
+
+    roomy = tally()
+    assert len(roomy.joint.times) > 2**9
+    monkeypatch.setattr("cardrules.simulation._table.compiler.MAX_CELL_BITS", 9)
+    assert tally() == roomy
+
+
 @pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card"])
 def test_seven_seats_get_the_same_cards_from_a_shoe_that_runs_out(hidden_cards):
     game = WITH_BETS.with_options(decks=1, penetration=1, hidden_cards=hidden_cards)

@@ -216,11 +216,8 @@ class Evaluation:
         players = self._players
         deals = self.deals
         deal = deals.deal
-        if players.early.any() and max(deal.raises, default=0) > deal.peek:
-            raise UnsolvableError(
-                "The solver cannot follow a raise of two hands after one of them may have "
-                "surrendered early. Put the Raise before the Peek."
-            )
+        if players.early.any():
+            self._require_nothing_after_the_peek()
         held, held_by = deals.held()
         playing = self._branches.beside(self.policy.moves, players.openings, held)
         peeked, insuring = self.model.at_the_peek(held)
@@ -237,6 +234,20 @@ class Evaluation:
             first, second = deals.hands(switched=switched)
             found[switched] = [values(first, second, switched), values(second, first, switched)]
         return found
+
+    def _require_nothing_after_the_peek(self) -> None:
+        """Each of two hands surrenders early by its own cards, so no later step may join them."""
+        deal = self.deals.deal
+        if max(deal.raises, default=0) > deal.peek:
+            raise UnsolvableError(
+                "The solver cannot follow a raise of two hands after one of them may have "
+                "surrendered early. Put the Raise before the Peek."
+            )
+        if self._chooses and (deal.switch or 0) > deal.peek:
+            raise UnsolvableError(
+                "The solver cannot choose an early surrender that a switch follows, since that "
+                "turns on both hands. Use late surrender, or put the Switch before the Peek."
+            )
 
     def insurance_edge(self) -> float | None:
         """What the house keeps of the money staked if every hand insures, or None if none may."""

@@ -254,12 +254,14 @@ class GraphBuilder:
         self.summaries.expand(summary)
         # The first two columns take the cards that are `BUST` or `IMPOSSIBLE`.
         width = len(self.summaries) - IMPOSSIBLE
-        is_drawn = np.zeros((len(self.situations), width), bool)
-        firsts = situation.astype(np.intp) * width - IMPOSSIBLE
+        is_used = np.bincount(situation) > 0
+        used = is_used.nonzero()[0]
+        is_drawn = np.zeros((len(used), width), bool)
+        firsts = (is_used.cumsum() - 1).take(situation) * width - IMPOSSIBLE
         is_drawn.put(self.summaries.child.take(summary, axis=0) + firsts[:, None], True)
         is_drawn[:, :-IMPOSSIBLE] = False
-        situation, column = np.divmod(is_drawn.ravel().nonzero()[0], width)
-        return column + IMPOSSIBLE, situation
+        row, column = np.divmod(is_drawn.ravel().nonzero()[0], width)
+        return column + IMPOSSIBLE, used.take(row)
 
     # Splits and house moves
 

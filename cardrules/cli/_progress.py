@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _SECONDS_UNSEEN = 0.5
 """A step that ends sooner shows nothing, and does not pay for importing rich."""
-_COMPILING = "First run only: compiling, which takes a few seconds."
+_COMPILING = "First run of this kind: compiling, which takes a few seconds."
 _SAID_COMPILING = "cardrules.said_compiling"
 
 

@@ -146,7 +146,8 @@ class Summary:
             yield "Rounds only watched", f"{result.rounds_watched / result.rounds:.2%}", ""
         if result.count:
             yield "Average bet", _text(result.average_bet, ".4f"), ""
-            yield "SCORE", _text(result.score, ".2f"), _text(result.score_error, ".2f")
+            score = "SCORE of the main bet" if result.side_bets else "SCORE"
+            yield score, _text(result.score, ".2f"), _text(result.score_error, ".2f")
             yield "N0, in rounds", f"{result.n0:,.0f}" if result.net > 0 else "none: no win", ""
 
     def _risks(self) -> "Table":
@@ -193,6 +194,8 @@ def _by_the_hour(result: Simulation) -> "Table":
     ]
     pace = money_text(result.rounds_per_hour)
     title = f"In an hour of {pace} rounds, at {money_text(result.unit)} a unit"
+    if result.side_bets:
+        title += ", with side bets"
     return grid(("", "", "Standard error"), rows, title)
 
 
@@ -216,7 +219,8 @@ def _ramps(results: list[Simulation]) -> "Table":
                 _text(result.score_error, ".2f"),
             )
         )
-    return grid(("Ramp", "Won in 100", "±", "SCORE", "±"), rows, "The same rounds, by ramp")
+    title = "The same rounds, by ramp" + (", without side bets" if results[0].side_bets else "")
+    return grid(("Ramp", "Won in 100", "±", "SCORE", "±"), rows, title)
 
 
 def _side_bets(result: Simulation) -> "Table":

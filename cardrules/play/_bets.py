@@ -15,6 +15,8 @@ from .events import InsuranceSettled, SideBetSettled, SideResult
 
 MAX_SEATS = 7
 
+_ADD_A_RULE = "It has none until one is added as a rule, as by --rule perfect-pairs."
+
 SideStakes = Mapping[str, Amount] | Sequence[Mapping[str, Amount] | None] | None
 """Side bets' stakes by name: one mapping for every seat, or one a seat."""
 
@@ -190,9 +192,8 @@ def read_side_bets(
             raise InputError(f"Seat {seat} is empty, so it cannot make a side bet.")
         for name in amounts:
             if name not in offered:
-                raise InputError(
-                    f"{game.name} has no side bet {quote(name)}. {suggest(name, offered)}"
-                )
+                advice = suggest(name, offered) if offered else _ADD_A_RULE
+                raise InputError(f"{game.name} has no side bet {quote(name)}. {advice}")
         for name, bet in offered.items():
             if name in amounts:
                 wagers.append(Wager(seat, bet, positive(amounts[name], f"The side bet {name}")))

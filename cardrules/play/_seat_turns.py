@@ -10,7 +10,7 @@ from ._dealer_turn import DealerTurn
 from ._state import DOUBLE, HIT, STAND
 from .events import Discarded
 
-MAX_REPEATS = 1000
+MAX_TIMES_TAKEN = 1000
 """How often a hand may take one house action that draws no card. The shoe limits all else."""
 
 
@@ -68,10 +68,10 @@ class SeatTurns(DealerTurn):
 
     def _take(self, action: HouseAction, hand: Hand) -> None:
         """A house action, or a redraw."""
-        if not action.draws and hand.took(action.name) >= MAX_REPEATS:
+        if not action.draws and hand.took(action.name) >= MAX_TIMES_TAKEN:
             raise PluginError(
                 f"The house action {action.name} can be repeated without end: this hand has taken "
-                f"it {MAX_REPEATS:,} times. Limit it in its `when`, with hand.took().",
+                f"it {MAX_TIMES_TAKEN:,} times. Limit it in its `when`, with hand.took().",
                 action.name,
                 "house_actions",
             )

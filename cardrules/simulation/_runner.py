@@ -13,6 +13,7 @@ from fractions import Fraction
 import attrs
 
 from .._provenance import provenance
+from .._strategy.by_chart import ChartStrategy
 from .._strategy.by_solver import BasicStrategy
 from .._strategy.charts.cells import cell_name
 from .._strategy.charts.indices import IndexPlay
@@ -189,6 +190,7 @@ class Simulator:
         self._rounds_per_hour = rounds_per_hour
         chosen = read_strategy(strategy, game)
         self._strategy_name = chosen.name
+        self._notes = list(_chart_without_points(game, chosen))
 
         self.slow_because: str | None = None
         """Why the ordinary engine will play, if it will."""
@@ -256,7 +258,7 @@ class Simulator:
             )
 
         result = _add_up(result, tallies, goal, progress)
-        notes = [*result.run_notes, *_options_without_effect(game, self._count)]
+        notes = [*result.run_notes, *self._notes, *_options_without_effect(game, self._count)]
         if goal and not result.interrupted and not result.standard_error <= goal:
             notes.append(_short_of_precision(result, goal))
         return attrs.evolve(result, run_notes=tuple(notes))
@@ -354,6 +356,12 @@ def _options_without_effect(game: Variant, count: Count | None) -> Iterator[str]
         yield "Exact plays had no effect: no play would have gone by another count."
     if game.cut == 1:
         yield f"Counting cannot change the bet: {game.name} is shuffled before every round."
+
+
+def _chart_without_points(game: Variant, strategy: Strategy) -> Iterator[str]:
+    lacks_points = isinstance(strategy, ChartStrategy) and not strategy.chart._has_points
+    if game.referee.deal.has_switch and lacks_points:
+        yield "The player never switched: the chart gives no points for a switch."
 
 
 def _plays_without_effect(game: Variant, plays: Sequence[IndexPlay]) -> Iterator[str]:

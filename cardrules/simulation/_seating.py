@@ -82,7 +82,7 @@ def read_stakes(
             f'side_bets is {quote(side_bets)}, but must give names amounts: {{"perfect-pairs": 1}}.'
         )
     wagers = read_side_bets(game, 1, side_bets)
-    from_count = _read_from_counts(side_bet_from, side_bets or {})
+    from_count = _read_from_counts(game, side_bet_from, side_bets or {})
     return tuple(
         Stake(bet.name, amount, dict(bet.pays), from_count.get(bet.name), _waits(bet, game))
         for _, bet, amount, _ in wagers
@@ -90,7 +90,7 @@ def read_stakes(
 
 
 def _read_from_counts(
-    given: Mapping[str, Amount] | None, staked: Mapping[str, Amount]
+    game: Variant, given: Mapping[str, Amount] | None, staked: Mapping[str, Amount]
 ) -> dict[str, int]:
     if not isinstance(given, Mapping | None):
         raise InputError(
@@ -98,6 +98,7 @@ def _read_from_counts(
         )
     counts = {}
     for name, count in (given or {}).items():
+        read_side_bets(game, 1, {name: 1})  # It refuses a name that the game does not have.
         if name not in staked:
             raise InputError(
                 f"The side bet {quote(name)} has a count to start from, but no stake. Give it one "

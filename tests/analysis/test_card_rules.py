@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from cardrules import (
@@ -86,6 +87,18 @@ def test_any_two_cards_may_split_to_four_hands():
     solution = solve(game)
     played = simulate(game, strategy="best", rounds=10**8, seed=1, tables=solution.tables)
     assert abs(played.house_edge - solution.house_edge) < 4 * played.standard_error
+
+
+def test_removals_that_differ_only_in_suits_may_share_their_visits(monkeypatch):
+    game = load("spanish-21", max_hands=3).with_rules(house_rule("redraw", least=13, most=14))
+    shared = solve(game)
+    monkeypatch.setattr(
+        "cardrules._solver.arrays._needing_classes",
+        lambda players, *_: np.ones(len(players) + 1, bool),
+    )
+    apart = solve(game)
+    assert shared.house_edge == pytest.approx(apart.house_edge, abs=1e-14)
+    assert np.allclose(shared._best.values, apart._best.values, rtol=0, atol=1e-13)
 
 
 def test_one_deck_has_room_for_the_resplits_that_best_play_makes():

@@ -1,5 +1,6 @@
 """The solver on other deals and on house actions."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -26,7 +27,7 @@ def assert_agreement_or_stated_limit(game, only_features):
         with following_features(only_features):
             assert_best_play_agrees(game)
     except UnsolvableError as error:
-        assume("might run out" not in str(error) and "raise of two hands" not in str(error))
+        assume(not re.search("might run out|raise of two hands|a switch follows", str(error)))
         raise
 
 
@@ -129,3 +130,18 @@ def test_a_raise_of_two_hands_after_an_early_surrender_is_refused():
     steps = ToSeats(), ToDealer(), ToSeats(), ToDealer(), Peek(), Raise(1)
     with pytest.raises(UnsolvableError, match="Put the Raise before the Peek"):
         solve(dealt(load("blackjack", surrender="early"), *steps, hands=2))
+
+
+def test_an_early_surrender_that_a_switch_follows_is_refused():
+    """By each hand's own cards, it gives up hands that the switch would mend, and loses by it."""
+    with pytest.raises(UnsolvableError, match="put the Switch before the Peek"):
+        solve(load("blackjack-switch", surrender="early"))
+
+
+def test_an_early_surrender_after_the_switch_gains():
+    steps = ToSeats(), ToDealer(), ToSeats(), ToDealer(), Switch(), Peek()
+    edges = [
+        solve(dealt(load("blackjack-switch", surrender=each), *steps, hands=2)).house_edge
+        for each in ("none", "late", "early")
+    ]
+    assert edges == sorted(set(edges), reverse=True)

@@ -1,6 +1,7 @@
 """Charts, functions, index plays and hints on other deals, house actions and jokers."""
 
 import pickle
+import re
 from fractions import Fraction
 
 import pytest
@@ -89,7 +90,7 @@ def assert_strategies_agree(game, folder):
         chart = solution.chart
         by_function = solution.edge_of(some_function(game))
     except UnsolvableError as error:
-        assume("might run out" not in str(error) and "raise of two hands" not in str(error))
+        assume(not re.search("might run out|raise of two hands|a switch follows", str(error)))
         raise
     game = solution.game
     assert solution.basic_house_edge == walked(game, chart)

@@ -12,7 +12,7 @@ from cardrules._numeric.jit import compiled
 from cardrules.cli import _progress as progress
 from tests.core.support import run
 
-COMPILING = "First run only: compiling, which takes a few seconds.\n"
+COMPILING = "First run of this kind: compiling, which takes a few seconds.\n"
 RUB_OUT = "\x1b[2K"
 
 

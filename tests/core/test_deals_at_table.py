@@ -58,7 +58,7 @@ def test_two_hands_take_two_bets_and_the_limits_are_for_each():
 
 
 def test_an_action_without_end_is_stopped(monkeypatch):
-    monkeypatch.setattr("cardrules.play._seat_turns.MAX_REPEATS", 3)
+    monkeypatch.setattr("cardrules.play._seat_turns.MAX_TIMES_TAKEN", 3)
     more = HouseAction("more", when=lambda: True, adds=1)
     played = table(ruled("blackjack", house_actions=lambda: [more]), "T 9 T 9", "more more more")
     with refused(PluginError, "The house action more can be repeated without end: ..."):

@@ -182,3 +182,20 @@ def test_stakes_too_fine_to_add_up_go_to_the_ordinary_engine():
 def test_a_bad_argument_is_refused_by_name(arguments, words):
     with pytest.raises(InputError, match=words):
         simulate(WITH_BETS, 10, **arguments)
+
+
+def test_a_chart_that_cannot_switch_is_remarked_on():
+    game = load("blackjack-switch")
+    plain = simulate(game, 1000, seed=1, strategy=solve(BLACKJACK).chart)
+    own = simulate(game, 1000, seed=1, strategy=solve(game).chart)
+    assert [any("never switched" in note for note in run.notes) for run in (plain, own)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_count_for_a_misnamed_side_bet_says_that_the_name_is_wrong():
+    with pytest.raises(InputError, match="has no side bet 'ladies'"):
+        simulate(
+            WITH_BETS, count=Count(), side_bets={"lucky-ladies": 1}, side_bet_from={"ladies": 3}
+        )

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cardrules import HouseAction, hookimpl, house_rule, load
 from cardrules.deal import Peek, Raise, Switch, ToDealer, ToSeats
 from cardrules.web._hints import HintService
-from tests.web.browser import BROWSERS, SHORT_PHONE
+from tests.web.browser import BROWSERS, LAPTOP, SHORT_PHONE
 from tests.web.support import audit, no_hints
 
 slow = pytest.mark.slow
@@ -193,6 +193,36 @@ def test_a_hint_and_the_guide_on_a_phone(visit, game, stack, advice, in_guide):
     expect(screen["#strategy-part"]).to_contain_text(in_guide)
     overflowing = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
     assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
+
+
+def test_a_chart_shortens_house_actions_only_where_their_names_do_not_fit(visit):
+    @hookimpl
+    def house_actions():
+        return [
+            HouseAction("cash-in", when=lambda hand: hand.total == 15, settles=lambda: 1),
+            HouseAction(
+                "cash-out",
+                when=lambda hand: hand.total == 17 and hand.size == 2,
+                settles=lambda: 1,
+            ),
+        ]
+
+    game = load("blackjack").with_rules(house_actions)
+    screen = visit(games=[game], hints=HintService(), viewport=SHORT_PHONE)
+    screen.press("?")
+    hard_totals = "#chart table:first-child"
+    names = screen[f"{hard_totals} td[data-move=c]"]
+    expect(names.first).to_be_attached()
+    assert screen.texts(f"{hard_totals} [scope=col]") == ["You", *"23456789TA"]
+    assert set(names.all_text_contents()) == {"cas", "cas /S", "ca2 /S"}
+    assert screen.text(f"{hard_totals} .short-names") == "cas: cash-in, ca2: cash-out"
+    overflowing = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    assert screen["#pages, #chart td, #chart th"].evaluate_all(overflowing) == 0
+    assert screen.small_text() == []
+
+    screen.page.set_viewport_size(LAPTOP)
+    expect(screen[".short-names"]).to_have_count(0)
+    assert set(names.all_text_contents()) == {"cash-in", "cash-in/S", "cash-out/S"}
 
 
 def test_a_joker_is_drawn_and_its_rule_named(visit):

@@ -1,5 +1,5 @@
-// The strategy chart. It never scrolls sideways: a table with more columns than fit is cut into
-// several, each with its own headings.
+// The strategy chart. It never scrolls sideways: a table with more columns than fit first has its
+// house actions' names shortened, and is then cut into several, each with its own headings.
 
 import { html } from "./dom.js";
 
@@ -10,9 +10,33 @@ const ROW_LABEL_WIDTH = 72;
 const NARROWEST_CELL = 26;
 const LETTER_WIDTH = 8.6;
 
-function move(tag, code, chart) {
+/** The house actions in a code such as "swap/S". The library's own moves are capital letters. */
+const namesIn = (code) => code.split("/").filter((part) => /^[a-z]/.test(part));
+
+/** Three letters for each house action. One that starts like an earlier one ends in a number. */
+function shortNamesOf(chart) {
+  const shortNames = new Map();
+  for (const name of new Set(Object.keys(chart.legend).flatMap(namesIn))) {
+    const taken = [...shortNames.values()];
+    let short = name.slice(0, 3);
+    for (let number = 2; taken.includes(short); number++) short = name.slice(0, 2) + number;
+    shortNames.set(name, short);
+  }
+  return shortNames;
+}
+
+/** "swap/S" is "swa /S", which can take two lines. */
+function cellText(code, shortNames) {
+  if (shortNames.size === 0) return code;
+  const parts = code.split("/").map((part) => shortNames.get(part) ?? part);
+  return parts.join(" /");
+}
+
+function move(tag, code, chart, shortNames = new Map()) {
+  const text = cellText(code, shortNames);
   const meaning = chart.legend[code] ?? "";
-  const element = html(tag, { class: "move", "data-move": code[0], title: meaning }, code);
+  const element = html(tag, { class: "move", "data-move": code[0], title: meaning }, text);
+  element.classList.toggle("short", text !== code);
   element.classList.toggle("never", code === NEVER);
   element.style.background = chart.colors[code];
   return element;
@@ -28,11 +52,9 @@ function rowLabel(hand) {
 }
 
 /** The width that a section's columns need, for the longest word in a heading or a cell. */
-function columnWidth({ columns, rows }) {
-  const words = [
-    ...columns.flatMap((name) => name.split(" ")),
-    ...rows.flatMap((row) => row.cells),
-  ];
+function columnWidth({ columns, rows, shortNames }) {
+  const texts = rows.flatMap((row) => row.cells).map((code) => cellText(code, shortNames));
+  const words = [...columns, ...texts].flatMap((text) => text.split(" "));
   const longest = Math.max(...words.map((word) => word.length));
   return Math.max(NARROWEST_CELL, longest * LETTER_WIDTH);
 }
@@ -53,6 +75,9 @@ function table(section, start, end, chart) {
     " ",
     html("span", {}, columnsTitle(section, columns)),
   );
+  // The key is among the headings, so that it stays in view. No line breaks after a colon.
+  const key = [...section.shortNames].map(([name, short]) => `${short}:\u00a0${name}`);
+  if (key.length > 0) title.append(html("span", { class: "short-names" }, key.join(", ")));
   const headings = columns.map((name) => html("th", { scope: "col" }, name));
   const head = html(
     "thead",
@@ -61,7 +86,7 @@ function table(section, start, end, chart) {
     html("tr", {}, html("th", { scope: "col" }, "You"), ...headings),
   );
   const rows = section.rows.map(({ hand, cells }) => {
-    const moves = cells.slice(start, end).map((code) => move("td", code, chart));
+    const moves = cells.slice(start, end).map((code) => move("td", code, chart, section.shortNames));
     return html("tr", {}, rowLabel(hand), ...moves);
   });
   const labelColumn = html("colgroup", {}, html("col", { class: "labels" }));
@@ -70,10 +95,22 @@ function table(section, start, end, chart) {
   return element;
 }
 
+function mostColumns(section, width) {
+  return Math.max(1, Math.floor((width - ROW_LABEL_WIDTH) / columnWidth(section)));
+}
+
+/** A section with the short names that it needs, which is none if the whole names fit. */
+function withShortNames(section, width, chart) {
+  const whole = { ...section, shortNames: new Map() };
+  if (mostColumns(whole, width) >= section.columns.length) return whole;
+  const used = section.rows.flatMap((row) => row.cells).flatMap(namesIn);
+  const needed = [...shortNamesOf(chart)].filter(([name]) => used.includes(name));
+  return { ...section, shortNames: new Map(needed) };
+}
+
 function tablesOf(section, width, chart) {
   const count = section.columns.length;
-  const mostColumns = Math.max(1, Math.floor((width - ROW_LABEL_WIDTH) / columnWidth(section)));
-  const parts = Math.ceil(count / mostColumns);
+  const parts = Math.ceil(count / mostColumns(section, width));
   const columnsEach = Math.ceil(count / parts);
   const tables = [];
   for (let start = 0; start < count; start += columnsEach) {
@@ -87,7 +124,8 @@ export function drawChart(chart, width) {
   const legend = Object.entries(chart.legend)
     .filter(([code, meaning]) => code !== meaning) // A house action's name says it all.
     .map(([code, meaning]) => html("li", {}, move("b", code, chart), meaning));
-  const tables = chart.sections.flatMap((section) => tablesOf(section, width, chart));
+  const sections = chart.sections.map((section) => withShortNames(section, width, chart));
+  const tables = sections.flatMap((section) => tablesOf(section, width, chart));
   return [
     html("h3", {}, "Basic strategy"),
     html("ul", { class: "legend" }, ...legend),

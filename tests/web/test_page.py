@@ -461,6 +461,19 @@ def test_the_amount_picker_says_what_it_is_for_and_what_is_wrong(visit):
     assert screen.text("#amount-note") == "You have only 650."
 
 
+def test_a_wrong_amount_is_explained_once(visit):
+    screen = visit("5 3 9 8", games=[load("pontoon-home")])
+    screen.deal(100, 100)
+    screen["#amount"].fill("201")
+    screen.press("Enter")
+    assert screen["#playing"].inner_text().count("The most is 200.") == 1
+    assert screen.text("#spoken") == "The most is 200."
+    screen.page.mouse.click(*screen.centre("[data-action=raise]"))
+    assert screen["#playing"].inner_text().count("The most is 200.") == 1
+    screen["#amount"].fill("200")
+    assert "The most is 200." not in screen["#playing"].inner_text()
+
+
 @pytest.mark.parametrize(
     ("game", "stack", "keys", "shown"),
     [

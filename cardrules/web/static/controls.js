@@ -82,15 +82,16 @@ function surrenderPrice({ surrender_loss, surrender_loss_to_natural }) {
 
 const whyNot = (action, { why_not }) => (Object.hasOwn(why_not, action) ? why_not[action] : "");
 
+const needsAnAmount = (action) => action === amountAction() && chosenAmount() === null;
+
 function drawButton(button, state) {
   const { action } = button.dataset;
   const legal = state.round?.legal_actions ?? [];
   const keepsItsPlace = STEADY.includes(action) && !legal.includes("decline");
   const canPay = state.affordable.includes(action) || Object.hasOwn(state.amounts, action);
-  const needsAnAmount = action === amountAction() && chosenAmount() === null;
   button.hidden = !keepsItsPlace && !legal.includes(action);
-  button.disabled = !canPay || needsAnAmount;
-  button.title = needsAnAmount ? $("amount-note").textContent : whyNot(action, state);
+  button.disabled = !canPay || needsAnAmount(action);
+  button.title = needsAnAmount(action) ? $("amount-note").textContent : whyNot(action, state);
   button.replaceChildren(actionName(action, state));
   const text = price(action, state);
   if (text) button.append(html("small", {}, ` ${text}`));
@@ -115,9 +116,10 @@ function amountOffer(state) {
 /** Say why a button is disabled, in place of the reasons for them all. */
 export function explain(button) {
   if (!button.title || $("table").ariaBusy === "true") return;
+  $("spoken").textContent = button.title;
+  if (needsAnAmount(button.dataset.action)) return; // The picker already shows what is wrong.
   $("why-not").textContent = button.title;
   $("why-not").className = "asked";
-  $("spoken").textContent = button.title;
 }
 
 // A finger cannot hover, and a disabled button gets no click.

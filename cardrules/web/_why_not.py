@@ -17,8 +17,8 @@ import attrs
 from .. import Action, Hand, PluginError, Variant
 from .._hand_facts import History
 from .._hooks import Upcards
-from .._plugins.discovery import Implementation
-from .._plugins.wording import describe_plugin, rule_name
+from .._plugins.discovery import Implementation, implementations
+from .._plugins.wording import describe_function, describe_plugin, rule_name
 from .._tracing.proxies import observe
 from ..play._explanation import with_article
 from ._repertoire import one_of_each_rank
@@ -39,7 +39,8 @@ class Refusal:
 
     def reason(self) -> str:
         """The most telling reason that can be proved."""
-        for find in (self._past, self._total, self._size, self._pair, self._upcards, self._plugin):
+        proofs = (self._past, self._total, self._size, self._pair, self._upcards, self._hit)
+        for find in (*proofs, self._plugin):
             # A rule need not expect a hand that play never reaches.
             with contextlib.suppress(PluginError):
                 if reason := find():
@@ -169,13 +170,26 @@ class Refusal:
             return f"You cannot {self._word} against what the dealer shows."
         return None
 
+    def _hit(self) -> str | None:
+        """A double that the same cards would be offered, had each hit been a double too."""
+        hand = self.hand
+        hits = hand.size - self.game.referee.deal.seat_cards - hand.doubled
+        # The extra cards may have come from a house action instead.
+        if self.action is not Action.DOUBLE or hits < 1 or hand.taken:
+            return None
+        raises = hand.raises + (1,) * hits
+        if not self._is_offered(hand=with_past(hand, raises=raises)):
+            return None
+        hit = self.game.action_name(Action.HIT, hand)
+        return f"You cannot {self._word} after {with_article(hit)}."
+
     def _plugin(self) -> str | None:
         """The plugin that refused, in its own words, unless its rules are the ordinary ones."""
         for found in self._refusers():
             plugin = self.game.plugin_of(found)
             if name := rule_name(plugin, self.hand, self.game.new_dealer):
                 sentence = f'The rule "{name}" does not let you {self._word}.'
-                return f"{sentence} {describe_plugin(plugin)}".rstrip()
+                return f"{sentence} {_describe_hook(found, plugin)}".rstrip()
         return None
 
     def _refusers(self) -> Iterator[Implementation]:
@@ -192,6 +206,14 @@ class Refusal:
             for found in forbidders:
                 if found.function(*[case[name] for name in found.arguments]):
                     yield found
+
+
+def _describe_hook(found: Implementation, plugin: object) -> str:
+    """What a plugin says of one of its hooks, if anything."""
+    if words := describe_function(found.function, plugin):
+        return words
+    # With several hooks, the plugin's docstring may be about another of them.
+    return describe_plugin(plugin) if len(implementations(plugin)) == 1 else ""
 
 
 def with_past(hand: Hand, **history: Any) -> Hand:

@@ -5,8 +5,6 @@ import random
 import pytest
 
 from cardrules import Action, HouseAction, Table, explain, games, hookimpl, house_rule, load
-from cardrules._plugins.wording import describe_plugin
-from cardrules.variants.pontoon_home import HomeBuys
 from cardrules.web._repertoire import actions_of
 from cardrules.web._serializers import round_json, why_not
 
@@ -94,7 +92,9 @@ REASONS = [
     (load("blackjack", max_hands=2), "8 9 8 9 8", "split", "split",
      "You cannot split after a split to 2 hands."),
     (load("pontoon-home"), "2 3 9 9 4", "decline hit", "double",
-     f'The rule "home buys" does not let you buy. {describe_plugin(HomeBuys())}'),
+     "You cannot buy after a twist."),
+    (load("pontoon-home"), "2 3 3 9 4 2", "decline double hit", "double",
+     "You cannot buy after a twist."),
     (ruled("forbids", not_against_an_ace), "5 A 6 9", "decline", "double",
      "You cannot double against what the dealer shows."),
     (ruled("forbids", hit_up_to_16), "T 9 7 9", "", "hit", "You need 16 or less to hit."),
@@ -111,6 +111,41 @@ REASONS = [
 @pytest.mark.parametrize(("game", "stack", "actions", "action", "reason"), REASONS)
 def test_why_a_move_is_not_legal(game, stack, actions, action, reason):
     assert reasons_after(game, stack, actions)[action] == reason
+
+
+class Generous:
+    """Every win pays five to one."""
+
+    @hookimpl
+    def payout(self):
+        return 5
+
+    @hookimpl
+    def hand_total(self, hand):
+        return 20 if sum(hand.values) == 13 else None
+
+    @hookimpl
+    def forbids(self, action, hand):
+        return action is Action.HIT and "H" in hand.suits
+
+    @hookimpl
+    def allows(self, action, hand):
+        """A hand with a diamond may not double."""
+        return False if action is Action.DOUBLE and "D" in hand.suits else None
+
+
+def test_a_plugin_of_several_hooks_is_quoted_only_on_the_hook_that_refused():
+    game = BLACKJACK.with_rules(Generous())
+    assert reasons_after(game, "TH 9 2S 9")["hit"] == 'The rule "generous" does not let you hit.'
+    assert reasons_after(game, "TD 9 2S 9")["double"] == (
+        'The rule "generous" does not let you double. A hand with a diamond may not double.'
+    )
+
+
+def test_a_total_and_a_result_name_their_plugin_and_do_not_quote_it():
+    shown = shown_after(BLACKJACK.with_rules(Generous()), "T 9 3 9", "stand")
+    assert shown["seats"][0]["hands"][0]["counting"] == ["generous"]
+    assert shown["results"][0]["why"] == "generous pays 5:1"
 
 
 def test_why_a_move_cannot_be_paid_for():

@@ -168,6 +168,7 @@ def test_a_bonus_on_some_suits_is_worth_their_share_of_one_on_any(hands, suits, 
     assert edges[0] == pytest.approx(edges[1], abs=1e-13)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suit", "SC")
 def test_a_flush_with_the_up_card_is_worth_the_same_in_any_suit(suit):
     def edge(suit):
@@ -214,6 +215,7 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
         solution.values("T 9", "Q")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plugin", "message"),
     [

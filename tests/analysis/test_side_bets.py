@@ -256,6 +256,7 @@ def test_a_fault_is_not_hidden_by_an_example_that_cannot_be_dealt():
         price_of(two_aces, decks=1)
 
 
+@pytest.mark.slow
 def test_a_loop_over_the_dealers_cards_has_the_chances_that_the_engine_deals():
     functions = {
         "suits": lambda dealer: line(len(dealer.suits)),
@@ -277,6 +278,7 @@ def test_a_loop_over_the_dealers_cards_has_the_chances_that_the_engine_deals():
         assert found == pytest.approx({line: chances[line] for line in "123"}, abs=1e-12), bet
 
 
+@pytest.mark.slow
 def test_a_loop_beside_the_seats_values_gives_the_price_of_the_same_bet_by_values():
     def looping(hand, dealer):
         return line(sum(card.value in hand.values for card in dealer))

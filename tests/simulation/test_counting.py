@@ -206,6 +206,7 @@ def test_counting_finds_the_players_edge():
     assert result.notes == ()
 
 
+@pytest.mark.slow
 def test_a_short_run_bets_as_much_as_a_long_one():
     """Always starting from a fresh shoe would bet far less, as counts begin near 0."""
     game = load("blackjack", decks=8)

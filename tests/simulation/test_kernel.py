@@ -150,6 +150,7 @@ def test_any_deal_nets_the_same_by_a_chart_and_index_plays(game, strategy, count
         assert_same_rounds(game, strategy, count, seed=seed, seating=seating)
 
 
+@pytest.mark.slow
 @seeded()
 @given(oddly_dealt_games(), st.none() | counts, seeds, st.sampled_from([1, 1, 2]))
 def test_any_deal_and_house_actions_net_the_same_on_every_round(game, count, seed, spots):

@@ -28,6 +28,7 @@ def assert_both_refuse(game, chart, count, words):
     assert str(by_engine.value) == str(by_kernel.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "codes", "words"),
     [

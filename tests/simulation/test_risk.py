@@ -122,6 +122,7 @@ def test_a_long_trip_is_within_the_tolerance(monkeypatch, name):
         assert_within_tolerance(found, lambda at: expected[min(math.ceil(at), most)], steps, slack)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wins", "rounds", "slack"),
     [(501, 10**7, 0), (500, 10**15, 0), (499, 10**7, 0), (495, 10**8, 0.04), (495, 10**12, 0.04)],

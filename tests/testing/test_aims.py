@@ -131,6 +131,7 @@ def test_a_default_run_meets_every_payout(base, payout, odds):
     assert sum(round.hands not in aimed for round in rounds) > 3  # Random rounds are still drawn.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("payout", "odds"),
     [(ace_to_five_by_values, {10}), (by_sorted_ranks, {4, 10, 12, 13})],
@@ -180,6 +181,7 @@ def test_a_bonus_shrinks_to_its_shortest_round():
     assert (round.bets, round.hands[0][0].size, round.dealer.size) == ((1,), 3, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("payout", "odds", "size"), [(black_aces, 10, 2), (alternating_colours, 30, 4)]
 )
@@ -195,12 +197,14 @@ def test_a_rule_that_fails_on_a_rare_hand_is_met():
         drawn_rounds(cr.rounds(game))
 
 
+@pytest.mark.slow
 def test_variants_of_a_game_borrow_its_aims():
     game = PONTOON.with_rules(house_rule("triple-seven", pays=77))
     rounds = drawn_rounds(cr.rounds(cr.variants(game, rules=[])))
     assert any(round.hands[0][0].values == (7, 7, 7) for round in rounds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deadline", "is_aimed"), [(10_000, False), (None, True)])
 def test_what_a_running_test_draws_does_not_turn_on_earlier_tests(deadline, is_aimed):
     game = PONTOON.with_rules(rule(payout=suited_678))

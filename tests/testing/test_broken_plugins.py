@@ -89,6 +89,7 @@ def test_a_hook_that_ends_the_program():
         check_variant(load("blackjack").with_rules(broken.Quits()))
 
 
+@pytest.mark.slow
 def test_a_hook_that_never_returns(monkeypatch):
     monkeypatch.setattr(_recorder, "TIME_LIMIT", 0.4)
     with pytest.raises(InvariantError, match=r"NeverReturns\.ends_hand.* not returned") as caught:

@@ -74,6 +74,7 @@ SOUND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_game_passes_without_a_warning(name):
     assert check_variant(SOUND[name], profile="quick").warnings == ()
@@ -142,6 +143,7 @@ def fault_in(game):
     return caught.value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUGS)
 def test_a_hook_that_fails_is_caught_and_reproduced(name):
     game, hook = BUGS[name]
@@ -157,6 +159,7 @@ def taking_turns():
     return BASE.with_rules(rule(house_actions=lambda: [more, yet]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -202,6 +205,7 @@ def test_a_misspelt_name_and_an_action_that_is_never_offered_are_warned_of():
     assert "hand.took('cash-ot'), which is no house action's name" in misspelt
 
 
+@pytest.mark.slow
 def test_a_house_actions_answers_and_their_neighbours_are_aimed_at():
     def settles(hand):
         return 9 if is_456_of_hearts(hand) else 0

@@ -23,6 +23,7 @@ def test_a_default_run_shows_the_bug(name):
     assert set(shown) == {False, True}
 
 
+@pytest.mark.slow
 def test_a_check_gives_the_aims_to_a_users_invariant():
     game, is_wrong = FORGETFUL["a_long_21_that_doubled"]
     seen = set()

@@ -128,7 +128,10 @@ class Hand:
         facts = self._facts
         face = facts.scoring.faces[card._face.index]
         faces = self._faces + (face,)  # noqa: RUF005 (twice as fast as unpacking)
-        drawn = facts.after_drawing.get(face.rank_and_value)
+        try:
+            drawn = facts.after_drawing[face.rank_and_value]
+        except KeyError:
+            drawn = None  # Counting here would chain a hook's error to this one.
         if drawn is None:
             facts = facts.untraced()
             drawn = _count(faces, facts.history, facts.scoring)

@@ -4,6 +4,7 @@ Both ways to shuffle take their chance from *tickets*: 64-bit numbers from SHAKE
 """
 
 import functools
+import operator
 import struct
 from collections.abc import Iterator, Sequence
 from hashlib import shake_256
@@ -24,7 +25,9 @@ def _format_of(count: int) -> struct.Struct:
 def shuffle(cards: Sequence[Card], key: bytes, number: int) -> tuple[Card, ...]:
     """The cards, sorted by a ticket each."""
     tickets = list(map(float, _tickets(key, number, len(cards))))  # Floats sort faster.
-    return tuple([cards[place] for place in sorted(range(len(cards)), key=tickets.__getitem__)])
+    order = sorted(range(len(cards)), key=tickets.__getitem__)
+    # An `itemgetter` is several times as fast as a loop, but gives no tuple of one.
+    return operator.itemgetter(*order)(cards) if len(order) > 1 else tuple(cards)
 
 
 class LazyShuffle:

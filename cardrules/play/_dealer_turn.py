@@ -48,7 +48,7 @@ class DealerTurn(Stakes):
         self._reveal()
         self.legal = ()
         draws = self._banker_must_draw if self.setup.terms.live_banker else referee.dealer_draws
-        is_needed = waits_on_second_card or waits_on_whole_hand or self.unsettled
+        is_needed = waits_on_whole_hand or waits_on_second_card or self.unsettled
         if not referee.has_hole_card and is_needed and self.dealer.size == 1:
             # In a deal of one card, the dealer may stand on it.
             if referee.deal.dealer_cards == 2 or (not has_stood and draws(self.dealer)):

@@ -112,8 +112,6 @@ class State:
     cards: tuple[Card, ...]
     """The shoe's cards from its start, as far as they are known."""
     position: int
-    discards: int
-    """How many of the dealt cards belong to earlier rounds."""
     hands: list[tuple[Hand, ...]]
     """Each seat's. An empty seat has none."""
     dealer: Hand
@@ -160,7 +158,6 @@ class State:
         state.shoe = setup.shoe
         state.cards = ()
         state.position = setup.position
-        state.discards = setup.position
         state.hands = hands
         state.dealer = variant.new_dealer
         state.log = []
@@ -193,7 +190,6 @@ class State:
         twin.shoe = self.shoe
         twin.cards = self.cards
         twin.position = self.position
-        twin.discards = self.discards
         twin.hands = self.hands[:]
         twin.dealer = self.dealer
         twin.log = self.log[:]
@@ -247,7 +243,7 @@ class State:
             self.shoe = self.shoe.shuffled_lazily()
         else:
             self.shoe = self.shoe.shuffled()
-        self.position = self.discards = 0
+        self.position = 0
         self.log.append((Shuffled, True))
         return self.shoe
 
@@ -266,12 +262,13 @@ class State:
         self.cards = self.shoe.top(2 * self.position)
         if self.position < len(self.cards):
             return
-        if not self.discards:
+        # After a shuffle in this round, no dealt card belongs to an earlier one.
+        discards = self.setup.position if self.shoe is self.setup.shoe else 0
+        if not discards:
             raise OutOfCardsError
-        self.shoe = self.shoe.refilled(self.discards)
+        self.shoe = self.shoe.refilled(discards)
         self.cards = self.shoe.cards
         self.position = self.shoe.position
-        self.discards = 0
         self.log.append((Shuffled, False))
 
     def _deal_to_each_hand(self) -> None:
@@ -286,19 +283,20 @@ class State:
             self.first_hands = tuple([hands[0] if hands else None for hands in self.hands])
 
     def _deal_to_dealer(self) -> None:
-        dealt = self.dealer._facts.size
-        if dealt and not self.referee.has_hole_card:
-            return
-        self.dealer = self._deal(self.dealer, None, 0)
-        card = self.cards[self.position - 1]
+        dealer = self.dealer
+        dealt = dealer._facts.size
         if dealt >= self.referee.upcard_count:
-            self.log[-1] = _DEALT_FACE_DOWN
-            self.face_down += (card,)
+            if self.referee.has_hole_card or not dealt:
+                self.dealer = self._deal(dealer, None, 0)
+                self.face_down += (self.cards[self.position - 1],)
+                self.log[-1] = _DEALT_FACE_DOWN
         elif dealt:
+            self.dealer = self._deal(dealer, None, 0)
             # A hand's cards are objects of their own, so two equal up-cards are two cards.
             self.upcards = self.dealer.cards
         else:
-            self.upcards = (self.setup.variant.scoring.card(card),)
+            self.dealer = self._deal(dealer, None, 0)
+            self.upcards = (dealer._facts.scoring.card(self.cards[self.position - 1]),)
 
     def _deal_to(self, hand: Hand) -> Hand:
         """Give the hand in play a card."""

@@ -21,8 +21,9 @@ class Numbering(Generic[T]):
 
     def number(self, thing: T) -> int:
         """The thing's number, which is a new one if it has none yet."""
-        number = self._numbers.setdefault(thing, len(self._things))
-        if number == len(self._things):
+        count = len(self._things)
+        number = self._numbers.setdefault(thing, count)
+        if number == count:
             self._things.append(thing)
         return number
 

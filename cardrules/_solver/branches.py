@@ -40,8 +40,7 @@ class Branches:
             return values
         sums, which = model.sums.of_moves(moves, nodes, move, wanted)
         values[wanted] = self._add_up(ups, moves, sums, np.nonzero(wanted)[0], which)
-        own = model.chances_of([self._players.tokens_in(node) for node in nodes.tolist()])
-        return _given(values, own[ups])
+        return _given(values, model.chances_of_hands(nodes)[ups])
 
     def beside(self, moves: Array, nodes: Array, others: Sequence[Tokens]) -> Array:
         """By up-card index, other hand and place in `nodes`: the value of following `moves` from

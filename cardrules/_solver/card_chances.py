@@ -47,11 +47,12 @@ def _orders(counts: Array, kinds: Array) -> Array:
     A kind is a column of `counts`, or -1 for no card.
     """
     width = kinds.shape[1]
-    is_earlier = np.tri(width, k=-1, dtype=bool)
+    places = np.arange(width)
+    is_earlier = places[:, None] > places
     earlier = ((kinds[:, :, None] == kinds[:, None, :]) & is_earlier).sum(axis=2)
     # By row of counts, kind, and how many of that kind came earlier. The last kind is no card.
     ways = np.ones((len(counts), counts.shape[1] + 1, width))
-    ways[:, :-1] = np.maximum(counts[:, :, None] - np.arange(width), 0)
+    ways[:, :-1] = np.maximum(counts[:, :, None] - places, 0)
     orders = np.ones((len(counts), len(kinds)))
     for place in range(width):
         orders *= ways[:, kinds[:, place], earlier[:, place]]

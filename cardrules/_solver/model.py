@@ -73,6 +73,7 @@ class Model:
         in_order = chances_in_order(classes, shoe[None], self.counts[None], upcards)[0]
         self.chance = in_order * tables.shown.orders
         """By up-card index."""
+        self._hand_chances: dict[int, Array] = {}
         terms = [each.insurance for each in tables.openings]
         self.insurance_stakes = np.array([float(each.stake) if each else 0.0 for each in terms])
         """By up-card index, the most insurance that a seat may take, in opening bets."""
@@ -103,6 +104,14 @@ class Model:
     def chances_of(self, sequences: Sequence[Tokens] | Array) -> Array:
         """By up-card index, the chance that the next cards are those of each sequence, in order."""
         return chances_in_order(self.tables.classes, self.shoes, self.class_shoes, sequences)
+
+    def chances_of_hands(self, nodes: Array) -> Array:
+        """Likewise, for the cards of each of some nodes."""
+        wanted = nodes.tolist()
+        if new := [node for node in wanted if node not in self._hand_chances]:
+            chances = self.chances_of(list(map(self.tables.players.tokens_in, new)))
+            self._hand_chances.update(zip(new, chances.T, strict=True))
+        return np.array(list(map(self._hand_chances.__getitem__, wanted))).T
 
     def require_pips(self, pips: int) -> None:
         """Refuse a shoe that a round could empty, if the player's cards can add up to `pips`."""

@@ -6,8 +6,6 @@ turn the scale. So a few *plans*, each a set of nodes that resplit, are valued e
 family keeps its best against each up-card index.
 """
 
-import functools
-
 import numpy as np
 
 from .._numeric.jit import Array
@@ -115,9 +113,5 @@ class Resplits:
     def _worth(self, splitting: Array, otherwise: Array) -> Array:
         """By up-card index and family, what the hands that may split add to the round's value."""
         best = np.where(self._legal, np.maximum(splitting, otherwise), 0)
-        worth: Array = (self._first_chances * best) @ self._of_first
+        worth: Array = (self._model.chances_of_hands(self._firsts) * best) @ self._of_first
         return worth
-
-    @functools.cached_property
-    def _first_chances(self) -> Array:
-        return self._model.chances_of(list(map(self._players.tokens_in, self._firsts.tolist())))

@@ -10,6 +10,7 @@ A read of a fact that the rows do not carry is a *gap*. The tables are then buil
 detail.
 """
 
+import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -160,27 +161,30 @@ class Query(Generic[T]):
         argument, fact, place = node.read
         cut = region[argument].cut(fact, place)
         following = node.next
-        if unknown := [number for number, value in enumerate(cut.values) if value not in following]:
+        if not all(map(following.__contains__, cut.values)):
             root = self._root(region)
             example = examples_of(region)
-            for number in unknown:
-                self._learn_from(replaced(example, argument, cut.example(number)), root, region)
-                if cut.values[number] not in following:
+            for number, value in enumerate(cut.values):
+                if value not in following:
+                    self._learn_from(replaced(example, argument, cut.example(number)), root, region)
+                if value not in following:
                     raise self.impure()
         if cut.lacking is not None:
             gaps.append(Gap(self, Read(*node.read), replaced(region, argument, cut.lacking)))
 
-        places: dict[Any, int] = {}
-        groups = tuple([places.setdefault(following[each], len(places)) for each in cut.values])
-        if len(places) == 1 and cut.lacking is None:
-            return [(following[cut.values[0]], region)]
+        leads_to = list(map(following.__getitem__, cut.values))
+        group_of = dict(zip(dict.fromkeys(leads_to), itertools.count()))
+        if len(group_of) == 1 and cut.lacking is None:
+            return [(leads_to[0], region)]
+        groups = tuple(map(group_of.__getitem__, leads_to))
         parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
-        return list(zip(places, parts, strict=True))
+        return list(zip(group_of, parts, strict=True))
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
-        """The answer for one case, and what was read."""
+        """The answer for one case, and what was read of its hands and cards."""
         reads: Reads = {}
-        stand_ins = traced(arguments, reads.__setitem__, upcard_alone=True)
+        # Any other argument is fixed, and so is part of the root.
+        stand_ins = traced(arguments, reads.__setitem__, upcard_alone=True, cards_only=True)
         return self.function(*stand_ins), reads
 
     def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
@@ -202,9 +206,7 @@ class Query(Generic[T]):
                 "hands, by their `values` or a small `size`, before it looks at cards."
             )
 
-        # A fixed argument is part of the root. The caller notices if nothing could be added.
-        of_rows = [each for each in reads.items() if each[0][1] != ""]
-        add_answer(self._tree, root, of_rows, answer)
+        add_answer(self._tree, root, reads.items(), answer)  # The caller notices if it cannot.
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""

@@ -98,7 +98,7 @@ class _Ruling(Query[T]):
 
     def _trace_example(self, region: Region, example: tuple[Any, ...]) -> tuple[T, Reads]:
         reads: Reads = {}
-        stand_ins = traced(example, reads.__setitem__)
+        stand_ins = traced(example, reads.__setitem__, cards_only=True)
         # The referee hands its arguments on as they are, so identity tells which a hook was given.
         places = {
             id(stand_in): place

@@ -193,11 +193,13 @@ def _read(stand_in: object, *facts: str) -> None:
         getattr(stand_in, fact)
 
 
-def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) -> list[Any]:
+def traced(
+    arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False, cards_only: bool = False
+) -> list[Any]:
     """Stand-ins for hands and tuples of cards, which call `note` with each fact that is read.
 
-    Any other argument counts as read already. The length of a tuple is not recorded, since a game
-    always shows the same number of up-cards.
+    Any other argument counts as read already, unless `cards_only` is set. The length of a tuple is
+    not recorded, since a game always shows the same number of up-cards.
 
     `dealer.cards[0]` reads the dealer's size too, unless `upcard_alone` is set. Then a rule reads
     the player's cards and the dealer's in different ways, so their reads must be kept apart.
@@ -217,7 +219,7 @@ def traced(arguments: Sequence[Any], note: Note, *, upcard_alone: bool = False) 
                 recorder = _TracedFace(card._face, index, place, note)
                 cards.append(card_with(recorder))
             stand_ins[index] = tuple(cards)
-        else:
+        elif not cards_only:
             note((index, "", None), argument)
     return stand_ins
 

@@ -41,10 +41,11 @@ class DealerChances:
     ) -> None:
         """Fill `chances[i]` for the cards `shoes[removal[i]] - counts[held[i]]`, after the up-cards
         `ups[removal[i]]`."""
-        rows = (1, self._denominations, self.width, self._depths, self._depths)
+        rows = (1, self._denominations + 1, self.width, self._depths, self._depths + 1)
         table = aligned_table(sum(rows), LANES)
         bounds = itertools.pairwise(itertools.accumulate(rows, initial=0))
         room = Lanes(*[table[low:high] for low, high in bounds])
+        room.left[-1] = room.so_far[0] = 1
         dealer_chances(self._steps, ups, shoes, removal, counts, held, room, chances)
 
 
@@ -110,11 +111,12 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
     earlier = summaries.counts[nodes, drawn] - 1.0
     for place in range(dealers.shown):
         earlier -= denomination[summaries.path[nodes, place]] == drawn
+    has_drawn = size > dealers.shown
     return Steps(
         bounds=np.searchsorted(dealers.up[nodes], np.arange(dealers.up.max() + 2)),
         depth=(size - dealers.shown).astype(np.int32),
-        denomination=drawn.astype(np.int32),
-        earlier=earlier,
+        denomination=np.where(has_drawn, drawn, summaries.counts.shape[1]).astype(np.int32),
+        earlier=earlier * has_drawn,
         label=ends.take(steps).astype(np.int32),
         weight=weights[nodes],
     )

@@ -17,6 +17,8 @@ class Steps(NamedTuple):
     A step draws a card of a `denomination`, as card number `depth` after the up-cards, with
     `earlier` such cards drawn before it. It then adds `weight` times the chance so far to its
     `label`, or if that is -1 it keeps the chance for the longer hands that follow.
+
+    A step at depth 0 stands for the up-cards. It draws a spare denomination, which is certain.
     """
 
     bounds: Array
@@ -34,13 +36,13 @@ class Lanes(NamedTuple):
     size: Array
     """One row: how many cards the shoe holds."""
     left: Array
-    """By denomination."""
+    """By denomination. The last row is the spare, and holds 1."""
     sums: Array
     """By label."""
     per_card: Array
     """By depth, the chance of one card of the shoe being drawn next."""
     so_far: Array
-    """By depth, that times the chance of the cards drawn so far."""
+    """By depth, the chance of the earlier cards, and then of one given card. Row 0 holds 1."""
 
 
 @compiled
@@ -60,7 +62,7 @@ def dealer_chances(
     while first < len(removal):
         up = ups[removal[first]]
         lanes = 0
-        while lanes < min(LANES, len(removal) - first) and ups[removal[first + lanes]] == up:
+        while lanes < LANES and first + lanes < len(removal) and ups[removal[first + lanes]] == up:
             shoe = np.uint32(removal[first + lanes])
             hand = np.uint32(held[first + lanes])
             total = 0.0
@@ -77,28 +79,23 @@ def dealer_chances(
         deepest = -1
         for step in range(steps.bounds[up], steps.bounds[up + 1]):
             depth = np.uint32(steps.depth[step])
-            before = np.uint32(depth - 1)
             drawn = np.uint32(steps.denomination[step])
             earlier = steps.earlier[step]
-            weight = steps.weight[step]
-            end = np.uint32(steps.label[step])
-            if steps.label[step] >= 0 and depth == 0:
+            if steps.label[step] >= 0:
+                end = np.uint32(steps.label[step])
+                weight = steps.weight[step]
                 for lane in range(lanes):
-                    sums[end, lane] += weight
-            elif steps.label[step] >= 0:
-                for lane in range(lanes):
-                    chance = so_far[before, lane] * (left[drawn, lane] - earlier)
+                    chance = so_far[depth, lane] * (left[drawn, lane] - earlier)
                     sums[end, lane] += weight * chance
-            else:
-                if depth > deepest:  # The first hand of this depth.
-                    deepest = steps.depth[step]
-                    for lane in range(lanes):
-                        per_card[depth, lane] = 1 / max(size[0, lane] - depth, 1.0)
-                        so_far[depth, lane] = per_card[depth, lane]
-                # At depth 0 nothing has been drawn, so the first hand's `so_far` serves for all.
-                for lane in range(lanes if depth else 0):
-                    chance = so_far[before, lane] * (left[drawn, lane] - earlier)
-                    so_far[depth, lane] = chance * per_card[depth, lane]
+                continue
+            if depth > deepest:  # The first hand of this depth.
+                deepest = steps.depth[step]
+                for lane in range(lanes):
+                    per_card[depth, lane] = 1 / max(size[0, lane] - depth, 1.0)
+            deeper = np.uint32(depth + 1)
+            for lane in range(lanes):
+                chance = so_far[depth, lane] * (left[drawn, lane] - earlier)
+                so_far[deeper, lane] = chance * per_card[depth, lane]
 
         for lane in range(lanes):
             for label in range(len(sums)):

@@ -175,7 +175,9 @@ def reach(
             # What a hit is worth over a bust does not turn on the dealer's chances. So such visits
             # share one shoe, but for those whose own value is wanted.
             visits.held[visit] = 0 if move == HIT and done >= drawn_to else summary
-            most = max(most, graph.pips[summary] + (graph.top_value if move < DRAWS else 0))
+            could_reach = graph.pips[summary] + (graph.top_value if move < DRAWS else 0)
+            if could_reach > most:
+                most = could_reach
             done += 1
             if move >= DRAWS:
                 continue

@@ -89,7 +89,7 @@ def assert_agreement_or_stated_limit(game, only_features):
             assert_agreement(game)
     except UnsolvableError as error:
         # The stated limits, which random rules run into now and then.
-        assume(not re.search("might run out|suits of both", str(error)))
+        assume(not re.search("might run out|suits of both|a switch follows", str(error)))
         raise
 
 

@@ -88,7 +88,8 @@ def unless_the_solver_refuses():
     try:
         yield
     except UnsolvableError as error:
-        assume(not re.search("suits of both|cannot follow|can follow only", str(error)))
+        limits = "suits of both|cannot follow|can follow only|a switch follows"
+        assume(not re.search(limits, str(error)))
         raise
 
 

@@ -226,8 +226,8 @@ class Query(Generic[T]):
     def require_pure(self, tries: int) -> None:
         """Ask some cases again. This shows only blatant chance or state."""
         asked = self._asked
-        tries = min(tries, len(asked))
-        cases = [asked[number * len(asked) // tries] for number in range(tries)]
+        # A rule with few cases is asked each several times, or chance would often pass unseen.
+        cases = [asked[number * len(asked) // tries] for number in range(tries)] if asked else []
         if any(self.function(*example) != answer for example, answer in cases):
             raise self.impure()
 

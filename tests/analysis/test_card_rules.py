@@ -2,7 +2,7 @@
 
 import json
 from fractions import Fraction
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from unittest import mock
 
@@ -20,7 +20,9 @@ from cardrules import (
     simulate,
     solve,
 )
+from cardrules._proving import Rule
 from cardrules._strategy.charts import basic_strategy
+from cardrules._tables.queries import Query
 from tests.core.support import rule
 
 CASES = json.loads(Path(__file__).with_name("wider_edges.json").read_text())["cases"]
@@ -251,3 +253,11 @@ def test_what_the_solver_cannot_follow_is_refused_by_name(plugin, message):
     with pytest.raises(UnsolvableError, match=message) as refusal:
         solve(BLACKJACK.with_rules(plugin))
     assert refusal.value.__context__ is None or refusal.value.__suppress_context__
+
+
+def test_a_rule_with_one_case_that_is_only_now_and_then_impure_is_refused():
+    calls = count()
+    answers = Query(Rule(lambda: next(calls) % 4 == 3), "The rule")
+    answers.regions()
+    with pytest.raises(UnsolvableError, match="The rule gave two answers"):
+        answers.require_pure(8)

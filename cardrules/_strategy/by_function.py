@@ -65,17 +65,16 @@ class FunctionStrategy(Strategy):
         hand = round.hand
         assert hand is not None
         legal = round.legal_actions
+        is_offer = _DECLINE in legal
+        if is_offer and Action.SWITCH in legal:
+            return self._at_the_switch(round)
         upcards = round.upcards
         game = round.game
-        names = game.referee.house_actions
-        if _DECLINE not in legal:
-            preferences = _ask(self.function, names, hand, upcards)
-            move = _first_allowed(preferences, legal)
-        elif Action.SWITCH in legal:
-            return self._at_the_switch(round)
-        else:
-            preferences = _ask(self.function, names, hand, upcards)
+        preferences = _ask(self.function, game.referee.house_actions, hand, upcards)
+        if is_offer:
             move = _answer(preferences, Action(legal[-1]), game)
+        else:
+            move = _first_allowed(preferences, legal)
         if move is None:
             raise _no_legal_move(preferences, hand, upcards, legal)
         if move.amount is not None:

@@ -10,7 +10,6 @@ A read of a fact that the rows do not carry is a *gap*. The tables are then buil
 detail.
 """
 
-import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -172,13 +171,12 @@ class Query(Generic[T]):
         if cut.lacking is not None:
             gaps.append(Gap(self, Read(*node.read), replaced(region, argument, cut.lacking)))
 
-        leads_to = list(map(following.__getitem__, cut.values))
-        group_of = dict(zip(dict.fromkeys(leads_to), itertools.count()))
-        if len(group_of) == 1 and cut.lacking is None:
-            return [(leads_to[0], region)]
-        groups = tuple(map(group_of.__getitem__, leads_to))
+        places: dict[Any, int] = {}
+        groups = tuple([places.setdefault(following[each], len(places)) for each in cut.values])
+        if len(places) == 1 and cut.lacking is None:
+            return [(following[cut.values[0]], region)]
         parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
-        return list(zip(group_of, parts, strict=True))
+        return list(zip(places, parts, strict=True))
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read of its hands and cards."""

@@ -283,20 +283,19 @@ class State:
             self.first_hands = tuple([hands[0] if hands else None for hands in self.hands])
 
     def _deal_to_dealer(self) -> None:
-        dealer = self.dealer
-        dealt = dealer._facts.size
+        dealt = self.dealer._facts.size
+        if dealt and not self.referee.has_hole_card:
+            return
+        self.dealer = self._deal(self.dealer, None, 0)
+        card = self.cards[self.position - 1]
         if dealt >= self.referee.upcard_count:
-            if self.referee.has_hole_card or not dealt:
-                self.dealer = self._deal(dealer, None, 0)
-                self.face_down += (self.cards[self.position - 1],)
-                self.log[-1] = _DEALT_FACE_DOWN
+            self.log[-1] = _DEALT_FACE_DOWN
+            self.face_down += (card,)
         elif dealt:
-            self.dealer = self._deal(dealer, None, 0)
             # A hand's cards are objects of their own, so two equal up-cards are two cards.
             self.upcards = self.dealer.cards
         else:
-            self.dealer = self._deal(dealer, None, 0)
-            self.upcards = (dealer._facts.scoring.card(self.cards[self.position - 1]),)
+            self.upcards = (self.setup.variant.scoring.card(card),)
 
     def _deal_to(self, hand: Hand) -> Hand:
         """Give the hand in play a card."""

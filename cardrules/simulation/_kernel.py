@@ -73,8 +73,8 @@ def play(
 ) -> None:
     """Play each lane's `to_play` rounds.
 
-    `memory` is one `lane_record`, ready to begin. With no `extras`, numba leaves their
-    code out, which halves the wait for a first simulation.
+    `memory` is one `lane_record`, ready to begin. With no `extras`, numba leaves their code out,
+    which halves the wait for a first simulation.
     """
     lanes = memory[0]
     step = 0

@@ -22,7 +22,6 @@ FACTS = (
     "total",
     "soft",
     "bust",
-    "target",
     "same_rank",
     "is_dealer",
     "doubled",
@@ -39,7 +38,8 @@ FACTS = (
     "low_aces",
     "jokers",
 )
-"""The facts that a rule can read, each of which tracing records apart."""
+"""The facts that a rule can read, each of which tracing records apart. The target is not among
+them, since all of a game's hands have the same."""
 
 _SHORT = 6
 _LOW_ACE = face_of(0, 1).rank_and_value
@@ -125,7 +125,7 @@ class CardTallies:
 class Facts(CardTallies):
     """The facts of a hand. Get them from `facts_of`, which shares them."""
 
-    __slots__ = (*FACTS, "after_drawing", "contents", "history", "scoring")
+    __slots__ = (*FACTS, "after_drawing", "contents", "history", "scoring", "target")
 
     def __init__(
         self, scoring: Scoring, contents: Contents, history: History, total: int | None

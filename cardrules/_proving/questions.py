@@ -10,9 +10,7 @@ from .._tracing.partition import Box, Group, grouped, replaced
 
 Faces = tuple[Face, ...]
 
-_FIXED_BY_CARDS = frozenset(
-    ["values", "size", "hard_total", "low_aces", "jokers", "target", "is_dealer"]
-)
+_FIXED_BY_CARDS = frozenset(["values", "size", "hard_total", "low_aces", "jokers", "is_dealer"])
 _FIXED_BY_USUAL_TOTAL = frozenset(["total", "soft", "bust"])
 
 

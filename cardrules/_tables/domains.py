@@ -60,7 +60,6 @@ class Hands:
         self.size = summaries.size.take(summary)
         self.hard_total = summaries.hard_total.take(summary)
         self.shared: dict[tuple[str, Any], Hashable] = {
-            ("target", None): game.scoring.target,
             ("is_dealer", None): self.is_dealer,
             **situations.shared_by(tuple(np.bincount(situation).nonzero()[0].tolist())),
         }
@@ -90,7 +89,7 @@ class Hands:
 
     @property
     def is_scored(self) -> bool:
-        return "total" in vars(self)
+        return hasattr(self, "total")
 
     @property
     def bust(self) -> Array:

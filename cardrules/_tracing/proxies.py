@@ -87,7 +87,6 @@ class TracedFacts(CardTallies):
     total = _recorded("total")
     soft = _recorded("soft")
     bust = _recorded("bust")
-    target = _recorded("target")
     same_rank = _recorded("same_rank")
     is_dealer = _recorded("is_dealer")
     doubled = _recorded("doubled")
@@ -107,6 +106,10 @@ class TracedFacts(CardTallies):
     @property
     def scoring(self) -> Scoring:
         return self._facts.scoring
+
+    @property
+    def target(self) -> int:
+        return self._facts.target
 
     @property
     def after_drawing(self) -> dict[str, Facts]:

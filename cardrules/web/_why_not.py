@@ -23,7 +23,7 @@ from .._tracing.proxies import observe
 from ..play._explanation import with_article
 from ._repertoire import one_of_each_rank
 
-_NOT_OF_THE_CARDS = frozenset({*History._fields, "doubled", "bet", "switched", "target"})
+_NOT_OF_THE_CARDS = frozenset({*History._fields, "doubled", "bet", "switched"})
 _OF_THE_TOTAL = frozenset({"total", "soft", "bust"})
 
 

@@ -100,6 +100,7 @@ def test_each_fact_is_read_apart():
     hand = Hand("AS 6H 2D", doubled=1, split_from=1)
     public = {name for name, held in vars(Hand).items() if isinstance(held, property)}
     public.remove("face_down")  # It is 0 in every hand that a rule is given.
+    public.remove("target")  # It is the game's, and so tells no two hands apart.
     assert public - set(FACTS) == {"cards", "colors", "ranks", "suits", "total_text"}
     for fact in public & set(FACTS):
         value = getattr(hand, fact)

@@ -145,9 +145,11 @@ class Card:
     def __lt__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        if self.rank != other.rank:
-            return ALL_RANKS.index(self.rank) < ALL_RANKS.index(other.rank)
-        return self._face.index < other._face.index
+        ours = self._face
+        theirs = other._face
+        if ours.rank != theirs.rank:
+            return ALL_RANKS.index(ours.rank) < ALL_RANKS.index(theirs.rank)
+        return ours.index < theirs.index
 
     def __hash__(self) -> int:
         return self._face.index

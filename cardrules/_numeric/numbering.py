@@ -31,6 +31,10 @@ class Numbering(Generic[T]):
         """The thing's number, if it has one."""
         return self._numbers.get(thing)
 
+    def since(self, number: int) -> list[T]:
+        """The things from this number on."""
+        return self._things[number:]
+
     def __getitem__(self, number: int) -> T:
         return self._things[number]
 

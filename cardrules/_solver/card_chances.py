@@ -1,5 +1,6 @@
 """Counting sequences of cards, and the chance of drawing each."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -61,6 +62,5 @@ def _orders(counts: Array, kinds: Array) -> Array:
 
 def _padded(sequences: Sequence[Tokens]) -> Array:
     """The sequences as rows, filled out with -1."""
-    width = max(map(len, sequences))
-    rows = [each + (-1,) * (width - len(each)) for each in sequences]
-    return np.array(rows, np.intp).reshape(len(rows), width)
+    columns = list(itertools.zip_longest(*sequences, fillvalue=-1))
+    return np.array(columns, np.intp).reshape(len(columns), len(sequences)).T

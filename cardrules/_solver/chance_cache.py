@@ -76,20 +76,8 @@ def find_shoes(
     the table now has.
     """
     mask = np.uint64(len(table.slots) - 1)
-    # Most shoes that are there are in their first slot. With no branch in this pass, the processor
-    # waits on memory for many at once.
-    for visit in range(len(rows)):
-        key = (
-            removal_keys[np.uint32(visits.removal[visit])]
-            + summary_keys[np.uint32(visits.held[visit])]
-        )
-        row = table.slots[key & mask]
-        rows[visit] = row * (table.keys[np.uint32(row)] == key)
-
     had = count
     for visit in range(len(rows)):
-        if rows[visit]:
-            continue
         key = (
             removal_keys[np.uint32(visits.removal[visit])]
             + summary_keys[np.uint32(visits.held[visit])]

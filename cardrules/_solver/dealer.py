@@ -99,7 +99,8 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
     nodes = nodes[paths.view(f"S{MAX_SIZE}").ravel().argsort(kind="stable")]
     nodes = nodes[dealers.up[nodes].astype(np.int16).argsort(kind="stable")]
     # A node has a step for each of its labels, and one more if it leads on.
-    ends = np.column_stack([labels[nodes], np.full(len(nodes), -1)])
+    ends = np.full((len(nodes), labels.shape[1] + 1), -1, np.int32)
+    ends[:, :-1] = labels.take(nodes, axis=0)
     is_step = ends >= 0
     is_step[:, -1] = leads_on[nodes]
     steps = np.flatnonzero(is_step)
@@ -117,6 +118,6 @@ def _steps(dealers: DealerGraph, labels: Array, weights: Array) -> Steps:
         depth=(size - dealers.shown).astype(np.int32),
         denomination=np.where(has_drawn, drawn, summaries.counts.shape[1]).astype(np.int32),
         earlier=earlier * has_drawn,
-        label=ends.take(steps).astype(np.int32),
+        label=ends.take(steps),
         weight=weights[nodes],
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._numeric.jit import Array, compiled
 
-LANES = 352
+LANES = 224
 """How many shoes `dealer_chances` works on side by side. With a power of two, its rows would
 crowd into a few sets of the processor's cache."""
 

@@ -23,7 +23,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .._tables import DRAWS, SPLIT, NewHand, PlayerGraph, Situation, Tokens
+from .._tables import DRAWS, SPLIT, NewHand, PlayerGraph, Tokens
 from .sums import ONE, Arithmetic, Product, Sum
 
 _WORK_OF_A_STEP = 20
@@ -31,14 +31,10 @@ _WORK_OF_A_STEP = 20
 
 
 class _Path(NamedTuple):
-    cards: Tokens
-    situations: tuple[Situation, ...]
-    """Those of the two hands that the split begins."""
+    first: NewHand
+    second: NewHand
+    """The hands that the split begins, each with its card as far as that is to be seen."""
     discarded: Tokens = ()
-
-    @property
-    def hands(self) -> list[NewHand]:
-        return list(map(NewHand, self.cards, self.situations))
 
 
 _Paths = dict[_Path, int]
@@ -55,9 +51,7 @@ class Expansion:
         self, players: PlayerGraph, arithmetic: Arithmetic, leading: dict[int, int]
     ) -> None:
         self._players = players
-        self._classes = classes = players.summaries.classes
-        self._pips = classes.value[classes.token_denomination].tolist()
-        """By token."""
+        self._classes = players.summaries.classes
         self._arithmetic = arithmetic
         self._leading = leading
         self._worths: dict[tuple[NewHand, int], Sum] = {}
@@ -73,36 +67,40 @@ class Expansion:
             path = self._split(node, players.tokens_in(node))
             return self._arithmetic.total(self._worth_of_paths({path: 1}, count))
         house = players.house_moves[move]
-        discarded = self._discarded(house.discards[house.discard[node]])
+        discarded = self._arithmetic.discarding(house.discards[house.discard[node]])
         return self._arithmetic.total([(discarded, self.playing_on(house.target.item(node)))])
 
     def playing_on(self, node: int) -> Sum:
         """The worth of following the policy from this node."""
         paths = self._paths(node, self._players.tokens_in(node))
         count = self._players.situation(node).hand_count
-        return self._arithmetic.total([(ONE, Sum({node: 1})), *self._worth_of_paths(paths, count)])
+        return self._with_paths([node], paths, count)
 
     # Worth
 
     def _worth(self, hand: NewHand, count: int) -> Sum:
         if (hand, count) not in self._worths:
-            self._worths[hand, count] = self._arithmetic.total(self._worth_of_hand(hand, count))
+            self._worths[hand, count] = self._worth_of_hand(hand, count)
         return self._worths[hand, count]
 
-    def _worth_of_hand(self, hand: NewHand, count: int) -> Iterator[Product]:
+    def _worth_of_hand(self, hand: NewHand, count: int) -> Sum:
         starts, paths = self._hand(hand, count)
         if paths is None:
-            for known in self._by_class(hand):
-                yield ONE, self._worth(known, count)
-            return
-        yield ONE, Sum(dict.fromkeys(starts, 1))
-        yield from self._worth_of_paths(paths, count)
+            by_class = [(ONE, self._worth(known, count)) for known in self._by_class(hand)]
+            return self._arithmetic.total(by_class)
+        return self._with_paths(starts, paths, count)
+
+    def _with_paths(self, starts: list[int], paths: _Paths, count: int) -> Sum:
+        """A term for each node that a hand may start at, and the worth of its paths."""
+        unsplit = Sum(dict.fromkeys(starts, 1))
+        if not paths:
+            return unsplit
+        return self._arithmetic.total([(ONE, unsplit), *self._worth_of_paths(paths, count)])
 
     def _worth_of_paths(self, paths: _Paths, count: int) -> Iterator[Product]:
-        for path, orders in paths.items():
-            first, second = path.hands
-            before = self._discarded(path.discarded, orders)
-            yield self._times(before, self._seen(path.cards[1:])), self._worth(first, count + 1)
+        for (first, second, discarded), orders in paths.items():
+            before = self._arithmetic.discarding(discarded, orders)
+            yield self._times(before, self._seen(second)), self._worth(first, count + 1)
             for later_count, effect in self._effect(first, count + 1).items():
                 yield self._times(before, effect), self._worth(second, later_count)
 
@@ -110,6 +108,9 @@ class Expansion:
 
     def _effect(self, hand: NewHand, count: int) -> dict[int, Sum]:
         """By the count after it. The hand's own card is among those seen."""
+        _, paths = self._hand(hand, count)
+        if paths == {}:
+            return {count: self._seen(hand)}
         if (hand, count) not in self._effects:
             products = defaultdict(list)
             for later_count, product in self._effect_of_hand(hand, count):
@@ -124,11 +125,10 @@ class Expansion:
             for known in self._by_class(hand):
                 yield from self._followed_by(ONE, known, count)
             return
-        yield count, (ONE, self._seen((hand.token,)))
-        for path, orders in paths.items():
-            first, second = path.hands
-            before = self._discarded(path.discarded, orders)
-            yield count, (before, self._seen(path.cards, weight=-1))
+        yield count, (ONE, self._seen(hand))
+        for (first, second, discarded), orders in paths.items():
+            before = self._arithmetic.discarding(discarded, orders)
+            yield count, (before, self._seen(first, second, weight=-1))
             for later_count, effect in self._effect(first, count + 1).items():
                 yield from self._followed_by(self._times(before, effect), second, later_count)
 
@@ -137,12 +137,9 @@ class Expansion:
         for later_count, effect in self._effect(hand, count).items():
             yield later_count, (seen, effect)
 
-    def _seen(self, cards: Tokens, weight: int = 1) -> Sum:
-        return Sum({self._arithmetic.term(cards): weight})
-
-    def _discarded(self, cards: Tokens, weight: int = 1) -> Sum:
-        pips = sum(map(self._pips.__getitem__, cards))
-        return self._seen(cards, weight)._replace(discarded=pips)
+    def _seen(self, *hands: NewHand, weight: int = 1) -> Sum:
+        """The cards that some hands begin with."""
+        return Sum({self._arithmetic.term([hand.token for hand in hands]): weight})
 
     def _times(self, one: Sum, other: Sum) -> Sum:
         return other if one == ONE else self._arithmetic.total([(one, other)])
@@ -178,15 +175,15 @@ class Expansion:
         return self._known_paths[node, held]
 
     def _split(self, node: int, held: Tokens) -> _Path:
-        return _Path(held, tuple([hand.situation for hand in self._players.new_hands(node)]))
+        first, second = self._players.new_hands(node)
+        return _Path(NewHand(held[0], first.situation), NewHand(held[1], second.situation))
 
     def _paths_by_drawing(self, node: int, move: int, held: Tokens) -> _Paths:
         classes = self._classes
-        after = self._players.after(node, move).tolist()
+        after = self._players.children(node, move)
         leading = [card for card, child in enumerate(after) if child in self._leading]
         paths: Counter[_Path] = Counter()
-        for denomination in dict.fromkeys(classes.denomination[leading].tolist()):
-            unknown = classes.unknown(denomination)
+        for unknown in dict.fromkeys([classes.unknown_tokens[card] for card in leading]):
             cards = [card for card in classes.classes_of(unknown) if after[card] >= 0]
             options = [self._paths(after[card], (*held, unknown)) for card in cards]
             if any(each != options[0] for each in options):

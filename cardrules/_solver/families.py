@@ -12,7 +12,7 @@ import numpy as np
 
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
-from .._tables import DRAWS, SPLIT, PlayerGraph, Situation, has_move
+from .._tables import SPLIT, PlayerGraph, Situation, has_move
 
 _AS_DEALT = None, 0, ()
 """The origin that a round begins in. No later hand has it, so it joins no family to another."""
@@ -24,7 +24,7 @@ class Families:
     def __init__(self, players: PlayerGraph) -> None:
         self._players = players
         self._leads = _leading_moves(players)
-        self._nodes = np.unique(self._leads.nonzero()[0])
+        self._nodes = np.unique(np.flatnonzero(self._leads) // len(players.actions))
         self._origins = origins = Numbering[Hashable]()
         self._origin = np.array(list(map(self._origin_of, players.situations)))
         """By situation."""
@@ -49,10 +49,8 @@ class Families:
         situation = players.hands.situation
         joins = set()
         for node in np.flatnonzero(self._leads[:, SPLIT]).tolist():
-            situations = [
-                players.situation(node),
-                *[new.situation for new in players.new_hands(node)],
-            ]
+            first, second = players.new_hands(node)
+            situations = players.situation(node), first.situation, second.situation
             joins.add(frozenset(map(self._origin_of, situations)))
         for move, house in players.house_moves.items():
             nodes = np.flatnonzero(self._leads[:, move])
@@ -83,15 +81,14 @@ def _leading_moves(players: PlayerGraph) -> Array:
     leads[:, SPLIT] = has_move(players.ever_legal, SPLIT)
     # Only a discard can take a hand of over two cards back to a split.
     has_discards = any(house.action.discards for house in players.house_moves.values())
-    nodes = np.arange(len(players) if has_discards else np.searchsorted(players.size, 3))
-    drawing = [nodes[players.target[nodes, move] >= 0] for move in range(DRAWS)]
-    children = [players.after(some, move) for move, some in enumerate(drawing)]
+    nodes = slice(len(players) if has_discards else np.searchsorted(players.size, 3))
+    drawing, draws = np.nonzero(players.target[nodes] >= 0)
+    children = players.after(drawing, draws)
     may_lead = np.zeros(len(players) + 2, bool)  # The spare places are for negative nodes.
     count = -1
     while count < (count := int(np.count_nonzero(leads))):
         may_lead[nodes] = leads[nodes].any(axis=1)
-        for move, (some, after) in enumerate(zip(drawing, children, strict=True)):
-            leads[some, move] = may_lead[after].any(axis=1)
+        leads[drawing, draws] = may_lead.take(children).any(axis=1)
         for move, house in players.house_moves.items():
             leads[:, move] = may_lead[house.target]
     return leads

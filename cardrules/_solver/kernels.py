@@ -285,10 +285,13 @@ def backward_induction(
         best = moves[policy, node]
         if choose and mask != 1 << best:
             best = STAND if mask >> STAND & 1 else HIT
-            for move in range(len(by_move)):
-                to_beat = by_move[best, at_policy, at_node] + EQUAL
+            to_beat = by_move[best, at_policy, at_node] + EQUAL
+            move = 0
+            while mask >> move:
                 if mask >> move & 1 and by_move[move, at_policy, at_node] > to_beat:
                     best = move
+                    to_beat = by_move[move, at_policy, at_node] + EQUAL
+                move += 1
             moves[policy, node] = best
         if best < SPLIT or keeps_moves:
             results.value[visit] = by_move[np.uint32(best), at_policy, at_node]

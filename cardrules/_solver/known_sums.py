@@ -59,10 +59,10 @@ class KnownSums:
             expansion_of = self._expansions_under(moves)
             needed: Numbering[tuple[int, Expansion]] = Numbering()
             which = np.zeros(wanted.shape, np.intp)
-            families = [self.families.of(node, move) for node in nodes.tolist()]
-            for place, policy in np.argwhere(wanted.T).tolist():
-                expansion = expansion_of(families[place], policy)
-                which[policy, place] = needed.number((nodes.item(place), expansion))
+            for place, node in enumerate(nodes.tolist()):
+                family = self.families.of(node, move)
+                for policy in wanted[:, place].nonzero()[0].tolist():
+                    which[policy, place] = needed.number((node, expansion_of(family, policy)))
 
             sums = []
             self._arithmetic.work_left = _FIRST_WORK

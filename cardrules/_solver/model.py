@@ -8,7 +8,7 @@ import numpy as np
 
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
-from .._tables import DRAWS, KEYS, MAX_SIZE, REDRAW, SPLIT, HouseMove, Tables, Tokens
+from .._tables import DRAWS, KEYS, MAX_SIZE, SPLIT, HouseMove, Tables, Tokens, has_move
 from ..errors import UnsolvableError
 from .arrays import graph_of, labels_of
 from .card_chances import chances_in_order, counted
@@ -59,7 +59,8 @@ class Model:
         players = tables.players
         self.counts = classes.supply if counts is None else counts
         self.graph, self._by_class = tables.derived(graph_of)
-        self._has_house_move = players.ever_legal >> REDRAW > 0
+        self._may_make = {move: has_move(players.ever_legal, move) for move in players.house_moves}
+        """By house move and node."""
         may_draw = players.ever_legal % (1 << DRAWS) > 0
         self.require_pips(int((players.hands.hard_total + may_draw * self.graph.top_value).max()))
 
@@ -233,9 +234,9 @@ class Model:
             )
             visits = Visits(*(column[:count] for column in room))
             results.value[:count] = 0
-            choosers = np.flatnonzero(self._has_house_move.take(visits.node))
-            made = moves[gone.policy[visits.removal[choosers]], visits.node[choosers]]
             for move, house in self.tables.players.house_moves.items():
+                choosers = np.flatnonzero(self._may_make[move].take(visits.node))
+                made = moves[gone.policy[visits.removal[choosers]], visits.node[choosers]]
                 places = choosers[made == move]
                 making = Visits(*(column[places] for column in visits))
                 if len(places) and house.action.settles:

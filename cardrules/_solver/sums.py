@@ -38,7 +38,10 @@ class Arithmetic:
         """Those that a refusal names."""
         self.work_left = 0
         """How many more products of terms may be worked out."""
-        supply = tables.classes.token_supply.astype(int).tolist()
+        classes = tables.classes
+        self._pips = classes.value[classes.token_denomination].tolist()
+        """By token."""
+        supply = classes.token_supply.astype(int).tolist()
         first_bits = [_NODE_BITS + _COUNT_BITS * token for token in range(len(supply))]
         self._one_card = [1 << bit for bit in first_bits]
         """By token, the term of one such card."""
@@ -47,20 +50,27 @@ class Arithmetic:
         self._spare = sum(map(int.__mul__, spare, self._one_card))
         self._top_bits = _TOO_MANY * sum(self._one_card)
 
-    def term(self, cards: Tokens) -> int:
+    def term(self, cards: Iterable[int]) -> int:
         """The term of some cards. A node alone is its own term."""
         return sum(map(self._one_card.__getitem__, cards))
+
+    def discarding(self, cards: Tokens, orders: int = 1) -> Sum:
+        """Some cards that are thrown away, which can come in so many orders."""
+        if not cards and orders == 1:
+            return ONE
+        return Sum({self.term(cards): orders}, sum(map(self._pips.__getitem__, cards)))
 
     def total(self, products: Iterable[Product]) -> Sum:
         """The sum of some products, without the terms that cancel or that cannot be dealt."""
         weights: dict[int, int] = {}
         discarded = 0
-        for one, other in products:
-            if not (one.weights and other.weights):
+        for (fewer, one_discarded), (more, other_discarded) in products:
+            if len(fewer) > len(more):
+                fewer, more = more, fewer
+            if not fewer:
                 continue
-            self.count_work(len(one.weights) * len(other.weights))
-            discarded = max(discarded, one.discarded + other.discarded)
-            fewer, more = sorted([one.weights, other.weights], key=len)
+            self.count_work(len(fewer) * len(more))
+            discarded = max(discarded, one_discarded + other_discarded)
             for term, weight in fewer.items():
                 for other_term, other_weight in more.items():
                     joined = term + other_term

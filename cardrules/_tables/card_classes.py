@@ -44,6 +44,8 @@ class CardClasses:
         self.bounds = np.searchsorted(self.denomination, np.arange(len(denominations) + 1))
         """Denomination d has the classes from `bounds[d]` up to `bounds[d + 1]`."""
         self.token_denomination = np.concatenate([self.denomination, np.arange(len(self.value))])
+        self.unknown_tokens = list(map(self.unknown, self.denomination.tolist()))
+        """By class, the token for a card of its denomination."""
         self.supply = self.count(self.copies)
         """How many cards of each class a full shoe holds."""
         self.token_supply = np.concatenate([self.supply, self.by_denomination(self.supply)])
@@ -71,6 +73,8 @@ class CardClasses:
 
     def by_denomination(self, counts: Array) -> Array:
         """Counts by class, along the last axis, added up by denomination."""
+        if len(self) == len(self.value):
+            return counts
         summed: Array = np.add.reduceat(counts, self.bounds[:-1], axis=-1)
         return summed
 

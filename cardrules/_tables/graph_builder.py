@@ -86,7 +86,8 @@ class GraphBuilder:
         limit = game.scoring.target if knows_busts else math.inf
         self.summaries = Summaries(shown.classes, False, shown=0, limit=limit, dealt=dealt)
         self.situations = Situations(is_dealer=False)
-        has_discards = any(action.discards for action in referee.effects.values())
+        has_discards = any(action.discards for action in referee.house_actions.values())
+        has_discards |= "may_redraw" in game.hooks.declared
         self.splits = Splits(rulings, owed=dealt - 1, has_discards=has_discards)
         self.discards: Numbering[Tokens] = Numbering()
         self.levels: list[Level] = []
@@ -94,7 +95,7 @@ class GraphBuilder:
         self._waiting: dict[int, list[tuple[Array, Array]]] = defaultdict(list)
         """By size: summaries, each with its situation."""
         self._added: dict[int, list[Hands]] = defaultdict(list)
-        self._after_draw: dict[bool, list[int]] = {False: [], True: []}
+        self._after_draw: dict[bool, Array] = defaultdict(lambda: np.zeros(0, np.int32))
         self._discards_to_short = False
 
         self._wait([0], [self.situations.number(Situation(owed=dealt))])
@@ -221,13 +222,11 @@ class GraphBuilder:
 
     def _numbers_after_draw(self, size: int) -> Array:
         """By situation, the number of the next, for a hand that draws to some size."""
-        numbers = self._after_draw[size >= LONG]
-        for number in range(len(numbers), len(self.situations)):
-            situation = self.situations[number]
-            if situation.owed:
-                situation = situation._replace(owed=situation.owed - 1)
-            numbers.append(self.number(situation, size))
-        return np.array(numbers, np.int32)
+        known = self._after_draw[size >= LONG]
+        if new := self.situations.since(len(known)):
+            numbers = [self.number(situation.after_draw(), size) for situation in new]
+            known = self._after_draw[size >= LONG] = np.append(known, np.array(numbers, np.int32))
+        return known
 
     def _add_doubles(self, level: Level, doubling: Array, before: Array) -> None:
         """Fill in the situation after each double. Where one has two sizes, both become legal."""
@@ -251,7 +250,10 @@ class GraphBuilder:
         situation = target.take(draws)
         if not len(draws):
             return summary, situation
-        self.summaries.expand(summary)
+        all_are_new = not self.summaries.has_size(self.summaries.size.item(summary[0]) + 1)
+        new = self.summaries.expand(summary)
+        if all_are_new and situation.min() == situation.max():  # As for most long hands.
+            return new, situation[:1].repeat(len(new))
         # The first two columns take the cards that are `BUST` or `IMPOSSIBLE`.
         width = len(self.summaries) - IMPOSSIBLE
         is_used = np.bincount(situation) > 0
@@ -270,7 +272,7 @@ class GraphBuilder:
         summaries = self.summaries
         nodes: dict[tuple[int, int], None] = {}
         for (token, situation), count in self.splits.turns():
-            number = self.situations.number(situation._replace(hand_count=count))
+            number = self.situations.number(situation.among(count))
             for card in summaries.classes.classes_of(token):
                 nodes[summaries.child.item(0, card), number] = None
         self._wait(*map(list, zip(*nodes, strict=True)))
@@ -310,6 +312,5 @@ def remembered(situation: Situation, size: int, detail: Detail) -> Situation:
     if size < LONG or detail.hand_count:
         return situation
     if detail.origin:
-        return situation._replace(hand_count=min(situation.hand_count, 2))
-    history = situation.history._replace(split_from=None, switched_at=None)
-    return situation._replace(history=history, hand_count=1)
+        return situation.among(min(situation.hand_count, 2))
+    return situation.without_origin()

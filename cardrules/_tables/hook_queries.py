@@ -1,11 +1,10 @@
 """A hook as a query, in which any plugin's function that loops over cards is put to the provers."""
 
 import functools
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from .._calls import parameters_of
-from .._hands import Hand
 from .._hooks import HOOKS
 from .._plugins.discovery import Implementation
 from .._plugins.manager import build_hooks
@@ -33,12 +32,12 @@ class HookQuery(Query[Any]):
         from_dealer = "upcards" in taken and "upcards" not in parameters
         shown = game.referee.upcard_count
 
-        def ask(*given: Any) -> Hashable:
+        def ask(*given: Any) -> Any:
             arguments = dict(zip(parameters, given))  # noqa: B905 (`strict` is slow)
             if from_dealer:
-                arguments["upcards"] = cast(Hand, arguments["dealer"]).first_cards(shown)
+                arguments["upcards"] = arguments["dealer"].first_cards(shown)
             answer = self._caller(**arguments)
-            return tuple(answer) if type(answer) is list else cast(Hashable, answer)
+            return tuple(answer) if type(answer) is list else answer
 
         super().__init__(Rule(ask), f"The hook {name}")
 

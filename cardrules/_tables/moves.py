@@ -30,7 +30,7 @@ MASKS = 1 << 16
 
 def has_move(masks: Array, move: int) -> Array:
     """Whether each of some masks has a move."""
-    found: Array = masks >> move & 1 == 1
+    found: Array = masks & (1 << move) != 0
     return found
 
 

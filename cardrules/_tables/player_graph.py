@@ -71,6 +71,12 @@ class PlayerGraph:
         target = np.asarray(self.target[nodes, moves])[..., None]
         return np.where(child < 0, child, self.index[target, child])
 
+    def children(self, node: int, move: int) -> list[int]:
+        """As `after`, for one node."""
+        nodes = self.index[self.target.item(node, move)]
+        summaries = self.summaries.child[self.hands.summary.item(node)].tolist()
+        return [each if each < 0 else nodes.item(each) for each in summaries]
+
     def actions_in(self, mask: int) -> tuple[Choice, ...]:
         """The actions of a mask, in the order that a round lists them."""
         return tuple(sorted({self.actions[move] for move in moves_in(mask)}))
@@ -81,7 +87,7 @@ class PlayerGraph:
 
     def starts(self, hand: NewHand, hand_count: int) -> list[int]:
         """The nodes that a new hand may be at: one, unless its card's class is left unknown."""
-        number = self.situations.find(hand.situation._replace(hand_count=hand_count))
+        number = self.situations.find(hand.situation.among(hand_count))
         if number is None:
             return []
         cards = self.summaries.classes.classes_of(hand.token)

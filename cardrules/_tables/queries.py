@@ -18,6 +18,7 @@ import numpy as np
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._proving import Rule
+from .._tracing.partition import replaced
 from .._tracing.proxies import Read, traced
 from .._tracing.tree import Branch, Tree, add_answer
 from ..errors import PluginError, UnsolvableError
@@ -38,12 +39,6 @@ Reads = dict[Any, Hashable]
 
 def examples_of(region: Region) -> tuple[Any, ...]:
     return tuple([each.example if type(each) is Rows else each for each in region])
-
-
-def replaced(region: Region, argument: int, new: object) -> Region:
-    arguments = list(region)
-    arguments[argument] = new
-    return tuple(arguments)
 
 
 class Gap(NamedTuple):
@@ -171,12 +166,12 @@ class Query(Generic[T]):
         if cut.lacking is not None:
             gaps.append(Gap(self, Read(*node.read), replaced(region, argument, cut.lacking)))
 
-        places: dict[Any, int] = {}
-        groups = tuple([places.setdefault(following[each], len(places)) for each in cut.values])
-        if len(places) == 1 and cut.lacking is None:
-            return [(following[cut.values[0]], region)]
-        parts = [replaced(region, argument, rows) for rows in cut.parts(groups)]
-        return list(zip(places, parts, strict=True))
+        leads_to = list(map(following.__getitem__, cut.values))
+        group_of = {each: group for group, each in enumerate(dict.fromkeys(leads_to))}
+        if len(group_of) == 1 and cut.lacking is None:
+            return [(leads_to[0], region)]
+        parts = cut.parts(tuple(map(group_of.__getitem__, leads_to)))
+        return [(each, replaced(region, argument, parts[at])) for each, at in group_of.items()]
 
     def trace(self, arguments: tuple[Any, ...]) -> tuple[T, Reads]:
         """The answer for one case, and what was read of its hands and cards."""

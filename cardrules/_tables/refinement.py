@@ -16,6 +16,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from .._proving import Composition, Proof, UnprovedError
+from .._tracing.partition import replaced
 from .._variant import Variant
 from ..errors import UnsolvableError
 from .card_classes import CardClasses
@@ -24,7 +25,7 @@ from .domains import ORIGIN, Hands
 from .hook_queries import SETTLEMENT
 from .looping_rules import LoopingRule
 from .proof_states import detail_for
-from .queries import Gap, Query, examples_of, replaced
+from .queries import Gap, Query, examples_of
 from .refusals import both_hands_refusal, loop_refusal, named_with_place
 from .rows import Rows
 from .summaries import count_orders

@@ -82,22 +82,23 @@ class Cut:
             self._index = rows.index[~lacks]
 
         codes, value_of = domain.column(*fact)
-        self._codes = codes.take(self._index)
+        self._codes = codes.take(self._index).astype(np.intp, copy=False)
         self._used = np.bincount(self._codes).nonzero()[0]
         self.values = list(map(value_of, self._used.tolist()))
         self._examples: dict[int, Any] = {}
         self._parts: dict[tuple[int, ...], list[Rows]] = {}
 
     @functools.cached_property
-    def _firsts(self) -> Array:
+    def _firsts(self) -> list[int]:
         by_code = np.empty(self._used.item(-1) + 1, np.intp)
         by_code[self._codes[::-1]] = self._index[::-1]
-        return by_code.take(self._used)
+        firsts: list[int] = by_code.take(self._used).tolist()
+        return firsts
 
     def example(self, number: int) -> Any:
         """The hand, or the up-cards, of the first row that has `values[number]`."""
         if number not in self._examples:
-            self._examples[number] = self._domain.example(self._firsts.item(number))
+            self._examples[number] = self._domain.example(self._firsts[number])
         return self._examples[number]
 
     def parts(self, groups: tuple[int, ...]) -> list[Rows]:

@@ -11,7 +11,6 @@ region, and goes on with each part that has one answer.
 
 import functools
 from collections.abc import Callable, Hashable
-from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar, cast
 
 from .._hands import Hand
@@ -19,12 +18,13 @@ from .._hooks import HOOKS, Action, Outcome, Tier, Upcards
 from .._house_actions import Choice
 from .._proving import Rule
 from .._referee import HAND_ACTIONS, Reason, Referee, Verdict
+from .._tracing.partition import replaced
 from .._tracing.proxies import Read, traced
 from .._tracing.tree import Branch
 from .._variant import Variant
 from ..amounts import Exact
 from .hook_queries import HookQuery
-from .queries import Gap, Query, Reads, Region, replaced
+from .queries import Gap, Query, Reads, Region
 from .rows import Rows
 
 T = TypeVar("T")
@@ -40,8 +40,9 @@ def _joined(found: list[tuple[Region, T]], whole: Region) -> list[tuple[Region, 
     A hook may cut a region by many facts on the way to few answers. Left apart, each part would be
     walked through the rest of the ruling by itself.
     """
+    answers = {answer for _, answer in found}
     for argument, rows in enumerate(whole):
-        if type(rows) is Rows and len(found) > len({answer for _, answer in found}):
+        if type(rows) is Rows and len(found) > len(answers):
             alike: dict[tuple[Region, T], list[Rows]] = {}
             for region, answer in found:
                 others = replaced(region, argument, None)
@@ -141,7 +142,8 @@ class _Ruling(Query[T]):
             if part is not whole:
                 # The hook cut its own arguments, so the same of the ruling's are cut alike.
                 for position, place in places:
-                    narrowed = replaced(narrowed, place, part[position])
+                    if part[position] is not whole[position]:
+                        narrowed = replaced(narrowed, place, part[position])
             if answer not in node.next:
                 self._learn(narrowed)
             if answer not in node.next:
@@ -159,16 +161,34 @@ class _Ruling(Query[T]):
         return found
 
 
+class _Hooks:
+    """Stands in for a game's hooks, and makes each call through `rulings.on_call`."""
+
+    def __init__(self, rulings: "Rulings") -> None:
+        self._rulings = rulings
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        rulings = self._rulings
+        hook = rulings.hook(name)
+
+        def call(**arguments: Any) -> Any:
+            if not hook.parameters:
+                return hook.function()
+            return rulings.on_call(hook, [arguments[each] for each in hook.parameters])
+
+        setattr(self, name, call)
+        return call
+
+
 class _Referee(Referee):
     """A referee that makes each call of a subquery through `rulings.on_call`."""
 
-    def __init__(self, game: Variant, hooks: dict[str, HookQuery], rulings: "Rulings") -> None:
+    def __init__(self, game: Variant, rulings: "Rulings") -> None:
         super().__init__(game.hooks)
         self._rulings = rulings
         # The ranking reads both totals. Apart, it gives the ruling three answers, not hundreds.
         self.rankings = Query[Any](Rule(game.referee.ranking), "The ranking")
-        stand_ins = {name: self._stand_in(hook) for name, hook in hooks.items()}
-        self.hooks = cast(Any, SimpleNamespace(**stand_ins))
+        self.hooks = cast(Any, _Hooks(rulings))
         self.house_queries: dict[tuple[str, str], Subquery] = {}
         for name, action in self.house_actions.items():
             for part, function in action._functions.items():
@@ -178,15 +198,6 @@ class _Referee(Referee):
 
     def ask_house_action(self, name: str, part: str, *arguments: Any) -> Any:
         return self._rulings.on_call(self.house_queries[name, part], list(arguments))
-
-    def _stand_in(self, hook: HookQuery) -> Callable[..., Any]:
-        if not hook.parameters:
-            return lambda **_: hook.function()
-
-        def call(**arguments: Any) -> Any:
-            return self._rulings.on_call(hook, [arguments[name] for name in hook.parameters])
-
-        return call
 
     def ranking(
         self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
@@ -212,9 +223,9 @@ class Rulings:
 
     def __init__(self, game: Variant) -> None:
         self._game = game
-        self._hooks = {name: HookQuery(game, name) for name in HOOKS}
+        self._hooks: dict[str, HookQuery] = {}
         self._functions: list[tuple[object, Query[Any]]] = []
-        referee = _Referee(game, self._hooks, self)
+        referee = _Referee(game, self)
         self._rankings = referee.rankings
         self._house_queries = list(referee.house_queries.values())
 
@@ -237,7 +248,6 @@ class Rulings:
             plain = referee.surrender(hand, early=False, dealer_natural=False)
             return plain, referee.surrender(hand, early=False, dealer_natural=True)
 
-        self.total: Query[int] = self._hooks["hand_total"]
         self.opening = _Ruling(referee.opening, self)
         self.tier = _Ruling(referee.tier, self)
         self.settlements = {
@@ -253,6 +263,12 @@ class Rulings:
         self.late_surrender = _Ruling(late_surrender, self)
         self.dealer_turn = _Ruling(dealer_turn, self)
         self.settle = _Ruling(referee.settle, self)
+
+    def hook(self, name: str) -> HookQuery:
+        """A hook's own query. Most hooks have no part in the tables, and never get one."""
+        if name not in self._hooks:
+            self._hooks[name] = HookQuery(self._game, name)
+        return self._hooks[name]
 
     def implementers(self, *hooks: str) -> list[str]:
         """The plugins that implement some hooks, by name, the last added first."""
@@ -271,7 +287,7 @@ class Rulings:
     def queries(self) -> list[Query[Any]]:
         """The hooks and other functions. The rulings themselves never look at cards."""
         return [
-            *self._hooks.values(),
+            *[self._hooks[name] for name in HOOKS if name in self._hooks],
             *self._house_queries,
             *[query for _, query in self._functions],
         ]

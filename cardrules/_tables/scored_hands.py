@@ -18,7 +18,7 @@ def scored(hands: Hands, rulings: Rulings) -> Hands:
     """The hands, with `total` filled in."""
     scoring = hands.game.scoring
     if scoring.has_own_total:
-        hands.total = rulings.total.column(Rows(hands, np.flatnonzero(hands.size)))
+        hands.total = rulings.hook("hand_total").column(Rows(hands, np.flatnonzero(hands.size)))
         return hands
     aces = hands.summaries.low_aces.take(hands.summary)
     hard_total = np.minimum(hands.hard_total, scoring.target)

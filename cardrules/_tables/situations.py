@@ -21,13 +21,30 @@ class Situation(NamedTuple):
     """Whether a house action has made it stand, once it has those cards."""
 
     @staticmethod
-    def of(hand: Hand, hand_count: int) -> "Situation":
-        return Situation(hand._facts.untraced().history, hand_count)
+    def of(hand: Hand, hand_count: int, owed: int = 0) -> "Situation":
+        return Situation(hand._facts.untraced().history, hand_count, owed)
+
+    def among(self, hand_count: int) -> "Situation":
+        """The same, when the seat has so many hands."""
+        return Situation(self.history, hand_count, self.owed, self.ends)
+
+    def after_draw(self) -> "Situation":
+        """The same, when the hand has taken a card."""
+        return Situation(self.history, self.hand_count, max(self.owed - 1, 0), self.ends)
+
+    def without_origin(self) -> "Situation":
+        """The same, for a hand that was neither split nor switched."""
+        return Situation(_without_origin(self.history), 1, self.owed, self.ends)
 
     @property
     def actions_taken(self) -> int:
         """How many house actions and redraws it has taken."""
         return len(self.history.taken) + self.history.redrawn
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _without_origin(history: History) -> History:
+    return history._replace(split_from=None, switched_at=None)
 
 
 @functools.cache

@@ -48,7 +48,7 @@ class Splits:
             summary = hands.summary.item(row)
             situation = hands.situation.item(row)
             halves = hands.example(row).split(costs[cost_of[row]])
-            situations = [Situation.of(half, 1)._replace(owed=self._owed) for half in halves]
+            situations = [Situation.of(half, 1, self._owed) for half in halves]
             new = tuple(map(NewHand, summaries.tokens_in(summary), situations))
             self.halves[summary, situation] = new
             self._begun[hands.situations[situation].hand_count + 1].update(dict.fromkeys(new))

@@ -17,6 +17,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import numpy as np
 
 from .._cards import JOKER_RANK, Card, Face
+from .._hand_facts import contents_of
 from .._numeric.jit import Array
 from .._numeric.numbering import Numbering
 from .._proving import Composition, Proof, composition_of_faces
@@ -57,10 +58,9 @@ class Summaries:
         self.detail = classes.detail.side(is_dealer)
         self.tokens = classes.side_tokens(is_dealer)
         self._faces = [card._face for card in classes.examples]
-        self._values = [card.value for card in classes.examples]
         self._limit = float(limit)
         self._dealt = dealt
-        self._sizes_drawn_to: set[int] = set()
+        self._sizes = {0}
         self._orders, next_order = _orders(classes, self.tokens, self.detail.ordered)
         self._proof_states = ProofStates(classes, self.detail.proofs)
 
@@ -76,7 +76,8 @@ class Summaries:
             state=_state_machine(classes, self._describe_state()),
             order=next_order,
         )
-        self._unknown = list(map(classes.unknown, denomination.tolist()))
+        self._unknown = classes.unknown_tokens
+        self._faces_by_row: dict[int, tuple[Face, ...]] = {}
         self._columns = no_cards(len(classes), len(classes.value))
         self._show(1)
 
@@ -100,7 +101,6 @@ class Summaries:
     def _describe_state(self) -> Callable[[Tokens], Hashable]:
         classes = self.classes
         features = classes.detail.features_of(self.is_dealer, classes.examples)
-        counted = 2 if self.detail.features else self.shown
 
         @functools.cache
         def upcards_of(dealt: Tokens) -> Tokens | None:
@@ -110,12 +110,16 @@ class Summaries:
 
         def describe(dealt: Tokens) -> Hashable:
             upcards = upcards_of(dealt[: self.shown])
-            if upcards is None:
-                return None
+            if upcards is None or not self.detail.features:
+                return upcards
             faces = [self._faces[each] for each in dealt]
-            return min(len(dealt), counted), upcards, features(faces)
+            return min(len(dealt), 2), upcards, features(faces)
 
         return describe
+
+    def has_size(self, size: int) -> bool:
+        """Whether any hand has been dealt to this size."""
+        return size in self._sizes
 
     def expand(self, rows: Array) -> Array:
         """Deal every class of card to some hands of one size, and return the new rows."""
@@ -126,8 +130,8 @@ class Summaries:
         most = len(rows) * len(self.classes)
         if had + most > len(self._columns.size):
             self._columns = with_room(self._columns, had, 2 * had + most + _SPARE_ROWS)
-        longer = np.flatnonzero(self.size == size + 1) if size in self._sizes_drawn_to else rows[:0]
-        self._sizes_drawn_to.add(size)
+        longer = np.flatnonzero(self.size == size + 1) if self.has_size(size + 1) else rows[:0]
+        self._sizes.add(size + 1)
         limit = self._limit if size >= self._dealt else math.inf
         slots = np.zeros(1 << (3 * (most + len(longer)) // 2).bit_length(), np.int32)
         known = longer.astype(np.int32)
@@ -175,10 +179,12 @@ class Summaries:
 
     def faces(self, row: int) -> tuple[Face, ...]:
         """The faces of those cards."""
-        return tuple(map(self._faces.__getitem__, self._path(row)))
+        if row not in self._faces_by_row:
+            self._faces_by_row[row] = tuple(map(self._faces.__getitem__, self._path(row)))
+        return self._faces_by_row[row]
 
     def values(self, row: int) -> tuple[int, ...]:
-        return tuple(sorted(map(self._values.__getitem__, self._path(row))))
+        return contents_of(self.faces(row)).values
 
     def tokens_in(self, row: int) -> Tokens:
         """All that is known of each card of a row. They are in order only if the row is."""

@@ -24,17 +24,18 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
     hand_at = places.get(Hands)
     shown: ShownCards = region[up_at].domain
     width = 1 if hand_at is None else len(region[hand_at].domain)
-    answers = np.zeros((len(shown.tokens), width), np.int32)
     at_every_up = np.zeros(width, np.int32)
-    filled = None
+    at_some_ups = []
     for part, answer in query.regions(*region):
-        code = encode(answer)
         hands = np.arange(1) if hand_at is None else part[hand_at].index
         if len(part[up_at].index) == len(shown):
-            at_every_up[hands] = code
-            continue
-        if filled is None:
-            filled = np.zeros(answers.shape, bool)
+            at_every_up[hands] = encode(answer)
+        else:
+            at_some_ups.append((part, hands, encode(answer)))
+
+    answers = at_every_up[None].repeat(len(shown.tokens), axis=0)
+    filled = np.zeros(answers.shape, bool)
+    for part, hands, code in at_some_ups:
         ups = np.flatnonzero(np.bincount(shown.up[part[up_at].index]))
         block = np.ix_(ups, hands)
         clashes = filled[block] & (answers[block] != code)
@@ -42,7 +43,6 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
             raise _clash(query, part, up_at, ups[clashes.any(axis=1)])
         answers[block] = code
         filled[block] = True
-    answers |= at_every_up
     return answers
 
 

@@ -55,9 +55,11 @@ def box_of(*domains: Sequence[Any]) -> Box:
     return tuple(map(Group, domains))
 
 
-def replaced(box: Box, index: int, group: Group) -> Box:
-    """The box with another group for one argument."""
-    return (*box[:index], group, *box[index + 1 :])
+def replaced(arguments: tuple[T, ...], index: int, new: T) -> tuple[T, ...]:
+    """The same arguments, or groups of them, with another in one place."""
+    changed = list(arguments)
+    changed[index] = new
+    return tuple(changed)
 
 
 class EquivalenceClass(NamedTuple):

@@ -128,10 +128,7 @@ class Hand:
         facts = self._facts
         face = facts.scoring.faces[card._face.index]
         faces = self._faces + (face,)  # noqa: RUF005 (twice as fast as unpacking)
-        try:
-            drawn = facts.after_drawing[face.rank_and_value]
-        except KeyError:
-            drawn = None  # Counting here would chain a hook's error to this one.
+        drawn = facts.after_drawing.get(face.rank_and_value)
         if drawn is None:
             facts = facts.untraced()
             drawn = _count(faces, facts.history, facts.scoring)

@@ -14,6 +14,8 @@ from .errors import InputError, PluginError, quote, suggest
 ARGUMENTS = ("hand", "upcards", "dealer_natural", "dealer")
 """What a side bet's function may take, in the order that the players come to know it."""
 
+_LOSS = Fraction(-1)
+
 
 def _is_label(text: object) -> bool:
     return isinstance(text, str) and text.isprintable() and bool(text.strip())
@@ -86,7 +88,7 @@ class SideBet:
 
         :param line: A line of the pay table, or None for a loss.
         """
-        return Fraction(-1) if line is None else self.pays[line]
+        return _LOSS if line is None else self.pays[line]
 
     def _fault(self, given: dict[str, Any], problem: str) -> PluginError:
         message = f"The side bet {self.name}({format_arguments(given)}) {problem}"

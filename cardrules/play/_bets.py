@@ -10,7 +10,7 @@ from .._side_bets import SideBet
 from .._variant import Variant
 from ..amounts import LIMIT, Amount, Exact, exact, money_text, positive, simplest
 from ..errors import InputError, quote, suggest
-from ._money import is_whole, round_down
+from ._money import as_fraction, is_whole, round_down
 from .events import InsuranceSettled, SideBetSettled, SideResult
 
 MAX_SEATS = 7
@@ -47,28 +47,29 @@ class Wager(NamedTuple):
 
     seat: int
     bet: SideBet
-    stake: Fraction
+    stake: Exact
     is_insurance: bool = False
 
-    def net(self, line: str | None, chip: Exact | None) -> Fraction:
+    def net(self, line: str | None, chip: Exact | None) -> Exact:
         """What it wins on a line, or loses on none."""
-        return Fraction(round_down(self.stake * self.bet.net(line), chip))
+        return round_down(self.stake * simplest(self.bet.net(line)), chip)
 
-    def settled(self, line: str | None, net: Fraction) -> tuple[Any, ...]:
+    def settled(self, line: str | None, net: Exact) -> tuple[Any, ...]:
         """The type and the fields of the event that settles it."""
         if self.is_insurance:
-            return InsuranceSettled, self.seat, self.stake, net
+            return InsuranceSettled, self.seat, as_fraction(self.stake), as_fraction(net)
         if line is None:
             return self._event(Outcome.LOSE, None, net)
         return self._event(Outcome.WIN if self.bet.pays[line] else Outcome.PUSH, line, net)
 
     def returned(self) -> tuple[Any, ...]:
         """As `settled`, for a side bet in a void round."""
-        return self._event(Outcome.PUSH, None, Fraction(0))
+        return self._event(Outcome.PUSH, None, 0)
 
-    def _event(self, outcome: Outcome, line: str | None, net: Fraction) -> tuple[Any, ...]:
+    def _event(self, outcome: Outcome, line: str | None, net: Exact) -> tuple[Any, ...]:
         odds = None if line is None else self.bet.pays[line]
-        result = SideResult(self.seat, self.bet.name, outcome, line, odds, self.stake, net)
+        stake = as_fraction(self.stake)
+        result = SideResult(self.seat, self.bet.name, outcome, line, odds, stake, as_fraction(net))
         return SideBetSettled, result
 
 
@@ -83,7 +84,7 @@ def _insurance_bet(pays: Fraction) -> SideBet:
 
 def insurance_wager(seat: int, pays: Fraction, stake: Exact) -> Wager:
     """Insurance, as a side bet that the dealer has a natural."""
-    return Wager(seat, _insurance_bet(pays), Fraction(stake), is_insurance=True)
+    return Wager(seat, _insurance_bet(pays), stake, is_insurance=True)
 
 
 def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
@@ -92,11 +93,7 @@ def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
         return (bets[0],)  # Most deals are of one such bet.
     if not 0 < len(bets) <= MAX_SEATS:
         raise InputError(f"A round takes one bet a seat, from 1 to {MAX_SEATS}, not {len(bets)}.")
-    amounts: list[Exact] = []
-    for bet in bets:
-        if type(bet) is not int or not 0 < bet <= LIMIT:
-            bet = 0 if bet is None else _read_bet(bet)
-        amounts.append(bet)
+    amounts = [0 if bet is None else _read_bet(bet) for bet in bets]
     if not any(amounts):
         raise InputError("A bet is None at every seat, but a round needs at least one player.")
     return tuple(amounts)
@@ -105,7 +102,13 @@ def read_bets(bets: Sequence[Amount | None]) -> tuple[Exact, ...]:
 def _read_bet(bet: Amount) -> Exact:
     if isinstance(bet, list | tuple):
         raise InputError(f"A bet is {quote(bet)}. Give the bets one by one, as in deal(*bets).")
-    return simplest(positive(bet, "A bet"))
+    return _read_stake(bet, "A bet")
+
+
+def _read_stake(given: Amount, what: str) -> Exact:
+    if type(given) is int and 0 < given <= LIMIT:
+        return given  # Reading it as a Fraction would take a tenth of a round's time.
+    return simplest(positive(given, what))
 
 
 def read_terms(live_banker: bool, chip: Amount | None) -> Terms:
@@ -168,24 +171,9 @@ def read_side_bets(
     """The wagers that some stakes make, by seat and then in the order that the game offers them."""
     if stakes is None:
         return ()
-    by_seat = stakes
-    if isinstance(stakes, Mapping):
-        by_seat = [None if seat in empty else stakes for seat in range(seats)]
-    if not isinstance(by_seat, list | tuple) or not all(
-        each is None or isinstance(each, Mapping) for each in by_seat
-    ):
-        raise InputError(
-            f"side_bets is {quote(stakes)}, but must be a mapping of names to amounts, such as "
-            "{'perfect-pairs': 5}, or a list of one mapping a seat."
-        )
-    if len(by_seat) != seats:
-        raise InputError(
-            f"side_bets lists {len(by_seat)} seats' stakes, but the deal has {seats}. Give one "
-            "mapping a seat, or one mapping for them all."
-        )
     offered = game.referee.side_bets
     wagers = []
-    for seat, amounts in enumerate(by_seat):
+    for seat, amounts in enumerate(_by_seat(stakes, seats, empty)):
         if not amounts:
             continue
         if seat in empty:
@@ -196,8 +184,28 @@ def read_side_bets(
                 raise InputError(f"{game.name} has no side bet {quote(name)}. {advice}")
         for name, bet in offered.items():
             if name in amounts:
-                wagers.append(Wager(seat, bet, positive(amounts[name], f"The side bet {name}")))
+                wagers.append(Wager(seat, bet, _read_stake(amounts[name], f"The side bet {name}")))
     return tuple(wagers)
+
+
+def _by_seat(
+    stakes: SideStakes, seats: int, empty: Collection[int]
+) -> Sequence[Mapping[str, Amount] | None]:
+    if isinstance(stakes, Mapping):
+        return [None if seat in empty else stakes for seat in range(seats)]
+    if not isinstance(stakes, list | tuple) or not all(
+        each is None or isinstance(each, Mapping) for each in stakes
+    ):
+        raise InputError(
+            f"side_bets is {quote(stakes)}, but must be a mapping of names to amounts, such as "
+            "{'perfect-pairs': 5}, or a list of one mapping a seat."
+        )
+    if len(stakes) != seats:
+        raise InputError(
+            f"side_bets lists {len(stakes)} seats' stakes, but the deal has {seats}. Give one "
+            "mapping a seat, or one mapping for them all."
+        )
+    return stakes
 
 
 def parse_side_stakes(texts: Iterable[str]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -13,8 +13,8 @@ from .._hypothesis import has_strategy
 from .._referee import Reason, Verdict
 from .._shoe import Shoe
 from .._variant import Variant, in_use
-from ..amounts import Amount, Exact, money_text, ratio, read_number, simplest
-from ..errors import IllegalActionError, InputError, quote
+from ..amounts import Amount, Exact, ratio
+from ..errors import IllegalActionError, quote
 from ._bets import (
     USUAL_TERMS,
     Funds,
@@ -30,14 +30,14 @@ from ._bets import (
 from ._engine import RoundState
 from ._explanation import deciding_rule
 from ._history import history
-from ._money import as_fraction, is_whole
+from ._money import as_fraction
+from ._moves import TAKES_AN_AMOUNT, check_seat, check_turn, player_name, read_amount, refuse
 from ._notebook import round_html
 from ._state import BANKER, RANKED, Migrated, Phase, Settlement, Setup
 from ._view import Player, View, Viewer
 from ._viewing import view_of
 from .events import Acted, Event, Result, Settled, SideBetSettled, SideResult
 
-TAKES_AN_AMOUNT = frozenset({Action.RAISE, Action.DOUBLE, Action.INSURE})
 _DEFAULTS = (Action.DECLINE, Action.STAND, Action.HIT)
 
 
@@ -184,79 +184,21 @@ class Round:
         """
         state = self._state
         if turn is not None:
-            self._check_turn(turn)
+            check_turn(state, turn)
         if not state.legal:
             raise IllegalActionError(f"Cannot {quote(str(action))}: the round is over. Deal again.")
         if seat is not None:
-            self._check_seat(seat)
+            check_seat(state, seat)
         if type(action) is not Action:
             action = self.game.parse_action(action, self.hand, state.legal)
         if action not in state.legal:
-            self._refuse(action)
+            refuse(state, action)
         money = None
         if amount is not None or action in TAKES_AN_AMOUNT:
-            money = self._read_amount(action, amount)
+            money = read_amount(state, action, amount)
         state = state.copy()
         state.apply(action, money)
         return Round(state)
-
-    def _check_turn(self, turn: int) -> None:
-        if type(turn) is not int:
-            raise InputError(f"The turn is {quote(turn)}, but must be an int, as a view gives it.")
-        if turn != self.turn:
-            when = "has passed" if turn < self.turn else "has not come"
-            raise IllegalActionError(f"Turn {quote(turn)} {when}: it is turn {self.turn}.")
-
-    def _check_seat(self, seat: Player) -> None:
-        if isinstance(seat, str) and seat != "banker":
-            raise IllegalActionError(
-                f"Seat {quote(seat)} cannot act: a seat is an int, or 'banker'."
-            )
-        if type(seat) is bool or not isinstance(seat, int | str) or seat != self.seat:
-            who = "The banker" if seat == "banker" else f"Seat {quote(seat)}"
-            raise IllegalActionError(f"{who} cannot act: it is {self._player_name()}'s turn.")
-
-    def _player_name(self) -> str:
-        return "the banker" if self.phase is BANKER else f"seat {self.seat}"
-
-    def _word_for(self, action: Choice) -> str:
-        return self.game.action_name(action, self.hand)
-
-    def _refuse(self, action: Choice) -> NoReturn:
-        legal = ", ".join(map(self._word_for, self.legal_actions))
-        # A program may pass the message on to the whole table.
-        hand = "" if self._state.referee.private_actions else f" on {self.hand}"
-        why = ": the seat cannot pay for it" if self._state.is_unaffordable(action) else ""
-        raise IllegalActionError(
-            f"Cannot {self._word_for(action)}{hand} now{why}. Choose from: {legal}."
-        )
-
-    def _read_amount(self, action: Choice, given: Amount | None) -> Exact | None:
-        """The money in a legal action, or None if it takes no amount."""
-        limits = self._state.limits(action)
-        if given is None:
-            return limits[1] if limits else None
-        if limits is None:
-            raise InputError(f"Cannot {self._word_for(action)} for {quote(given)}: give no amount.")
-        least, most = limits
-        # A limit itself may be larger or finer than any number that can be typed.
-        amount = given if type(given) is Fraction and given in limits else read_number(given)
-        # To raise or insure for nothing is to decline, but a double for nothing takes a card.
-        may_be_least = action is Action.DOUBLE
-        chip = self._state.setup.terms.chip
-        is_within = amount is not None and least <= amount <= most
-        if amount is not None and is_within and (amount or may_be_least) and is_whole(amount, chip):
-            return simplest(amount)
-        if least == most:
-            span = f"exactly {money_text(most)}"
-        elif may_be_least:
-            span = f"from {money_text(least)} to {money_text(most)}"
-        else:
-            span = f"more than 0 and at most {money_text(most)}"
-        if chip and least != most:
-            span += f", in whole chips of {money_text(chip)}"
-        shown = quote(given) if amount is None else money_text(amount)
-        raise InputError(f"Cannot {self._word_for(action)} for {shown}. The amount must be {span}.")
 
     def voided(self) -> "Round":
         """The round given up, with every stake returned."""
@@ -370,7 +312,7 @@ class Round:
         """Each seat's stakes on side bets, by name."""
         stakes: list[dict[str, Fraction]] = [{} for _ in self._state.bets]
         for wager in self._state.setup.wagers:
-            stakes[wager.seat][wager.bet.name] = wager.stake
+            stakes[wager.seat][wager.bet.name] = as_fraction(wager.stake)
         return tuple(stakes)
 
     @property
@@ -518,7 +460,7 @@ class Round:
         if action not in state.legal:
             raise IllegalActionError(f"{quote(str(action))} has no cost: it is not legal now.")
         action = state.legal[state.legal.index(action)]
-        return as_fraction(state.cost(action, self._read_amount(action, amount)))
+        return as_fraction(state.cost(action, read_amount(state, action, amount)))
 
     def view(self, seat: Viewer | None = None) -> View:
         """What a player may know.
@@ -584,7 +526,7 @@ class Round:
         if self.over:
             return f"<Round of {self.game.name}: {'void' if self.void else 'over'}, net {self.net}>"
         choices = ", ".join(self.legal_actions)
-        player = self._player_name()
+        player = player_name(self._state)
         return f"<Round of {self.game.name}: {player} has {self.hand} and may {choices}>"
 
 

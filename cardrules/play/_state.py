@@ -65,7 +65,6 @@ OFFER_ANSWERS = (Action.DECLINE, Action.RAISE, Action.INSURE, Action.SWITCH)
 RANKED = (None,)
 """In the log of a game with private cards, where the hands are first ranked. It is no event."""
 
-_new = object.__new__
 _DEALT_FACE_DOWN = (Dealt, None, 0, None)
 _NONE_ENDED: Mapping[tuple[int, int], Verdict | None] = {}
 _NO_OPENING = Opening(early_surrender=False, insurance=None, peeks=False)
@@ -84,7 +83,7 @@ class Migrated(NamedTuple):
     surrenders: int
 
 
-@attrs.define(eq=False, repr=False)
+@attrs.define(eq=False, repr=False, weakref_slot=False)
 class Setup:
     """All that a round is given. With the moves, it replays the round. It is never changed."""
 
@@ -100,7 +99,7 @@ class Setup:
     migrated: Migrated | None = None
 
 
-@attrs.define(eq=False, repr=False)
+@attrs.define(init=False, eq=False, repr=False, weakref_slot=False)
 class State:
     """The state of a round."""
 
@@ -151,7 +150,7 @@ class State:
         if 0 in setup.bets:
             hands = [dealt if bet else () for dealt, bet in zip(hands, setup.bets, strict=True)]
         # Setting the fields here takes half the time of passing them to `__init__`.
-        state = _new(cls)
+        state = cls()
         state.setup = setup
         state.referee = variant.referee
         state.bets = setup.bets
@@ -183,16 +182,16 @@ class State:
     def copy(self) -> Self:
         """A state that can move on without changing this one."""
         # Spelt out, because a generic copy takes three times as long and every action makes one.
-        twin = _new(type(self))
+        twin = type(self)()
         twin.setup = self.setup
         twin.referee = self.referee
         twin.bets = self.bets
         twin.shoe = self.shoe
         twin.cards = self.cards
         twin.position = self.position
-        twin.hands = self.hands[:]
+        twin.hands = self.hands.copy()
         twin.dealer = self.dealer
-        twin.log = self.log[:]
+        twin.log = self.log.copy()
         twin.unsettled = self.unsettled
         twin.turn = self.turn
         twin.side_net = self.side_net
@@ -212,6 +211,10 @@ class State:
         twin.void = self.void
         return twin
 
+    def hand_to_act(self) -> Hand:
+        """The hand that a decision is about."""
+        return self.dealer if self.phase is BANKER else self.hands[self.seat][self.index]
+
     def _hands_left(self, seat: int) -> int:
         """How many of a seat's hands have not surrendered early."""
         if not self.ended:
@@ -227,7 +230,7 @@ class State:
         waiting = []
         for wager in self.unsettled:
             known["hand"] = self.first_hands[wager.seat] if self.first_hands else None
-            if all(argument in known for argument in wager.bet.arguments):
+            if known.keys() >= set(wager.bet.arguments):
                 line = wager.bet.line(**known)
                 net = wager.net(line, self.setup.terms.chip)
                 self.side_net += net

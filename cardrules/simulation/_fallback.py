@@ -19,7 +19,8 @@ from ..amounts import Exact, simplest
 from ..analysis._counting import Count
 from ..play._bets import Wager, read_side_bets
 from ..play._engine import RoundState, Setup
-from ..play._round import TAKES_AN_AMOUNT, Round
+from ..play._moves import TAKES_AN_AMOUNT, read_amount, refuse
+from ..play._round import Round
 from ..play.events import InsuranceSettled, SideBetSettled
 from ._player import Moves, Player
 from ._seating import ALONE, Seating, Stake
@@ -120,9 +121,9 @@ class SimulatedTable:
         while state.legal:
             action, amount = self.players[state.seat].choose(round)
             if action not in state.legal:
-                round._refuse(action)
+                refuse(state, action)
             if action in TAKES_AN_AMOUNT:
-                state.apply(action, round._read_amount(action, amount))
+                state.apply(action, read_amount(state, action, amount))
             else:
                 state.apply(action)
         return count, state

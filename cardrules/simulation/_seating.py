@@ -84,7 +84,9 @@ def read_stakes(
     wagers = read_side_bets(game, 1, side_bets)
     from_count = _read_from_counts(game, side_bet_from, side_bets or {})
     return tuple(
-        Stake(bet.name, amount, dict(bet.pays), from_count.get(bet.name), _waits(bet, game))
+        Stake(
+            bet.name, Fraction(amount), dict(bet.pays), from_count.get(bet.name), _waits(bet, game)
+        )
         for _, bet, amount, _ in wagers
     )
 

@@ -108,7 +108,8 @@ def test_a_hand_with_no_way_to_go_on(monkeypatch):
 
 def test_an_amount_that_is_taken_but_out_of_range(monkeypatch):
     monkeypatch.setattr(
-        Round, "_read_amount", lambda self, action, given: 10 if action == "double" else None
+        "cardrules.play._round.read_amount",
+        lambda state, action, given: 10 if action == "double" else None,
     )
     with pytest.raises(AssertionError, match="double for 9 is taken"):
         invariants.legal_actions_accepted(played())

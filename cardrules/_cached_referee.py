@@ -10,6 +10,9 @@ from ._referee import UNSEEN_DEALER, Opening, Referee, Verdict, lost_stake
 from ._tracing.cache import DecisionTreeCache
 from .amounts import Exact
 
+_SETTLING_FACTS = ("total", "bet", "stake")
+"""Most verdicts turn on no others. Two whole hands would make far too many keys."""
+
 
 class CachedReferee(Referee):
     """A referee that asks the hooks once for each case that they can tell apart.
@@ -48,7 +51,7 @@ class CachedReferee(Referee):
         self._banker_actions = DecisionTreeCache(uncached.banker_actions)
         self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
-        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute)
+        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute, key_facts=_SETTLING_FACTS)
 
     def with_hooks(self, stand_in: Any) -> Referee:
         return self._uncached.with_hooks(stand_in)
@@ -102,7 +105,12 @@ class CachedReferee(Referee):
         return lost_stake(hand._facts.stake)
 
     def settle(self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier) -> Verdict:
-        return self._verdicts.ask(hand, tier, dealer, dealer_tier)[0]
+        facts = hand._facts
+        # A dealer has no bet or stake of their own.
+        key = tier, facts.total, facts.bet, facts.stake, dealer_tier, dealer._facts.total
+        known = self._verdicts.by_key.get(key)
+        verdict, _ = known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)
+        return verdict
 
     def settle_and_attribute(
         self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier

@@ -1,20 +1,30 @@
 """A pure rule's answers, remembered by just the facts that it read."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
+from .._hand_facts import FACTS
 from .proxies import traced
 from .tree import UNKNOWN, Branch, Tree, add_answer, answer_in
 
 T = TypeVar("T")
 
+_WHOLE_ARGUMENT = ""
+"""The `fact` of a read of an argument that holds no cards."""
+
 
 class DecisionTreeCache(Generic[T]):
-    """A pure rule's answers as a decision tree, which starts afresh when it holds `limit`."""
+    """A pure rule's answers as a decision tree, which starts afresh when it holds `limit`.
 
-    def __init__(self, rule: Callable[..., T], limit: int = 10_000) -> None:
+    `key_facts` are the facts of a hand that the keys of `ask_and_index` stand for.
+    """
+
+    def __init__(
+        self, rule: Callable[..., T], limit: int = 10_000, key_facts: Iterable[str] = FACTS
+    ) -> None:
         self.rule = rule
         self.limit = limit
+        self._in_keys = frozenset([*key_facts, _WHOLE_ARGUMENT])
         self._tree: Tree = {}
         self.size = 0
         self.has_read_a_card = False
@@ -28,19 +38,19 @@ class DecisionTreeCache(Generic[T]):
         return self.learn(arguments) if answer is UNKNOWN else answer
 
     def ask_and_index(self, key: Hashable, *arguments: Any) -> T:
-        """As `ask`. The answer is filed in `by_key` too, unless it came of reading a card.
+        """As `ask`. The answer is filed in `by_key` too, unless it rests on more than the key.
 
-        The key must stand for all of the arguments but their single cards.
+        The key must stand for the `key_facts` of each hand, and each argument that holds no cards.
         """
-        reads_a_card = False
+        key_decides = True
         node = self._tree.get(None, UNKNOWN)
         while type(node) is Branch:
-            if node.place is not None:
-                reads_a_card = True
+            if node.place is not None or node.fact not in self._in_keys:
+                key_decides = False
             node = node.next.get(node.fetch(arguments[node.argument]), UNKNOWN)
         if node is UNKNOWN:
             return self.learn(arguments)
-        if not reads_a_card:
+        if key_decides:
             if len(self.by_key) >= self.limit:
                 self.by_key.clear()
             self.by_key[key] = node

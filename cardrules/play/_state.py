@@ -16,11 +16,7 @@ from .._variant import Variant
 from ..amounts import Exact
 from ..errors import OutOfCardsError
 from ._bets import USUAL_TERMS, Terms, Wager
-from .events import (
-    Dealt,
-    Revealed,
-    Shuffled,
-)
+from .events import Dealt, Revealed, Shuffled
 
 
 class Phase(enum.StrEnum):

@@ -324,7 +324,9 @@ def test_a_deal_that_runs_out_is_void():
 
 
 def test_a_copy_of_the_state_leaves_nothing_out():
-    original = RoundState(*([name] for name in attrs.fields_dict(RoundState)))
+    original = RoundState()
+    for name in attrs.fields_dict(RoundState):
+        setattr(original, name, [name])
     assert attrs.astuple(original.copy()) == attrs.astuple(original)
 
 

@@ -91,6 +91,21 @@ def test_is_means_the_same_card_and_never_its_twin(cards, net):
     assert [play(each, cards, "stand").net for each in (game, game.uncached())] == [net, net]
 
 
+@pytest.mark.parametrize(
+    ("payout", "other_cards"),
+    [
+        (lambda hand: 1 + hand.soft, "A 9 9 8"),
+        (lambda hand: 1 + red(hand.cards[0]), "KH 9 QS 8"),
+        (lambda dealer: dealer.size - 1, "KS 9 QS 4 4"),
+    ],
+)
+def test_equal_totals_may_get_different_verdicts(payout, other_cards):
+    game = ruled("blackjack", payout=payout)
+    for cards, net in [("KS 9 QS 8", 1), (other_cards, 2)] * 3:
+        for _ in range(3):
+            assert Table(game, stack=cards).deal(1).after("stand").net == net
+
+
 def test_two_equal_up_cards_are_two_cards():
     game = ruled("double-exposure", forbids=lambda upcards: upcards[0] is upcards[1])
     assert [play(each, "T 9S 6 9S").over for each in (game, game.uncached())] == [False, False]

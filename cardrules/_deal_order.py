@@ -63,6 +63,8 @@ class Deal:
             place: step.most for place, step in enumerate(listed) if isinstance(step, Raise)
         }
         """By place, the most that it may add."""
+        self.raises_on_whole_hands = self.seat_cards in map(self.seat_cards_at, self.raises)
+        """Whether a raise comes after the seats' last cards."""
         self.last_card = max(at for at, step in enumerate(listed) if step in USUAL_STEPS)
         """The place of the last step that deals."""
 

@@ -5,6 +5,7 @@ preference. Among them it may give the hand's points for a switch.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 
@@ -31,8 +32,9 @@ from .._variant import Variant
 from ..amounts import Amount, Exact, money_text, read_number, simplest
 from ..errors import CardRulesError, InputError, UnsolvableError, quote
 from ..play._round import Round
+from ..play._state import PLAY, Phase
 from .move import TAKE_AMOUNTS, StrategyMove, opening_bet
-from .offers import Asked, Offers, gains_by_switching, offers_of
+from .offers import Asked, Offers, gains_by_switching
 from .protocol import Strategy, Variations
 
 _RECHECKS = 500
@@ -43,7 +45,17 @@ Function = Callable[[Hand, Upcards], _Choice | Sequence[_Choice]]
 
 _ACTIONS = {action.value: action for action in Action}
 _PLAIN_MOVES = {action.value: StrategyMove(action) for action in Action if action != Action.SWITCH}
-_DECLINE = Action.DECLINE  # Looking a member up on its enum is slow.
+_PLAIN_ANSWERS: dict[object, tuple[StrategyMove, ...]] = {
+    **{word: (move,) for word, move in _PLAIN_MOVES.items()},
+    **{
+        words: tuple(map(_PLAIN_MOVES.__getitem__, words))
+        for count in (1, 2, 3)
+        for words in itertools.permutations(_PLAIN_MOVES, count)
+    },
+}
+"""The commonest answers, ready read."""
+_DECLINING = _PLAIN_MOVES[Action.DECLINE]
+_SWITCHING = Phase.SWITCH  # Looking a member up on its enum is slow.
 
 Preferences = tuple[StrategyMove, ...] | str
 """Moves in order of preference, or else what went wrong in the function. That is an error only if
@@ -62,19 +74,17 @@ class FunctionStrategy(Strategy):
         return self.function
 
     def move(self, round: Round) -> StrategyMove:
-        hand = round.hand
-        assert hand is not None
-        legal = round.legal_actions
-        is_offer = _DECLINE in legal
-        if is_offer and Action.SWITCH in legal:
+        state = round._state  # The round's own properties would add a twentieth to a simulation.
+        if state.phase is _SWITCHING:
             return self._at_the_switch(round)
-        upcards = round.upcards
-        game = round.game
-        preferences = _ask(self.function, game.referee.house_actions, hand, upcards)
-        if is_offer:
-            move = _answer(preferences, Action(legal[-1]), game)
-        else:
+        hand = state.hands[state.seat][state.index]
+        upcards = state.upcards
+        legal = state.legal
+        preferences = _ask(self.function, state.referee.house_actions, hand, upcards)
+        if state.phase is PLAY:
             move = _first_allowed(preferences, legal)
+        else:
+            move = _answer(preferences, _ACTIONS[legal[-1]], round.game)
         if move is None:
             raise _no_legal_move(preferences, hand, upcards, legal)
         if move.amount is not None:
@@ -216,6 +226,13 @@ def _ask(function: Function, names: Container[str], hand: Hand, upcards: Upcards
         answer = function(hand, upcards)
     except Exception as error:
         return f"raised {type(error).__name__}: {error}"
+    try:
+        return _PLAIN_ANSWERS[answer]
+    except (KeyError, TypeError):  # A list cannot be a key.
+        return _read_answer(names, answer)
+
+
+def _read_answer(names: Container[str], answer: object) -> Preferences:
     if move := _read_move(names, answer):
         return (move,)
     if isinstance(answer, list | tuple):
@@ -260,15 +277,17 @@ def _answer(preferences: Preferences, offered: Action, game: Variant) -> Strateg
     An offer is taken only as the first move, but for the other offers that the same hand may get.
     Even a natural is offered insurance. A function need not know that hand, so a failure declines.
     """
-    declining = StrategyMove(Action.DECLINE)
     if isinstance(preferences, str):
-        return declining if offered is Action.INSURE else None
+        return _DECLINING if offered is Action.INSURE else None
     passed_over = {Action.SWITCH, Action.SURRENDER if offered is Action.INSURE else Action.INSURE}
-    dealt = game.referee.deal.seat_cards
-    if any(each.action is Action.RAISE and each.cards == dealt for each in offers_of(game)):
-        passed_over |= {Action.RAISE} - {offered}
-    first = next((move for move in preferences if move.action not in passed_over), declining)
-    return first if first.action is offered else declining
+    if game.referee.deal.raises_on_whole_hands:
+        passed_over.add(Action.RAISE)
+    for move in preferences:
+        if move.action is offered:
+            return move
+        if move.action not in passed_over:
+            break
+    return _DECLINING
 
 
 def _points(preferences: Preferences) -> Exact:

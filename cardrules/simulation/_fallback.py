@@ -119,11 +119,12 @@ class SimulatedTable:
         state.start()
         round = Round(state)
         while state.legal:
-            action, amount = self.players[state.seat].choose(round)
+            move = self.players[state.seat].move(round)
+            action = move.action
             if action not in state.legal:
                 refuse(state, action)
             if action in TAKES_AN_AMOUNT:
-                state.apply(action, read_amount(state, action, amount))
+                state.apply(action, read_amount(state, action, move.money(round)))
             else:
                 state.apply(action)
         return count, state
@@ -158,14 +159,24 @@ class Ledger:
                 self._hands.append((count, outcome, reason))
                 if state.void:
                     break  # The kernel does not know how many hands a void round had.
+        lines: _Lines = ()
+        if (self._stakes or state.side_net) and not state.void:
+            lines, on_insurance = self._side_results(state)
+            net += on_insurance
+        self._rounds.append((self._shoes % _MOST_BATCHES, count, net, lines))
+
+    def _side_results(self, state: RoundState) -> tuple[_Lines, Exact]:
+        """The side bets' lines, and what the player's insurance won or lost."""
         lines = []
-        if (self._stakes or state.opening.insurance) and not state.void:
-            for kind, *fields in state.log:
-                if kind is SideBetSettled:
-                    lines.append((fields[0].name, fields[0].line))
-                elif kind is InsuranceSettled and fields[0] >= self._first_spot:
-                    net += fields[-1]
-        self._rounds.append((self._shoes % _MOST_BATCHES, count, net, tuple(lines)))
+        on_insurance: Exact = 0
+        for entry in state.log:
+            if entry[0] is SideBetSettled:
+                _, result = entry
+                lines.append((result.name, result.line))
+            elif entry[0] is InsuranceSettled:
+                _, seat, _, net = entry
+                on_insurance += net if seat >= self._first_spot else 0
+        return tuple(lines), on_insurance
 
     def tally(self) -> Tally:
         stakes = {stake.name: stake for stake in self._stakes}

@@ -1,12 +1,13 @@
 """A seat's decisions on the ordinary engine, by a strategy and perhaps a count."""
 
+import functools
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from itertools import accumulate
 
 from .._cards import Card
 from .._hooks import Action
-from .._house_actions import Choice
 from .._shoe import Shoe
 from .._strategy.by_chart import ChartStrategy
 from .._strategy.by_count import StrategyAtCount
@@ -15,12 +16,14 @@ from .._strategy.move import StrategyMove
 from .._strategy.protocol import Strategy
 from .._variant import Variant
 from ..analysis._counting import Count
-from ..play._engine import RoundState
+from ..play._engine import Phase, RoundState
 from ..play._round import Round
 
 _BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER})
 """A chart chooses among these by a hand's total, size, jokers and history alone."""
-_SWITCH = Action.SWITCH  # Looking a member up on its enum is slow.
+# Looking a member up on its enum is slow.
+_SWITCH = Action.SWITCH
+_INSURANCE = Phase.INSURANCE
 
 Moves = dict[Hashable, StrategyMove | None]
 """A chart's moves, kept since they are slow to look up. None goes by the count."""
@@ -40,37 +43,38 @@ class CardCounter:
         self._tags = {index: int(tag * self._scale) for index, tag in tags.items()}
         self._initial = int(count.initial(game) * self._scale)
         self._order: tuple[Card, ...] = ()
-        self._position = 0
-        self._running = self._initial
+        self._running_counts = [self._initial]
+        """By how many cards of that order are dealt."""
+        self._level = functools.cache(self._level_at)
 
     def for_bet(self, shoe: Shoe, position: int) -> int:
         """The count at which the next round begins, with so many of a shoe's cards gone."""
         if shoe.is_due(self._cut, position):
-            return self._count.level(self._unscaled(self._initial), self._size)
-        running = self._running_count(shoe, position)
-        return self._count.level(self._unscaled(running), self._size - position)
+            return self._level(self._initial, self._size)
+        return self._level(self._running_count(shoe, position), self._size - position)
+
+    def _level_at(self, running: int, unseen: int) -> int:
+        return self._count.level(self._unscaled(running), unseen)
 
     def for_play(self, round: Round) -> Fraction:
         """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
         state = round._state
-        running = self._running_count(state.shoe, state.position) - self._sum(state.face_down)
+        hidden = sum(self._tags_of(state.face_down))
+        running = self._running_count(state.shoe, state.position) - hidden
         unseen = self._size - state.position + len(state.face_down)
         return self._for_plays.unrounded(self._unscaled(running), unseen)
 
     def _running_count(self, shoe: Shoe, position: int) -> int:
-        """Of all the cards dealt. It goes on from the last call, if that was for this shoe."""
+        """Of all the cards dealt."""
         order = shoe.top(position)
-        if order is not self._order or position < self._position:
+        if order is not self._order:
             self._order = order
-            self._position = 0
-            self._running = self._initial
-        self._running += self._sum(order[self._position : position])
-        self._position = position
-        return self._running
+            self._running_counts = list(accumulate(self._tags_of(order), initial=self._initial))
+        return self._running_counts[position]
 
-    def _sum(self, cards: Iterable[Card]) -> int:
+    def _tags_of(self, cards: Iterable[Card]) -> list[int]:
         tags = self._tags
-        return sum([tags[card._face.index] for card in cards])
+        return [tags[card._face.index] for card in cards]
 
     def _unscaled(self, running: int) -> Fraction | int:
         return running if self._scale == 1 else Fraction(running, self._scale)
@@ -87,30 +91,31 @@ class Player:
         self._indices = count.plays_by_threshold if count else None
         self._counter = CardCounter(game, count) if count else None
         chart = strategy.chart if isinstance(strategy, ChartStrategy) else None
-        self._has_chart = chart is not None
         self._asks_the_rules = chart is not None and chart.asks_about_double_after_split
         self._moves = {} if moves is None else moves
+        self.move: Callable[[Round], StrategyMove] = strategy.move
+        """The move for the seat that is to act."""
+        if chart is not None:
+            self.move = self._remembered_move
+        elif self._indices:
+            self.move = self._move_by_count
 
     def count_before(self, shoe: Shoe, position: int) -> int:
         """The count at which the next round begins, or 0 if nothing is counted."""
         return self._counter.for_bet(shoe, position) if self._counter else 0
 
-    def choose(self, round: Round) -> tuple[Choice, Fraction | None]:
-        """The action to take, and its amount of money, or None for the most."""
-        state = round._state
-        case = self._case(state) if self._has_chart else None
-        if case is None:
-            move = self._move(round)
-        else:
-            try:
-                known = self._moves[case]
-            except KeyError:
-                known = None if self._goes_by_count(round) else self._strategy.move(round)
-                self._moves[case] = known
-            move = known or self._move(round)
-        return move.action, move.money(round)
+    def _remembered_move(self, round: Round) -> StrategyMove:
+        key = self._chart_key(round._state)
+        if key is None:
+            return self._move_by_count(round)
+        try:
+            known = self._moves[key]
+        except KeyError:
+            known = None if self._goes_by_count(round) else self._strategy.move(round)
+            self._moves[key] = known
+        return known or self._move_by_count(round)
 
-    def _case(self, state: RoundState) -> Hashable:
+    def _chart_key(self, state: RoundState) -> Hashable:
         """All that a chart's move turns on, or None if that is more than one hand's ranks."""
         hand = state.hands[state.seat][state.index]
         facts = hand._facts
@@ -124,10 +129,11 @@ class Player:
         ranks = tuple([face.rank_and_value for face in hand._faces])
         return facts.total, ranks, facts.history, shown, legal, state.place
 
-    def _move(self, round: Round) -> StrategyMove:
+    def _move_by_count(self, round: Round) -> StrategyMove:
+        """The strategy's own move, unless an index play overrules it."""
         indices = self._indices
         # Working out the count takes longer than the move does.
-        if self._counter and indices and (indices.plays or Action.INSURE in round.legal_actions):
+        if self._counter and indices and (indices.plays or round._state.phase is _INSURANCE):
             count = self._counter.for_play(round)
             return StrategyAtCount(self._strategy, indices, count).move(round)
         return self._strategy.move(round)

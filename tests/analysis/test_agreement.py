@@ -26,6 +26,7 @@ from tests.analysis.support import (
 )
 from tests.core.support import rule
 from tests.properties.support import seeded
+from tests.simulation.support import choices_of
 
 
 def walked_edge(game, decide):
@@ -290,7 +291,7 @@ def test_a_function_that_insures_has_the_edge_that_the_engine_plays_to(surrender
     game = load("blackjack", decks=1, max_hands=1, surrender=surrender).with_rules(Deck(DECKS[0]))
     edge = solve(game).edge_of(strategy)
     assert edge == pytest.approx(
-        walked_edge(game, Player(game, read_strategy(strategy), None).choose), abs=1e-12
+        walked_edge(game, choices_of(Player(game, read_strategy(strategy), None))), abs=1e-12
     )
     assert edge < solve(game.with_rules(house_rule("no-insurance"))).edge_of(strategy)
 

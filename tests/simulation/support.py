@@ -83,15 +83,25 @@ class AtRandom(Strategy):
         return Policy(moves.astype(np.int8), early, insures, tuple(raises), pairs)
 
 
+def choices_of(player):
+    """A function from a round to the player's action and amount."""
+
+    def choose(round):
+        move = player.move(round)
+        return move.action, move.money(round)
+
+    return choose
+
+
 def both_sides(game, strategy, count, stakes, seating):
     """The kernel's program, the engine's counter, and how each seat chooses."""
 
     def own_choices(tables):
         if callable(strategy):
-            return Player(game, read_strategy(strategy), count).choose
+            return choices_of(Player(game, read_strategy(strategy), count))
         if strategy == "basic":
-            return Player(game, chart_of(tables), count).choose
-        by_count = Player(game, read_strategy(timid), count).choose
+            return choices_of(Player(game, chart_of(tables), count))
+        by_count = choices_of(Player(game, read_strategy(timid), count))
         by_policy = follow(tables, read_strategy(strategy).policy(tables))
         insures_by_count = count and count.insure_at is not None
         return lambda round: (
@@ -104,7 +114,7 @@ def both_sides(game, strategy, count, stakes, seating):
 
     def from_tables(tables):
         compiled = compile_tables(tables, read_strategy(strategy), count, stakes, seating)
-        other = Player(game, chart_of(tables), None).choose if seating.other_players else None
+        other = choices_of(Player(game, chart_of(tables), None)) if seating.other_players else None
         return compiled, [other] * seating.other_players + [own_choices(tables)] * seating.spots
 
     return *tabulate(game, from_tables), Player(game, read_strategy(timid), count)

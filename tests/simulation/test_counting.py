@@ -14,6 +14,7 @@ from cardrules.analysis._tags import SYSTEMS, read_tags
 from cardrules.simulation._compiler import compile_game
 from cardrules.simulation._hand_automata import KernelLimitError
 from cardrules.simulation._player import Player
+from tests.simulation.support import choices_of
 
 BLACKJACK = load("blackjack")
 ONE_DECK = load("blackjack", decks=1)
@@ -118,9 +119,9 @@ def test_an_index_with_a_fraction_is_played_as_written(tmp_path, options, index,
     player = Player(ONE_DECK, read_strategy(lambda hand, upcards: "hit"), count)
     table = Table(ONE_DECK, stack="6 A 6 9")  # A running count of 1, with 49 cards unseen.
     table.deal(10)
-    assert player.choose(table.round)[0] == ("insure" if reached else "decline")
+    assert choices_of(player)(table.round)[0] == ("insure" if reached else "decline")
     table.act("decline")
-    assert player.choose(table.round)[0] == ("stand" if reached else "hit")
+    assert choices_of(player)(table.round)[0] == ("stand" if reached else "hit")
 
 
 def test_the_kernel_insures_more_from_a_lower_fraction():

@@ -35,6 +35,7 @@ from cardrules.simulation._fallback import EngineJob
 from cardrules.simulation._hand_automata import KernelLimitError
 from cardrules.simulation._player import Player
 from tests.core.support import rule, ruled
+from tests.simulation.support import choices_of
 
 BLACKJACK = load("blackjack")
 INDICES = Path(__file__).with_name("illustrious_18.csv")
@@ -167,18 +168,18 @@ def test_an_amount_is_in_opening_bets_after_any_raise():
     answers = {1: "raise", 2: "double:1.5"}
     player = Player(game, read_strategy(lambda hand, upcards: answers[hand.size]), None)
     round = Table(game, stack="5 9 4 9").deal(10)
-    assert player.choose(round) == (Action.RAISE, None)
-    assert player.choose(round.after("raise")) == (Action.DOUBLE, 30)
+    assert choices_of(player)(round) == (Action.RAISE, None)
+    assert choices_of(player)(round.after("raise")) == (Action.DOUBLE, 30)
     answers[2] = "double:3"
     with pytest.raises(InputError, match="chose double:3, where it may add from 1 to 2 opening"):
-        player.choose(round.after("raise"))
+        choices_of(player)(round.after("raise"))
 
 
 def test_discards_are_counted():
     game = load("blackjack", decks=1).with_rules(house_rule("redraw"))
     player = Player(game, read_strategy(lambda *_: ("redraw", "stand")), Count(true_count=False))
     round = Table(game, stack="T 9 6 8 2 3").deal(1)
-    assert player.choose(round) == (Action.REDRAW, None)
+    assert choices_of(player)(round) == (Action.REDRAW, None)
     shoe = round.after("redraw").after("stand").shoe
     assert player.count_before(shoe, shoe.position) == 2
 
@@ -196,7 +197,7 @@ def test_an_index_play_goes_by_the_cards_that_are_face_up(cards, action):
     round = Table(BLACKJACK, stack=cards).deal(1)
     if round.hand.total < 16:
         round = round.after("hit")
-    assert player.choose(round) == (action, None)
+    assert choices_of(player)(round) == (action, None)
 
 
 def test_index_plays_for_another_kind_of_game_are_refused(on_engine):

@@ -160,14 +160,14 @@ class Holding(NamedTuple):
             taken=hand.taken,
             redrawn=hand.redrawn > 0,
         )
-        values = [value_of(card) for card in hand.cards]
+        values = [value_of(card) for card in hand.cards] if hand.size <= 2 else []
         return Holding(
             section,
             hand.total,
             hand.soft,
             hand.size,
             values,
-            JOKER in values,
+            hand._facts.jokers > 0,
             hand.switched,
             hand.bust,
         )

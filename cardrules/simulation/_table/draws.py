@@ -10,11 +10,7 @@ import numpy as np
 from ..._numeric.jit import Array, inlined
 from .._kernel_parts import count_place, generate
 from .._kernel_records import Counting, Lanes
-from .records import (
-    GENERATORS,
-    LANES,
-    TableShoe,
-)
+from .records import GENERATORS, LANES, TableShoe
 
 _ONE = np.uint64(1)
 _HALF_WORD = np.uint64(32)

@@ -12,10 +12,7 @@ from .._kernel_parts import choose
 from .._kernel_records import Lanes
 from .dealing import count_in_play, held_number
 from .draws import draw, unused_bits
-from .records import (
-    LANES,
-    TableProgram,
-)
+from .records import LANES, TableProgram
 
 
 @inlined

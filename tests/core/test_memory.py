@@ -100,10 +100,12 @@ def test_is_means_the_same_card_and_never_its_twin(cards, net):
     ],
 )
 def test_equal_totals_may_get_different_verdicts(payout, other_cards):
-    game = ruled("blackjack", payout=payout)
-    for cards, net in [("KS 9 QS 8", 1), (other_cards, 2)] * 3:
-        for _ in range(3):
-            assert Table(game, stack=cards).deal(1).after("stand").net == net
+    table = Table(ruled("blackjack", payout=payout), stack="KS 9 QS 8 " * 3 + other_cards)
+    nets = []
+    for _ in range(4):
+        table.deal(1)
+        nets.append(table.act("stand").net)
+    assert nets == [1, 1, 1, 2]
 
 
 def test_two_equal_up_cards_are_two_cards():

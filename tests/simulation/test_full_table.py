@@ -8,12 +8,14 @@ import pytest
 from cardrules import Count, InputError, Round, Shoe, house_rule, load, simulate, solve
 from cardrules._strategy.reading import read_strategy
 from cardrules._variant import working_copy
+from cardrules.deal import Peek, Raise, ToDealer, ToSeats
 from cardrules.simulation import SlowSimulationWarning
 from cardrules.simulation._compiler import compile_game
 from cardrules.simulation._fallback import EngineJob
 from cardrules.simulation._seating import Seating, read_stakes
 from cardrules.simulation._table.chunks import TableRun
 from tests.analysis.support import by_chart
+from tests.core.support import rule
 from tests.simulation.support import Expected, assert_same_rounds, reckless
 
 BLACKJACK = load("blackjack")
@@ -135,6 +137,18 @@ def test_seven_seats_get_the_same_cards_from_a_shoe_that_runs_out(hidden_cards):
         game, reckless, Count(insure_at=0), from_counts, 0, 400, Seating(4, 3), from_counts
     )
     assert all(seen[each] for each in ("resplit", "refill", "insure", "buster", "lucky-ladies"))
+
+
+def test_insurance_between_two_raises_is_on_the_bet_at_that_time():
+    order = [ToSeats(), Raise("1/2"), ToDealer(), ToSeats(), ToDealer(), Peek(), Raise("2/3")]
+    game = BLACKJACK.with_rules(rule(deal_order=lambda: order))
+
+    def strategy(hand, upcards):
+        raising = ["raise"] if hand.total % 2 else []
+        return *raising, "insure", "stand"
+
+    seen = assert_same_rounds(game, strategy, rounds=400, seating=Seating(2, 1))
+    assert all(seen[each] for each in ("raise", "insure", "decline"))
 
 
 @pytest.mark.parametrize("name", ["blackjack", "blackjack-switch", "double-attack"])

@@ -57,7 +57,7 @@ def compile_table(
     scale = _common_denominator([*nets, *dealers.insurance_nets])
     on_a_hand = tables.players.most_hands * _largest(nets) + _largest(dealers.insurance_nets)
     most_net = seating.spots * deals.deal.hands * deal.most_bet * on_a_hand
-    net_scale = scale * deal.first_bet
+    net_scale = scale * deal.bet_scale
     stakes, money_scale = _stakes(staked, counting, seating, int(most_net * net_scale))
     counters = len(hands.verdicts) + stakes.money.shape[1]
     require_few_counters(counting, BATCHES * counters)

@@ -28,7 +28,7 @@ from .records import (
     TableDeal,
 )
 
-_MAX_FACTORS = 256
+_MAX_RAISES = 256
 
 
 def dealt_hands(tables: Tables, deals: Deals, player: PlayerAutomaton) -> list[FirstCards | None]:
@@ -62,10 +62,8 @@ class DealLayout:
         self._bands: list[tuple[Exact, int]] = []
         self._rows: Numbering[bytes] = Numbering()
         self._surrender_rows: Numbering[bytes] = Numbering()
-        self._factors: Numbering[int] = Numbering([0])
+        self._raises: Numbering[int] = Numbering([0])
         self._hidden_cards = 0
-        self.first_bet = 1
-        """A bet of 1, scaled so that every raise leaves it whole."""
         self.most_bet = Fraction(1)
         self._pairs = deals.chances.shape
         """How many up-card indices, first hands and second hands there are."""
@@ -88,6 +86,11 @@ class DealLayout:
                     self._add(PEEK)
                 case Switch():
                     self._add_switch()
+
+    @property
+    def bet_scale(self) -> int:
+        """What the deal multiplies every bet by, so that each raise leaves it whole."""
+        return math.prod(step["denominator"] for step in self._steps if step["kind"] == RAISE)
 
     def _add(self, kind: int, **fields: int) -> None:
         fields["follows_peek"] = any(step["kind"] == PEEK for step in self._steps)
@@ -128,12 +131,12 @@ class DealLayout:
         policies = [*self._others.policies, *self._player.policies]
         amounts = {most, *(each for policy in policies for each in policy.raises[which].values())}
         denominator = math.lcm(*(Fraction(amount).denominator for amount in amounts))
-        choice_of = {0.0: 0} | {
-            float(amount): self._factors.number(int((1 + amount) * denominator))
-            for amount in amounts
+        choice_of = {
+            float(amount): self._raises.number(int(amount * denominator))
+            for amount in {0, *amounts}
         }
-        if len(self._factors) > _MAX_FACTORS:
-            raise KernelLimitError(f"Raises have over {_MAX_FACTORS} sizes, the kernel's limit.")
+        if len(self._raises) > _MAX_RAISES:
+            raise KernelLimitError(f"Raises have over {_MAX_RAISES} sizes, the kernel's limit.")
 
         def choices(policy: Policy) -> Array:
             pairs = policy.pairs
@@ -144,7 +147,6 @@ class DealLayout:
             return np.array([choice_of[each] for each in sizes.tolist()])[size].reshape(added.shape)
 
         self._add_choice(RAISE, choices, denominator=denominator)
-        self.first_bet *= denominator
         self.most_bet *= 1 + most
 
     def _held_nodes(self) -> Array:
@@ -197,6 +199,5 @@ class DealLayout:
             bands=np.array(self._bands, BAND_RECORD),
             choices=choices.reshape(-1, len(self._views), firsts * seconds).copy(),
             surrenders=surrenders.reshape(-1, len(self._views), len(nodes)).copy(),
-            factors=np.array(list(self._factors), np.int64),
-            first_bet=self.first_bet,
+            raises=np.array(list(self._raises), np.int64),
         )

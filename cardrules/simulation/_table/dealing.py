@@ -43,6 +43,9 @@ def deal_round(lanes: Lanes, program: TableProgram, cards: Array) -> None:
             _find_bands(lanes, deal, program.counting, step)
             for seat in range(deal.seats):
                 _offer(lanes, deal, step, seat)
+            if step.kind == RAISE:
+                for lane in range(LANES):
+                    lanes.insured[lane] *= step.denominator
 
 
 @inlined
@@ -53,7 +56,7 @@ def _clear_table(lanes: Lanes, program: TableProgram) -> None:
             lanes.dealt[hand, lane] = lanes.switched[hand, lane] = lanes.surrendered[hand, lane] = 0
     for seat in range(deal.other_players, deal.seats):
         for lane in range(LANES):
-            lanes.bet[seat, lane] = deal.first_bet
+            lanes.bet[seat, lane] = 1
             lanes.opening[seat, lane] = 0
     for lane in range(LANES):
         lanes.dealer[lane] = lanes.dealers_opening[lane] = lanes.hidden_tags[lane] = 0
@@ -200,11 +203,12 @@ def _switch(lanes: Lanes, deal: TableDeal, first: int, second: int) -> None:
 def _raise(
     lanes: Lanes, deal: TableDeal, seat: int, first: int, second: int, denominator: int
 ) -> None:
+    """Every bet is scaled up by the denominator, raised or not, since dividing is slow."""
     for lane in range(LANES):
         may_raise = (lanes.surrendered[first, lane] | lanes.surrendered[second, lane]) == 0
-        if may_raise and lanes.found[lane]:
-            factor = deal.factors[lanes.found[lane]]
-            lanes.bet[seat, lane] = lanes.bet[seat, lane] // denominator * factor
+        lanes.found[lane] *= may_raise
+    for lane in range(LANES):
+        lanes.bet[seat, lane] *= denominator + deal.raises[lanes.found[lane]]
 
 
 @inlined

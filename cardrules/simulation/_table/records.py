@@ -35,7 +35,7 @@ DEAL_STEP_RECORD = np.dtype(
         ("first_band", "i8"),  # For a choice: the player's part of `bands`,
         ("end_band", "i8"),
         ("others_choices", "u4"),  # and the other players' row of `choices`.
-        ("denominator", "i8"),  # For a raise: that of its `factors`.
+        ("denominator", "i8"),  # For a raise: that of its `raises`.
     ]
 )
 BAND_RECORD = np.dtype(
@@ -145,9 +145,8 @@ class TableDeal(NamedTuple):
     """By row, view and the number of a seat's hands as dealt. 0 declines."""
     surrenders: Array
     """By row, view and hand, whether it surrenders early."""
-    factors: Array
-    """By a choice to raise, what it multiplies the bet by."""
-    first_bet: int
+    raises: Array
+    """By a choice to raise, what it adds to each unit of the bet, over the step's denominator."""
 
 
 class TableHands(NamedTuple):

@@ -205,14 +205,16 @@ class Hand:
 
         :meta private:
         """
-        if self._cards is None:
-            self._cards = tuple(map(card_with, self._facts.shown(self._faces)))
-        return self._cards[:count]
+        return (self._cards or self._make_cards())[:count]
+
+    def _make_cards(self) -> tuple[Card, ...]:
+        self._cards = tuple(map(card_with, self._facts.shown(self._faces)))
+        return self._cards
 
     @property
     def cards(self) -> tuple[Card, ...]:
         """The cards, in the order dealt."""
-        return self._facts.whole(self.first_cards(len(self._faces)))
+        return self._facts.whole(self._cards or self._make_cards())
 
     @property
     def ranks(self) -> tuple[Rank, ...]:

@@ -13,6 +13,7 @@ from typing import Any
 from .._hands import Hand
 from .._hooks import Tier, Upcards
 from .._house_actions import Choice
+from .._numeric.garbage import collector_paused
 from .._referee import HAND_ACTIONS
 from .._tracing.partition import Budget, EquivalenceClass, Group, partition
 from .._variant import Variant
@@ -34,6 +35,7 @@ _NO_HANDS = Row("", "hard", 0)
 _LEAST_SOFT = 12
 
 
+@collector_paused()
 def check_plays(game: Variant, strategy: Strategy, indices: Indices | None) -> None:
     """Refuse a chart's cell, or an index play, whose move the game never allows there.
 

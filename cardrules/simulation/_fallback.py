@@ -1,8 +1,6 @@
 """Playing a chunk of a simulation on the ordinary engine, which takes any game."""
 
 import functools
-import math
-import random
 from collections import Counter
 
 import attrs
@@ -26,7 +24,6 @@ from ._player import Moves, Player
 from ._seating import ALONE, Seating, Stake
 from ._tally import JointTally, Tally
 
-_FEWEST_CARDS_A_ROUND = 2
 _MOST_BATCHES = 64
 
 _Lines = tuple[tuple[str, str | None], ...]
@@ -57,21 +54,25 @@ class EngineJob:
     def play(self, chunk: int, rounds: int) -> Tally:
         """Play a chunk, whose cards depend only on the seed and its number."""
         table = SimulatedTable(self)
-        shoe = self._first_shoe(table, f"{self.seed}/{chunk}")
+        generator = np.random.default_rng([self.seed, chunk])
+        shoe = self._first_shoe(table, generator)
         ledger = Ledger(self.stakes, self.seating)
         position = shoe.position
-        cut = table.game.cut
+        game = table.game
         for _ in range(rounds):
             count, state = table.play_round(shoe, position)
             ledger.add(count, state)
             # Making a shoe for each round's position would take a twentieth of the time.
             shoe = Round(state).shoe if state.void else state.shoe
             position = state.position
-            if shoe.is_due(cut, position):
+            if shoe.is_due(game.cut, position):
                 ledger.end_shoe()
+                if not game.shuffles_every_round:  # Then the round shuffles just what it deals.
+                    shoe = _shuffled(shoe, generator)
+                    position = 0
         return ledger.tally()
 
-    def _first_shoe(self, table: "SimulatedTable", seed: str) -> Shoe:
+    def _first_shoe(self, table: "SimulatedTable", generator: np.random.Generator) -> Shoe:
         """A shoe as one finds it on coming to a table that has been playing for ever.
 
         Starting on a fresh shoe, and stopping anywhere, would play the top of the shoe too often.
@@ -80,18 +81,24 @@ class EngineJob:
         is then as likely as any other to come first.
         """
         game = table.game
-        generator = random.Random(seed)
-        most_rounds = math.ceil(game.cut / _FEWEST_CARDS_A_ROUND)
-        shoe = Shoe.new(game.cards, seed)
+        most_rounds = self.seating.most_rounds(game.referee.deal, game.cut)
+        shoe = Shoe(game.cards, key=generator.bytes(32))
         while True:
-            for _ in range(generator.randrange(most_rounds)):
+            shoe = _shuffled(shoe, generator)
+            for _ in range(generator.integers(most_rounds)):
                 _, state = table.play_round(shoe, shoe.position)
                 shoe = Round(state).shoe
                 if shoe.is_due(game.cut):
                     break
             else:
                 return shoe
-            shoe = shoe.shuffled()
+
+
+def _shuffled(shoe: Shoe, generator: np.random.Generator) -> Shoe:
+    """A table's shuffle must be beyond a player's guessing, and takes ten times as long."""
+    cards = list(shoe.cards)
+    generator.shuffle(cards)
+    return Shoe(tuple(cards), 0, shoe.key, shoe.shuffles)
 
 
 class SimulatedTable:

@@ -1,11 +1,13 @@
 """Who sits at a simulated table, and the side bets that the player makes."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 import attrs
 
+from .._deal_order import Deal
 from .._side_bets import SideBet
 from .._strategy.charts.indices import MAX_INDEX
 from .._variant import Variant
@@ -23,6 +25,11 @@ class Seating(NamedTuple):
     @property
     def seats(self) -> int:
         return self.other_players + self.spots
+
+    def most_rounds(self, deal: Deal, cut: int) -> int:
+        """No shoe deals more rounds than this, with its cut card behind `cut` cards."""
+        fewest_cards = self.seats * deal.hands * deal.seat_cards + 1
+        return math.ceil(cut / fewest_cards)
 
 
 ALONE = Seating()

@@ -158,7 +158,10 @@ def test_the_ordinary_engine_tallies_what_a_table_gives(name):
     seating = Seating(2, 1)
     stakes = read_stakes(game, {"buster": 3})
     shoe = Shoe.new(game.cards, seed=1)
-    with mock.patch.object(EngineJob, "_first_shoe", return_value=shoe):
+    with (
+        mock.patch.object(EngineJob, "_first_shoe", return_value=shoe),
+        mock.patch("cardrules.simulation._fallback._shuffled", lambda shoe, _: shoe.shuffled()),
+    ):
         tally = EngineJob(game, read_strategy(chart), 1, None, stakes, seating).play(0, 1000)
 
     expected = Expected(stakes, seating)

@@ -133,11 +133,10 @@ def _shoe(
     examples = [cards[0] for cards in symbols]
     token_of = tables.players.summaries.tokens
     tokens = [deals.tokens.index(token_of[symbol_of[card].card_class]) for card in examples]
-    fewest_cards = seating.seats * deals.deal.hands * deals.deal.seat_cards + 1
     return TableShoe(
         cards=np.array([number_of[card] for card in game.cards], np.uint8),
         reserve=len(game.cards) - cut,
-        most_rounds=max(math.ceil(cut / fewest_cards), 1),
+        most_rounds=seating.most_rounds(deals.deal, cut),
         tokens=np.array([] if tokens == list(range(len(tokens))) else tokens, np.uint32),
         tags=np.array([symbol_of[card].tag for card in examples], np.int32),
         card_number=np.array(list(map(ALL_CARDS.index, examples)), np.uint32),

@@ -73,6 +73,7 @@ class History(NamedTuple):
     def switched(self) -> bool:
         return self.switched_at is not None
 
+    @functools.lru_cache  # noqa: B019 (a game has few histories, and they are small)
     def doubled_by(self, amount: Exact, cost: Exact) -> "History":
         """With `amount` added to the bet, of which `cost` is the player's own."""
         raises = (*self.raises, simplest(amount))

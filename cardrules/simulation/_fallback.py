@@ -20,7 +20,7 @@ from ..play._engine import RoundState, Setup
 from ..play._moves import TAKES_AN_AMOUNT, read_amount, refuse
 from ..play._round import Round
 from ..play.events import InsuranceSettled, SideBetSettled
-from ._player import Moves, Player
+from ._player import Memory, Player
 from ._seating import ALONE, Seating, Stake
 from ._tally import JointTally, Tally
 
@@ -46,9 +46,9 @@ class EngineJob:
     """By default, the player's own."""
 
     @functools.cached_property
-    def moves(self) -> tuple[Moves, Moves]:
+    def memories(self) -> tuple[Memory, Memory]:
         """The player's and the others', which one chunk leaves for the next."""
-        return {}, {}
+        return Memory(), Memory()
 
     @collector_paused()
     def play(self, chunk: int, rounds: int) -> Tally:
@@ -110,9 +110,9 @@ class SimulatedTable:
     def __init__(self, job: EngineJob) -> None:
         self.game = game = in_use(job.game)
         self._job = job
-        own_moves, others_moves = job.moves
-        self._player = Player(game, job.strategy, job.count, own_moves)
-        other = Player(game, job.others_strategy or job.strategy, None, others_moves)
+        own_memory, others_memory = job.memories
+        self._player = Player(game, job.strategy, job.count, own_memory)
+        other = Player(game, job.others_strategy or job.strategy, None, others_memory)
         self.players = [other] * job.seating.other_players + [self._player] * job.seating.spots
         """By seat."""
         self._bets = (1,) * job.seating.seats

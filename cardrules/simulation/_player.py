@@ -1,10 +1,11 @@
 """A seat's decisions on the ordinary engine, by a strategy and perhaps a count."""
 
-import functools
 import math
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from itertools import accumulate
+
+import attrs
 
 from .._cards import Card
 from .._hooks import Action
@@ -25,14 +26,23 @@ _BY_TOTAL = frozenset({Action.HIT, Action.STAND, Action.DOUBLE, Action.SURRENDER
 _SWITCH = Action.SWITCH
 _INSURANCE = Phase.INSURANCE
 
-Moves = dict[Hashable, StrategyMove | None]
-"""A chart's moves, kept since they are slow to look up. None goes by the count."""
+Levels = dict[tuple[int, int], int]
+"""The counts that bets go by, by the scaled running count and the cards unseen."""
+
+
+@attrs.frozen
+class Memory:
+    """What a player has worked out, which any of the same strategy and count may share."""
+
+    moves: dict[Hashable, StrategyMove | None] = attrs.Factory(dict)
+    """A chart's, which are slow to look up. None goes by the count."""
+    levels: Levels = attrs.Factory(dict)
 
 
 class CardCounter:
     """The count, as one who has seen every card that was dealt face up knows it."""
 
-    def __init__(self, game: Variant, count: Count) -> None:
+    def __init__(self, game: Variant, count: Count, levels: Levels) -> None:
         self._cut = game.cut
         self._size = len(game.cards)
         self._count = count
@@ -45,16 +55,19 @@ class CardCounter:
         self._order: tuple[Card, ...] = ()
         self._running_counts = [self._initial]
         """By how many cards of that order are dealt."""
-        self._level = functools.cache(self._level_at)
+        self._levels = levels
 
     def for_bet(self, shoe: Shoe, position: int) -> int:
         """The count at which the next round begins, with so many of a shoe's cards gone."""
         if shoe.is_due(self._cut, position):
-            return self._level(self._initial, self._size)
-        return self._level(self._running_count(shoe, position), self._size - position)
-
-    def _level_at(self, running: int, unseen: int) -> int:
-        return self._count.level(self._unscaled(running), unseen)
+            position = 0
+        running = self._running_count(shoe, position) if position else self._initial
+        unseen = self._size - position
+        level = self._levels.get((running, unseen))
+        if level is None:
+            level = self._count.level(self._unscaled(running), unseen)
+            self._levels[running, unseen] = level
+        return level
 
     def for_play(self, round: Round) -> Fraction:
         """The unrounded count at a decision. The dealer's hidden cards are among those unseen."""
@@ -84,15 +97,15 @@ class Player:
     """Makes the decisions of any seats that play alike."""
 
     def __init__(
-        self, game: Variant, strategy: Strategy, count: Count | None, moves: Moves | None = None
+        self, game: Variant, strategy: Strategy, count: Count | None, memory: Memory | None = None
     ) -> None:
-        """`moves` may be shared by players of the same strategy and count."""
+        memory = memory or Memory()
         self._strategy = strategy
         self._indices = count.plays_by_threshold if count else None
-        self._counter = CardCounter(game, count) if count else None
+        self._counter = CardCounter(game, count, memory.levels) if count else None
         chart = strategy.chart if isinstance(strategy, ChartStrategy) else None
         self._asks_the_rules = chart is not None and chart.asks_about_double_after_split
-        self._moves = {} if moves is None else moves
+        self._moves = memory.moves
         self.move: Callable[[Round], StrategyMove] = strategy.move
         """The move for the seat that is to act."""
         if chart is not None:

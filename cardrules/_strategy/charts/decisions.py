@@ -1,7 +1,7 @@
 """Which cell of a chart each of the tables' decisions falls in."""
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -115,23 +115,26 @@ class Decisions:
         _, examples, group = np.unique(keys, return_index=True, return_inverse=True)
 
         rows: Numbering[tuple[Row, Row]] = Numbering()
-        plain = [rows.number(self.rows(node, ())) for node in examples.tolist()]
+        plain = [rows.number(self._rows(each, ())) for each in self._holdings(examples)]
         by_total = np.array(plain)[group]
         by_pair = by_total.copy()
-        for node in np.flatnonzero(has_move(players.ever_legal, SPLIT)).tolist():
-            by_pair[node] = rows.number(self.rows(node, [Action.SPLIT]))
+        pairs = np.flatnonzero(has_move(players.ever_legal, SPLIT))
+        splitting = [Action.SPLIT]
+        by_pair[pairs] = [
+            rows.number(self._rows(each, splitting)) for each in self._holdings(pairs)
+        ]
         return list(rows), by_total, by_pair
 
-    def rows(self, node: int, legal: Collection[Choice]) -> tuple[Row, Row]:
-        """A node's row when these actions are legal, and the row of its total."""
-        row, by_total = self._holding(node).rows(legal)
+    def _rows(self, holding: Holding, legal: Collection[Choice]) -> tuple[Row, Row]:
+        """A hand's row when these actions are legal, and the row of its total."""
+        row, by_total = holding.rows(legal)
         return self._shaped(row), self._shaped(by_total)
 
     def offer_cells(self, asked: Asked) -> tuple[list[Cell], Array]:
         """The cells of an offer, and for each hand that is asked, its place among them."""
         offer, ups, nodes = asked
         tables = self._tables
-        rows = {node: self._offer_row(node, offer.name) for node in set(nodes.tolist())}
+        rows = self._offer_rows(np.unique(nodes), offer.name)
         columns = {
             up: column_of(tables.shown.cards(up)[: offer.upcards], tables.game)
             for up in set(ups.tolist())
@@ -141,28 +144,37 @@ class Decisions:
         cell_of = [cells.number((rows[node], columns[up])) for up, node in hands]
         return list(cells), np.array(cell_of)
 
-    def _offer_row(self, node: int, offer: str) -> Row:
-        if offer == INSURANCE:
-            return INSURANCE_ROW  # Looking at each hand would add a tenth to a chart's time.
-        return self._shaped(self._holding(node).offer_row(offer))
+    def _offer_rows(self, nodes: Array, offer: str) -> dict[int, Row]:
+        if offer == INSURANCE:  # Looking at each hand would add a tenth to a chart's time.
+            return dict.fromkeys(nodes.tolist(), INSURANCE_ROW)
+        rows = [self._shaped(each.offer_row(offer)) for each in self._holdings(nodes)]
+        return dict(zip(nodes.tolist(), rows, strict=True))
 
     def _shaped(self, row: Row) -> Row:
-        return row if self._shape.sizes or row.size in (None, 1) else row._replace(size=None)
+        if self._shape.sizes or row.size in (None, 1):
+            return row
+        return row._replace(size=None)
 
-    def _holding(self, node: int) -> Holding:
+    def _holdings(self, nodes: Array) -> Iterator[Holding]:
         hands = self._players.hands
-        total = hands.total.item(node)
-        size = hands.size.item(node)
-        cards = hands.summaries.cards(hands.summary[node]) if size <= 2 else []
-        return Holding(
-            self._sections[hands.situation[node]],
-            total,
-            total > hands.hard_total.item(node),
-            size,
-            list(map(value_of, cards)),
-            self._has_joker.item(node),
-            self._players.situation(node).history.switched,
-            total > self._tables.game.scoring.target,
+        situations = hands.situation[nodes].tolist()
+        histories = self._players.situations.facts("history")
+        total = hands.total[nodes]
+        size = hands.size[nodes]
+        values = [
+            list(map(value_of, hands.summaries.cards(summary))) if cards <= 2 else []
+            for summary, cards in zip(hands.summary[nodes].tolist(), size.tolist(), strict=True)
+        ]
+        return map(
+            Holding,
+            [self._sections[each] for each in situations],
+            total.tolist(),
+            (total > hands.hard_total[nodes]).tolist(),
+            size.tolist(),
+            values,
+            self._has_joker[nodes].tolist(),
+            [histories[each].switched for each in situations],
+            (total > self._tables.game.scoring.target).tolist(),
         )
 
 

@@ -347,6 +347,8 @@ def propagate_reach(
     weighing hands against one another, and for no figure.
     """
     for node in range(len(mass)):
+        if not mass[node]:
+            continue
         summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
             if graph.target[node, move] < 0:

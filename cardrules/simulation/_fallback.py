@@ -54,7 +54,7 @@ class EngineJob:
     def play(self, chunk: int, rounds: int) -> Tally:
         """Play a chunk, whose cards depend only on the seed and its number."""
         table = SimulatedTable(self)
-        generator = np.random.default_rng([self.seed, chunk])
+        generator = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(chunk,)))
         shoe = self._first_shoe(table, generator)
         ledger = Ledger(self.stakes, self.seating)
         position = shoe.position

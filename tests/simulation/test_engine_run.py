@@ -212,6 +212,14 @@ def test_a_due_shoe_is_counted_as_a_fresh_one():
     assert player.count_before(shoe, BLACKJACK.cut) == -20
 
 
+def test_no_chunk_of_one_seed_is_a_chunk_of_another():
+    # NumPy reads a list of seeds as 32-bit words, so [2**32, 0] would be the same as [0, 1].
+    strategy = read_strategy(like_the_dealer)
+    first = EngineJob(BLACKJACK, strategy, seed=2**32).play(chunk=0, rounds=500)
+    second = EngineJob(BLACKJACK, strategy, seed=0).play(chunk=1, rounds=500)
+    assert first != second
+
+
 def test_watched_rounds_are_no_hands(on_engine):
     count = Count(ramp={-40: 0, 1: 1})
     result = on_engine(BLACKJACK, 3000, seed=1, strategy=like_the_dealer, count=count)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .._hooks import Outcome
+from .._registry import house_rules
 from .._side_bets import SideBet
 from .._variant import Variant
 from ..amounts import LIMIT, Amount, Exact, exact, money_text, positive, simplest
@@ -14,8 +15,6 @@ from ._money import as_fraction, is_whole, round_down
 from .events import InsuranceSettled, SideBetSettled, SideResult
 
 MAX_SEATS = 7
-
-_ADD_A_RULE = "It has none until one is added as a rule, as by --rule perfect-pairs."
 
 SideStakes = Mapping[str, Amount] | Sequence[Mapping[str, Amount] | None] | None
 """Side bets' stakes by name: one mapping for every seat, or one a seat."""
@@ -180,12 +179,20 @@ def read_side_bets(
             raise InputError(f"Seat {seat} is empty, so it cannot make a side bet.")
         for name in amounts:
             if name not in offered:
-                advice = suggest(name, offered) if offered else _ADD_A_RULE
+                advice = _side_bet_advice(name, offered)
                 raise InputError(f"{game.name} has no side bet {quote(name)}. {advice}")
         for name, bet in offered.items():
             if name in amounts:
                 wagers.append(Wager(seat, bet, _read_stake(amounts[name], f"The side bet {name}")))
     return tuple(wagers)
+
+
+def _side_bet_advice(name: str, offered: Collection[str]) -> str:
+    if name in house_rules():
+        return f"A side bet is added as a rule: try --rule {name}."
+    if offered:
+        return suggest(name, offered)
+    return "It has none until one is added as a rule, as by --rule perfect-pairs."
 
 
 def _by_seat(

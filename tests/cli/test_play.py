@@ -85,7 +85,11 @@ def test_a_script_that_ends_the_round():
         ("--bet -1", "A bet is '-1', but must be more than zero."),
         ("--bet nan", "A bet is 'nan', but must be a finite number"),
         ("--bet 1 " * 8, "A round takes one bet a seat, from 1 to 7, not 8."),
-        ("--side-bet buster=1", "blackjack has no side bet 'buster'. It has none until one"),
+        ("--side-bet pairs=1", "blackjack has no side bet 'pairs'. It has none until one"),
+        (
+            "--side-bet 21+3=1",
+            "blackjack has no side bet '21+3'. A side bet is added as a rule: try --rule 21+3.",
+        ),
         ("--rule buster --side-bet buster", "The side bet 'buster' has no amount."),
         ("--rule buster --side-bet buster=0", "The side bet buster is '0', but must be more"),
         ("--rule buster" + " --side-bet buster=1" * 2, "The side bet 'buster' is given twice."),

@@ -57,6 +57,12 @@ def test_a_spread_gives_the_figures_of_its_best_ramp():
     assert [other["win_rate"] for other in found["other_ramps"]] == [result.win_rate]
 
 
+def test_a_best_ramp_that_is_flat_names_no_count():
+    result = run("simulate blackjack --rounds 1e5 --seed 1 --count hi-lo --spread 1")
+    assert "the lowest" in result.output
+    assert "-40" not in result.output
+
+
 def test_side_bets_leave_the_main_edge_alone():
     command = "simulate blackjack --rule 21+3 --rounds 1e6 --seed 1 --side-bet 21+3=5"
     found = run_json(command)

@@ -192,6 +192,26 @@ class DealValues:
     def _choice(self, place: int, best: Array) -> Array:
         return best if self._given is None else self._given[place]
 
+    def stakes_at(self, place: int) -> Array:
+        """By deal, its chance times the bet that the raises before one step have made of 1."""
+        stakes: Array = self._deals.chances
+        for raise_place in self._deals.deal.raises:
+            if raise_place < place:
+                stakes = stakes * (1 + self.choices[raise_place])
+        return stakes
+
+    def offer_at(self, place: int) -> Offer:
+        """The values of one step, for the hands that any switch before it has left."""
+        kept = self.offers[place, False]
+        if (place, True) not in self.offers:
+            return kept
+        switched = self.offers[place, True]
+        switches = self.choices[self._deals.deal.switch or 0]
+        return Offer(
+            np.where(switches, switched.declined, kept.declined),
+            np.where(switches, switched.taken, kept.taken),
+        )
+
     def pair_choices(self) -> PairChoices:
         deal = self._deals.deal
         whole = {

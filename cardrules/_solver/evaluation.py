@@ -255,17 +255,13 @@ class Evaluation:
         insuring = self.insuring[:, self.deals.nodes[-1], None]
         return -float((self.deals.chances * insuring).sum() / staked) if staked else None
 
-    def insurance_gains(self, early: Array, raises: tuple[Raises, ...]) -> Array:
+    def insurance_gains(self) -> Array:
         """By up-card index, what insuring every hand adds to the average round.
 
-        A hand that surrenders `early` is not offered it, and one that `raises` may stake more.
+        A hand that surrenders early is not offered it, and one that raises may stake more.
         """
-        deals = self.deals
-        nodes = deals.nodes[-1][:, None]
-        gains = np.where(early[:, nodes], 0, deals.chances * self.insuring[:, nodes])
-        for place, added in zip(deals.deal.raises, raises, strict=True):
-            if place < deals.deal.peek:
-                gains = gains * (1 + deals.raised(place, added))
+        peek = self.deals.deal.peek
+        gains = self.deal.stakes_at(peek) * self.deal.offer_at(peek).taken
         by_up: Array = gains.sum(axis=(1, 2))
         return by_up
 

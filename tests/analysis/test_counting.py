@@ -9,7 +9,9 @@ import pytest
 
 from cardrules import Card, Count, InputError, house_rule, load, simulate, solve
 from cardrules._strategy.charts.index_file import read_indices
+from cardrules.deal import Raise, ToDealer, ToSeats
 from tests.analysis.support import Deck
+from tests.analysis.test_deals import dealt
 from tests.core.support import refused, ruled
 
 TESTS = Path(__file__).parents[1]
@@ -136,6 +138,24 @@ def test_the_file_reads_back_in_any_game(name, options, row, tmp_path):
 def test_tags_that_tell_nothing_are_refused(blackjack):
     with refused(InputError, "The tags 5:0 are the same for every card of blackjack..."):
         blackjack.indices("5:0")
+
+
+def test_a_raise_that_is_always_made_scales_every_later_gain():
+    game = load("blackjack", natural_pays=4, surrender="early", max_hands=2)
+    steps = ToDealer(), Raise(1), ToSeats(), ToSeats(), ToDealer()
+    usual = solve(dealt(game, *steps)).indices("hi-lo").top(20)
+    raised = solve(dealt(game, Raise(2), *steps)).indices("hi-lo").top(20)
+    assert {"raise", "surrender", "stand"} <= {play.at_or_above for play in usual.plays}
+    assert raised.gains == pytest.approx([3 * gain for gain in usual.gains])
+    assert raised.insurance_gain == pytest.approx(3 * usual.insurance_gain)
+
+
+def test_insuring_two_hands_gains_twice_as_much():
+    game = load("blackjack", max_hands=1)
+    steps = ToSeats(), ToDealer(), ToSeats(), ToDealer()
+    one = solve(game).indices("hi-lo")
+    both = solve(dealt(game, *steps, hands=2)).indices("hi-lo")
+    assert both.insurance_gain == pytest.approx(2 * one.insurance_gain, rel=0.01)
 
 
 @pytest.mark.slow

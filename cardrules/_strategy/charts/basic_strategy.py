@@ -122,12 +122,12 @@ def _answer_offers(
         action = asked.offer.action
         if action is Action.SWITCH:
             # Best play's values are close to the chart's, and do not change from pass to pass.
-            worth = np.bincount(cell_of, offer_gains(best, asked, policy))
+            worth = np.bincount(cell_of, offer_gains(best, asked))
             chances = np.bincount(cell_of, offer_chances(best, asked))
             answers = np.rint(_POINTS_A_BET * worth / (chances + STRAY**4)).astype(int)
             codes |= _points(dict(zip(cells, answers.tolist(), strict=True)))
         else:
-            takes = np.bincount(cell_of, offer_gains(evaluation, asked, policy)) > EQUAL
+            takes = np.bincount(cell_of, offer_gains(evaluation, asked)) > EQUAL
             answers = asked.taking(takes)
             letters = np.where(takes, "R" if action is Action.SURRENDER else "Y", "N").tolist()
             # A chart that never insures gets no row for it.

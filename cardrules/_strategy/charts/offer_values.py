@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._hooks import Action
 from ..._numeric.jit import Array
-from ..._solver import Evaluation, Policy
+from ..._solver import Evaluation
 from ..offers import Asked, Offer, hands_at
 
 
@@ -44,24 +44,21 @@ def offer_chances(evaluation: Evaluation, asked: Asked) -> Array:
     return found
 
 
-def offer_gains(evaluation: Evaluation, asked: Asked, policy: Policy) -> Array:
+def offer_gains(evaluation: Evaluation, asked: Asked) -> Array:
     """For each hand that is asked, what taking the offer adds to an average round. For a switch,
-    it is what the hand itself adds.
-
-    `policy` has the answers to the offers that are listed before this one.
-    """
+    it is what the hand itself adds."""
     offer, ups, nodes = asked
-    deal = evaluation.deals.deal
+    hands = _answered_by(evaluation, offer)
+    stakes = evaluation.deal.stakes_at(offer.place)
     gains: Array
     if offer.action is Action.INSURE:
-        gains = evaluation.insurance_gains(policy.early, policy.raises)[ups] / np.bincount(ups)[ups]
+        gains = evaluation.insurance_gains()[ups] / np.bincount(ups)[ups]
     elif offer.action is Action.RAISE:
-        values = evaluation.deal.offers[offer.place, False].declined
-        if (offer.place, True) in evaluation.deal.offers:
-            switched = evaluation.deal.offers[offer.place, True].declined
-            values = np.where(evaluation.deal.choices[deal.switch or 0], switched, values)
-        by_deal = evaluation.deals.chances * values * float(offer.most)
-        gains = by_hand(evaluation, _answered_by(evaluation, offer), by_deal)[ups, nodes]
+        values = evaluation.deal.offer_at(offer.place).declined
+        by_deal = stakes * values * float(offer.most)
+        gains = by_hand(evaluation, hands, by_deal)[ups, nodes]
+    elif offer.action is Action.SURRENDER:
+        gains = by_hand(evaluation, hands, stakes)[ups, nodes] * _values(evaluation, asked)
     else:
         gains = offer_chances(evaluation, asked) * _values(evaluation, asked)
     return gains

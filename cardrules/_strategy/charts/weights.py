@@ -14,7 +14,10 @@ STRAY = 1e-6
 
 
 def node_weights(evaluation: Evaluation) -> Array:
-    """By up-card index and node. Only a hand's first split is followed."""
+    """By up-card index and node. A raised hand weighs as much more as it has at stake.
+
+    Only a hand's first split is followed.
+    """
     model = evaluation.model
     policy = evaluation.policy
     players = model.tables.players
@@ -45,8 +48,9 @@ def node_weights(evaluation: Evaluation) -> Array:
 
 def _as_play_begins(evaluation: Evaluation) -> Array:
     deals = evaluation.deals
-    hands = hands_at(deals, len(deals.deal.steps), switches_of(evaluation))
-    return by_hand(evaluation, hands, deals.chances)
+    end = len(deals.deal.steps)
+    hands = hands_at(deals, end, switches_of(evaluation))
+    return by_hand(evaluation, hands, evaluation.deal.stakes_at(end))
 
 
 def _begun_by(evaluation: Evaluation, mass: Array) -> Array:

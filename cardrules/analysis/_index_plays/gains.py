@@ -120,7 +120,7 @@ class Gains:
             chances = offer_chances(best, asked)
             reach += np.bincount(numbers, chances, length)
             skew_sum += np.bincount(numbers, chances * skews[asked.ups, asked.nodes], length)
-            gains = offer_gains(best, asked, best.policy)
+            gains = offer_gains(best, asked)
             worth[:, _TAKING] += np.bincount(numbers, gains, length)
 
         weight = reach.copy()
@@ -129,7 +129,7 @@ class Gains:
         # A hand that surrenders early is never played, so a play gains nothing on it.
         played = 1 - total(best.policy.early) / (reach + _TINY)
 
-        insurance_gains = best.insurance_gains(best.policy.early, best.policy.raises)
+        insurance_gains = best.insurance_gains()
         for up in np.flatnonzero(model.insurance_stakes).tolist():
             reach[-1] += model.chance[up]
             weight[-1] += model.chance[up]

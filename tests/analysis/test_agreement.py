@@ -110,6 +110,7 @@ def test_so_does_any_variant_that_splits(game, only_features):
     assert_agreement_or_stated_limit(game, only_features)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ODD_RULES)
 def test_each_odd_rule_has_the_edge_that_the_engine_plays_to(name):
     deck = Deck(DECKS[1] if "spade" in name else DECKS[2] if "king" in name else DECKS[0])
@@ -266,6 +267,7 @@ ODD_DEALERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hidden_cards", ["hole-card", "no-hole-card", "both-hidden", "both-shown"])
 @pytest.mark.parametrize("name", ODD_DEALERS)
 def test_each_odd_dealer_has_the_edge_that_the_engine_plays_to(name, hidden_cards):

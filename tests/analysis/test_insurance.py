@@ -114,6 +114,7 @@ def test_compare_gives_the_change_and_the_cell(generous):
     assert found.cells == (("insurance", "A", "N", "Y"),)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "lost"), [(None, 0), (Count(), 0), (Count(insure_at=40), GAIN)])
 def test_a_simulation_insures_as_its_strategy_does_unless_a_count_says(generous, count, lost):
     result = simulate(generous.game, 10**7, seed=1, count=count)

@@ -176,8 +176,9 @@ TINY_RULES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TINY_RULES)
-@pytest.mark.parametrize("hands", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("hands", [1, 2])
 def test_a_proved_rule_has_the_edge_that_the_engine_plays_to(name, hands):
     game = load("blackjack", decks=1, max_hands=hands).with_rules(TINY_RULES[name], SMALL_DECK)
     with following_features(only=True):

@@ -109,7 +109,7 @@ TINY_GAMES = {
         rule(payout=lambda upcards: 2 if upcards[1].suit == "H" else None)
     ),
 }
-QUICK_GAMES = ("both shown", "a natural needs a king")
+QUICK_GAMES = ("a natural needs a king",)
 
 
 def walked_chances(game, cards):

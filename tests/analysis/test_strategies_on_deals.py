@@ -109,6 +109,7 @@ def assert_strategies_agree(game, folder):
     assert solution.edge_of(counting) == walked(game, counting)
 
 
+@pytest.mark.slow
 @seeded(20)
 @given(game=dealt_variants(hands=1, max_hands=2) | dealt_variants(hands=2, max_hands=1))
 def test_each_strategy_has_the_edge_that_the_engine_plays_to(game, tmp_path_factory):

@@ -160,6 +160,7 @@ def test_any_deal_and_house_actions_net_the_same_on_every_round(game, count, see
 
 
 # The properties draw rules of the next two tests' kinds, but no one run is sure to draw them all.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("whose", "condition"),
     [

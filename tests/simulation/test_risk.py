@@ -111,6 +111,7 @@ LONG_TRIPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LONG_TRIPS)
 def test_a_long_trip_is_within_the_tolerance(monkeypatch, name):
     monkeypatch.setattr("cardrules.simulation._risk._MOST_EXACT_WORK", 0)

@@ -46,6 +46,7 @@ def test_each_game_agrees_with_the_solver(name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in house_rules() if name not in SIDE_BETS])
 @pytest.mark.parametrize("base", ["blackjack", "pontoon"])
 def test_each_house_rule_agrees_with_the_solver(base, name):

@@ -103,6 +103,7 @@ def odds_paid(rounds):
     return {result.odds for round in rounds for result in round.results}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "base", [PONTOON, pytest.param(BLACKJACK, marks=pytest.mark.slow)], ids=lambda game: game.name
 )

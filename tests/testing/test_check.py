@@ -48,13 +48,13 @@ SAMPLED = {"pontoon-home": ("the search for hands",)}
 pytestmark = pytest.mark.filterwarnings("error::cardrules.testing.SlipWarning")
 
 
-SLOW_TO_CHECK = ("double-exposure", "european", "free-bet", "pontoon-australian", "pontoon-online")
+QUICK_TO_CHECK = ("blackjack", "double-attack", "pontoon", "pontoon-home", "seventeen-and-four")
 
 
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=pytest.mark.slow) if name in SLOW_TO_CHECK else name
+        name if name in QUICK_TO_CHECK else pytest.param(name, marks=pytest.mark.slow)
         for name in games()
     ],
 )
@@ -86,9 +86,8 @@ UNUSUAL = {
 }
 
 
-@pytest.mark.parametrize(
-    "base", [PONTOON, pytest.param(load("blackjack"), marks=pytest.mark.slow)], ids=lambda g: g.name
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("base", [PONTOON, load("blackjack")], ids=lambda g: g.name)
 @pytest.mark.parametrize("name", UNUSUAL)
 def test_unusual_scoring_and_stakes_raise_no_false_alarm(base, name):
     assert check_variant(base.with_rules(UNUSUAL[name]), profile="quick").warnings == ()

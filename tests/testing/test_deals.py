@@ -80,6 +80,7 @@ def test_a_sound_game_passes_without_a_warning(name):
     assert check_variant(SOUND[name], profile="quick").warnings == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*SOUND, "switch"])
 def test_the_hands_that_the_search_finds_can_be_dealt(name):
     recorder = HookRecorder(SOUND.get(name, SWITCH), strict=False)

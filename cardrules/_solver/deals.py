@@ -193,15 +193,15 @@ class DealValues:
         return best if self._given is None else self._given[place]
 
     def stakes_at(self, place: int) -> Array:
-        """By deal, its chance times the bet that the raises before one step have made of 1."""
+        """By deal, its chance times the bet at one step: the opening bet of 1, and any raises."""
         stakes: Array = self._deals.chances
         for raise_place in self._deals.deal.raises:
             if raise_place < place:
                 stakes = stakes * (1 + self.choices[raise_place])
         return stakes
 
-    def offer_at(self, place: int) -> Offer:
-        """The values of one step, for the hands that any switch before it has left."""
+    def values_at(self, place: int) -> Offer:
+        """The values of one step, for the hands as they are then, switched or not."""
         kept = self.offers[place, False]
         if (place, True) not in self.offers:
             return kept

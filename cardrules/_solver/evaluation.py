@@ -261,7 +261,7 @@ class Evaluation:
         A hand that surrenders early is not offered it, and one that raises may stake more.
         """
         peek = self.deals.deal.peek
-        gains = self.deal.stakes_at(peek) * self.deal.offer_at(peek).taken
+        gains = self.deal.stakes_at(peek) * self.deal.values_at(peek).taken
         by_up: Array = gains.sum(axis=(1, 2))
         return by_up
 

@@ -199,7 +199,7 @@ class Count:
 
     @property
     def _bet_below_ramp(self) -> Fraction:
-        return self.ramp[AND_BELOW] if min(self.ramp, default=0) == AND_BELOW else Fraction(1)
+        return self.ramp[AND_BELOW] if covers_every_count(self.ramp) else Fraction(1)
 
     @property
     def bets(self) -> set[Fraction]:
@@ -293,3 +293,8 @@ class Count:
     def ramp_text(self) -> str:
         """The ramp as `--ramp` takes it."""
         return " ".join(f"{count}:{money_text(bet)}" for count, bet in self.ramp.items())
+
+
+def covers_every_count(ramp: Mapping[int, Fraction]) -> bool:
+    """Whether a ramp's first bet is made at all lower counts too."""
+    return min(ramp, default=0) == AND_BELOW

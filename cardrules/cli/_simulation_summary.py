@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from ..amounts import money_text, positive
-from ..analysis._counting import AND_BELOW, Count
+from ..analysis._counting import AND_BELOW, Count, covers_every_count
 from ..errors import InputError
 from ..simulation import BestRamp, CountRow, Simulation
 from ..simulation._figures import finite_or_none
@@ -202,8 +202,8 @@ def _by_the_hour(result: Simulation) -> "Table":
 def _best_ramp(best: BestRamp) -> "Table":
     rows = []
     for count, bet in best.ramp.items():
-        is_from_any_count = count == min(best.ramp) == AND_BELOW
-        start = "the lowest" if is_from_any_count else f"{count:+}"
+        is_lowest = count == AND_BELOW and covers_every_count(best.ramp)
+        start = "the lowest" if is_lowest else f"{count:+}"
         rows.append((start, money_text(bet), _text(best.errors[count], ".1f")))
     return grid(("From count", "Bet", "±"), rows, "The best ramp, which the figures are for")
 

@@ -104,9 +104,7 @@ def odds_paid(rounds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "base", [PONTOON, pytest.param(BLACKJACK, marks=pytest.mark.slow)], ids=lambda game: game.name
-)
+@pytest.mark.parametrize("base", [PONTOON, BLACKJACK], ids=lambda game: game.name)
 @pytest.mark.parametrize(
     ("payout", "odds"),
     [

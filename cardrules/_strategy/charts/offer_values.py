@@ -48,30 +48,29 @@ def offer_gains(evaluation: Evaluation, asked: Asked) -> Array:
     """For each hand that is asked, what taking the offer adds to an average round. For a switch,
     it is what the hand itself adds."""
     offer, ups, nodes = asked
-    hands = _answered_by(evaluation, offer)
-    stakes = evaluation.deal.stakes_at(offer.place)
     gains: Array
     if offer.action is Action.INSURE:
         gains = evaluation.insurance_gains()[ups] / np.bincount(ups)[ups]
-    elif offer.action is Action.RAISE:
-        values = evaluation.deal.offer_at(offer.place).declined
-        by_deal = stakes * values * float(offer.most)
-        gains = by_hand(evaluation, hands, by_deal)[ups, nodes]
-    elif offer.action is Action.SURRENDER:
-        gains = by_hand(evaluation, hands, stakes)[ups, nodes] * _values(evaluation, asked)
+    elif offer.action is Action.SWITCH:
+        gains = offer_chances(evaluation, asked) * _values_at_switch(evaluation, asked)
     else:
-        gains = offer_chances(evaluation, asked) * _values(evaluation, asked)
+        hands = _answered_by(evaluation, offer)
+        stakes = evaluation.deal.stakes_at(offer.place)
+        if offer.action is Action.RAISE:
+            values = evaluation.deal.values_at(offer.place).declined
+            gains = by_hand(evaluation, hands, stakes * values * float(offer.most))[ups, nodes]
+        else:
+            saved_by_surrender = evaluation.leaving[nodes] - evaluation.staying[ups, nodes]
+            gains = by_hand(evaluation, hands, stakes)[ups, nodes] * saved_by_surrender
     return gains
 
 
-def _values(evaluation: Evaluation, asked: Asked) -> Array:
-    """What an early surrender gains, or what a hand is worth at the switch."""
+def _values_at_switch(evaluation: Evaluation, asked: Asked) -> Array:
+    """What each hand that is asked is worth at the switch."""
     offer, ups, nodes = asked
-    staying = evaluation.staying[ups, nodes]
     values: Array
-    if offer.action is Action.SURRENDER:
-        values = evaluation.leaving[nodes] - staying
-    elif offer.place < evaluation.deals.deal.peek:
+    if offer.place < evaluation.deals.deal.peek:
+        staying = evaluation.staying[ups, nodes]
         values = np.where(evaluation.policy.early[ups, nodes], evaluation.leaving[nodes], staying)
     else:
         playing = evaluation.values[ups, nodes, evaluation.policy.moves[ups, nodes]]

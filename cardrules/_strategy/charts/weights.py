@@ -14,7 +14,7 @@ STRAY = 1e-6
 
 
 def node_weights(evaluation: Evaluation) -> Array:
-    """By up-card index and node. A raised hand weighs as much more as it has at stake.
+    """By up-card index and node. Each hand's weight is multiplied by its bet, with any raises.
 
     Only a hand's first split is followed.
     """

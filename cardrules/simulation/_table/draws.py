@@ -23,10 +23,12 @@ def begin_rounds(lanes: Lanes, shoe: TableShoe, counting: Counting, batches: int
     initial = np.int32(counting.initial)
     for lane in range(LANES):
         shuffles = _is_due(lanes, shoe, lane)
-        left = lanes.left[lane]
-        running = lanes.running[lane]
-        lanes.left[lane] = lanes.first_left[lane] = size if shuffles else left
-        lanes.running[lane] = lanes.first_running[lane] = initial if shuffles else running
+        lanes.first_left[lane] = size if shuffles else lanes.left[lane]
+        lanes.first_running[lane] = initial if shuffles else lanes.running[lane]
+    # In one loop these would compile to masked stores, which are slow without AVX-512.
+    for lane in range(LANES):
+        lanes.left[lane] = lanes.first_left[lane]
+        lanes.running[lane] = lanes.first_running[lane]
         lanes.spent[lane] = lanes.void[lane] = False
     if counting.counts:
         for lane in range(LANES):

@@ -5,8 +5,8 @@ would be far too large. Here each hand has an automaton to itself, and the loop 
 play: `dealing`, `turns` and `settling`, with cards from `draws`.
 
 **Lanes.** A *lane* is a table with a shoe of its own. All the lanes play a round together, and each
-part of it is a loop over them. A hand draws in *passes*: every lane on a list takes one card, and
-stays on the list if it wants another. So no branch turns on a card, and few are mispredicted. The
+part of it is a loop over them. A hand draws in *passes*: every lane still playing takes a card,
+and plays on if it wants another. So no branch turns on a card, and few are mispredicted. The
 compiler uses vector instructions only in a loop with no look-up, so those have loops of their own.
 
 **The deal.** A hand has a *number*, whose digits are the tokens of its cards, as in the solver's

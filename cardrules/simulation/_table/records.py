@@ -14,6 +14,8 @@ from .._kernel_records import Counting, SideBets, with_generators
 
 LANES = 128
 """More would push their shoes out of the fastest cache."""
+WORD = 64
+"""The bits in a word, and so how many lanes one word of `playing` stands for."""
 GENERATORS = LANES // 2
 """Two lanes share one, and take half each of its word."""
 MAX_DEALT_HANDS = 2 * MAX_SEATS
@@ -81,9 +83,8 @@ TABLE_LANES = with_generators(
         ("ending", "u4", (MAX_DEALT_HANDS, LANES)),  # Of each hand, or of the last split from it.
         ("most_needy", "u4", LANES),  # The highest ending of any hand.
         ("need", "u4", LANES),  # The round's.
-        ("wants_card", "u1", LANES),
-        ("playing", "u1", LANES),  # The lanes that have a hand in play.
-        ("listed_from", "u4", LANES),  # The lowest state that keeps a lane among them.
+        ("plays", "u1", LANES),  # Whether a turn has anything to do.
+        ("plays_from", "u4", LANES),  # The lowest state at which it goes on.
         ("hand_count", "u4", LANES),
         ("waiting", "u4", LANES),  # How many split hands are yet to be played,
         ("waiting_hands", "u4", (LANES, MAX_HANDS)),  # and a stack of them.
@@ -105,7 +106,8 @@ TABLE_LANES = with_generators(
         ("side_money", "i8", LANES),
         ("key", "i8", LANES),  # Of the round's result.
         ("shoes", "u4", LANES),  # How many tallied rounds were the last of a shoe.
-        # Single numbers come last, so that each array begins on a cache line.
+        # Small fields come last, so that each of the others begins on a cache line.
+        ("playing", "u8", LANES // WORD),  # A bit for each lane whose turn goes on.
         ("unused", "u8"),  # How many of the first `bits` are new.
         ("split_hands_ended", "u8"),
         ("results", "u8"),  # How many cells of the table of results are in use.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._numeric.jit import Array, inlined
+from .._kernel_parts import choose
 from .._kernel_records import Lanes
 from .records import (
     EMPTY,
@@ -40,9 +41,8 @@ def settle(lanes: Lanes, program: TableProgram, tally: Array) -> None:
     for lane in range(LANES):
         counted = (lanes.to_play[lane] > 0) & (lanes.to_skip[lane] == 0)
         lanes.counted[lane] = counted
-        row = lanes.row[lane]
-        lanes.row[lane] = row if counted else spare_row
-        lanes.settled_row[lane] = spare_row if lanes.void[lane] else lanes.row[lane]
+        is_settled = counted & (lanes.void[lane] == 0)
+        lanes.settled_row[lane] = choose(-np.int32(is_settled), lanes.row[lane], spare_row)
         lanes.first_cell[lane] = lanes.settled_row[lane] * verdicts
         lanes.first_verdict[lane] = lanes.found[lane] * endings
         lanes.net[lane] = 0
@@ -92,16 +92,16 @@ def tally_rounds(lanes: Lanes, stakes: TableStakes, counters: TableCounters) -> 
     shift = np.uint64(64 - stakes.cell_bits)
     any_void = False
     for lane in range(LANES):
-        void = lanes.void[lane] != 0
-        any_void |= void
-        net = lanes.net[lane] = 0 if void else lanes.net[lane]
-        side_money = 0 if void else lanes.side_money[lane]
-        key = lanes.count[lane] * (2 * most_net + 1) + most_net + net
-        lanes.key[lane] = key * (2 * most_money + 1) + most_money + side_money
-        lanes.entry[lane] = np.uint64(lanes.key[lane]) * _HASH_FACTOR >> shift
+        any_void |= lanes.void[lane] != 0
     if any_void:
         for lane in range(LANES):
-            counters.hands[lanes.row[lane], VOID_VERDICT] += lanes.void[lane]
+            if lanes.void[lane]:
+                counters.hands[lanes.row[lane], VOID_VERDICT] += lanes.counted[lane]
+                lanes.net[lane] = lanes.side_money[lane] = 0
+    for lane in range(LANES):
+        key = lanes.count[lane] * (2 * most_net + 1) + most_net + lanes.net[lane]
+        lanes.key[lane] = key * (2 * most_money + 1) + most_money + lanes.side_money[lane]
+        lanes.entry[lane] = np.uint64(lanes.key[lane]) * _HASH_FACTOR >> shift
     for lane in range(LANES):
         cell = _cell_of_result(lanes, counters.keys, lane)
         counters.results[cell, lanes.batch[lane]] += lanes.counted[lane]

@@ -12,6 +12,7 @@ from .._kernel_parts import choose
 from .._kernel_records import Lanes
 from .dealing import count_in_play, held_number
 from .draws import draw, unused_bits
+from .passes import begin_passes, make_pass
 from .records import LANES, TableProgram
 
 
@@ -28,70 +29,65 @@ def play_hand(lanes: Lanes, program: TableProgram, cards: Array, hand: int) -> N
         view = np.uint32(views - 1) if lanes.surrendered[hand, lane] else lanes.in_view[lane]
         lanes.entry[lane] = (first_row + view) * np.uint32(numbers) + held_number(lanes, hand, lane)
         lanes.hand_count[lane] = 1
-        lanes.listed_from[lane] = hands.first_draw
+        lanes.plays_from[lane] = hands.first_draw
     starts = hands.start.flat
-    listed = np.uint64(0)
     for lane in range(LANES):
-        state = lanes.state[lane] = starts[lanes.entry[lane]]
-        lanes.playing[listed] = lane
-        listed += np.uint64(state >= np.uint32(hands.first_draw))
-    while listed:
+        lanes.state[lane] = starts[lanes.entry[lane]]
+    for lane in range(LANES):
+        lanes.plays[lane] = lanes.state[lane] >= np.uint32(hands.first_draw)
+    playing = begin_passes(lanes)
+    while playing:
         if len(hands.count_checks):
-            listed = _check_counts(lanes, program, listed)
-        listed = _pass_over_hands(lanes, program, cards, seat, listed)
+            playing = make_pass(lanes, _check_count, np.uint64(0), (program,))
+        place = unused_bits(lanes, playing)
+        playing = make_pass(lanes, _step_hand, place, (program, cards, seat))
     for lane in range(LANES):
         lanes.ending[hand, lane] = lanes.state[lane]
         lanes.most_needy[lane] = max(lanes.most_needy[lane], lanes.state[lane])
 
 
 @inlined
-def _check_counts(lanes: Lanes, program: TableProgram, listed: np.uint64) -> np.uint64:
-    """Move on each listed lane that is at a count check. Returns how many are still listed."""
+def _check_count(lanes: Lanes, lane: Any, place: Any, program: TableProgram) -> Any:
+    """Move a lane on if it is at a count check. Returns whether it plays on."""
     hands = program.hands
     checks = np.uint32(len(hands.count_checks))
-    kept = np.uint64(0)
-    for place in range(listed):
-        lane = lanes.playing[place]
-        state = lanes.state[lane]
-        # A lane that is at no check works through the first, since a branch would cost more.
-        number = np.uint32(state - hands.first_count_check)
-        check = hands.count_checks[number * (number < checks)]
-        reached = count_in_play(lanes, program.counting, check.hidden_cards, lane) >= check.index
-        checked = choose(-np.int32(reached), check.at_or_above, check.below)
-        state = lanes.state[lane] = choose(-np.int32(number < checks), checked, state)
-        lanes.playing[kept] = lane
-        kept += np.uint64(state >= lanes.listed_from[lane])
-    return kept
+    state = lanes.state[lane]
+    # A lane that is at no check works through the first, since a branch would cost more.
+    number = np.uint32(state - hands.first_count_check)
+    check = hands.count_checks[number * (number < checks)]
+    reached = count_in_play(lanes, program.counting, check.hidden_cards, lane) >= check.index
+    checked = choose(-np.int32(reached), check.at_or_above, check.below)
+    state = lanes.state[lane] = choose(-np.int32(number < checks), checked, state)
+    return state >= lanes.plays_from[lane]
 
 
 @inlined
-def _pass_over_hands(
-    lanes: Lanes, program: TableProgram, cards: Array, seat: int, listed: np.uint64
-) -> np.uint64:
-    """Give each listed lane's hand a card, if it takes one. Returns how many are still listed."""
+def _step_hand(
+    lanes: Lanes, lane: Any, place: Any, program: TableProgram, cards: Array, seat: int
+) -> Any:
+    """Give a lane's hand a card, if it takes one. Returns whether it plays on."""
     hands = program.hands
-    counting = program.counting
     first_draw = np.uint32(hands.first_draw)
     draws = np.uint32(hands.first_count_check - hands.first_draw)
-    first_bits = unused_bits(lanes, listed)
-    width = np.uint32(hands.table.shape[1])
-    table = hands.table.flat
-    kept = np.uint64(0)
-    for place in range(listed):
-        lane = lanes.playing[place]
-        state = lanes.state[lane]
-        # An ending is under the first draw, and so wraps round.
-        if np.uint32(state - first_draw) >= draws:
-            state = _without_a_card(lanes, program, seat, lane, state)
-        if np.uint32(state - first_draw) < draws:
-            symbol = draw(lanes, cards, counting.initial, lane, first_bits + place)
-            if counting.counts:
-                lanes.running[lane] += program.shoe.tags[symbol]
-            state = table[np.uint32(state * width + symbol)]
-        lanes.state[lane] = state
-        lanes.playing[kept] = lane
-        kept += np.uint64(state >= lanes.listed_from[lane])
-    return kept
+    state = lanes.state[lane]
+    # An ending is under the first draw, and so wraps round.
+    if np.uint32(state - first_draw) >= draws:
+        state = _without_a_card(lanes, program, seat, lane, state)
+    if np.uint32(state - first_draw) < draws:
+        symbol = _draw_and_count(lanes, lane, place, program, cards)
+        state = hands.table[state, symbol]
+    lanes.state[lane] = state
+    return state >= lanes.plays_from[lane]
+
+
+@inlined
+def _draw_and_count(
+    lanes: Lanes, lane: Any, place: Any, program: TableProgram, cards: Array
+) -> Any:
+    symbol = draw(lanes, cards, program.counting.initial, lane, place)
+    if program.counting.counts:
+        lanes.running[lane] += program.shoe.tags[symbol]
+    return symbol
 
 
 @inlined
@@ -114,8 +110,8 @@ def _without_a_card(lanes: Lanes, program: TableProgram, seat: int, lane: Any, s
         lanes.split_hands_ended += np.uint64(seat >= program.deal.other_players)
         lanes.waiting[lane] -= 1
         new_hand = lanes.waiting_hands[lane, lanes.waiting[lane]]
-    # A lane with a hand waiting stays on the list even at an ending.
-    lanes.listed_from[lane] = hands.first_draw * (not lanes.waiting[lane])
+    # A lane with a hand waiting plays on even at an ending.
+    lanes.plays_from[lane] = hands.first_draw * (not lanes.waiting[lane])
     return hands.split_start[lanes.in_view[lane], new_hand, lanes.hand_count[lane]]
 
 
@@ -124,7 +120,6 @@ def play_dealer(lanes: Lanes, program: TableProgram, cards: Array) -> None:
     """Draw as many cards as any hand, insurance or side bet waits for."""
     dealer = program.dealer
     hands = program.hands
-    counting = program.counting
     second_card = np.uint32(dealer.first_with_two_cards)
     whole_hand = np.uint32(dealer.first_finished)
     for lane in range(LANES):
@@ -134,20 +129,16 @@ def play_dealer(lanes: Lanes, program: TableProgram, cards: Array) -> None:
         needs_all = (most >= hands.first_to_need_all) | (count >= program.stakes.need_all_from)
         need = second_card if needs_two | lanes.anyone_insures[lane] else np.uint32(0)
         lanes.need[lane] = whole_hand if needs_all else need
-        lanes.wants_card[lane] = lanes.dealer[lane] < lanes.need[lane]
-    listed = np.uint64(0)
-    for lane in range(LANES):
-        lanes.playing[listed] = lane
-        listed += np.uint64(lanes.wants_card[lane])
-    while listed:
-        first_bits = unused_bits(lanes, listed)
-        kept = np.uint64(0)
-        for place in range(listed):
-            lane = lanes.playing[place]
-            symbol = draw(lanes, cards, counting.initial, lane, first_bits + place)
-            if counting.counts:
-                lanes.running[lane] += program.shoe.tags[symbol]
-            state = lanes.dealer[lane] = dealer.table[lanes.dealer[lane], symbol]
-            lanes.playing[kept] = lane
-            kept += np.uint64(state < lanes.need[lane])
-        listed = kept
+        lanes.plays[lane] = lanes.dealer[lane] < lanes.need[lane]
+    playing = begin_passes(lanes)
+    while playing:
+        place = unused_bits(lanes, playing)
+        playing = make_pass(lanes, _step_dealer, place, (program, cards))
+
+
+@inlined
+def _step_dealer(lanes: Lanes, lane: Any, place: Any, program: TableProgram, cards: Array) -> Any:
+    """Give a lane's dealer a card. Returns whether they need another."""
+    symbol = _draw_and_count(lanes, lane, place, program, cards)
+    state = lanes.dealer[lane] = program.dealer.table[lanes.dealer[lane], symbol]
+    return state < lanes.need[lane]

@@ -46,6 +46,22 @@ class Numbering(Generic[T]):
         return len(self._things)
 
 
+def distinct_keys(keys: Array) -> tuple[Array, Array]:
+    """The distinct numbers among some small ones, in order, and which of them each is.
+
+    It does as `np.unique` does, but needs no sort. No key may be negative.
+
+    >>> distinct_keys(np.array([7, 2, 7]))
+    (array([2, 7]), array([1, 0, 1]))
+    """
+    is_used = np.zeros(int(keys.max(initial=0)) + 1, bool)
+    is_used[keys] = True
+    distinct = is_used.nonzero()[0]
+    place = np.empty(len(is_used), np.intp)
+    place[distinct] = np.arange(len(distinct))
+    return distinct, place.take(keys)
+
+
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """The distinct rows of an array, and which of them each row is."""
     # Rows are compared as bytes, which is many times faster than `unique` along an axis.

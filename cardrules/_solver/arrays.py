@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._numeric.jit import Array
-from .._tables import DRAWS, REDRAW, PlayerGraph, Tables
+from .._tables import BUST, DRAWS, REDRAW, PlayerGraph, Tables
 from .kernels import ByClass, Graph, Nets
 
 
@@ -25,11 +25,13 @@ def graph_of(tables: Tables) -> tuple[Graph, ByClass | None]:
     classes = summaries.classes
     firsts = classes.bounds[:-1]
     child = summaries.child
-    varies = np.zeros((0, 0), bool)
+    varies: Array = np.zeros((0, 0), bool)
     if len(classes) > len(firsts):
-        lowest = np.minimum.reduceat(child, firsts, axis=1)
-        varies = lowest != np.maximum.reduceat(child, firsts, axis=1)
-        child = np.where(varies, -1, lowest)
+        of_first = child.take(firsts, axis=1)
+        rows, cards = np.nonzero(child != of_first.take(classes.denomination, axis=1))
+        varies = np.zeros(of_first.shape, bool)
+        varies[rows, classes.denomination[cards]] = True
+        child = np.where(varies, BUST, of_first)
     graph = Graph(
         summary=players.hands.summary,
         situation=players.hands.situation,
@@ -61,8 +63,8 @@ def _after_draws(players: PlayerGraph, child: Array) -> Array:
     for move in range(DRAWS):
         nodes = np.flatnonzero(players.target[:, move] >= 0)
         drawn = child.take(players.hands.summary[nodes], axis=0)
-        found = players.index[players.target[nodes, move, None], drawn]
-        after[move, nodes] = np.where((drawn < 0) | (found < 0), len(players), found)
+        found = players.nodes_at(players.target[nodes, move, None], drawn)
+        after[move, nodes] = np.where(found < 0, len(players), found)
     return after
 
 

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._numeric.jit import Array
-from .._numeric.numbering import Numbering
+from .._numeric.numbering import Numbering, distinct_keys
 from .._tables import Tokens
 from .known_sums import Terms
 from .model import Gone, Model
@@ -64,8 +64,8 @@ class Branches:
     ) -> Array:
         """The value of each of `sums[which]`, under each of `policies`."""
         model = self._model
-        numbers = np.concatenate([each.numbers for each in sums])
-        terms, place_of = self._terms(numbers)
+        numbers, places = distinct_keys(np.concatenate([each.numbers for each in sums]))
+        terms = list(map(model.sums.terms.__getitem__, numbers.tolist()))
         gone: Numbering[Tokens] = Numbering()
         gone_of = np.array([gone.number(cards) for cards, _ in terms])
         node_of = np.array([node for _, node in terms], np.int32)
@@ -75,7 +75,7 @@ class Branches:
         # An entry is one term of one of the sums that are asked for.
         lengths = np.array([len(each.numbers) for each in sums])
         asked, entry = _ranges((lengths.cumsum() - lengths)[which], lengths[which])
-        term = place_of[numbers[entry]]
+        term = places[entry]
         weight = np.concatenate([each.weights for each in sums])[entry]
         chance = chances[ups[policies[asked]], term]
         # A term that cannot be dealt adds nothing, and its shoe would have a negative count.
@@ -84,7 +84,7 @@ class Branches:
         term = term[can_come]
 
         # A start is one term under one policy.
-        starts, start = _distinct(policies[asked] * len(terms) + term, len(moves) * len(terms))
+        starts, start = distinct_keys(policies[asked] * len(terms) + term)
         policy, started = np.divmod(starts, len(terms))
         without = Gone(policy, list(gone), gone_of[started])
         worth, pips = model.start_values(ups, moves, without, node_of[started])
@@ -98,25 +98,12 @@ class Branches:
         model.require_pips(seat_hands * most_pips)
         return np.bincount(asked, (weight * chance)[can_come] * worth[start], len(which))
 
-    def _terms(self, numbers: Array) -> tuple[list[tuple[Tokens, int]], Array]:
-        """The distinct terms that have these numbers, and by number each one's place."""
-        is_used = np.bincount(numbers) > 0
-        terms = list(map(self._model.sums.terms.__getitem__, is_used.nonzero()[0].tolist()))
-        return terms, is_used.cumsum() - 1
-
 
 def _given(values: Array, chances: Array) -> Array:
     """Every term has a hand's own cards among its cards, but a value takes those as given."""
     # Dividing by infinity gives 0 where the shoe cannot deal them.
     divided: Array = values / np.where(chances > 0, chances, np.inf)
     return divided
-
-
-def _distinct(keys: Array, limit: int) -> tuple[Array, Array]:
-    """As `np.unique` with its inverse, but faster for needing no sort. Keys are under `limit`."""
-    is_used = np.zeros(limit, bool)
-    is_used[keys] = True
-    return is_used.nonzero()[0], (is_used.cumsum() - 1)[keys]
 
 
 def _ranges(firsts: Array, lengths: Array) -> tuple[Array, Array]:

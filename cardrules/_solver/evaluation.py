@@ -27,7 +27,7 @@ class Evaluation:
     `values[up, node, move]` is a move's value, with the policy followed after it. A split has one
     only where best play weighed it, where the policy takes it on a hand not yet split, or once
     `value_branches` has been called. An earlier evaluation of the model, given as `like`, saves
-    listing the deals again.
+    working out again what no policy changes: the deals, `alive`, and the moves that end a hand.
     """
 
     def __init__(
@@ -44,7 +44,10 @@ class Evaluation:
         )
         self._by_move = np.zeros((len(players.actions), *shape))
         self.values = self._by_move.transpose(1, 2, 0)
-        self.alive = np.empty(shape)
+        self.alive: Array = np.empty(shape) if like is None else like.alive
+        self._knows_endings = like is not None
+        if like is not None:
+            self._by_move[STAND : SURRENDER + 1] = like._by_move[STAND : SURRENDER + 1]
 
         # A house move's value rests on those of hands that have made one more.
         taken = players.facts("actions_taken") if players.house_moves else np.zeros(len(players))
@@ -62,7 +65,10 @@ class Evaluation:
         players = self._players
         moves = self.policy.moves
         self._value_house_moves(nodes)
-        self._induce(nodes, players.legal & ~_SPLIT_BIT, choose=self._chooses)
+        if self._knows_endings:
+            self._follow_policy(nodes)
+        else:
+            self._induce(nodes, players.legal & ~_SPLIT_BIT, choose=self._chooses)
         splitting = nodes[has_move(players.ever_legal[nodes], SPLIT)]
         if not len(splitting):
             return
@@ -79,7 +85,7 @@ class Evaluation:
             kept = np.where(moves == SPLIT, _SPLIT_BIT, players.legal & ~_SPLIT_BIT)
             self._induce(nodes, kept, choose=True)
             self.value_branches(firsts, SPLIT, has_move(players.legal[:, firsts], SPLIT))
-        self._induce(nodes, players.legal, choose=False)
+        self._follow_policy(nodes)
 
     @functools.cached_property
     def _draws_to_splits(self) -> bool:
@@ -96,6 +102,9 @@ class Evaluation:
         moves = self.policy.moves
         alive = self.model.value_moves(nodes, wanted, moves, self._by_move, choose=choose)
         self.alive[:, nodes] = alive
+
+    def _follow_policy(self, nodes: Array) -> None:
+        self.model.value_draws(nodes, self.policy.moves, self._by_move, self.alive)
 
     def _value_house_moves(self, nodes: Array) -> None:
         players = self._players

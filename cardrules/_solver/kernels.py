@@ -221,29 +221,37 @@ def backward_induction(
 ) -> None:
     """Value the moves in the mask `wanted[policy, node]`, with `moves` followed after them.
 
-    `chances[rows[visit]]` are the dealer's. With `choose`, each node's move becomes its best.
+    `chances[rows[visit]]` are the dealer's. With no `rows`, `results` must hold all that turns on
+    them already: `alive`, and the values of standing and surrendering, which no mask may ask for.
+
+    With `choose`, each node's move becomes its best.
     `over_bust[node]` gets how much more a hand is worth than a bust would be. Its last place, which
     is no node's, must hold 0.
     """
     by_move = results.by_move
     keeps_moves = by_move.shape[2] > 1
+    count = len(visits.node)
     first = end = 0
-    for step in range(len(rows)):
+    for step in range(count):
         if step == end:  # The next removal's visits begin here.
             first = step
-            while end < len(rows) and visits.removal[np.uint32(end)] == visits.removal[first]:
+            while end < count and visits.removal[np.uint32(end)] == visits.removal[first]:
                 end += 1
         visit = np.uint32(first + end - 1 - step)
         node = np.uint32(visits.node[visit])
         removal = np.uint32(visits.removal[visit])
         policy = np.uint32(removals.policy[removal])
-        row = np.uint32(rows[visit])
         at_policy = np.uint32(policy * keeps_moves)
         at_node = np.uint32(node * keeps_moves)
         mask = wanted[policy, node]
-        alive = 1.0
-        for label in range(nets.natural_label + 1, chances.shape[1]):
-            alive -= chances[row, np.uint32(label)]
+        row = np.uint32(0)
+        if len(rows):
+            row = np.uint32(rows[visit])
+            alive = 1.0
+            for label in range(nets.natural_label + 1, chances.shape[1]):
+                alive -= chances[row, np.uint32(label)]
+            results.alive[visit] = alive
+        alive = results.alive[visit]
 
         if mask >> STAND & 1:
             standing = np.uint32(nets.row[node])
@@ -296,7 +304,6 @@ def backward_induction(
         if best < SPLIT or keeps_moves:
             results.value[visit] = by_move[np.uint32(best), at_policy, at_node]
         value = results.value[visit]
-        results.alive[visit] = alive
         over_bust[node] = value - nets.busting[np.uint32(graph.situation[node])] * alive
 
 
@@ -334,35 +341,47 @@ def propagate_reach(
     graph: Graph,
     child_of: Array,
     node_of: Array,
-    shoe: Array,
+    shoes: Array,
     denominations: Array,
     shares: Array,
-    draws: Array,
+    moves: Array,
+    stray: float,
+    flow: Array,
     mass: Array,
 ) -> None:
-    """Carry each node's `mass` on to longer hands, by its share `draws[node, move]` of each draw.
+    """Carry `mass[node, up]` on to longer hands by `moves[node, up]`, and a `stray` share of it by
+    every draw. `shoes` is by denomination and up-card index, and `flow` is room for a row of it.
 
     `child_of` and `node_of` are as in `ByClass`. Each class has one of the `denominations`, and one
     of the `shares` of it. That overlooks the classes of the cards held, so the result is fit for
     weighing hands against one another, and for no figure.
     """
     for node in range(len(mass)):
-        if not mass[node]:
+        is_reached = False
+        for up in range(len(flow)):
+            is_reached |= mass[node, up] > 0
+        if not is_reached:
             continue
         summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
             if graph.target[node, move] < 0:
                 continue
             situation = np.uint32(graph.target[node, move])
-            size = 0.0
-            for each in range(len(shoe)):
-                size += shoe[each] - graph.counts[summary, each]
-            flow = mass[node] * draws[node, move] / max(size, 1.0)
+            size = 0.0  # It is the same under any up-cards.
+            for each in range(len(shoes)):
+                size += shoes[each, 0] - graph.counts[summary, each]
+            per_card = 1 / max(size, 1.0)
+            for up in range(len(flow)):
+                flow[up] = mass[node, up] * ((moves[node, up] == move) + stray) * per_card
             for card in range(len(shares)):
                 child = child_of[summary, card]
                 if child >= 0:
                     child = node_of[situation, np.uint32(child)]
-                if child >= 0:
-                    drawn = np.uint32(denominations[card])
-                    left = max(shoe[drawn] - graph.counts[summary, drawn], 0.0)
-                    mass[np.uint32(child)] += flow * left * shares[card]
+                if child < 0:
+                    continue
+                drawn = np.uint32(denominations[card])
+                held = graph.counts[summary, drawn]
+                share = shares[card]
+                for up in range(len(flow)):
+                    left = max(shoes[drawn, up] - held, 0.0)
+                    mass[np.uint32(child), up] += flow[up] * left * share

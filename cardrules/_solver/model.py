@@ -25,6 +25,7 @@ _MOST_SHOES_KEPT = 120_000
 """Visits come in order of up-card, and this holds most games' shoes for one."""
 _UPCARD_KEY = KEYS[-1]
 """No shoe has so many denominations that one of them has this key."""
+_NO_ROWS = np.zeros(0, np.int32)
 
 
 class AtThePeek(NamedTuple):
@@ -137,8 +138,20 @@ class Model:
         for some, visits in self._visits_to(nodes):
             results = Results(np.empty(len(visits.node)), alive[some].ravel(), by_move)
             with self._in_use:
-                self._induce(self._no_removals, visits, wanted, moves, results, choose=choose)
+                rows = self._cache.rows(self._no_removals, visits)
+                self._induce(self._no_removals, visits, rows, wanted, moves, results, choose=choose)
         return alive
+
+    def value_draws(self, nodes: Array, moves: Array, by_move: Array, alive: Array) -> None:
+        """As `value_moves`, for all the legal moves that draw a card.
+
+        It needs none of the dealer's chances, but `alive` and the values of all other moves.
+        """
+        wanted = self.tables.players.legal % (1 << DRAWS)
+        for some, visits in self._visits_to(nodes):
+            results = Results(np.empty(len(visits.node)), alive[some, nodes].ravel(), by_move)
+            with self._in_use:
+                self._induce(self._no_removals, visits, _NO_ROWS, wanted, moves, results)
 
     def alive(self, nodes: Array) -> Array:
         """By up-card index and place in `nodes`, with no other card gone."""
@@ -246,7 +259,8 @@ class Model:
                     results.value[places], most = self._after_jump(ups, moves, gone, house, making)
                     np.maximum.at(pips, making.removal, most)
             with self._in_use:
-                self._induce(removals, visits, only, moves, results, choose=False)
+                rows = self._cache.rows(removals, visits)
+                self._induce(removals, visits, rows, only, moves, results)
             values[first:following] = results.value[placed[first:following]]
             first = following
         return values, pips
@@ -288,14 +302,14 @@ class Model:
         self,
         removals: Removals,
         visits: Visits,
+        rows: Array,
         wanted: Array,
         moves: Array,
         results: Results,
         *,
-        choose: bool,
+        choose: bool = False,
     ) -> None:
-        """Fill in `results`."""
-        rows = self._cache.rows(removals, visits)
+        """Fill in `results`. `rows` are those of the dealer's chances in the cache."""
         backward_induction(
             self.graph,
             self._by_class,

@@ -127,12 +127,17 @@ class CardClasses:
         return self._facts_in(token, "rank")
 
     @functools.cached_property
-    def has_rank(self) -> Array:
-        """By token and place in `ALL_RANKS`, whether its card may have that rank."""
-        by_class = np.zeros((len(self), len(ALL_RANKS)), bool)
-        ranks = [ALL_RANKS.index(card.rank) for card in self.class_of]
-        by_class[list(self.class_of.values()), ranks] = True
-        return np.vstack([by_class, np.logical_or.reduceat(by_class, self.bounds[:-1])])
+    def may_or_may_not_pair(self) -> Array:
+        """By two tokens, whether their cards may be of one rank, and may also be of two."""
+        ranks = np.array(
+            [sum({1 << ALL_RANKS.index(card.rank) for card in members}) for members in self.members]
+        )
+        ranks = np.append(ranks, np.bitwise_or.reduceat(ranks, self.bounds[:-1]))
+        in_both = ranks[:, None] & ranks
+        in_either = ranks[:, None] | ranks
+        has_several = in_either & (in_either - 1) > 0
+        found: Array = (in_both > 0) & has_several
+        return found
 
     def tells_suits_apart(self, rank: str) -> bool:
         return len({each for card, each in self.class_of.items() if card.rank == rank}) > 1

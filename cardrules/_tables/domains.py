@@ -1,7 +1,6 @@
 """The hands and up-cards that rules are asked about, as rows with a column for each fact."""
 
 import functools
-import itertools
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
@@ -166,7 +165,7 @@ class Hands:
             lacking: Array = ~self._knows(fact, place, rows)
             return lacking
         if fact == "same_rank":
-            return self._lacks_same_rank(rows)
+            return self._lacks_same_rank.take(rows)
         detail = self.summaries.classes.detail
         if fact in ORIGIN and not (self.is_dealer or detail.origin):
             return self.size[rows] > 2
@@ -207,11 +206,11 @@ class Hands:
                 known |= _is_at(feature, place, self.size[rows])
         return known
 
-    def _lacks_same_rank(self, rows: Array) -> Array:
-        summaries = self.summaries
-        lacking = np.zeros(len(rows), bool)
-        is_two = self.size[rows] == 2
-        lacking[is_two] = summaries.lack_same_rank(self.summary[rows[is_two]])
+    @functools.cached_property
+    def _lacks_same_rank(self) -> Array:
+        lacking = np.zeros(len(self), bool)
+        is_two = self.size == 2
+        lacking[is_two] = self.summaries.lack_same_rank(self.summary[is_two])
         return lacking
 
 
@@ -235,8 +234,7 @@ class ShownCards:
         self.shared: dict[tuple[str, Any], Hashable] = {}
         self._columns: dict[tuple[str, Any], Column] = {}
         cards = classes.cards
-        pairs = itertools.product(range(len(cards)), repeat=count)
-        self._cards = np.array([*pairs], np.intp).reshape(len(cards) ** count, count)
+        self._cards = np.indices([len(cards)] * count).reshape(count, len(cards) ** count).T
         if count == 2:
             single = np.array([classes.copies[card] == 1 for card in cards])
             first, second = self._cards.T

@@ -18,7 +18,7 @@ import numpy as np
 from .._hands import Hand
 from .._hooks import Tier
 from .._numeric.jit import Array
-from .._numeric.numbering import Numbering
+from .._numeric.numbering import Numbering, distinct_keys
 from .._variant import Variant
 from ..amounts import Exact
 from ..errors import UnsolvableError
@@ -256,11 +256,10 @@ class GraphBuilder:
             return new, situation[:1].repeat(len(new))
         # The first two columns take the cards that are `BUST` or `IMPOSSIBLE`.
         width = len(self.summaries) - IMPOSSIBLE
-        is_used = np.bincount(situation) > 0
-        used = is_used.nonzero()[0]
+        used, place = distinct_keys(situation)
         is_drawn = np.zeros((len(used), width), bool)
-        firsts = (is_used.cumsum() - 1).take(situation) * width - IMPOSSIBLE
-        is_drawn.put(self.summaries.child.take(summary, axis=0) + firsts[:, None], True)
+        firsts = place * width - IMPOSSIBLE
+        is_drawn.ravel()[self.summaries.child.take(summary, axis=0) + firsts[:, None]] = True
         is_drawn[:, :-IMPOSSIBLE] = False
         row, column = np.divmod(is_drawn.ravel().nonzero()[0], width)
         return column + IMPOSSIBLE, used.take(row)

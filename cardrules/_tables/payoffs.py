@@ -6,7 +6,7 @@ import numpy as np
 
 from .._hooks import Tier
 from .._numeric.jit import Array
-from .._numeric.numbering import Numbering
+from .._numeric.numbering import Numbering, distinct_keys
 from .._referee import Verdict
 from .dealer_graph import DealerGraph
 from .player_graph import PlayerGraph
@@ -69,18 +69,13 @@ def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:
     groups = np.zeros(length, np.int64)
     used = 1
     for rows in distinct:
-        was = groups[rows.index]
-        if np.count_nonzero(was != was[0]):
-            parts, part = np.unique(was, return_inverse=True)
-            groups[rows.index] = used + part
-            used += len(parts)
-        else:
-            groups[rows.index] = used
-            used += 1
+        parts, part = distinct_keys(groups.take(rows.index))
+        groups[rows.index] = used + part
+        used += len(parts)
     kept = np.bincount(groups, minlength=used) > 0
     kept[0] = False
-    groups = (np.cumsum(kept) - 1)[groups]
-    return groups, {rows: np.bincount(groups[rows.index]).nonzero()[0] for rows in distinct}
+    groups = (np.cumsum(kept) - 1).take(groups)
+    return groups, {rows: np.bincount(groups.take(rows.index)).nonzero()[0] for rows in distinct}
 
 
 def _merged(groups: Array, table: Array) -> tuple[Array, Array]:

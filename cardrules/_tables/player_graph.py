@@ -69,7 +69,13 @@ class PlayerGraph:
         """By class of card, the node after a move that draws, or else `BUST` or `IMPOSSIBLE`."""
         child = self.summaries.child[self.hands.summary[nodes]]
         target = np.asarray(self.target[nodes, moves])[..., None]
-        return np.where(child < 0, child, self.index[target, child])
+        return self.nodes_at(target, child)
+
+    def nodes_at(self, situations: Array, summaries: Array) -> Array:
+        """As `index`, but a summary that is `BUST` or `IMPOSSIBLE` gives just that."""
+        # One flat index is several times faster than two.
+        found = self.index.take(situations.astype(np.intp) * self.index.shape[1] + summaries)
+        return np.where(summaries < 0, summaries, found)
 
     def children(self, node: int, move: int) -> list[int]:
         """As `after`, for one node."""

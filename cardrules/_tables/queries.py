@@ -20,7 +20,7 @@ from .._numeric.numbering import Numbering
 from .._proving import Rule
 from .._tracing.partition import replaced
 from .._tracing.proxies import Read, traced
-from .._tracing.tree import Branch, Tree, add_answer
+from .._tracing.tree import UNKNOWN, Branch, Tree, add_answer, answer_in
 from ..errors import PluginError, UnsolvableError
 from .domains import Hands
 from .looping_rules import LoopingRule
@@ -145,6 +145,14 @@ class Query(Generic[T]):
             rule.note_cases(whole)
         return found
 
+    def answer(self, example: tuple[Any, ...], region: Region) -> T:
+        """The answer for one case of a region. It is kept, so a walk need not ask again."""
+        if self.looping:  # Its tree reads a proof's behaviours, which only rows carry.
+            return self.function(*example)
+        root = self._root(region)
+        answer: T = answer_in(self._tree, example, root)
+        return self._learn_from(example, root, region) if answer is UNKNOWN else answer
+
     def _root(self, region: Region) -> Hashable:
         """There is a tree for each value of the fixed arguments. The player's hands and the
         dealer's have their own too, as a rule may loop over just one."""
@@ -187,7 +195,7 @@ class Query(Generic[T]):
         """Ask about a region's example, and add it to the tree unless its reads contradict it."""
         self._learn_from(examples_of(region), self._root(region), region)
 
-    def _learn_from(self, example: tuple[Any, ...], root: Hashable, region: Region) -> None:
+    def _learn_from(self, example: tuple[Any, ...], root: Hashable, region: Region) -> T:
         answer, reads = self._trace_example(region, example)
         if len(self._asked) < _KEPT_FOR_RECHECK:
             self._asked.append((example, answer))
@@ -200,6 +208,7 @@ class Query(Generic[T]):
             )
 
         add_answer(self._tree, root, reads.items(), answer)  # The caller notices if it cannot.
+        return answer
 
     def numbered(self, *region: Any, argument: int = 0) -> tuple[Array, list[T]]:
         """For a rule of one argument that ranges: by row, its answer's place in a list, or -1."""

@@ -115,13 +115,15 @@ class _Ruling(Query[T]):
             own = []
             fixed = list(given)
             asked = list(given)
+            hook_region = list(given)
             for position, each in enumerate(given):
                 if (place := places.get(id(each))) is not None:
                     own.append((position, place))
                     fixed[position] = None
                     asked[position] = example[place]
-            # Untraced, so that what the hook reads does not become part of the ruling's tree.
-            answer = hook.function(*asked)
+                    hook_region[position] = region[place]
+            # With no stand-ins of the ruling's, since what the hook reads is no part of its tree.
+            answer = hook.answer(tuple(asked), tuple(hook_region))
             reads[_Call(hook, tuple(own), tuple(fixed))] = answer
             return answer
 

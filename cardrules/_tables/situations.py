@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
@@ -65,10 +66,14 @@ class Situations(Numbering[Situation]):
     def __init__(self, *, is_dealer: bool) -> None:
         super().__init__([Situation(DEALERS if is_dealer else UNPLAYED)])
         self._shared: dict[tuple[int, ...], dict[tuple[str, Any], Hashable]] = {}
+        self._facts: dict[str, list[Any]] = defaultdict(list)
 
     def facts(self, name: str) -> list[Any]:
         """One fact of each."""
-        return list(map(_getter(name), self))
+        known = self._facts[name]
+        if len(known) < len(self):
+            known = self._facts[name] = known + list(map(_getter(name), self.since(len(known))))
+        return known
 
     def shared_by(self, numbers: tuple[int, ...]) -> dict[tuple[str, Any], Hashable]:
         """The facts in which some situations agree, with their values."""

@@ -198,8 +198,7 @@ class Summaries:
         cards = self.path[rows, :2]
         is_ordered = self.is_ordered(rows)[:, None]
         tokens = np.where(is_ordered, np.take(self.tokens, cards), np.take(self._unknown, cards))
-        first, second = self.classes.has_rank[tokens.T]
-        lacking: Array = (first & second).any(axis=1) & ((first | second).sum(axis=1) > 1)
+        lacking: Array = self.classes.may_or_may_not_pair[tokens[:, 0], tokens[:, 1]]
         return lacking
 
     def find(self, cards: Iterable[Card]) -> int:

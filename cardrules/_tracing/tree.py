@@ -56,9 +56,9 @@ def add_answer(
     return True
 
 
-def answer_in(tree: Tree, arguments: Sequence[Any]) -> Any:
-    """The answer for one case, or `UNKNOWN`, in a tree whose root is under None."""
-    node = tree.get(None, UNKNOWN)
+def answer_in(tree: Tree, arguments: Sequence[Any], root: Hashable = None) -> Any:
+    """The answer for one case, or `UNKNOWN`."""
+    node = tree.get(root, UNKNOWN)
     while type(node) is Branch:
         found = arguments[node.argument]
         if node.fact:

@@ -10,8 +10,8 @@ from ..._cards import JOKER_RANK
 from ..._hooks import Action
 from ..._house_actions import Choice
 from ..._numeric.jit import Array
-from ..._numeric.numbering import Numbering
-from ..._tables import DOUBLE_LEAST, MASKS, SPLIT, STAND, Tables, has_move
+from ..._numeric.numbering import Numbering, distinct_keys
+from ..._tables import DOUBLE_LEAST, SPLIT, STAND, Tables, has_move
 from ..move import StrategyMove
 from ..offers import Asked
 from .cells import INSURANCE_ROW, Cell, Holding, Row, column_of, section_of, value_of
@@ -79,17 +79,17 @@ class Decisions:
         rows, by_total, by_pair = self._number_rows()
         column = np.array([self.columns.index(each) for each in self.columns])
         decides = ~players.is_owed & (players.legal != 1 << STAND) & tables.goes_on[:, None]
-        up, node = np.nonzero(decides)
-        masks = players.legal[up, node]
-        row = np.where(has_move(masks, SPLIT), by_pair[node], by_total[node])
-        keys = (row * len(column) + column[up]) * MASKS + masks
-        distinct, number = np.unique(keys, return_inverse=True)
-        example = np.empty(len(distinct), np.intp)
-        example[number] = np.arange(len(keys))
-
+        row = np.where(has_move(players.legal, SPLIT), by_pair, by_total)
+        _, cell = distinct_keys((row * len(column) + column[:, None])[decides])
+        masks, mask = distinct_keys(players.legal[decides])
+        distinct, number = distinct_keys(cell * len(masks) + mask)
         self.number = np.full(decides.shape, -1, np.int32)
-        self.number[up, node] = number
-        facts = (each[example].tolist() for each in (row, masks, up, node))
+        self.number[decides] = number
+
+        example = np.empty(len(distinct), np.intp)
+        example[number] = np.flatnonzero(decides)
+        up, node = np.divmod(example, len(players))
+        facts = (each.tolist() for each in (row[up, node], players.legal[up, node], up, node))
         actions_in = functools.cache(players.actions_in)
         self.all = [
             Decision(

@@ -5,7 +5,7 @@ import numpy as np
 from ..._numeric.jit import Array
 from ..._solver import Evaluation
 from ..._solver.kernels import propagate_reach
-from ..._tables import DRAWS, SPLIT, STAND, has_move
+from ..._tables import SPLIT, STAND, has_move
 from ..offers import hands_at
 from .offer_values import by_hand, switches_of
 
@@ -23,26 +23,28 @@ def node_weights(evaluation: Evaluation) -> Array:
     players = model.tables.players
     classes = model.tables.classes
     shares = classes.shares(model.counts)
-    draws_by_move = np.eye(len(players.actions), DRAWS) + STRAY
-    draws = draws_by_move.take(np.where(policy.early, STAND, policy.moves), axis=0)
+    # The compiled loop takes all up-card indices at once, so they are its last axis.
+    moves = np.where(policy.early, STAND, policy.moves).T.copy()
+    shoes = model.shoes.T.copy()
 
     # Each pass follows some hands through their draws, and leaves the next those that they begin.
     weights = np.zeros(policy.moves.shape)
-    mass = _as_play_begins(evaluation)
+    mass = _as_play_begins(evaluation).T.copy()
     while mass.any():
-        for up, row in enumerate(mass):
-            propagate_reach(
-                model.graph,
-                players.summaries.child,
-                players.index,
-                model.shoes[up],
-                classes.denomination,
-                shares,
-                draws[up],
-                row,
-            )
-        weights += mass
-        mass = _begun_by(evaluation, mass)
+        propagate_reach(
+            model.graph,
+            players.summaries.child,
+            players.index,
+            shoes,
+            classes.denomination,
+            shares,
+            moves,
+            STRAY,
+            np.empty(len(model.shoes)),
+            mass,
+        )
+        weights += mass.T
+        mass = _begun_by(evaluation, mass.T).T
     return weights
 
 

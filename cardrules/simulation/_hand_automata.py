@@ -206,6 +206,7 @@ class PlayerAutomaton:
         self._players = players = tables.players
         self.policies = bands.policies
         self.indices = bands.indices
+        self.ever_surrenders_early = any(policy.early.any() for policy in bands.policies)
         self.states: Numbering[Draw | ByCount | Splits | Ending | None] = Numbering([None])
         self._moves = np.stack([policy.moves for policy in bands.policies], axis=2)
         """By up-card index, node and band."""

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from .._deal_order import Deal
 from .._numeric.numbering import Numbering
 from .._referee import VOID, Verdict
-from ..amounts import Exact
+from ..amounts import Exact, simplest
 from ..deal import Raise, ToDealer, ToSeats
 from ._hand_automata import (
     ByCount,
@@ -189,6 +189,12 @@ class RoundAutomaton:
     def _draw(self, following: Sequence[int]) -> int:
         return self._state(Draw(tuple(following)))
 
+    def _draw_by_class(self, after: Sequence[int], point: Callable[..., int], rest: Any) -> int:
+        """One side's draw, which leads by class to the states `after`, each played by `point`."""
+        by_symbol = list(map(after.__getitem__, self._classes))
+        state_of = {each: point(each, rest) for each in dict.fromkeys(by_symbol)}
+        return self._draw(list(map(state_of.__getitem__, by_symbol)))
+
     def _by_count(
         self, indices: Sequence[Exact], states: Sequence[int], hidden_cards: int, hidden_tags: int
     ) -> int:
@@ -244,16 +250,17 @@ class RoundAutomaton:
 
     def _raise(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
         ups = self._dealer.ups[deal.dealer]
-        choices = [
-            self._step(place + 1, hand, deal._replace(bet=deal.bet * (1 + added)))
-            for added in self._player.raises(self._raises.index(place), ups, hand)
-        ]
+        raises = self._player.raises(self._raises.index(place), ups, hand)
+        bets = [simplest(deal.bet * (1 + added)) for added in raises]
+        choices = [self._step(place + 1, hand, deal._replace(bet=bet)) for bet in bets]
         hidden_cards = self._hidden_cards[place]
         return self._by_count(self._player.indices, choices, hidden_cards, deal.hidden_tags)
 
     # The step `Peek`
 
     def _early_surrender(self, place: int, hand: FirstCards, deal: InitialDeal) -> int:
+        if not self._player.ever_surrenders_early:
+            return self._insurance(place, hand, deal)
         endings = self._player.early_surrenders(self._dealer.up[deal.dealer], hand)
         state_of = {
             each: self._insurance(place, hand, deal) if each is None else self._play(each, deal)
@@ -285,7 +292,7 @@ class RoundAutomaton:
     def _play(self, state: int, deal: InitialDeal) -> int:
         match self._player.states[state]:
             case Draw(after):
-                return self._draw([self._play(after[each], deal) for each in self._classes])
+                return self._draw_by_class(after, self._play, deal)
             case ByCount(states):
                 choices = [self._play(each, deal) for each in states]
                 return self._play_by_count(choices, deal.hidden_tags)
@@ -299,9 +306,7 @@ class RoundAutomaton:
     def _play_split_hand(self, state: int, hidden_tags: int) -> int:
         match self._player.states[state]:
             case Draw(after):
-                return self._draw(
-                    [self._play_split_hand(after[each], hidden_tags) for each in self._classes]
-                )
+                return self._draw_by_class(after, self._play_split_hand, hidden_tags)
             case ByCount(states):
                 choices = [self._play_split_hand(each, hidden_tags) for each in states]
                 return self._play_by_count(choices, hidden_tags)
@@ -347,9 +352,7 @@ class RoundAutomaton:
     def _dealer_plays(self, state: int, showdown: Showdown) -> int:
         match self._dealer.states[state]:
             case Draw(after):
-                return self._draw(
-                    [self._dealer_plays(after[each], showdown) for each in self._classes]
-                )
+                return self._draw_by_class(after, self._dealer_plays, showdown)
             case Finished(column, side_column):
                 return self._settle(showdown, column, side_column)
         return self.void

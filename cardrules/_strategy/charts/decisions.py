@@ -86,9 +86,8 @@ class Decisions:
         self.number = np.full(decides.shape, -1, np.int32)
         self.number[decides] = number
 
-        example = np.empty(len(distinct), np.intp)
-        example[number] = np.flatnonzero(decides)
-        up, node = np.divmod(example, len(players))
+        examples = np.flatnonzero(decides)[_example_of_each(len(distinct), number)]
+        up, node = np.divmod(examples, len(players))
         facts = (each.tolist() for each in (row[up, node], players.legal[up, node], up, node))
         actions_in = functools.cache(players.actions_in)
         self.all = [
@@ -112,7 +111,8 @@ class Decisions:
         size = players.size if self._shape.sizes else players.size == 1
         facts = (section[hands.situation], hands.total, hands.soft, size, self._has_joker)
         keys = np.ravel_multi_index(facts, [int(each.max()) + 1 for each in facts])
-        _, examples, group = np.unique(keys, return_index=True, return_inverse=True)
+        distinct, group = distinct_keys(keys)
+        examples = _example_of_each(len(distinct), group)
 
         rows: Numbering[tuple[Row, Row]] = Numbering()
         plain = [rows.number(self._rows(each, ())) for each in self._holdings(examples)]
@@ -176,6 +176,13 @@ class Decisions:
             [histories[each].switched for each in situations],
             (total > self._tables.game.scoring.target).tolist(),
         )
+
+
+def _example_of_each(count: int, groups: Array) -> Array:
+    """By group, from 0 up to `count`, a place in `groups` that holds it."""
+    examples = np.empty(count, np.intp)
+    examples[groups] = np.arange(len(groups))
+    return examples
 
 
 def every_decision(tables: Tables) -> Decisions:

@@ -341,47 +341,36 @@ def propagate_reach(
     graph: Graph,
     child_of: Array,
     node_of: Array,
-    shoes: Array,
+    shoe: Array,
     denominations: Array,
     shares: Array,
     moves: Array,
     stray: float,
-    flow: Array,
     mass: Array,
 ) -> None:
-    """Carry `mass[node, up]` on to longer hands by `moves[node, up]`, and a `stray` share of it by
-    every draw. `shoes` is by denomination and up-card index, and `flow` is room for a row of it.
+    """Carry each node's `mass` on to longer hands, by its move, and a `stray` share by each draw.
 
     `child_of` and `node_of` are as in `ByClass`. Each class has one of the `denominations`, and one
     of the `shares` of it. That overlooks the classes of the cards held, so the result is fit for
     weighing hands against one another, and for no figure.
     """
     for node in range(len(mass)):
-        is_reached = False
-        for up in range(len(flow)):
-            is_reached |= mass[node, up] > 0
-        if not is_reached:
+        if not mass[node]:
             continue
         summary = np.uint32(graph.summary[node])
         for move in range(DRAWS):
             if graph.target[node, move] < 0:
                 continue
             situation = np.uint32(graph.target[node, move])
-            size = 0.0  # It is the same under any up-cards.
-            for each in range(len(shoes)):
-                size += shoes[each, 0] - graph.counts[summary, each]
-            per_card = 1 / max(size, 1.0)
-            for up in range(len(flow)):
-                flow[up] = mass[node, up] * ((moves[node, up] == move) + stray) * per_card
+            size = 0.0
+            for each in range(len(shoe)):
+                size += shoe[each] - graph.counts[summary, each]
+            flow = mass[node] * ((moves[node] == move) + stray) / max(size, 1.0)
             for card in range(len(shares)):
                 child = child_of[summary, card]
                 if child >= 0:
                     child = node_of[situation, np.uint32(child)]
-                if child < 0:
-                    continue
-                drawn = np.uint32(denominations[card])
-                held = graph.counts[summary, drawn]
-                share = shares[card]
-                for up in range(len(flow)):
-                    left = max(shoes[drawn, up] - held, 0.0)
-                    mass[np.uint32(child), up] += flow[up] * left * share
+                if child >= 0:
+                    drawn = np.uint32(denominations[card])
+                    left = max(shoe[drawn] - graph.counts[summary, drawn], 0.0)
+                    mass[np.uint32(child)] += flow * left * shares[card]

@@ -23,28 +23,26 @@ def node_weights(evaluation: Evaluation) -> Array:
     players = model.tables.players
     classes = model.tables.classes
     shares = classes.shares(model.counts)
-    # The compiled loop takes all up-card indices at once, so they are its last axis.
-    moves = np.where(policy.early, STAND, policy.moves).T.copy()
-    shoes = model.shoes.T.copy()
+    moves = np.where(policy.early, STAND, policy.moves)
 
     # Each pass follows some hands through their draws, and leaves the next those that they begin.
     weights = np.zeros(policy.moves.shape)
-    mass = _as_play_begins(evaluation).T.copy()
+    mass = _as_play_begins(evaluation)
     while mass.any():
-        propagate_reach(
-            model.graph,
-            players.summaries.child,
-            players.index,
-            shoes,
-            classes.denomination,
-            shares,
-            moves,
-            STRAY,
-            np.empty(len(model.shoes)),
-            mass,
-        )
-        weights += mass.T
-        mass = _begun_by(evaluation, mass.T).T
+        for up, row in enumerate(mass):
+            propagate_reach(
+                model.graph,
+                players.summaries.child,
+                players.index,
+                model.shoes[up],
+                classes.denomination,
+                shares,
+                moves[up],
+                STRAY,
+                row,
+            )
+        weights += mass
+        mass = _begun_by(evaluation, mass)
     return weights
 
 

@@ -8,11 +8,11 @@ whose whole effect is in those opening words overrides nothing.
 """
 
 import enum
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
-from . import _deal_words, _html, _reachable
+from . import _card_words, _deal_words, _html, _reachable
 from ._cards import JOKER, STANDARD_DECK, Card
 from ._hooks import Action, Tier
 from ._house_actions import HouseAction
@@ -128,10 +128,6 @@ _SUBJECT_TO: dict[str, tuple[Topic, ...]] = {
     Topic.TIES: (Topic.RESULT,),  # A rule on who wins is asked first.
 }
 """Topics whose usual sentences an exception under another topic can make false."""
-
-_RANKS = {rank: rank for rank in "23456789"}
-_RANKS |= {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
-_SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
 
 class _Lines(list[tuple[str, str]]):
@@ -362,7 +358,7 @@ def _is_stated(sheet: RuleSheet, hook: str) -> bool:
         return False
     if hook == "deck":
         # Of any other deck, the sheet gives only the size.
-        ordinary = [card for card in _deck(sheet.game) if card != JOKER]
+        ordinary = [card for card in _card_words.one_deck(sheet.game) if card != JOKER]
         if Counter(ordinary) != Counter(STANDARD_DECK):
             return False
     # What another plugin has said on the topic may no longer hold.
@@ -438,20 +434,16 @@ def _passes_over(found: Implementation, action: Action) -> bool:
     return answer is None or (answer is False and found.hook == "forbids")
 
 
-def _deck(game: Variant) -> Sequence[Card]:
-    return game.cards[: len(game.cards) // game.hooks.deck_count()]
-
-
 def _write_settings(sheet: RuleSheet) -> None:
     game = sheet.game
-    deck = _deck(game)
+    deck = _card_words.one_deck(game)
     sheet.add(
         Topic.AIM,
         f"Finish nearer to {sheet.target} than the dealer, without going over. "
         f"A hand over {sheet.target} is bust.",
     )
-    sheet.add(Topic.CARDS, _card_values(deck, sheet.target))
-    sheet.add(Topic.SHOE, _shoe(game, deck))
+    sheet.add(Topic.CARDS, _card_words.card_values(deck, sheet.target))
+    sheet.add(Topic.SHOE, _card_words.shoe(game, deck))
     if JOKER in deck:
         _write_jokers(sheet, [card for card in deck if card == JOKER])
     _write_deal(sheet)
@@ -471,46 +463,6 @@ def _write_deal(sheet: RuleSheet) -> None:
         sheet.add(Topic.RAISE, _deal_words.raise_at(referee, place), about=f"step {place}")
     if referee.deal.switch is not None:
         sheet.add(Topic.SWITCH, _deal_words.switch_at(referee, referee.deal.switch))
-
-
-def _card_values(deck: Sequence[Card], target: int) -> str:
-    names_by_value: dict[int, list[str]] = defaultdict(list)
-    for rank, word in _RANKS.items():
-        values = {card.suit: card.value for card in deck if card.rank == rank}
-        for name, value in _by_suit_if_need_be(word, values).items():
-            if word != str(value):
-                names_by_value[value].append(name)
-    sentences = [
-        f"{_capital(_listing(names))} counts {value}." for value, names in names_by_value.items()
-    ]
-    but_jokers = " but a joker" if JOKER in deck else ""
-    sentences.append(f"Every other card{but_jokers} counts its number.")
-    if any(card.rank == "A" and card.value == 1 for card in deck):
-        sentences.append(f"An ace counts 11 instead if that does not take the hand over {target}.")
-        others = "" if JOKER in deck else ", and any other is hard"
-        sentences.append(f"Such a hand is soft{others}.")
-    return " ".join(sentences)
-
-
-def _by_suit_if_need_be(rank_word: str, values: Mapping[Any, int]) -> dict[str, int]:
-    """The values of one rank's cards, by their names."""
-    if len(set(values.values())) > 1:
-        return {f"the {rank_word} of {_SUITS[suit]}": value for suit, value in values.items()}
-    article = "an" if rank_word in ("8", "ace") else "a"
-    return {f"{article} {rank_word}": value for value in values.values()}
-
-
-def _listing(names: Sequence[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def _shoe(game: Variant, deck: Sequence[Card]) -> str:
-    count = len(game.cards) // len(deck)
-    decks = "1 deck" if count == 1 else f"{count} decks"
-    share = "all" if game.penetration == 1 else game.penetration
-    when = f"once {share} is dealt" if share else "before every round"
-    return f"You are dealt from {decks} of {len(deck)} cards, shuffled {when}."
 
 
 def _capital(text: str) -> str:

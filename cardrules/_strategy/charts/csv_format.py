@@ -10,22 +10,12 @@ from pathlib import Path
 from ..._variant import Variant
 from ...errors import ChartWarning, InputError, quote
 from ..move import LETTERS, Symbols, code_of, symbols_in
+from .cell_notation import code_for, no_code, read_letters, read_points, read_symbols
 from .cells import Cell, cell_name
 from .chart import Chart, may_mean_stand
 from .grid import Entry, find_grid
 from .legend import read_legend
-from .notation import (
-    code_for,
-    name_columns,
-    no_code,
-    read_column,
-    read_letters,
-    read_points,
-    read_sizes,
-    read_symbols,
-    rows_from,
-    with_size,
-)
+from .notation import name_columns, read_column, read_sizes, rows_from, with_size
 from .printing import ANY_SIZE
 from .sections import INSURANCE, parts_of
 from .sheet import (

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ...errors import InputError, quote
 from . import vocabulary
+from .cell_notation import read_letters
 from .notation import (
     Heading,
     Label,
@@ -22,7 +23,6 @@ from .notation import (
     read_column,
     read_heading,
     read_label,
-    read_letters,
     read_sizes,
 )
 from .printing import NEVER

@@ -11,20 +11,17 @@ from ..._house_actions import Choice
 from ...amounts import Exact
 from ...errors import InputError, quote
 from ..move import LETTERS, StrategyMove, is_house_action, move_of, symbols_in
+from .cell_notation import code_for, no_code, read_letters, read_symbols
 from .cells import Row, cell_name
 from .indices import FIELDS, MAX_INDEX, IndexPlay, Indices
 from .notation import (
     Label,
-    code_for,
     name_columns,
-    no_code,
     no_hands,
     plain,
     read_column,
     read_heading,
     read_label,
-    read_letters,
-    read_symbols,
     rows_from,
 )
 from .sheet import (

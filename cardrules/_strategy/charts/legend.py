@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ...errors import InputError, quote
-from .notation import asks_double_after_split, plain, read_column, read_letters
+from .cell_notation import asks_double_after_split, read_letters
+from .notation import plain, read_column
 from .sheet import SheetLine
 from .vocabulary import MOVES
 

@@ -1,4 +1,4 @@
-"""The grammar of a chart's labels, headings and cells, as people write them.
+"""The grammar of a chart's labels and headings, as people write them.
 
 Case, spaces and brackets never matter. In outline:
 
@@ -7,11 +7,10 @@ Case, spaces and brackets never matter. In outline:
     hands   = hand | hand-hand | hand+ | <=hand    A,8+     8 or less
     hand    = number | card card | total/total     16     A7     10,10     8/18
     heading = card | dealer's total | sizes        Jack     S17     3 cards
-    cell    = move move ...                        Ds     double or stand
 
 Most texts could be read in two ways: "88" as a total or a pair, "9,7" as two cards or two totals,
 "8s" as soft or as a plural. Each function tries the readings in a fixed order, and gives None where
-none is safe. The words themselves are in `vocabulary`.
+none is safe. The words themselves are in `vocabulary`, and the cells are in `cell_notation`.
 
 A few numbers can be read only with the whole file in view, such as whether "pair 8" means two
 eights or a total of eight. So `read_label` gives a `Label`, and `rows_from` takes them all at once.
@@ -24,8 +23,6 @@ from typing import NamedTuple
 
 from ..._cards import JOKER_RANK
 from ..._scoring import TARGETS
-from ...errors import InputError, quote
-from ..move import LETTERS, Symbols, code_of, is_house_action, move_of
 from . import vocabulary
 from .cells import ACE, BUST, JOKER, NO_CARDS, NUMBERS_FOR_ACE, Row, column_name, split_row
 from .sections import EARLY, FIRST_CARD, INSURANCE, take_section
@@ -38,17 +35,17 @@ _LONGEST_LABEL = 200
 """Reading a label takes time as the square of its length, and a note may be a whole page."""
 
 
-def _any_of(words: Collection[str]) -> str:
+def any_of(words: Collection[str]) -> str:
     """A pattern for some words. The longest come first, so that SP is a split and not S, P."""
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 # Labels
-_CARD = rf"(?:{_any_of(CARDS)}|\d\d?)"
+_CARD = rf"(?:{any_of(CARDS)}|\d\d?)"
 _ONE_CARD = re.compile(rf"({_CARD})(?:'?e?s)?")  # 8, 8s, 8's, sixes
 _TWO_CARDS = re.compile(rf"({_CARD})(?: ?(?:[-,;:/+&|]|and)? ?)({_CARD})")  # A7, A-7, ace and 7
 _SIZES = re.compile(r"(?<!\d)(\d\d?(?: ?- ?\d\d?|\+| or more)?)[ -]?cards?$")  # 3-5 cards
-_KIND = re.compile(rf"(?<![a-z])({_any_of(KINDS)})(?: of)?")  # hard16, pair of 8s
+_KIND = re.compile(rf"(?<![a-z])({any_of(KINDS)})(?: of)?")  # hard16, pair of 8s
 _KIND_LETTER = re.compile(
     rf"([hsp])[ _:-]?({_CARD}(?![a-z]).*|aa|tt)"  # H16 and PAA, but not the s of "six".
     r"|(\d\d) ?([hsp])"
@@ -58,10 +55,10 @@ _LIST_OF_TOTALS = re.compile(r"\d\d?(?: ?, ?\d\d?){2,}|\d\d?(?: ?/ ?\d\d?){2,}")
 _SOFT_BY_NUMBERS = re.compile(r"11? ?[,:] ?([2-9t])|1 ?[,:] ?(10)")  # "11,10" may be two totals.
 _BOTH_TOTALS = re.compile(r"(\d\d?) ?(?:/|or) ?(\d\d)")  # 8/18
 _LABEL_AND_GLOSS = re.compile(r"([^()]+)\(([^()]+)\)")  # A,7 (18)
-_AND_UP = re.compile(rf"(.+?) ?(?:\+|(?:or|and|&) (?:{_any_of(vocabulary.UPWARD)}))|>(=?) ?(.+)")
-_AND_DOWN = re.compile(rf"(.+?) ?(?:-|(?:or|and|&) (?:{_any_of(vocabulary.DOWNWARD)}))|<(=?) ?(.+)")
-_RANGE_MARK = re.compile(rf" ?({_any_of(vocabulary.RANGE_MARKS + vocabulary.LIST_MARKS)}| ) ?")
-_LABEL_FILLER = re.compile(rf"\b(?:{_any_of(vocabulary.LABEL_FILLERS)})\b")
+_AND_UP = re.compile(rf"(.+?) ?(?:\+|(?:or|and|&) (?:{any_of(vocabulary.UPWARD)}))|>(=?) ?(.+)")
+_AND_DOWN = re.compile(rf"(.+?) ?(?:-|(?:or|and|&) (?:{any_of(vocabulary.DOWNWARD)}))|<(=?) ?(.+)")
+_RANGE_MARK = re.compile(rf" ?({any_of(vocabulary.RANGE_MARKS + vocabulary.LIST_MARKS)}| ) ?")
+_LABEL_FILLER = re.compile(rf"\b(?:{any_of(vocabulary.LABEL_FILLERS)})\b")
 _DATE = re.compile(
     r"\d+[-/. ](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"  # 2-Feb
     r"|[a-z]{3}-\d\d$"  # Feb-02
@@ -71,25 +68,8 @@ _DATE = re.compile(
 
 # Columns. Data files write D7 for the dealer's 7, and 7.0 once it has been a float.
 _AROUND_A_COLUMN = re.compile(
-    rf"^(?:{_any_of(vocabulary.BEFORE_A_COLUMN)}|d(?=\d|a$|t$))[ _:]*|\.0+$"
+    rf"^(?:{any_of(vocabulary.BEFORE_A_COLUMN)}|d(?=\d|a$|t$))[ _:]*|\.0+$"
 )
-
-# Cells. A move of several words is closed up into one, so that its "not" is kept.
-_CLOSED_UP = {
-    word: re.sub("[ ']", "", word) for words in vocabulary.MOVES.values() for word in words
-}
-_PHRASE = re.compile(_any_of([word for word in _CLOSED_UP if " " in word]))
-_LETTER_OF = {
-    _CLOSED_UP[word]: letter for letter, words in vocabulary.MOVES.items() for word in words
-}
-_MOVE = re.compile(_any_of(_LETTER_OF))
-_MOVE_FILLER = re.compile(
-    # In "not split", the "not" is no filler.
-    rf"\b(?!not split)(?:{_any_of(vocabulary.MOVE_FILLERS)})\b|[ /,;:'()_|>.-]"
-)
-_DOUBLE_AFTER_SPLIT = re.compile(rf"\b(?:{_any_of(vocabulary.DOUBLE_AFTER_SPLIT)})(?:ting)?\b")
-
-_BETWEEN_MOVES = re.compile(r" ?/ ?|,? (?:or else|or|else|otherwise) |, ?", re.IGNORECASE)
 
 _WRAPPED = re.compile(r'\*\*(.+)\*\*|="(.+)"')
 """Markdown's bold, and the formula that keeps a spreadsheet from making a date of 2-2."""
@@ -100,11 +80,11 @@ _SYMBOLS = str.maketrans(
     | {"\N{RIGHT SINGLE QUOTATION MARK}": "'"}
 )
 
-_remembered = functools.lru_cache(maxsize=1024)
+remembered = functools.lru_cache(maxsize=1024)
 """A file holds the same few texts many times, and each is tried in several roles."""
 
 
-@_remembered
+@remembered
 def plain(text: str) -> str:
     """Text in lower case, with single spaces, ordinary dashes and no brackets."""
     if found := _WRAPPED.fullmatch(text):
@@ -127,7 +107,7 @@ class Heading(NamedTuple):
     kind: str = ""
 
 
-@_remembered
+@remembered
 def read_heading(text: str) -> Heading | None:
     """The kind of hand that a heading names, if it names nothing else."""
     # What is in brackets is an aside, as in "Soft (ace is 11)".
@@ -156,7 +136,7 @@ class Label(NamedTuple):
     surrender_only: bool
 
 
-@_remembered
+@remembered
 def read_label(text: str, heading: Heading | None = None) -> Label | None:
     """The hands that a label names, under a heading; None if it names none."""
     if len(text) > _LONGEST_LABEL:
@@ -379,7 +359,7 @@ def no_hands(text: str) -> str:
     )
 
 
-@_remembered
+@remembered
 def read_sizes(text: str) -> list[int]:
     """The numbers of cards that a text such as "3-5 cards" gives, if it is one."""
     found = _SIZES.fullmatch(plain(text))
@@ -387,7 +367,7 @@ def read_sizes(text: str) -> list[int]:
     return hands[1] if hands and hands[0] == "hard" else []
 
 
-@_remembered
+@remembered
 def read_column(text: str) -> str | None:
     """The column that a heading names, with a number left as it is; None if it names none."""
     text = _AROUND_A_COLUMN.sub("", plain(text))
@@ -422,93 +402,3 @@ def name_columns(columns: Collection[str]) -> dict[str, str]:
         return names  # They are the dealer's totals.
     renamed = {"10": "T"} if "A" in columns else {"10": "T", "1": "A", "11": "A"}
     return {column: renamed.get(column, column) for column in columns}
-
-
-@_remembered
-def read_letters(text: str) -> str | None:
-    """The letters of the moves that a cell names, in order; None if it is not made of moves."""
-    text, conditions = _DOUBLE_AFTER_SPLIT.subn(" ", plain(text).replace("_", " "))
-    text = _PHRASE.sub(lambda phrase: _CLOSED_UP[phrase[0]], text.replace("dont ", "don't "))
-    letters = ""
-    for word in _MOVE_FILLER.sub(" ", text).split():
-        # A word may be several codes run together, as Ds is, but nothing may be left over.
-        moves = _MOVE.findall(word)
-        if "".join(moves) != word:
-            return None
-        letters += "".join(_LETTER_OF[move] for move in moves)
-    # A split with a move after it is what depends on doubling. See `Chart.choose`.
-    if conditions and letters in ("P", "Y"):
-        letters += "N"
-    return letters or None
-
-
-def read_symbols(text: str, house_actions: Collection[str]) -> Symbols | None:
-    """As `read_letters`, for a cell that may name some house actions too."""
-
-    def is_name(part: str) -> bool:
-        # A house action may be named "ds", and Ds is still a code.
-        is_code = part[:1].isupper() and LETTERS.keys() >= set(part.upper())
-        return not is_code and part.lower() in house_actions
-
-    parts = _BETWEEN_MOVES.split(text) if house_actions else []
-    if not any(map(is_name, parts)):
-        return tuple(read_letters(text) or "") or None
-    moves = [
-        (part.lower(),) if is_name(part) else tuple(read_letters(part) or "") for part in parts
-    ]
-    return sum(moves, ()) if all(moves) else None
-
-
-def read_points(text: str) -> str | None:
-    """A cell's points for a switch, as a chart holds them."""
-    found = re.fullmatch(r"([+-]?\d{1,9})(?:\.0+)?", plain(text))
-    return str(int(found[1])) if found else None
-
-
-def asks_double_after_split(text: str) -> bool:
-    """Whether a text makes a move depend on doubling after a split."""
-    return bool(_DOUBLE_AFTER_SPLIT.search(plain(text)))
-
-
-def code_for(symbols: Symbols, row: Row, has_upcards: bool) -> str:
-    """The code that these moves make in a row. The error ends a sentence about the cell."""
-    says_yes_or_no = symbols in (("Y",), ("N",))
-    if row.parts.is_points:
-        raise InputError("but a switch goes by points, which are whole numbers.")
-    if row.parts.is_raise:
-        if not says_yes_or_no:
-            offer = "a first card" if row.section == FIRST_CARD else "a raise"
-            raise InputError(f"but {offer} takes only Y to raise, or N.")
-    elif row.kind == INSURANCE:
-        if not says_yes_or_no:
-            raise InputError("but insurance takes only Y to insure, or N.")
-    elif row.parts.offer == EARLY or row.kind in ("pair", "split"):
-        yes = "R" if row.parts.offer == EARLY else "P"
-        symbols = tuple(yes if symbol == "Y" else symbol for symbol in symbols)
-    elif "Y" in symbols or "N" in symbols:
-        raise InputError(
-            "but Y and N answer only for pairs, surrender, insurance and a first card."
-        )
-
-    # Games with no up-card, such as pontoon, are those in which a hand may be unable to stand.
-    always_possible = ("H", "S", "N") if has_upcards else ("N",)
-    for place, symbol in enumerate(symbols[:-1]):
-        later = [move_of(each).action for each in symbols[place + 1 :]]
-        # A house action is offered even to a hand that may not hit, or may not stand.
-        is_last_resort = symbol in ("H", "S") and is_house_action(later[0])
-        ends_the_code = symbol in always_possible and not is_last_resort
-        if ends_the_code or move_of(symbol).action in later:
-            raise InputError(
-                f"but nothing after its {symbol} could ever apply. Put the preferred move first: "
-                "Ds is double, or else stand."
-            )
-    return code_of(symbols)
-
-
-def no_code(text: str) -> str:
-    """Why a cell is no code, as the end of a sentence about it."""
-    meanings = ", ".join(f"{letter} {move}" for letter, move in LETTERS.items())
-    return (
-        f"is {quote(text)}, which is no code. The letters are {meanings}. A house action needs a "
-        "line such as: house actions,double-up"
-    )

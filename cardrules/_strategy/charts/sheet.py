@@ -12,8 +12,9 @@ from ..._files import read_spreadsheet_text
 from ..._hooks import Action
 from ..._house_actions import is_action_name
 from ...errors import InputError, quote
+from .cell_notation import read_letters
 from .cells import Row
-from .notation import Label, plain, read_column, read_letters
+from .notation import Label, plain, read_column
 from .sections import parts_of
 
 MAX_LINES = 5000

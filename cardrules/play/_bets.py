@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .._hooks import Outcome
-from .._registry import house_rules
+from .._registry import house_rule
 from .._side_bets import SideBet
 from .._variant import Variant
 from ..amounts import LIMIT, Amount, Exact, exact, money_text, positive, simplest
-from ..errors import InputError, quote, suggest
+from ..errors import CardRulesError, InputError, quote, suggest
 from ._money import as_fraction, is_whole, round_down
 from .events import InsuranceSettled, SideBetSettled, SideResult
 
@@ -179,7 +179,7 @@ def read_side_bets(
             raise InputError(f"Seat {seat} is empty, so it cannot make a side bet.")
         for name in amounts:
             if name not in offered:
-                advice = _side_bet_advice(name, offered)
+                advice = _side_bet_advice(game, name)
                 raise InputError(f"{game.name} has no side bet {quote(name)}. {advice}")
         for name, bet in offered.items():
             if name in amounts:
@@ -187,12 +187,20 @@ def read_side_bets(
     return tuple(wagers)
 
 
-def _side_bet_advice(name: str, offered: Collection[str]) -> str:
-    if name in house_rules():
-        return f"A side bet is added as a rule: try --rule {name}."
-    if offered:
-        return suggest(name, offered)
-    return "It has none until one is added as a rule, as by --rule perfect-pairs."
+def _side_bet_advice(game: Variant, name: str) -> str:
+    if _is_added_by_its_rule(game, name):
+        return f"A side bet is added as a rule: try --rule {name}, or house_rule({name!r})."
+    if game.side_bets:
+        return suggest(name, game.side_bets)
+    return "It has none until one is added as a rule. `cardrules rules` lists the rules."
+
+
+def _is_added_by_its_rule(game: Variant, name: str) -> bool:
+    """Whether a house rule of this name would give the game a side bet of this name."""
+    try:
+        return name in game.with_rules(house_rule(name)).side_bets
+    except CardRulesError:  # No such rule is installed, or it does not suit the game.
+        return False
 
 
 def _by_seat(

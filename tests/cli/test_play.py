@@ -88,8 +88,10 @@ def test_a_script_that_ends_the_round():
         ("--side-bet pairs=1", "blackjack has no side bet 'pairs'. It has none until one"),
         (
             "--side-bet 21+3=1",
-            "blackjack has no side bet '21+3'. A side bet is added as a rule: try --rule 21+3.",
+            "blackjack has no side bet '21+3'. A side bet is added as a rule: try --rule 21+3, or "
+            "house_rule('21+3').",
         ),
+        ("--side-bet charlie=1", "blackjack has no side bet 'charlie'. It has none until one"),
         ("--rule buster --side-bet buster", "The side bet 'buster' has no amount."),
         ("--rule buster --side-bet buster=0", "The side bet buster is '0', but must be more"),
         ("--rule buster" + " --side-bet buster=1" * 2, "The side bet 'buster' is given twice."),

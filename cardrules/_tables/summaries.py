@@ -224,8 +224,10 @@ class Summaries:
         if Feature.LAST_SUIT in self.detail.features:
             path[~self.is_ordered(rows), self.shown :] = -1
         held = np.zeros((len(rows), len(self.classes) + 1), np.int8)
+        # A place with no card holds -1, which counts in the spare column of the row before.
+        firsts = np.arange(len(rows)) * held.shape[1]
         for column in path.T:
-            held[np.arange(len(rows)), column] += 1
+            held.ravel()[firsts + column] += 1
         return np.ascontiguousarray(held[:, :-1])
 
 

@@ -34,7 +34,7 @@ _Kind = TypeVar("_Kind", bound="DealerTables")
 
 MAX_UPCARD_INDICES = 250
 
-_RECHECKS = 8
+_RECHECKS = 12
 
 
 class DealerTables:

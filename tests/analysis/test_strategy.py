@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import Action, Count, Table, load, simulate, solve
+from cardrules import Action, Count, Table, house_rule, load, simulate, solve
+from cardrules._solver import Evaluation, Model
 from cardrules._strategy.by_count import StrategyAtCount
 from cardrules._strategy.charts.indices import Indices
 from cardrules._strategy.move import StrategyMove
@@ -39,6 +40,26 @@ def test_insurance_goes_by_the_count_in_a_round_and_in_a_policy(count, action):
 def test_insuring_by_the_count_where_there_is_no_insurance_is_noted():
     (note,) = simulate(load("pontoon"), 1000, count=Count(insure_at=3)).notes
     assert note == "Insuring by the count had no effect: pontoon offers no insurance."
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        load("blackjack", surrender="late"),
+        load("european", surrender="late"),
+        load("pontoon-home"),
+        GAME.with_rules(house_rule("redraw")),
+    ],
+    ids=["a peek", "no hole card", "a raise", "a discard"],
+)
+def test_a_policy_is_worth_the_same_after_best_play_as_alone(game):
+    solution = solve(game)
+    model = Model(solution.tables)
+    policy = read_strategy(solution.chart).policy(solution.tables)
+    alone = Evaluation(model, policy)
+    after_best = Evaluation(model, policy, like=Evaluation(model))
+    assert after_best.house_edge == pytest.approx(alone.house_edge, abs=1e-14)
+    assert abs(after_best.values - alone.values).max() < 1e-14
 
 
 def test_tags_are_read_as_books_write_them():

@@ -1,6 +1,7 @@
 """A shoe's cards, grouped into denominations and classes."""
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -43,6 +44,8 @@ class CardClasses:
         """By denomination."""
         self.bounds = np.searchsorted(self.denomination, np.arange(len(denominations) + 1))
         """Denomination d has the classes from `bounds[d]` up to `bounds[d + 1]`."""
+        self._classes_by_token = [range(each, each + 1) for each in range(len(keys))]
+        self._classes_by_token += itertools.starmap(range, itertools.pairwise(self.bounds.tolist()))
         self.token_denomination = np.concatenate([self.denomination, np.arange(len(self.value))])
         self.unknown_tokens = list(map(self.unknown, self.denomination.tolist()))
         """By class, the token for a card of its denomination."""
@@ -90,10 +93,7 @@ class CardClasses:
 
     def classes_of(self, token: int) -> range:
         """The classes that a token's card may be of."""
-        if token < len(self):
-            return range(token, token + 1)
-        denomination = token - len(self)
-        return range(self.bounds[denomination], self.bounds[denomination + 1])
+        return self._classes_by_token[token]
 
     def example(self, token: int) -> Card:
         return self.examples[self.classes_of(token)[0]]

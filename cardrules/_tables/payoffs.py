@@ -69,9 +69,14 @@ def _groups(length: int, sets: list[Rows]) -> tuple[Array, dict[Rows, Array]]:
     groups = np.zeros(length, np.int64)
     used = 1
     for rows in distinct:
-        parts, part = distinct_keys(groups.take(rows.index))
-        groups[rows.index] = used + part
-        used += len(parts)
+        was = groups.take(rows.index)
+        if np.count_nonzero(was != was[0]):
+            parts, part = distinct_keys(was)
+            groups[rows.index] = used + part
+            used += len(parts)
+        else:
+            groups[rows.index] = used
+            used += 1
     kept = np.bincount(groups, minlength=used) > 0
     kept[0] = False
     groups = (np.cumsum(kept) - 1).take(groups)

@@ -22,8 +22,9 @@ def scored(hands: Hands, rulings: Rulings) -> Hands:
         return hands
     aces = hands.summaries.low_aces.take(hands.summary)
     hard_total = np.minimum(hands.hard_total, scoring.target)
-    high_aces_add = _high_aces_add(scoring)[hard_total, np.minimum(aces, _MOST_HIGH_ACES)]
-    hands.total = hands.hard_total + high_aces_add
+    table = _high_aces_add(scoring)
+    places = hard_total * table.shape[1] + np.minimum(aces, _MOST_HIGH_ACES)
+    hands.total = hands.hard_total + table.take(places)
     return hands
 
 

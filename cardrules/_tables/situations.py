@@ -79,9 +79,8 @@ class Situations(Numbering[Situation]):
         """The facts in which some situations agree, with their values."""
         if numbers not in self._shared:
             shared = self._shared[numbers] = {}
-            situations = [self[number] for number in numbers]
             for fact in _KNOWN_FACTS:
-                values = set(map(_getter(fact), situations))
+                values = set(map(self.facts(fact).__getitem__, numbers))
                 if len(values) == 1:
                     shared[fact, None] = values.pop()
         return self._shared[numbers]

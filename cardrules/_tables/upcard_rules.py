@@ -34,6 +34,8 @@ def by_upcards(query: Query[Any], *region: Any, encode: Callable[[Any], int] = i
             at_some_ups.append((part, hands, encode(answer)))
 
     answers = at_every_up[None].repeat(len(shown.tokens), axis=0)
+    if not at_some_ups:
+        return answers
     filled = np.zeros(answers.shape, bool)
     for part, hands, code in at_some_ups:
         ups = np.flatnonzero(np.bincount(shown.up[part[up_at].index]))

@@ -51,7 +51,7 @@ class CachedReferee(Referee):
         self._banker_actions = DecisionTreeCache(uncached.banker_actions)
         self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
-        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute, key_facts=_SETTLING_FACTS)
+        self._verdicts = DecisionTreeCache(uncached.settle, key_facts=_SETTLING_FACTS)
 
     def with_hooks(self, stand_in: Any) -> Referee:
         return self._uncached.with_hooks(stand_in)
@@ -109,10 +109,4 @@ class CachedReferee(Referee):
         # A dealer has no bet or stake of their own.
         key = tier, facts.total, facts.bet, facts.stake, dealer_tier, dealer._facts.total
         known = self._verdicts.by_key.get(key)
-        verdict, _ = known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)
-        return verdict
-
-    def settle_and_attribute(
-        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
-    ) -> tuple[Verdict, tuple[Any, ...]]:
-        return self._verdicts.ask(hand, tier, dealer, dealer_tier)
+        return known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)

@@ -227,8 +227,8 @@ def _ask(function: Function, names: Container[str], hand: Hand, upcards: Upcards
     except Exception as error:
         return f"raised {type(error).__name__}: {error}"
     try:
-        return _PLAIN_ANSWERS[answer]
-    except (KeyError, TypeError):  # A list cannot be a key.
+        return _PLAIN_ANSWERS[tuple(answer) if type(answer) is list else answer]
+    except (KeyError, TypeError):  # It may hold a list, which cannot be a key.
         return _read_answer(names, answer)
 
 

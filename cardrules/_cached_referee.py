@@ -1,6 +1,7 @@
 """The referee of one use of a game, which remembers its rulings."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, TypeVar
 
 from ._cards import Face
 from ._hands import Hand
@@ -9,6 +10,8 @@ from ._house_actions import Choice
 from ._referee import UNSEEN_DEALER, Opening, Referee, Verdict, lost_stake
 from ._tracing.cache import DecisionTreeCache
 from .amounts import Exact
+
+T = TypeVar("T")
 
 _SETTLING_FACTS = ("total", "bet", "stake")
 """Most verdicts turn on no others. Two whole hands would make far too many keys."""
@@ -44,10 +47,10 @@ class CachedReferee(Referee):
         self._openings = DecisionTreeCache(uncached.opening)
         self._openings_by_face: dict[Face | None, Opening] = {}
         self._tiers = DecisionTreeCache(uncached.tier)
-        self._decisions = DecisionTreeCache(uncached.decision)
+        self._decisions = DecisionTreeCache(uncached.decision_in)
         self._raise_limits = DecisionTreeCache(uncached.raise_limits)
         self._costs = DecisionTreeCache(uncached.cost)
-        self._dealer_draws = DecisionTreeCache(uncached.dealer_draws)
+        self._dealer_draws = DecisionTreeCache(uncached.dealer_draws_in)
         self._banker_actions = DecisionTreeCache(uncached.banker_actions)
         self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
@@ -75,8 +78,18 @@ class CachedReferee(Referee):
         key = hand._facts if hand_count == 1 else (hand._facts, hand_count)  # A tuple is slower.
         legal = self._decisions.by_key.get(key)
         if legal is None:
-            return self._decisions.ask_and_index(key, hand, upcards, hand_count)
+            return self._ask_in_tier(self._decisions, key, hand, upcards, hand_count)
         return legal
+
+    def _ask_in_tier(
+        self, ruling: DecisionTreeCache[T], key: Hashable, hand: Hand, *others: Any
+    ) -> T:
+        """Give a ruling the hand's tier, so that any cards behind that fill one tree only."""
+        tier = self.tier(hand)
+        if hand._facts not in self._tiers.by_key:  # The facts may not stand for the tier.
+            key = tier, key
+        known = ruling.by_key.get(key)
+        return ruling.ask_and_index(key, tier, hand, *others) if known is None else known
 
     def raise_limits(self, hand: Hand) -> tuple[Exact, Exact]:
         return self._raise_limits.ask(hand)
@@ -86,7 +99,9 @@ class CachedReferee(Referee):
 
     def dealer_draws(self, dealer: Hand) -> bool:
         draws = self._dealer_draws.by_key.get(dealer._facts)
-        return self._dealer_draws.ask_and_index(dealer._facts, dealer) if draws is None else draws
+        if draws is None:
+            return self._ask_in_tier(self._dealer_draws, dealer._facts, dealer)
+        return draws
 
     def banker_actions(self, dealer: Hand) -> tuple[Action, ...]:
         return self._banker_actions.ask(dealer)

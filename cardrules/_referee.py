@@ -205,7 +205,13 @@ class Referee:
 
     def decision(self, hand: Hand, upcards: Upcards, hand_count: int) -> tuple[Choice, ...]:
         """The actions that a hand is asked to choose from; none if it stands by itself."""
-        legal = self.legal_actions(hand, self.tier(hand), upcards, hand_count)
+        return self.decision_in(self.tier(hand), hand, upcards, hand_count)
+
+    def decision_in(
+        self, tier: Tier, hand: Hand, upcards: Upcards, hand_count: int
+    ) -> tuple[Choice, ...]:
+        """As `decision`, for a hand whose tier is known."""
+        legal = self.legal_actions(hand, tier, upcards, hand_count)
         return () if legal == (Action.STAND,) else legal
 
     def legal_actions(
@@ -254,7 +260,11 @@ class Referee:
 
     def dealer_draws(self, dealer: Hand) -> bool:
         """Whether the dealer takes another card."""
-        return self.tier(dealer) is Tier.POINTS and self.hooks.dealer_hits(dealer=dealer)
+        return self.dealer_draws_in(self.tier(dealer), dealer)
+
+    def dealer_draws_in(self, tier: Tier, dealer: Hand) -> bool:
+        """As `dealer_draws`, for a hand whose tier is known."""
+        return tier is Tier.POINTS and self.hooks.dealer_hits(dealer=dealer)
 
     def banker_actions(self, dealer: Hand) -> tuple[Action, ...]:
         """What a live banker may do. One who may not hit may always stand."""

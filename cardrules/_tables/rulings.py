@@ -237,7 +237,8 @@ class Rulings:
             return tier, referee.legal_actions(hand, tier, upcards, hand_count, among)
 
         def dealer_turn(dealer: Hand) -> tuple[Tier, bool]:
-            return referee.tier(dealer), referee.dealer_draws(dealer)
+            tier = referee.tier(dealer)
+            return tier, referee.dealer_draws_in(tier, dealer)
 
         def doubles(hand: Hand) -> Doubles:
             amounts = dict.fromkeys(reversed(referee.raise_limits(hand)))

@@ -39,6 +39,7 @@ RULES = {
     "suit": {"payout": lambda hand: 1 + sum(map(red, hand.cards))},
     "order": {"ends_hand": lambda hand: hand.cards[0].value > hand.cards[-1].value + 5},
     "rank": {"is_card_trick": lambda hand: hand.size > 2 and hand.cards[1].rank == "K"},
+    "either side's tier": {"is_card_trick": lambda hand: red(hand.cards[0]) and hand.total > 14},
     "rare suit": {"forbids": lambda hand: hand.total == 13 and red(hand.cards[0])},
     "up-card": {"forbids": lambda action, upcards: action is Action.STAND and red(upcards[0])},
     "peek": {"dealer_peeks": lambda upcards: Card("K", "S") in upcards},

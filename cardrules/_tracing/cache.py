@@ -61,7 +61,8 @@ class DecisionTreeCache(Generic[T]):
         """Ask the rule itself, and keep the answer."""
         reads: dict[Any, Hashable] = {}
         answer = self.rule(*traced(arguments, reads.__setitem__))
-        self.has_read_a_card |= any(place is not None for _, _, place in reads)
+        if not self.has_read_a_card:
+            self.has_read_a_card = any(place is not None for _, _, place in reads)
         if self.size >= self.limit:
             self._tree = {}
             self.size = 0

@@ -162,12 +162,17 @@ def last_line_in(file: str, error: BaseException) -> int | None:
     return lines[-1] if lines else None
 
 
+def nearest(given: object, choices: Iterable[str]) -> str | None:
+    """The choice that is spelt most like some text, if any is near."""
+    word = given[:80].lower() if isinstance(given, str) else ""
+    return next(iter(difflib.get_close_matches(word, choices, n=1)), None)
+
+
 def suggest(given: object, choices: Iterable[str]) -> str:
     """The nearest choice, if one is near, and then all of them."""
     names = sorted(choices)
-    word = given[:80].lower() if isinstance(given, str) else ""
-    nearest = difflib.get_close_matches(word, names, n=1)
-    guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
+    meant = nearest(given, names)
+    guess = f"Did you mean {meant!r}? " if meant else ""
     return f"{guess}Choose from: {', '.join(names)}." if names else "There are none."
 
 

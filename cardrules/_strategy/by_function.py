@@ -239,6 +239,8 @@ def _read_answer(names: Container[str], answer: object) -> Preferences:
         preferences = tuple([move for each in answer if (move := _read_move(names, each))])
         if len(preferences) == len(answer):
             return preferences
+        unread = next(each for each in answer if not _read_move(names, each))
+        return f"answered {quote(answer)}, of which {quote(unread)} is no move"
     return f"answered {quote(answer)}"
 
 
@@ -318,10 +320,11 @@ def _out_of_range(
     move: StrategyMove, hand: Hand, upcards: Upcards, least: Fraction | int, most: Fraction | int
 ) -> InputError:
     """The error for an amount that the game does not allow."""
-    return InputError(
-        f"{_place(hand, upcards)} the strategy chose {move}, where it may add from "
-        f"{money_text(least)} to {money_text(most)} opening bets."
-    )
+    limits = f"from {money_text(least)} to {money_text(most)} opening bets"
+    if least == most:
+        limits = f"exactly {money_text(most)}, in opening bets"
+    place = _place(hand, upcards)
+    return InputError(f"{place} the strategy chose {move}, where it may add {limits}.")
 
 
 def _place(hand: Hand, upcards: Upcards) -> str:

@@ -35,6 +35,7 @@ MAX_ORDERS = 60_000
 
 _MAX_PROVED_GROWTH = 12
 _SAMPLES = 12
+_ASKED_OF_BOTH_SIDES = ("is_natural", "is_card_trick", "hand_total")
 _OF_FIRST_TWO = {Feature.FIRST, Feature.SECOND, Feature.FIRST_SUIT, Feature.SECOND_SUIT}
 
 
@@ -101,8 +102,7 @@ class Refinement:
         if detail.player.has_suits and detail.dealer.has_suits:
             raise UnsolvableError(
                 f"The answers of {rules} turn on the suits of both the player's cards and the "
-                "dealer's. The solver can follow either, but not both. If a rule is for the "
-                "player alone, have it test `not hand.is_dealer` first."
+                f"dealer's. The solver can follow either, but not both. {self._for_one_side()}"
             )
         if detail.player.mixes_last_suit or detail.dealer.mixes_last_suit:
             raise UnsolvableError(
@@ -115,6 +115,14 @@ class Refinement:
                     f"{name} turns on the suit of the dealer's last card, which the solver can "
                     "follow only once the dealer's hand is finished."
                 )
+
+    def _for_one_side(self) -> str:
+        """Advice for rules that read both sides' suits."""
+        of_dealers = self.rules_needing(lambda need: need.dealer.has_suits)
+        for name in self.rules_needing(lambda need: need.player.has_suits):
+            if name in of_dealers and any(f".{hook}" in name for hook in _ASKED_OF_BOTH_SIDES):
+                return f"If {name} is for the player alone, have it test `hand.is_dealer` first."
+        return "The game can still be played, and simulated with a strategy of your own."
 
     def close(self, gaps: Iterable[Gap]) -> None:
         """Add the detail that some gaps call for."""

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .._hooks import Outcome
-from .._registry import house_rule
+from .._registry import house_rule, house_rules
 from .._side_bets import SideBet
 from .._variant import Variant
 from ..amounts import LIMIT, Amount, Exact, exact, money_text, positive, simplest
-from ..errors import CardRulesError, InputError, quote, suggest
+from ..errors import CardRulesError, InputError, nearest, quote, suggest
 from ._money import as_fraction, is_whole, round_down
 from .events import InsuranceSettled, SideBetSettled, SideResult
 
@@ -188,19 +188,16 @@ def read_side_bets(
 
 
 def _side_bet_advice(game: Variant, name: str) -> str:
-    if _is_added_by_its_rule(game, name):
-        return f"A side bet is added as a rule: try --rule {name}, or house_rule({name!r})."
+    rule = nearest(name, [*game.side_bets, *house_rules()])
+    if rule and rule not in game.side_bets:
+        try:
+            if rule in game.with_rules(house_rule(rule)).side_bets:
+                return f"A side bet is added as a rule: try --rule {rule}, or house_rule({rule!r})."
+        except CardRulesError as error:
+            return f"The rule {rule} cannot be added either: {error}"
     if game.side_bets:
         return suggest(name, game.side_bets)
     return "It has none until one is added as a rule. `cardrules rules` lists the rules."
-
-
-def _is_added_by_its_rule(game: Variant, name: str) -> bool:
-    """Whether a house rule of this name would give the game a side bet of this name."""
-    try:
-        return name in game.with_rules(house_rule(name)).side_bets
-    except CardRulesError:  # No such rule is installed, or it does not suit the game.
-        return False
 
 
 def _by_seat(

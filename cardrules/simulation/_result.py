@@ -182,13 +182,20 @@ class Simulation(RunFigures):
         notes = list(self.run_notes)
         reached = self.tally.counts
         ramp_varies = self.count is not None and len(self.count.bets) > 1
-        if ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
-            counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
+        if not reached:
+            return tuple(notes)
+        counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
+        if not any(self._bets.values()):
+            notes.append(f"The ramp never bet: {counts}.")
+        elif ramp_varies and len(reached) > 1 and len(set(self._bets.values())) == 1:
             notes.append(f"The ramp never changed the bet: {counts}.")
         for stake in self.stakes:
-            if reached and not stake.amount_at(reached[-1]):
-                highest = f"no round began at a count over {reached[-1]}"
-                notes.append(f"The side bet {stake.name} was never staked: {highest}.")
+            if any(self._staked(stake).values()):
+                continue
+            why = f"no round began at a count over {reached[-1]}"
+            if stake.amount_at(reached[-1]):
+                why = "the ramp sat out every round in which it would have been"
+            notes.append(f"The side bet {stake.name} was never staked: {why}.")
         return tuple(notes)
 
     @overload

@@ -237,7 +237,11 @@ def test_an_up_card_needs_its_suit_where_a_rule_reads_it():
             rule(
                 is_natural=lambda hand: (hand.size == 2 and hand.suits == {"S"}) or None,
             ),
-            "Rule.is_natural turn on the suits of both",
+            "Rule.is_natural turn on the suits of both.* have it test `hand.is_dealer` first",
+        ),
+        (
+            rule(payout=lambda hand, dealer: 3 if hand[0].suit == dealer[-1].suit else None),
+            "Rule.payout turn on the suits of both.* simulated with a strategy of your own",
         ),
         (
             rule(may_redraw=lambda hand: hand.size == 2),

@@ -91,6 +91,11 @@ def test_a_script_that_ends_the_round():
             "blackjack has no side bet '21+3'. A side bet is added as a rule: try --rule 21+3, or "
             "house_rule('21+3').",
         ),
+        ("--side-bet lucky-lady=1", "blackjack has no side bet 'lucky-lady'. A side bet is added"),
+        (
+            "--side-bet 21+3=1 --set hidden_cards=both-hidden",
+            "blackjack has no side bet '21+3'. The rule 21+3 cannot be added either: The side bet",
+        ),
         ("--side-bet charlie=1", "blackjack has no side bet 'charlie'. It has none until one"),
         ("--rule buster --side-bet buster", "The side bet 'buster' has no amount."),
         ("--rule buster --side-bet buster=0", "The side bet buster is '0', but must be more"),

@@ -256,6 +256,7 @@ def test_a_true_count_does_not_drift_in_a_deck_that_the_tags_do_not_balance():
     [
         (load("pontoon"), Count(insure_at=3), "pontoon offers no insurance"),
         (load("blackjack", penetration=0), Count(ramp=RAMP), "shuffled before every round"),
+        (BLACKJACK, Count(ramp={-40: 0}), "The ramp never bet"),
         (BLACKJACK, Count(ramp={40: 2}), "The ramp never changed the bet"),
         (BLACKJACK, Count(insure_at=3, exact_plays=True), "Exact plays had no effect"),
         (BLACKJACK, Count("ko", half_decks=True), "Half decks had no effect"),

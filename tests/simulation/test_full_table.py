@@ -102,6 +102,12 @@ def test_a_side_bet_that_is_never_staked_has_the_dealer_draw_nothing():
     assert "buster was never staked" in result.notes[-1]
 
 
+def test_a_side_bet_at_counts_that_the_ramp_sits_out_is_noted():
+    how = {"side_bets": {"buster": 1}, "side_bet_from": {"buster": 4}}
+    result = simulate(WITH_BETS, 10**5, seed=1, count=Count(ramp={3: 0}), **how)
+    assert "buster was never staked: the ramp sat out" in result.notes[-1]
+
+
 def test_one_seed_gives_one_result_with_any_workers():
     results = [simulate(BLACKJACK, 5 * 10**6, seed=1, spots=2, workers=n) for n in (1, 3)]
     assert results[0].tally == results[1].tally

@@ -149,6 +149,8 @@ def test_a_function_may_tell_ranks_apart():
     [
         ({"strategy": lambda hand, upcards: Action.STAND}, "chose stand, where it may .*hit"),
         ({"strategy": lambda hand, upcards: 1 / 0}, "raised ZeroDivisionError"),
+        ({"strategy": lambda hand, upcards: ["dubble", "hit"]}, "of which 'dubble' is no move"),
+        ({"strategy": lambda hand, upcards: [("double", 0.5), "stand"]}, "may add exactly 1,"),
         ({"strategy": lambda hand, upcards: None}, "answered None"),
         ({"strategy": "bset"}, "Did you mean 'best'"),
         ({"strategy": "missing.csv"}, "Cannot read missing.csv"),

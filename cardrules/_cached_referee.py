@@ -26,6 +26,7 @@ class CachedReferee(Referee):
     # With over 30 attributes in its dict, CPython would take its slow path for every call.
     __slots__ = (
         "_banker_actions",
+        "_bare_verdicts",
         "_costs",
         "_dealer_draws",
         "_decisions",
@@ -54,7 +55,8 @@ class CachedReferee(Referee):
         self._banker_actions = DecisionTreeCache(uncached.banker_actions)
         self._settlements = DecisionTreeCache(uncached.settlement)
         self._surrenders = DecisionTreeCache(uncached.surrender)
-        self._verdicts = DecisionTreeCache(uncached.settle, key_facts=_SETTLING_FACTS)
+        self._verdicts = DecisionTreeCache(uncached.settle_and_attribute, key_facts=_SETTLING_FACTS)
+        self._bare_verdicts = DecisionTreeCache(uncached.settle, key_facts=_SETTLING_FACTS)
 
     def with_hooks(self, stand_in: Any) -> Referee:
         return self._uncached.with_hooks(stand_in)
@@ -124,4 +126,14 @@ class CachedReferee(Referee):
         # A dealer has no bet or stake of their own.
         key = tier, facts.total, facts.bet, facts.stake, dealer_tier, dealer._facts.total
         known = self._verdicts.by_key.get(key)
-        return known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)
+        if known is None and self._verdicts.has_read_a_card:
+            # Many such cases come up just once, and few are explained, so none is attributed.
+            bare = self._bare_verdicts
+            return bare.by_key.get(key) or bare.ask_and_index(key, hand, tier, dealer, dealer_tier)
+        verdict, _ = known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)
+        return verdict
+
+    def settle_and_attribute(
+        self, hand: Hand, tier: Tier, dealer: Hand, dealer_tier: Tier
+    ) -> tuple[Verdict, tuple[Any, ...]]:
+        return self._verdicts.ask(hand, tier, dealer, dealer_tier)

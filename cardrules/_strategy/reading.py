@@ -47,8 +47,8 @@ def chart_or_function(given: GivenStrategy, game: Variant | None = None) -> Stra
         return FunctionStrategy(given, f"function: {name}" if name in _GAMES_OWN else name)
     if not isinstance(given, str | os.PathLike):
         raise InputError(
-            f"The strategy is {quote(given)}, but must be a Chart, its .csv file, or a function of "
-            "the hand and the up-cards."
+            f"The strategy is {quote(given)}, but must be the path of a .csv file, a Chart, or a "
+            "function of the hand and the up-cards."
         )
     return ChartStrategy(read_chart(given, game), os.fspath(given))
 

@@ -340,5 +340,5 @@ def test_a_bare_t_is_any_ten_value():
 def test_a_chart_is_a_chart_or_a_path(solution, tmp_path):
     (tmp_path / "mine.csv").write_text(chart_to_csv(solution.chart))
     assert solution.edge_of(str(tmp_path / "mine.csv")) == solution.basic_house_edge
-    with pytest.raises(InputError, match="must be the path"):
+    with pytest.raises(InputError, match=r"must be the path of a \.csv file, a Chart, or a func"):
         solution.edge_of(None)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from cardrules import Action, Count, InputError, Table, house_rule, load, simulate, solve
+from cardrules import Action, Count, Table, house_rule, load, simulate, solve
 from cardrules._solver import Evaluation, Model
 from cardrules._strategy.by_count import StrategyAtCount
 from cardrules._strategy.charts.indices import Indices
@@ -60,11 +60,6 @@ def test_a_policy_is_worth_the_same_after_best_play_as_alone(game):
     after_best = Evaluation(model, policy, like=Evaluation(model))
     assert after_best.house_edge == pytest.approx(alone.house_edge, abs=1e-14)
     assert abs(after_best.values - alone.values).max() < 1e-14
-
-
-def test_edge_of_says_what_it_takes():
-    with pytest.raises(InputError, match=r"must be a Chart, its \.csv file, or a function"):
-        solve(GAME).edge_of(None)
 
 
 def test_tags_are_read_as_books_write_them():

@@ -37,6 +37,7 @@ def test_any_deal_and_actions_have_the_edge_that_the_engine_plays_to(game, only_
     assert_agreement_or_stated_limit(game, only_features)
 
 
+@pytest.mark.slow
 @seeded(20)
 @given(dealt_variants(hands=2, max_hands=1), st.booleans())
 def test_so_does_any_deal_of_two_hands(game, only_features):

@@ -89,6 +89,7 @@ def test_an_insurance_row_that_cannot_be_played_is_refused(usual, tmp_path, line
         usual.edge_of(saved(tmp_path, chart_to_csv(usual.chart) + line))
 
 
+@pytest.mark.slow
 def test_the_chart_decides_for_each_up_card(tmp_path):
     solution = solve(with_insurance(BLACKJACK, 3, against="ATJQK"))
     text = chart_to_csv(solution.chart)

@@ -184,6 +184,7 @@ OF_ANY_HAND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OTHER_DEALS)
 def test_prices_agree_with_the_engine_for_any_deal_with_jokers(name):
     game = OTHER_DEALS[name].with_rules(Deck("AH 6H 6H 6H " + "KS " * 6), house_rule("jokers-wild"))

@@ -327,6 +327,7 @@ def test_a_refusal_names_no_options_that_are_not_enough():
     assert caught.value.options == {}
 
 
+@pytest.mark.slow
 def test_a_plugins_large_table_does_not_make_its_save_too_long():
     plugin = rule(payout=lambda: 2)
     plugin.pays = dict.fromkeys(range(100_000), 2)

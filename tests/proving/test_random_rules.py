@@ -34,6 +34,7 @@ def test_a_folded_rule_answers_as_the_rule_does(source):
     assert_folds_rightly(source)
 
 
+@pytest.mark.slow
 @seeded(20)
 @given(rules(with_suits=False))
 def test_folding_and_enumeration_give_one_automaton(source):

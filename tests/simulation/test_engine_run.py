@@ -291,6 +291,7 @@ class Ties:
 """
 
 
+@pytest.mark.slow
 def test_plugins_from_files_and_scripts_and_lambdas_run_in_other_processes(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     (tmp_path / "rules.py").write_text(RULES)

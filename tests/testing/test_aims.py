@@ -141,6 +141,7 @@ def test_a_default_run_meets_a_payout_on_one_set_of_cards(payout, odds):
     assert odds <= odds_paid(drawn_rounds(cr.rounds(BLACKJACK.with_rules(rule(payout=payout)))))
 
 
+@pytest.mark.slow
 def test_a_check_deals_a_payout_that_needs_the_dealer_to_bust():
     def pays_less_than_ten(round):
         return 10 not in odds_paid([round])
@@ -151,6 +152,7 @@ def test_a_check_deals_a_payout_that_needs_the_dealer_to_bust():
     assert caught.value.script.play(game).hands[0][0].values == (1, 2, 3, 4, 5)
 
 
+@pytest.mark.slow
 def test_a_default_run_meets_every_line_of_several_side_bets():
     game = BLACKJACK.with_rules(*map(house_rule, ["perfect-pairs", "lucky-ladies", "buster"]))
     rounds = drawn_rounds(cr.rounds(game))
@@ -265,6 +267,7 @@ def test_a_strategy_of_hands_is_aimed_at(round):
     assert (round.hands[0][0].total, round.hands[0][0].size) == (21, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("facts", [{"doubled": 1}, {"doubled": 1, "split_from": 8}], ids=str)
 def test_hands_that_the_rules_never_draw_are_passed_over_without_a_deal(facts, monkeypatch):
     dealt = []

@@ -113,6 +113,7 @@ def test_no_example_is_an_order_that_its_history_rules_out():
     assert report.warnings == ()
 
 
+@pytest.mark.slow
 def test_a_proved_rule_is_not_sampled():
     def payout(hand):
         return 3 if len({card.suit for card in hand}) == 4 else None
@@ -147,6 +148,7 @@ def test_a_rule_that_never_returns_to_the_prover_is_stopped(monkeypatch):
     assert caught.value.script
 
 
+@pytest.mark.slow
 def test_the_search_has_every_total_that_the_same_values_can_make():
     game = load("pontoon-australian", max_hands=1)
     reachable = ReachableHands(HookRecorder(game, strict=False), 100_000, 100_000)

@@ -67,6 +67,7 @@ def test_a_seat_that_stakes_more_than_its_funds_is_caught(monkeypatch):
     assert fault.script.play(PONTOON).view().staked > fault.script.funds[0]
 
 
+@pytest.mark.slow
 def test_a_hook_that_fails_only_for_a_live_banker_is_caught():
     def payout(dealer):
         return {False: None}[dealer.values == (2, 2, 9)]
@@ -112,6 +113,7 @@ def test_an_own_invariant_meets_real_players_only_if_it_asks():
     assert "--live-banker" in fault.command
 
 
+@pytest.mark.slow
 def test_rounds_draws_real_players():
     def has_everything(round):
         return round.live_banker and round.chip and None in round.first_bets

@@ -39,6 +39,7 @@ def raises_for_less(round):
     return round.first_bets[0] < round.bets[0] < 2 * round.first_bets[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "corner"),
     [

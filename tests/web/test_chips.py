@@ -136,6 +136,7 @@ def test_players_have_their_own_chips_and_rounds(sit):
     assert first.look()["balance"] == "400"
 
 
+@pytest.mark.slow
 def test_random_play_in_every_game_adds_up(database):
     pick = random.Random(1)
     expected = Fraction(1000)

@@ -132,6 +132,7 @@ def test_a_play_for_a_hand_that_cannot_be_is_refused(file_of, hand, message):
         simulate(load("blackjack"), 1, count=count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "target"),
     [

@@ -86,7 +86,10 @@ class CachedReferee(Referee):
     def _ask_in_tier(
         self, ruling: DecisionTreeCache[T], key: Hashable, hand: Hand, *others: Any
     ) -> T:
-        """Give a ruling the hand's tier, so that any cards behind that fill one tree only."""
+        """Ask a ruling that takes the hand's tier.
+
+        If a rule reads cards to find the tier, only the tiers' cache then has to tell them apart.
+        """
         tier = self.tier(hand)
         if hand._facts not in self._tiers.by_key:  # The facts may not stand for the tier.
             key = tier, key
@@ -127,7 +130,8 @@ class CachedReferee(Referee):
         key = tier, facts.total, facts.bet, facts.stake, dealer_tier, dealer._facts.total
         known = self._verdicts.by_key.get(key)
         if known is None and self._verdicts.has_read_a_card:
-            # Many such cases come up just once, and few are explained, so none is attributed.
+            # Many such cases come up just once, and few are explained, so whose hook
+            # decided is left out.
             bare = self._bare_verdicts
             return bare.by_key.get(key) or bare.ask_and_index(key, hand, tier, dealer, dealer_tier)
         verdict, _ = known or self._verdicts.ask_and_index(key, hand, tier, dealer, dealer_tier)

@@ -45,7 +45,7 @@ class Evaluation:
         self._by_move = np.zeros((len(players.actions), *shape))
         self.values = self._by_move.transpose(1, 2, 0)
         self.alive: Array = np.empty(shape) if like is None else like.alive
-        self._knows_endings = like is not None
+        self._reuses_standing = like is not None
         if like is not None:
             self._by_move[STAND : SURRENDER + 1] = like._by_move[STAND : SURRENDER + 1]
 
@@ -65,7 +65,7 @@ class Evaluation:
         players = self._players
         moves = self.policy.moves
         self._value_house_moves(nodes)
-        if self._knows_endings:
+        if self._reuses_standing:
             self._follow_policy(nodes)
         else:
             self._induce(nodes, players.legal & ~_SPLIT_BIT, choose=self._chooses)

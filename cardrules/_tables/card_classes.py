@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from .._cards import ALL_RANKS, Card
+from .._cards import Card
 from .._numeric.jit import Array
 from .detail import Detail
 
@@ -129,15 +129,10 @@ class CardClasses:
     @functools.cached_property
     def may_or_may_not_pair(self) -> Array:
         """By two tokens, whether their cards may be of one rank, and may also be of two."""
-        ranks = np.array(
-            [sum({1 << ALL_RANKS.index(card.rank) for card in members}) for members in self.members]
+        ranks = list(map(self.ranks_of, range(len(self.token_denomination))))
+        return np.array(
+            [[bool(one & other) and len(one | other) > 1 for other in ranks] for one in ranks]
         )
-        ranks = np.append(ranks, np.bitwise_or.reduceat(ranks, self.bounds[:-1]))
-        in_both = ranks[:, None] & ranks
-        in_either = ranks[:, None] | ranks
-        has_several = in_either & (in_either - 1) > 0
-        found: Array = (in_both > 0) & has_several
-        return found
 
     def tells_suits_apart(self, rank: str) -> bool:
         return len({each for card, each in self.class_of.items() if card.rank == rank}) > 1

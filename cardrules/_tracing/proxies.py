@@ -1,5 +1,6 @@
 """Stand-ins for hands and cards, which record the facts that a rule reads."""
 
+import functools
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -237,6 +238,7 @@ def observe(rule: Callable[..., T], *arguments: Any) -> tuple[T, dict[Read, Hash
 _FACT_GETTERS = {fact: operator.attrgetter(f"_facts.{fact}") for fact in FACTS}
 
 
+@functools.cache
 def getter(read: Read) -> Callable[[Any], Hashable]:
     """A function that takes the argument of a read, and gives the value that the read finds."""
     if not read.fact:

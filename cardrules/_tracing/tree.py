@@ -3,8 +3,7 @@
 A tree is a dict that holds its root under some key, so that it can be empty, or have several roots.
 """
 
-import functools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from .proxies import Read, getter
@@ -13,12 +12,6 @@ UNKNOWN: Any = object()
 """Stands where the rule has not been asked yet."""
 
 Tree = dict[Hashable, Any]
-
-
-@functools.cache
-def _getter_of(read: tuple[int, str, int | None]) -> Callable[[Any], Hashable]:
-    """A tree has many branches, but few different reads."""
-    return getter(Read(*read))
 
 
 class Branch:
@@ -39,7 +32,7 @@ class Branch:
         if type(read) is tuple:
             self.argument, self.fact, self.place = read
             if isinstance(self.fact, str):
-                self.fetch = _getter_of(read)
+                self.fetch = getter(Read(*read))
 
 
 def add_answer(

@@ -181,9 +181,9 @@ class Simulation(RunFigures):
         """What the caller may not expect, such as an option that had no effect."""
         notes = list(self.run_notes)
         reached = self.tally.counts
-        ramp_varies = self.count is not None and len(self.count.bets) > 1
         if not reached:
             return tuple(notes)
+        ramp_varies = self.count is not None and len(self.count.bets) > 1
         counts = f"the rounds began at counts from {reached[0]} to {reached[-1]}"
         if not any(self._bets.values()):
             notes.append(f"The ramp never bet: {counts}.")

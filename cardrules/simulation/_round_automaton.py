@@ -190,7 +190,10 @@ class RoundAutomaton:
         return self._state(Draw(tuple(following)))
 
     def _draw_by_class(self, after: Sequence[int], point: Callable[..., int], rest: Any) -> int:
-        """One side's draw, which leads by class to the states `after`, each played by `point`."""
+        """A draw by the player or the dealer, whose own states are `after`, by the card's class.
+
+        `point(state, rest)` is the method that plays on from each of those.
+        """
         by_symbol = list(map(after.__getitem__, self._classes))
         state_of = {each: point(each, rest) for each in dict.fromkeys(by_symbol)}
         return self._draw(list(map(state_of.__getitem__, by_symbol)))

@@ -106,7 +106,7 @@ def hands(
 ) -> st.SearchStrategy[Hand]:
     """Hands with the facts that are given, each as a value or as a strategy for one.
 
-    :param total: What the hand counts in blackjack.
+    :param total: What the hand counts as a bare `Hand`, which belongs to no game.
     :param soft: Whether an ace counts 11.
     :param size: How many cards it holds.
     :param pair: Whether it is two cards of one rank.

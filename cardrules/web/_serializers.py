@@ -78,7 +78,7 @@ def _tier_name(game: Variant, hand: Hand) -> str | None:
 
 
 def _counting(game: Variant, hand: Hand) -> list[str]:
-    """Whatever makes a hand's total, or its bust, other than it would be in blackjack."""
+    """Whatever makes a hand's total, or its bust, other than the usual scoring would."""
     notes = [
         f"{'10' if card.rank == 'T' else card.rank} counts {card.value}"
         for card in hand
